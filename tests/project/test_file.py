@@ -59,7 +59,7 @@ def test_a_reopened_project_predicts_identically_in_any_language(made_up, tmp_pa
 
 
 def test_a_project_of_format_1_opens_whole():
-    model = geo.load(HERE / "format_1.geoopt")
+    model = geo.load(HERE / "format_1" / "subsidence.geoopt")
     project, site = model.project, model.project.site
     assert project.dataset.row_states == {3: "poor_fit", 4: "wrong", 5: "held_out"}
     assert (project.study, project.level, project.model_is_stale) == ("subsidence", 0.8, False)
