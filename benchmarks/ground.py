@@ -9,7 +9,7 @@ import pandas as pd
 from threadpoolctl import threadpool_limits
 
 import geoopt_gui as geo
-from geoopt_gui.ground import fields
+from geoopt_gui.ground.trough import fields
 
 LENGTH, WIDTH, DEPTH, OFFSET = 800, 200, 400, 20
 SEAM = {"depth": DEPTH, "dip": 0, "thickness": 3, "strike_azimuth": 90}

@@ -11,8 +11,8 @@ import openpyxl
 import pandas as pd
 
 from benchmarks.timing import best_seconds, seconds
+from geoopt_gui.dataset.dataset import Dataset
 from geoopt_gui.progress import finish
-from geoopt_gui.studies.dataset import Dataset
 from geoopt_gui.tables.reading import open_table
 
 COLUMNS = 12

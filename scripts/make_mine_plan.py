@@ -9,10 +9,11 @@ import pandas as pd
 
 from geoopt_gui.export.ground.plan import SYNTHETIC_NOTE, panels_table
 from geoopt_gui.export.sheets import SheetTable, write_workbook
-from geoopt_gui.ground import fields
-from geoopt_gui.ground.basin import Basin
+from geoopt_gui.ground.panel import Mining, Panel, Parameters, Ranges, Rectangle, Seam
 from geoopt_gui.ground.seam import frame_of
-from geoopt_gui.ground.site import Mining, Panel, Parameters, Ranges, Rectangle, Seam, Site
+from geoopt_gui.ground.site import Site
+from geoopt_gui.ground.trough import fields
+from geoopt_gui.ground.trough.basin import Basin
 from geoopt_gui.i18n import LANGUAGES, N_, _, prose, sample_file, set_language
 from geoopt_gui.progress import finish
 

@@ -8,15 +8,16 @@ import pytest
 from numpy.testing import assert_array_equal
 
 from geoopt_gui.cli import COMMANDS, main
+from geoopt_gui.dataset.dataset import Dataset
 from geoopt_gui.export.ground.plan import panels_table
 from geoopt_gui.export.sheets import write_workbook
 from geoopt_gui.ground.imports import buildings, panels, survey
 from geoopt_gui.ground.imports.plan import read_plan
-from geoopt_gui.ground.site import Mining, Site
+from geoopt_gui.ground.panel import Mining
+from geoopt_gui.ground.site import Site
 from geoopt_gui.i18n import LANGUAGES, _, name_list, prose, sample_file, set_language
 from geoopt_gui.progress import finish
 from geoopt_gui.studies import STUDIES
-from geoopt_gui.studies.dataset import Dataset
 from geoopt_gui.tables.reading import open_table
 from scripts.update_translations import MO, ROOT, compiled, translations, updated_catalogue
 

@@ -9,6 +9,7 @@ import pandas as pd
 
 from geoopt_gui.api.model import dataset_of
 from geoopt_gui.api.train import new_project
+from geoopt_gui.dataset.dataset import Dataset
 from geoopt_gui.learning.comparison.hidden_size import find_hidden_sizes
 from geoopt_gui.learning.comparison.ranking import comparison_problems, conclusion, ranking
 from geoopt_gui.learning.comparison.record import USUAL, CompareSettings, Comparison
@@ -22,7 +23,6 @@ from geoopt_gui.learning.comparison.tables import (
 from geoopt_gui.learning.methods import DEFAULT_METHOD
 from geoopt_gui.problems import warn_of
 from geoopt_gui.progress import Job, finish
-from geoopt_gui.studies.dataset import Dataset
 
 
 @dataclass(frozen=True, repr=False)

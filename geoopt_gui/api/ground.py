@@ -9,16 +9,18 @@ import pandas as pd
 
 from geoopt_gui.arrays import Floats
 from geoopt_gui.export.ground.fit import estimates_frame, points_listing
-from geoopt_gui.ground import back_analysis, fields
-from geoopt_gui.ground.basin import Basin
-from geoopt_gui.ground.checks import plan_problems
 from geoopt_gui.ground.imports.buildings import COLUMNS
 from geoopt_gui.ground.imports.matched import Matched
 from geoopt_gui.ground.imports.panels import read_panels
 from geoopt_gui.ground.imports.survey import read_survey
 from geoopt_gui.ground.limits import MOST_POINTS, refuse_over, shipped_limits
-from geoopt_gui.ground.site import FARTHEST, Site, SurveyLine
-from geoopt_gui.ground.unknowns import as_bounds
+from geoopt_gui.ground.panel import FARTHEST
+from geoopt_gui.ground.site import Site, SurveyLine
+from geoopt_gui.ground.surveys import back_analysis
+from geoopt_gui.ground.surveys.unknowns import as_bounds
+from geoopt_gui.ground.trough import fields
+from geoopt_gui.ground.trough.basin import Basin
+from geoopt_gui.ground.trough.checks import plan_problems
 from geoopt_gui.i18n import _
 from geoopt_gui.problems import Problem, warn_of
 from geoopt_gui.progress import finish

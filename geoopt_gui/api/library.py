@@ -2,14 +2,14 @@
 
 import math
 
+from geoopt_gui.dataset.dataset import Dataset
 from geoopt_gui.export.ground.plan import SYNTHETIC_NOTE
-from geoopt_gui.ground.back_analysis import BackAnalysis
-from geoopt_gui.ground.extremes import extremes
+from geoopt_gui.ground.panel import Rectangle
 from geoopt_gui.ground.predicted import SEAM_KEYS, SIZE_KEYS
-from geoopt_gui.ground.site import Rectangle
+from geoopt_gui.ground.surveys.back_analysis import BackAnalysis
+from geoopt_gui.ground.trough.extremes import extremes
 from geoopt_gui.i18n import _
 from geoopt_gui.problems import ProblemError
-from geoopt_gui.studies.dataset import Dataset
 from geoopt_gui.studies.study import heading
 from geoopt_gui.studies.subsidence import APPARENT_Q, SUBSIDENCE
 from geoopt_gui.tables.reading import edited, table_from_rows

@@ -8,17 +8,17 @@ from typing import Any
 import pandas as pd
 
 from geoopt_gui.api.train import new_project, train_project
-from geoopt_gui.learning.caveats import synthetic_problems, training_problems
-from geoopt_gui.learning.explanation import importances
+from geoopt_gui.dataset.dataset import Dataset
+from geoopt_gui.learning.evaluation.caveats import synthetic_problems, training_problems
+from geoopt_gui.learning.evaluation.explanation import importances
+from geoopt_gui.learning.evaluation.scores import cross_validated_scores, holdout_scores
+from geoopt_gui.learning.evaluation.verdict import verdict
 from geoopt_gui.learning.methods import DEFAULT_METHOD
-from geoopt_gui.learning.model import TrainedModel
-from geoopt_gui.learning.scores import cross_validated_scores, holdout_scores
-from geoopt_gui.learning.verdict import verdict
+from geoopt_gui.learning.model.trained import TrainedModel
 from geoopt_gui.problems import warn_of
 from geoopt_gui.progress import finish
 from geoopt_gui.project.predictions import predict_table, prediction_frame
 from geoopt_gui.project.project import Project
-from geoopt_gui.studies.dataset import Dataset
 from geoopt_gui.tables.reading import table_from_frame
 from geoopt_gui.tables.sheet import Table
 

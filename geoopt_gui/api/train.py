@@ -3,16 +3,16 @@
 from dataclasses import replace
 from typing import Any
 
+from geoopt_gui.dataset.dataset import Dataset
 from geoopt_gui.i18n import _
 from geoopt_gui.learning.methods import configure
-from geoopt_gui.learning.model import TrainedModel
-from geoopt_gui.learning.training import train
+from geoopt_gui.learning.model.trained import TrainedModel
+from geoopt_gui.learning.training.train import train
 from geoopt_gui.problems import ProblemError
 from geoopt_gui.progress import Job, Progress
 from geoopt_gui.project.project import Project
 from geoopt_gui.settings import check_choice
 from geoopt_gui.studies import STUDIES
-from geoopt_gui.studies.dataset import Dataset
 
 PUBLISHED = "published"
 

@@ -6,7 +6,7 @@ from dataclasses import replace
 from geoopt_gui.cli.basin import add_drawing_options, panels_help, site_from
 from geoopt_gui.cli.console import check_outputs, print_csv, report, run_job
 from geoopt_gui.ground.site import SurveyLine
-from geoopt_gui.ground.unknowns import as_bounds
+from geoopt_gui.ground.surveys.unknowns import as_bounds
 from geoopt_gui.i18n import _
 from geoopt_gui.problems import Problem
 
@@ -35,7 +35,7 @@ def add_arguments(parser: ArgumentParser) -> None:
 def run(arguments: Namespace) -> None:
     from geoopt_gui.export.ground.fit import estimates_frame, fit_text, write_fit_workbook
     from geoopt_gui.export.ground.plan import synthetic_problems
-    from geoopt_gui.ground.back_analysis import back_analyse
+    from geoopt_gui.ground.surveys.back_analysis import back_analyse
 
     check_outputs([arguments.excel], arguments.panels, arguments.survey)
     pairs = (text.partition("=") for text in arguments.bound)

@@ -5,8 +5,8 @@ from datetime import date
 from pathlib import Path
 
 from geoopt_gui.cli.console import check_outputs, print_csv, report, run_job
-from geoopt_gui.ground.fields import ALL_QUANTITIES, checked_azimuth
 from geoopt_gui.ground.site import Site
+from geoopt_gui.ground.trough.fields import ALL_QUANTITIES, checked_azimuth
 from geoopt_gui.i18n import _
 from geoopt_gui.problems import ProblemError
 
@@ -74,8 +74,8 @@ def site_from(arguments: Namespace, need_parameters: bool, **other_files: str | 
 def run(arguments: Namespace) -> None:
     from geoopt_gui.export.ground import plan, tables
     from geoopt_gui.ground.assessment import View, assess
-    from geoopt_gui.ground.basin import Basin
     from geoopt_gui.ground.limits import limits_with
+    from geoopt_gui.ground.trough.basin import Basin
 
     outputs = (arguments.template, arguments.excel, arguments.dxf, arguments.raster)
     check_outputs(outputs, arguments.panels, arguments.points)

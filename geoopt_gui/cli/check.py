@@ -57,9 +57,9 @@ def run(arguments: Namespace) -> None:
 
 
 def _known(arguments: Namespace, table: "Table") -> Project:
+    from geoopt_gui.dataset.dataset import Dataset
+    from geoopt_gui.dataset.recognition import recognised_study
     from geoopt_gui.project.file import load_project
-    from geoopt_gui.studies.dataset import Dataset
-    from geoopt_gui.studies.recognition import recognised_study
     from geoopt_gui.tables.reading import open_table
 
     if arguments.known is None:
@@ -71,8 +71,8 @@ def _known(arguments: Namespace, table: "Table") -> Project:
 
 
 def _check(arguments: Namespace, project: Project, table: "Table") -> Result:
-    from geoopt_gui.studies.classical import checking
-    from geoopt_gui.studies.standard import STANDARD, standard_rows
+    from geoopt_gui.dataset.classical import checking
+    from geoopt_gui.dataset.standard import STANDARD, standard_rows
     from geoopt_gui.tables.reading import open_table
 
     study, thresholds = project.study, dict(project.thresholds)
@@ -99,7 +99,7 @@ def _case_names(project: Project, table: "Table") -> "pd.Index":
     """Each case's own name, or else its row on the sheet."""
     import pandas as pd
 
-    from geoopt_gui.studies.new_cases import read_like
+    from geoopt_gui.dataset.new_cases import read_like
 
     roles = project.dataset.roles if project.dataset else ()
     names = read_like(table, STUDIES[project.study], (), roles).names

@@ -14,9 +14,9 @@ from geoopt_gui.problems import ProblemError
 if TYPE_CHECKING:
     import pandas as pd
 
+    from geoopt_gui.dataset.dataset import Dataset
     from geoopt_gui.export.sheets import SheetTable
     from geoopt_gui.learning.cases import Variable
-    from geoopt_gui.studies.dataset import Dataset
 
 _OWN_OPTIONS = ("seeds", "common_goal")
 

@@ -11,7 +11,7 @@ from geoopt_gui.studies import STUDIES
 from geoopt_gui.swarm import OPTIMISERS
 
 if TYPE_CHECKING:
-    from geoopt_gui.studies.dataset import Dataset
+    from geoopt_gui.dataset.dataset import Dataset
     from geoopt_gui.tables.sheet import Table
 
 
@@ -47,7 +47,7 @@ def add_dataset_options(parser: ArgumentParser) -> None:
 
 
 def dataset_from(arguments: Namespace) -> "Dataset":
-    from geoopt_gui.studies.dataset import Dataset
+    from geoopt_gui.dataset.dataset import Dataset
 
     choices = {name: getattr(arguments, name) for name in ("targets", "inputs", "classes", "group")}
     return Dataset.suggest(table_from(arguments), arguments.study, **choices)

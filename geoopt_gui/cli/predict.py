@@ -17,7 +17,7 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(arguments: Namespace) -> None:
-    from geoopt_gui.learning.caveats import synthetic_problems
+    from geoopt_gui.learning.evaluation.caveats import synthetic_problems
     from geoopt_gui.project.file import load_project
     from geoopt_gui.project.predictions import predict_table, prediction_frame
 

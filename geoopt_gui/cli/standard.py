@@ -15,8 +15,8 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(arguments: Namespace) -> None:
+    from geoopt_gui.dataset.standard import ROWS_PER_GRADE, Standard, standard_rows
     from geoopt_gui.export.sheets import SheetTable, write_workbook
-    from geoopt_gui.studies.standard import ROWS_PER_GRADE, Standard, standard_rows
 
     check_outputs([arguments.out], arguments.file)
     standard = Standard.of(standard_rows(options.table_from(arguments)))

@@ -12,7 +12,7 @@ from geoopt_gui.i18n import _, name_list
 from geoopt_gui.learning.methods import DEFAULT_METHOD, METHODS
 
 if TYPE_CHECKING:
-    from geoopt_gui.learning.model import TrainedModel
+    from geoopt_gui.learning.model.trained import TrainedModel
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -31,7 +31,7 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 def run(arguments: Namespace) -> None:
     from geoopt_gui.api.train import new_project, train_project
-    from geoopt_gui.learning import caveats
+    from geoopt_gui.learning.evaluation import caveats
 
     check_outputs([arguments.out, arguments.excel, arguments.report], arguments.file)
     dataset = options.dataset_from(arguments)
@@ -49,8 +49,8 @@ def run(arguments: Namespace) -> None:
 
 
 def _print_results(model: "TrainedModel") -> None:
-    from geoopt_gui.learning.scores import cross_validated_scores, holdout_scores
-    from geoopt_gui.learning.verdict import verdict
+    from geoopt_gui.learning.evaluation.scores import cross_validated_scores, holdout_scores
+    from geoopt_gui.learning.evaluation.verdict import verdict
 
     cases = model.cases
     print(_("Inputs: {names}").format(names=name_list(each.caption for each in cases.inputs)))

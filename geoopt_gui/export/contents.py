@@ -3,19 +3,19 @@
 from dataclasses import dataclass, field
 
 from geoopt_gui.arrays import Floats
+from geoopt_gui.dataset.classical import ClassicalCheck, checking
 from geoopt_gui.export.text import demonstration_mark, stale_mark
 from geoopt_gui.ground.assessment import Assessment, View, assess
-from geoopt_gui.ground.back_analysis import BackAnalysis, back_analyse
+from geoopt_gui.ground.surveys.back_analysis import BackAnalysis, back_analyse
 from geoopt_gui.i18n import _, name_list
 from geoopt_gui.learning.cases import Variable
-from geoopt_gui.learning.explanation import importances
-from geoopt_gui.learning.review import Review, review
+from geoopt_gui.learning.evaluation.explanation import importances
+from geoopt_gui.learning.evaluation.review import Review, review
 from geoopt_gui.problems import Problem, ProblemError
 from geoopt_gui.progress import Job, Result, within
 from geoopt_gui.project.answers import Answers, answering
 from geoopt_gui.project.project import Project
 from geoopt_gui.studies import STUDIES
-from geoopt_gui.studies.classical import ClassicalCheck, checking
 from geoopt_gui.studies.study import heading
 
 

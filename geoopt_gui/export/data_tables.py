@@ -6,17 +6,17 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from geoopt_gui.dataset.classical import ClassicalCheck
+from geoopt_gui.dataset.dataset import Dataset
+from geoopt_gui.dataset.roles import ROLES, ROW_STATES
 from geoopt_gui.export.contents import heading_of
 from geoopt_gui.export.sheets import SheetTable
 from geoopt_gui.i18n import N_, _
 from geoopt_gui.learning.cases import Cases
-from geoopt_gui.learning.prediction import spelt
+from geoopt_gui.learning.model.prediction import spelt
 from geoopt_gui.problems import Problem
 from geoopt_gui.project.answers import Answers
 from geoopt_gui.project.project import Project
-from geoopt_gui.studies.classical import ClassicalCheck
-from geoopt_gui.studies.dataset import Dataset
-from geoopt_gui.studies.roles import ROLES, ROW_STATES
 
 SEVERITIES = {"error": N_("Error"), "warning": N_("Warning"), "notice": N_("Notice")}
 

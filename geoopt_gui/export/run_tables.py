@@ -15,7 +15,7 @@ from geoopt_gui.export.data_tables import used_cases
 from geoopt_gui.export.sheets import SheetTable
 from geoopt_gui.i18n import _, name_list
 from geoopt_gui.learning.methods import METHODS
-from geoopt_gui.learning.model import TrainedModel
+from geoopt_gui.learning.model.trained import TrainedModel
 from geoopt_gui.project.project import Project
 from geoopt_gui.studies import STUDIES
 

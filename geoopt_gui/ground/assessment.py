@@ -7,22 +7,22 @@ from functools import partial
 import numpy as np
 
 from geoopt_gui.arrays import Floats
-from geoopt_gui.ground import fields
-from geoopt_gui.ground.basin import Basin, in_parts
-from geoopt_gui.ground.checks import building_problems, plan_problems
-from geoopt_gui.ground.damage import GRADES, Damage, damage_at, graded
-from geoopt_gui.ground.extremes import Evaluate, Extreme, extremes
-from geoopt_gui.ground.grid import (
+from geoopt_gui.ground.limits import Limits, limits_with
+from geoopt_gui.ground.objects.damage import GRADES, Damage, damage_at, graded
+from geoopt_gui.ground.site import Site
+from geoopt_gui.ground.trough import fields
+from geoopt_gui.ground.trough.basin import Basin, in_parts
+from geoopt_gui.ground.trough.checks import building_problems, plan_problems
+from geoopt_gui.ground.trough.extremes import Evaluate, Extreme, extremes
+from geoopt_gui.ground.trough.grid import (
     FAIR_CELLS_PER_RADIUS,
     Grid,
     contour_levels,
     grid_over,
     smallest_radius,
 )
-from geoopt_gui.ground.limits import Limits, limits_with
-from geoopt_gui.ground.sections import Section, profiles, section_lines
-from geoopt_gui.ground.site import Site
-from geoopt_gui.ground.uncertainty import BAND, SAMPLES, is_uncertain, sampled_basins
+from geoopt_gui.ground.trough.sections import Section, profiles, section_lines
+from geoopt_gui.ground.trough.uncertainty import BAND, SAMPLES, is_uncertain, sampled_basins
 from geoopt_gui.i18n import _
 from geoopt_gui.problems import Problem
 from geoopt_gui.progress import Job, Progress, within

@@ -4,8 +4,8 @@ from collections.abc import Sequence
 from dataclasses import replace
 from itertools import count
 
+from geoopt_gui.ground.panel import Panel, Rectangle
 from geoopt_gui.ground.seam import plan_outline
-from geoopt_gui.ground.site import Panel, Rectangle
 
 
 def unused_name(panels: Sequence[Panel]) -> str:

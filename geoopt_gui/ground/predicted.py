@@ -8,14 +8,14 @@ import numpy as np
 from scipy.optimize import brentq
 
 from geoopt_gui.arrays import Floats
-from geoopt_gui.ground.basin import Basin
-from geoopt_gui.ground.checks import usual_theta
-from geoopt_gui.ground.extremes import extremes
-from geoopt_gui.ground.goaf import Goafs
 from geoopt_gui.ground.layout import beside
 from geoopt_gui.ground.limits import shipped_limits
-from geoopt_gui.ground.site import PARAMETERS, Offsets, Panel, Parameters, Ranges, Rectangle, Seam
-from geoopt_gui.ground.sources import terms_of
+from geoopt_gui.ground.panel import PARAMETERS, Offsets, Panel, Parameters, Ranges, Rectangle, Seam
+from geoopt_gui.ground.trough.basin import Basin
+from geoopt_gui.ground.trough.checks import usual_theta
+from geoopt_gui.ground.trough.extremes import extremes
+from geoopt_gui.ground.trough.goaf import Goafs
+from geoopt_gui.ground.trough.sources import terms_of
 from geoopt_gui.i18n import _, name_list
 from geoopt_gui.problems import Problem, ProblemError
 

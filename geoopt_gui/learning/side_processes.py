@@ -20,7 +20,8 @@ from geoopt_gui.progress import Job, Progress, Result, finish
 
 BURST_SECONDS = 0.03
 _START = (
-    "import sys; sys.path[:] = sys.argv[1:]; import geoopt_gui.learning.fitting, threadpoolctl; "
+    "import sys; sys.path[:] = sys.argv[1:]; "
+    "import geoopt_gui.learning.training.fitting, threadpoolctl; "
     f"threadpoolctl.threadpool_limits(1); from {__name__} import serve; serve()"
 )
 _LOST = (OSError, EOFError, pickle.UnpicklingError)

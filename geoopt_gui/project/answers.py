@@ -6,20 +6,20 @@ from typing import Any
 import numpy as np
 
 from geoopt_gui.arrays import Floats
+from geoopt_gui.dataset.classical import ClassicalCheck, checking
+from geoopt_gui.dataset.new_cases import read_like
+from geoopt_gui.dataset.similar import comparable_inputs
+from geoopt_gui.dataset.values import TableValues
 from geoopt_gui.i18n import _
 from geoopt_gui.learning.cases import Variable
-from geoopt_gui.learning.prediction import Estimate, Prediction, spelt
-from geoopt_gui.learning.verdict import verdict
+from geoopt_gui.learning.evaluation.verdict import verdict
+from geoopt_gui.learning.model.prediction import Estimate, Prediction, spelt
 from geoopt_gui.problems import Problem, ProblemError
 from geoopt_gui.progress import Job, Progress
 from geoopt_gui.project.predictions import predict_table
 from geoopt_gui.project.project import Project
 from geoopt_gui.studies import STUDIES
-from geoopt_gui.studies.classical import ClassicalCheck, checking
-from geoopt_gui.studies.new_cases import read_like
-from geoopt_gui.studies.similar import comparable_inputs
 from geoopt_gui.studies.study import Finding, Study
-from geoopt_gui.studies.values import TableValues
 from geoopt_gui.tables.sheet import Table
 
 # Each case's own marks say these already.

@@ -13,6 +13,7 @@ import numpy as np
 from pydantic import TypeAdapter
 
 from geoopt_gui import __version__
+from geoopt_gui.dataset.dataset import Dataset
 from geoopt_gui.files import replacing
 from geoopt_gui.i18n import _
 from geoopt_gui.problems import ProblemError
@@ -25,7 +26,6 @@ from geoopt_gui.project.format import (
 )
 from geoopt_gui.project.project import Project
 from geoopt_gui.studies import STUDIES
-from geoopt_gui.studies.dataset import Dataset
 from geoopt_gui.tables.reading import interpret
 from geoopt_gui.tables.sheet import Cell, Sheet, Table
 

@@ -2,11 +2,11 @@
 
 from dataclasses import dataclass
 
+from geoopt_gui.dataset.roles import ColumnRole, RowState
 from geoopt_gui.ground.site import Site
 from geoopt_gui.learning.comparison.record import Comparison
-from geoopt_gui.learning.model import TrainedModel
+from geoopt_gui.learning.model.trained import TrainedModel
 from geoopt_gui.learning.settings import TrainingSettings
-from geoopt_gui.studies.roles import ColumnRole, RowState
 from geoopt_gui.studies.thresholds import Thresholds
 from geoopt_gui.tables.sheet import Layout, Remark, Span
 

@@ -2,10 +2,10 @@
 
 import pandas as pd
 
-from geoopt_gui.learning.prediction import Prediction, predict
+from geoopt_gui.dataset.new_cases import NewCases, match_new_cases
+from geoopt_gui.learning.model.prediction import Prediction, predict
 from geoopt_gui.project.project import Project
 from geoopt_gui.studies import STUDIES
-from geoopt_gui.studies.new_cases import NewCases, match_new_cases
 from geoopt_gui.tables.sheet import Table
 
 

@@ -10,9 +10,9 @@ from geoopt_gui.learning.settings import TrainingSettings
 from geoopt_gui.problems import ProblemError
 
 if TYPE_CHECKING:
+    from geoopt_gui.dataset.dataset import Dataset
     from geoopt_gui.learning.comparison.record import Comparison
-    from geoopt_gui.learning.model import TrainedModel
-    from geoopt_gui.studies.dataset import Dataset
+    from geoopt_gui.learning.model.trained import TrainedModel
     from geoopt_gui.studies.thresholds import Thresholds
     from geoopt_gui.tables.sheet import Table
 

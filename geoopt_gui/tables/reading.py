@@ -12,11 +12,15 @@ from geoopt_gui.arrays import Ints
 from geoopt_gui.i18n import _, name_list
 from geoopt_gui.problems import Problem, ProblemError
 from geoopt_gui.progress import Job, Progress
-from geoopt_gui.tables import grid, limits
-from geoopt_gui.tables.findings import column_problems, doubts, layout_problems
-from geoopt_gui.tables.frames import FrameSheet, column_cells, given_cell, holds_numerals
-from geoopt_gui.tables.headers import joined_headers, unique_names
-from geoopt_gui.tables.layout import guess_layout
+from geoopt_gui.tables import limits
+from geoopt_gui.tables.formats import grid
+from geoopt_gui.tables.formats.frames import FrameSheet, column_cells, given_cell, holds_numerals
+from geoopt_gui.tables.formats.text import decoded, not_a_table, sheet_from_text
+from geoopt_gui.tables.formats.workbook import Workbook, is_workbook
+from geoopt_gui.tables.parsing.findings import column_problems, doubts, layout_problems
+from geoopt_gui.tables.parsing.headers import joined_headers, unique_names
+from geoopt_gui.tables.parsing.layout import guess_layout
+from geoopt_gui.tables.parsing.values import RawColumn, usual_decimal
 from geoopt_gui.tables.sheet import (
     Cell,
     DecimalMark,
@@ -26,9 +30,6 @@ from geoopt_gui.tables.sheet import (
     Table,
     cell_text,
 )
-from geoopt_gui.tables.text import decoded, not_a_table, sheet_from_text
-from geoopt_gui.tables.values import RawColumn, usual_decimal
-from geoopt_gui.tables.workbook import Workbook, is_workbook
 
 PLAINLY_A_TABLE = 1000
 

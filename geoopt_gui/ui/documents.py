@@ -5,11 +5,11 @@ from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 
+from geoopt_gui.dataset.dataset import Dataset
 from geoopt_gui.i18n import _
 from geoopt_gui.problems import ProblemError
 from geoopt_gui.progress import Job, Progress, within
 from geoopt_gui.project.project import Project
-from geoopt_gui.studies.dataset import Dataset
 from geoopt_gui.ui.pages.loading import load_pages
 
 PROJECT_SUFFIX = ".geoopt"

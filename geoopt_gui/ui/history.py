@@ -7,9 +7,9 @@ from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QObject, Signal
 
+from geoopt_gui.dataset.dataset import Dataset
 from geoopt_gui.problems import Problem, ProblemError
 from geoopt_gui.progress import finish
-from geoopt_gui.studies.dataset import Dataset
 from geoopt_gui.ui.documents import checked
 
 if TYPE_CHECKING:

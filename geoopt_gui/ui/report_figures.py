@@ -15,17 +15,17 @@ from geoopt_gui.api.model import Model
 from geoopt_gui.export.contents import Contents
 from geoopt_gui.export.report.chapters import Figure, Section
 from geoopt_gui.ground.assessment import Assessment
-from geoopt_gui.ground.back_analysis import BackAnalysis
-from geoopt_gui.ground.fields import QUANTITIES
-from geoopt_gui.ground.sections import TITLES
+from geoopt_gui.ground.surveys.back_analysis import BackAnalysis
+from geoopt_gui.ground.trough.fields import QUANTITIES
+from geoopt_gui.ground.trough.sections import TITLES
 from geoopt_gui.i18n import _
 from geoopt_gui.learning.comparison.folds import error_label
 from geoopt_gui.learning.comparison.ranking import ranking
 from geoopt_gui.learning.comparison.record import Comparison
-from geoopt_gui.learning.explanation import principal_components
-from geoopt_gui.learning.model import TrainedModel
-from geoopt_gui.learning.review import Review
-from geoopt_gui.learning.scores import confusion_matrix
+from geoopt_gui.learning.evaluation.explanation import principal_components
+from geoopt_gui.learning.evaluation.review import Review
+from geoopt_gui.learning.evaluation.scores import confusion_matrix
+from geoopt_gui.learning.model.trained import TrainedModel
 from geoopt_gui.progress import Job, Progress, finish, within
 from geoopt_gui.ui.plots import pictures
 from geoopt_gui.ui.plots.comparison import RankingPlot

@@ -7,12 +7,12 @@ import pytest
 
 import geoopt_gui as geo
 from geoopt_gui.api.library import with_case
-from geoopt_gui.ground.back_analysis import back_analyse
+from geoopt_gui.dataset.dataset import Dataset
 from geoopt_gui.ground.imports.panels import read_panels
 from geoopt_gui.ground.imports.survey import read_survey
 from geoopt_gui.ground.site import Site
+from geoopt_gui.ground.surveys.back_analysis import back_analyse
 from geoopt_gui.progress import finish
-from geoopt_gui.studies.dataset import Dataset
 from geoopt_gui.tables.reading import table_from_frame, table_from_text
 
 PANEL = {

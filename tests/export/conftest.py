@@ -3,8 +3,8 @@ from dataclasses import replace
 import pytest
 
 from geoopt_gui.api.train import new_project, train_project
+from geoopt_gui.dataset.dataset import Dataset
 from geoopt_gui.progress import finish
-from geoopt_gui.studies.dataset import Dataset
 from geoopt_gui.tables.reading import table_from_rows
 
 

@@ -11,7 +11,7 @@ import pytest
 
 import geoopt_gui as geo
 from geoopt_gui.export.workbook import calculator
-from geoopt_gui.learning.steps import InputStep, TargetStep
+from geoopt_gui.learning.model.steps import InputStep, TargetStep
 from geoopt_gui.network.topology import Activation
 from geoopt_gui.paths import SAMPLES
 

@@ -13,7 +13,7 @@ from geoopt_gui.api.compare import compare_dataset
 from geoopt_gui.api.export import export_report
 from geoopt_gui.export.report.columns import PAGE, TextColumn, page_parts, shown
 from geoopt_gui.ground.imports.plan import read_plan
-from geoopt_gui.ground.site import Ranges
+from geoopt_gui.ground.panel import Ranges
 from geoopt_gui.paths import SAMPLES
 from geoopt_gui.progress import as_job, finish
 from geoopt_gui.project.project import Project

@@ -1,13 +1,13 @@
 import openpyxl
 import pytest
 
+from geoopt_gui.dataset.dataset import Dataset
+from geoopt_gui.dataset.standard import Standard, standard_rows
 from geoopt_gui.export.template import write_standard_template, write_template
 from geoopt_gui.i18n import LANGUAGES, set_language
 from geoopt_gui.problems import ProblemError
 from geoopt_gui.progress import finish
 from geoopt_gui.studies import STUDIES
-from geoopt_gui.studies.dataset import Dataset
-from geoopt_gui.studies.standard import Standard, standard_rows
 from geoopt_gui.tables.reading import open_table
 
 

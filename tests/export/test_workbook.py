@@ -9,11 +9,11 @@ import pytest
 import geoopt_gui as geo
 from geoopt_gui.api.export import export_workbook
 from geoopt_gui.api.train import train_project
+from geoopt_gui.dataset.dataset import Dataset
 from geoopt_gui.ground.imports.plan import read_plan
 from geoopt_gui.paths import SAMPLES
 from geoopt_gui.progress import finish
 from geoopt_gui.project.project import Project
-from geoopt_gui.studies.dataset import Dataset
 from geoopt_gui.tables.reading import open_table
 
 pytestmark = pytest.mark.filterwarnings("ignore::geoopt_gui.problems.ProblemWarning")

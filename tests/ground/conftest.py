@@ -3,8 +3,8 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
+from geoopt_gui.ground.panel import Mining, Offsets, Panel, Parameters, Ranges, Rectangle, Seam
 from geoopt_gui.ground.seam import plan_outline
-from geoopt_gui.ground.site import Mining, Offsets, Panel, Parameters, Ranges, Rectangle, Seam
 
 
 @pytest.fixture(scope="session")

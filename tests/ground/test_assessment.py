@@ -5,12 +5,12 @@ import pytest
 from scipy.special import erfcinv
 
 from geoopt_gui.ground.assessment import View, assess, map_out
-from geoopt_gui.ground.basin import Basin
-from geoopt_gui.ground.fields import principal_values
-from geoopt_gui.ground.grid import Grid
 from geoopt_gui.ground.site import Buildings, Site
-from geoopt_gui.ground.sources import values_of
-from geoopt_gui.ground.uncertainty import sampled_values
+from geoopt_gui.ground.trough.basin import Basin
+from geoopt_gui.ground.trough.fields import principal_values
+from geoopt_gui.ground.trough.grid import Grid
+from geoopt_gui.ground.trough.sources import values_of
+from geoopt_gui.ground.trough.uncertainty import sampled_values
 from geoopt_gui.problems import ProblemError
 from geoopt_gui.progress import finish
 

@@ -3,12 +3,12 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from geoopt_gui.ground import fields
-from geoopt_gui.ground.back_analysis import back_analyse
-from geoopt_gui.ground.basin import Basin
-from geoopt_gui.ground.fitting import Fitting
 from geoopt_gui.ground.imports.plan import read_part
 from geoopt_gui.ground.site import Site, Survey, SurveyLine
+from geoopt_gui.ground.surveys.back_analysis import back_analyse
+from geoopt_gui.ground.surveys.fitting import Fitting
+from geoopt_gui.ground.trough import fields
+from geoopt_gui.ground.trough.basin import Basin
 from geoopt_gui.problems import ProblemError
 from geoopt_gui.progress import finish
 

@@ -8,9 +8,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 from scipy.integrate import quad
 
-from geoopt_gui.ground import fields
-from geoopt_gui.ground.basin import Basin
 from geoopt_gui.ground.limits import shipped_limits
+from geoopt_gui.ground.trough import fields
+from geoopt_gui.ground.trough.basin import Basin
 from geoopt_gui.problems import ProblemError
 
 L_SHAPE = ((0, 0), (700, 0), (760, 220), (300, 200), (280, 600), (-40, 560))

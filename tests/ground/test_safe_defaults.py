@@ -8,15 +8,15 @@ import shapely
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from geoopt_gui.ground import fields
 from geoopt_gui.ground.assessment import View, assess, map_out
-from geoopt_gui.ground.basin import Basin
-from geoopt_gui.ground.checks import plan_problems
-from geoopt_gui.ground.damage import damage_at, graded
 from geoopt_gui.ground.limits import shipped_limits
+from geoopt_gui.ground.objects.damage import damage_at, graded
 from geoopt_gui.ground.predicted import new_panel, with_prediction
 from geoopt_gui.ground.site import Buildings, Site
-from geoopt_gui.ground.uncertainty import sampled_basins
+from geoopt_gui.ground.trough import fields
+from geoopt_gui.ground.trough.basin import Basin
+from geoopt_gui.ground.trough.checks import plan_problems
+from geoopt_gui.ground.trough.uncertainty import sampled_basins
 from geoopt_gui.problems import ProblemError
 from geoopt_gui.progress import finish
 

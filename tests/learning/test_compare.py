@@ -20,7 +20,7 @@ from geoopt_gui.learning.comparison.record import OWN, CompareSettings, Showing
 from geoopt_gui.learning.comparison.running import entrants_for, run_comparison
 from geoopt_gui.learning.comparison.tables import runs_table, summary_table
 from geoopt_gui.learning.methods import configure
-from geoopt_gui.learning.training import train
+from geoopt_gui.learning.training.train import train
 from geoopt_gui.problems import ProblemError
 from geoopt_gui.progress import finish
 

@@ -6,10 +6,10 @@ from hypothesis import strategies as st
 
 from geoopt_gui.api.model import dataset_of
 from geoopt_gui.learning.cases import Cases, Variable
-from geoopt_gui.learning.folds import k_folds
+from geoopt_gui.learning.evaluation.scores import cross_validated_scores
 from geoopt_gui.learning.methods import configure
-from geoopt_gui.learning.scores import cross_validated_scores
-from geoopt_gui.learning.training import train
+from geoopt_gui.learning.training.folds import k_folds
+from geoopt_gui.learning.training.train import train
 from geoopt_gui.progress import finish
 
 

@@ -3,9 +3,13 @@ import pandas as pd
 import pytest
 
 import geoopt_gui as geo
-from geoopt_gui.learning.explanation import principal_components, response_curve, worst_rows
-from geoopt_gui.learning.prediction import half_width
-from geoopt_gui.learning.similar import similar_cases
+from geoopt_gui.learning.evaluation.explanation import (
+    principal_components,
+    response_curve,
+    worst_rows,
+)
+from geoopt_gui.learning.model.prediction import half_width
+from geoopt_gui.learning.model.similar import similar_cases
 from geoopt_gui.paths import SAMPLES
 
 

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from geoopt_gui.learning.cases import Variable
-from geoopt_gui.learning.scores import score
+from geoopt_gui.learning.evaluation.scores import score
 
 NUMBER = Variable("y", "y")
 

@@ -10,10 +10,10 @@ import pytest
 
 from geoopt_gui.api.model import dataset_of
 from geoopt_gui.i18n import set_language
-from geoopt_gui.learning.fitting import Chunk
 from geoopt_gui.learning.methods import configure
-from geoopt_gui.learning.runs import plan_committee
 from geoopt_gui.learning.side_processes import SideProcesses
+from geoopt_gui.learning.training.fitting import Chunk
+from geoopt_gui.learning.training.runs import plan_committee
 from geoopt_gui.problems import ProblemError
 from geoopt_gui.progress import as_job, finish
 

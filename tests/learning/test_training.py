@@ -2,8 +2,9 @@ import numpy as np
 import pytest
 
 import geoopt_gui as geo
-from geoopt_gui.learning import parallel, training
+from geoopt_gui.learning import parallel
 from geoopt_gui.learning.methods import METHODS, configure
+from geoopt_gui.learning.training import train as training
 
 
 def weights(model):

@@ -8,9 +8,9 @@ from PySide6.QtGui import QColor, QImage
 from PySide6.QtWidgets import QApplication
 
 from geoopt_gui.api.train import new_project, train_project
+from geoopt_gui.dataset.dataset import Dataset
 from geoopt_gui.progress import finish
 from geoopt_gui.project.project import Project
-from geoopt_gui.studies.dataset import Dataset
 from geoopt_gui.tables.reading import open_table
 from geoopt_gui.ui import dialogs
 from geoopt_gui.ui.preferences import preferences

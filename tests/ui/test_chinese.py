@@ -17,13 +17,14 @@ from PySide6.QtWidgets import (
     QTabWidget,
 )
 
+from geoopt_gui.dataset.dataset import Dataset
 from geoopt_gui.export.ground.plan import write_plan_template
 from geoopt_gui.export.template import write_template
-from geoopt_gui.ground import assessment, uncertainty
+from geoopt_gui.ground import assessment
+from geoopt_gui.ground.trough import uncertainty
 from geoopt_gui.i18n import _, set_language
 from geoopt_gui.progress import finish
 from geoopt_gui.studies import STUDIES
-from geoopt_gui.studies.dataset import Dataset
 from geoopt_gui.tables.reading import open_table
 from geoopt_gui.ui.pages import PAGES
 from geoopt_gui.ui.preferences import preferences

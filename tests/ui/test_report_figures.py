@@ -3,7 +3,8 @@ import openpyxl
 from PySide6.QtGui import QImage
 
 import geoopt_gui as geo
-from geoopt_gui.ground.site import Panel, Site
+from geoopt_gui.ground.panel import Panel
+from geoopt_gui.ground.site import Site
 from geoopt_gui.ui import exports
 from geoopt_gui.ui.plots.convergence import ErrorPlot
 from geoopt_gui.ui.theme import LIGHT, SERIES

@@ -4,7 +4,8 @@ import os
 import pytest
 
 from geoopt_gui.files import replacing
-from geoopt_gui.ground.site import Panel, Site
+from geoopt_gui.ground.panel import Panel
+from geoopt_gui.ground.site import Site
 from geoopt_gui.progress import Progress, as_job
 from geoopt_gui.project.file import load_project
 from geoopt_gui.ui.preferences import recent_files

@@ -10,8 +10,8 @@ from geoopt_gui.arrays import Floats
 from geoopt_gui.export.ground.tables import notes
 from geoopt_gui.files import replacing
 from geoopt_gui.ground.assessment import Assessment
-from geoopt_gui.ground.damage import GRADES
-from geoopt_gui.ground.fields import ALL_QUANTITIES
+from geoopt_gui.ground.objects.damage import GRADES
+from geoopt_gui.ground.trough.fields import ALL_QUANTITIES
 from geoopt_gui.i18n import _
 from geoopt_gui.progress import Job, Progress
 

@@ -8,10 +8,10 @@ import pandas as pd
 from geoopt_gui.export.ground.plan import SYNTHETIC_NOTE
 from geoopt_gui.export.ground.tables import Listing
 from geoopt_gui.export.sheets import SheetTable, write_workbook
-from geoopt_gui.ground.back_analysis import BackAnalysis, Estimate
-from geoopt_gui.ground.fields import Quantity
 from geoopt_gui.ground.imports.survey import MOVEMENTS, SUBSIDENCE
-from geoopt_gui.ground.unknowns import UNKNOWNS
+from geoopt_gui.ground.surveys.back_analysis import BackAnalysis, Estimate
+from geoopt_gui.ground.surveys.unknowns import UNKNOWNS
+from geoopt_gui.ground.trough.fields import Quantity
 from geoopt_gui.i18n import N_, _
 from geoopt_gui.progress import Job
 

@@ -7,7 +7,8 @@ import pandas as pd
 
 from geoopt_gui.export.sheets import SheetTable, write_workbook
 from geoopt_gui.ground.imports import buildings, panels, survey
-from geoopt_gui.ground.site import Mining, Panel, Rectangle, Site
+from geoopt_gui.ground.panel import Mining, Panel, Rectangle
+from geoopt_gui.ground.site import Site
 from geoopt_gui.i18n import N_, _, name_list
 from geoopt_gui.problems import Problem
 from geoopt_gui.progress import Job

@@ -12,12 +12,12 @@ import pandas as pd
 from geoopt_gui.export.ground.plan import SYNTHETIC_NOTE, panels_table
 from geoopt_gui.export.sheet_charts import Chart
 from geoopt_gui.export.sheets import SheetTable, write_workbook
-from geoopt_gui.ground import fields
 from geoopt_gui.ground.assessment import Assessment
-from geoopt_gui.ground.damage import GRADES, grade_limits
-from geoopt_gui.ground.extremes import SOUGHT
-from geoopt_gui.ground.fields import ALL_QUANTITIES, QUANTITIES, Quantity
-from geoopt_gui.ground.sections import TITLES, line_azimuth
+from geoopt_gui.ground.objects.damage import GRADES, grade_limits
+from geoopt_gui.ground.trough import fields
+from geoopt_gui.ground.trough.extremes import SOUGHT
+from geoopt_gui.ground.trough.fields import ALL_QUANTITIES, QUANTITIES, Quantity
+from geoopt_gui.ground.trough.sections import TITLES, line_azimuth
 from geoopt_gui.i18n import N_, _
 from geoopt_gui.progress import Job
 

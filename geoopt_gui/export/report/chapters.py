@@ -23,7 +23,7 @@ from geoopt_gui.files import replacing
 from geoopt_gui.i18n import _
 from geoopt_gui.learning.comparison.ranking import comparison_problems, conclusion, ranking
 from geoopt_gui.learning.comparison.tables import captioned, ranking_table
-from geoopt_gui.learning.review import Review, score_help
+from geoopt_gui.learning.evaluation.review import Review, score_help
 from geoopt_gui.progress import Job, Progress
 from geoopt_gui.studies import CUSTOM, STUDIES
 

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from geoopt_gui.i18n import _, prose
 from geoopt_gui.learning.cases import shown
 from geoopt_gui.learning.methods import METHODS
-from geoopt_gui.learning.model import TrainedModel
+from geoopt_gui.learning.model.trained import TrainedModel
 from geoopt_gui.learning.settings import PreprocessingSettings
 
 _PSO = (

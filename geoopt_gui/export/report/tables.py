@@ -14,10 +14,10 @@ from geoopt_gui.export.report.columns import shown
 from geoopt_gui.export.report.document import MOST_ROWS
 from geoopt_gui.export.sheets import SheetTable, number_format
 from geoopt_gui.ground.assessment import Assessment
-from geoopt_gui.ground.damage import GRADES
+from geoopt_gui.ground.objects.damage import GRADES
 from geoopt_gui.i18n import _
 from geoopt_gui.learning.cases import Cases, Variable
-from geoopt_gui.learning.prediction import Estimate, spelt
+from geoopt_gui.learning.model.prediction import Estimate, spelt
 from geoopt_gui.project.answers import Answers, model_inputs, title_of
 from geoopt_gui.project.project import Project
 

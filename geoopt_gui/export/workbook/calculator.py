@@ -26,8 +26,8 @@ from geoopt_gui.export.sheets import (
 from geoopt_gui.export.workbook.formulas import Formula, Vector, Working, span
 from geoopt_gui.i18n import _
 from geoopt_gui.learning.cases import Variable
-from geoopt_gui.learning.model import TrainedModel
-from geoopt_gui.learning.prediction import half_width
+from geoopt_gui.learning.model.prediction import half_width
+from geoopt_gui.learning.model.trained import TrainedModel
 from geoopt_gui.project.project import Project
 
 MOST_WEIGHTS = 200_000

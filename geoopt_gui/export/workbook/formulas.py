@@ -11,8 +11,7 @@ from openpyxl.utils import get_column_letter
 from geoopt_gui.arrays import Floats
 from geoopt_gui.i18n import _
 from geoopt_gui.learning.cases import shown
-from geoopt_gui.learning.model import Committee, Network
-from geoopt_gui.learning.steps import (
+from geoopt_gui.learning.model.steps import (
     Components,
     Fill,
     InputStep,
@@ -22,6 +21,7 @@ from geoopt_gui.learning.steps import (
     Scale,
     TargetStep,
 )
+from geoopt_gui.learning.model.trained import Committee, Network
 from geoopt_gui.network.forward import matrices
 from geoopt_gui.network.topology import Activation
 

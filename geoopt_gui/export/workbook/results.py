@@ -19,10 +19,10 @@ from geoopt_gui.export.text import without_marks
 from geoopt_gui.export.workbook.calculator import Calculator, calculator
 from geoopt_gui.export.workbook.weights import scaling_table, weights_table
 from geoopt_gui.i18n import _
-from geoopt_gui.learning import scores
 from geoopt_gui.learning.cases import Cases, shown
-from geoopt_gui.learning.model import TrainedModel
-from geoopt_gui.learning.review import Review, components_table
+from geoopt_gui.learning.evaluation import scores
+from geoopt_gui.learning.evaluation.review import Review, components_table
+from geoopt_gui.learning.model.trained import TrainedModel
 from geoopt_gui.project.answers import Answers, every_case
 
 AnySheet = SheetTable | Calculator

@@ -9,9 +9,8 @@ from geoopt_gui.export.sheets import SheetTable
 from geoopt_gui.export.workbook.formulas import ACTIVATIONS
 from geoopt_gui.i18n import _
 from geoopt_gui.learning.cases import shown
-from geoopt_gui.learning.coding import column_names
-from geoopt_gui.learning.model import TrainedModel
-from geoopt_gui.learning.steps import (
+from geoopt_gui.learning.model.coding import column_names
+from geoopt_gui.learning.model.steps import (
     Components,
     Fill,
     InputStep,
@@ -21,6 +20,7 @@ from geoopt_gui.learning.steps import (
     Scale,
     TargetStep,
 )
+from geoopt_gui.learning.model.trained import TrainedModel
 from geoopt_gui.network.forward import matrices
 
 

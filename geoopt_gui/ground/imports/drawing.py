@@ -12,7 +12,7 @@ from ezdxf.path import make_path
 
 from geoopt_gui.ground.imports.panels import read_panels
 from geoopt_gui.ground.limits import MOST_DRAWING_BYTES, refuse_over
-from geoopt_gui.ground.site import Panel, Position
+from geoopt_gui.ground.panel import Panel, Position
 from geoopt_gui.i18n import _, name_list
 from geoopt_gui.problems import Problem, ProblemError
 from geoopt_gui.progress import Job, Progress

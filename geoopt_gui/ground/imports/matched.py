@@ -9,7 +9,7 @@ import numpy as np
 import pandas as pd
 
 from geoopt_gui.arrays import Floats
-from geoopt_gui.ground.site import FARTHEST
+from geoopt_gui.ground.panel import FARTHEST
 from geoopt_gui.i18n import N_, _, name_list
 from geoopt_gui.problems import Problem, ProblemError
 from geoopt_gui.tables.cells import parse_number

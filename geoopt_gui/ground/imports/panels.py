@@ -5,11 +5,9 @@ from typing import TypeVar
 
 import numpy as np
 
-from geoopt_gui.ground.checks import usual_theta
 from geoopt_gui.ground.imports.matched import EAST, NAME, NORTH, Matched
 from geoopt_gui.ground.limits import MOST_CORNERS, MOST_PANELS, refuse_over, shipped_limits
-from geoopt_gui.ground.seam import frame_of
-from geoopt_gui.ground.site import (
+from geoopt_gui.ground.panel import (
     PARAMETERS,
     Mining,
     Offsets,
@@ -20,6 +18,8 @@ from geoopt_gui.ground.site import (
     Rectangle,
     Seam,
 )
+from geoopt_gui.ground.seam import frame_of
+from geoopt_gui.ground.trough.checks import usual_theta
 from geoopt_gui.i18n import N_, _, name_list
 from geoopt_gui.problems import Problem, ProblemError
 from geoopt_gui.settings import Settings

@@ -11,8 +11,8 @@ import numpy as np
 from geoopt_gui.arrays import Floats, Ints
 from geoopt_gui.i18n import N_
 from geoopt_gui.learning.cases import Cases
-from geoopt_gui.learning.coding import encode
-from geoopt_gui.learning.folds import Split, k_folds, linked_rows
+from geoopt_gui.learning.model.coding import encode
+from geoopt_gui.learning.training.folds import Split, k_folds, linked_rows
 
 INNER_FOLDS = 3
 _MOST_COMPONENTS = 12

@@ -10,13 +10,13 @@ import numpy as np
 
 from geoopt_gui.arrays import Floats, Ints
 from geoopt_gui.learning.cases import Cases
-from geoopt_gui.learning.coding import encode
 from geoopt_gui.learning.comparison.folds import Folds
 from geoopt_gui.learning.comparison.record import Convergence, Trace
-from geoopt_gui.learning.model import Committee
-from geoopt_gui.learning.preprocessing import known_means
-from geoopt_gui.learning.steps import apply_steps
-from geoopt_gui.learning.training import stacked
+from geoopt_gui.learning.model.coding import encode
+from geoopt_gui.learning.model.steps import apply_steps
+from geoopt_gui.learning.model.trained import Committee
+from geoopt_gui.learning.training.preprocessing import known_means
+from geoopt_gui.learning.training.train import stacked
 from geoopt_gui.progress import Stage
 
 _MOST_POINTS = 400

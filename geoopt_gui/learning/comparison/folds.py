@@ -5,10 +5,10 @@ import numpy as np
 from geoopt_gui.arrays import Floats
 from geoopt_gui.i18n import _
 from geoopt_gui.learning.cases import Cases, Variable
-from geoopt_gui.learning.folds import Split, k_folds
-from geoopt_gui.learning.scores import score
+from geoopt_gui.learning.evaluation.scores import score
 from geoopt_gui.learning.settings import TrainingSettings
-from geoopt_gui.learning.training import target_sets
+from geoopt_gui.learning.training.folds import Split, k_folds
+from geoopt_gui.learning.training.train import target_sets
 
 Folds = list[Split]
 

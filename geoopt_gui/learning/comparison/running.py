@@ -24,11 +24,11 @@ from geoopt_gui.learning.comparison.record import (
     Entry,
     Showing,
 )
+from geoopt_gui.learning.evaluation.scores import score
 from geoopt_gui.learning.methods import METHODS, configure
-from geoopt_gui.learning.readiness import trainable
-from geoopt_gui.learning.scores import score
 from geoopt_gui.learning.settings import TrainingSettings
-from geoopt_gui.learning.training import train
+from geoopt_gui.learning.training.readiness import trainable
+from geoopt_gui.learning.training.train import train
 from geoopt_gui.problems import ProblemError
 from geoopt_gui.progress import Job, Progress, as_job, within
 from geoopt_gui.settings import check_choice

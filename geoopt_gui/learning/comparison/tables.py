@@ -8,7 +8,7 @@ from geoopt_gui.learning.cases import Variable
 from geoopt_gui.learning.comparison.folds import error_label
 from geoopt_gui.learning.comparison.ranking import Standing, deviation, ranking
 from geoopt_gui.learning.comparison.record import Comparison
-from geoopt_gui.learning.scores import SCORE_LABELS
+from geoopt_gui.learning.evaluation.scores import SCORE_LABELS
 
 _CAPTIONS = SCORE_LABELS | {
     "target": N_("Target"),

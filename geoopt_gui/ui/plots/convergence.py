@@ -9,7 +9,7 @@ import pyqtgraph as pg
 from geoopt_gui.arrays import Floats
 from geoopt_gui.i18n import _
 from geoopt_gui.learning.cases import shown
-from geoopt_gui.learning.model import TrainedModel
+from geoopt_gui.learning.model.trained import TrainedModel
 from geoopt_gui.progress import CurvePoint, Stage
 from geoopt_gui.ui.plots.plot import Plot, series_pen, shortened
 

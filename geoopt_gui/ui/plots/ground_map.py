@@ -10,8 +10,8 @@ from PySide6.QtCore import QPointF, QRectF, Qt, Signal
 
 from geoopt_gui.arrays import Floats
 from geoopt_gui.ground.assessment import Assessment, Trough
-from geoopt_gui.ground.damage import GRADES
-from geoopt_gui.ground.fields import ALL_QUANTITIES
+from geoopt_gui.ground.objects.damage import GRADES
+from geoopt_gui.ground.trough.fields import ALL_QUANTITIES
 from geoopt_gui.i18n import _
 from geoopt_gui.ui.plots.plot import Plot
 from geoopt_gui.ui.theme import NEUTRAL, Colours, series_colour

@@ -4,11 +4,11 @@ import numpy as np
 import pyqtgraph as pg
 from PySide6.QtCore import Qt
 
-from geoopt_gui.ground.back_analysis import BackAnalysis
-from geoopt_gui.ground.fields import QUANTITIES
 from geoopt_gui.ground.imports.survey import MOVEMENTS, SUBSIDENCE
-from geoopt_gui.ground.sections import Section
 from geoopt_gui.ground.site import Survey
+from geoopt_gui.ground.surveys.back_analysis import BackAnalysis
+from geoopt_gui.ground.trough.fields import QUANTITIES
+from geoopt_gui.ground.trough.sections import Section
 from geoopt_gui.i18n import _
 from geoopt_gui.ui.plots.plot import Plot
 from geoopt_gui.ui.theme import series_colour

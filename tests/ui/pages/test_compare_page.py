@@ -4,10 +4,10 @@ import pandas as pd
 import pytest
 from PySide6.QtCore import Qt
 
+from geoopt_gui.dataset.dataset import Dataset
 from geoopt_gui.learning.methods import configure
 from geoopt_gui.project.file import load_project, save_project
 from geoopt_gui.project.project import Project
-from geoopt_gui.studies.dataset import Dataset
 from geoopt_gui.tables.reading import table_from_frame
 from geoopt_gui.ui.theme import series_colour
 

@@ -8,8 +8,10 @@ import pytest
 from PySide6.QtCore import QPointF, Qt
 from PySide6.QtWidgets import QMenu
 
-from geoopt_gui.ground import assessment, uncertainty
-from geoopt_gui.ground.site import Mining, Panel, Ranges, Site
+from geoopt_gui.ground import assessment
+from geoopt_gui.ground.panel import Mining, Panel, Ranges
+from geoopt_gui.ground.site import Site
+from geoopt_gui.ground.trough import uncertainty
 from geoopt_gui.progress import Progress
 from geoopt_gui.project.file import load_project, save_project
 from geoopt_gui.ui.pages.ground.sending import send_prediction

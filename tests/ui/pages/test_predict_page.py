@@ -6,12 +6,12 @@ import pytest
 from PySide6.QtCore import Qt
 
 from geoopt_gui.api.train import new_project, train_project
-from geoopt_gui.learning.prediction import predict
+from geoopt_gui.dataset.dataset import Dataset
+from geoopt_gui.learning.model.prediction import predict
 from geoopt_gui.progress import finish
 from geoopt_gui.project.file import load_project, save_project
 from geoopt_gui.project.project import Project
 from geoopt_gui.studies import STUDIES
-from geoopt_gui.studies.dataset import Dataset
 from geoopt_gui.tables.reading import open_table
 from geoopt_gui.ui.pages.predict.standard_panel import StandardPanel
 from geoopt_gui.ui.theme import colours

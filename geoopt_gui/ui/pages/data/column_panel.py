@@ -5,10 +5,10 @@ from typing import Any
 
 from PySide6.QtWidgets import QCheckBox, QFormLayout, QSizePolicy
 
+from geoopt_gui.dataset.dataset import Dataset
+from geoopt_gui.dataset.roles import ROLES, ColumnRole
 from geoopt_gui.i18n import _
 from geoopt_gui.studies import STUDIES
-from geoopt_gui.studies.dataset import Dataset
-from geoopt_gui.studies.roles import ROLES, ColumnRole
 from geoopt_gui.studies.study import full_name
 from geoopt_gui.tables.units import units_like
 from geoopt_gui.ui.history import History

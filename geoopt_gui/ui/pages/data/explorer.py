@@ -5,8 +5,8 @@ import pandas as pd
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QWidget
 
+from geoopt_gui.dataset.dataset import Dataset
 from geoopt_gui.i18n import _, prose
-from geoopt_gui.studies.dataset import Dataset
 from geoopt_gui.ui.pages.data.plots import CorrelationPlot, Histogram, ScatterPlot, Series
 from geoopt_gui.ui.widgets.controls import Choice
 from geoopt_gui.ui.widgets.layout import Card, row

@@ -6,12 +6,12 @@ from functools import partial
 from PySide6.QtGui import QAction, QKeySequence, QShortcut
 from PySide6.QtWidgets import QApplication, QMenu, QStackedLayout, QTabWidget
 
+from geoopt_gui.dataset.dataset import Dataset
+from geoopt_gui.dataset.roles import RowState
 from geoopt_gui.i18n import N_, _, name_list
 from geoopt_gui.problems import Problem
 from geoopt_gui.project.project import Project
 from geoopt_gui.studies import STUDIES
-from geoopt_gui.studies.dataset import Dataset
-from geoopt_gui.studies.roles import RowState
 from geoopt_gui.tables.reading import edited, table_from_text, with_rows_restored
 from geoopt_gui.ui.documents import checked
 from geoopt_gui.ui.history import CELLS_CHANGED_AT_ONCE

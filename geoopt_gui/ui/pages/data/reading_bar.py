@@ -5,11 +5,11 @@ from dataclasses import replace
 
 from PySide6.QtWidgets import QWidget
 
+from geoopt_gui.dataset.dataset import Dataset
 from geoopt_gui.i18n import N_, _
 from geoopt_gui.progress import finish
 from geoopt_gui.studies import STUDIES
-from geoopt_gui.studies.dataset import Dataset
-from geoopt_gui.tables.layout import MOST_HEADER_ROWS
+from geoopt_gui.tables.parsing.layout import MOST_HEADER_ROWS
 from geoopt_gui.tables.reading import interpret, open_table, with_header_rows
 from geoopt_gui.tables.sheet import DecimalMark
 from geoopt_gui.ui.history import History

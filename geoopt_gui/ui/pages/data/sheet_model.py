@@ -7,10 +7,10 @@ import numpy as np
 from PySide6.QtCore import QAbstractTableModel, QObject, Qt, Signal
 from PySide6.QtGui import QColor, QFont
 
+from geoopt_gui.dataset.dataset import Dataset
+from geoopt_gui.dataset.roles import ColumnRole
 from geoopt_gui.i18n import N_, _
 from geoopt_gui.problems import Problem, column_letters
-from geoopt_gui.studies.dataset import Dataset
-from geoopt_gui.studies.roles import ColumnRole
 from geoopt_gui.tables.sheet import cell_text
 from geoopt_gui.ui.theme import colours
 from geoopt_gui.ui.widgets.table import ROOT, Index, Role

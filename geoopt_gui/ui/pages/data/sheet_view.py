@@ -8,14 +8,14 @@ from PySide6.QtCore import QRect, QSize, Qt
 from PySide6.QtGui import QAction, QColor, QKeySequence, QPainter
 from PySide6.QtWidgets import QApplication, QHeaderView
 
+from geoopt_gui.dataset.dataset import Dataset
+from geoopt_gui.dataset.roles import ROLES, ColumnRole
 from geoopt_gui.i18n import _
 from geoopt_gui.problems import column_letters
 from geoopt_gui.studies import STUDIES
-from geoopt_gui.studies.dataset import Dataset
-from geoopt_gui.studies.roles import ROLES, ColumnRole
 from geoopt_gui.studies.study import Study
+from geoopt_gui.tables.formats.text import split_rows
 from geoopt_gui.tables.sheet import cell_text
-from geoopt_gui.tables.text import split_rows
 from geoopt_gui.ui.pages.data.sheet_model import ROW_MARKS, SheetModel
 from geoopt_gui.ui.theme import colours
 from geoopt_gui.ui.widgets.table import TableView

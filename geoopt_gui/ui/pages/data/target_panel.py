@@ -4,8 +4,8 @@ from functools import partial
 
 from PySide6.QtWidgets import QMenu
 
+from geoopt_gui.dataset.dataset import Dataset
 from geoopt_gui.i18n import _, name_list
-from geoopt_gui.studies.dataset import Dataset
 from geoopt_gui.ui.history import History
 from geoopt_gui.ui.plots.plot import shortened
 from geoopt_gui.ui.widgets.controls import button

@@ -4,8 +4,9 @@ from functools import partial
 
 from PySide6.QtWidgets import QCheckBox, QGridLayout, QLineEdit, QWidget
 
-from geoopt_gui.ground.site import Offsets, Site
-from geoopt_gui.ground.unknowns import UNKNOWNS, bounds_for, check_bounds, usual_bounds
+from geoopt_gui.ground.panel import Offsets
+from geoopt_gui.ground.site import Site
+from geoopt_gui.ground.surveys.unknowns import UNKNOWNS, bounds_for, check_bounds, usual_bounds
 from geoopt_gui.i18n import _
 from geoopt_gui.problems import ProblemError
 from geoopt_gui.ui.forms import as_text, typed_number

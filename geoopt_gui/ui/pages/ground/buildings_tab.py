@@ -4,12 +4,12 @@ import numpy as np
 from PySide6.QtWidgets import QGridLayout, QLineEdit
 
 from geoopt_gui.export.ground import tables
-from geoopt_gui.ground import fields
 from geoopt_gui.ground.assessment import Assessment
-from geoopt_gui.ground.damage import GRADES, grade_limits
-from geoopt_gui.ground.fields import QUANTITIES
 from geoopt_gui.ground.limits import limits_with
+from geoopt_gui.ground.objects.damage import GRADES, grade_limits
 from geoopt_gui.ground.site import Buildings
+from geoopt_gui.ground.trough import fields
+from geoopt_gui.ground.trough.fields import QUANTITIES
 from geoopt_gui.i18n import _
 from geoopt_gui.problems import ProblemError
 from geoopt_gui.ui.forms import as_text, typed_number

@@ -8,7 +8,7 @@ from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QBoxLayout, QLineEdit, QMenu, QPushButton
 
 from geoopt_gui.ground.imports.matched import date_in
-from geoopt_gui.ground.site import Panel, Rectangle
+from geoopt_gui.ground.panel import Panel, Rectangle
 from geoopt_gui.i18n import N_, _
 from geoopt_gui.problems import ProblemError
 from geoopt_gui.ui.forms import SettingsForm, add_field, form_grid, show_error

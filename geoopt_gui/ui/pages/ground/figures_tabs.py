@@ -7,8 +7,8 @@ from PySide6.QtWidgets import QGridLayout
 
 from geoopt_gui.export.ground import tables
 from geoopt_gui.ground.assessment import Assessment
-from geoopt_gui.ground.fields import QUANTITIES
-from geoopt_gui.ground.sections import TITLES, line_azimuth
+from geoopt_gui.ground.trough.fields import QUANTITIES
+from geoopt_gui.ground.trough.sections import TITLES, line_azimuth
 from geoopt_gui.i18n import _
 from geoopt_gui.ui.pages.ground.tabs import Tab, section_key, show_table
 from geoopt_gui.ui.plots.ground_section import SectionPlot

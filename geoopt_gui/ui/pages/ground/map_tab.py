@@ -4,9 +4,9 @@ import numpy as np
 from PySide6.QtWidgets import QCheckBox, QSizePolicy
 
 from geoopt_gui.ground.assessment import Assessment, Trough
-from geoopt_gui.ground.fields import ALL_QUANTITIES
-from geoopt_gui.ground.sections import TITLES
-from geoopt_gui.ground.site import Position
+from geoopt_gui.ground.panel import Position
+from geoopt_gui.ground.trough.fields import ALL_QUANTITIES
+from geoopt_gui.ground.trough.sections import TITLES
 from geoopt_gui.i18n import _, prose
 from geoopt_gui.ui.pages.ground.plan import Plan
 from geoopt_gui.ui.pages.ground.tabs import Tab, section_key

@@ -13,7 +13,8 @@ from shiboken6 import isValid
 from geoopt_gui.export.ground.plan import write_plan_template
 from geoopt_gui.ground.imports.plan import read_part, read_plan
 from geoopt_gui.ground.layout import beside, unused_name
-from geoopt_gui.ground.site import Buildings, Panel, Position, Site
+from geoopt_gui.ground.panel import Panel, Position
+from geoopt_gui.ground.site import Buildings, Site
 from geoopt_gui.i18n import _, sample_file
 from geoopt_gui.problems import Problem
 from geoopt_gui.progress import Job, Progress

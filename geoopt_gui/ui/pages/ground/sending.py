@@ -8,7 +8,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QMenu, QWidget
 
 from geoopt_gui.arrays import Floats
-from geoopt_gui.ground.site import Panel
+from geoopt_gui.ground.panel import Panel
 from geoopt_gui.i18n import _
 from geoopt_gui.problems import Problem
 from geoopt_gui.progress import Job, Progress

@@ -8,14 +8,14 @@ from PySide6.QtWidgets import QWidget
 from shiboken6 import isValid
 
 from geoopt_gui.api.library import with_case
+from geoopt_gui.dataset.dataset import Dataset
 from geoopt_gui.export.ground.fit import fit_text, verdict, write_fit_workbook
-from geoopt_gui.ground.back_analysis import BackAnalysis, back_analyse
 from geoopt_gui.ground.site import Site, SurveyLine
-from geoopt_gui.ground.unknowns import UNKNOWNS
+from geoopt_gui.ground.surveys.back_analysis import BackAnalysis, back_analyse
+from geoopt_gui.ground.surveys.unknowns import UNKNOWNS
 from geoopt_gui.i18n import _, name_list
 from geoopt_gui.problems import Problem
 from geoopt_gui.progress import Job, Progress
-from geoopt_gui.studies.dataset import Dataset
 from geoopt_gui.ui import dialogs
 from geoopt_gui.ui.forms import SettingsForm
 from geoopt_gui.ui.pages.ground.bounds_form import BoundsForm

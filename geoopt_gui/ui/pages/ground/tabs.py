@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QWidget
 
 from geoopt_gui.export.sheets import SheetTable
 from geoopt_gui.ground.assessment import Assessment
-from geoopt_gui.ground.sections import Section
+from geoopt_gui.ground.trough.sections import Section
 from geoopt_gui.i18n import _
 from geoopt_gui.ui.widgets.table import FrameView
 

@@ -8,13 +8,13 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QGridLayout, QLabel, QWidget
 
 from geoopt_gui.arrays import Floats
+from geoopt_gui.dataset.classical import ClassicalCheck
 from geoopt_gui.i18n import _, name_list, prose
 from geoopt_gui.learning.cases import Cases, Variable
-from geoopt_gui.learning.prediction import Estimate
+from geoopt_gui.learning.model.prediction import Estimate
 from geoopt_gui.project.answers import Answers
 from geoopt_gui.project.project import Project
 from geoopt_gui.studies import STUDIES
-from geoopt_gui.studies.classical import ClassicalCheck
 from geoopt_gui.studies.study import Finding, Study
 from geoopt_gui.ui.pages.predict.bars import chance_bar, interval_bar
 from geoopt_gui.ui.widgets.layout import Card, Flow, clear

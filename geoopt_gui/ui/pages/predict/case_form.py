@@ -4,10 +4,10 @@ import numpy as np
 from PySide6.QtCore import Qt, QTimer, Signal
 from PySide6.QtWidgets import QGridLayout, QLabel, QLineEdit, QWidget
 
+from geoopt_gui.dataset.labels import places
 from geoopt_gui.i18n import _
 from geoopt_gui.problems import ProblemError
 from geoopt_gui.project.answers import Answers
-from geoopt_gui.studies.labels import places
 from geoopt_gui.tables.reading import table_from_rows
 from geoopt_gui.tables.sheet import Cell, Table
 from geoopt_gui.ui.forms import add_field, form_grid, typed_number

@@ -5,13 +5,13 @@ from dataclasses import replace
 from PySide6.QtCore import QModelIndex, QSize, Signal
 from PySide6.QtWidgets import QCheckBox, QTabWidget
 
+from geoopt_gui.dataset.similar import cases_table
 from geoopt_gui.i18n import _
 from geoopt_gui.learning.cases import Cases
-from geoopt_gui.learning.similar import similar_cases
+from geoopt_gui.learning.model.similar import similar_cases
 from geoopt_gui.project.answers import Answers, one_case
 from geoopt_gui.project.project import Project
 from geoopt_gui.studies import STUDIES
-from geoopt_gui.studies.similar import cases_table
 from geoopt_gui.studies.study import Study
 from geoopt_gui.ui.pages.predict.standard_panel import StandardPanel
 from geoopt_gui.ui.pages.predict.threshold_panel import ThresholdPanel

@@ -5,13 +5,13 @@ from dataclasses import dataclass
 import numpy as np
 
 from geoopt_gui.arrays import Floats
+from geoopt_gui.dataset.roles import ColumnRole
+from geoopt_gui.dataset.standard import STANDARD, Standard
 from geoopt_gui.i18n import _
 from geoopt_gui.learning.cases import Variable
 from geoopt_gui.project.answers import model_inputs
 from geoopt_gui.project.project import Project
 from geoopt_gui.studies import STUDIES
-from geoopt_gui.studies.roles import ColumnRole
-from geoopt_gui.studies.standard import STANDARD, Standard
 from geoopt_gui.studies.study import Study, heading
 from geoopt_gui.tables.columns import Column
 from geoopt_gui.tables.matching import split_unit

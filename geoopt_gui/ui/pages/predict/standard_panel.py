@@ -5,18 +5,18 @@ from pathlib import Path
 
 from PySide6.QtWidgets import QSpinBox, QWidget
 
-from geoopt_gui.export.template import write_standard_template
-from geoopt_gui.i18n import _
-from geoopt_gui.progress import Job
-from geoopt_gui.project.project import Project
-from geoopt_gui.studies.dataset import Dataset
-from geoopt_gui.studies.standard import (
+from geoopt_gui.dataset.dataset import Dataset
+from geoopt_gui.dataset.standard import (
     MOST_ROWS_PER_GRADE,
     ROWS_PER_GRADE,
     STANDARD,
     Standard,
     standard_rows,
 )
+from geoopt_gui.export.template import write_standard_template
+from geoopt_gui.i18n import _
+from geoopt_gui.progress import Job
+from geoopt_gui.project.project import Project
 from geoopt_gui.studies.thresholds import Rows
 from geoopt_gui.tables.reading import open_table
 from geoopt_gui.tables.sheet import cell_text

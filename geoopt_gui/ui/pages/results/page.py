@@ -7,9 +7,9 @@ from PySide6.QtCore import QModelIndex
 from PySide6.QtWidgets import QStackedLayout, QTabWidget
 
 from geoopt_gui.i18n import _
-from geoopt_gui.learning.model import TrainedModel
-from geoopt_gui.learning.review import Review, review, score_help
-from geoopt_gui.learning.scores import SCORE_LABELS
+from geoopt_gui.learning.evaluation.review import Review, review, score_help
+from geoopt_gui.learning.evaluation.scores import SCORE_LABELS
+from geoopt_gui.learning.model.trained import TrainedModel
 from geoopt_gui.ui import exports
 from geoopt_gui.ui.pages.page import Page
 from geoopt_gui.ui.pages.results import tabs

@@ -6,18 +6,18 @@ import numpy as np
 from PySide6.QtWidgets import QWidget
 
 from geoopt_gui.arrays import Floats
+from geoopt_gui.dataset.dataset import Dataset
+from geoopt_gui.dataset.roles import ROW_STATES, RowState
 from geoopt_gui.i18n import _
-from geoopt_gui.learning import explanation, scores
 from geoopt_gui.learning.cases import Cases
-from geoopt_gui.learning.coding import column_names
+from geoopt_gui.learning.evaluation import explanation, scores
+from geoopt_gui.learning.evaluation.review import Review, components_table
 from geoopt_gui.learning.methods import METHODS
-from geoopt_gui.learning.model import TrainedModel
-from geoopt_gui.learning.prediction import spelt
-from geoopt_gui.learning.review import Review, components_table
+from geoopt_gui.learning.model.coding import column_names
+from geoopt_gui.learning.model.prediction import spelt
+from geoopt_gui.learning.model.trained import TrainedModel
 from geoopt_gui.problems import ProblemError
 from geoopt_gui.progress import as_job
-from geoopt_gui.studies.dataset import Dataset
-from geoopt_gui.studies.roles import ROW_STATES, RowState
 from geoopt_gui.ui.plots.explanation import ComponentsPlot, ImportancePlot, ResponsePlot
 from geoopt_gui.ui.plots.fit import AgreementPlot, ConfusionPlot, ResidualPlot
 from geoopt_gui.ui.session import Session

@@ -4,7 +4,7 @@ from PySide6.QtCore import QTimer
 
 from geoopt_gui.i18n import _
 from geoopt_gui.learning.cases import Cases
-from geoopt_gui.learning.model import TrainedModel
+from geoopt_gui.learning.model.trained import TrainedModel
 from geoopt_gui.learning.settings import TrainingSettings
 from geoopt_gui.progress import Progress
 from geoopt_gui.ui.plots.convergence import ErrorPlot

@@ -5,15 +5,15 @@ from functools import partial
 from PySide6.QtWidgets import QStackedLayout
 
 from geoopt_gui.api.train import PUBLISHED, as_published, train_project
+from geoopt_gui.dataset.dataset import Dataset
 from geoopt_gui.i18n import _, name_list
 from geoopt_gui.learning.cases import Cases
 from geoopt_gui.learning.methods import METHODS, configure
-from geoopt_gui.learning.model import TrainedModel
-from geoopt_gui.learning.readiness import LEAST_ROWS, trainable
+from geoopt_gui.learning.model.trained import TrainedModel
 from geoopt_gui.learning.settings import TrainingSettings
+from geoopt_gui.learning.training.readiness import LEAST_ROWS, trainable
 from geoopt_gui.problems import Problem, ProblemError
 from geoopt_gui.studies import STUDIES
-from geoopt_gui.studies.dataset import Dataset
 from geoopt_gui.ui import documents
 from geoopt_gui.ui.pages.page import Page
 from geoopt_gui.ui.pages.train.live import LivePlots

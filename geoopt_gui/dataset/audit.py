@@ -1,0 +1,253 @@
+"""What the user should know about a dataset before training on it."""
+
+from collections.abc import Iterable, Iterator
+
+import numpy as np
+import pandas as pd
+
+from geoopt_gui.arrays import Flags, Floats, Ints
+from geoopt_gui.dataset.assembly import Assembly
+from geoopt_gui.dataset.column_kinds import MOST_LEVELS, gives_away, is_called_a_name
+from geoopt_gui.dataset.dataset import Dataset
+from geoopt_gui.dataset.recognition import absent_inputs
+from geoopt_gui.i18n import _, name_list
+from geoopt_gui.problems import Problem
+from geoopt_gui.studies.study import full_name
+from geoopt_gui.tables.columns import Column
+
+_MOST_ROWS_LISTED = 8
+_MOST_CATEGORIES = 200
+_DISAGREEMENT = 0.1
+
+
+def audit(dataset: Dataset) -> Iterator[Problem]:
+    data = dataset.assembly
+    yield from _missing_roles(data)
+    yield from _study_columns(data)
+    yield from data.values.unit_problems()
+    yield from _derived_columns(data)
+    yield from _unused_columns(data)
+    yield from _giveaways(data)
+    yield from _cells(data)
+    yield from _synonyms(data)
+    if data.inputs and data.targets:
+        yield from _left_out_rows(data)
+        yield from _variety(data)
+        yield from _duplicates(data)
+        yield from _scaled_rows(data)
+
+
+def _missing_roles(data: Assembly) -> Iterator[Problem]:
+    if not data.targets:
+        message = _("No column is a target. Choose the column to be predicted.")
+        if data.study.targets:
+            message = _(
+                "No column matches a target of this study ({names}). "
+                "Choose the column to be predicted."
+            ).format(names=_listed(data.study.targets))
+        yield Problem("no-target", message, "error")
+    if not data.inputs:
+        message = _("No column is an input. Choose the columns to predict from.")
+        yield Problem("no-input", message, "error")
+
+
+def _study_columns(data: Assembly) -> Iterator[Problem]:
+    study, inputs = data.study, {variable.name for variable in data.inputs}
+    if not study.inputs:
+        return
+    extras = [variable.name for variable in data.inputs if variable.name not in study.columns]
+    if study.takes_standard and len(extras) == len(inputs):
+        return
+    if not data.dataset.table.has_header and len(extras) < len(inputs):
+        message = _("The table has no header, so its columns are taken in this order: {names}.")
+        keyed = (study.columns[role.key] for role in data.dataset.roles if role.key)
+        yield Problem("matched-by-position", message.format(names=_listed(keyed)))
+    if absent := absent_inputs(study, inputs):
+        message = _("These inputs of the study are absent, so it goes without them: {names}.")
+        yield Problem("absent-inputs", message.format(names=_listed(absent)), "notice")
+    targets = {variable.name for variable in data.targets}
+    absent = [column for column in study.targets if column.key not in targets]
+    if absent and targets and not (study.any_target or targets & set(data.dataset.named)):
+        message = _("These targets of the study will not be predicted: {names}.")
+        yield Problem("absent-targets", message.format(names=_listed(absent)), "notice")
+    if extras:
+        message = _(
+            "These columns are not the study's own, and are used as extra inputs: {names}. "
+            "Keep only those that are known beforehand for a new case."
+        )
+        yield Problem("extra-inputs", message.format(names=name_list(extras)), "notice")
+
+
+def _derived_columns(data: Assembly) -> Iterator[Problem]:
+    values = data.values
+    for variable in (*data.inputs, *data.targets):
+        key = variable.name
+        if key not in values.derivations or variable.levels:
+            continue
+        yield from values.derivation_notice(key)
+        derived = values.derived(key)
+        differs = np.abs(values.values[key] - derived) > _DISAGREEMENT * np.abs(derived) + 0.01
+        if differs.any() and not data.study.columns[key].is_class:
+            message = _(
+                "{symbol} differs by over a tenth from what the other columns give, in rows "
+                "{rows}. The table's own value is used."
+            ).format(symbol=variable.symbol, rows=_row_numbers(data, differs))
+            yield values.problem("derived-differs", message, "warning", key, _first(differs))
+
+
+def _unused_columns(data: Assembly) -> Iterator[Problem]:
+    frame = data.dataset.table.frame
+    unused = [
+        role.header
+        for role in data.dataset.roles
+        if role.role in ("id", "ignored")
+        and not (role.key or is_called_a_name(role.header))
+        and frame[role.header].count()
+    ]
+    if unused and not any(variable.name in data.dataset.named for variable in data.inputs):
+        message = _("These columns are not inputs: {names}.")
+        yield Problem("unused-columns", message.format(names=name_list(unused)), "notice")
+
+
+def _giveaways(data: Assembly) -> Iterator[Problem]:
+    roles, frame = data.dataset.roles, data.dataset.training_frame
+    for target in (role for role in roles if role.role == "target"):
+        for role in (role for role in roles if role.role in ("input", "ignored") and not role.key):
+            if not gives_away(frame, role.header, target.header, target.is_class):
+                continue
+            text = (
+                _("“{column}” gives away “{target}”. As an input it makes the scores worthless.")
+                if role.role == "input"
+                else _("“{column}” gives away “{target}”, so it is not an input.")
+            )
+            message = text.format(column=role.header, target=target.header)
+            yield data.values.problem("gives-away-target", message, "warning", role.name)
+
+
+def _cells(data: Assembly) -> Iterator[Problem]:
+    kept_out = _("The row is kept out until you correct it or include it.")
+    included = _("You have included the row.")
+    for name, rows in data.impossible.items():
+        if rows.any():
+            yield from data.values.impossible_problems(name, rows & data.kept_out, kept_out)
+            yield from data.values.impossible_problems(name, rows & ~data.kept_out, included)
+    for variable, values in zip(data.inputs + data.targets, (*data.x.T, *data.y.T), strict=True):
+        if len(variable.levels) <= _MOST_CATEGORIES:
+            trusted = np.where(data.kept_out | data.wrong, 0, values)
+            yield from data.values.unread_problems(variable.name, trusted, variable.levels)
+
+
+def _synonyms(data: Assembly) -> Iterator[Problem]:
+    for variable, places in zip(data.inputs + data.targets, (*data.x.T, *data.y.T), strict=True):
+        if not (variable.levels and variable.name in data.study.columns):
+            continue
+        cells = data.values.cells(variable.name)
+        for row in np.flatnonzero(~cells.duplicated().to_numpy() & np.isfinite(places)).tolist():
+            cell, level = cells.iloc[row], variable.levels[int(places[row])]
+            if isinstance(level, str) and cell != level:
+                message = _("“{cell}” is read as “{label}”.").format(cell=cell, label=level)
+                yield data.values.problem("same-class", message, "notice", variable.name, row)
+
+
+def _left_out_rows(data: Assembly) -> Iterator[Problem]:
+    unanswered = data.unanswered & ~(data.wrong | data.kept_out)
+    if unanswered.any():
+        message = _("These rows have no target, so they are not used: {rows}.")
+        yield _on_rows(data, "no-target-value", message, unanswered)
+    if not (data.used & ~data.held_out).any():
+        message = _(
+            "No row is left to train on. Check the columns' units and roles; for a table that is "
+            "already scaled to 0–1, choose “My own table”."
+        )
+        yield Problem("no-rows", message, "error")
+
+
+def _variety(data: Assembly) -> Iterator[Problem]:
+    training = data.used & ~data.held_out
+    if training.sum() < 2:
+        return
+    for variable, values in zip(data.inputs + data.targets, (*data.x.T, *data.y.T), strict=True):
+        is_target = variable in data.targets
+        present = values[training & np.isfinite(values)]
+        most = MOST_LEVELS if is_target else _MOST_CATEGORIES
+        if len(variable.levels) > most:
+            code, blocks = "too-many-levels", True
+            text = _("{name} has {count} different labels, and the most allowed is {most}.")
+        elif not len(present):
+            code, blocks = "empty-column", True
+            text = _("{name} has no value in any training row. Fill it in, or do not use it.")
+        elif present.min() < present.max():
+            continue
+        elif is_target and variable.levels:
+            code, blocks = "one-class", True
+            text = _("{name} holds only one class, and at least two are needed.")
+        else:
+            code, blocks = "constant-column", False
+            text = _("{name} is the same in every row, so nothing can be learnt from it.")
+        message = text.format(name=variable.caption, count=len(variable.levels), most=most)
+        yield data.values.problem(code, message, "error" if blocks else "warning", variable.name)
+
+
+def _duplicates(data: Assembly) -> Iterator[Problem]:
+    rows = np.flatnonzero(data.used)
+    inputs = _row_codes(data.x[rows])
+    if inputs.max(initial=-1) + 1 == len(rows):
+        return
+    repeats, conflicts = np.zeros((2, len(data.x)), bool)
+    repeats[rows] = pd.Series(_row_codes(np.column_stack([inputs, data.y[rows]]))).duplicated()
+    answers = pd.DataFrame(data.y[rows]).groupby(inputs)
+    conflicts[rows] = (answers.transform("max") > answers.transform("min")).any(axis=1)
+    if repeats.any():
+        message = _("These rows repeat an earlier one: {rows}. Repeats are kept, in one fold.")
+        yield _on_rows(data, "duplicate-rows", message, repeats)
+    if conflicts.any():
+        message = _(
+            "These rows share their inputs with another row, but not their targets: {rows}. "
+            "No model can fit both."
+        )
+        yield _on_rows(data, "conflicting-rows", message, conflicts)
+
+
+def _scaled_rows(data: Assembly) -> Iterator[Problem]:
+    """Rows within ±1 in most of the columns whose other values lie well beyond that."""
+    sizes = np.abs(data.x[:, [not variable.levels for variable in data.inputs]])
+    sizes = sizes[:, 2 * (sizes >= 2).sum(axis=0) > np.isfinite(sizes).sum(axis=0)]
+    scaled = (3 * (sizes <= 1).sum(axis=1) >= 2 * sizes.shape[1]) & ~data.wrong
+    if not scaled.any():
+        return
+    apart = sizes[:, (sizes[~scaled] < 2).sum(axis=0) <= 0.05 * len(sizes)]
+    scaled &= ((apart <= 1).sum(axis=1) >= 2) & ((apart > 0) & (apart < 1)).any(axis=1)
+    if scaled.any():
+        message = _(
+            "These rows look already scaled to 0–1, unlike the rest: {rows}. "
+            "Give their raw values, or exclude them."
+        )
+        yield _on_rows(data, "scaled-rows", message, scaled)
+
+
+def _row_codes(matrix: Floats) -> Ints:
+    """Counted from 0, and equal for equal rows."""
+    cells = np.where(np.isnan(matrix), np.inf, matrix + 0.0)
+    hashes = pd.util.hash_array(cells.ravel()).reshape(cells.shape)
+    return pd.factorize(hashes @ pd.util.hash_array(np.arange(1, 1 + cells.shape[1])))[0]
+
+
+def _on_rows(data: Assembly, code: str, text: str, rows: Flags) -> Problem:
+    message = text.format(rows=_row_numbers(data, rows))
+    return data.values.problem(code, message, "warning", row=_first(rows))
+
+
+def _row_numbers(data: Assembly, rows: Flags) -> str:
+    numbers = data.dataset.table.frame.index[rows] + 1
+    listed = name_list(map(str, numbers[:_MOST_ROWS_LISTED]))
+    if len(numbers) <= _MOST_ROWS_LISTED:
+        return listed
+    return _("{rows} … ({count} in all)").format(rows=listed, count=len(numbers))
+
+
+def _first(rows: Flags) -> int:
+    return int(rows.argmax())
+
+
+def _listed(columns: Iterable[Column]) -> str:
+    return name_list(map(full_name, columns))

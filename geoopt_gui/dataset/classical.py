@@ -1,0 +1,134 @@
+"""A study's classical check of a table of cases. No model is needed."""
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+import pandas as pd
+
+from geoopt_gui.dataset.dataset import Dataset
+from geoopt_gui.dataset.new_cases import read_like
+from geoopt_gui.dataset.standard import STANDARD, Standard
+from geoopt_gui.dataset.values import TableValues
+from geoopt_gui.i18n import _, name_list
+from geoopt_gui.problems import Problem, ProblemError
+from geoopt_gui.progress import Job, Progress, finish
+from geoopt_gui.studies import CUSTOM, study_named
+from geoopt_gui.studies.study import Check, Finding, Study, Values, level_words
+from geoopt_gui.studies.thresholds import Thresholds
+from geoopt_gui.tables.sheet import Table
+
+_RANGE_NAMES = "{name}_low", "{name}_high"
+
+
+@dataclass(frozen=True, eq=False)
+class ClassicalCheck:
+    """Each finding has a value for every row of the table that was checked."""
+
+    title: str
+    notes: tuple[str, ...]
+    names: tuple[str, ...]
+    findings: tuple[Finding, ...]
+    problems: tuple[Problem, ...]
+
+    def frame(self, titled: bool = False) -> pd.DataFrame:
+        """Under the names that programs use or, if `titled`, under headings for people."""
+        columns: dict[str, object] = {}
+        for finding in self.findings:
+            name = finding.caption if titled else finding.key
+            if finding.words:
+                words = np.array([*finding.words, ""], object)
+                columns[name] = words[np.nan_to_num(finding.values, nan=-1).astype(int)]
+            elif finding.upper is None:
+                columns[name] = finding.values
+            else:
+                low, high = (_("{name}, from"), _("{name}, to")) if titled else _RANGE_NAMES
+                columns[low.format(name=name)] = finding.values
+                columns[high.format(name=name)] = finding.upper
+        return pd.DataFrame(columns, range(len(self.names)))
+
+
+def classical_check(
+    cases: Dataset | Table, study: str, thresholds: Thresholds, known: Dataset | None = None
+) -> ClassicalCheck:
+    return finish(checking(cases, study, thresholds, known))
+
+
+def checking(
+    cases: Dataset | Table, study: str, thresholds: Thresholds, known: Dataset | None = None
+) -> Job[ClassicalCheck]:
+    """`known` are the cases on record, if `cases` are new ones."""
+    declared = study_named(study)
+    check = declared.check
+    if check is None:
+        message = _("Only the five studies have a classical check. Name the study.")
+        raise ProblemError("no-check", message)
+    yield Progress(0.0, _(check.title))
+    if isinstance(cases, Dataset):
+        read, known = cases.assembly.values, known or cases
+    else:
+        read = read_like(cases, declared, (), known.roles if known else ())
+    values, problems = _possible_values(read, declared)
+    known_values = known.assembly.trusted_values if known else values
+    findings = yield from _findings(check, values, known_values, thresholds)
+    title, notes = _(check.title), [_(check.note)]
+    is_blank = np.isnan([finding.values for finding in findings])
+
+    if declared.takes_standard and STANDARD in thresholds:
+        fuzzy, unanswered = _fuzzy_evaluation(read.table, Standard.of(thresholds[STANDARD]))
+        problems += unanswered
+        note = _("Fuzzy evaluation gives the standard's grade of largest weighted membership.")
+        if is_blank[0].all():
+            return ClassicalCheck(_("Fuzzy evaluation"), (note,), read.names, fuzzy, (*problems,))
+        findings, notes = (*findings, *fuzzy), [*notes, note]
+    if is_blank.any():
+        problems.append(Problem("check-incomplete", _(check.needs), "notice"))
+    return ClassicalCheck(title, tuple(notes), read.names, findings, tuple(problems))
+
+
+def _possible_values(read: TableValues, study: Study) -> tuple[Values, list[Problem]]:
+    values, problems = dict(read.values), list(read.unit_problems())
+    for column in (*study.inputs, *study.stand_ins):
+        key = column.key
+        if key in read.by_name and read.by_name[key].key and column.levels:
+            problems += read.unread_problems(key, values[key], level_words(column))
+        if (impossible := column.impossible(values[key])).any():
+            problems += read.impossible_problems(key, impossible, _("The check goes without it."))
+            values[key] = np.where(impossible, np.nan, values[key])
+    return values, problems
+
+
+def _findings(
+    check: Check, values: Values, known: Values, thresholds: Thresholds
+) -> Job[tuple[Finding, ...]]:
+    rows, steps = len(next(iter(values.values()))), []
+    for start in range(0, max(rows, 1), check.rows_per_step):
+        yield Progress(start / max(rows, 1), _(check.title))
+        part = {key: column[start : start + check.rows_per_step] for key, column in values.items()}
+        steps.append(check.run(part, known, thresholds))
+    return tuple(map(_joined, zip(*steps, strict=True)))
+
+
+def _joined(parts: tuple[Finding, ...]) -> Finding:
+    uppers = [part.upper for part in parts if part.upper is not None]
+    values = np.concatenate([part.values for part in parts])
+    return replace(parts[0], values=values, upper=np.concatenate(uppers) if uppers else None)
+
+
+def _fuzzy_evaluation(
+    table: Table, standard: Standard
+) -> tuple[tuple[Finding, ...], list[Problem]]:
+    x = read_like(table, CUSTOM, standard.indicators, ()).matrix(standard.indicators)
+    shares = standard.memberships(x)
+    grade = np.where(np.isnan(x).any(axis=1), np.nan, shares.argmax(axis=1))
+    findings = [
+        Finding("fuzzy_grade", _("Fuzzy grade"), grade, target="grade", words=standard.grades),
+        *(
+            Finding(f"membership_{name}", _("Membership of {grade}").format(grade=name), share)
+            for name, share in zip(standard.grades, shares.T, strict=True)
+        ),
+    ]
+    gaps = zip(standard.indicators, np.isnan(x.T), strict=True)
+    names = name_list(indicator.name for indicator, missing in gaps if missing.any())
+    message = _("Fuzzy evaluation needs every indicator, and some cases lack: {names}.")
+    problem = Problem("check-incomplete", message.format(names=names), "notice")
+    return tuple(findings), [problem] if names else []

@@ -1,0 +1,207 @@
+"""A table's columns as numbers: in the study's units, with derived columns worked out."""
+
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+import pandas as pd
+
+from geoopt_gui.arrays import Flags, Floats
+from geoopt_gui.dataset.labels import as_numbers, places, unread
+from geoopt_gui.dataset.roles import ColumnRole
+from geoopt_gui.i18n import _, name_list
+from geoopt_gui.learning.cases import Label, Variable
+from geoopt_gui.problems import Problem, Severity
+from geoopt_gui.studies.study import Derivation, Study, full_name
+from geoopt_gui.tables.matching import split_unit, states_other_unit
+from geoopt_gui.tables.sheet import Table, cell_text
+from geoopt_gui.tables.units import factor
+
+_MOST_CELLS_REPORTED = 50
+_MOST_NAME_PARTS = 4
+
+
+@dataclass(frozen=True, eq=False)
+class TableValues:
+    """Known cases, new cases and classical checks all read a table through this."""
+
+    table: Table
+    study: Study
+    roles: tuple[ColumnRole, ...]
+
+    @cached_property
+    def by_name(self) -> dict[str, ColumnRole]:
+        """By the study's key, or by header where there is none."""
+        return {role.name: role for role in sorted(self.roles, key=lambda role: bool(role.key))}
+
+    @cached_property
+    def derivations(self) -> dict[str, Derivation]:
+        """Those that the table has the columns for."""
+        return {
+            derivation.key: derivation
+            for derivation in self.study.derivations
+            if all(np.isfinite(self._given[key]).any() for key in derivation.needs)
+        }
+
+    @cached_property
+    def values(self) -> dict[str, Floats]:
+        """Every column of the study. A derived value fills in only where none is given."""
+        values = dict(self._given)
+        for key in self.derivations:
+            values[key] = np.where(np.isnan(values[key]), self.derived(key), values[key])
+        return values
+
+    @cached_property
+    def names(self) -> tuple[str, ...]:
+        parts = [
+            map(cell_text, self.table.frame[role.header].to_numpy(object, na_value=None))
+            for role in self.roles
+            if role.role == "id"
+        ][:_MOST_NAME_PARTS]
+        if not parts:
+            return ("",) * len(self.table.frame)
+        return tuple(" ".join(filter(None, row)) for row in zip(*parts, strict=True))
+
+    def derived(self, key: str) -> Floats:
+        with np.errstate(all="ignore"):
+            values = self.derivations[key].formula(self._given)
+        return np.where(np.isfinite(values), values, np.nan)
+
+    def cells(self, name: str) -> pd.Series:
+        return self.table.frame[self.by_name[name].header]
+
+    def unused_columns(self, variables: Sequence[Variable]) -> set[int]:
+        """The sheet's columns that neither give nor derive any of the variables."""
+        names = {variable.name for variable in variables}
+        for key in names & self.derivations.keys():
+            names.update(self.derivations[key].needs, self.derivations[key].optional)
+        return {
+            self.table.sheet_column(role.header)
+            for role in self.roles
+            if role.name not in names and role.role != "group"
+        }
+
+    def matrix(self, variables: Sequence[Variable]) -> Floats:
+        """(rows, variables), with a class or a category as its place among the levels."""
+        matrix = np.empty((len(self.table.frame), len(variables)))
+        for place, variable in enumerate(variables):
+            matrix[:, place] = self._coded(variable)
+        return matrix
+
+    def given(self, name: str, unit: str) -> Floats:
+        """A column's own numbers: in the study's unit if it is the study's, else in `unit`."""
+        role = self.by_name[name]
+        if role.key:
+            return self._given[name]
+        return as_numbers(self.cells(name), None) * factor(role.unit, unit)
+
+    def impossible(self, name: str) -> Flags:
+        role = self.by_name.get(name)
+        if role and not role.key:
+            return np.zeros(len(self.table.frame), bool)
+        return self.study.columns[name].impossible(self.values[name])
+
+    def impossible_problems(self, key: str, rows: Flags, outcome: str) -> Iterator[Problem]:
+        column, values = self.study.columns[key], self.values[key]
+
+        def message(row: int) -> str:
+            is_low = column.low is not None and values[row] < column.low
+            text = (
+                _("{name} is {value}, below the least possible, {limit}. {outcome}")
+                if is_low
+                else _("{name} is {value}, above the most possible, {limit}. {outcome}")
+            )
+            value = f"{values[row]:g} {column.unit}".strip()
+            limit = f"{column.low if is_low else column.high:g}"
+            return text.format(name=full_name(column), value=value, limit=limit, outcome=outcome)
+
+        return self.cell_problems("impossible-value", key, rows, message)
+
+    def unread_problems(
+        self, name: str, values: Floats, levels: Sequence[Label]
+    ) -> Iterator[Problem]:
+        if name not in self.by_name or not np.isnan(values).any():
+            return iter(())
+        cells = self.cells(name)
+        code, text = "not-a-number", _("“{cell}” is not a number, so it counts as missing.")
+        known = name_list(map(str, levels))
+        if levels:
+            code = "unknown-category"
+            text = _("“{cell}” is none of the known kinds ({known}), so it counts as missing.")
+        return self.cell_problems(
+            code,
+            name,
+            unread(cells, values),
+            lambda row: text.format(cell=cell_text(cells.iloc[row]), known=known),
+        )
+
+    def derivation_notice(self, key: str) -> Iterator[Problem]:
+        if (np.isnan(self._given[key]) & np.isfinite(self.values[key])).any():
+            text = _("{name} is worked out where the table does not give it. {definition}")
+            name, definition = full_name(self.study.columns[key]), _(self.derivations[key].text)
+            yield Problem("derived-column", text.format(name=name, definition=definition), "notice")
+
+    def unit_problems(self, variables: Sequence[Variable] = ()) -> Iterator[Problem]:
+        """For the study's columns, and for those of the variables that are not the study's."""
+        units = {variable.name: variable.unit for variable in variables}
+        for role in self.roles:
+            wanted = self.study.columns[role.key].unit if role.key else units.get(role.name)
+            if wanted is None or not self.cells(role.name).count():
+                continue
+            stated = split_unit(role.header)[1]
+            scale = factor(role.unit, wanted)
+            words = {"header": role.header, "unit": role.unit or "1", "wanted": wanted or "1"}
+            column = self.study.columns.get(role.key)
+            is_foreign = column and wanted and scale == 1 and states_other_unit(role.header, column)
+            if is_foreign or (column and stated and factor(stated, wanted) != scale):
+                text = _("“{header}” is read as {unit}, not as its header would have it.")
+                yield self.problem("unit-doubted", text.format(**words), "warning", role.name)
+            elif column and not stated and scale != 1:
+                text = _("“{header}” states no unit, and is read as {unit}.")
+                yield self.problem("unit-doubted", text.format(**words), "warning", role.name)
+            if scale != 1:
+                text = _("“{header}” is converted from {unit} to {wanted} (× {factor:g}).")
+                message = text.format(factor=scale, **words)
+                yield self.problem("unit-converted", message, "notice", role.name)
+
+    def cell_problems(
+        self, code: str, name: str, rows: Flags, message: Callable[[int], str]
+    ) -> Iterator[Problem]:
+        found = np.flatnonzero(rows).tolist()
+        for row in found[:_MOST_CELLS_REPORTED]:
+            yield self.problem(code, message(row), "warning", name, row)
+        if rest := found[_MOST_CELLS_REPORTED:]:
+            text = _("Further rows with the same problem, from here on: {count}.")
+            yield self.problem(code, text.format(count=len(rest)), "warning", name, rest[0])
+
+    def problem(
+        self, code: str, message: str, severity: Severity, name: str = "", row: int | None = None
+    ) -> Problem:
+        """`row` is a position in the table."""
+        role = self.by_name.get(name)
+        return Problem(
+            code,
+            message,
+            severity,
+            self.table.sheet.name,
+            None if row is None else int(self.table.frame.index[row]),
+            self.table.sheet_column(role.header) if role else None,
+        )
+
+    def _coded(self, variable: Variable) -> Floats:
+        role = self.by_name.get(variable.name)
+        if role and variable.levels:
+            return places(self.cells(role.name), variable.levels, self.study.columns.get(role.key))
+        if role and not role.key:
+            return self.given(role.name, variable.unit)
+        return self.values.get(variable.name, np.full(len(self.table.frame), np.nan))
+
+    @cached_property
+    def _given(self) -> dict[str, Floats]:
+        given = dict.fromkeys(self.study.columns, np.full(len(self.table.frame), np.nan))
+        for role in self.roles:
+            if column := self.study.columns.get(role.key):
+                numbers = as_numbers(self.table.frame[role.header], column)
+                given[role.key] = numbers * factor(role.unit, column.unit)
+        return given

@@ -1,0 +1,1 @@
+"""What stands above the mine, and what the trough does to it."""

@@ -1,0 +1,1 @@
+"""Observation stations, and the parameters that they give."""

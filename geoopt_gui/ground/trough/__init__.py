@@ -1,0 +1,1 @@
+"""The subsidence trough, by the probability integral method."""

@@ -1,0 +1,91 @@
+"""The largest values and where they lie, found apart from any grid's cell size."""
+
+from collections.abc import Callable
+from typing import NamedTuple
+
+import numpy as np
+
+from geoopt_gui.arrays import Floats
+from geoopt_gui.ground.trough import fields
+from geoopt_gui.ground.trough.basin import Basin
+from geoopt_gui.i18n import N_
+
+Evaluate = Callable[[Floats], Floats]
+
+
+class Sought(NamedTuple):
+    label: str
+    quantity: str
+    sign: int
+    """0 for the largest size either way."""
+
+
+SOUGHT = {
+    "W": Sought(N_("Subsidence"), "W", 1),
+    "tilt": Sought(N_("Tilt"), "tilt", 0),
+    "convex": Sought(N_("Convex curvature"), "curvature", 1),
+    "concave": Sought(N_("Concave curvature"), "curvature", -1),
+    "U": Sought(N_("Horizontal movement"), "U", 0),
+    "tension": Sought(N_("Tensile strain"), "strain", 1),
+    "compression": Sought(N_("Compressive strain"), "strain", -1),
+}
+_ZOOMS = 4
+_AROUND = np.stack(np.meshgrid(*[np.linspace(-1, 1, 7)] * 2), axis=-1).reshape(-1, 2)
+
+
+class Extreme(NamedTuple):
+    value: float
+    east: float
+    north: float
+
+
+def extremes(
+    basin: Basin,
+    evaluate: Evaluate,
+    azimuth: float | None = None,
+    known: tuple[Floats, Floats] | None = None,
+) -> dict[str, Extreme]:
+    """Close in on the best of likely places, and of `known` points with their fields."""
+    points = _likely_places(basin)
+    found = evaluate(points)
+    if known:
+        points, found = np.vstack([points, known[0]]), np.hstack([found, known[1]])
+    best = points[_scores(found, azimuth)[1].argmax(axis=1)]
+    each = np.arange(len(SOUGHT))
+    reach = max(source.radius for source in basin.sources) / 4
+    for zoom in range(_ZOOMS):
+        around = best[:, None] + _AROUND * reach / 3**zoom
+        found = evaluate(around.reshape(-1, 2)).reshape(-1, *around.shape[:2])
+        values, scores = (it[each, each] for it in _scores(found, azimuth))
+        best, value = around[each, scores.argmax(axis=1)], values[each, scores.argmax(axis=1)]
+    return {key: Extreme(value[k].item(), *best[k].tolist()) for k, key in enumerate(SOUGHT)}
+
+
+def _scores(found: Floats, azimuth: float | None) -> tuple[Floats, Floats]:
+    """For each of `SOUGHT`, its values and how well they answer it."""
+    along = fields.quantities(found, azimuth)
+    principal = fields.principal_values(found) if azimuth is None else {}
+    values, scores = [], []
+    for _label, quantity, sign in SOUGHT.values():
+        value = principal.get(f"{quantity}_{'max' if sign > 0 else 'min'}", along[quantity])
+        values.append(value)
+        scores.append(sign * value if sign else abs(value))
+    return np.array(values), np.array(scores)
+
+
+def _likely_places(basin: Basin) -> Floats:
+    """Tilt peaks over an edge, strain and curvature 0.4 r to either side, and W further in."""
+    places = []
+    for source in basin.sources:
+        runs = source.ends - source.starts
+        lengths = np.hypot(*runs.T)
+        ends = np.cumsum(lengths)
+        count = int(np.clip(4 * ends[-1] / source.radius, 16, 400))
+        along = (np.arange(count) + 0.5) * ends[-1] / count
+        edge = np.searchsorted(ends, along)
+        tangent = runs[edge] / lengths[edge, None]
+        on_edge = source.origin + source.ends[edge] - tangent * (ends[edge] - along)[:, None]
+        inward = tangent[:, ::-1] * (-1, 1) * source.radius
+        places += [on_edge + share * inward for share in (-0.4, 0, 0.4, 0.8)]
+        places.append(source.origin + source.starts.mean(axis=0, keepdims=True))
+    return np.vstack(places)

@@ -1,0 +1,192 @@
+"""Which panels form one goaf, and the computing area that the offsets leave of each."""
+
+from collections.abc import Iterator, Sequence
+from datetime import date
+from functools import cache, lru_cache
+
+import numpy as np
+import shapely
+from shapely import Geometry
+
+from geoopt_gui.arrays import Floats
+from geoopt_gui.ground.limits import MOST_CORNERS, MOST_PANELS, refuse_over
+from geoopt_gui.ground.panel import Panel, Rectangle
+from geoopt_gui.ground.seam import frame_of
+from geoopt_gui.ground.shapes import closed, common, grown, inset, less, merged
+from geoopt_gui.i18n import _
+from geoopt_gui.problems import ProblemError
+
+Sides = tuple[float, ...]
+"""Offsets in metres at the start, the end, the lower side and the upper side."""
+
+DRAWING_ERROR = 1.0
+"""Edges this many metres apart, or overlapping by as much, are one edge."""
+
+_SAME_SEAM = 0.1
+_SAME_PLANE = 0.02
+_WIDEST_WEDGE = 5.0
+"""Panels that touch may gape by so many metres further on, as a rounded azimuth makes them."""
+
+_SLIGHT_OVERLAP = 0.25
+_SEAL = 0.01
+
+
+class Goafs:
+    """All that does not depend on the parameters. `panels` are in the order of mining."""
+
+    def __init__(self, panels: Sequence[Panel]) -> None:
+        if not panels:
+            raise ProblemError("no-panels", _("There are no panels."))
+        refuse_over(len(panels), MOST_PANELS, _("panels"))
+        corners = sum(len(it.shape) for it in panels if not isinstance(it.shape, Rectangle))
+        refuse_over(corners, MOST_CORNERS, _("polygon corners"))
+
+        self.panels = sorted(panels, key=lambda panel: panel.start or date.min)
+        self.frames = [frame_of(panel) for panel in self.panels]
+        self.outlines = [frame.to_plan(frame.outline) for frame in self.frames]
+        self._tree = shapely.STRtree(self.outlines)
+        self._widest_gap = self._gap(*range(len(panels)))
+        self.group = np.arange(len(panels))
+        self.adjoining: list[list[int]] = [[] for _panel in panels]
+        self._cells = [frame.outline for frame in self.frames]
+        for index in range(len(panels)):
+            self._join_to_earlier(index)
+        self.depths, self.plane_spans = zip(*map(self._plane_of, range(len(panels))), strict=True)
+        self._goaf = cache(self._goaf_of)
+        self.area = lru_cache(4 * len(panels) + 32)(self._area)
+
+    def earlier_within(self, index: int, distance: float) -> list[int]:
+        return [other for other in self._within(index, distance) if other < index]
+
+    def in_one_seam(self, first: int, second: int) -> bool:
+        """Whether two panels lie at about one depth where they are nearest."""
+        nearest = shapely.shortest_line(self.outlines[first], self.outlines[second]).coords
+        one, other = (
+            self.frames[index].depth_under(np.array(end))
+            for index, end in zip((first, second), nearest, strict=True)
+        )
+        return abs(one - other) <= _SAME_SEAM * max(one, other)
+
+    def pillar_between(self, first: int, second: int, widest: float) -> float:
+        """The mean width of a strip of coal that stands between two panels of one goaf, or 0."""
+        cells = {other: self._cell_seen_from(first, other) for other in self._within(first, widest)}
+        pair = [cells[first], self._cell_seen_from(first, second)]
+        strip = less(closed(pair, widest), closed([*pair, *cells.values()], DRAWING_ERROR))
+        return 2 * strip.area / strip.length if strip.area > widest**2 else 0
+
+    def order_along(self, index: int, direction: Floats) -> int:
+        """1 or -1 if the panel continues another, or is continued, with or against a direction."""
+        own = shapely.get_coordinates(self.outlines[index]) @ direction
+        for other in self.adjoining[index]:
+            its = shapely.get_coordinates(self.outlines[other]) @ direction
+            side_by_side = min(own.max(), its.max()) - max(own.min(), its.min())
+            if side_by_side < _SLIGHT_OVERLAP * min(np.ptp(own), np.ptp(its)):
+                return 1 if (its.mean() > own.mean()) == (other > index) else -1
+        return 0
+
+    def span(self, index: int) -> tuple[float, float]:
+        """The lowest and highest v of the panel, with any pillar that was crushed beside it."""
+        return self._cells[index].bounds[1::2]
+
+    def pieces(self, index: int, sides: Sides) -> Iterator[tuple[int, Geometry]]:
+        """The computing area in parts, each with the panel whose mining adds it.
+
+        A panel keeps its offset on a shared edge until the neighbour there is mined.
+        """
+        members = self._members(index, sides)
+        whole, before = self.area(index, sides), shapely.Polygon()
+        for stage in members[members.index(index) : -1]:
+            mined = tuple(member for member in members if member <= stage)
+            so_far = common(self._inside(index, mined, sides), whole)
+            yield stage, less(so_far, before)
+            before = merged(before, so_far)
+        yield members[-1], whole if before.is_empty else less(whole, before)
+
+    def is_narrow(self, index: int, sides: Sides) -> bool:
+        """Whether the offsets take over half the goaf's width on a good part of this panel."""
+        doubled = tuple(2 * max(side, 0) - _SEAL for side in sides)
+        core = inset(self._goaf(index, self._members(index, doubled, 2)), doubled)
+        wide = common(inset(core, [-side for side in doubled]), self._cells[index])
+        return wide.area < 0.95 * self._cells[index].area
+
+    def _plane_of(self, index: int) -> tuple[float, tuple[float, float]]:
+        """The mean depth, and the lowest and highest v, of its goaf's panels in its plane.
+
+        Parts that share these act as their whole.
+        """
+        frame, own = self.frames[index], self.panels[index].seam.depth
+        mates = np.flatnonzero(self.group == self.group[index])
+        if not frame.sin_dip or len(mates) == 1:
+            return own, self.span(index)
+        outlines = self._tree.geometries[mates]
+        depths = np.array([self.panels[mate].seam.depth for mate in mates])
+        centres = shapely.get_coordinates(shapely.centroid(outlines))
+        in_plane = np.isclose(frame.depth_under(centres), depths, rtol=_SAME_PLANE)
+        mean = own + float(np.average(depths - own, weights=shapely.area(outlines) * in_plane))
+        return mean, frame.from_plan(shapely.multipolygons(outlines[in_plane])).bounds[1::2]
+
+    def _area(self, index: int, sides: Sides) -> Geometry:
+        return self._inside(index, self._members(index, sides), sides)
+
+    def _inside(self, index: int, members: tuple[int, ...], sides: Sides) -> Geometry:
+        goaf, cell = self._goaf(index, members), self._cells[index]
+        if len(members) == 1:
+            return inset(cell, sides)
+        computing = inset(goaf, sides)
+        area = common(computing, cell)
+        if any(outward := [min(side, 0) for side in sides]):
+            rim = common(less(computing, goaf), inset(cell, outward))
+            if earlier := members[: members.index(index)]:
+                rim = less(rim, inset(self._goaf(index, earlier), outward))
+            area = merged(area, rim)
+        return area
+
+    def _members(self, index: int, sides: Sides, times: float = 1) -> tuple[int, ...]:
+        """The panels of the same goaf that are near enough to bear on this one's offsets."""
+        if (self.group == self.group[index]).sum() == 1:
+            return (index,)
+        reach = 2 * times * max(map(abs, sides)) + self._widest_gap
+        near = self._within(index, reach)
+        return tuple(other for other in near if self.group[other] == self.group[index])
+
+    def _goaf_of(self, index: int, members: tuple[int, ...]) -> Geometry:
+        if members == (index,):
+            return self._cells[index]
+        return closed([self._cell_seen_from(index, member) for member in members], DRAWING_ERROR)
+
+    def _cell_seen_from(self, index: int, other: int) -> Geometry:
+        if other == index:
+            return self._cells[index]
+        return self.frames[index].from_plan(self.frames[other].to_plan(self._cells[other]))
+
+    def _within(self, index: int, distance: float) -> list[int]:
+        return sorted(self._tree.query(self.outlines[index], "dwithin", distance).tolist())
+
+    def _gap(self, *indices: int) -> float:
+        crushed = (self.panels[index].mining.crushed_pillar for index in indices)
+        return max(DRAWING_ERROR, *crushed) + _SEAL
+
+    def _joins(self, first: int, second: int) -> bool:
+        one, other = self.outlines[first], self.outlines[second]
+        return (
+            one.distance(other) <= self._gap(first, second)
+            and (one & other).area < _SLIGHT_OVERLAP * min(one.area, other.area)
+            and self.in_one_seam(first, second)
+        )
+
+    def _join_to_earlier(self, index: int) -> None:
+        """Give the panel the gaps between it and the goaf that it adjoins."""
+        near = self.earlier_within(index, self._widest_gap)
+        joined = [other for other in near if self._joins(index, other)]
+        if not joined:
+            return
+        for other in joined:
+            self.adjoining[index].append(other)
+            self.adjoining[other].append(index)
+        self.group[np.isin(self.group, self.group[joined])] = index
+        own = self._cells[index]
+        gap = max(self._gap(index, *joined), _WIDEST_WEDGE) / self.frames[index].cos_dip
+        others = [self._cell_seen_from(index, other) for other in joined]
+        filling = common(less(closed([own, *others], gap), merged(own, *others)), grown(own, gap))
+        if filling.area > _SEAL * own.length / 10:
+            self._cells[index] = closed([own, filling], _SEAL)

@@ -1,0 +1,103 @@
+"""The trough on a regular grid: its contours, and the land between them."""
+
+import math
+from dataclasses import dataclass
+
+import contourpy
+import numpy as np
+
+from geoopt_gui.arrays import Floats
+from geoopt_gui.ground.limits import MOST_POINTS, refuse_over
+from geoopt_gui.ground.trough.basin import Basin
+from geoopt_gui.i18n import _
+from geoopt_gui.problems import ProblemError
+
+_MARGIN_RADII = 1.4
+_USUAL_POINTS, _DENSE_POINTS = 40_000, 400_000
+FAIR_CELLS_PER_RADIUS = 5
+
+
+@dataclass(frozen=True, eq=False)
+class Grid:
+    """The centres of square cells. Values on it are (north, east)."""
+
+    east: Floats
+    north: Floats
+    cell: float
+
+    @property
+    def points(self) -> Floats:
+        return np.stack(np.meshgrid(self.east, self.north), axis=-1).reshape(-1, 2)
+
+    @property
+    def shape(self) -> tuple[int, int]:
+        return len(self.north), len(self.east)
+
+    def contours(self, values: Floats, levels: Floats) -> dict[float, list[Floats]]:
+        lines = contourpy.contour_generator(self.east, self.north, values).multi_lines(levels)
+        return {
+            level: [np.asarray(line) for line in found]
+            for level, found in zip(levels.tolist(), lines, strict=True)
+        }
+
+    def value_at(self, values: Floats, east: float, north: float) -> float | None:
+        """Interpolated, or None outside the grid."""
+        column, row = (east - self.east[0]) / self.cell, (north - self.north[0]) / self.cell
+        if not (0 <= column < len(self.east) - 1 and 0 <= row < len(self.north) - 1):
+            return None
+        around = values[int(row) : int(row) + 2, int(column) : int(column) + 2]
+        return float(np.array([1 - row % 1, row % 1]) @ around @ (1 - column % 1, column % 1))
+
+    def area_above(self, values: Floats, level: float) -> float:
+        """In m². Holes run the other way round, so their signed areas subtract."""
+        east, north = self.east - self.east[0], self.north - self.north[0]
+        rings = contourpy.contour_generator(east, north, values, fill_type="OuterOffset")
+        area = 0.0
+        for corners, offsets in zip(*rings.filled(level, np.inf), strict=True):
+            for ring in np.split(np.asarray(corners), np.asarray(offsets)[1:-1]):
+                area += (ring[:-1, 0] @ ring[1:, 1] - ring[1:, 0] @ ring[:-1, 1]) / 2
+        return area
+
+
+def extent_along(basin: Basin, direction: Floats) -> tuple[float, float]:
+    """How far the ground moves enough to matter."""
+    ends = [
+        np.add(source.extent(direction), np.array([-1, 1]) * _MARGIN_RADII * max(source.radii))
+        for source in basin.sources
+    ]
+    return np.min(ends), np.max(ends)
+
+
+def smallest_radius(basin: Basin) -> float:
+    return min(min(source.radii) for source in basin.sources)
+
+
+def grid_over(basin: Basin, cell: float | None = None) -> Grid:
+    low, high = np.transpose([extent_along(basin, direction) for direction in np.eye(2)])
+    if cell is None:
+        area, length = np.prod(high - low), max(high - low)
+        wanted = min(math.sqrt(area / _USUAL_POINTS), smallest_radius(basin) / 10)
+        cell = _round_up(max(wanted, math.sqrt(area / _DENSE_POINTS), length / 4000))
+    elif not 0.01 <= cell <= 1000:
+        raise ProblemError("bad-cell", _("The cell size must be from 0.01 to 1,000 m."))
+    first, last = np.floor(low / cell), np.ceil(high / cell)
+    refuse_over(int(np.prod(last - first + 1)), MOST_POINTS, _("grid points"))
+    east, north = (np.arange(a, b + 1) * cell for a, b in zip(first, last, strict=True))
+    return Grid(east, north, cell)
+
+
+def contour_levels(key: str, values: Floats, affected: float) -> Floats:
+    """Round values within the range. Subsidence starts at the line that bounds affected land."""
+    largest = abs(values).max()
+    if largest < 1e-9:
+        return np.empty(0)
+    step = _round_up(largest / (10 if values.min() > -largest / 10 else 6))
+    levels = np.round(np.arange(-10, 11) * step, 12)
+    if key == "W":
+        levels = np.append(affected, levels[levels > affected])
+    return levels[(levels != 0) & (levels > values.min()) & (levels < values.max())]
+
+
+def _round_up(value: float) -> float:
+    power = 10.0 ** math.floor(math.log10(value))
+    return next(step * power for step in (1, 2, 2.5, 5, 10) if step * power >= value)

@@ -1,0 +1,58 @@
+"""Lines across the trough, with the quantities along them."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from geoopt_gui.arrays import Floats
+from geoopt_gui.ground.panel import Position
+from geoopt_gui.ground.trough import fields
+from geoopt_gui.ground.trough.basin import Basin
+from geoopt_gui.ground.trough.grid import extent_along, smallest_radius
+from geoopt_gui.i18n import N_
+
+TITLES = {"strike": N_("Along strike"), "dip": N_("Along dip"), "line": N_("Own line")}
+
+Profiles = dict[str, Floats]
+
+
+@dataclass(frozen=True, eq=False)
+class Section:
+    """Values are taken along the line. Each of `band` is (2, points): its low and high edge."""
+
+    points: Floats
+    values: Profiles
+    without_offsets: Profiles | None = None
+    band: Profiles | None = None
+
+    @property
+    def distances(self) -> Floats:
+        return np.hypot(*(self.points - self.points[0]).T)
+
+
+def profiles(points: Floats, found: Floats) -> Profiles:
+    return fields.quantities(found, line_azimuth(points))
+
+
+def line_azimuth(points: Floats) -> float:
+    return fields.azimuth_of(points[-1] - points[0])
+
+
+def section_lines(
+    basin: Basin, index: int, own: tuple[Position, Position] | None
+) -> dict[str, Floats]:
+    """The principal sections through the middle of one panel's trough, and the user's own."""
+    frame = basin.goafs.frames[index]
+    middle = np.array(frame.outline.centroid.coords[0])
+    centre = frame.origin + frame.projected(middle, basin.terms[index].cot_theta)
+    ends = {
+        key: centre + np.outer(extent_along(basin, direction) - centre @ direction, direction)
+        for key, direction in zip(("strike", "dip"), frame.axes, strict=True)
+    }
+    if own and own[0] != own[1]:
+        ends["line"] = np.array(own)
+    step = smallest_radius(basin) / 20
+    return {
+        key: np.linspace(start, end, int(np.clip(np.hypot(*(end - start)) / step, 200, 2000)) + 1)
+        for key, (start, end) in ends.items()
+    }

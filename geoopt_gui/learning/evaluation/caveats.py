@@ -1,0 +1,78 @@
+"""What a reader of a model's results must know besides the scores."""
+
+import numpy as np
+
+from geoopt_gui.arrays import Floats
+from geoopt_gui.i18n import _, name_list
+from geoopt_gui.learning.cases import Variable
+from geoopt_gui.learning.model.trained import TrainedModel
+from geoopt_gui.learning.training.readiness import LEAST_ROWS
+from geoopt_gui.problems import Problem
+
+# A deviation under this share of the mean makes any prediction's relative error look small.
+NARROW_SPREAD = 0.12
+
+
+def synthetic_problems(model: TrainedModel) -> list[Problem]:
+    message = _("Trained on synthetic rows: demonstration data, not for design.")
+    return [Problem("synthetic", message)] if model.cases.synthetic else []
+
+
+def training_problems(model: TrainedModel) -> list[Problem]:
+    """What was filled in or left out."""
+    cases = model.cases
+    untrained = _("{target} was not trained: it needs {least} measured cases whose values differ.")
+    return [
+        *(
+            Problem("untrained", untrained.format(target=target.title, least=LEAST_ROWS))
+            for target in model.untrained
+        ),
+        *_naming(
+            "imputed",
+            _("Missing inputs were filled with the training mean, inside each fold: {names}."),
+            _gaps(cases.inputs, cases.x),
+        ),
+        *_naming(
+            "missing-targets",
+            _("Rows with a missing target were left out for that target only: {names}."),
+            _gaps(cases.targets, cases.y),
+        ),
+        *_naming(
+            "poor-fit",
+            _(
+                "Excluded from training as poor fits, but still in the scores and intervals: "
+                "{names}."
+            ),
+            [cases.names[row] for row in np.flatnonzero(cases.poor_fit)],
+        ),
+    ]
+
+
+def score_problems(model: TrainedModel) -> list[Problem]:
+    """Where relative errors mislead."""
+    targets = zip(model.cases.targets, model.cases.y.T, strict=True)
+    numbers = [(target.title, y) for target, y in targets if not target.levels]
+    return [
+        *_naming(
+            "relative-undefined",
+            _("Relative errors are undefined where a measured value is 0, as in: {names}."),
+            [title for title, y in numbers if np.any(y == 0)],
+        ),
+        *_naming(
+            "relative-flatters",
+            _(
+                "Relative errors flatter a target that varies little for its size, such as: "
+                "{names}."
+            ),
+            [title for title, y in numbers if np.nanstd(y) < NARROW_SPREAD * abs(np.nanmean(y))],
+        ),
+    ]
+
+
+def _gaps(variables: tuple[Variable, ...], values: Floats) -> list[str]:
+    counts = zip(variables, np.isnan(values).sum(axis=0), strict=True)
+    return [f"{variable.title} ({count})" for variable, count in counts if count]
+
+
+def _naming(code: str, message: str, names: list[str]) -> list[Problem]:
+    return [Problem(code, message.format(names=name_list(names)), "notice")] if names else []

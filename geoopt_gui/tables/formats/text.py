@@ -1,0 +1,144 @@
+"""Cells from delimited text, whether in a file or pasted."""
+
+import csv
+import re
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from itertools import islice
+
+import chardet
+import numpy as np
+
+from geoopt_gui.i18n import _
+from geoopt_gui.problems import ProblemError
+from geoopt_gui.tables.cells import Kind, kind_of, parse_number, text_cell
+from geoopt_gui.tables.formats.grid import stacked
+from geoopt_gui.tables.limits import too_large
+from geoopt_gui.tables.sheet import Cell, Sheet
+
+SEPARATORS = ("\t", ";", "|", ",", "，", "；", " ")
+# A table has too few words to tell more apart: σθ in GBK passes for Big5, and ° for Thai.
+ENCODINGS = (
+    *("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32"),
+    *("gb18030", "cp1252", "cp1251"),
+)
+SAMPLE_LINES = 200
+LONGEST_LINE = 1_000_000
+
+
+def decoded(data: bytes, encoding: str | None) -> tuple[str, str]:
+    """The text and its encoding."""
+    if not encoding:
+        encoding = chardet.detect(
+            data, include_encodings=ENCODINGS, prefer_superset=False, max_bytes=len(data)
+        )["encoding"]
+    if encoding is None:
+        raise not_a_table()
+    try:
+        return data.decode(encoding), encoding
+    except LookupError:
+        message = _("There is no encoding called {encoding}. Try utf-8, gb18030 or cp1252.")
+    except UnicodeError:
+        message = _(
+            "The file is not {encoding} text. Choose another encoding, or save it as .xlsx."
+        )
+    raise ProblemError("wrong-encoding", message.format(encoding=encoding))
+
+
+def not_a_table() -> ProblemError:
+    message = _(
+        "This file is not a table that GeoOpt can read. Save the table as .xlsx or .csv, "
+        "or copy its cells and paste them."
+    )
+    return ProblemError("not-a-table", message)
+
+
+def sheet_from_text(text: str, encoding: str | None = None) -> Sheet:
+    text = text.removeprefix("\ufeff")
+    if "\0\0" in text[:1000] or re.match(
+        r"\s*(?:<[?!]|<html|<table|%PDF|\{\s*\"|\[\s*\{)", text, re.I
+    ):
+        raise not_a_table()
+    text = text.replace("\0", "")
+    sample = [line for line in islice(_lines(text), SAMPLE_LINES) if line.strip()]
+    separator = max(SEPARATORS, key=lambda separator: _fitness(sample, separator))
+    if separator == "," and _is_one_column_of_decimal_commas(sample):
+        separator = "\t"
+    if separator != " ":
+        cells, remarks = stacked(split_rows(text, separator))
+        return Sheet("", cells, encoding, remarks=tuple(remarks))
+    width = _usual_width([_words(line) for line in sample])
+    cells, remarks = stacked(_spaced_row(line, width) for line in _lines(text))
+    for row in np.flatnonzero(np.equal(cells[:, width - 1], np.array(None))).tolist():
+        if any(kind_of(cell) == Kind.NUMBER for cell in cells[row]):
+            remarks.append(("short-line", row, None))
+    return Sheet("", cells, encoding, remarks=tuple(remarks))
+
+
+def split_rows(text: str, separator: str) -> Iterator[list[Cell]]:
+    reader = csv.reader(_lines(text), delimiter=separator, skipinitialspace=True, strict=True)
+    count = 0
+    try:
+        for row in reader:
+            count += 1
+            yield list(map(text_cell, row))
+    except csv.Error:
+        message = _("A quotation mark in this row is not closed properly. Remove or double it.")
+        raise ProblemError("open-quote", message, row=count) from None
+
+
+def _lines(text: str) -> Iterator[str]:
+    for match in re.finditer(r"[^\r\n]*(?:\r*\n|\r)|[^\r\n]+", text):
+        if match.end() - match.start() > LONGEST_LINE:
+            raise too_large()
+        yield match[0]
+
+
+def _fitness(lines: list[str], separator: str) -> float:
+    """The right separator gives rows of one length, and as many numbers as any."""
+    if separator == " ":
+        rows = [_words(line) for line in lines]
+    else:
+        try:
+            rows = list(csv.reader(lines, delimiter=separator, skipinitialspace=True))
+        except csv.Error:
+            return 0.0
+    width = _usual_width(rows)
+    if width < 2:
+        return 0.0
+    cells = [cell for row in rows if len(row) == width for cell in row[:50] if cell]
+    numbers = sum(parse_number(cell, ".") is not None for cell in cells) / max(len(cells), 1)
+    regular = sum(len(row) == width for row in rows) / len(rows)
+    # Spaces also stand inside cells, so they must do clearly better than a real separator.
+    return (numbers + 0.1) * (regular + 1) * (0.8 if separator == " " else 1)
+
+
+def _usual_width(rows: list[list[str]]) -> int:
+    """The commonest length of a row, titles and notes aside. It is 1 for a list of numbers."""
+    widths = Counter(len(row) for row in rows if len(row) > 1)
+    lone_numbers = sum(len(row) == 1 and kind_of(row[0]) == Kind.NUMBER for row in rows)
+    if lone_numbers >= widths.total():
+        return 1
+    return max(widths, key=lambda width: (widths[width], width))
+
+
+def _is_one_column_of_decimal_commas(lines: list[str]) -> bool:
+    return "," not in lines[0] and all(parse_number(line, ",") is not None for line in lines[1:])
+
+
+def _words(line: str) -> list[str]:
+    """Split at spaces, but not inside quotes or before a unit in brackets."""
+    words = re.findall(r'"[^"]*"|\S+(?: [(\[（][^\s\d][^\s]*)?', line)
+    return [word.strip('"') for word in words]
+
+
+def _spaced_row(line: str, width: int) -> Sequence[Cell]:
+    words = _words(line)
+    if len(words) == width + 1 and words[0] in ("#", "%"):
+        return words[1:] if kind_of(words[1]) == Kind.TEXT else [line.strip()]
+    if len(words) == width or not words:
+        return words
+    if len(aligned := re.split(r"\s{2,}|\t", line.strip())) == width:
+        return aligned
+    is_case = 2 * sum(kind_of(word) != Kind.TEXT for word in words) >= len(words)
+    return words if is_case else [line.strip()]

@@ -1,0 +1,178 @@
+"""What reading found, in words. The lists stay short however large the table is."""
+
+from collections.abc import Iterator
+from itertools import groupby, islice
+
+import numpy as np
+import pandas as pd
+
+from geoopt_gui.arrays import Flags, Floats, Ints
+from geoopt_gui.i18n import N_, _
+from geoopt_gui.problems import Problem, Severity
+from geoopt_gui.tables.parsing.statistics import ends_with_mean
+from geoopt_gui.tables.parsing.values import Findings, RawColumn, distinct_first
+from geoopt_gui.tables.sheet import Cells, Layout, Reason, Sheet, cell_text
+
+MOST_LISTED = 20
+CELLS_LISTED_PER_TABLE = 1000
+
+_BY_CELL: dict[str, tuple[Severity, str]] = {
+    "not-a-number": (
+        "warning",
+        N_("“{text}” in {column} is not a single number, so it is missing. Type one number."),
+    ),
+    "ambiguous-number": (
+        "error",
+        N_(
+            "“{text}” in {column} could have a decimal mark or a thousands separator. "
+            "Choose the decimal mark, or retype the number."
+        ),
+    ),
+    "missing-marker": ("notice", N_("“{text}” in {column} is read as a missing value.")),
+    "error-cell": ("warning", N_("{column} holds the error {text}, so the value is missing.")),
+    "formula-without-value": (
+        "warning",
+        N_(
+            "A formula in {column} has no stored result, so the value is missing. "
+            "Open the file in Excel and save it again."
+        ),
+    ),
+}
+_BY_COLUMN: dict[str, tuple[Severity, str]] = {
+    "empty-cells": ("notice", N_("Empty cells in {column}: {count}. This is the first.")),
+    "unit-in-cell": (
+        "notice",
+        N_("“{text}” in {column} is read as {value}. Cells with a unit after the number: {count}."),
+    ),
+    "percent-as-fraction": (
+        "notice",
+        N_("“{text}” in {column} is read as {value}. Percentages read as fractions: {count}."),
+    ),
+    "thousands-separator": (
+        "notice",
+        N_("“{text}” in {column} is read as {value}. Cells with a thousands separator: {count}."),
+    ),
+    "decimal-comma": (
+        "notice",
+        N_("“{text}” in {column} is read as {value}. Cells with a decimal comma: {count}."),
+    ),
+    "respelt-label": (
+        "notice",
+        N_("“{text}” in {column} is read as “{value}”. Cells with another spelling: {count}."),
+    ),
+    "no-single-numbers": (
+        "warning",
+        N_("{column} holds ranges, limits or mixed units such as “{text}”, so it is read as text."),
+    ),
+    "mixed-column": (
+        "warning",
+        N_("{column} mixes numbers with more text such as “{text}”, so all of it is read as text."),
+    ),
+}
+_LEFT_OUT: dict[Reason, tuple[Severity, str]] = {
+    "title": ("notice", N_("Left out as text above the table: {rows}.")),
+    "note": ("notice", N_("Left out as notes: {rows}.")),
+    "statistics": ("notice", N_("Left out as statistics, such as a mean or a total: {rows}.")),
+    "repeated-header": ("notice", N_("Left out as a repeat of the header: {rows}.")),
+    "other-table": ("warning", N_("Left out as part of another table on the sheet: {rows}.")),
+}
+_REMARKS = {
+    "far-cell": N_("This cell lies far from the table and is left out."),
+    "short-line": N_(
+        "This line has too few values, and spaces do not show which are missing. "
+        "Check that each value is in its own column."
+    ),
+    "damaged-styles": N_("The workbook's formatting is damaged, so dates are read as numbers."),
+}
+
+
+def column_problems(
+    sheet: str,
+    rows: Ints,
+    column: int,
+    raw: RawColumn,
+    values: Floats | Cells,
+    findings: Findings,
+    columns: int,
+) -> Iterator[Problem]:
+    """`rows` and `column` place `raw` on the sheet, which has so many `columns` in all."""
+    most = max(CELLS_LISTED_PER_TABLE // columns, 5)
+    for code, places in findings.items():
+        severity, message = _BY_CELL.get(code) or _BY_COLUMN[code]
+        ordered = distinct_first(raw.cells, places)
+        for place in sorted(islice(ordered, most)) if code in _BY_CELL else [min(places)]:
+            text = _(message).format(
+                text=_shortened(cell_text(raw.cells[place])),
+                column=raw.header,
+                value=cell_text(values[place]),
+                count=len(places),
+            )
+            yield Problem(code, text, severity, sheet, int(rows[place]), column)
+        if code in _BY_CELL and len(places) > most:
+            text = _(
+                "Further cells in {column} with the same problem as “{text}”: {count}."
+            ).format(
+                column=raw.header,
+                text=_shortened(cell_text(raw.cells[place := next(ordered)])),
+                count=len(places) - most,
+            )
+            yield Problem(code, text, severity, sheet, int(rows[place]), column)
+
+
+def layout_problems(sheet: Sheet, layout: Layout, outside: Flags) -> Iterator[Problem]:
+    """`outside` marks the filled cells that lie beside the table."""
+    if not layout.header_rows:
+        message = _("No header was found, so the first row is read as a case.")
+        yield Problem("no-header", message, "notice", sheet.name)
+    for reason, (severity, message) in _LEFT_OUT.items():
+        runs = _runs(sorted(row for row, why in layout.left_out.items() if why == reason))
+        for place, (first, last) in enumerate(runs[:MOST_LISTED]):
+            if place == MOST_LISTED - 1 and len(runs) > MOST_LISTED:
+                rows = _("row {first} and further rows down to row {last}")
+                last = runs[-1][1]
+            else:
+                rows = _("this row") if first == last else _("rows {first} to {last}")
+            text = _(message).format(rows=rows.format(first=first + 1, last=last + 1))
+            yield Problem(f"left-out-{reason}", text, severity, sheet.name, first)
+    for column in np.flatnonzero(outside.any(axis=0)).tolist():
+        row = int(outside[:, column].argmax())
+        message = _(
+            "“{text}” lies outside the table's columns and is left out. Check that its row has "
+            "not slipped sideways. Such cells in this column: {count}."
+        ).format(
+            text=_shortened(cell_text(sheet.cells[row, column])), count=outside[:, column].sum()
+        )
+        yield Problem("outside-table", message, "warning", sheet.name, row, column)
+    for code, *place_on_sheet in sheet.remarks[:MOST_LISTED]:
+        yield Problem(code, _(_REMARKS[code]), "warning", sheet.name, *place_on_sheet)
+
+
+def doubts(
+    sheet: str, layout: Layout, headers: list[str], frame: pd.DataFrame
+) -> Iterator[Problem]:
+    """What may not be as it seems, and is left as it is."""
+    if ends_with_mean(frame.select_dtypes(float).to_numpy()):
+        message = _(
+            "This row equals the mean or the sum of the rows above it. "
+            "Exclude it if it is not a case."
+        )
+        yield Problem("maybe-statistics", message, "warning", sheet, int(frame.index[-1]))
+    width = len(set(headers))
+    if 1 < width < len(headers) and headers[width:] == headers[:-width]:
+        message = _(
+            "The same headers start again here. If the table continues in these columns, "
+            "move their rows under the first ones."
+        )
+        place = layout.header_rows[-1], layout.columns[width]
+        yield Problem("repeated-columns", message, "warning", sheet, *place)
+
+
+def _runs(rows: list[int]) -> list[tuple[int, int]]:
+    groups = groupby(enumerate(rows), lambda pair: pair[1] - pair[0])
+    runs = [[row for _place, row in group] for _key, group in groups]
+    return [(run[0], run[-1]) for run in runs]
+
+
+def _shortened(text: str) -> str:
+    text = " ".join(text.split())
+    return text if len(text) <= 40 else text[:39] + "…"
