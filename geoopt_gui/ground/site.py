@@ -1,71 +1,86 @@
-"""What a project saves of a mine plan. Positions are rows of (east, north) in metres."""
+"""What a project saves of a mine plan. Positions are (east, north) in metres."""
 
 from dataclasses import dataclass, field
-
-import numpy as np
+from typing import Literal
+from uuid import uuid4
 
 from geoopt_gui.arrays import Floats
-from geoopt_gui.ground.panel import Panel, Position, coordinate
+from geoopt_gui.ground.objects.protected import Buildings, Line, Tower
+from geoopt_gui.ground.panel import Panel, Position
+from geoopt_gui.ground.surveys.survey import Survey, SurveyLine
 from geoopt_gui.i18n import N_
 from geoopt_gui.settings import Settings, setting
 
 
 @dataclass(frozen=True, eq=False)
-class Buildings:
-    names: tuple[str, ...] = ()
-    positions: Floats = field(default_factory=lambda: np.empty((0, 2)))
-    synthetic: bool = False
+class BaseLayer:
+    """One layer of the mine's drawing, which lies under the map and is not assessed.
+
+    `strokes` is (points, 2), with a row of NaN between one polyline and the next.
+    """
+
+    name: str
+    strokes: Floats
+    labels: tuple[tuple[Position, str], ...] = ()
+
+
+class Doubts(Settings):
+    """Which readings of the plan are worked out where it allows two."""
+
+    pillars: Literal["both", "standing", "crushed"] = setting(
+        "both",
+        N_("Doubtful pillars"),
+        N_("A pillar that is neither plainly crushed nor plainly stable may act either way."),
+        choices={"both": N_("Take the worse"), "standing": N_("Stand"), "crushed": N_("Crushed")},
+    )
+    offsets: Literal["both", "kept", "dropped"] = setting(
+        "both",
+        N_("Offsets of narrow panels"),
+        N_("Where the offsets take much of a panel's width, its trough hangs on s/H."),
+        choices={"both": N_("Take the worse"), "kept": N_("Keep"), "dropped": N_("Leave out")},
+    )
+
+
+class Change(Settings):
+    """What a scenario does differently in one panel."""
+
+    stop_short: float = setting(
+        0.0,
+        N_("Stop short by"),
+        N_("The face stops this far before the panel's end, measured in plan."),
+        low=0,
+        high=100_000,
+        unit="m",
+    )
+    height: float | None = setting(
+        None,
+        N_("Mining height"),
+        N_("A thinner cut. Left empty, it is the panel's own thickness."),
+        low=0.01,
+        high=100,
+        unit="m",
+    )
 
 
 @dataclass(frozen=True, eq=False)
-class Survey:
-    """Points have `positions`, or else `distances` along a line.
+class Scenario:
+    """Another way to mine the plan, as changes by the id of the panel.
 
-    `measured` is (points, 4) in mm with NaN for a gap: subsidence, and movement to the east, to
-    the north and along the line.
+    Whatever it does not change follows the plan, so scenarios never compare stale parameters.
     """
 
-    names: tuple[str, ...]
-    measured: Floats
-    positions: Floats | None = None
-    distances: Floats | None = None
-    synthetic: bool = False
-
-    @property
-    def chainage(self) -> Floats:
-        """The distances as given, or else from point to point."""
-        if self.positions is None:
-            return np.asarray(self.distances)
-        return np.append(0, np.cumsum(np.hypot(*np.diff(self.positions, axis=0).T)))
-
-
-class SurveyLine(Settings):
-    """Where a survey that is given by distance lies."""
-
-    line_azimuth: float | None = setting(
-        None,
-        N_("Line azimuth"),
-        N_("The way that distance grows. Left empty, the line crosses the panel toward the rise."),
-        low=-360,
-        high=720,
-        unit="°",
-    )
-    line_north: float | None = coordinate(
-        None,
-        N_("Line origin north"),
-        N_("Left empty, the line runs through the panel's centre and its origin is fitted."),
-    )
-    line_east: float | None = coordinate(
-        None,
-        N_("Line origin east"),
-        N_("Left empty, the line runs through the panel's centre and its origin is fitted."),
-    )
+    name: str
+    changes: dict[str, Change] = field(default_factory=dict)
+    id: str = field(default_factory=lambda: uuid4().hex)
 
 
 @dataclass(frozen=True, eq=False)
 class Site:
-    """`bounds` are the back-analysis's, and equal ones fix a parameter. `limits` replace figures of
-    resources/ground/limits.csv.
+    """A mine plan, what stands above it and what was measured there.
+
+    `limits` replace figures of resources/ground/limits.csv, and `kind_limits` are the user's own
+    for each other kind of object. `scenario` is the id of the one that is assessed, or empty for
+    the plan itself. `bounds` are the back-analysis's, and equal ones fix a parameter.
     """
 
     panels: tuple[Panel, ...] = ()
@@ -75,7 +90,16 @@ class Site:
     line: SurveyLine = field(default_factory=SurveyLine)
     bounds: dict[str, tuple[float, float]] = field(default_factory=dict)
     limits: dict[str, float] = field(default_factory=dict)
+    lines: tuple[Line, ...] = ()
+    towers: tuple[Tower, ...] = ()
+    base: tuple[BaseLayer, ...] = ()
+    kind_limits: dict[str, dict[str, float]] = field(default_factory=dict)
+    contour_levels: dict[str, tuple[float, ...]] = field(default_factory=dict)
+    doubts: Doubts = field(default_factory=Doubts)
+    scenarios: tuple[Scenario, ...] = ()
+    scenario: str = ""
 
     @property
     def synthetic(self) -> bool:
-        return self.buildings.synthetic or any(panel.synthetic for panel in self.panels)
+        listed = (self.panels, self.lines, self.towers)
+        return self.buildings.synthetic or any(it.synthetic for part in listed for it in part)
