@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from itertools import count
 
-from geoopt_gui.ground.panel import Panel, Rectangle
+from geoopt_gui.ground.panel import PARAMETERS, Panel, Rectangle, Seam
 from geoopt_gui.ground.seam import plan_outline
 
 
@@ -14,7 +14,10 @@ def unused_name(panels: Sequence[Panel]) -> str:
 
 
 def beside(panels: Sequence[Panel], like: Panel | None = None, polygon: bool = False) -> Panel:
-    """A panel with the seam and parameters of `like`, a depth to the north of all others."""
+    """A panel with the seam and parameters of `like`, a depth to the north of all others.
+
+    All its values are stand-ins until they are given.
+    """
     like = like or Panel("")
     shape = like.shape if isinstance(like.shape, Rectangle) else Rectangle()
     if panels:
@@ -22,7 +25,15 @@ def beside(panels: Sequence[Panel], like: Panel | None = None, polygon: bool = F
         shape = shape.changed(
             east=round(east), north=round(north + like.seam.depth + shape.dip_length)
         )
-    panel = Panel(unused_name(panels), shape, like.seam, like.parameters, synthetic=like.synthetic)
+    panel = Panel(
+        unused_name(panels),
+        shape,
+        like.seam,
+        like.parameters,
+        synthetic=like.synthetic,
+        seam_name=like.seam_name,
+        stand_ins=(*(() if polygon else Rectangle.model_fields), *Seam.model_fields, *PARAMETERS),
+    )
     if not polygon:
         return panel
     corners = plan_outline(panel).exterior.coords[:-1]

@@ -1,8 +1,9 @@
 """A mined panel. Positions are rows of (east, north) in metres."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from datetime import date
-from typing import Literal
+from typing import Any, Literal
+from uuid import uuid4
 
 from geoopt_gui.arrays import Floats
 from geoopt_gui.i18n import N_
@@ -19,6 +20,8 @@ def coordinate(default: float | None, label: str, help: str) -> float:
 
 
 class Rectangle(Settings):
+    """A panel's outline as one corner and two lengths."""
+
     north: float = coordinate(
         0.0, N_("North"), N_("The corner on the lower edge from which the strike side runs.")
     )
@@ -39,6 +42,8 @@ class Rectangle(Settings):
 
 
 class Seam(Settings):
+    """How the coal lies at a panel."""
+
     depth: float = setting(
         400.0, N_("Depth H"), N_("The panel's mean depth."), low=1, high=5000, unit="m"
     )
@@ -57,6 +62,8 @@ class Seam(Settings):
 
 
 class Parameters(Settings):
+    """The five parameters of the probability integral method."""
+
     q: float = setting(0.75, "q", N_("Subsidence factor of full mining."), low=0, high=2)
     b: float = setting(0.3, "b", N_("Horizontal movement factor."), low=0, high=1)
     tan_beta: float = setting(
@@ -85,6 +92,8 @@ def _spread(label: str, high: float, unit: str = "") -> float:
 
 
 class Ranges(Settings):
+    """How far each parameter may lie from its value."""
+
     q_range: float = _spread("q ±", 1)
     b_range: float = _spread("b ±", 0.5)
     tan_beta_range: float = _spread("tanβ ±", 3)
@@ -98,7 +107,7 @@ def _offset(label: str) -> float | None:
 
 
 class Offsets(Settings):
-    """By side, for rectangles only."""
+    """The offsets of a rectangle's four sides, where they differ from s/H × depth."""
 
     s_start: float | None = _offset(N_("Start offset"))
     s_end: float | None = _offset(N_("End offset"))
@@ -107,6 +116,8 @@ class Offsets(Settings):
 
 
 class Mining(Settings):
+    """Which way and how fast the face advances, and what it leaves beside it."""
+
     advance: Literal["unknown", "strike", "back", "rise", "dip"] = setting(
         "unknown",
         N_("Face advances"),
@@ -145,13 +156,78 @@ class Mining(Settings):
     )
 
 
+class Extraction(Settings):
+    """How the coal is taken, and whether the ground above has been undermined before."""
+
+    method: Literal["caving", "backfill", "strips"] = setting(
+        "caving",
+        N_("Mining method"),
+        N_("Backfill and strips act through an equivalent height, or the face's own parameters."),
+        choices={"caving": N_("Caving"), "backfill": N_("Backfill"), "strips": N_("Strips")},
+    )
+    equivalent_height: float | None = setting(
+        None,
+        N_("Equivalent height"),
+        N_("For backfill or strips: the height that would subside as much if it were caved."),
+        low=0.01,
+        high=100,
+        unit="m",
+    )
+    recovery: float | None = setting(
+        None,
+        N_("Strip recovery"),
+        N_("The share of the coal that strips take. It stands in for an equivalent height."),
+        low=1,
+        high=100,
+        unit="%",
+    )
+    undermining: Literal["first", "repeated"] = setting(
+        "first",
+        N_("First or repeated"),
+        N_("Repeated mining raises q and tanβ, by figures that are unconfirmed and editable."),
+        choices={"first": N_("First mining"), "repeated": N_("Repeated mining")},
+    )
+    parameters_for: Literal["caving", "face"] = setting(
+        "caving",
+        N_("Parameters are for"),
+        N_("Those of first caving are adjusted to the method and to repeated mining."),
+        choices={"caving": N_("First caving"), "face": N_("This face")},
+    )
+
+
+@dataclass(frozen=True)
+class FacePosition:
+    """How far the face had advanced from its set-up room on one day, in metres along the seam."""
+
+    day: date
+    distance: float
+
+
+PARTS: dict[str, type[Settings]] = {
+    "shape": Rectangle,
+    "seam": Seam,
+    "parameters": Parameters,
+    "offsets": Offsets,
+    "ranges": Ranges,
+    "mining": Mining,
+    "extraction": Extraction,
+}
+PART_OF = {key: part for part, kind in PARTS.items() for key in kind.model_fields}
+
+
+def new_id() -> str:
+    return uuid4().hex[:12]
+
+
 @dataclass(frozen=True, eq=False)
 class Panel:
-    """`shape` is a rectangle or a polygon's corners in plan.
+    """One working face: where it lies, how it is mined, and how the ground above it moves.
 
-    `residuals` are a model's measured minus predicted values on rows that it did not see: one row
-    for each case, one column for each of `PARAMETERS`, NaN for a gap. `source` says where the
-    parameters came from.
+    `shape` is a rectangle or a polygon's corners in plan. `residuals` are a model's measured minus
+    predicted values on rows that it did not see: one row for each case, one column for each of
+    `PARAMETERS`, NaN for a gap. `source` says where the parameters came from. `stand_ins` are the
+    keys, such as `depth` and `q`, of the values that nobody gave. `positions` are in order of date.
+    `id` outlasts every edit, a new name included.
     """
 
     name: str
@@ -165,3 +241,34 @@ class Panel:
     start: date | None = None
     source: Literal["typed", "assumed", "predicted", "fitted"] = "typed"
     synthetic: bool = False
+    seam_name: str = ""
+    slice_name: str = ""
+    extraction: Extraction = field(default_factory=Extraction)
+    positions: tuple[FacePosition, ...] = ()
+    stand_ins: tuple[str, ...] = ()
+    id: str = field(default_factory=new_id)
+
+    @property
+    def first_day(self) -> date | None:
+        """The start date, or else the first date on which the face's position is known."""
+        return self.start or (self.positions[0].day if self.positions else None)
+
+    def value(self, key: str) -> Any:
+        """A value of any part by its key. A polygon has None for those of a rectangle."""
+        if key in PART_OF:
+            return getattr(getattr(self, PART_OF[key]), key, None)
+        return getattr(self, key)
+
+    def given(self, **values: Any) -> "Panel":
+        """The panel with these values, by key, which are then no longer stand-ins."""
+        changes = {key: value for key, value in values.items() if key not in PART_OF}
+        for part in PARTS:
+            if own := {key: value for key, value in values.items() if PART_OF.get(key) == part}:
+                changes[part] = getattr(self, part).changed(**own)
+        stand_ins = tuple(key for key in self.stand_ins if key not in values)
+        return replace(self, **changes, stand_ins=stand_ins)
+
+    def assuming(self, **values: Any) -> "Panel":
+        """The panel with other stand-ins. A value that was given stays as it is."""
+        guesses = {key: value for key, value in values.items() if key in self.stand_ins}
+        return replace(self.given(**guesses), stand_ins=self.stand_ins)

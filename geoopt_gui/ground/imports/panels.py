@@ -144,6 +144,7 @@ class _Reader:
             start=self.starts[first],
             source="assumed" if missing else "typed",
             synthetic=self.table.synthetic,
+            stand_ins=tuple(missing),
         )
         try:
             frame_of(panel)
