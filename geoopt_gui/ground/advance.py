@@ -24,10 +24,10 @@ class Advance:
         return float(self.distances[-1] / np.ptp(self.days))
 
     def distance_on(self, days: Floats | float) -> Floats:
-        return np.interp(days, self.days, self.distances)
+        return np.asarray(np.interp(days, self.days, self.distances))
 
     def day_at(self, distances: Floats | float) -> Floats:
-        return np.interp(distances, self.distances, self.days)
+        return np.asarray(np.interp(distances, self.distances, self.days))
 
 
 def advance_of(panel: Panel, length: float) -> Advance | None:
