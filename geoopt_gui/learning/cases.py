@@ -47,10 +47,11 @@ class Variable:
 
 @dataclass(frozen=True, eq=False)
 class Cases:
-    """`x` is (rows, inputs) and `y` is (rows, targets), both with NaN where a value is missing.
+    """Known cases: `x` is (rows, inputs) and `y` is (rows, targets), with NaN for a gap.
 
-    Held-out rows touch nothing but their own score. Rows set aside as a `poor_fit` train no
-    network, yet stay in the scores and intervals. Rows with wrong data are not here at all.
+    `groups` numbers each row's site, and `sites[number]` is that site's name, or empty. Held-out
+    rows touch nothing but their own score. Rows set aside as a `poor_fit` train no member, yet
+    stay in the scores and intervals. Rows with wrong data are not here at all.
     """
 
     inputs: tuple[Variable, ...]
@@ -63,6 +64,7 @@ class Cases:
     poor_fit: Flags
     groups: Ints | None = None
     synthetic: bool = False
+    sites: tuple[str, ...] = ()
 
     def __len__(self) -> int:
         return len(self.x)
