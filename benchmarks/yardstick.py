@@ -1,8 +1,16 @@
-"""The scikit-learn models that an engineer might pick instead."""
+"""The models that an engineer might pick instead. CatBoost is needed here and nowhere else.
 
+Their answers are kept in the folder that GEOOPT_CACHE names, if it is set.
+"""
+
+import os
+import pickle
 import warnings
+from pathlib import Path
 
 import numpy as np
+import pandas as pd
+from catboost import CatBoostClassifier, CatBoostRegressor
 from sklearn import ensemble, gaussian_process, linear_model, svm
 from sklearn.compose import TransformedTargetRegressor
 from sklearn.gaussian_process.kernels import ConstantKernel, Matern, WhiteKernel
@@ -11,8 +19,13 @@ from sklearn.model_selection import GridSearchCV
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
 
+from benchmarks.splits import Split
 
-def regressors(inputs):
+# Beyond this, one fit of scikit-learn's Gaussian process takes many minutes.
+MOST_PROCESS_ROWS = 1000
+
+
+def regressors(rows, inputs):
     grid = {"C": [1, 10, 100], "gamma": [gamma / inputs for gamma in (0.09, 0.33, 1)]}
     search = GridSearchCV(svm.SVR(epsilon=0.05), grid, cv=3, scoring="neg_mean_squared_error")
     return {
@@ -23,10 +36,11 @@ def regressors(inputs):
         "Gaussian process": gaussian_process.GaussianProcessRegressor(
             _kernel(inputs), normalize_y=True
         ),
+        "CatBoost": CatBoostRegressor(**_boosting(rows)),
     }
 
 
-def classifiers(inputs):
+def classifiers(rows, inputs):
     grid = {"C": [1, 10, 100], "gamma": [0.03, 0.15, 0.6]}
     return {
         "logistic": linear_model.LogisticRegression(C=10, max_iter=1000),
@@ -34,6 +48,7 @@ def classifiers(inputs):
         "random forest": ensemble.RandomForestClassifier(100, random_state=0),
         "extra trees": ensemble.ExtraTreesClassifier(100, random_state=0),
         "Gaussian process": gaussian_process.GaussianProcessClassifier(_kernel(inputs)),
+        "CatBoost": CatBoostClassifier(**_boosting(rows)),
     }
 
 
@@ -41,10 +56,33 @@ def _kernel(inputs):
     return ConstantKernel() * Matern(np.ones(inputs), nu=2.5) + WhiteKernel()
 
 
-def fitted_yardsticks(x, y, is_class):
-    models = (classifiers if is_class else regressors)(x.shape[1])
-    with warnings.catch_warnings(action="ignore"):
-        return {
-            name: make_pipeline(SimpleImputer(), StandardScaler(), model).fit(x, y)
-            for name, model in models.items()
-        }
+def _boosting(rows):
+    quiet = {"verbose": False, "allow_writing_files": False, "thread_count": 1}
+    return quiet | ({"iterations": 400} if rows < 300 else {})
+
+
+def peer_answers(split: Split) -> dict[str, tuple[np.ndarray, pd.DataFrame | None]]:
+    """Each peer's answers for the test rows, and its probabilities if it has any."""
+    if "GEOOPT_CACHE" not in os.environ:
+        return _answers(split)
+    path = Path(os.environ["GEOOPT_CACHE"]) / f"{split.key}.pickle"
+    if not path.exists():
+        path.write_bytes(pickle.dumps(_answers(split)))
+    return pickle.loads(path.read_bytes())
+
+
+def _answers(split):
+    x, y = pd.get_dummies(split.inputs).to_numpy(float), split.target.to_numpy()[split.training]
+    models = (classifiers if split.table.is_class else regressors)(len(y), x.shape[1])
+    if len(y) > MOST_PROCESS_ROWS:
+        del models["Gaussian process"]
+    answers = {}
+    for name, model in models.items():
+        peer = make_pipeline(SimpleImputer(), StandardScaler(), model)
+        with warnings.catch_warnings(action="ignore"):
+            peer.fit(x[split.training], y)
+        chances = None
+        if hasattr(peer, "predict_proba"):
+            chances = pd.DataFrame(peer.predict_proba(x[split.test]), columns=model.classes_)
+        answers[name] = peer.predict(x[split.test]).ravel(), chances
+    return answers
