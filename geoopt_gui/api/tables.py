@@ -6,6 +6,7 @@ import pandas as pd
 
 from geoopt_gui.problems import warn_of
 from geoopt_gui.progress import finish
+from geoopt_gui.tables.dataframes import as_dataframe
 from geoopt_gui.tables.reading import open_table
 from geoopt_gui.tables.sheet import DecimalMark
 
@@ -22,7 +23,4 @@ def read_table(
     """
     table = finish(open_table(path, sheet, encoding, decimal))
     warn_of(table.problems)
-    frame = table.frame.reset_index(drop=True)
-    if table.synthetic:
-        frame.attrs["synthetic"] = True
-    return frame
+    return as_dataframe(table)

@@ -11,8 +11,11 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(arguments: Namespace) -> None:
+    from geoopt_gui.tables.dataframes import as_dataframe
     from geoopt_gui.tables.sheet import cell_text
 
     dataset = options.dataset_from(arguments)
-    print_csv(dataset.table.frame.map(lambda value: cell_text(value) if value == value else ""))
+    print_csv(
+        as_dataframe(dataset.table).map(lambda value: cell_text(value) if value == value else "")
+    )
     report(dataset.problems)

@@ -10,8 +10,8 @@ from geoopt_gui.dataset.roles import ColumnRole
 from geoopt_gui.studies import CUSTOM, STUDIES
 from geoopt_gui.studies.study import Study
 from geoopt_gui.tables.columns import Column
-from geoopt_gui.tables.matching import match_columns, split_unit
-from geoopt_gui.tables.units import factor, judged_unit
+from geoopt_gui.tables.matching import match_columns, split_unit, stated_unit
+from geoopt_gui.tables.units import FRACTION, convert, converts, judged_unit
 
 _MOST_GRADES = 12
 _ENOUGH_ROWS = 2000
@@ -48,10 +48,16 @@ def suits(cells: pd.Series, column: Column) -> bool:
 def keyed_role(cells: pd.Series, column: Column | None, believed_unit: str = "") -> ColumnRole:
     """A column's key and unit, with no use for it chosen yet."""
     header = str(cells.name)
-    stated = believed_unit or split_unit(header)[1]
+    in_cells = cells.attrs.get("units", {}).get(header)
     if column is None:
-        return ColumnRole(header, unit=stated)
-    unit = judged_unit(as_numbers(cells, column), stated, column)
+        unit = believed_unit or in_cells or split_unit(header)[1]
+        return ColumnRole(header, unit="" if unit == FRACTION else unit)
+    unit = in_cells or believed_unit or stated_unit(header, column)
+    # A foreign unit stays, and the column gives no values until the user chooses another.
+    if not (unit and column.unit) or converts(unit, column.unit):
+        unit = judged_unit(as_numbers(cells, column), unit, column)
+    elif unit == in_cells:
+        unit = column.unit
     return ColumnRole(header, key=column.key, unit=unit, is_class=column.is_class)
 
 
@@ -81,5 +87,5 @@ def _fit(frame: pd.DataFrame, study: Study, named: Sequence[str] | None) -> int:
 
 def _mostly_possible(cells: pd.Series, column: Column) -> bool:
     cells = cells.iloc[:: len(cells) // _ENOUGH_ROWS + 1] if len(cells) > _ENOUGH_ROWS else cells
-    values = as_numbers(cells, column) * factor(keyed_role(cells, column).unit, column.unit)
+    values = convert(as_numbers(cells, column), keyed_role(cells, column).unit, column.unit)
     return 2 * column.impossible(values).sum() <= np.isfinite(values).sum()

@@ -8,15 +8,15 @@ import numpy as np
 import pandas as pd
 
 from geoopt_gui.arrays import Flags, Floats
-from geoopt_gui.dataset.labels import as_numbers, places, unread
+from geoopt_gui.dataset.labels import as_numbers, is_text, places, unread
 from geoopt_gui.dataset.roles import ColumnRole
 from geoopt_gui.i18n import _, name_list
 from geoopt_gui.learning.cases import Label, Variable
 from geoopt_gui.problems import Problem, Severity
 from geoopt_gui.studies.study import Derivation, Study, full_name
-from geoopt_gui.tables.matching import split_unit, states_other_unit
+from geoopt_gui.tables.matching import stated_unit, states_other_unit
 from geoopt_gui.tables.sheet import Table, cell_text
-from geoopt_gui.tables.units import factor
+from geoopt_gui.tables.units import FRACTION, RUN_PER_RISE, converts, factor, is_unusual
 
 _MOST_CELLS_REPORTED = 50
 _MOST_NAME_PARTS = 4
@@ -94,7 +94,11 @@ class TableValues:
         role = self.by_name[name]
         if role.key:
             return self._given[name]
-        return as_numbers(self.cells(name), None) * factor(role.unit, unit)
+        if unit:
+            return self.table.numbers(role.header, unit, role.unit)
+        values = as_numbers(self.cells(name), None)
+        # Nothing says what the known cases are in, but it is hardly feet.
+        return np.full_like(values, np.nan) if is_unusual(self._unit_of(role)) else values
 
     def impossible(self, name: str) -> Flags:
         role = self.by_name.get(name)
@@ -147,23 +151,64 @@ class TableValues:
         units = {variable.name: variable.unit for variable in variables}
         for role in self.roles:
             wanted = self.study.columns[role.key].unit if role.key else units.get(role.name)
-            if wanted is None or not self.cells(role.name).count():
-                continue
-            stated = split_unit(role.header)[1]
-            scale = factor(role.unit, wanted)
-            words = {"header": role.header, "unit": role.unit or "1", "wanted": wanted or "1"}
-            column = self.study.columns.get(role.key)
-            is_foreign = column and wanted and scale == 1 and states_other_unit(role.header, column)
-            if is_foreign or (column and stated and factor(stated, wanted) != scale):
+            if wanted is not None and not is_text(self.cells(role.name)):
+                yield from self._unit_problems(role, wanted)
+
+    def _unit_problems(self, role: ColumnRole, wanted: str) -> Iterator[Problem]:
+        column = self.study.columns.get(role.key)
+        in_cells = self.table.cell_units.get(self.table.sheet_column(role.header))
+        if not (in_cells or self.cells(role.name).count()):
+            return
+        unit = self._unit_of(role)
+
+        def said(code: str, severity: Severity, text: str, **more: float) -> Problem:
+            words = {"header": role.header, "unit": unit or "1", "wanted": wanted or "1"}
+            return self.problem(code, text.format(**words, **more), severity, role.name)
+
+        if not (column or wanted):
+            if unit not in ("", FRACTION, "°") and (in_cells or is_unusual(unit)):
+                text = _(
+                    "“{header}” is in {unit}, but the known cases state no unit, so it cannot be "
+                    "converted. Give it as they do, with no unit."
+                )
+                yield said("unit-unknown", "error" if is_unusual(unit) else "warning", text)
+                return
+        elif role.unit and not converts(role.unit, wanted):
+            text = _(
+                "“{header}” is in {unit}, which cannot be converted to {wanted}. "
+                "Correct its header, or choose its unit."
+            )
+            yield said("foreign-unit", "error", text)
+            return
+        if in_cells:
+            typed = self.table.typed(role.header)
+            text = _("“{cell}” cannot be converted to the unit of “{header}”, so it is missing.")
+            yield from self.cell_problems(
+                "foreign-unit",
+                role.name,
+                in_cells.rows & np.isnan(self.given(role.name, wanted)),
+                lambda row: text.format(cell=typed[row], header=role.header),
+            )
+        is_converted = bool(role.unit and wanted != role.unit and (column or wanted))
+        is_proportional = (
+            converts(role.unit, "") == converts(wanted, "") and role.unit != RUN_PER_RISE
+        )
+        scale = factor(role.unit, wanted)
+        if column and not (in_cells and in_cells.unit == role.unit):
+            stated = stated_unit(role.header, column)
+            is_foreign = wanted and scale == 1 and states_other_unit(role.header, column)
+            if is_foreign or (stated and factor(stated, wanted) != scale):
                 text = _("“{header}” is read as {unit}, not as its header would have it.")
-                yield self.problem("unit-doubted", text.format(**words), "warning", role.name)
-            elif column and not stated and scale != 1:
+                yield said("unit-doubted", "warning", text)
+            elif not stated and scale != 1:
                 text = _("“{header}” states no unit, and is read as {unit}.")
-                yield self.problem("unit-doubted", text.format(**words), "warning", role.name)
-            if scale != 1:
-                text = _("“{header}” is converted from {unit} to {wanted} (× {factor:g}).")
-                message = text.format(factor=scale, **words)
-                yield self.problem("unit-converted", message, "notice", role.name)
+                yield said("unit-doubted", "warning", text)
+        if is_converted and not is_proportional:
+            text = _("“{header}” is converted from a slope in {unit} to one in {wanted}.")
+            yield said("unit-converted", "notice", text)
+        elif is_converted and scale != 1:
+            text = _("“{header}” is converted from {unit} to {wanted} (× {factor:g}).")
+            yield said("unit-converted", "notice", text, factor=scale)
 
     def cell_problems(
         self, code: str, name: str, rows: Flags, message: Callable[[int], str]
@@ -189,6 +234,10 @@ class TableValues:
             self.table.sheet_column(role.header) if role else None,
         )
 
+    def _unit_of(self, role: ColumnRole) -> str:
+        in_cells = self.table.cell_units.get(self.table.sheet_column(role.header))
+        return role.unit or (in_cells.unit if in_cells else "")
+
     def _coded(self, variable: Variable) -> Floats:
         role = self.by_name.get(variable.name)
         if role and variable.levels:
@@ -202,6 +251,9 @@ class TableValues:
         given = dict.fromkeys(self.study.columns, np.full(len(self.table.frame), np.nan))
         for role in self.roles:
             if column := self.study.columns.get(role.key):
-                numbers = as_numbers(self.table.frame[role.header], column)
-                given[role.key] = numbers * factor(role.unit, column.unit)
+                given[role.key] = (
+                    as_numbers(self.table.frame[role.header], column)
+                    if column.levels or column.is_class
+                    else self.table.numbers(role.header, column.unit, role.unit)
+                )
         return given

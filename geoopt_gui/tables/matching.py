@@ -8,7 +8,7 @@ from functools import lru_cache
 
 from geoopt_gui.i18n import _
 from geoopt_gui.tables.columns import Column
-from geoopt_gui.tables.units import factor, known_unit, units_like
+from geoopt_gui.tables.units import converts, factor, known_unit
 
 _GREEK = {
     "alpha": "α",
@@ -34,6 +34,12 @@ _CHINESE = re.compile(r"[\u4e00-\u9fff]")
 _BRACKETED_END = re.compile(r"(.+?)[\s/,_]*\(([^()]*)\)$")
 # (c, kPa) or (H/m), but not (N/m).
 _SYMBOL_AND_UNIT = re.compile(r"(?:([^,]+),|([HhMcα-ω]\d?)/)(.+)")
+_UNIT_WORD = re.compile(r"^(?:units?|单位) ?:? ?|^in (?=\w)", re.IGNORECASE)
+_ALSO_A_SYMBOL = re.compile(r"[a-ln-zA-LN-Z][23]?|m[23]|(?i:min|ms|ha|mi|cc|um|second)|[年月日周]")
+_UNKNOWN_UNIT = re.compile(
+    r"[^\W\d]{2,5}\d?/[^\W\d]{1,4}\^?\d?|[×x*]? ?10.*|(?i:tons?|chains?|links?|rods?|mils?|grads?)"
+    r"|[kMG][A-Z][a-z]?|市?[尺寸丈里]"
+)
 
 _KEY, _WORDS, _WORDS_AND_SYMBOL, _SYMBOL, _WORDS_WITHIN, _SYMBOL_IN_OTHER_CASE = 7, 6, 5, 4, 3, 2
 _FOREIGN_UNIT_PENALTY = 4
@@ -48,22 +54,53 @@ class Match:
     factor: float
 
 
-def split_unit(header: str) -> tuple[str, str]:
-    """The name and the unit in `采深H/m`, `H (m)` or `H_m`. The unit is "" unless we know it."""
-    text = unicodedata.normalize("NFKC", header.replace("º", "°")).translate(_LOOKALIKES).strip()
+@lru_cache(maxsize=4096)
+def split_unit(header: str, like: str = "") -> tuple[str, str]:
+    """The name and the unit in `采深H/m`, `H (m)` or `H_m`. The unit is "" unless we know it.
+
+    `(s)` and `(d)` are more often symbols, so they count only if they convert to `like`.
+    """
+
+    def unit_in(text: str) -> str:
+        unit = known_unit(text)
+        is_wanted = like and converts(unit, like)
+        return unit if is_wanted or not _ALSO_A_SYMBOL.fullmatch(text.strip(" ()")) else ""
+
+    text = re.sub(r"(?<=10)⁻?[⁰¹²³⁴-⁹]", r"^\g<0>", header.replace("º", "°"))
+    text = unicodedata.normalize("NFKC", text).translate(_LOOKALIKES).strip()
     bracketed = _BRACKETED_END.match(text)
-    if bracketed and (unit := known_unit(bracketed[2])):
+    if bracketed and (unit := unit_in(_UNIT_WORD.sub("", bracketed[2]))):
         return bracketed[1], unit
     both = _SYMBOL_AND_UNIT.fullmatch(bracketed[2]) if bracketed else None
-    if bracketed and both and (unit := known_unit(both[3])):
+    if bracketed and both and (unit := unit_in(both[3])):
         return f"{bracketed[1]} {both[1] or both[2]}", unit
-    for gap in re.finditer(r"[\s/,_]+|(?<!\d\d)(?=[°%]$)", text):
+    for gap in re.finditer(r" in (?=\w)|[\s/,_]+|(?<!\d\d)(?=[°%]$)", text):
         name, ending = text[: gap.start()], text[gap.end() :]
         is_whole = name.count("(") == name.count(")") and "(" not in ending[1:]
         # A capital M is the mining thickness, as in "Thickness M" and H/M.
-        if name and is_whole and ending != "M" and (unit := known_unit(ending)):
+        if name and is_whole and ending != "M" and (unit := unit_in(ending)):
             return name, unit
     return text, ""
+
+
+def stated_unit(header: str, column: Column) -> str:
+    """The unit that a header gives to a declared column, even one that cannot be converted."""
+    name, unit = split_unit(header, column.unit)
+    if not column.unit:
+        # A ratio often stands under the unit of its parts, and "Mining degree" has no unit.
+        return unit if converts(unit, "") else ""
+    if unit:
+        # Yearly recharge is often given in plain mm.
+        yearly = f"{unit}/yr" if column.unit.endswith("/yr") else unit
+        return yearly if converts(yearly, column.unit) else unit
+    bracketed = _BRACKETED_END.match(name)
+    ending = bracketed[2] if bracketed else ""
+    return ending if _UNKNOWN_UNIT.fullmatch(ending) and not _sureness(ending, column) else ""
+
+
+def is_unit(text: str) -> bool:
+    """Whether a header cell is a unit and no more. A lone h, d or L is a symbol."""
+    return bool(known_unit(text)) and text.strip("()[]（） ") not in tuple("ahdylL年月日周")
 
 
 def simplified(text: str) -> str:
@@ -73,10 +110,9 @@ def simplified(text: str) -> str:
 
 def states_other_unit(header: str, column: Column) -> bool:
     """Whether the header ends in a unit that cannot be converted to the column's."""
-    name, unit = split_unit(header)
+    name, unit = split_unit(header, column.unit)
     if unit:
-        # Yearly recharge is often given in plain mm.
-        return unit not in (*units_like(column.unit), column.unit.partition("/")[0])
+        return not converts(stated_unit(header, column) or unit, column.unit)
     bracketed = _BRACKETED_END.match(name)
     ending = bracketed[2] if bracketed else ""
     return len(plain(ending)) > 1 and not _CHINESE.search(ending) and not _sureness(ending, column)
@@ -100,10 +136,10 @@ def match_columns(
     """
     pairs = []
     for header in headers:
-        name, unit = split_unit(header)
         for order, column in enumerate(columns):
+            name, unit = split_unit(header, column.unit)
             sureness = _KEY if header == column.key else _sureness(name, column)
-            if unit and unit not in units_like(column.unit):
+            if unit and not converts(unit, column.unit):
                 # In "Hazard degree" it is no unit at all.
                 sureness = max(sureness, _sureness(header, column)) - _FOREIGN_UNIT_PENALTY
             if sureness <= 0 or not suits(header, column):

@@ -8,18 +8,20 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from geoopt_gui.arrays import Ints
 from geoopt_gui.i18n import _, name_list
 from geoopt_gui.problems import Problem, ProblemError
 from geoopt_gui.progress import Job, Progress
 from geoopt_gui.tables import limits
+from geoopt_gui.tables.dataframes import with_attributes
 from geoopt_gui.tables.formats import grid
 from geoopt_gui.tables.formats.frames import FrameSheet, column_cells, given_cell, holds_numerals
 from geoopt_gui.tables.formats.text import decoded, not_a_table, sheet_from_text
 from geoopt_gui.tables.formats.workbook import Workbook, is_workbook
-from geoopt_gui.tables.parsing.findings import column_problems, doubts, layout_problems
+from geoopt_gui.tables.parsing.findings import UNREADABLE, column_problems, doubts, layout_problems
+from geoopt_gui.tables.parsing.formulas import with_formulas
 from geoopt_gui.tables.parsing.headers import joined_headers, unique_names
 from geoopt_gui.tables.parsing.layout import guess_layout
+from geoopt_gui.tables.parsing.measures import ReadColumn
 from geoopt_gui.tables.parsing.values import RawColumn, usual_decimal
 from geoopt_gui.tables.sheet import (
     Cell,
@@ -84,7 +86,6 @@ def table_from_frame(frame: pd.DataFrame) -> Table:
     limits.check_table_size(*frame.shape)
     sheet = FrameSheet.of(frame)
     names = unique_names([" ".join(str(header).split()) for header in frame.columns])
-    rows = np.arange(1, len(frame) + 1)
     values: dict[str, Any] = {}
     irregular, labelled = {}, []
     is_typed = any(dtype.kind in "fiu" for dtype in frame.dtypes)
@@ -98,11 +99,10 @@ def table_from_frame(frame: pd.DataFrame) -> Table:
             values[name] = column.astype("str").array
         elif not is_numbers or not np.isfinite(values[name]).all():
             irregular[place] = RawColumn(name, column_cells(column))
-    read, problems = _read_columns("", rows, irregular, "")
     left_out: dict[int, Reason] = dict.fromkeys(range(len(frame) + 1, sheet.height), "note")
     layout = Layout((0,), tuple(range(len(names))), left_out, keep_blank_rows=True)
-    cases = pd.DataFrame(values | read, pd.RangeIndex(1, len(frame) + 1))
-    return Table(sheet, layout, cases, tuple(problems), sheet.notes, tuple(labelled))
+    table = _table_of(sheet, layout, pd.RangeIndex(1, len(frame) + 1), irregular, values)
+    return with_attributes(replace(table, notes=sheet.notes, labelled=tuple(labelled)), frame)
 
 
 def table_from_rows(
@@ -127,7 +127,7 @@ def interpret(sheet: Sheet, layout: Layout) -> Table:
     limits.check_table_size(len(rows), len(layout.columns))
     outside = filled.copy()
     outside[aside] = outside[:, layout.columns] = False
-    problems = layout_problems(sheet, layout, outside)
+    problems = list(layout_problems(sheet, layout, outside))
 
     headers = joined_headers(sheet, layout.header_rows, layout.columns)
     names = unique_names(headers)
@@ -135,27 +135,40 @@ def interpret(sheet: Sheet, layout: Layout) -> Table:
         column: RawColumn(name, sheet.cells[rows, column])
         for name, column in zip(names, layout.columns, strict=True)
     }
-    values, found = _read_columns(sheet.name, rows, columns, layout.decimal)
-    frame = pd.DataFrame(values, rows)
-    found += doubts(sheet.name, layout, headers, frame)
-    return Table(sheet, layout, frame, (*problems, *found), _notes(sheet, layout))
+    table = _table_of(sheet, layout, pd.Index(rows), columns, {})
+    problems += [*table.problems, *doubts(sheet.name, layout, headers, table.frame)]
+    return replace(table, problems=tuple(problems), notes=_notes(sheet, layout))
 
 
-def _read_columns(
-    sheet: str, rows: Ints, columns: Mapping[int, RawColumn], decimal: DecimalMark
-) -> tuple[dict[str, Any], list[Problem]]:
-    """`columns` are by their place on the sheet, and the values come back by header."""
+def _table_of(
+    sheet: Sheet,
+    layout: Layout,
+    rows: pd.Index,
+    columns: Mapping[int, RawColumn],
+    others: Mapping[str, Any],
+) -> Table:
+    """`columns` are by their place on the sheet. `others` need no reading, and set the order."""
     usual = usual_decimal(columns.values())
-    read = {}
+    read = {raw.header: raw.read(layout.decimal, usual) for raw in columns.values()}
+    known = {header: ReadColumn(np.asarray(it), {}) for header, it in others.items()} | read
+    values, units, unreadable = dict(others), {}, {}
     problems: list[Problem] = []
     for column, raw in columns.items():
-        values, findings = raw.read(decimal, usual)
+        own = with_formulas(raw, read[raw.header], known)
         empty = np.flatnonzero(~grid.filled(raw.cells)).tolist()
         if 0 < len(empty) < len(rows):
-            findings["empty-cells"] = empty
-        problems += column_problems(sheet, rows, column, raw, values, findings, len(columns))
-        read[raw.header] = pd.array(values, "str") if values.dtype == object else values
-    return read, problems
+            own.findings["empty-cells"] = empty
+        problems += column_problems(sheet.name, rows.to_numpy(), column, raw, own, len(columns))
+        is_text = own.values.dtype == object
+        values[raw.header] = pd.array(own.values, "str") if is_text else own.values
+        if own.units:
+            units[column] = own.units
+        if places := [place for code in UNREADABLE for place in own.findings.get(code, ())]:
+            unreadable[column] = places
+    frame = pd.DataFrame(values, rows)
+    if stated := {columns[place].header: it.unit for place, it in units.items() if it.unit}:
+        frame.attrs["units"] = stated
+    return Table(sheet, layout, frame, tuple(problems), cell_units=units, unreadable=unreadable)
 
 
 def edited(table: Table, changes: Mapping[tuple[int, int], str]) -> Table:

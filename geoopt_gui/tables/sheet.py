@@ -6,7 +6,11 @@ from typing import TYPE_CHECKING, Literal
 import numpy as np
 from numpy.typing import NDArray
 
+from geoopt_gui.arrays import Flags, Floats
 from geoopt_gui.problems import Problem
+from geoopt_gui.tables.matching import split_unit
+from geoopt_gui.tables.notation import measure
+from geoopt_gui.tables.units import convert, converts
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -50,9 +54,27 @@ class Layout:
 
 
 @dataclass(frozen=True, eq=False)
-class Table:
-    """`frame` is indexed by sheet row. Its columns are float64 or text, with NaN where missing.
+class CellUnits:
+    """The units that the cells of one column state for themselves.
 
+    `values` has, for each unit, the numbers stated in it and NaN in the other rows. `unit` is that
+    of the column's numbers in the frame, or "" if its header has none and cells go without.
+    """
+
+    unit: str
+    values: dict[str, Floats]
+
+    @property
+    def rows(self) -> Flags:
+        return np.isfinite(np.array(list(self.values.values()))).any(axis=0)
+
+
+@dataclass(frozen=True, eq=False)
+class Table:
+    """The cases on a sheet, with what reading them found.
+
+    `frame` is indexed by sheet row. Its columns are float64 or text, with NaN where missing.
+    `cell_units` and the places of `unreadable` cells are by sheet column.
     `labelled` are the columns that a DataFrame's own types mark as labels, numbers or not.
     """
 
@@ -62,6 +84,8 @@ class Table:
     problems: tuple[Problem, ...] = ()
     notes: tuple[str, ...] = ()
     labelled: tuple[str, ...] = ()
+    cell_units: dict[int, CellUnits] = field(default_factory=dict)
+    unreadable: dict[int, list[int]] = field(default_factory=dict)
 
     @property
     def has_header(self) -> bool:
@@ -80,6 +104,52 @@ class Table:
 
     def sheet_column(self, header: str) -> int:
         return self.layout.columns[self.frame.columns.get_loc(header)]
+
+    def unit_of(self, header: str) -> str:
+        """The unit of a column in `frame`, whether its header or its cells state it; else ""."""
+        stated = self.cell_units.get(self.sheet_column(header))
+        return stated.unit if stated else split_unit(header)[1]
+
+    def numbers(self, header: str, wanted: str, assumed: str = "") -> Floats:
+        """A column in the unit `wanted`, with NaN for what cannot be read or converted.
+
+        Cells with no unit of their own are in `assumed`, else in the column's, else in `wanted`.
+        """
+        cells = self.frame[header]
+        stated = self.cell_units.get(self.sheet_column(header))
+        assumed = assumed or (stated.unit if stated else split_unit(header, wanted)[1])
+        if cells.dtype != float:
+            values = {text: _in_unit(text, wanted, assumed) for text in cells.dropna().unique()}
+            return cells.map(values).to_numpy(float, na_value=np.nan)
+        numbers = convert(cells.to_numpy(), assumed, wanted)
+        if stated is None:
+            return numbers
+        numbers = np.where(stated.rows, np.nan, numbers)
+        for unit, own in stated.values.items():
+            if converts(unit, wanted):
+                numbers = np.where(np.isnan(own), numbers, convert(own, unit, wanted))
+        return numbers
+
+    def unread(self, header: str, numbers: Floats | None = None) -> Flags:
+        """Where a cell is given but yields no value, in `frame` or in its converted `numbers`.
+
+        A blank, a dash or `n/a` is not given.
+        """
+        column, is_read = self.sheet_column(header), self.frame[header].notna().to_numpy()
+        given = is_read | (self.cell_units[column].rows if column in self.cell_units else False)
+        given[self.unreadable.get(column, [])] = True
+        return given & (~is_read if numbers is None else np.isnan(numbers))
+
+    def typed(self, header: str) -> list[str]:
+        """A column's cells as they stand on the sheet."""
+        return list(map(cell_text, self.sheet.cells[self.frame.index, self.sheet_column(header)]))
+
+
+def _in_unit(text: str, wanted: str, assumed: str) -> float:
+    found = measure(text)
+    if found is None or found.symbol or ("," in text and found != measure(text, comma=True)):
+        return np.nan
+    return float(convert(np.array(found.value), found.unit or assumed, wanted))
 
 
 def cell_text(cell: Cell) -> str:

@@ -74,9 +74,9 @@ def test_values_settle_which_column_a_name_means(dataset, noise):
     assert_allclose(data.cases.y, (offset / depth)[:, None])
 
 
-@pytest.mark.parametrize("header", ["坡角 (%)", "Cohesion (tsf)"])
-def test_a_unit_that_cannot_be_converted_is_reported(dataset, noise, header):
-    assert "unit-doubted" in codes(dataset({header: noise(), "F": noise(1, 2)}, "slope"))
+@pytest.mark.parametrize("header", ["Cohesion (kN)", "Cohesion (tons)"])
+def test_a_unit_that_cannot_be_converted_is_refused(dataset, noise, header):
+    assert "foreign-unit" in codes(dataset({header: noise(), "F": noise(1, 2)}, "slope"))
 
 
 @pytest.mark.parametrize(

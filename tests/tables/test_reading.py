@@ -217,7 +217,7 @@ def test_doubt_about_a_rounded_mean_outlives_an_edit(read, workbook):
     ("rows", "code"),
     [
         ([["a", "y", "a", "y"], [1, 2, 3, 4], [5, 7, 6, 8]], "repeated-columns"),
-        ([["a", "y"], ["2.5 m", 1], ["300 mm", 2]], "no-single-numbers"),
+        ([["a", "y"], ["<2.5", 1], [">300", 2]], "no-single-numbers"),
     ],
 )
 def test_what_is_read_as_it_stands_but_looks_wrong_is_reported(read, workbook, rows, code):

@@ -6,15 +6,22 @@ from itertools import groupby, islice
 import numpy as np
 import pandas as pd
 
-from geoopt_gui.arrays import Flags, Floats, Ints
+from geoopt_gui.arrays import Flags, Ints
 from geoopt_gui.i18n import N_, _
 from geoopt_gui.problems import Problem, Severity
+from geoopt_gui.tables.parsing.measures import ReadColumn
 from geoopt_gui.tables.parsing.statistics import ends_with_mean
-from geoopt_gui.tables.parsing.values import Findings, RawColumn, distinct_first
-from geoopt_gui.tables.sheet import Cells, Layout, Reason, Sheet, cell_text
+from geoopt_gui.tables.parsing.values import RawColumn, distinct_first
+from geoopt_gui.tables.sheet import Layout, Reason, Sheet, cell_text
+from geoopt_gui.tables.units import FRACTION, RUN_PER_RISE
 
 MOST_LISTED = 20
 CELLS_LISTED_PER_TABLE = 1000
+# The cell was meant to give a value, unlike a blank or a dash.
+UNREADABLE = (
+    *("not-a-number", "ambiguous-number", "foreign-unit", "unworked-formula", "gap-code"),
+    *("error-cell", "formula-without-value"),
+)
 
 _BY_CELL: dict[str, tuple[Severity, str]] = {
     "not-a-number": (
@@ -27,6 +34,22 @@ _BY_CELL: dict[str, tuple[Severity, str]] = {
             "“{text}” in {column} could have a decimal mark or a thousands separator. "
             "Choose the decimal mark, or retype the number."
         ),
+    ),
+    "foreign-unit": (
+        "warning",
+        N_("“{text}” does not convert to the unit of {column}, so it is missing."),
+    ),
+    "unworked-formula": (
+        "warning",
+        N_(
+            "“{text}” in {column} needs a value that this row does not give, so it is missing. "
+            "Type the number."
+        ),
+    ),
+    "worked-formula": ("notice", N_("“{text}” in {column} is worked out from its row as {value}.")),
+    "gap-code": (
+        "warning",
+        N_("{text} in {column} is a code for a gap, far from the other values, so it is missing."),
     ),
     "missing-marker": ("notice", N_("“{text}” in {column} is read as a missing value.")),
     "error-cell": ("warning", N_("{column} holds the error {text}, so the value is missing.")),
@@ -43,6 +66,24 @@ _BY_COLUMN: dict[str, tuple[Severity, str]] = {
     "unit-in-cell": (
         "notice",
         N_("“{text}” in {column} is read as {value}. Cells with a unit after the number: {count}."),
+    ),
+    "unit-in-some-cells": (
+        "notice",
+        N_(
+            "“{text}” in {column} has a unit, but the header and other cells have none. "
+            "Put the unit of those cells in the header. Cells with a unit: {count}."
+        ),
+    ),
+    "degrees-and-minutes": (
+        "notice",
+        N_("“{text}” in {column} is read as {value}. Cells in degrees and minutes: {count}."),
+    ),
+    "range-in-cell": (
+        "notice",
+        N_(
+            "“{text}” in {column} is read as {value}. "
+            "Ranges read as their middle or their stated mean: {count}."
+        ),
     ),
     "percent-as-fraction": (
         "notice",
@@ -91,20 +132,19 @@ def column_problems(
     rows: Ints,
     column: int,
     raw: RawColumn,
-    values: Floats | Cells,
-    findings: Findings,
+    read: ReadColumn,
     columns: int,
 ) -> Iterator[Problem]:
     """`rows` and `column` place `raw` on the sheet, which has so many `columns` in all."""
     most = max(CELLS_LISTED_PER_TABLE // columns, 5)
-    for code, places in findings.items():
+    for code, places in read.findings.items():
         severity, message = _BY_CELL.get(code) or _BY_COLUMN[code]
         ordered = distinct_first(raw.cells, places)
         for place in sorted(islice(ordered, most)) if code in _BY_CELL else [min(places)]:
             text = _(message).format(
                 text=_shortened(cell_text(raw.cells[place])),
                 column=raw.header,
-                value=cell_text(values[place]),
+                value=_value(read, place),
                 count=len(places),
             )
             yield Problem(code, text, severity, sheet, int(rows[place]), column)
@@ -165,6 +205,14 @@ def doubts(
         )
         place = layout.header_rows[-1], layout.columns[width]
         yield Problem("repeated-columns", message, "warning", sheet, *place)
+
+
+def _value(read: ReadColumn, place: int) -> str:
+    value = read.values[place]
+    if not isinstance(value, float):
+        return cell_text(value)
+    unit = read.units.unit if read.units and read.units.unit != FRACTION else ""
+    return f"1:{value:g}" if unit == RUN_PER_RISE else f"{value:.8g} {unit}".strip()
 
 
 def _runs(rows: list[int]) -> list[tuple[int, int]]:

@@ -3,7 +3,9 @@
 from collections.abc import Sequence
 from itertools import pairwise
 
-from geoopt_gui.tables.cells import is_missing, is_unit, plain
+from geoopt_gui.tables.cells import is_missing
+from geoopt_gui.tables.matching import is_unit
+from geoopt_gui.tables.notation import plain
 from geoopt_gui.tables.sheet import Sheet, cell_text
 
 _NO_UNIT = ("1", "unit", "units", "单位", "无量纲")

@@ -7,7 +7,9 @@ from functools import cached_property
 import numpy as np
 
 from geoopt_gui.arrays import Flags, Ints
-from geoopt_gui.tables.cells import Kind, Kinds, is_missing, is_unit, kinds_of, parse_number, plain
+from geoopt_gui.tables.cells import Kind, Kinds, is_missing, kinds_of, parse_number
+from geoopt_gui.tables.matching import is_unit
+from geoopt_gui.tables.notation import plain
 from geoopt_gui.tables.parsing.headers import joined_headers
 from geoopt_gui.tables.parsing.statistics import statistics_rows
 from geoopt_gui.tables.sheet import Layout, Reason, Sheet, cell_text

@@ -7,7 +7,8 @@ from itertools import takewhile
 import numpy as np
 
 from geoopt_gui.arrays import Flags, Floats, Ints
-from geoopt_gui.tables.cells import Kind, Kinds, parse_number, plain, plain_numbers
+from geoopt_gui.tables.cells import Kind, Kinds, parse_number, plain_numbers
+from geoopt_gui.tables.notation import plain
 from geoopt_gui.tables.sheet import Cells, cell_text
 
 LONGEST_FOOTER = 10

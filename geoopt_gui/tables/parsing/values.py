@@ -14,12 +14,12 @@ from geoopt_gui.tables.cells import (
     NO_STORED_VALUE,
     Kind,
     is_missing,
-    is_unit,
     kind_of,
-    plain,
     plain_numbers,
-    readings,
 )
+from geoopt_gui.tables.matching import split_unit
+from geoopt_gui.tables.notation import Measure, measure, plain, readings
+from geoopt_gui.tables.parsing.measures import Findings, ReadColumn, with_measures
 from geoopt_gui.tables.sheet import Cells, DecimalMark, cell_text
 
 MOST_LABELS = 50
@@ -29,12 +29,7 @@ _IDENTIFIER = re.compile(
     r"|.*(?:编号|序号|代号|名称|孔号|点号|桩号)|工作面|样本|测点",
     re.IGNORECASE,
 )
-_STATED_UNIT = re.compile(r"[(\[]([^()\[\]]+)[)\]]$|[/_ ]([^_ ()]+)$")
-_OFFSET = re.compile(r"拐[点點]|inflection|offset ratio|s_over_H", re.IGNORECASE)
 _ZERO_PADDED = re.compile(r"0\d+|\d{16,}")
-_SAME_UNIT = {"度": "°", "deg": "°", "degree": "°", "degrees": "°", "米": "m", "毫米": "mm"}
-
-Findings = dict[str, list[int]]
 
 
 @dataclass(frozen=True, eq=False)
@@ -73,30 +68,40 @@ class RawColumn:
         votes: Counter[DecimalMark] = Counter()
         for text in self.cells[self.typed[:: len(self.typed) // 500 + 1]]:
             with_point, with_comma, suffix = readings(text)
-            if (with_point is None) != (with_comma is None) and (not suffix or is_unit(suffix)):
+            if (with_point is None) != (with_comma is None) and (not suffix or measure(text)):
                 votes["," if with_point is None else "."] += 1
         return votes
 
-    def read(self, chosen: DecimalMark, usual: DecimalMark) -> tuple[Floats | Cells, Findings]:
-        """`chosen` is the user's decimal mark, and `usual` is that of the sheet as a whole."""
-        if self._holds_identifiers():
-            return self._as_text(unify=False)
+    @cached_property
+    def _kinds(self) -> Counter[Kind]:
         counts = Counter({Kind.NUMBER: int(np.isfinite(self.numbers).sum())})
         for text, places in self.irregular.items():
             counts[kind_of(text)] += len(places)
-        if counts[Kind.TEXT] <= counts[Kind.NUMBER]:
-            values, findings = self._as_numbers(chosen, usual)
+        return counts
+
+    def read(self, chosen: DecimalMark, usual: DecimalMark) -> ReadColumn:
+        """`chosen` is the user's decimal mark, and `usual` is that of the sheet as a whole."""
+        if self._holds_identifiers():
+            return ReadColumn(*self._texts(unify=False))
+        counts = self._kinds
+        if counts[Kind.TEXT] <= counts[Kind.NUMBER] and not self._holds_bands():
+            read = self._as_numbers(chosen, usual)
             all_missing = all(kind_of(t) == Kind.EMPTY or is_missing(t) for t in self.irregular)
-            if all_missing or "ambiguous-number" in findings or np.isfinite(values).any():
-                return values, findings
-        texts, findings = self._as_text(unify=True)
+            is_open = "ambiguous-number" in read.findings or read.formulas
+            if all_missing or is_open or np.isfinite(read.values).any():
+                return read
+        return self.as_text()
+
+    def as_text(self) -> ReadColumn:
+        counts = self._kinds
+        texts, findings = self._texts(unify=True)
         if counts[Kind.NUMBER] and not counts[Kind.TEXT]:
             findings["no-single-numbers"] = [
                 places[0] for text, places in self.irregular.items() if kind_of(text) == Kind.NUMBER
             ]
         elif 4 * np.isfinite(self.numbers).sum() > len(self.cells):
             findings["mixed-column"] = next(iter(self.irregular.values()))[:1]
-        return texts, findings
+        return ReadColumn(texts, findings)
 
     def _holds_identifiers(self) -> bool:
         if _IDENTIFIER.fullmatch(plain(self.header)) and any(
@@ -104,12 +109,12 @@ class RawColumn:
         ):
             return True
         known = np.isfinite(self.numbers)
-        is_measured = (self.numbers[known] % 1).any() or self._stated_units()
+        is_measured = (self.numbers[known] % 1).any() or split_unit(self.header)[1]
         return not is_measured and any(
             _ZERO_PADDED.fullmatch(text) for text in self.cells[self.typed[known[self.typed]]]
         )
 
-    def _as_text(self, unify: bool) -> tuple[Cells, Findings]:
+    def _texts(self, unify: bool) -> tuple[Cells, Findings]:
         findings: Findings = defaultdict(list)
         tidied = {cell: _tidied(cell_text(cell)) or None for cell in set(self.cells)}
         texts = np.array([tidied[cell] for cell in self.cells], object)
@@ -127,7 +132,14 @@ class RawColumn:
                     findings["respelt-label"] += others.tolist()
         return texts, findings
 
-    def _as_numbers(self, chosen: DecimalMark, usual: DecimalMark) -> tuple[Floats, Findings]:
+    def _holds_bands(self) -> bool:
+        """Whether the cells are classes such as `0~5`, `5~10` and `>10`, each used many times."""
+        texts = [text for text in self.irregular if kind_of(text) == Kind.NUMBER]
+        if np.isfinite(self.numbers).any() or not 1 < len(texts) <= len(self.cells) / 3:
+            return False
+        return all(not (it := measure(text)) or it.form in ("range", "hyphen") for text in texts)
+
+    def _as_numbers(self, chosen: DecimalMark, usual: DecimalMark) -> ReadColumn:
         decimal = chosen or self._own_decimal() or usual
         values = self.numbers.copy()
         findings: Findings = defaultdict(list)
@@ -136,35 +148,45 @@ class RawColumn:
             for place in self.typed[np.isfinite(values[self.typed])].tolist():
                 if "." in self.cells[place]:
                     texts.setdefault(self.cells[place], []).append(place)
-        units = self._units()
-        percent_is_fraction = self._percent_is_fraction()
+        measures: list[tuple[Measure, list[int]]] = []
+        hyphens_are_ranges = self._hyphens_are_ranges()
         for text, places in texts.items():
-            value, code = self._number(text, decimal, units, settled=bool(chosen))
-            if code == "unit-in-cell" and readings(text)[2] == "%" and percent_is_fraction:
-                value, code = value / 100, "percent-as-fraction"
-            values[places] = value
+            found, code = self._measure(text, decimal, settled=bool(chosen))
+            if found and found.form == "hyphen" and not hyphens_are_ranges:
+                found, code = None, "not-a-number"
+            is_plain = found and found.form == "number" and not found.unit
+            values[places] = found.value if found and is_plain else np.nan
+            if found and not is_plain:
+                measures.append((found, places))
             if code:
                 findings[code] += places
-        return values, findings
+        return with_measures(self.header, values, findings, measures)
 
-    def _number(
-        self, text: str, decimal: DecimalMark, units: set[str], settled: bool
-    ) -> tuple[float, str]:
+    def _measure(
+        self, text: str, decimal: DecimalMark, settled: bool
+    ) -> tuple[Measure | None, str]:
         if (kind := kind_of(text)) in (Kind.EMPTY, Kind.MISSING):
-            return np.nan, _missing_code(text) if kind == Kind.MISSING else ""
-        with_point, with_comma, suffix = readings(text)
-        value = with_comma if decimal == "," and with_comma is not None else with_point
-        if value is None or (suffix and _unit_key(suffix) not in units):
-            return np.nan, "not-a-number"
-        if None not in (with_point, with_comma) and with_point != with_comma and not settled:
-            mixed = len(self.decimal_votes) > 1
-            if not decimal or mixed:
-                return np.nan, "ambiguous-number"
-            if value != (with_comma if "," in plain(text) else with_point):
-                return value, "thousands-separator"
-        if suffix:
-            return value, "unit-in-cell"
-        return value, "decimal-comma" if value != with_point and not settled else ""
+            return None, _missing_code(text) if kind == Kind.MISSING else ""
+        if (found := measure(text, decimal == ",")) is None:
+            return None, "not-a-number"
+        other = measure(text, decimal != ",") if "," in plain(text) or decimal != "." else found
+        if settled or other == found:
+            return found, ""
+        if other is None:
+            return found, "decimal-comma" if decimal == "," else ""
+        if not decimal or len(self.decimal_votes) > 1:
+            return None, "ambiguous-number"
+        if abs(found.value) > abs(other.value):
+            return found, "thousands-separator"
+        return found, "decimal-comma" if decimal == "," else ""
+
+    def _hyphens_are_ranges(self) -> bool:
+        """Seams and faces are named 3-5 too, but then another is 3-1, or none is a plain number."""
+        pairs = [text for text in self.irregular if re.fullmatch(r"\d+-\d+", plain(text))]
+        if not all(map(measure, pairs)):
+            return False
+        is_measured = split_unit(self.header)[1] or len(pairs) < len(self.irregular)
+        return bool(is_measured or np.isfinite(self.numbers).sum() >= len(pairs))
 
     def _own_decimal(self) -> DecimalMark:
         """One `3,5` among whole numbers may be a list, so commas must be common to count."""
@@ -179,30 +201,6 @@ class RawColumn:
         dotted = np.array(["." in text for text in self.cells[self.typed]], bool)
         hundreds = (numbers[~dotted] >= 100) & (numbers[~dotted] < 1000)
         return bool(hundreds.size and hundreds.mean() > 0.5 and (numbers[dotted] < 100).any())
-
-    def _units(self) -> set[str]:
-        """What may follow a number: the header's unit, or else the one unit that the cells use."""
-        suffixes = {readings(text)[2] for text in self.irregular}
-        used = {_unit_key(suffix) for suffix in suffixes if is_unit(suffix)}
-        stated = self._stated_units()
-        if any(map(is_unit, stated)) or len(used) > 1:
-            return stated
-        return stated | used
-
-    def _stated_units(self) -> set[str]:
-        header = plain(self.header)
-        stated = {part for match in _STATED_UNIT.findall(header) for part in match if part}
-        # 0.1H under s/H is a multiple of H, and so it is under the offset's name.
-        units = [*filter(is_unit, stated), *re.findall(r"/ ?([A-Za-z]\w?)\b", header)]
-        if not units and _OFFSET.search(header):
-            units = ["H"]
-        return set(map(_unit_key, units))
-
-    def _percent_is_fraction(self) -> bool:
-        """As in Excel, 35% is 0.35, unless the header or the other cells count in per cent."""
-        others = np.abs(self.numbers[np.isfinite(self.numbers)])
-        in_per_cent = re.search(r"%|percent|per cent|pct|百分", plain(self.header), re.IGNORECASE)
-        return not in_per_cent and not (others.size and np.median(others) > 1)
 
 
 def usual_decimal(columns: Iterable[RawColumn]) -> DecimalMark:
@@ -225,10 +223,6 @@ def _tidied(text: str) -> str:
 
 def _label_key(text: str) -> str:
     return plain(text).casefold().rstrip(".。")
-
-
-def _unit_key(unit: str) -> str:
-    return _SAME_UNIT.get(unit.casefold(), unit.casefold())
 
 
 def _missing_code(text: str) -> str:

@@ -1,0 +1,176 @@
+"""The ways in which engineers write one value: with a unit, in minutes, as a range, as 0.1H."""
+
+import math
+import re
+import unicodedata
+from dataclasses import dataclass, replace
+from functools import lru_cache
+from typing import Literal
+
+from geoopt_gui.tables.units import RUN_PER_RISE, factor, known_unit
+
+_QUANTITY = re.compile(r"'?([-+]?) ?([.,]?\d(?:[\d.,' ]*\d)?\.?)(?:[eE]([-+]?\d+))? ?(.*)")
+_TIMES_TEN = re.compile(r" ?[×x*] ?10\^\(?([-+]?\d+)\)?")
+_RAISED = re.compile(r"(?<=\d)[⁻⁺]?[⁰¹²³⁴⁵⁶⁷⁸⁹₀-₉]+")
+_DIGITS = {
+    ".": re.compile(r"(\d*|[1-9]\d{0,2}(?:[,' ]\d{3})+|[1-9]\d?(?:,\d\d)+,\d{3})(?:\.(\d*))?"),
+    ",": re.compile(r"(\d*|[1-9]\d{0,2}(?:[.' ]\d{3})+)(?:,(\d+))?"),
+}
+INVISIBLE = "\u200b\u200c\u200d\u200e\u200f\u2060\ufeff\x1a"
+_PLAIN_FORMS = str.maketrans(
+    dict.fromkeys("−‐‑‒–—―", "-")
+    | dict.fromkeys("º˚", "°")
+    | dict.fromkeys(INVISIBLE, "")
+    | {chr(ord("①") + place): f"({place + 1})" for place in range(20)}
+    | {"’": "'", "〜": "~"}
+)
+
+_N = r"\d+(?:[.,]\d+)?"
+_MINUTES = re.compile(
+    rf"(-?)(\d+) ?[°度d] ?({_N}) ?(?:['′‘分m]|$) ?(?:({_N}) ?(?:''|′′|[\"”“秒s])?)?"
+)
+_FEET_AND_INCHES = re.compile(rf"(\d+) ?(?:['′]|ft\.?)[ -]?({_N}) ?(?:''|′′|[\"”]|in\.?)")
+_SLOPE = re.compile(rf"1 ?[vV]? ?(?::|∶|in) ?({_N}) ?[hH]?|({_N}) ?[hH] ?: ?1 ?[vV]")
+_RANGE = re.compile(r"(.*?\d[^\d~]*?) ?(~|至|到| to |(?<![eE^])-{1,2}|\.{3}) ?([-+]?\d.*)")
+# 2.1~3.5(2.8) and 2.1~3.5/2.8 state the mean after the range, and 2.8(2.1~3.5) before it.
+_RANGE_AND_MEAN = re.compile(
+    rf"(?P<range>.+~.+?) ?[(/,] ?(?:平均|均|avg\.?|mean)? ?(?P<mean>{_N}[^\d()]*)\)?"
+)
+_MEAN_AND_RANGE = re.compile(rf"(?P<mean>{_N}[^\d()]*?) ?\((?P<range>.+[~-].+)\)")
+_TOLERANCE = re.compile(rf"(.+?) ?(?:±|\+/-) ?{_N} ?(\D*)")
+_FORMULA = re.compile(
+    rf"(?:(?P<constant>{_N}) ?°? ?(?P<sign>[-+]) ?)?"
+    rf"(?:\(?(?P<times>{_N}(?:[~-]{_N})?)\)? ?[*×·x]? ?)?"
+    rf"(?P<symbol>[A-Zα-ωa])\^?0?(?: ?/ ?(?P<over>{_N}))?"
+)
+
+Form = Literal["number", "minutes", "range", "hyphen", "formula"]
+
+
+@dataclass(frozen=True)
+class Measure:
+    """One value as a cell states it. A formula means `constant` + `value` × `symbol`.
+
+    The form `hyphen` is a range such as 3-5, which could also be a name.
+    """
+
+    value: float
+    unit: str = ""
+    form: Form = "number"
+    symbol: str = ""
+    constant: float = 0
+
+
+def plain(text: str) -> str:
+    """Without full-width forms, odd spaces and dashes. `10²` becomes `10^2`, never `102`."""
+    if not text.isascii():
+        text = _RAISED.sub(r"^\g<0>", text).translate(_PLAIN_FORMS)
+        text = unicodedata.normalize("NFKC", text).translate(_PLAIN_FORMS)
+    return " ".join(text.split())
+
+
+@lru_cache(maxsize=4096)
+def readings(text: str) -> tuple[float | None, float | None, str]:
+    """The number with a decimal point, the number with a decimal comma, and what follows it."""
+    match = _QUANTITY.fullmatch(_TIMES_TEN.sub(r"e\1", plain(text)))
+    if not match:
+        return None, None, ""
+    sign, digits, exponent, suffix = match.groups()
+
+    def read(mark: str) -> float | None:
+        if not (parts := _DIGITS[mark].fullmatch(digits)):
+            return None
+        whole = re.sub(r"\D", "", parts[1])
+        value = float(f"{sign}0{whole}.{parts[2] or 0}e{exponent or 0}")
+        return value if math.isfinite(value) else None
+
+    return read("."), read(","), suffix
+
+
+@lru_cache(maxsize=4096)
+def measure(text: str, comma: bool = False) -> Measure | None:
+    """What the text states, if it is one value. With `comma`, 1,234 has a decimal comma."""
+    if single := _single(text, comma):
+        return single
+    text = plain(text)
+    if len(text) > 60:
+        return None
+    if found := _RANGE_AND_MEAN.fullmatch(text) or _MEAN_AND_RANGE.fullmatch(text):
+        ends, mean = _ends(found["range"], comma), _single(found["mean"], comma)
+        is_decimal = re.search(r"\d,\d+$", text)
+        if ends and mean and not is_decimal and ends[0].value <= mean.value <= ends[1].value:
+            return Measure(mean.value, mean.unit or ends[1].unit, "range")
+    if found := _TOLERANCE.fullmatch(text):
+        middle = _single(found[1] + found[2], comma) or _single(found[1], comma)
+        return replace(middle, form="range") if middle and (middle.unit or not found[2]) else None
+    if ends := _ends(text, comma):
+        low, high = ends
+        return replace(high, value=(low.value + high.value) / 2)
+    return _formula(text)
+
+
+def _single(text: str, comma: bool) -> Measure | None:
+    with_point, with_comma, suffix = readings(text)
+    value = with_comma if comma and with_comma is not None else with_point
+    if value is None:
+        # Alone, 3,5 may be a list. With a unit it is a number.
+        value = with_comma if suffix else None
+    # 2020年 and 3月 are dates, and 0.5a has a footnote.
+    unit = "" if suffix in ("年", "月", "日", "a") else known_unit(suffix)
+    if value is not None and (unit or not suffix) and not suffix.startswith(("(", "/", "1")):
+        return Measure(value, unit)
+    text = plain(text)
+    if found := _MINUTES.fullmatch(text):
+        degrees, minutes, seconds = map(_decimal, found.groups("0")[1:])
+        if minutes < 60 and seconds < 60:
+            angle = degrees + minutes / 60 + seconds / 3600
+            return Measure(-angle if found[1] else angle, "°", "minutes")
+    if found := _FEET_AND_INCHES.fullmatch(text):
+        return Measure(_decimal(found[1]) + _decimal(found[2]) / 12, "ft")
+    # 1:05 is a time.
+    if (found := _SLOPE.fullmatch(text)) and not re.search(r":0\d", text):
+        return Measure(_decimal(found[1] or found[2]), RUN_PER_RISE)
+    return None
+
+
+def _ends(text: str, comma: bool) -> tuple[Measure, Measure] | None:
+    """The two ends of a range, the lower first and both in one unit."""
+    if not (found := _RANGE.fullmatch(text)):
+        return None
+    first, last = _single(found[1], comma), _single(found[3], comma)
+    if first is None or last is None:
+        return None
+    unit = last.unit or first.unit
+    scale = factor(first.unit, unit)
+    if first.unit not in ("", unit) and scale == 1:
+        return None
+    values = [first.value * scale, last.value]
+    is_hyphen = "-" in found[2] and not unit
+    # Such as the face 1301-2, or the month 2020-03.
+    if "-" in found[2] and (values[0] >= values[1] or re.search(r"(?<![\d.,])0\d", text)):
+        return None
+    low, high = (Measure(end, unit, "hyphen" if is_hyphen else "range") for end in sorted(values))
+    return low, high
+
+
+def _formula(text: str) -> Measure | None:
+    found = _FORMULA.fullmatch(text)
+    if not found or not (found["times"] or found["over"] or found["constant"]):
+        return None
+    symbol = found["symbol"]
+    if symbol == "a":
+        # It stands for α in 90-0.6a. In 0.5a it marks a footnote.
+        if not (found["constant"] and found["times"]):
+            return None
+        symbol = "α"
+    ends = [_decimal(end) for end in re.split("[~-]", found["times"] or "1")]
+    constant, sign = _decimal(found["constant"] or "0"), -1 if found["sign"] == "-" else 1
+    if sign < 0 and constant < min(ends) and found["times"]:
+        ends, constant, sign = [constant, *ends], 0, 1  # 0.1-0.2H is a range
+    if not (over := _decimal(found["over"] or "1")):
+        return None
+    return Measure(sign * sum(ends) / len(ends) / over, "", "formula", symbol, constant)
+
+
+def _decimal(digits: str) -> float:
+    return float(digits.replace(",", "."))
