@@ -87,7 +87,7 @@ def _components(known: Floats) -> Iterator[tuple[float, float, float, Floats, fl
         (level, alike, noise), chances = zip(*sizes, strict=True)
         covariance = level**2 + alike**2 * likeness + noise**2 * np.eye(len(known))
         log_weight = np.log(chances).sum() - np.linalg.slogdet(covariance)[1] / 2
-        yield level, alike, noise, np.linalg.inv(covariance), log_weight
+        yield level, alike, noise, np.asarray(np.linalg.inv(covariance), float), log_weight
 
 
 def _likeness(new: Floats, known: Floats) -> Floats:

@@ -1,0 +1,1 @@
+"""The five parameters of a face, from its overburden and from any number of stations."""

@@ -1,0 +1,139 @@
+"""Each face's parameters with their intervals, and what each rests on."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from geoopt_gui.arrays import Flags, Floats
+from geoopt_gui.dataset.estimate.contest import Contest
+from geoopt_gui.dataset.estimate.stations import Distribution, Stations
+from geoopt_gui.ground.limits import refuse_over
+from geoopt_gui.i18n import _, name_list
+from geoopt_gui.learning.model.prediction import predict
+from geoopt_gui.problems import Problem, ProblemError
+from geoopt_gui.studies.overburden import by_formulas, hardness
+from geoopt_gui.studies.study import Values
+from geoopt_gui.studies.subsidence import SUBSIDENCE
+
+MOST_FACES = 5000
+_SAMPLES = 200
+
+
+@dataclass(frozen=True, eq=False)
+class ParameterEstimate:
+    """One parameter of every face. `stations` is the number of those that measured it."""
+
+    values: Floats
+    low: Floats
+    high: Floats
+    stations: int
+    by_model: Flags
+    distribution: Distribution
+
+
+@dataclass(frozen=True, eq=False)
+class Estimation:
+    """The five parameters of some faces. `formulas` are the classical values, from P."""
+
+    faces: Values
+    contest: Contest
+    level: float
+    parameters: dict[str, ParameterEstimate]
+    formulas: dict[str, Floats]
+    problems: tuple[Problem, ...]
+
+    def case(self, row: int) -> dict[str, float]:
+        """What is known of one face, with its parameters."""
+        columns = {**self.faces, **{key: it.values for key, it in self.parameters.items()}}
+        case = {key: float(it[row]) for key, it in columns.items() if np.isfinite(it[row])}
+        return {key: value for key, value in case.items() if key != "offset"}
+
+    def errors(self, row: int) -> dict[str, Floats]:
+        """A seeded sample of each parameter's error, for ground movement to carry."""
+        random, model = np.random.default_rng(0), self.contest.model
+        shares, errors = (np.arange(_SAMPLES) + 0.5) / _SAMPLES, {}
+        for key, estimate in self.parameters.items():
+            sample = estimate.distribution.row(row).quantile(shares) - estimate.values[row]
+            if model and estimate.by_model[row]:
+                place = [target.name for target in model.cases.targets].index(key)
+                sample = np.nanquantile(model.residuals()[:, place], shares)
+            if np.isfinite(sample).all():
+                errors[key] = random.permutation(sample)
+        return errors
+
+
+def estimate(faces: Values, contest: Contest, level: float) -> Estimation:
+    if not 0 < level < 1:
+        raise ProblemError("bad-level", _("The level must lie between 0 and 1, such as 0.9."))
+    refuse_over(len(faces["H"]), MOST_FACES, _("faces"))
+    stations, parameters = contest.stations, {}
+    for key in (target.key for target in SUBSIDENCE.targets):
+        distribution = stations.distribution(key, faces)
+        values, low, high = map(distribution.quantile, (0.5, (1 - level) / 2, (1 + level) / 2))
+        count, by_model = int(stations.measuring(key).sum()), np.zeros(len(values), bool)
+        parameters[key] = ParameterEstimate(values, low, high, count, by_model, distribution)
+    parameters |= _taken_over(parameters, faces, contest, level)
+    formulas = by_formulas(faces, stations.thresholds)
+    return Estimation(faces, contest, level, parameters, formulas, (*_problems(faces, stations),))
+
+
+def _taken_over(
+    pooled: dict[str, ParameterEstimate], faces: Values, contest: Contest, level: float
+) -> dict[str, ParameterEstimate]:
+    """The model has won only for faces like its stations: complete, and within their range."""
+    if not (contest.model and contest.won_by_model):
+        return {}
+    x = np.column_stack([faces[variable.name] for variable in contest.model.cases.inputs])
+    prediction = predict(contest.model, x, level)
+    marks, taken = prediction.marks, {}
+    is_familiar = ~(marks.missing | marks.outside | marks.combination).any(axis=1)
+    for answer in prediction.estimates:
+        key = answer.target.name
+        if key in contest.won_by_model and answer.low is not None and answer.high is not None:
+            own = pooled[key]
+            rows = is_familiar & np.isfinite(answer.high - answer.low) & (own.high > own.low)
+            taken[key] = replace(
+                own,
+                values=np.where(rows, answer.values, own.values),
+                low=np.where(rows, answer.low, own.low),
+                high=np.where(rows, answer.high, own.high),
+                by_model=rows,
+            )
+    return taken
+
+
+def _problems(faces: Values, stations: Stations) -> Iterator[Problem]:
+    if stations.synthetic:
+        message = _("The known cases are synthetic: demonstration data, not for design.")
+        yield Problem("synthetic", message)
+    if np.isnan(faces["alpha"]).any():
+        yield Problem("no-dip", _("θ needs the seam dip α."))
+    has_stations = any(stations.measuring(target.key).any() for target in SUBSIDENCE.targets)
+    if len(stations.values["H"]) and not has_stations:
+        message = _("No station has a value of q, b, tanβ, s/H or θ, so none is used.")
+        yield Problem("no-parameters", message)
+    own, theirs = (hardness(it, stations.thresholds) for it in (faces, stations.values))
+    if np.isnan(own).any():
+        message = (
+            _("The face's overburden is not given, so it is taken to be like the stations'.")
+            if has_stations
+            else _("The overburden is not given, so the intervals span weak to hard rock.")
+        )
+        yield Problem("no-overburden", message, "notice" if has_stations else "warning")
+    elif has_stations and np.isnan(theirs).all():
+        message = _("The stations' overburden is not given, so it is taken to be like the face's.")
+        yield Problem("no-overburden", message, "notice")
+    if has_stations and (unlike := _unlike(faces, stations)):
+        message = _("A face lies well outside the stations in {names}, so they may mislead.")
+        yield Problem("unlike-stations", message.format(names=name_list(unlike)))
+
+
+def _unlike(faces: Values, stations: Stations) -> list[str]:
+    """The inputs in which a face has under half, or over twice, the value of every station."""
+    return [
+        SUBSIDENCE.columns[key].symbol
+        for key in ("f", "M", "H")
+        if np.isfinite(known := stations.values[key]).any()
+        and ((faces[key] < np.nanmin(known) / 2) | (faces[key] > 2 * np.nanmax(known))).any()
+    ]
