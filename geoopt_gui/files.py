@@ -2,7 +2,10 @@
 
 import errno
 import os
+import re
 import secrets
+import time
+import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
@@ -10,25 +13,61 @@ from pathlib import Path
 from geoopt_gui.i18n import _
 from geoopt_gui.problems import ProblemError
 
+_DRAFT = re.compile(r"\.~[0-9a-f]{8}(-[0-9a-f]{8})?(\.\w+)?")
+ABANDONED_SECONDS = 3600
+# A virus scanner, the indexer or OneDrive holds a fresh file for a moment.
+RETRY_PAUSES = (0.02, 0.05, 0.1, 0.2, 0.4, 0.6, 0.6)
+
 
 @contextmanager
 def replacing(path: str | Path) -> Iterator[Path]:
     """Give a temporary path to write to, which takes the place of `path` once complete."""
     path = Path(path).resolve()
-    temporary = path.with_name(f".~{secrets.token_hex(4)}{path.suffix}")
+    prefix = f".~{zlib.crc32(os.fsencode(path.name)):08x}-"
+    draft = path.with_name(f"{prefix}{secrets.token_hex(4)}{path.suffix}")
     try:
         if path.exists() and not os.access(path, os.W_OK):
             raise PermissionError(errno.EACCES, os.strerror(errno.EACCES))
-        temporary.touch(exist_ok=False)
-        yield temporary
-        with temporary.open("r+b") as written:
-            os.fsync(written.fileno())
-        temporary.replace(path)
+        _remove_abandoned_drafts(path.parent, prefix)
+        draft.touch(exist_ok=False)
+        yield draft
+        _put_in_place(draft, path)
     except OSError as error:
         raise _cannot_write(path, error) from error
     finally:
         with suppress(OSError):
-            temporary.unlink()
+            draft.unlink()
+
+
+def stamp(path: Path) -> str:
+    """A text that differs once the file has been written again. It is empty if there is none."""
+    try:
+        status = path.stat()
+    except OSError:
+        return ""
+    return f"{status.st_mtime_ns} {status.st_size}"
+
+
+def _remove_abandoned_drafts(folder: Path, prefix: str) -> None:
+    """Those that a killed program left: any of this file, and old ones of other files."""
+    for draft in (each for each in folder.glob(".~*") if _DRAFT.fullmatch(each.name)):
+        with suppress(OSError):
+            is_old = time.time() - draft.stat().st_mtime > ABANDONED_SECONDS
+            if is_old or draft.name.startswith(prefix):
+                draft.unlink()
+
+
+def _put_in_place(draft: Path, path: Path) -> None:
+    for pause in (*RETRY_PAUSES, None):
+        try:
+            with draft.open("r+b") as written:
+                os.fsync(written.fileno())
+            draft.replace(path)
+            return
+        except PermissionError:
+            if pause is None:
+                raise
+            time.sleep(pause)
 
 
 def _cannot_write(path: Path, error: OSError) -> ProblemError:
@@ -39,6 +78,12 @@ def _cannot_write(path: Path, error: OSError) -> ProblemError:
         cause = _(
             "It is open in another program such as Excel, or it or its folder is read-only. "
             "Close it or choose another place."
+        )
+    elif error.errno == errno.ENOENT and path.parent.is_dir():
+        code = "not-writable"
+        cause = _(
+            "Its folder refuses new files, as under Windows' Controlled folder access. "
+            "Choose another place."
         )
     elif error.errno == errno.ENOENT:
         code, cause = "no-folder", _("Its folder does not exist.")

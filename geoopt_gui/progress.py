@@ -22,12 +22,17 @@ class CurvePoint:
 
 @dataclass(frozen=True, slots=True)
 class Progress:
+    """How far a job is, from 0 to 1, and what it is doing."""
+
     fraction: float
     text: str = ""
     point: CurvePoint | None = None
 
 
 Job = Generator[Progress, None, Result]
+
+LAST_CHANCE = Progress(1.0)
+"""A job yields this between writing a file and putting it in place, so that Stop can prevent it."""
 
 
 def finish(job: Job[Result], listen: Callable[[Progress], object] = lambda event: None) -> Result:

@@ -25,11 +25,17 @@ from geoopt_gui.tables.sheet import Table
 
 @dataclass(frozen=True, repr=False)
 class Model:
+    """A trained model: the chosen one of `project`."""
+
     project: Project
 
     @property
     def trained(self) -> TrainedModel:
-        return self.project.trained_model()
+        return self.project.model_named().trained
+
+    @property
+    def name(self) -> str:
+        return self.project.model_named().name
 
     @property
     def inputs(self) -> list[str]:
@@ -64,10 +70,10 @@ class Model:
     def predict(self, table: Any, level: float = 0.9) -> pd.DataFrame:
         """A row for each row of `table`, whose columns are matched by name."""
         frame = as_frame(table)
-        project = replace(self.project, level=level)
-        cases, prediction = predict_table(project, table_from_frame(frame))
+        model = self.project.model_named()
+        cases, prediction = predict_table(model, table_from_frame(frame), level)
         warn_of([*synthetic_problems(self.trained), *cases.problems, *prediction.problems])
-        return prediction_frame(project, prediction).set_axis(frame.index)
+        return prediction_frame(model, prediction).set_axis(frame.index)
 
     def save(self, path: str | Path) -> None:
         from geoopt_gui.project.file import save_project
@@ -110,17 +116,18 @@ def fit(
         table, study, targets=targets, inputs=inputs, classes=classes, group=group, holdout=holdout
     )
     project = new_project(dataset, method, seed=seed, **settings)
-    trained = finish(train_project(project))
+    model = finish(train_project(project))
+    trained = model.trained
     warn_of([*dataset.problems, *synthetic_problems(trained), *training_problems(trained)])
-    return Model(replace(project, model=trained))
+    return Model(project.with_model(model))
 
 
-def load(path: str | Path) -> Model:
+def load(path: str | Path, model: str | None = None) -> Model:
+    """The project's chosen model, or the one that is named."""
     from geoopt_gui.project.file import load_project
 
     project = load_project(path)
-    project.trained_model()  # refuses a project that has none
-    return Model(project)
+    return Model(replace(project, chosen_id=project.model_named(model).id))
 
 
 def dataset_of(table: Any, study: str | None, **choices: Any) -> Dataset:

@@ -6,10 +6,11 @@ from typing import Any
 from geoopt_gui.dataset.dataset import Dataset
 from geoopt_gui.i18n import _
 from geoopt_gui.learning.methods import configure
-from geoopt_gui.learning.model.trained import TrainedModel
+from geoopt_gui.learning.settings import TrainingSettings
 from geoopt_gui.learning.training.train import train
 from geoopt_gui.problems import ProblemError
 from geoopt_gui.progress import Job, Progress
+from geoopt_gui.project.models import NamedModel
 from geoopt_gui.project.project import Project
 from geoopt_gui.settings import check_choice
 from geoopt_gui.studies import STUDIES
@@ -42,8 +43,31 @@ def as_published(project: Project) -> Project:
     )
 
 
-def train_project(project: Project) -> Job[TrainedModel]:
+def method_settings(project: Project, method: str) -> TrainingSettings:
+    """A method's own settings, with the user's seed."""
+    settings = as_published(project).settings if method == PUBLISHED else configure(method)
+    return settings.adjusted(seed=project.settings.validation.seed)
+
+
+def with_method(project: Project, method: str) -> Project:
+    """A topology that the user typed stays, unless the paper's set-up is what they ask for."""
+    settings, own = method_settings(project, method), project.settings
+    if method == PUBLISHED:
+        return replace(project, settings=settings)
+    usual = [configure(own.method).network]
+    if STUDIES[project.study].published_method == own.method:
+        usual.append(method_settings(project, PUBLISHED).network)
+    typed = {
+        name: getattr(own.network, name)
+        for name in ("hidden", "hidden_by_target", "activation", "joint")
+        if all(getattr(own.network, name) != getattr(each, name) for each in usual)
+    }
+    return replace(project, settings=settings.changed(network=settings.network.changed(**typed)))
+
+
+def train_project(project: Project) -> Job[NamedModel]:
     if project.dataset is None:
         raise ProblemError("no-table", _("There is no table yet. Open one first."))
     yield Progress(0.0, _("Preparing the rows"))
-    return (yield from train(project.dataset.cases, project.settings))
+    trained = yield from train(project.dataset.cases, project.settings)
+    return NamedModel.of(trained, project.dataset, project.thresholds)

@@ -72,7 +72,8 @@ def _known(arguments: Namespace, table: "Table") -> Project:
 
 def _check(arguments: Namespace, project: Project, table: "Table") -> Result:
     from geoopt_gui.dataset.classical import checking
-    from geoopt_gui.dataset.standard import STANDARD, standard_rows
+    from geoopt_gui.dataset.standard import standard_rows
+    from geoopt_gui.studies.thresholds import STANDARD
     from geoopt_gui.tables.reading import open_table
 
     study, thresholds = project.study, dict(project.thresholds)

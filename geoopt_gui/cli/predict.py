@@ -27,9 +27,10 @@ def run(arguments: Namespace) -> None:
     table = options.table_from(arguments)
     level = project.level if arguments.level is None else arguments.level
     project = replace(project, new_cases=table, level=level)
-    cases, prediction = predict_table(project, table)
-    report([*synthetic_problems(project.trained_model()), *cases.problems, *prediction.problems])
-    frame = prediction_frame(project, prediction)
+    model = project.model_named()
+    cases, prediction = predict_table(model, table, level)
+    report([*synthetic_problems(model.trained), *cases.problems, *prediction.problems])
+    frame = prediction_frame(model, prediction)
     frame.insert(0, "case", cases.names, allow_duplicates=True)
     write_exports(project, arguments)
     print_csv(frame)

@@ -36,8 +36,9 @@ def run(arguments: Namespace) -> None:
     check_outputs([arguments.out, arguments.excel, arguments.report], arguments.file)
     dataset = options.dataset_from(arguments)
     project = new_project(dataset, arguments.method, **options.settings_from(arguments))
-    model = run_job(train_project(project))
-    project = replace(project, model=model, source=str(Path(arguments.file).resolve()))
+    named = run_job(train_project(project))
+    model = named.trained
+    project = replace(project.with_model(named), source=str(Path(arguments.file).resolve()))
     report([*dataset.problems, *caveats.synthetic_problems(model)])
     report([*caveats.training_problems(model), *caveats.score_problems(model)])
     if arguments.out:

@@ -7,14 +7,14 @@ import pandas as pd
 
 from geoopt_gui.dataset.dataset import Dataset
 from geoopt_gui.dataset.new_cases import read_like
-from geoopt_gui.dataset.standard import STANDARD, Standard
+from geoopt_gui.dataset.standard import Standard
 from geoopt_gui.dataset.values import TableValues
 from geoopt_gui.i18n import _, name_list
 from geoopt_gui.problems import Problem, ProblemError
 from geoopt_gui.progress import Job, Progress, finish
 from geoopt_gui.studies import CUSTOM, study_named
 from geoopt_gui.studies.study import Check, Finding, Study, Values, level_words
-from geoopt_gui.studies.thresholds import Thresholds
+from geoopt_gui.studies.thresholds import STANDARD, Thresholds
 from geoopt_gui.tables.sheet import Table
 
 _RANGE_NAMES = "{name}_low", "{name}_high"

@@ -23,7 +23,6 @@ from geoopt_gui.tables.matching import plain, split_unit
 from geoopt_gui.tables.reading import table_from_rows
 from geoopt_gui.tables.sheet import Cell, Table, cell_text
 
-STANDARD = "grading_standard"
 """Where a project's thresholds keep the standard, as its cells."""
 
 ROWS_PER_GRADE = 40

@@ -13,7 +13,7 @@ from geoopt_gui.learning.evaluation.explanation import importances
 from geoopt_gui.learning.evaluation.review import Review, review
 from geoopt_gui.problems import Problem, ProblemError
 from geoopt_gui.progress import Job, Result, within
-from geoopt_gui.project.answers import Answers, answering
+from geoopt_gui.project.answers import Answers, Predictor, answering
 from geoopt_gui.project.project import Project
 from geoopt_gui.studies import STUDIES
 from geoopt_gui.studies.study import heading
@@ -60,7 +60,7 @@ def marks(synthetic: bool, stale: bool = False) -> tuple[str, ...]:
 
 
 def heading_of(variable: Variable, project: Project) -> str:
-    column = STUDIES[project.study].columns.get(variable.name)
+    column = STUDIES[project.answering_study].columns.get(variable.name)
     return heading(column) if column else variable.caption
 
 
@@ -86,7 +86,7 @@ def gather(project: Project) -> Job[Contents]:
     if model and model.validated:
         contents.importances = yield from within(importances(model), 0.1, 0.3)
     if project.new_cases and len(project.new_cases.frame):
-        job = answering(project, project.new_cases)
+        job = answering(Predictor.of(project), project.new_cases)
         contents.answers = yield from part(_("New cases"), job, 0.3, 0.4)
     if (answers := contents.answers) and model and not answers.prediction:
         omit(_("Predictions"), answers.problems[0])

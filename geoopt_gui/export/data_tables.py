@@ -116,4 +116,4 @@ def interval_notes(answers: Answers) -> tuple[str, ...]:
     if all(it.low is None or np.isnan(it.low).all() for it in answers.estimates):
         return ()
     note = _("The intervals are at {percent:g} %, from the errors on unseen cases.")
-    return (note.format(percent=100 * answers.project.level),)
+    return (note.format(percent=100 * answers.predictor.level),)

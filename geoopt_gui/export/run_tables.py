@@ -25,7 +25,7 @@ def facts(contents: Contents) -> list[tuple[str, Any]]:
     rows: list[tuple[str, Any]] = []
     if cases is not None:
         rows += [
-            (_("Study"), _(STUDIES[project.study].title)),
+            (_("Study"), _(STUDIES[project.answering_study].title)),
             # Either kind of slash ends a folder's name, wherever the project was saved.
             (_("Source file"), PureWindowsPath(project.source).name),
             (_("Sheet"), project.dataset.table.sheet.name if project.dataset else ""),
@@ -33,6 +33,7 @@ def facts(contents: Contents) -> list[tuple[str, Any]]:
             (_("Held out for testing"), int(cases.held_out.sum())),
             (_("Inputs"), name_list(heading_of(it, project) for it in cases.inputs)),
             (_("Targets"), name_list(heading_of(it, project) for it in cases.targets)),
+            (_("Model"), project.chosen.name if project.chosen else ""),
             (_("Method"), _method(project)),
         ]
     rows += [
@@ -83,7 +84,8 @@ def settings_table(model: TrainedModel, level: float) -> SheetTable:
 
 def thresholds_table(project: Project) -> SheetTable:
     """The user's own figures, without which a classical check could not be repeated."""
-    rows = [(key, *row) for key, table in project.thresholds.items() for row in table]
+    edited = STUDIES[project.study].own_thresholds(project.thresholds)
+    rows = [(key, *row) for key, table in edited.items() for row in table]
     frame = pd.DataFrame(rows, dtype=object).rename(columns=lambda at: str(at or _("Table")))
     return SheetTable(_("Edited thresholds"), frame)
 

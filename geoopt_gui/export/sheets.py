@@ -27,7 +27,7 @@ from geoopt_gui.export.sheet_charts import Chart, add_charts
 from geoopt_gui.export.text import plain_text
 from geoopt_gui.files import replacing
 from geoopt_gui.i18n import _
-from geoopt_gui.progress import Job, Progress
+from geoopt_gui.progress import LAST_CHANCE, Job, Progress
 
 HEADER_STYLE = {
     "font": Font(name="Calibri", size=11, bold=True, color="FFFFFF"),
@@ -116,7 +116,10 @@ def write_workbook(path: str | Path, worksheets: Iterable[Worksheet]) -> Job[Non
     book, worksheets = Workbook(write_only=True), list(worksheets)
     book.properties.creator = "GeoOpt"
     total, written, told = sum(each.size for each in worksheets), 0, 0
-    with replacing(path) as temporary, TemporaryDirectory(prefix="geoopt") as folder:
+    with (
+        replacing(path) as temporary,
+        TemporaryDirectory(prefix="geoopt", ignore_cleanup_errors=True) as folder,
+    ):
         for number, each in enumerate(worksheets):
             text = _("Writing {sheet}").format(sheet=each.name)
             sheet = book.create_sheet(re.sub(r"[\\/*?:\[\]'\s]", " ", plain_text(each.name))[:28])
@@ -135,6 +138,7 @@ def write_workbook(path: str | Path, worksheets: Iterable[Worksheet]) -> Job[Non
         # Workbook.save leaves its file open when it fails, and Windows cannot delete an open file.
         with ZipFile(temporary, "w", ZIP_DEFLATED) as archive:
             ExcelWriter(book, archive).write_data()
+        yield LAST_CHANCE
 
 
 class _Spool(WorksheetWriter):

@@ -16,14 +16,16 @@ from geoopt_gui import __version__
 from geoopt_gui.dataset.dataset import Dataset
 from geoopt_gui.files import replacing
 from geoopt_gui.i18n import _
+from geoopt_gui.learning.model.prediction import predict
 from geoopt_gui.problems import ProblemError
-from geoopt_gui.project.format import (
-    FORMAT_VERSION,
+from geoopt_gui.progress import LAST_CHANCE, Job, Progress, finish
+from geoopt_gui.project.document import (
     SavedDataset,
     SavedProject,
     SavedSheet,
     SavedTable,
 )
+from geoopt_gui.project.migration import FORMAT_VERSION, migrate
 from geoopt_gui.project.project import Project
 from geoopt_gui.studies import STUDIES
 from geoopt_gui.tables.reading import interpret
@@ -47,27 +49,35 @@ Record = TypeVar("Record")
 
 
 def save_project(project: Project, path: str | Path) -> None:
+    finish(saving(project, path))
+
+
+def saving(project: Project, path: str | Path) -> Job[None]:
+    yield Progress(0.0, _("Saving {file}").format(file=Path(path).name))
+    with replacing(path) as temporary:
+        with ZipFile(temporary, "w", ZIP_DEFLATED, compresslevel=1) as archive:
+            _write_project(archive, project)
+        yield LAST_CHANCE
+
+
+def _write_project(archive: ZipFile, project: Project) -> None:
     arrays: list[np.ndarray] = []
-    with (
-        replacing(path) as temporary,
-        ZipFile(temporary, "w", ZIP_DEFLATED, compresslevel=1) as archive,
-    ):
-        dataset = new_cases = None
-        if project.dataset is not None:
-            table = _write_table(archive, "cases.jsonl", project.dataset.table)
-            dataset = _recast(project.dataset, SavedDataset, table=table)
-        if project.new_cases is not None:
-            new_cases = _write_table(archive, "new_cases.jsonl", project.new_cases)
-        saved = _recast(project, SavedProject, dataset=dataset, new_cases=new_cases)
-        document = {
-            "format": FORMAT_VERSION,
-            "geoopt": __version__,
-            "project": _adapter().dump_python(saved, mode="json", context=arrays),
-        }
-        archive.writestr("project.json", json.dumps(document))
-        for number, array in enumerate(arrays):
-            with archive.open(f"arrays/{number}.npy", "w") as entry:
-                np.save(entry, array, allow_pickle=False)
+    dataset = new_cases = None
+    if project.dataset is not None:
+        table = _write_table(archive, "cases.jsonl", project.dataset.table)
+        dataset = _recast(project.dataset, SavedDataset, table=table)
+    if project.new_cases is not None:
+        new_cases = _write_table(archive, "new_cases.jsonl", project.new_cases)
+    saved = _recast(project, SavedProject, dataset=dataset, new_cases=new_cases)
+    document = {
+        "format": FORMAT_VERSION,
+        "geoopt": __version__,
+        "project": _adapter().dump_python(saved, mode="json", context=arrays),
+    }
+    archive.writestr("project.json", json.dumps(document))
+    for number, array in enumerate(arrays):
+        with archive.open(f"arrays/{number}.npy", "w") as entry:
+            np.save(entry, array, allow_pickle=False)
 
 
 def load_project(path: str | Path) -> Project:
@@ -94,13 +104,14 @@ def _read_project(archive: ZipFile) -> Project:
     if document["format"] > FORMAT_VERSION:
         message = _("This project was saved by a newer GeoOpt. Update GeoOpt to open it.")
         raise ProblemError("newer-project", message)
-    saved = _adapter().validate_python(document["project"], context=list(_read_arrays(archive)))
-    if saved.study not in STUDIES:
+    arrays = list(_read_arrays(archive))
+    migrate(document["project"], arrays, document["format"])
+    saved = _adapter().validate_python(document["project"], context=arrays)
+    if not {saved.study, *(model.study for model in saved.models)} <= STUDIES.keys():
         raise ValueError("unknown study")
-    if saved.model is not None:
+    for model in saved.models:
         # Arrays that do not fit together fail here, not later in front of the user.
-        saved.model.answers(saved.model.cases.x[:1])
-        saved.model.residuals()
+        predict(model.trained, np.zeros((1, len(model.trained.cases.inputs))), saved.level)
     dataset = new_cases = None
     if saved.dataset is not None:
         table = _read_table(archive, "cases.jsonl", saved.dataset.table)

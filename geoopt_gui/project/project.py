@@ -1,41 +1,60 @@
 """Everything that the user has open. It is frozen, so a job can read it from another thread."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
+from itertools import count
 from typing import TYPE_CHECKING
 
 from geoopt_gui.ground.site import Site
-from geoopt_gui.i18n import _
+from geoopt_gui.i18n import _, name_list
 from geoopt_gui.learning.methods import configure
 from geoopt_gui.learning.settings import TrainingSettings
 from geoopt_gui.problems import ProblemError
+from geoopt_gui.studies import STUDIES
 
 if TYPE_CHECKING:
     from geoopt_gui.dataset.dataset import Dataset
+    from geoopt_gui.learning.comparison.hidden_size import SizeSearch
     from geoopt_gui.learning.comparison.record import Comparison
     from geoopt_gui.learning.model.trained import TrainedModel
+    from geoopt_gui.project.models import NamedModel
     from geoopt_gui.studies.thresholds import Thresholds
     from geoopt_gui.tables.sheet import Table
 
 
 @dataclass(frozen=True, eq=False)
 class Project:
-    """`source` is the path of the imported file, and `level` that of the intervals."""
+    """One job: its cases, its models, the cases to predict, and its mine.
+
+    `source` is the path of the imported file, and `level` that of the intervals. `searched` is the
+    fingerprint of the cases that the `size_searches` were made on.
+    """
 
     study: str = "custom"
     source: str = ""
     dataset: "Dataset | None" = None
     settings: TrainingSettings = field(default_factory=configure)
     thresholds: "Thresholds" = field(default_factory=dict)
-    model: "TrainedModel | None" = None
+    models: "tuple[NamedModel, ...]" = ()
+    chosen_id: int = 0
     new_cases: "Table | None" = None
     level: float = 0.9
     comparison: "Comparison | None" = None
+    size_searches: "tuple[SizeSearch, ...]" = ()
+    searched: str = ""
     site: Site = field(default_factory=Site)
 
-    def trained_model(self) -> "TrainedModel":
-        if self.model is None:
-            raise ProblemError("no-model", _("This project has no trained model. Train it first."))
-        return self.model
+    @property
+    def chosen(self) -> "NamedModel | None":
+        """The model that gives the results, the predictions and the exports."""
+        return next((model for model in self.models if model.id == self.chosen_id), None)
+
+    @property
+    def model(self) -> "TrainedModel | None":
+        return self.chosen.trained if self.chosen else None
+
+    @property
+    def answering_study(self) -> str:
+        return self.chosen.study if self.chosen else self.study
 
     @property
     def synthetic(self) -> bool:
@@ -44,12 +63,67 @@ class Project:
 
     @property
     def model_is_stale(self) -> bool:
-        """Whether the data or the settings have changed since the model was trained."""
-        if self.model is None:
+        """Whether the data or the settings have changed since the chosen model was trained."""
+        model = self.chosen
+        if model is None or self.dataset is None:
             return False
-        if self.dataset is None or self.model.settings != self.settings:
-            return True
+        is_newest = model is self.models[-1]
+        # An earlier model is chosen for its own settings.
+        other_settings = is_newest and model.trained.settings != self.settings
+        other_cuts = model.thresholds != STUDIES[model.study].grade_cuts(self.thresholds)
+        return other_settings or other_cuts or not self.has_cases_of(model)
+
+    def has_cases_of(self, model: "NamedModel") -> bool:
+        """Whether the table, as it now stands, is what the model was trained on."""
+        if self.dataset is None:
+            return False
         try:
-            return self.dataset.cases.fingerprint != self.model.source
+            return self.dataset.cases.fingerprint == model.trained.source
         except ProblemError:
-            return True
+            return False
+
+    def model_named(self, name: str | None = None) -> "NamedModel":
+        """With no name, the chosen one."""
+        if self.chosen is None:
+            raise ProblemError("no-model", _("This project has no trained model. Train it first."))
+        by_name = {model.name: model for model in self.models}
+        if name is not None and name not in by_name:
+            message = _("The project has no model called “{name}”. It has: {names}.")
+            raise ProblemError("no-such-model", message.format(name=name, names=name_list(by_name)))
+        return self.chosen if name is None else by_name[name]
+
+    def with_dataset(self, dataset: "Dataset") -> "Project":
+        return replace(self, dataset=dataset, study=dataset.study)
+
+    def with_options(self, options: tuple[str, ...]) -> "Project":
+        """State facts about the known cases. They hold for the chosen model's cases too."""
+        models = (replace(it, options=options) if it is self.chosen else it for it in self.models)
+        dataset = self.dataset
+        if dataset and dataset.study == self.answering_study:
+            dataset = replace(dataset, options=options)
+        return replace(self, dataset=dataset, models=tuple(models))
+
+    def with_model(self, model: "NamedModel") -> "Project":
+        """Add a model, under a name that no other has, and choose it."""
+        number = max((each.id for each in self.models), default=0) + 1
+        names = (
+            (f"{model.name} ({copy})" if copy > 1 else model.name for copy in count(1))
+            if model.name
+            else (_("Model {number}").format(number=each) for each in count(number))
+        )
+        taken = {each.name for each in self.models}
+        model = replace(model, id=number, name=next(name for name in names if name not in taken))
+        return replace(self, models=(*self.models, model), chosen_id=number)
+
+    def with_model_renamed(self, model_id: int, name: str) -> "Project":
+        name = " ".join(name.split())
+        if not name or any(model.name == name and model.id != model_id for model in self.models):
+            raise ProblemError("bad-name", _("Give the model a name that no other model has."))
+        models = (replace(it, name=name) if it.id == model_id else it for it in self.models)
+        return replace(self, models=tuple(models))
+
+    def without_model(self, model_id: int) -> "Project":
+        models = tuple(model for model in self.models if model.id != model_id)
+        newest = models[-1].id if models else 0
+        chosen_id = newest if model_id == self.chosen_id else self.chosen_id
+        return replace(self, models=models, chosen_id=chosen_id)

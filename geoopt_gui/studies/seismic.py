@@ -136,7 +136,7 @@ SEISMIC = Study(
             N_("It runs from 1 (low) to 4 (very high), by the paper's cuts of D."),
         ),
     ),
-    follow_up=FollowUp(_GRADE, "D", _grade),
+    follow_up=FollowUp(_GRADE, "D", _grade, "seismic_grades"),
     published_method="pso",
     published={"hidden": 10, "joint": True, "holdout_last": 10},
     check=Check(

@@ -10,7 +10,7 @@ import numpy as np
 
 from geoopt_gui.arrays import Floats
 from geoopt_gui.i18n import _, sample_file
-from geoopt_gui.studies.thresholds import Thresholds, ThresholdTable
+from geoopt_gui.studies.thresholds import STANDARD, Thresholds, ThresholdTable
 from geoopt_gui.tables.columns import Column
 
 Values = Mapping[str, Floats]
@@ -91,11 +91,12 @@ class Option:
 
 @dataclass(frozen=True)
 class FollowUp:
-    """A grade that follows from a target, so that it need not be learnt."""
+    """A grade that follows from a target by the threshold table `cuts`, and need not be learnt."""
 
     column: Column
     target: str
     places: Callable[[Floats, Thresholds], Floats]
+    cuts: str
 
 
 @dataclass(frozen=True)
@@ -137,6 +138,15 @@ class Study:
     @property
     def sample_path(self) -> Path | None:
         return sample_file(f"{self.key}.xlsx") if self.sample else None
+
+    def own_thresholds(self, edits: Thresholds) -> Thresholds:
+        keys = [table.key for table in self.check.tables] if self.check else []
+        keys += [STANDARD] * self.takes_standard
+        return {key: rows for key, rows in edits.items() if key in keys}
+
+    def grade_cuts(self, edits: Thresholds) -> Thresholds:
+        cuts = self.follow_up and self.follow_up.cuts
+        return {key: rows for key, rows in edits.items() if key == cuts}
 
     def follow_ups(self, values: Values, edits: Thresholds | None = None) -> dict[str, list[str]]:
         """The grades that follow from predicted targets, unless they were predicted too."""

@@ -15,6 +15,9 @@ from geoopt_gui.problems import ProblemError
 Rows = tuple[tuple[str | float | None, ...], ...]
 Thresholds = dict[str, Rows]
 
+STANDARD = "grading_standard"
+"""The key of the user's grading standard, which is kept with the edited thresholds."""
+
 
 @dataclass(frozen=True)
 class Rule:

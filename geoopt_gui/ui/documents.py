@@ -2,7 +2,6 @@
 
 from collections.abc import Callable
 from contextlib import suppress
-from dataclasses import replace
 from pathlib import Path
 
 from geoopt_gui.dataset.dataset import Dataset
@@ -40,15 +39,9 @@ def load(path: Path) -> Job[Project]:
 
 def save(project: Project, path: Path) -> Job[None]:
     yield Progress(0.0, _("Saving {file}").format(file=path.name))
-    from geoopt_gui.project.file import save_project
+    from geoopt_gui.project.file import saving
 
-    save_project(project, path)
-
-
-def carried_over(current: Project, opened: Project) -> Project:
-    """The mine plan and edited thresholds outlast a change of table; settings, within a study."""
-    kept = replace(opened, site=current.site, thresholds=current.thresholds)
-    return replace(kept, settings=current.settings) if current.study == opened.study else kept
+    yield from saving(project, path)
 
 
 def first_page(project: Project) -> str:

@@ -10,7 +10,7 @@ from geoopt_gui.ui.session import Session
 
 
 def possible(project: Project) -> bool:
-    return project.dataset is not None or bool(project.site.panels)
+    return bool(project.dataset or project.models or project.site.panels)
 
 
 def workbook(session: Session) -> None:

@@ -24,7 +24,7 @@ Key = QKeySequence.StandardKey
 
 
 class MenuBar(QMenuBar):
-    """`commands` holds each action under a name that no language changes."""
+    """The window's menus. `commands` holds each action under a name that no language changes."""
 
     look_changed = Signal()
     training_wanted = Signal()
@@ -34,6 +34,7 @@ class MenuBar(QMenuBar):
         self.commands: dict[str, QAction] = {}
         self._session = session
         self._add_file_menu()
+        self._add_edit_menu()
         self._add_run_menu()
         self._add_view_menu()
         menu = self.addMenu(_("&Help"))
@@ -60,6 +61,12 @@ class MenuBar(QMenuBar):
         self._add(menu, "report", _("Export a &Word report…"), report, "Ctrl+Shift+E")
         menu.addSeparator()
         self._add(menu, "quit", _("E&xit"), lambda: self.window().close(), "Ctrl+Q")
+
+    def _add_edit_menu(self) -> None:
+        menu = self.addMenu(_("&Edit"))
+        self._add(menu, "undo", _("&Undo"), self._session.undo, Key.Undo)
+        redo = self._add(menu, "redo", _("&Redo"), self._session.redo)
+        redo.setShortcuts([QKeySequence("Ctrl+Y"), QKeySequence("Ctrl+Shift+Z")])
 
     def _add_run_menu(self) -> None:
         menu = self.addMenu(_("&Run"))
@@ -99,6 +106,8 @@ class MenuBar(QMenuBar):
         project, busy = self._session.project, self._session.busy
         self.commands["train"].setEnabled(project.dataset is not None and not busy)
         self.commands["stop"].setEnabled(busy)
+        self.commands["undo"].setEnabled(bool(self._session.history.earlier) or busy)
+        self.commands["redo"].setEnabled(bool(self._session.history.undone))
         for name in ("workbook", "report"):
             self.commands[name].setEnabled(exports.possible(project))
 

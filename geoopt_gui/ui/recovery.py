@@ -27,7 +27,7 @@ DELAY_MS = 2000
 
 @dataclass(frozen=True)
 class Copy:
-    """An autosaved project. A note beside it holds its name, and its own file if it has one."""
+    """An autosaved project. A note beside it holds its name, its own file and that file's stamp."""
 
     path: Path
 
@@ -35,18 +35,18 @@ class Copy:
     def time(self) -> datetime:
         return datetime.fromtimestamp(self.path.stat().st_mtime)
 
-    def origin(self) -> tuple[str, Path | None]:
-        name, _newline, file = self._note.read_text(encoding="utf-8").partition("\n")
-        return name, Path(file) if file else None
+    def origin(self) -> tuple[str, Path | None, str]:
+        name, file, stamp = f"{self._note.read_text(encoding='utf-8')}\n\n".split("\n")[:3]
+        return name, Path(file) if file else None, stamp
 
     def lock(self) -> QLockFile:
         lock = QLockFile(str(self.path.with_suffix(".lock")))
         lock.setStaleLockTime(0)
         return lock
 
-    def write(self, project: Project, name: str, file: Path | None) -> Job[None]:
+    def write(self, project: Project, name: str, file: Path | None, stamp: str) -> Job[None]:
         with replacing(self._note) as temporary:
-            temporary.write_text(f"{name}\n{file or ''}", encoding="utf-8")
+            temporary.write_text(f"{name}\n{file or ''}\n{stamp}", encoding="utf-8")
         yield from documents.save(project, self.path)
 
     def exists(self) -> bool:
@@ -74,6 +74,8 @@ def left_behind() -> list[Copy]:
 
 
 class Autosave(QObject):
+    """Keeps a copy of the session's unsaved work, a moment after each change."""
+
     def __init__(self, session: Session, parent: QObject) -> None:
         super().__init__(parent)
         self.copy = Copy(_folder() / f"{secrets.token_hex(6)}{documents.PROJECT_SUFFIX}")
@@ -113,7 +115,7 @@ class Autosave(QObject):
                 with suppress(OSError):  # the write itself reports it
                     _folder().mkdir(parents=True, exist_ok=True)
                 self._lock.tryLock(0)
-            job = self.copy.write(session.project, session.name, session.path)
+            job = self.copy.write(session.project, session.name, session.path, session.stamp)
             self._worker.start(Task(job, self._written, self._failed))
 
     def _written(self, _result: None) -> None:
@@ -137,7 +139,8 @@ class RecoveryOffer(Notice):
 
     def restore(self) -> None:
         copy = self._copies[0]
-        self._session.restore(copy.path, copy.origin()[1], lambda: self._restored(copy))
+        _name, file, stamp = copy.origin()
+        self._session.restore(copy.path, file, stamp, lambda: self._restored(copy))
 
     def discard(self) -> None:
         self._copies[0].delete()

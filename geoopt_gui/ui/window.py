@@ -18,7 +18,7 @@ from geoopt_gui.ui.session import Session
 from geoopt_gui.ui.status import StatusBar
 from geoopt_gui.ui.theme import ICONS, apply_theme
 from geoopt_gui.ui.widgets.controls import commit_typing
-from geoopt_gui.ui.widgets.focus import order_tab_stops
+from geoopt_gui.ui.widgets.focus import UndoPassThrough, order_tab_stops
 from geoopt_gui.ui.worker import Task, Worker
 from geoopt_gui.ui.workspace import Workspace
 
@@ -26,6 +26,8 @@ USUAL_SIZE = QSize(1400, 860)
 
 
 class MainWindow(QMainWindow):
+    """The window around one session."""
+
     def __init__(self) -> None:
         super().__init__()
         self.session = Session()
@@ -41,6 +43,8 @@ class MainWindow(QMainWindow):
         self._restore_geometry()
         self.session.changed.connect(self._show_title)
         self.session.saved.connect(self._show_title)
+        application = cast(QApplication, QApplication.instance())
+        application.focusChanged.connect(UndoPassThrough(self).watch)
         QApplication.styleHints().colorSchemeChanged.connect(self._rebuild_soon)
 
     def page(self, key: str) -> Any:

@@ -20,13 +20,17 @@ MANY_MODULES = 100
 
 @dataclass(frozen=True)
 class Task:
-    """Exactly one of `on_done`, `on_failed` and `on_stopped` is called, on the window's thread."""
+    """A job and its callbacks, of which exactly one ends it, on the window's thread.
+
+    A job that `writes` counts as stopped only once it has stopped, for it may be too late.
+    """
 
     job: Job[Any]
     on_done: Callable[[Any], object]
     on_failed: Callable[[Problem], object]
     on_progress: Callable[[Progress], object] | None = None
     on_stopped: Callable[[], object] | None = None
+    writes: bool = False
 
 
 class _StoppedError(Exception):
@@ -38,7 +42,7 @@ class _Thread(QThread):
         super().__init__()
         self.task = task
         self.events: deque[Progress] = deque()
-        self.stopped = False
+        self.stop_asked = self.stopped = self.interrupted = False
         self.modules_before = len(sys.modules)
         self.result: Any = None
         self.problem: Problem | None = None
@@ -47,18 +51,18 @@ class _Thread(QThread):
         try:
             self.result = finish(self.task.job, self._keep)
         except _StoppedError:
-            pass
+            self.interrupted = True
         except BaseException as error:  # a panic in a Rust library is not an Exception
             self.problem = as_problem(error)
 
     def _keep(self, event: Progress) -> None:
-        if self.stopped:
+        if self.stop_asked:
             raise _StoppedError
         self.events.append(event)
 
 
 class Worker(QObject):
-    """A task that is started while another runs waits for its turn."""
+    """A queue of tasks, which run one after another on a thread."""
 
     progressed = Signal(Progress)
     busy_changed = Signal(bool)
@@ -81,8 +85,10 @@ class Worker(QObject):
     def stop(self) -> None:
         """End the current task at once. Its thread runs on, unheard, to the job's next event."""
         if self._thread and not self._thread.stopped:
-            self._thread.stopped = True
-            self._end_as_stopped(self._thread.task)
+            self._thread.stop_asked = True
+            if not self._thread.task.writes:
+                self._thread.stopped = True
+                self._end_as_stopped(self._thread.task)
         elif self._waiting:
             self._end_as_stopped(self._waiting.popleft())
 
@@ -139,7 +145,9 @@ class Worker(QObject):
             self._advance()
         if thread.stopped:
             return
-        if thread.problem:
+        if thread.interrupted:
+            self._end_as_stopped(thread.task)
+        elif thread.problem:
             thread.task.on_failed(thread.problem)
         else:
             thread.task.on_done(thread.result)

@@ -9,14 +9,15 @@ from PySide6.QtWidgets import QFrame, QScrollArea, QSizePolicy, QStackedWidget, 
 
 from geoopt_gui.i18n import _
 from geoopt_gui.problems import Problem
+from geoopt_gui.project.history import step_between
 from geoopt_gui.project.project import Project
 from geoopt_gui.ui.pages import PAGES
 from geoopt_gui.ui.pages.loading import page_class
 from geoopt_gui.ui.recovery import Autosave, RecoveryOffer
 from geoopt_gui.ui.session import Session
 from geoopt_gui.ui.theme import colours, icon
-from geoopt_gui.ui.widgets.controls import button, commit_typing
-from geoopt_gui.ui.widgets.layout import STRETCH, column, row, scrolling
+from geoopt_gui.ui.widgets.controls import Choice, button, commit_typing, tool_button
+from geoopt_gui.ui.widgets.layout import STRETCH, column, holder, row, scrolling
 from geoopt_gui.ui.widgets.notices import DEMONSTRATION, Notice, demonstration_notice
 from geoopt_gui.ui.widgets.text import label, tooltip
 
@@ -26,6 +27,8 @@ NEXT = {"data": "train", "results": "predict"}
 
 
 class Rail(QFrame):
+    """The column of buttons that leads to the pages."""
+
     def __init__(self, session: Session) -> None:
         super().__init__()
         self.setObjectName("rail")
@@ -58,6 +61,8 @@ class Rail(QFrame):
 
 
 class Workspace(QWidget):
+    """The rail, beside the page in view under its heading and notices."""
+
     def __init__(self, session: Session, autosave: Autosave) -> None:
         super().__init__()
         self.recovery = RecoveryOffer(session, autosave)
@@ -79,6 +84,12 @@ class Workspace(QWidget):
         )
         self.retrain = Notice("", "warning", (_("Train again"), self.train))
         self.next = button("", lambda: session.show_page(NEXT[self.current]), "primary")
+        self.undo, self.redo = tool_button("undo", session.undo), tool_button("redo", session.redo)
+        self.model = Choice()
+        self.model.setAccessibleName(_("Model"))
+        self.model.setMaximumWidth(260)
+        self.model.setToolTip(tooltip(_("The model that gives these results.")))
+        self.model.chosen.connect(self._choose_model)
         self._session = session
         self._exported = Path()
         self._title, self._purpose = label(role="title", wrap=False), label("", "muted", False)
@@ -87,7 +98,13 @@ class Workspace(QWidget):
         self._areas: dict[str, QScrollArea] = {}
 
         heading = row(self._title, (self._purpose, 100), STRETCH, gap=14)
-        for each in (self.out_of_date, self.demonstration, self.next):
+        for each in (
+            self.out_of_date,
+            self.demonstration,
+            self.model,
+            holder(row(self.undo, self.redo, gap=0)),
+            self.next,
+        ):
             heading.addWidget(each, 0, Qt.AlignmentFlag.AlignVCenter)
         self._title.setMinimumHeight(self.next.sizeHint().height() + 2)
         notices = self.recovery, self.notice, self.written, self.retrain
@@ -145,11 +162,15 @@ class Workspace(QWidget):
 
     def _show_state(self) -> None:
         project = self._session.project
+        self._show_history()
         stale = project.model_is_stale
         self.out_of_date.setVisible(stale and self.current in ("data", "train"))
         earlier = _("These answers come from a model trained before the data or settings changed.")
         shows_answers = self.current in ("results", "predict")
         self.retrain.say(earlier if stale and shows_answers else "", "warning")
+        self.model.set_options({model.id: model.name for model in project.models})
+        self.model.set_key(project.chosen_id)
+        self.model.setVisible(shows_answers and bool(project.models))
         synthetic = _is_demonstration(project, self.current)
         self.demonstration.setVisible(synthetic)
         self.window().setProperty(DEMONSTRATION, synthetic)
@@ -158,6 +179,20 @@ class Workspace(QWidget):
         self.next.setVisible(bool(following and ready))
         if following:
             self.next.setText(_("Next: {page}").format(page=_(PAGES[following].title)))
+
+    def _show_history(self) -> None:
+        history = self._session.history
+        for tool, steps, text in (
+            (self.undo, history.earlier, _("Undo {change} (Ctrl+Z)")),
+            (self.redo, history.undone, _("Redo {change} (Ctrl+Y)")),
+        ):
+            tool.setEnabled(bool(steps))
+            change = step_between(history.project, steps[-1] if steps else history.project)
+            tool.setToolTip(text.format(change=change))
+            tool.setAccessibleName(tool.toolTip())
+
+    def _choose_model(self, model_id: int) -> None:
+        self._session.update(chosen_id=model_id)
 
     def _show_problem(self, problem: Problem) -> None:
         self.written.say("")

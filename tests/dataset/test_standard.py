@@ -3,8 +3,9 @@ import pytest
 from numpy.testing import assert_allclose
 
 from geoopt_gui.dataset.classical import classical_check
-from geoopt_gui.dataset.standard import STANDARD, Standard, standard_rows
+from geoopt_gui.dataset.standard import Standard, standard_rows
 from geoopt_gui.problems import ProblemError
+from geoopt_gui.studies.thresholds import STANDARD
 from geoopt_gui.tables.reading import table_from_text
 
 ROWS = (

@@ -21,6 +21,6 @@ def marked_up(made_up):
         table = table_from_rows(headers, rows, f"{text} sheet")
         dataset = Dataset.suggest(table, "custom", targets=headers[3:], inputs=headers[1:3])
         project = new_project(dataset, "pso-bp", iterations=3, epochs=5, folds=2, hidden=2)
-        return replace(project, model=finish(train_project(project)), new_cases=table)
+        return replace(project.with_model(finish(train_project(project))), new_cases=table)
 
     return make

@@ -78,7 +78,7 @@ def test_the_data_sheet_records_how_each_row_was_used(made_up, exported):
     assert all("out of date" in stale[name]["A1"].value for name in ("Summary", "Calculator"))
     assert set(table(stale["Data"])["Note"]) == {"Used", "Held out for testing"}
 
-    data = table(exported(replace(project, model=finish(train_project(project))))["Data"])
+    data = table(exported(project.with_model(finish(train_project(project))))["Data"])
     assert data["Note"].tolist() == [
         "Excluded: wrong data",
         "Excluded: fits badly",

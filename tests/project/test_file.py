@@ -81,7 +81,7 @@ def test_an_empty_project_is_saved_but_has_no_model(tmp_path):
 
 
 def test_a_newer_project_is_refused(saved):
-    rewrite(saved, "project.json", lambda data: json.dumps(json.loads(data) | {"format": 2}))
+    rewrite(saved, "project.json", lambda data: json.dumps(json.loads(data) | {"format": 99}))
     assert refusal(saved) == "newer-project"
 
 

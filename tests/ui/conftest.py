@@ -130,8 +130,8 @@ def make_project(cases_file):
         dataset = Dataset.suggest(finish(open_table(path)), "custom").choose(targets=targets)
         quick = {"members": 5, "iterations": 5, "epochs": 15, "hidden": 3}
         project = new_project(dataset, "recommended", **(quick | settings))
-        model = finish(train_project(project)) if trained else None
-        return replace(project, source=str(path), model=model)
+        project = replace(project, source=str(path))
+        return project.with_model(finish(train_project(project))) if trained else project
 
     return make
 

@@ -13,7 +13,7 @@ from geoopt_gui.ground.assessment import Assessment
 from geoopt_gui.ground.objects.damage import GRADES
 from geoopt_gui.ground.trough.fields import ALL_QUANTITIES
 from geoopt_gui.i18n import _
-from geoopt_gui.progress import Job, Progress
+from geoopt_gui.progress import LAST_CHANCE, Job, Progress
 
 _RED, _YELLOW, _GREEN, _CYAN, _BLUE, _MAGENTA, _PLAIN = range(1, 8)
 _COLOURS = {"W": _BLUE, "tilt": _GREEN, "curvature": _MAGENTA, "U": _CYAN, "strain": _YELLOW}
@@ -77,6 +77,7 @@ def write_dxf(assessment: Assessment, path: str | Path) -> Job[None]:
     zoom.window(drawing.space, *map(tuple, corners))
     with replacing(path) as temporary:
         drawing.document.saveas(temporary)
+        yield LAST_CHANCE
 
 
 def _add_contours(drawing: _Drawing, assessment: Assessment, key: str) -> None:

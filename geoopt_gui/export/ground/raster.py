@@ -7,7 +7,7 @@ import numpy as np
 from geoopt_gui.files import replacing
 from geoopt_gui.ground.assessment import Assessment
 from geoopt_gui.i18n import _
-from geoopt_gui.progress import Job, Progress
+from geoopt_gui.progress import LAST_CHANCE, Job, Progress
 
 _ROWS_PER_EVENT = 20
 
@@ -28,3 +28,4 @@ def write_raster(assessment: Assessment, quantity: str, path: str | Path) -> Job
         for row in range(0, len(from_north), _ROWS_PER_EVENT):
             yield Progress(row / len(from_north), _("Saving {file}").format(file=Path(path).name))
             np.savetxt(file, from_north[row : row + _ROWS_PER_EVENT], "%.5f")
+        yield LAST_CHANCE

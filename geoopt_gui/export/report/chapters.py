@@ -24,7 +24,7 @@ from geoopt_gui.i18n import _
 from geoopt_gui.learning.comparison.ranking import comparison_problems, conclusion, ranking
 from geoopt_gui.learning.comparison.tables import captioned, ranking_table
 from geoopt_gui.learning.evaluation.review import Review, score_help
-from geoopt_gui.progress import Job, Progress
+from geoopt_gui.progress import LAST_CHANCE, Job, Progress
 from geoopt_gui.studies import CUSTOM, STUDIES
 
 Section = Literal["method", "scores", "comparison", "ground", "back_analysis"]
@@ -47,6 +47,7 @@ def write_report(contents: Contents, figures: Sequence[Figure], path: str | Path
     yield Progress(1.0, _("Saving {file}").format(file=Path(path).name))
     with replacing(path) as temporary:
         temporary.write_bytes(report.document.content())
+        yield LAST_CHANCE
 
 
 class _Report:
@@ -72,9 +73,11 @@ class _Report:
         )
 
     def _title(self) -> str:
-        if self.project.study != CUSTOM.key:
-            return _("{study}: report").format(study=_(STUDIES[self.project.study].title))
-        return _("Prediction report") if self.project.dataset else _("Ground movement report")
+        project, study = self.project, STUDIES[self.project.answering_study]
+        if study is not CUSTOM:
+            return _("{study}: report").format(study=_(study.title))
+        has_cases = project.dataset or project.models
+        return _("Prediction report") if has_cases else _("Ground movement report")
 
     def _summary(self) -> None:
         document, contents = self.document, self.contents
@@ -109,7 +112,9 @@ class _Report:
     def _method(self) -> None:
         if model := self.project.model:
             self.document.heading(_("Method"))
-            for paragraph in method_paragraphs(model, self.project.study, self.references):
+            for paragraph in method_paragraphs(
+                model, self.project.answering_study, self.references
+            ):
                 self.document.text(paragraph)
             self._figures("method")
 

@@ -18,8 +18,9 @@ from geoopt_gui.ground.objects.damage import GRADES
 from geoopt_gui.i18n import _
 from geoopt_gui.learning.cases import Cases, Variable
 from geoopt_gui.learning.model.prediction import Estimate, spelt
-from geoopt_gui.project.answers import Answers, model_inputs, title_of
+from geoopt_gui.project.answers import Answers
 from geoopt_gui.project.project import Project
+from geoopt_gui.views.answers import title_of
 
 MOST_LEVELS = 8
 
@@ -50,7 +51,7 @@ def unused_table(project: Project, cases: Cases) -> SheetTable:
 
 
 def new_case_tables(answers: Answers) -> Iterator[SheetTable]:
-    study, inputs = answers.values.study, model_inputs(answers.project)
+    study, inputs = answers.values.study, answers.predictor.inputs
     rows = (answers.table.frame.index + 1).astype(str)
     key = (_("Case"), answers.values.names) if any(answers.values.names) else (_("Row"), rows)
     given = zip(inputs, answers.values.matrix(inputs).T, strict=True)

@@ -55,7 +55,7 @@ class Calculator:
 
 def calculator(project: Project) -> Calculator | SheetTable:
     """Or a note in its place, for a model that a spreadsheet cannot hold."""
-    committees = project.trained_model().committees
+    committees = project.model_named().trained.committees
     topologies = [member.topology for each in committees for member in each.members]
     weights = sum(topology.weight_count for topology in topologies)
     if weights <= MOST_WEIGHTS and max(max(it.widths) for it in topologies) <= MOST_COLUMNS:
@@ -73,7 +73,7 @@ class _Form:
 
     def __init__(self, sheet: WriteOnlyWorksheet, project: Project, notes: tuple[str, ...]) -> None:
         self.sheet, self.project = sheet, project
-        self.model: TrainedModel = project.trained_model()
+        self.model: TrainedModel = project.model_named().trained
         inputs, targets = self.model.cases.inputs, self.model.cases.targets
         self.typed = [f"$B${len(notes) + 3 + place}" for place in range(len(inputs))]
         height = len(notes) + len(inputs) + sum(1 + len(it.levels) for it in targets) + 7

@@ -23,7 +23,8 @@ from geoopt_gui.learning.cases import Cases, shown
 from geoopt_gui.learning.evaluation import scores
 from geoopt_gui.learning.evaluation.review import Review, components_table
 from geoopt_gui.learning.model.trained import TrainedModel
-from geoopt_gui.project.answers import Answers, every_case
+from geoopt_gui.project.answers import Answers
+from geoopt_gui.views.answers import every_case
 
 AnySheet = SheetTable | Calculator
 
@@ -86,7 +87,7 @@ def _checks(contents: Contents) -> Iterator[SheetTable]:
 
 def _new_cases(answers: Answers) -> Iterator[SheetTable]:
     notes = *data_tables.interval_notes(answers), *(answers.check.notes if answers.check else ())
-    frame = pd.DataFrame(answers.columns or every_case(answers))
+    frame = pd.DataFrame(every_case(answers))
     yield SheetTable(_("Predictions"), frame, notes)
     yield data_tables.problems_table(_("Checks of new cases"), answers.problems)
 

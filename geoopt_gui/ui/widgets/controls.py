@@ -5,8 +5,16 @@ from typing import Any
 
 from PySide6.QtCore import QSize, Qt, Signal
 from PySide6.QtGui import QWheelEvent
-from PySide6.QtWidgets import QApplication, QComboBox, QLineEdit, QPushButton, QStyledItemDelegate
+from PySide6.QtWidgets import (
+    QApplication,
+    QComboBox,
+    QLineEdit,
+    QPushButton,
+    QStyledItemDelegate,
+    QToolButton,
+)
 
+from geoopt_gui.ui.theme import icon
 from geoopt_gui.ui.widgets.text import caption, tooltip
 
 
@@ -16,6 +24,16 @@ def button(text: str, on_click: Callable[[], object], kind: str = "", tip: str =
     widget.setProperty("kind", kind)
     widget.setToolTip(tooltip(tip))
     widget.setCursor(Qt.CursorShape.PointingHandCursor)
+    widget.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+    widget.pressed.connect(commit_typing)
+    widget.clicked.connect(lambda: on_click())
+    return widget
+
+
+def tool_button(picture: str, on_click: Callable[[], object]) -> QToolButton:
+    widget = QToolButton()
+    widget.setIcon(icon(picture))
+    widget.setIconSize(QSize(18, 18))
     widget.setFocusPolicy(Qt.FocusPolicy.TabFocus)
     widget.pressed.connect(commit_typing)
     widget.clicked.connect(lambda: on_click())

@@ -1,10 +1,28 @@
-"""A tab order that follows the layout, whatever order the widgets were made in."""
+"""What the keyboard reaches: a tab order that follows the layout, and Undo from a box."""
 
 from collections.abc import Iterator
 from itertools import pairwise
+from typing import cast
 
-from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QLayout, QWidget
+from PySide6.QtCore import QEvent, QObject, Qt
+from PySide6.QtGui import QKeyEvent, QKeySequence
+from PySide6.QtWidgets import QLayout, QLineEdit, QWidget
+
+
+class UndoPassThrough(QObject):
+    """Hands Undo and Redo on to the window from a box that has no typing to take back."""
+
+    def watch(self, _left: QWidget | None, focused: QWidget | None) -> None:
+        if isinstance(focused, QLineEdit):
+            focused.installEventFilter(self)
+
+    def eventFilter(self, box: QObject, event: QEvent) -> bool:
+        if event.type() != QEvent.Type.ShortcutOverride:
+            return False
+        box, key = cast(QLineEdit, box), cast(QKeyEvent, event)
+        is_undo = key.matches(QKeySequence.StandardKey.Undo)
+        is_redo = key.matches(QKeySequence.StandardKey.Redo)
+        return (is_undo and not box.isUndoAvailable()) or (is_redo and not box.isRedoAvailable())
 
 
 def order_tab_stops(root: QWidget) -> None:

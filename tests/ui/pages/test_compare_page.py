@@ -110,6 +110,6 @@ def test_a_hidden_size_is_found_and_used(page, session, click, idle, count_pixel
     click(tab.find_button)
     idle()
     assert count_pixels(tab.plot, series_colour(0)) > 100
-    sizes = {search.target.name: (search.size,) for search in tab.searches}
+    sizes = {search.target.name: (search.size,) for search in session.project.size_searches}
     click(tab.use_button)
     assert {name: session.project.settings.network.widths_for(name) for name in "yz"} == sizes

@@ -4,7 +4,7 @@ import pytest
 from PySide6.QtCore import QItemSelection, QItemSelectionModel, QPointF, Qt
 from PySide6.QtWidgets import QApplication, QLineEdit
 
-from geoopt_gui.ui import history
+from geoopt_gui.ui import table_edits
 from geoopt_gui.ui.theme import series_colour
 
 SLOPES = """\
@@ -77,7 +77,7 @@ def test_a_click_on_a_problem_goes_to_its_cell(page, qtbot):
 @pytest.mark.parametrize("on_worker", [False, True])
 def test_typing_undo_and_redo(page, qtbot, idle, monkeypatch, on_worker):
     if on_worker:
-        monkeypatch.setattr(history, "CELLS_CHANGED_AT_ONCE", 0)
+        monkeypatch.setattr(table_edits, "CELLS_CHANGED_AT_ONCE", 0)
     for row, column, text in ((3, 3, "21.3"), (4, 2, "4")):
         page.view.go_to(row, column)
         page.view.edit(page.view.currentIndex())
@@ -90,11 +90,11 @@ def test_typing_undo_and_redo(page, qtbot, idle, monkeypatch, on_worker):
     frame = dataset(page).table.frame
     assert (frame.loc[3, "Friction angle"], frame.loc[4, "Cohesion"]) == (21.3, 4)
     assert row_caption(page, 3) == "4"
-    page.undo_button.click()
-    page.undo_button.click()
+    page.session.undo()
+    page.session.undo()
     assert page.view.model().index(3, 3).data() == "213"
-    assert not page.undo_button.isEnabled()
-    page.redo_button.click()
+    assert not page.session.history.earlier
+    page.session.redo()
     assert dataset(page).table.frame.loc[3, "Friction angle"] == 21.3
 
 

@@ -135,7 +135,7 @@ def test_typing_redraws_and_a_wrong_plan_hides_its_results(page, idle, type_in):
     type_in(editors["s_over_H"], "0.3")
     assert "leave nothing" in page.failure.text
     assert not page.map.isVisible() and not page.export.isEnabled()
-    page.editor.undo.click()
+    page.session.undo()
     idle()
     assert page.map.isVisible() and editors["s_over_H"].text() == "0.2"
 
@@ -203,8 +203,8 @@ def test_a_prediction_reaches_a_panel_and_is_saved_with_its_residuals(
     assert page.isVisible() and page.calculator.assessment.sections["dip"].band
 
     session.update(site=replace(session.project.site, panels=(Panel("old"), panel)))
-    send_prediction(session, page.editor.undo, CASE | {"q": 0.9}, residuals)
-    menu = page.editor.undo.findChild(QMenu)
+    send_prediction(session, page.editor.remove, CASE | {"q": 0.9}, residuals)
+    menu = page.editor.remove.findChild(QMenu)
     menu.actions()[0].trigger()
     menu.close()
     idle()

@@ -23,7 +23,7 @@ FACE = {"f": 4.2, "M": 3.1, "H": 420, "loose_layer": 60, "alpha": 12, "n": 0.9}
 def trained(study):
     dataset = Dataset.suggest(finish(open_table(STUDIES[study].sample_path)))
     project = new_project(dataset, "recommended", members=5, iterations=3, epochs=15)
-    return replace(project, model=finish(train_project(project)))
+    return project.with_model(finish(train_project(project)))
 
 
 @pytest.fixture
@@ -159,7 +159,7 @@ def test_a_sheet_of_cases_and_one_that_lacks_an_input(page_on, user, idle, tmp_p
 
 
 def test_the_check_and_similar_cases_need_no_model(page_on, type_in):
-    page = page_on(replace(trained("subsidence"), model=None))
+    page = page_on(replace(trained("subsidence"), models=()))
     type_in(page, f=2, H=300)
     assert page.cards.targets["q"].others.keys() == {"Typical", "Nearest case"}
     assert page.untrained.isVisible() and not page.send.isVisible()

@@ -60,7 +60,7 @@ def test_a_row_that_now_holds_another_case_is_not_excluded(window, session, show
     page = show()
     page.tabs.setCurrentWidget(page.worst)
     changed, untouched = column(page.worst.table, "Row")[:2] - 1
-    session.history.apply(lambda old: old.with_table(edited(old.table, {(changed, 0): "1.5"})))
+    session.table_edits.apply(lambda old: old.with_table(edited(old.table, {(changed, 0): "1.5"})))
     page.worst.table.selectRow(0)
     page.worst.buttons["wrong"].click()
     assert session.project.dataset.row_states == {}

@@ -21,7 +21,7 @@ def test_with_no_usable_table_it_says_what_to_do(window, session, make_project):
 
 
 def test_too_few_rows_are_refused_before_train_is_pressed(page, session):
-    session.history.apply(lambda dataset: dataset.with_row_states(range(9, 31), "wrong"))
+    session.table_edits.apply(lambda dataset: dataset.with_row_states(range(9, 31), "wrong"))
     assert page.blocked.isVisible() and "there are 8" in page.blocked.text.text()
     assert page.blocked.buttons[1].isVisible()
 
@@ -31,10 +31,10 @@ def test_a_slow_edit_does_not_wait_for_training_or_reach_the_next_project(
 ):
     session.update(settings=session.project.settings.adjusted(iterations=10_000))
     page.train()
-    session.history.apply(lambda dataset: dataset.with_row_states([1], "wrong"), slow=True)
+    session.table_edits.apply(lambda dataset: dataset.with_row_states([1], "wrong"), slow=True)
     qtbot.waitUntil(lambda: session.project.dataset.row_states == {1: "wrong"})
     assert page.training
-    session.history.apply(lambda dataset: dataset.with_row_states([2], "wrong"), slow=True)
+    session.table_edits.apply(lambda dataset: dataset.with_row_states([2], "wrong"), slow=True)
     other = make_project(trained=False)
     session.start_on(other)
     idle()

@@ -16,6 +16,8 @@ from geoopt_gui.ui.widgets.text import caption, label, tooltip
 
 
 class Choices(Card):
+    """A box to tick for each method and baseline, and the comparison's settings."""
+
     changed = Signal()
 
     def __init__(self) -> None:
@@ -38,6 +40,10 @@ class Choices(Card):
         for key, box in self.boxes.items():
             box.setChecked(key in keys)
         self.changed.emit()
+
+    def reset(self) -> None:
+        self.tick(*USUAL)
+        self.form.set_settings(CompareSettings())
 
     def show_those_of(self, comparison: Comparison) -> None:
         self.tick(*(entry.entrant.key for entry in comparison.entries))

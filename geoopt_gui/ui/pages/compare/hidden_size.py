@@ -1,10 +1,9 @@
 """The tab that searches for a hidden size."""
 
-from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QWidget
 
 from geoopt_gui.i18n import _
-from geoopt_gui.learning.cases import Cases, Variable
+from geoopt_gui.learning.cases import Variable
 from geoopt_gui.learning.comparison.hidden_size import (
     SIZES,
     SizeSearch,
@@ -23,15 +22,11 @@ from geoopt_gui.ui.widgets.text import label
 
 
 class HiddenSizeTab(QWidget):
-    """Its result lasts as long as the cases stay the same."""
-
-    found = Signal()
+    """The project's search for a hidden size, and the button that starts one."""
 
     def __init__(self, session: Session) -> None:
         super().__init__()
         self._session = session
-        self.cases: Cases | None = None
-        self.searches: list[SizeSearch] = []
         self.find_button = button(_("Find hidden size"), self._find)
         self.use_button = button(_("Train with these sizes"), self._use)
         self.outcome, self.table, self.plot = Notice(), FrameView(), SizePlot()
@@ -50,32 +45,30 @@ class HiddenSizeTab(QWidget):
         top = row(self.find_button, (label(text, "muted"), 1))
         self.setLayout(column(top, self.outcome, (self._result, 100), STRETCH))
 
-    def set_cases(self, cases: Cases | None) -> None:
-        if not (cases and self.cases and cases.fingerprint == self.cases.fingerprint):
-            self.searches = []
-            self.outcome.say("")
-            self._result.hide()
-        self.cases = cases
-
     def draw(self, target: Variable | None) -> None:
-        if not self.searches:
+        project = self._session.project
+        searches = project.size_searches
+        self._result.setVisible(bool(searches))
+        if not searches:
+            self.outcome.say("")
             return
-        search = next((each for each in self.searches if each.target == target), self.searches[0])
-        self.outcome.say(search.conclusion())
+        search = next((each for each in searches if each.target == target), searches[0])
+        if project.dataset and project.dataset.assembly.cases.fingerprint == project.searched:
+            self.outcome.say(search.conclusion())
+        else:
+            self.outcome.say(_("Out of date: the data has changed since this search."), "warning")
         show_table(self.table, search.table(), search.target)
         self.plot.draw(search)
-        self.sizes.setText(", ".join(f"{s.target.title}: {s.size}" for s in self.searches))
-        self._result.show()
+        self.sizes.setText(", ".join(f"{s.target.title}: {s.size}" for s in searches))
 
     def _find(self) -> None:
-        cases = self.cases
-        if cases is None:
+        dataset = self._session.project.dataset
+        if dataset is None:
             return
+        cases = dataset.cases
 
         def done(searches: list[SizeSearch]) -> None:
-            if self.cases and self.cases.fingerprint == cases.fingerprint:
-                self.searches = searches
-                self.found.emit()
+            self._session.update(size_searches=tuple(searches), searched=cases.fingerprint)
 
         job = find_hidden_sizes(cases, self._session.project.settings)
         self._session.run(job, done, on_failed=self._failed)
@@ -84,5 +77,6 @@ class HiddenSizeTab(QWidget):
         self.outcome.say(str(problem), "error")
 
     def _use(self) -> None:
-        self._session.update(settings=with_sizes(self._session.project.settings, self.searches))
+        project = self._session.project
+        self._session.update(settings=with_sizes(project.settings, list(project.size_searches)))
         self._session.show_page("train")

@@ -1,5 +1,6 @@
 """Tick methods and baselines, run them on the same folds, and read how they differ."""
 
+from collections.abc import Sequence
 from functools import partial
 from pathlib import Path
 
@@ -14,9 +15,9 @@ from geoopt_gui.learning.comparison.running import entrants_for, run_comparison
 from geoopt_gui.problems import Problem, ProblemError
 from geoopt_gui.progress import Job
 from geoopt_gui.ui import dialogs
+from geoopt_gui.ui.latest import Latest
 from geoopt_gui.ui.pages.compare.choices import Choices
 from geoopt_gui.ui.pages.compare.hidden_size import HiddenSizeTab
-from geoopt_gui.ui.pages.compare.review import Review, reviews
 from geoopt_gui.ui.pages.compare.tabs import ConvergenceTab, RankingTab, RunsTab, SchedulesTab
 from geoopt_gui.ui.pages.page import Page
 from geoopt_gui.ui.session import Session
@@ -24,14 +25,16 @@ from geoopt_gui.ui.widgets.controls import Choice, button
 from geoopt_gui.ui.widgets.layout import EmptyState, column, holder, row, scrolling
 from geoopt_gui.ui.widgets.notices import Notices
 from geoopt_gui.ui.widgets.text import label
+from geoopt_gui.views.comparison import Standings, standings_by_target
 
 
 class ComparePage(Page):
+    """The choice of methods, beside the project's comparison of them."""
+
     def __init__(self, session: Session) -> None:
         super().__init__(session)
-        self.reviews: list[Review] = []
+        self.latest: Latest[list[Standings]] = Latest(session, "rankings", self)
         self._cases: Cases | None = None
-        self._comparison: Comparison | None = None
         self._targets: tuple[Variable, ...] = ()
         self.choices, self.problems, self.target = Choices(), Notices(limit=2), Choice()
         self.target.setAccessibleName(_("Target"))
@@ -58,8 +61,14 @@ class ComparePage(Page):
         self.tabs.currentChanged.connect(self._draw_tab)
         self.target.chosen.connect(self._draw_tab)
         self.choices.changed.connect(self._follow_ticks)
-        self.hidden_size.found.connect(self._show_results)
+        self.latest.ready.connect(self._show_results)
+        self.latest.failed.connect(self._failed)
         session.busy_changed.connect(self._show_buttons)
+        session.replaced.connect(self.choices.reset)
+
+    @property
+    def reviews(self) -> list[Standings]:
+        return self.latest.result or []
 
     def _lay_out(self) -> None:
         for tab, title in (
@@ -89,13 +98,10 @@ class ComparePage(Page):
         except ProblemError as error:
             self.empty.text.setText(str(error.problem))
         self._states.setCurrentWidget(self._content if self._cases else self.empty)
-        self.hidden_size.set_cases(self._cases)
-        if project.comparison is not self._comparison:
-            self._comparison, self.reviews = project.comparison, []
-            if project.comparison:
-                self.choices.show_those_of(project.comparison)
-        if project.comparison and not self.reviews:
-            self.session.run_beside(reviews(project.comparison), self._take_reviews)
+        if project.comparison is None:
+            self.latest.forget()
+        elif self.latest.ask(project.comparison, standings_by_target(project.comparison)):
+            self.choices.show_those_of(project.comparison)
         self._show_results()
 
     def compare(self) -> None:
@@ -121,13 +127,8 @@ class ComparePage(Page):
         else:
             self.session.report(problem)
 
-    def _take_reviews(self, results: list[Review]) -> None:
-        if results[0].comparison is self._comparison:
-            self.reviews = results
-            self._show_results()
-
     def _show_results(self) -> None:
-        searched = tuple(search.target for search in self.hidden_size.searches)
+        searched = tuple(search.target for search in self.session.project.size_searches)
         self._targets = tuple(review.target for review in self.reviews) or searched
         self.target.set_options({at: target.title for at, target in enumerate(self._targets)})
         self._chooser.setVisible(len(self._targets) > 1)
@@ -152,7 +153,7 @@ class ComparePage(Page):
         self._draw_tab()
 
     def _show_problems(self) -> None:
-        comparison = self._comparison
+        comparison = self.session.project.comparison
         found = comparison_problems(comparison) if comparison else []
         # The window's own badge tells of synthetic rows, as long as they are the open table's.
         shown_above = "synthetic" if self.session.project.synthetic else ""
@@ -169,7 +170,9 @@ class ComparePage(Page):
         self.invitation.title.setText(_("Working…") if busy else _("Nothing compared yet"))
         self.invitation.text.setVisible(not busy)
         self.hidden_size.find_button.setEnabled(not busy)
-        self.export_button.setEnabled(bool(self._comparison or self.hidden_size.searches))
+        self.export_button.setEnabled(
+            bool(self.session.project.comparison or self.session.project.size_searches)
+        )
 
     def _follow_ticks(self) -> None:
         if self.tabs.currentWidget() is self.schedules:
@@ -190,17 +193,22 @@ class ComparePage(Page):
             _("Export the comparison"),
             dialogs.workbook_filter(),
             _("{name} comparison").format(name=self.session.name) + ".xlsx",
-            partial(_write, self._comparison, self.hidden_size.searches, synthetic),
+            partial(
+                _write,
+                self.session.project.comparison,
+                self.session.project.size_searches,
+                synthetic,
+            ),
         )
 
 
 def _write(
-    comparison: Comparison | None, searches: list[SizeSearch], synthetic: bool, path: Path
+    comparison: Comparison | None, searches: Sequence[SizeSearch], synthetic: bool, path: Path
 ) -> Job[None]:
     from geoopt_gui.export.comparison import comparison_sheets, hidden_size_sheet
     from geoopt_gui.export.sheets import write_workbook
 
     sheets = comparison_sheets(comparison) if comparison else []
     if searches:
-        sheets.append(hidden_size_sheet(searches, synthetic))
+        sheets.append(hidden_size_sheet(list(searches), synthetic))
     yield from write_workbook(path, sheets)

@@ -12,7 +12,6 @@ from geoopt_gui.learning.comparison.folds import error_label
 from geoopt_gui.learning.comparison.ranking import Standing, conclusion
 from geoopt_gui.learning.comparison.record import Entrant
 from geoopt_gui.learning.comparison.tables import captioned, explanations
-from geoopt_gui.ui.pages.compare.review import Review
 from geoopt_gui.ui.plots.comparison import OverlayPlot, RankingPlot, SchedulePlot
 from geoopt_gui.ui.session import Session
 from geoopt_gui.ui.widgets.controls import Choice, button
@@ -20,6 +19,7 @@ from geoopt_gui.ui.widgets.layout import clear, column, framed, row
 from geoopt_gui.ui.widgets.notices import Notice
 from geoopt_gui.ui.widgets.table import FrameView
 from geoopt_gui.ui.widgets.text import caption, label
+from geoopt_gui.views.comparison import Standings
 
 
 def show_table(view: FrameView, frame: pd.DataFrame, target: Variable) -> None:
@@ -40,7 +40,7 @@ class RankingTab(QWidget):
         foot = row((key, 1), self.adopt)
         self.setLayout(column(self.verdict, self.table, (framed(self.plot), 1), foot, gap=6))
 
-    def draw(self, review: Review) -> None:
+    def draw(self, review: Standings) -> None:
         self._standings = standings = review.standings
         self.verdict.say(conclusion(standings))
         show_table(self.table, review.ranking, review.target)
@@ -73,7 +73,7 @@ class RankingTab(QWidget):
 class ConvergenceTab(QWidget):
     def __init__(self) -> None:
         super().__init__()
-        self._review: Review | None = None
+        self._review: Standings | None = None
         self.plot = OverlayPlot()
         self.axis = Choice({True: _("Against evaluations"), False: _("Against iterations")})
         self.axis.setAccessibleName(_("Horizontal axis"))
@@ -84,7 +84,7 @@ class ConvergenceTab(QWidget):
         )
         self.setLayout(column(row(self.axis, (label(note, "muted"), 1)), (framed(self.plot), 1)))
 
-    def draw(self, review: Review) -> None:
+    def draw(self, review: Standings) -> None:
         self._review = review
         self._redraw()
 
@@ -99,7 +99,7 @@ class RunsTab(QWidget):
         self.summary, self.runs, self._note = FrameView(), FrameView(), label(role="muted")
         self.setLayout(column(self._note, self.summary, (self.runs, 1), gap=6))
 
-    def draw(self, review: Review) -> None:
+    def draw(self, review: Standings) -> None:
         note = _("A run is one fold of one seed, scored on its left-out rows by: {score}.")
         self._note.setText(note.format(score=error_label(review.target)))
         show_table(self.summary, review.summary, review.target)

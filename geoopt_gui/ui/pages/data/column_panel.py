@@ -11,16 +11,16 @@ from geoopt_gui.i18n import _
 from geoopt_gui.studies import STUDIES
 from geoopt_gui.studies.study import full_name
 from geoopt_gui.tables.units import units_like
-from geoopt_gui.ui.history import History
+from geoopt_gui.ui.table_edits import TableEdits
 from geoopt_gui.ui.widgets.controls import Choice
 from geoopt_gui.ui.widgets.layout import Card
 from geoopt_gui.ui.widgets.text import label, number, tooltip
 
 
 class ColumnPanel(Card):
-    def __init__(self, history: History) -> None:
+    def __init__(self, edits: TableEdits) -> None:
         super().__init__()
-        self._history = history
+        self._edits = edits
         self._headers: list[str] = []
         self.title, self.summary = label("", "heading", wrap=False), label("", "muted")
         self.title.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
@@ -80,7 +80,7 @@ class ColumnPanel(Card):
                 dataset.with_role(header, **changes) if header in dataset.table.frame else dataset
             )
 
-        self._history.apply(lambda dataset: reduce(changed, headers, dataset))
+        self._edits.apply(lambda dataset: reduce(changed, headers, dataset))
 
 
 def _summary(dataset: Dataset, header: str) -> str:

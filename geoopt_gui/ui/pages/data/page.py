@@ -14,7 +14,6 @@ from geoopt_gui.project.project import Project
 from geoopt_gui.studies import STUDIES
 from geoopt_gui.tables.reading import edited, table_from_text, with_rows_restored
 from geoopt_gui.ui.documents import checked
-from geoopt_gui.ui.history import CELLS_CHANGED_AT_ONCE
 from geoopt_gui.ui.pages.data.column_panel import ColumnPanel
 from geoopt_gui.ui.pages.data.explorer import Explorer
 from geoopt_gui.ui.pages.data.problem_list import ProblemList, described
@@ -23,6 +22,7 @@ from geoopt_gui.ui.pages.data.sheet_view import SheetView
 from geoopt_gui.ui.pages.data.target_panel import TargetPanel
 from geoopt_gui.ui.pages.page import Page
 from geoopt_gui.ui.session import Session
+from geoopt_gui.ui.table_edits import CELLS_CHANGED_AT_ONCE
 from geoopt_gui.ui.widgets.controls import button
 from geoopt_gui.ui.widgets.layout import STRETCH, EmptyState, column, holder, row
 from geoopt_gui.ui.widgets.text import label, restyle
@@ -43,19 +43,17 @@ class DataPage(Page):
 
     def __init__(self, session: Session) -> None:
         super().__init__(session)
-        self.history = session.history
-        self.reading = ReadingBar(self.history)
+        self.edits = session.table_edits
+        self.reading = ReadingBar(self.edits)
         self.view = SheetView()
-        self.columns = ColumnPanel(self.history)
+        self.columns = ColumnPanel(self.edits)
         self.problems = ProblemList()
         self.explorer = Explorer()
         self.tabs = QTabWidget()
         self.summary = label("", "muted")
-        self.targets = TargetPanel(self.history)
+        self.targets = TargetPanel(self.edits)
         self.row_actions = self._row_actions()
         self.rows_button = button(_("Selected rows"), lambda: None)
-        self.undo_button = button(_("Undo"), self.history.undo, "link")
-        self.redo_button = button(_("Redo"), self.history.redo, "link")
         self.empty = EmptyState(
             _("No table yet"),
             _(
@@ -89,8 +87,6 @@ class DataPage(Page):
         self.tabs.addTab(self.explorer, _("Plots"))
         tools = row(
             self.rows_button,
-            self.undo_button,
-            self.redo_button,
             button(_("Open another table…"), self.session.open_table, "link"),
             button(_("Paste a new table"), self.paste_table, "link"),
             gap=4,
@@ -102,10 +98,8 @@ class DataPage(Page):
         )
 
     def _connect(self) -> None:
-        QShortcut(Key.Undo, self, self.history.undo)
-        QShortcut(Key.Redo, self, self.history.redo)
         QShortcut(Key.Paste, self.empty, self.paste_table)
-        self.history.settled.connect(self.refresh)
+        self.edits.settled.connect(self.refresh)
         self.view.sheet.typed.connect(self._edit)
         self.view.selectionModel().selectionChanged.connect(self._show_selection)
         self.problems.picked.connect(self._go_to_problem)
@@ -121,8 +115,6 @@ class DataPage(Page):
         self.reading.show_dataset(dataset, self.session.project.source)
         self.view.show_dataset(dataset)
         self.problems.show_problems(dataset.problems)
-        self.undo_button.setEnabled(bool(self.history.earlier))
-        self.redo_button.setEnabled(bool(self.history.undone))
         error = next((it for it in dataset.problems if it.severity == "error"), None)
         self.summary.setText(described(error) if error else _summary(dataset))
         restyle(self.summary, "role", "error" if error else "muted")
@@ -175,11 +167,11 @@ class DataPage(Page):
         self.view.go_to(sheet_row, None)
 
     def _edit(self, changes: dict[tuple[int, int], str]) -> None:
-        self.history.apply(lambda old: _edited(old, changes), len(changes) > CELLS_CHANGED_AT_ONCE)
+        self.edits.apply(lambda old: _edited(old, changes), len(changes) > CELLS_CHANGED_AT_ONCE)
 
     def _mark_rows(self, state: RowState) -> None:
         rows = self.view.selected_rows()
-        self.history.apply(lambda dataset: _marked(dataset, rows, state))
+        self.edits.apply(lambda dataset: _marked(dataset, rows, state))
 
     def _use_as_header(self) -> None:
         height = len(self.view.sheet.cells)

@@ -12,7 +12,7 @@ from geoopt_gui.studies import STUDIES
 from geoopt_gui.tables.parsing.layout import MOST_HEADER_ROWS
 from geoopt_gui.tables.reading import interpret, open_table, with_header_rows
 from geoopt_gui.tables.sheet import DecimalMark
-from geoopt_gui.ui.history import History
+from geoopt_gui.ui.table_edits import TableEdits
 from geoopt_gui.ui.widgets.controls import Choice
 from geoopt_gui.ui.widgets.layout import holder, row
 from geoopt_gui.ui.widgets.text import label, tooltip
@@ -35,9 +35,9 @@ _PARTS_OF_UTF_8 = ("ascii", "utf-8-sig")
 
 
 class ReadingBar(QWidget):
-    def __init__(self, history: History) -> None:
+    def __init__(self, edits: TableEdits) -> None:
         super().__init__()
-        self._history = history
+        self._edits = edits
         self._source = ""
         self.study = Choice({key: _(study.title) for key, study in STUDIES.items()})
         self.sheet, self.header_rows, self.encoding = Choice(), Choice(), Choice()
@@ -82,19 +82,19 @@ class ReadingBar(QWidget):
         self.header_rows.set_key(layout.header_rows)
 
     def change_header_rows(self, rows: tuple[int, ...]) -> None:
-        self._history.apply(
+        self._edits.apply(
             lambda old: _afresh(replace(old, table=with_header_rows(old.table, rows)), old.study)
         )
 
     def _change_study(self, study: str) -> None:
-        self._history.apply(lambda old: old if old.study == study else _afresh(old, study))
+        self._edits.apply(lambda old: old if old.study == study else _afresh(old, study))
 
     def _change_decimal(self, mark: DecimalMark) -> None:
         def read(old: Dataset) -> Dataset:
             table = old.table
             return old.with_table(interpret(table.sheet, replace(table.layout, decimal=mark)))
 
-        self._history.apply(read)
+        self._edits.apply(read)
 
     def _change_sheet(self, name: str) -> None:
         self._read_again(sheet=name)
@@ -109,7 +109,7 @@ class ReadingBar(QWidget):
             table = finish(open_table(source, sheet, encoding, old.table.layout.decimal))
             return Dataset.suggest(table, None if old.study == "custom" else old.study)
 
-        self._history.apply(read, slow=True)
+        self._edits.apply(read, slow=True)
 
 
 def _afresh(dataset: Dataset, study: str) -> Dataset:

@@ -6,8 +6,8 @@ from PySide6.QtWidgets import QMenu
 
 from geoopt_gui.dataset.dataset import Dataset
 from geoopt_gui.i18n import _, name_list
-from geoopt_gui.ui.history import History
 from geoopt_gui.ui.plots.plot import shortened
+from geoopt_gui.ui.table_edits import TableEdits
 from geoopt_gui.ui.widgets.controls import button
 from geoopt_gui.ui.widgets.layout import Card, row
 from geoopt_gui.ui.widgets.text import caption, label, restyle
@@ -16,9 +16,9 @@ LONGEST_LIST = 90
 
 
 class TargetPanel(Card):
-    def __init__(self, history: History) -> None:
+    def __init__(self, edits: TableEdits) -> None:
         super().__init__()
-        self._history = history
+        self._edits = edits
         self.names, self.menu = label(), QMenu(self)
         self.choose = button(_("Choose"), lambda: None)
         self.choose.setMenu(self.menu)
@@ -42,4 +42,4 @@ class TargetPanel(Card):
             action.setChecked(is_target)
 
     def _change(self, header: str, role: str) -> None:
-        self._history.apply(lambda dataset: dataset.with_role(header, role=role))
+        self._edits.apply(lambda dataset: dataset.with_role(header, role=role))

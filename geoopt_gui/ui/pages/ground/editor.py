@@ -50,9 +50,6 @@ class PanelEditor(Card):
         self.name.editingFinished.connect(self._take_name)
         self.start.editingFinished.connect(self._take_start)
         self.corners.edited.connect(self._take_corners)
-        self.undo = button(
-            _("Undo"), plan.undo, "link", _("Take back the last change to the plan.")
-        )
         self.remove = button(_("Remove"), self._remove, "link")
         self.confirm = button(
             _("These values are right"), lambda: self._change(source="typed"), "link"
@@ -64,7 +61,7 @@ class PanelEditor(Card):
             row(label(_("Panel"), "heading", False), (self.choice, 1), self._add_button(), gap=6)
         )
         self.body.addWidget(scrolling(holder(self._fields())), 1)
-        self.body.addLayout(row(self.undo, STRETCH, self.remove))
+        self.body.addLayout(row(STRETCH, self.remove))
         self.body.setContentsMargins(12, 10, 6, 4)
         self.setFixedWidth(max(280, self.fontMetrics().horizontalAdvance("0") * 36))
 
@@ -85,7 +82,6 @@ class PanelEditor(Card):
             if len(new) == 1:
                 self.choice.set_key(new[0])
             self._panels = panels
-        self.undo.setEnabled(self.plan.can_undo)
         self.share.setVisible(len(panels) > 1)
         if self.panel is not self._shown:
             self._show(self.panel)

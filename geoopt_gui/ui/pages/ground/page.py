@@ -82,7 +82,6 @@ class GroundPage(Page):
         site = self.plan.site
         self.empty.setVisible(not site.panels)
         self._work.setVisible(bool(site.panels))
-        self._undo.setVisible(self.plan.can_undo)
         if not site.panels:
             self._clear()
             return
@@ -100,7 +99,7 @@ class GroundPage(Page):
 
     def _empty_state(self) -> EmptyState:
         plan = self.plan
-        empty = EmptyState(
+        return EmptyState(
             _("What will a panel do to the surface?"),
             _(
                 "Give a panel and its five parameters to see the trough and the damage to "
@@ -112,10 +111,7 @@ class GroundPage(Page):
             (_("Open a table…"), plan.open_panels),
             (_("Pick from a DXF…"), plan.open_drawing),
             (_("Blank template…"), plan.save_template),
-            (_("Undo"), plan.undo),
         )
-        self._undo = empty.buttons[-1]
-        return empty
 
     def _assessed(self) -> Job[Assessment]:
         ready = self.calculator.assessment

@@ -1,6 +1,5 @@
-"""Every change to the site passes through here, so that it can be undone."""
+"""Changes to the mine plan, and the files that they come from."""
 
-from collections import deque
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 from pathlib import Path
@@ -33,18 +32,11 @@ class Plan(QObject):
         self.session, self._window = session, parent
         self.remarks: dict[str, list[Problem]] = {}
         self.picker: OutlinePicker | None = None
-        self._seen = self.site
-        self._history: deque[Site] = deque(maxlen=100)
-        session.changed.connect(self._note_change)
         session.replaced.connect(self._start_afresh)
 
     @property
     def site(self) -> Site:
         return self.session.project.site
-
-    @property
-    def can_undo(self) -> bool:
-        return bool(self._history) or self._seen is not self.site
 
     def change(self, **fields: Any) -> None:
         self.remarks.pop("panels", None)
@@ -54,12 +46,6 @@ class Plan(QObject):
         panels = list(self.site.panels)
         panels[index] = replace(panels[index], **fields)
         self.change(panels=tuple(panels))
-
-    def undo(self) -> None:
-        if self._history:
-            self._seen = self._history.pop()
-            self.remarks.clear()
-            self.session.update(site=self._seen)
 
     def add_panel(self, like: Panel | None = None, polygon: bool = False) -> None:
         self.change(panels=(*self.site.panels, beside(self.site.panels, like, polygon)))
@@ -141,15 +127,8 @@ class Plan(QObject):
             survey=None if site.survey and site.survey.synthetic else site.survey,
         )
 
-    def _note_change(self) -> None:
-        if self.site is not self._seen:
-            self._history.append(self._seen)
-            self._seen = self.site
-
     def _start_afresh(self) -> None:
-        self._history.clear()
         self.remarks.clear()
-        self._seen = self.site
 
 
 def _read_drawing(path: Path) -> Job[Any]:

@@ -12,7 +12,6 @@ from geoopt_gui.ground.panel import Panel
 from geoopt_gui.i18n import _
 from geoopt_gui.problems import Problem
 from geoopt_gui.progress import Job, Progress
-from geoopt_gui.studies.subsidence import APPARENT_Q
 from geoopt_gui.ui.session import Session
 from geoopt_gui.ui.widgets.text import caption
 
@@ -24,13 +23,13 @@ def send_prediction(
     residuals: Mapping[str, Floats],
     name: str = "",
     synthetic: bool = False,
+    apparent_q: bool = False,
 ) -> None:
     """`case` holds the known inputs and the predicted targets, by the subsidence study's keys.
 
     If the plan has panels, a menu under `button` asks which.
     """
-    dataset, panels = session.project.dataset, session.project.site.panels
-    apparent_q = dataset is not None and APPARENT_Q in dataset.options
+    panels = session.project.site.panels
 
     def work_out(target: Panel | None) -> Job[tuple[Panel, list[Problem]]]:
         yield Progress(0.0, _("Sending the prediction"))

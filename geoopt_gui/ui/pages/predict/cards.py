@@ -12,9 +12,7 @@ from geoopt_gui.dataset.classical import ClassicalCheck
 from geoopt_gui.i18n import _, name_list, prose
 from geoopt_gui.learning.cases import Cases, Variable
 from geoopt_gui.learning.model.prediction import Estimate
-from geoopt_gui.project.answers import Answers
-from geoopt_gui.project.project import Project
-from geoopt_gui.studies import STUDIES
+from geoopt_gui.project.answers import Answers, Predictor
 from geoopt_gui.studies.study import Finding, Study
 from geoopt_gui.ui.pages.predict.bars import chance_bar, interval_bar
 from geoopt_gui.ui.widgets.layout import Card, Flow, clear
@@ -128,11 +126,11 @@ class Cards(QWidget):
         self.setLayout(self._body)
 
     def show_case(
-        self, project: Project, answers: Answers | None, row: int, similar: Cases | None
+        self, predictor: Predictor, answers: Answers | None, row: int, similar: Cases | None
     ) -> None:
         clear(self._body)
-        study = STUDIES[project.study]
-        self.targets = {it.name: TargetCard(it, study) for it in _targets(project, study)}
+        study = predictor.study
+        self.targets = {it.name: TargetCard(it, study) for it in _targets(predictor)}
         cards: list[Card] = list(self.targets.values())
         check = answers.check if answers else None
         is_beside = len(cards) <= MOST_CARDS_BESIDE_THE_CHECK
@@ -156,14 +154,14 @@ class Cards(QWidget):
     def _show_answers(
         self, answers: Answers, row: int, similar: Cases | None, with_findings: bool
     ) -> None:
-        project = answers.project
+        predictor = answers.predictor
         for index, estimate in enumerate(answers.estimates):
             card = self.targets[estimate.target.name]
             if estimate.probabilities is not None:
                 card.show_class(estimate.probabilities[row])
-            else:
-                known = project.trained_model().cases.y[:, index]
-                card.show_number(estimate, row, project.level, known)
+            elif predictor.model:
+                known = predictor.model.trained.cases.y[:, index]
+                card.show_number(estimate, row, predictor.level, known)
             if card.target.name in answers.unreliable:
                 doubt = _("Do not rely on it: no better than a plain guess.")
                 card.body.addWidget(label(doubt, "error"))
@@ -183,16 +181,17 @@ class Cards(QWidget):
                 card.add_other(source, measured, has_no_network)
 
 
-def _targets(project: Project, study: Study) -> list[Variable]:
+def _targets(predictor: Predictor) -> list[Variable]:
     """The model's targets; before there is one, all that the table or the check speaks of."""
-    if project.model:
-        targets = list(project.model.cases.targets)
+    study, cases = predictor.study, predictor.cases
+    targets = [] if cases is None else list(cases.targets)
+    if predictor.model:
         follow_up = study.follow_up
         names = [target.name for target in targets]
         if follow_up and follow_up.target in names and follow_up.column.key not in names:
             targets.append(Variable(follow_up.column.key, follow_up.column.symbol))
         return targets
-    known = {it.name: it for it in project.dataset.assembly.targets} if project.dataset else {}
+    known = {it.name: it for it in targets}
     if any(column.is_class for column in study.outputs):
         return list(known.values())
     declared = {it.key: Variable(it.key, it.symbol, it.unit) for it in study.targets}

@@ -5,8 +5,7 @@ from pathlib import Path
 from PySide6.QtCore import Signal
 
 from geoopt_gui.i18n import _
-from geoopt_gui.project.answers import Answers
-from geoopt_gui.project.project import Project
+from geoopt_gui.project.answers import Answers, Predictor
 from geoopt_gui.tables.sheet import Table
 from geoopt_gui.ui.pages.predict.case_form import CaseForm
 from geoopt_gui.ui.pages.predict.fields import case_fields
@@ -19,7 +18,7 @@ WIDTH = 316
 
 
 class CasePanel(Card):
-    """A table of one row is a typed case. With more, the form shows the chosen one, read-only."""
+    """The form for a typed case. Of a loaded sheet it shows the chosen case, read-only."""
 
     file_wanted = Signal(Path)
 
@@ -27,7 +26,7 @@ class CasePanel(Card):
         super().__init__()
         self._session = session
         self._in_form: Table | None = None
-        self._fields_of: tuple[object, ...] = ()
+        self._fields_of: Predictor | None = None
         self.form = CaseForm(())
         self._area = scrolling(self.form)
         self._title = label(role="heading", wrap=False)
@@ -43,15 +42,13 @@ class CasePanel(Card):
         self.body.addWidget(self.load)
         self.setFixedWidth(WIDTH)
 
-    def set_project(self, project: Project) -> None:
-        origin = project.study, project.dataset, project.model, project.thresholds
-        if origin != self._fields_of:
-            self._fields_of, fields = origin, case_fields(project)
+    def set_cases(self, predictor: Predictor, table: Table | None) -> None:
+        if predictor != self._fields_of:
+            self._fields_of, fields = predictor, case_fields(predictor)
             if fields != self.form.fields:
                 self.form, self._in_form = CaseForm(fields), None
                 self.form.typed.connect(self._take_typed)
                 self._area.setWidget(self.form)
-        table = project.new_cases
         if table is None and self._in_form is not None:
             self._in_form = None
             self.form.fill("", {})

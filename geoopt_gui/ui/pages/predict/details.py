@@ -1,6 +1,6 @@
 """The tabs under the cards."""
 
-from dataclasses import replace
+from typing import Any
 
 from PySide6.QtCore import QModelIndex, QSize, Signal
 from PySide6.QtWidgets import QCheckBox, QTabWidget
@@ -9,21 +9,23 @@ from geoopt_gui.dataset.similar import cases_table
 from geoopt_gui.i18n import _
 from geoopt_gui.learning.cases import Cases
 from geoopt_gui.learning.model.similar import similar_cases
-from geoopt_gui.project.answers import Answers, one_case
-from geoopt_gui.project.project import Project
-from geoopt_gui.studies import STUDIES
+from geoopt_gui.project.answers import Answers, Predictor
 from geoopt_gui.studies.study import Study
+from geoopt_gui.tables.sheet import Table
 from geoopt_gui.ui.pages.predict.standard_panel import StandardPanel
 from geoopt_gui.ui.pages.predict.threshold_panel import ThresholdPanel
 from geoopt_gui.ui.session import Session
 from geoopt_gui.ui.widgets.layout import EmptyState, clear, holder, row
 from geoopt_gui.ui.widgets.table import FrameView
 from geoopt_gui.ui.widgets.text import tooltip
+from geoopt_gui.views.answers import one_case
 
 SIMILAR_CASES = 5
 
 
 class Details(QTabWidget):
+    """The tables behind the cards, and the figures behind the classical check."""
+
     row_chosen = Signal(int)
 
     def __init__(self, session: Session) -> None:
@@ -61,45 +63,45 @@ class Details(QTabWidget):
     def hasHeightForWidth(self) -> bool:
         return False
 
-    def set_project(self, project: Project) -> None:
-        study = STUDIES[project.study]
+    def set_cases(self, predictor: Predictor, table: Table | None) -> None:
+        study, origin = predictor.study, predictor.model or predictor.known
         tables = study.check.tables if study.check else ()
         if study is not self._study:
             self._study = study
-            self.thresholds.set_tables(tables)
             self._add_options(study)
         for key, box in self.options.items():
-            box.setVisible(project.dataset is not None)
-            box.setChecked(project.dataset is not None and key in project.dataset.options)
+            box.setVisible(origin is not None)
+            box.setChecked(origin is not None and key in origin.options)
+        self.thresholds.show_tables(tables, predictor.thresholds)
         self.standard.show_standard()
-        is_sheet = project.new_cases is not None and len(project.new_cases.frame) > 1
-        has_case, shown = project.new_cases is not None, self.currentWidget()
+        is_sheet = table is not None and len(table.frame) > 1
+        has_case, shown = table is not None, self.currentWidget()
         for tab, is_wanted in (
             (self.no_case, not has_case),
             (self.every_case, is_sheet),
-            (self.similar, has_case and project.dataset is not None),
+            (self.similar, has_case and predictor.known is not None),
             (self.table, has_case),
             (self.thresholds, bool(tables)),
             (self.standard, study.takes_standard),
         ):
             self.setTabVisible(self.indexOf(tab), is_wanted)
-        is_new_sheet = is_sheet and project.new_cases is not self._listed
+        is_new_sheet = is_sheet and table is not self._listed
         if is_new_sheet or not self.isTabVisible(self.indexOf(shown)):
             self.setCurrentIndex(next(filter(self.isTabVisible, range(self.count()))))
-        self._listed = project.new_cases
+        self._listed = table
 
-    def show_answers(self, answers: Answers | None, row: int) -> None:
-        self.every_case.set_frame(answers.columns if answers else {})
-        if answers and answers.columns:
+    def show_every_case(self, columns: dict[str, Any], row: int) -> None:
+        self.every_case.set_frame(columns)
+        if columns:
             self.every_case.setCurrentIndex(self.every_case.model().index(row, 0))
 
     def show_case(self, answers: Answers | None, row: int) -> Cases | None:
         """Returns the similar known cases."""
         self.table.set_frame(one_case(answers, row) if answers else {})
-        if not (answers and answers.project.dataset and answers.comparable is not None):
+        if not (answers and answers.predictor.known and answers.comparable is not None):
             self.similar.set_frame({})
             return None
-        known = answers.project.dataset.assembly.cases
+        known = answers.predictor.known.assembly.cases
         places, distances = similar_cases(known, answers.comparable[row], SIMILAR_CASES)
         similar = known.take(places)
         frame = cases_table(similar, distances, titled=True)
@@ -119,7 +121,7 @@ class Details(QTabWidget):
 
     def _take_options(self) -> None:
         ticked = tuple(key for key, box in self.options.items() if box.isChecked())
-        self._session.history.apply(lambda dataset: replace(dataset, options=ticked))
+        self._session.edit(lambda project: project.with_options(ticked))
 
     def _announce_row(self, current: QModelIndex) -> None:
         if current.isValid():

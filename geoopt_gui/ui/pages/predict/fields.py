@@ -6,13 +6,12 @@ import numpy as np
 
 from geoopt_gui.arrays import Floats
 from geoopt_gui.dataset.roles import ColumnRole
-from geoopt_gui.dataset.standard import STANDARD, Standard
+from geoopt_gui.dataset.standard import Standard
 from geoopt_gui.i18n import _
 from geoopt_gui.learning.cases import Variable
-from geoopt_gui.project.answers import model_inputs
-from geoopt_gui.project.project import Project
-from geoopt_gui.studies import STUDIES
+from geoopt_gui.project.answers import Predictor
 from geoopt_gui.studies.study import Study, heading
+from geoopt_gui.studies.thresholds import STANDARD
 from geoopt_gui.tables.columns import Column
 from geoopt_gui.tables.matching import split_unit
 from geoopt_gui.tables.units import factor
@@ -38,20 +37,18 @@ class Field:
     is_folded: bool = False
 
 
-def case_fields(project: Project) -> tuple[Field, ...]:
+def case_fields(predictor: Predictor) -> tuple[Field, ...]:
     """The model's inputs, then whatever else can derive one or serves the classical check."""
-    study = STUDIES[project.study]
-    roles = {role.name: role for role in project.dataset.roles} if project.dataset else {}
-    cases = (
-        project.model.cases if project.model else project.dataset and project.dataset.assembly.cases
-    )
+    study, cases = predictor.study, predictor.cases
+    roles = {role.name: role for role in predictor.roles}
+    columns = () if cases is None else cases.x.T
     fields = {
         variable.name: _input_field(variable, values, study, roles.get(variable.name))
-        for variable, values in zip(model_inputs(project), cases.x.T if cases else (), strict=False)
+        for variable, values in zip(predictor.inputs, columns, strict=True)
     }
-    if study.takes_standard and STANDARD in project.thresholds:
+    if study.takes_standard and STANDARD in predictor.thresholds:
         headers = {field.header for field in fields.values()}
-        for indicator in Standard.of(project.thresholds[STANDARD]).indicators:
+        for indicator in Standard.of(predictor.thresholds[STANDARD]).indicators:
             if indicator.name not in headers:
                 fields[indicator.name] = Field(indicator.name, indicator.name, indicator.caption)
 

@@ -1,19 +1,22 @@
 """Type a case or load many, and read the answers."""
 
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 from PySide6.QtWidgets import QBoxLayout, QStackedLayout
 
 from geoopt_gui.i18n import _
 from geoopt_gui.problems import Problem, ProblemError
-from geoopt_gui.progress import Job, finish, within
-from geoopt_gui.project.answers import Answers, answering
+from geoopt_gui.progress import Job, within
+from geoopt_gui.project.answers import Answers, Predictor, answering
 from geoopt_gui.project.project import Project
 from geoopt_gui.studies import STUDIES
-from geoopt_gui.studies.subsidence import SUBSIDENCE
+from geoopt_gui.studies.subsidence import APPARENT_Q, SUBSIDENCE
 from geoopt_gui.tables.reading import open_table
+from geoopt_gui.tables.sheet import Table
 from geoopt_gui.ui import exports
+from geoopt_gui.ui.latest import Latest
 from geoopt_gui.ui.pages.page import Page
 from geoopt_gui.ui.pages.predict.cards import Cards
 from geoopt_gui.ui.pages.predict.case_panel import CasePanel
@@ -24,17 +27,23 @@ from geoopt_gui.ui.widgets.controls import Choice, button
 from geoopt_gui.ui.widgets.layout import STRETCH, EmptyState, column, holder, row, scrolling
 from geoopt_gui.ui.widgets.notices import Notice, Notices
 from geoopt_gui.ui.widgets.text import label
+from geoopt_gui.views.answers import every_case
 
 LEVELS = (0.5, 0.8, 0.9, 0.95, 0.99)
 # One case among so few known ones is answered at once, without waiting for the worker.
 MOST_KNOWN_ROWS_AT_ONCE = 2000
 
+Shown = tuple[Answers, dict[str, Any]]
+"""The answers, and the table of all cases if there are several."""
+
 
 class PredictPage(Page):
+    """The new cases on the left, and the chosen model's answers on the right."""
+
     def __init__(self, session: Session) -> None:
         super().__init__(session)
-        self.answers: Answers | None = None
-        self._asked: tuple[object, ...] = ()
+        self.latest: Latest[Shown] = Latest(session, "answers", self)
+        self._loaded: Answers | None = None
         self._row = 0
         self.case, self.cards, self.details = CasePanel(session), Cards(), Details(session)
         self.heading, self.level = label(role="heading"), Choice()
@@ -58,32 +67,41 @@ class PredictPage(Page):
         self.level.chosen.connect(self._set_level)
         self.case.file_wanted.connect(self.open_dropped)
         self.details.row_chosen.connect(self._show_row)
+        self.latest.ready.connect(self._show)
+        self.latest.failed.connect(self._fail)
+        self.latest.stopped.connect(self._stopped)
+
+    @property
+    def answers(self) -> Answers | None:
+        return self.latest.result[0] if self.latest.result else None
 
     def refresh(self) -> None:
         project = self.session.project
-        self._stack.setCurrentIndex(bool(project.dataset or STUDIES[project.study].check))
-        asked = _question(project)
-        if asked == self._asked:
+        predictor, table = Predictor.of(project), project.new_cases
+        self._stack.setCurrentIndex(
+            bool(predictor.inputs or project.dataset or predictor.study.check)
+        )
+        if (predictor, table) == self.latest.request:
             return
-        self._asked = asked
-        self.case.set_project(project)
-        self.details.set_project(project)
+        self.case.set_cases(predictor, table)
+        self.details.set_cases(predictor, table)
         self._show_controls(project)
-        table = project.new_cases
         if table is None:
+            self.latest.forget()
             self._show(None)
-        elif len(table.frame) == 1 and _known_rows(project) <= MOST_KNOWN_ROWS_AT_ONCE:
-            self._show(finish(answering(project, table, self.answers)))
-        else:
-            job = answering(project, table, self.answers)
+            return
+        job = _answering(predictor, table, self._loaded or self.answers)
+        at_once = len(table.frame) == 1 and _known_rows(project) <= MOST_KNOWN_ROWS_AT_ONCE
+        self._loaded = None
+        self.latest.ask((predictor, table), job, at_once)
+        if not at_once:
             self._show(None, _("Working out the new cases…"))
-            self.session.run_beside(job, self._take, self._fail, self._stopped)
 
     def open_dropped(self, path: Path) -> None:
         if self._stack.currentIndex() == 0:
             self.session.open_file(path)
         else:
-            job = _loading(self.session.project, path)
+            job = _loading(Predictor.of(self.session.project), path)
             self.session.run(job, self._take_loaded, on_failed=self._fail)
 
     def _empty_state(self) -> QBoxLayout:
@@ -116,35 +134,30 @@ class PredictPage(Page):
         self.level.set_key(project.level)
         targets = project.model.cases.targets if project.model else ()
         self.level.setVisible(any(not target.levels for target in targets))
-        self.send.setVisible(project.study == SUBSIDENCE.key and bool(targets))
+        self.send.setVisible(project.answering_study == SUBSIDENCE.key and bool(targets))
         self.study.set_key(project.study)
-        self.study.setVisible(project.dataset is None)
-        self.export.setVisible(project.dataset is not None)
+        self.study.setVisible(not (project.dataset or project.models))
+        self.export.setVisible(exports.possible(project))
         untrained = _("No network is trained yet, so only answers that need none are shown.")
         self.untrained.say(untrained if project.dataset and not project.model else "")
 
-    def _take(self, answers: Answers) -> None:
-        if _question(answers.project) == self._asked:
-            self._show(answers)
-
     def _take_loaded(self, answers: Answers) -> None:
-        self.answers = answers
+        self._loaded = answers
         self.session.update(new_cases=answers.table)
 
     def _fail(self, problem: Problem) -> None:
         self.notices.show_problems([problem])
 
     def _stopped(self) -> None:
-        self._asked = ()
         self.heading.setText(_("Stopped. Load the cases again, or type one."))
 
-    def _show(self, answers: Answers | None, status: str = "") -> None:
-        self.answers = answers
+    def _show(self, shown: Shown | None, status: str = "") -> None:
+        answers, columns = shown or (None, {})
         table = self.session.project.new_cases
         self._row = self._row if table is not None and self._row < len(table.frame) else 0
         self.notices.show_problems(answers.problems if answers else ())
         self.export.setEnabled(answers is not None)
-        self.details.show_answers(answers, self._row)
+        self.details.show_every_case(columns, self._row)
         self._show_case(answers)
         if answers is None:
             self.heading.setText(status or _("The new case"))
@@ -157,7 +170,7 @@ class PredictPage(Page):
         row = self._row
         similar = self.details.show_case(answers, row)
         self.case.show_case(answers, row)
-        self.cards.show_case(self.session.project, answers, row, similar)
+        self.cards.show_case(Predictor.of(self.session.project), answers, row, similar)
         self.marks.say(answers.remarks[row] if answers else "", "warning")
         estimates = answers.estimates if answers else ()
         self.send.setEnabled(any(np.isfinite(estimate.values[row]) for estimate in estimates))
@@ -168,9 +181,9 @@ class PredictPage(Page):
         from geoopt_gui.ui.pages.ground.sending import send_prediction
 
         answers, row = self.answers, self._row
-        if answers is None:
+        if answers is None or answers.predictor.model is None:
             return
-        model = answers.project.trained_model()
+        model, options = answers.predictor.model.trained, answers.predictor.model.options
         given = (*SUBSIDENCE.inputs, *SUBSIDENCE.sources)
         columns = {it.key: answers.values.values[it.key] for it in given}
         columns |= {estimate.target.name: estimate.values for estimate in answers.estimates}
@@ -178,19 +191,20 @@ class PredictPage(Page):
         names = (target.name for target in model.cases.targets)
         residuals = dict(zip(names, model.residuals().T, strict=True)) if model.validated else {}
         name = answers.values.names[row]
-        send_prediction(self.session, self.send, case, residuals, name, model.cases.synthetic)
+        send_prediction(
+            self.session,
+            self.send,
+            case,
+            residuals,
+            name,
+            model.cases.synthetic,
+            APPARENT_Q in options,
+        )
 
 
-def _question(project: Project) -> tuple[object, ...]:
-    """All that the answers depend on."""
-    return (
-        project.study,
-        project.dataset,
-        project.model,
-        project.new_cases,
-        project.level,
-        project.thresholds,
-    )
+def _answering(predictor: Predictor, table: Table, earlier: Answers | None) -> Job[Shown]:
+    answers = yield from answering(predictor, table, earlier)
+    return answers, every_case(answers) if len(table.frame) > 1 else {}
 
 
 def _checkable_studies() -> dict[str, str]:
@@ -201,10 +215,10 @@ def _known_rows(project: Project) -> int:
     return len(project.dataset.table.frame) if project.dataset else 0
 
 
-def _loading(project: Project, path: Path) -> Job[Answers]:
+def _loading(predictor: Predictor, path: Path) -> Job[Answers]:
     """A sheet that lacks an input is refused here, so that the cases in hand stay."""
     table = yield from within(open_table(path), 0.0, 0.3)
-    answers = yield from within(answering(project, table), 0.3, 1.0)
+    answers = yield from within(answering(predictor, table), 0.3, 1.0)
     for problem in answers.problems:
         if problem.severity == "error":
             raise ProblemError(problem.code, problem.message)

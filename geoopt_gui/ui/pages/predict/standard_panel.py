@@ -1,23 +1,16 @@
 """Loading a grading standard, and training on rows drawn from it."""
 
-from dataclasses import replace
 from pathlib import Path
 
 from PySide6.QtWidgets import QSpinBox, QWidget
 
 from geoopt_gui.dataset.dataset import Dataset
-from geoopt_gui.dataset.standard import (
-    MOST_ROWS_PER_GRADE,
-    ROWS_PER_GRADE,
-    STANDARD,
-    Standard,
-    standard_rows,
-)
+from geoopt_gui.dataset.standard import MOST_ROWS_PER_GRADE, ROWS_PER_GRADE, Standard, standard_rows
 from geoopt_gui.export.template import write_standard_template
 from geoopt_gui.i18n import _
 from geoopt_gui.progress import Job
 from geoopt_gui.project.project import Project
-from geoopt_gui.studies.thresholds import Rows
+from geoopt_gui.studies.thresholds import STANDARD, Rows
 from geoopt_gui.tables.reading import open_table
 from geoopt_gui.tables.sheet import cell_text
 from geoopt_gui.ui import dialogs, documents
@@ -30,6 +23,8 @@ from geoopt_gui.ui.widgets.text import label
 
 
 class StandardPanel(QWidget):
+    """The project's grading standard."""
+
     def __init__(self, session: Session) -> None:
         super().__init__()
         self._session = session
@@ -110,16 +105,9 @@ def _reading(path: Path) -> Job[Rows]:
 
 
 def _start_on(session: Session, rows: Rows, rows_per_grade: int) -> None:
-    def start(dataset: Dataset) -> None:
-        project = documents.carried_over(session.project, Project(dataset.study, dataset=dataset))
-        project = replace(project, thresholds=project.thresholds | {STANDARD: rows})
-        session.start_on(project, page="train", unsaved=True)
-
     def drawn(dataset: Dataset) -> None:
-        if session.project.dataset is None:
-            start(dataset)
-        else:
-            session.when_safe(lambda: start(dataset))
+        project = Project(dataset.study, dataset=dataset, thresholds={STANDARD: rows})
+        session.take_table(project, "train")
 
     seed = session.project.settings.validation.seed
     session.run(documents.checked(lambda: Standard.of(rows).drawn(rows_per_grade, seed)), drawn)

@@ -5,7 +5,7 @@ from PySide6.QtWidgets import QWidget
 
 from geoopt_gui.i18n import _
 from geoopt_gui.problems import ProblemError
-from geoopt_gui.studies.thresholds import ThresholdTable
+from geoopt_gui.studies.thresholds import Thresholds, ThresholdTable
 from geoopt_gui.ui.forms import as_text, typed_number
 from geoopt_gui.ui.session import Session
 from geoopt_gui.ui.widgets.controls import Choice, button
@@ -16,9 +16,12 @@ from geoopt_gui.ui.widgets.text import label
 
 
 class ThresholdPanel(QWidget):
+    """One threshold table at a time, to type over."""
+
     def __init__(self, session: Session) -> None:
         super().__init__()
         self._session = session
+        self._shown: tuple[tuple[ThresholdTable, ...], Thresholds] = (), {}
         self.choice, self.note, self.error = Choice(), label(role="muted"), Notice()
         self.restore = button(_("Restore the shipped figures"), self._restore)
         self.cells = QStandardItemModel(self)
@@ -30,10 +33,12 @@ class ThresholdPanel(QWidget):
         self.choice.chosen.connect(self._show_table)
         self.cells.itemChanged.connect(self._take_edit)
 
-    def set_tables(self, tables: tuple[ThresholdTable, ...]) -> None:
-        self.choice.set_options({table: _(table.title) for table in tables})
-        if tables:
-            self._show_table()
+    def show_tables(self, tables: tuple[ThresholdTable, ...], edits: Thresholds) -> None:
+        if (tables, edits) != self._shown:
+            self._shown = tables, edits
+            self.choice.set_options({table: _(table.title) for table in tables})
+            if tables:
+                self._show_table()
 
     def _show_table(self) -> None:
         table, edits = self.choice.key, self._session.project.thresholds
@@ -67,7 +72,8 @@ class ThresholdPanel(QWidget):
             self.error.say(text, "error")
             self.restore.setEnabled(True)
             return
-        self._session.update(thresholds=self._session.project.thresholds | {table.key: rows})
+        self._shown = self._shown[0], self._session.project.thresholds | {table.key: rows}
+        self._session.update(thresholds=self._shown[1])
         self._show_state(table)
 
     def _restore(self) -> None:

@@ -9,8 +9,8 @@ from PySide6.QtWidgets import QStackedLayout, QTabWidget
 from geoopt_gui.i18n import _
 from geoopt_gui.learning.evaluation.review import Review, review, score_help
 from geoopt_gui.learning.evaluation.scores import SCORE_LABELS
-from geoopt_gui.learning.model.trained import TrainedModel
 from geoopt_gui.ui import exports
+from geoopt_gui.ui.latest import Latest
 from geoopt_gui.ui.pages.page import Page
 from geoopt_gui.ui.pages.results import tabs
 from geoopt_gui.ui.session import Session
@@ -26,8 +26,7 @@ SEVERITIES = {True: "good", False: "error", None: "warning"}
 class ResultsPage(Page):
     def __init__(self, session: Session) -> None:
         super().__init__(session)
-        self.review: Review | None = None
-        self._model: TrainedModel | None = None
+        self.latest: Latest[Review] = Latest(session, "review", self)
         self.scores = FrameView()
         self.scores.setSelectionBehavior(FrameView.SelectionBehavior.SelectRows)
         self.target, self.verdict, self.warnings = Choice(), Notice(), Notices()
@@ -50,7 +49,7 @@ class ResultsPage(Page):
             _("Train a model, and its scores and plots appear here."),
             (_("Go to the Train page"), partial(session.show_page, "train")),
         )
-        self.waiting = EmptyState(_("Scoring the model"), "", (_("Start again"), self._score))
+        self.waiting = EmptyState(_("Scoring the model"), "", (_("Start again"), self.refresh))
         chooser = row(label(_("Target"), "heading", wrap=False), self.target, (self.verdict, 1))
         self._content = holder(column(self.warnings, self.scores, chooser, (self.tabs, 1), gap=8))
         self._states = QStackedLayout(self)
@@ -61,37 +60,32 @@ class ResultsPage(Page):
         self.scores.selectionModel().currentRowChanged.connect(self._follow_scores)
         session.busy_changed.connect(self._offer_restart)
         session.replaced.connect(self._start_over)
+        self.latest.ready.connect(self._show)
+        self.latest.failed.connect(session.reported)
+
+    @property
+    def review(self) -> Review | None:
+        return self.latest.result
 
     def refresh(self) -> None:
-        model, earlier = self.session.project.model, self._model
-        self._model = model
+        model = self.session.project.model
         if model is None:
-            self.review = None
+            self.latest.forget()
             self._states.setCurrentWidget(self.empty)
-        elif model is not earlier:
-            self._score()
+        elif self.latest.ask(model, review(model)):
+            self._states.setCurrentWidget(self.waiting)
         elif self.tabs.currentWidget() is self.worst:
             self._draw_tab()
 
     def _start_over(self) -> None:
-        self.review = self._model = None
         self.target.set_options({})
         self.tabs.setCurrentWidget(self.fit)
-
-    def _score(self) -> None:
-        self.review = None
-        self._states.setCurrentWidget(self.waiting)
-        if self._model:
-            self.session.run_beside(review(self._model), self._show)
-        self._offer_restart()
 
     def _offer_restart(self) -> None:
         self.waiting.buttons[0].setVisible(not self.session.busy)
 
     def _show(self, result: Review) -> None:
         model = result.model
-        if model is not self._model:
-            return
         self.warnings.show_problems(each for each in result.problems if each.severity != "notice")
         self.scores.set_frame(result.scores, _score_formats(), score_help())
         self.scores.flag_rows(
@@ -110,7 +104,6 @@ class ResultsPage(Page):
         self.tabs.setTabText(
             self.tabs.indexOf(self.notes), notes if result.problems else _("Notes")
         )
-        self.review = result
         self._states.setCurrentWidget(self._content)
         self._show_target()
 

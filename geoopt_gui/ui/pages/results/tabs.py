@@ -139,7 +139,7 @@ class WorstRowsTab(Tab):
 
     def _mark(self, state: RowState | None) -> None:
         chosen = self._cases.take(self._rows[self.table.selected_rows()])
-        self.session.history.apply(partial(_marked, chosen, state))
+        self.session.table_edits.apply(partial(_marked, chosen, state))
 
 
 def _marked(chosen: Cases, state: RowState | None, dataset: Dataset) -> Dataset:

@@ -4,15 +4,15 @@ from functools import partial
 
 from PySide6.QtWidgets import QStackedLayout
 
-from geoopt_gui.api.train import PUBLISHED, as_published, train_project
+from geoopt_gui.api.train import PUBLISHED, method_settings, train_project, with_method
 from geoopt_gui.dataset.dataset import Dataset
 from geoopt_gui.i18n import _, name_list
 from geoopt_gui.learning.cases import Cases
-from geoopt_gui.learning.methods import METHODS, configure
-from geoopt_gui.learning.model.trained import TrainedModel
+from geoopt_gui.learning.methods import METHODS
 from geoopt_gui.learning.settings import TrainingSettings
 from geoopt_gui.learning.training.readiness import LEAST_ROWS, trainable
 from geoopt_gui.problems import Problem, ProblemError
+from geoopt_gui.project.models import NamedModel
 from geoopt_gui.studies import STUDIES
 from geoopt_gui.ui import documents
 from geoopt_gui.ui.pages.page import Page
@@ -26,6 +26,8 @@ from geoopt_gui.ui.widgets.text import label, number, tooltip
 
 
 class TrainPage(Page):
+    """The method and its settings, beside the live plots."""
+
     def __init__(self, session: Session) -> None:
         super().__init__(session)
         self.training = False
@@ -100,7 +102,7 @@ class TrainPage(Page):
         self.panels.set_project(self._cases, project.settings)
         self.problems.show_problems([])
         self._show_buttons()
-        if project.model_is_stale:
+        if project.model_is_stale or project.model is not self._plotted:
             self.outcome.say("")
         if not self.training:
             self._show_plots(self._cases)
@@ -119,11 +121,12 @@ class TrainPage(Page):
         job = train_project(self.session.project)
         self.session.run(job, self._done, self.live.add, self._failed, self._stopped)
 
-    def _done(self, model: TrainedModel) -> None:
+    def _done(self, model: NamedModel) -> None:
         self._end()
-        text = _("Trained in {seconds} s.").format(seconds=number(model.seconds, 2))
+        self.session.edit(lambda project: project.with_model(model))
+        name, seconds = self.session.project.model_named().name, number(model.trained.seconds, 2)
+        text = _("“{name}” was trained in {seconds} s.").format(name=name, seconds=seconds)
         self.outcome.say(text, "good")
-        self.session.update(model=model)
         self.session.inform(text)
 
     def _failed(self, problem: Problem) -> None:
@@ -178,13 +181,10 @@ class TrainPage(Page):
         self.reset.setVisible(adjusted)
 
     def _defaults(self, method: str) -> TrainingSettings:
-        """The seed is the user's, whichever the method."""
-        project = self.session.project
-        settings = as_published(project).settings if method == PUBLISHED else configure(method)
-        return settings.adjusted(seed=project.settings.validation.seed)
+        return method_settings(self.session.project, method)
 
     def _adopt(self, method: str) -> None:
-        self._take(self._defaults(method))
+        self.session.edit(lambda project: with_method(project, method))
         dataset = self.session.project.dataset
         if method == PUBLISHED and dataset:
             self.session.run(documents.checked(dataset.as_published), self._take_columns)
@@ -203,5 +203,4 @@ class TrainPage(Page):
         self._take(self._defaults(self.method.key))
 
     def _take(self, settings: TrainingSettings) -> None:
-        if settings != self.session.project.settings:
-            self.session.update(settings=settings)
+        self.session.update(settings=settings)

@@ -1,4 +1,4 @@
-"""What the page shows of a comparison, worked out away from the window's thread."""
+"""A comparison's ranking and tables, target by target."""
 
 from dataclasses import dataclass
 
@@ -13,8 +13,8 @@ from geoopt_gui.progress import Job, Progress
 
 
 @dataclass(frozen=True, eq=False)
-class Review:
-    """Of one target."""
+class Standings:
+    """How the entrants stand on one target."""
 
     comparison: Comparison
     index: int
@@ -28,10 +28,10 @@ class Review:
         return self.comparison.targets[self.index]
 
 
-def reviews(comparison: Comparison) -> Job[list[Review]]:
+def standings_by_target(comparison: Comparison) -> Job[list[Standings]]:
     results = []
     for index in range(len(comparison.targets)):
         yield Progress(index / len(comparison.targets), _("Ranking the methods"))
         tables = (table(comparison, index) for table in (ranking_table, summary_table, runs_table))
-        results.append(Review(comparison, index, ranking(comparison, index), *tables))
+        results.append(Standings(comparison, index, ranking(comparison, index), *tables))
     return results

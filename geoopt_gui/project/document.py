@@ -4,17 +4,18 @@ from dataclasses import dataclass
 
 from geoopt_gui.dataset.roles import ColumnRole, RowState
 from geoopt_gui.ground.site import Site
+from geoopt_gui.learning.comparison.hidden_size import SizeSearch
 from geoopt_gui.learning.comparison.record import Comparison
-from geoopt_gui.learning.model.trained import TrainedModel
 from geoopt_gui.learning.settings import TrainingSettings
+from geoopt_gui.project.models import NamedModel
 from geoopt_gui.studies.thresholds import Thresholds
 from geoopt_gui.tables.sheet import Layout, Remark, Span
-
-FORMAT_VERSION = 1
 
 
 @dataclass(frozen=True)
 class SavedSheet:
+    """A sheet, without its cells."""
+
     name: str
     encoding: str | None
     sheet_names: tuple[str, ...]
@@ -24,12 +25,16 @@ class SavedSheet:
 
 @dataclass(frozen=True)
 class SavedTable:
+    """A sheet and its layout, from which the table is read again."""
+
     sheet: SavedSheet
     layout: Layout
 
 
 @dataclass(frozen=True)
 class SavedDataset:
+    """The case table, with what the user has decided about it."""
+
     table: SavedTable
     study: str
     roles: tuple[ColumnRole, ...]
@@ -40,13 +45,18 @@ class SavedDataset:
 
 @dataclass(frozen=True)
 class SavedProject:
+    """The `project` of project.json."""
+
     study: str
     source: str
     dataset: SavedDataset | None
     settings: TrainingSettings
     thresholds: Thresholds
-    model: TrainedModel | None
+    models: tuple[NamedModel, ...]
+    chosen_id: int
     new_cases: SavedTable | None
     level: float
     comparison: Comparison | None
+    size_searches: tuple[SizeSearch, ...]
+    searched: str
     site: Site

@@ -1,0 +1,21 @@
+"""Bringing the document of an earlier format up to date, one format at a time."""
+
+from collections.abc import Callable
+from typing import Any
+
+import numpy as np
+
+from geoopt_gui.project.migration.named_models import name_the_model
+
+Step = Callable[[dict[str, Any], list[np.ndarray]], None]
+
+STEPS: dict[int, tuple[Step, ...]] = {1: (name_the_model,)}
+"""By the format that they start from. Each changes the project's JSON and its arrays in place."""
+
+FORMAT_VERSION = max(STEPS) + 1
+
+
+def migrate(project: dict[str, Any], arrays: list[np.ndarray], version: int) -> None:
+    for each in range(version, FORMAT_VERSION):
+        for step in STEPS[each]:
+            step(project, arrays)
