@@ -1,4 +1,7 @@
 import errno
+import os
+import subprocess
+import sys
 
 import pytest
 
@@ -17,6 +20,36 @@ def test_a_failed_write_names_its_cause_and_leaves_only_the_old_file(tmp_path, n
         raise OSError(number, "")
     assert raised.value.problem.code == code
     assert [(each.name, each.read_bytes()) for each in tmp_path.iterdir()] == [(path.name, b"old")]
+
+
+def test_what_a_killed_write_left_goes_with_the_next_write(tmp_path):
+    script = (
+        "import os, sys; from geoopt_gui.files import replacing\n"
+        "with replacing(sys.argv[1]), replacing(sys.argv[2]), replacing(sys.argv[3]): os._exit(1)"
+    )
+    paths = [tmp_path / name for name in ("again.xlsx", "old.dxf", "in progress.docx")]
+    subprocess.run([sys.executable, "-c", script, *paths], check=False)
+    (users := tmp_path / ".~lock.notes.txt").touch()
+    for path in (*tmp_path.glob("*.dxf"), users):
+        os.utime(path, (0, 0))
+    with replacing(paths[0]):
+        pass
+    assert sorted(path.suffix for path in tmp_path.iterdir()) == [".docx", ".txt", ".xlsx"]
+    assert paths[0].exists()
+
+
+def test_a_scanners_momentary_lock_costs_no_file(tmp_path, monkeypatch):
+    replace, locked = os.replace, iter([True, True, False])
+
+    def replace_when_free(source, target):
+        if next(locked):
+            raise PermissionError(errno.EACCES, "in use")
+        replace(source, target)
+
+    monkeypatch.setattr(os, "replace", replace_when_free)
+    with replacing(tmp_path / "a.txt") as temporary:
+        temporary.write_bytes(b"new")
+    assert (tmp_path / "a.txt").read_bytes() == b"new"
 
 
 def test_a_missing_folder_is_named(tmp_path):

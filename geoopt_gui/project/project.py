@@ -1,6 +1,8 @@
 """Everything that the user has open. It is frozen, so a job can read it from another thread."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
+from functools import reduce
 from itertools import count
 from typing import TYPE_CHECKING
 
@@ -114,6 +116,9 @@ class Project:
         taken = {each.name for each in self.models}
         model = replace(model, id=number, name=next(name for name in names if name not in taken))
         return replace(self, models=(*self.models, model), chosen_id=number)
+
+    def with_models(self, models: "Iterable[NamedModel]") -> "Project":
+        return reduce(Project.with_model, models, self)
 
     def with_model_renamed(self, model_id: int, name: str) -> "Project":
         name = " ".join(name.split())

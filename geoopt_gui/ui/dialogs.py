@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from pathlib import Path
 
 from PySide6.QtCore import QDir, Qt
-from PySide6.QtWidgets import QApplication, QFileDialog, QMessageBox
+from PySide6.QtWidgets import QApplication, QFileDialog, QInputDialog, QMessageBox
 
 from geoopt_gui.i18n import _
 from geoopt_gui.problems import Problem
@@ -48,6 +48,11 @@ def ask(question: str, answers: Mapping[str, str]) -> str | None:
     box.exec()
     box.deleteLater()
     return next((key for key, button in buttons.items() if button is box.clickedButton()), None)
+
+
+def ask_text(title: str, text: str) -> str | None:
+    typed, accepted = QInputDialog.getText(QApplication.activeWindow(), "GeoOpt", title, text=text)
+    return typed if accepted else None
 
 
 def another_try(problem: Problem, path: Path, title: str, name_filter: str) -> Path | None:

@@ -46,7 +46,7 @@ def save(project: Project, path: Path) -> Job[None]:
 
 def first_page(project: Project) -> str:
     if project.model:
-        return "results"
+        return "results" if project.dataset else "predict"
     if project.dataset:
         return "data"
     return "ground" if project.site.panels else "start"

@@ -197,7 +197,8 @@ class Session(QObject):
             answer = dialogs.ask(
                 question, {"new": _("New project"), "here": _("Replace the table")}
             )
-        if answer == "new" or (answer and not (self.history.earlier or self.path or self.modified)):
+        is_blank = not (self.project.dataset or self.project.models or self.path or self.modified)
+        if answer == "new" or is_blank:
             self.when_safe(lambda: self.start_on(opened, None, page))
         elif answer:
             self.edit(lambda project: with_table_of(project, opened))
@@ -276,7 +277,11 @@ class Session(QObject):
     ) -> None:
         """Ask where, and write there. `make_job` is called on the window's thread for each try."""
         path = dialogs.file_to_save(title, name_filter, suggested_name)
-        self._write(path, title, name_filter, make_job, self.exported.emit)
+        if path and self._is_own(path):
+            message = _("{file} is the open project. Choose another name.").format(file=path)
+            self.report(Problem("overwrites-project", message, "error"))
+        else:
+            self._write(path, title, name_filter, make_job, self.exported.emit)
 
     def _write(
         self,
@@ -312,12 +317,15 @@ class Session(QObject):
             return ""
         if path.resolve() in {Path(self.project.source), *self._imported}:
             return _("Your data was imported from {file}. Replace that file?")
-        if self.path and path.resolve() == self.path.resolve() and stamp(path) != self.stamp:
+        if self._is_own(path) and stamp(path) != self.stamp:
             return _(
                 "{file} has been saved from another window or computer since you opened it. "
                 "Replacing it loses what was saved there."
             )
         return ""
+
+    def _is_own(self, path: Path) -> bool:
+        return self.path is not None and path.resolve() == self.path.resolve()
 
     def _note_busy(self) -> None:
         if self.busy != any(worker.busy for worker in self._workers.values()):

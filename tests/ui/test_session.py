@@ -1,14 +1,20 @@
 import errno
 import os
+from threading import Event
 
+import pandas as pd
 import pytest
 
+from geoopt_gui.export.sheets import SheetTable, write_workbook
 from geoopt_gui.files import replacing
 from geoopt_gui.ground.panel import Panel
 from geoopt_gui.ground.site import Site
-from geoopt_gui.progress import Progress, as_job
-from geoopt_gui.project.file import load_project
+from geoopt_gui.progress import LAST_CHANCE, Progress, as_job
+from geoopt_gui.project.file import load_project, save_project
+from geoopt_gui.studies import STUDIES
+from geoopt_gui.studies.thresholds import STANDARD
 from geoopt_gui.ui.preferences import recent_files
+from geoopt_gui.ui.session import Session
 
 
 def writing(path):
@@ -123,3 +129,75 @@ def test_an_export_asks_before_replacing_the_imported_file(edited, idle, user, c
     idle()
     assert "imported" in user.questions[0]
     assert (cases_file.read_bytes() == b"exported") == (answer == "replace")
+
+
+def test_a_save_asks_before_it_destroys_another_windows_work(
+    session, idle, qtbot, user, make_project, tmp_path
+):
+    path = tmp_path / "mine.geoopt"
+    save_project(make_project(trained=False), path)
+    other = Session()
+    for each in (session, other):
+        each.open_file(path)
+        qtbot.waitUntil(lambda each=each: each.path == path, timeout=30_000)
+    other.edit(lambda project: project.with_model(make_project().chosen))
+    other.save()
+    qtbot.waitUntil(lambda: not other.modified, timeout=30_000)
+    other.shut_down()
+
+    session.update(level=0.5)
+    user.answers.append("elsewhere")
+    user.files.append(tmp_path / "second.geoopt")
+    session.save()
+    idle()
+    assert "another window" in user.questions[0]
+    assert len(load_project(path).models) == 1
+    assert load_project(tmp_path / "second.geoopt").level == 0.5
+
+
+@pytest.mark.parametrize("too_late", [False, True])
+def test_stopping_an_export_tells_the_truth(session, qtbot, idle, user, tmp_path, too_late):
+    path, reached, go_on, said = tmp_path / "out.xlsx", Event(), Event(), []
+    path.write_bytes(b"old")
+
+    def write(path):
+        for event in write_workbook(path, [SheetTable("A", pd.DataFrame({"a": [1]}))]):
+            yield event
+            if (event is LAST_CHANCE) if too_late else (event.fraction == 0.95):
+                reached.set()
+                go_on.wait(30)
+
+    session.informed.connect(said.append)
+    session.exported.connect(lambda _path: said.append("written"))
+    user.files.append(path)
+    session.export("", "", path.name, write)
+    qtbot.waitUntil(reached.is_set, timeout=30_000)
+    session.stop()
+    go_on.set()
+    idle()
+    assert said == ["written" if too_late else f"Stopped. {path} was not written."]
+    assert (path.read_bytes() != b"old") == too_late
+    assert list(tmp_path.iterdir()) == [path]
+
+
+def test_another_studys_table_starts_a_clean_project(session, idle, user):
+    rows = (("Indicator", "I", "II"), ("Depth", "<5", ">5"))
+    session.update(study="groundwater", thresholds={STANDARD: rows}, site=Site((Panel("A"),)))
+    user.answers.append("discard")
+    session.open_file(STUDIES["seismic"].sample_path)
+    idle()
+    project = session.project
+    assert (project.study, project.thresholds, project.site.panels) == ("seismic", {}, ())
+    assert not session.history.earlier
+
+
+@pytest.mark.parametrize(("answer", "models"), [("new", 0), ("here", 1)])
+def test_another_table_of_the_study_may_keep_the_models(
+    session, idle, user, make_project, cases_file, answer, models
+):
+    session.start_on(before := make_project())
+    user.answers.append(answer)
+    session.open_file(cases_file)
+    idle()
+    assert session.project.dataset is not before.dataset
+    assert len(session.project.models) == models
