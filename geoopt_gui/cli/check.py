@@ -79,7 +79,8 @@ def _check(arguments: Namespace, project: Project, table: "Table") -> Result:
     study, thresholds = project.study, dict(project.thresholds)
     if arguments.standard:
         study = next(key for key, declared in STUDIES.items() if declared.takes_standard)
-        thresholds[STANDARD] = standard_rows(run_job(open_table(arguments.standard)))
+        standard = run_job(open_table(arguments.standard, cases_in="rows"))
+        thresholds[STANDARD] = standard_rows(standard)
     known = project.dataset if study == project.study else None
     result = run_job(checking(table, study, thresholds, known))
     report([*result.problems, *(Problem("note", note, "notice") for note in result.notes)])

@@ -20,14 +20,22 @@ def add_table_options(parser: ArgumentParser) -> None:
     parser.add_argument("--sheet", help=_("The sheet to read, if not the one that is found."))
     parser.add_argument("--encoding", help=_("A text file's encoding, such as gbk or utf-8."))
     parser.add_argument("--decimal", choices=[".", ","], default="", help=_("The decimal mark."))
+    parser.add_argument(
+        "--cases-in",
+        choices=["rows", "columns"],
+        default="",
+        help=_("Whether each case has a row or a column, if that is not told rightly."),
+    )
+    parser.add_argument(
+        "--skip-hidden", action="store_true", help=_("Leave out hidden and filtered rows.")
+    )
 
 
 def table_from(arguments: Namespace) -> "Table":
     from geoopt_gui.tables.reading import open_table
 
-    return run_job(
-        open_table(arguments.file, arguments.sheet, arguments.encoding, arguments.decimal)
-    )
+    names = ("sheet", "encoding", "decimal", "cases_in", "skip_hidden")
+    return run_job(open_table(arguments.file, **{name: getattr(arguments, name) for name in names}))
 
 
 def add_dataset_options(parser: ArgumentParser) -> None:

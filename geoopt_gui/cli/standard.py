@@ -9,6 +9,7 @@ from geoopt_gui.i18n import _
 
 def add_arguments(parser: ArgumentParser) -> None:
     options.add_table_options(parser)
+    parser.set_defaults(cases_in="rows")  # a standard is turned by its grades' names
     parser.add_argument("out", metavar="ROWS.xlsx", help=_("The workbook of rows to train on."))
     parser.add_argument("--rows", type=int, metavar="N", help=_("Rows for each grade."))
     parser.add_argument("--seed", type=int, default=0, metavar="N")

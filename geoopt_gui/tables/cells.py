@@ -10,10 +10,11 @@ import numpy as np
 from numpy.typing import NDArray
 
 from geoopt_gui.arrays import Floats
-from geoopt_gui.tables.notation import INVISIBLE, measure, plain, readings
+from geoopt_gui.tables.notation import INVISIBLE, PERCENTAGE, measure, plain, readings
 from geoopt_gui.tables.sheet import Cell, Cells, DecimalMark
 
 NO_STORED_VALUE = "#NO VALUE!"
+_MOST_READ_ROUGHLY = 50_000
 
 _MISSING = re.compile(
     r"[-_/\\*?.…]{1,4}|n[./]?a\.?|n\.d\.?|nan|<na>|null|missing|缺|缺失|缺测|未测|#[a-z/0_ ]+[!?]"
@@ -32,6 +33,8 @@ _CODE = re.compile(r"[A-Za-z]+[-_]?\d")
 
 
 class Kind(IntEnum):
+    """What a cell seems to hold, before its column is read."""
+
     EMPTY = 0
     MISSING = 1
     NUMBER = 2
@@ -71,6 +74,8 @@ def kind_of(cell: Cell) -> Kind:
     if cell is None:
         return Kind.EMPTY
     if not isinstance(cell, str):
+        return Kind.NUMBER
+    if PERCENTAGE.fullmatch(cell):
         return Kind.NUMBER
     return Kind.TEXT if _CODE.match(cell) else _kind_of_text(cell)
 
@@ -113,9 +118,30 @@ def _float_or_nan(cell: Cell) -> float:
         return math.nan
 
 
-def kinds_of(cells: Cells) -> Kinds:
+def plain_grid(cells: Cells) -> Floats:
+    """`plain_numbers` for each column."""
+    return np.array([plain_numbers(column) for column in cells.T]).reshape(cells.T.shape).T
+
+
+def numbers_in(cells: Cells, numbers: Floats | None = None) -> Floats:
+    """A rough reading of every cell, whatever its unit. `numbers` is the `plain_grid`."""
+    numbers = plain_grid(cells) if numbers is None else numbers.copy()
+    others = np.isnan(numbers)
+    if others.sum() <= _MOST_READ_ROUGHLY:
+        numbers[others] = [_rough_number(cell) for cell in cells[others]]
+    return numbers
+
+
+def _rough_number(cell: Cell) -> float | None:
+    found = measure(cell, "." not in cell) if isinstance(cell, str) else None
+    return found.value if found else None
+
+
+def kinds_of(cells: Cells, numbers: Floats | None = None) -> Kinds:
+    """`numbers` is the `plain_grid`, where that is at hand."""
+    numbers = plain_grid(cells) if numbers is None else numbers
     kinds = np.full(cells.shape, Kind.NUMBER, np.int8)
     for place, column in enumerate(cells.T):
-        others = np.flatnonzero(np.isnan(plain_numbers(column)))
+        others = np.flatnonzero(np.isnan(numbers[:, place]))
         kinds[others, place] = [kind_of(cell) for cell in column[others]]
     return kinds

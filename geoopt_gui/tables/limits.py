@@ -16,6 +16,7 @@ MAX_TEXT_BYTES = 100_000_000
 SPARE_ROWS = 1_000
 SPARE_COLUMNS = 50
 MAX_STRAY_CELLS = 100
+MOST_TURNED_ROWS = 100
 
 
 def check_table_size(rows: int, columns: int) -> None:
@@ -24,6 +25,9 @@ def check_table_size(rows: int, columns: int) -> None:
 
 
 def check_sheet_size(rows: int, columns: int) -> None:
+    """A sheet of few rows may have a column for each case."""
+    if rows <= MOST_TURNED_ROWS:
+        rows, columns = columns, rows
     check_table_size(max(rows - SPARE_ROWS, 0), max(columns - SPARE_COLUMNS, 0))
     if rows * columns > 1.1 * MAX_CELLS:
         raise too_large()

@@ -25,6 +25,8 @@ _PLAIN_FORMS = str.maketrans(
     | {"’": "'", "〜": "~"}
 )
 
+# As a workbook's format gives them, by the thousand.
+PERCENTAGE = re.compile(r"-?\d{1,15}(?:\.\d+)?%", re.ASCII)
 _N = r"\d+(?:[.,]\d+)?"
 _MINUTES = re.compile(
     rf"(-?)(\d+) ?[°度d] ?({_N}) ?(?:['′‘分m]|$) ?(?:({_N}) ?(?:''|′′|[\"”“秒s])?)?"
@@ -90,6 +92,8 @@ def readings(text: str) -> tuple[float | None, float | None, str]:
 @lru_cache(maxsize=4096)
 def measure(text: str, comma: bool = False) -> Measure | None:
     """What the text states, if it is one value. With `comma`, 1,234 has a decimal comma."""
+    if not comma and PERCENTAGE.fullmatch(text):
+        return Measure(float(text[:-1]), "%")
     if single := _single(text, comma):
         return single
     text = plain(text)

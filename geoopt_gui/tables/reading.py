@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
-from typing import Any
+from typing import Any, get_args
 
 import numpy as np
 import pandas as pd
@@ -14,19 +14,26 @@ from geoopt_gui.progress import Job, Progress
 from geoopt_gui.tables import limits
 from geoopt_gui.tables.dataframes import with_attributes
 from geoopt_gui.tables.formats import grid
+from geoopt_gui.tables.formats.contents import contents_of, no_cases
 from geoopt_gui.tables.formats.frames import FrameSheet, column_cells, given_cell, holds_numerals
-from geoopt_gui.tables.formats.text import decoded, not_a_table, sheet_from_text
+from geoopt_gui.tables.formats.text import decoded, encoding_doubts, not_a_table, sheet_from_text
 from geoopt_gui.tables.formats.workbook import Workbook, is_workbook
-from geoopt_gui.tables.parsing.findings import UNREADABLE, column_problems, doubts, layout_problems
-from geoopt_gui.tables.parsing.formulas import with_formulas
+from geoopt_gui.tables.parsing.cases import read_cases
+from geoopt_gui.tables.parsing.findings import (
+    doubts,
+    hidden_cases,
+    layout_problems,
+)
+from geoopt_gui.tables.parsing.gap_codes import gap_codes
 from geoopt_gui.tables.parsing.headers import joined_headers, unique_names
 from geoopt_gui.tables.parsing.layout import guess_layout
-from geoopt_gui.tables.parsing.measures import ReadColumn
-from geoopt_gui.tables.parsing.values import RawColumn, usual_decimal
+from geoopt_gui.tables.parsing.orientation import has_cases_in_columns, turned
+from geoopt_gui.tables.parsing.values import RawColumn
 from geoopt_gui.tables.sheet import (
     Cell,
     DecimalMark,
     Layout,
+    Orientation,
     Reason,
     Sheet,
     Table,
@@ -41,16 +48,21 @@ def open_table(
     sheet: str | int | None = None,
     encoding: str | None = None,
     decimal: DecimalMark = "",
+    cases_in: Orientation = "",
+    skip_hidden: bool = False,
 ) -> Job[Table]:
-    """`sheet` is a name or a position from 0. Without it, the sheet with the table is chosen."""
+    """`sheet` is a name or a position from 0. Whatever is not given is told from the file."""
     path = Path(path)
     reading = _("Reading {file}").format(file=path.name)
     yield Progress(0.0, reading)
-    data = _contents(path)
+    data = contents_of(path)
     if not is_workbook(data):
-        cells = sheet_from_text(*decoded(data, encoding))
+        text, used = decoded(data, encoding)
+        cells = sheet_from_text(text, used)
         yield Progress(0.5, reading)
-        return _with_cases(_table_on(cells, decimal))
+        table = _with_cases(_table_on(cells, decimal, cases_in))
+        guessed = () if encoding else encoding_doubts(text, used)
+        return replace(table, problems=(*guessed, *table.problems))
     book = Workbook(data)
     names = book.names if sheet is None else (_sheet_name(book, sheet),)
     tables: list[Table] = []
@@ -60,11 +72,13 @@ def open_table(
             break
         cells = book.sheet(name)
         yield Progress((place + 0.7) / len(names), reading)
-        tables.append(_table_on(cells, decimal))
+        tables.append(_table_on(cells, decimal, cases_in))
     if not tables:
-        raise _empty("")
+        raise no_cases("")
     most = max(map(_size, tables))
     table = _with_cases(next(table for table in tables if 2 * _size(table) >= most))
+    if skip_hidden:
+        table = _with_cases(with_hidden_rows(table, skip=True))
     unread = len(tables) < len(names)
     if unread or sum(not other.frame.empty for other in tables) > 1:
         message = _("The sheet “{sheet}” was read. The workbook also has: {others}.").format(
@@ -75,6 +89,18 @@ def open_table(
             table, problems=(Problem("other-sheets", message, "notice"), *table.problems)
         )
     return table
+
+
+def reopened(path: str | Path, like: Table) -> Job[Table]:
+    """The file as it is now, read with the choices that gave `like`."""
+    sheet = like.sheet
+    name = sheet.name if sheet.sheet_names else None
+    cases_in: Orientation = "columns" if sheet.turned else "rows"
+    # Unicode is told for sure, and a file that was plain ASCII may no longer be.
+    encoding = (
+        None if (sheet.encoding or "").lower().startswith(("ascii", "utf")) else sheet.encoding
+    )
+    return open_table(path, name, encoding, like.layout.decimal, cases_in, like.skips_hidden)
 
 
 def table_from_text(pasted: str) -> Table:
@@ -97,11 +123,11 @@ def table_from_frame(frame: pd.DataFrame) -> Table:
             labelled.append(name)
         if is_numerals:
             values[name] = column.astype("str").array
-        elif not is_numbers or not np.isfinite(values[name]).all():
+        elif not is_numbers or not np.isfinite(values[name]).all() or gap_codes(values[name]).any():
             irregular[place] = RawColumn(name, column_cells(column))
     left_out: dict[int, Reason] = dict.fromkeys(range(len(frame) + 1, sheet.height), "note")
     layout = Layout((0,), tuple(range(len(names))), left_out, keep_blank_rows=True)
-    table = _table_of(sheet, layout, pd.RangeIndex(1, len(frame) + 1), irregular, values)
+    table = read_cases(sheet, layout, pd.RangeIndex(1, len(frame) + 1), irregular, values)
     return with_attributes(replace(table, notes=sheet.notes, labelled=tuple(labelled)), frame)
 
 
@@ -135,40 +161,9 @@ def interpret(sheet: Sheet, layout: Layout) -> Table:
         column: RawColumn(name, sheet.cells[rows, column])
         for name, column in zip(names, layout.columns, strict=True)
     }
-    table = _table_of(sheet, layout, pd.Index(rows), columns, {})
+    table = read_cases(sheet, layout, pd.Index(rows), columns, {})
     problems += [*table.problems, *doubts(sheet.name, layout, headers, table.frame)]
     return replace(table, problems=tuple(problems), notes=_notes(sheet, layout))
-
-
-def _table_of(
-    sheet: Sheet,
-    layout: Layout,
-    rows: pd.Index,
-    columns: Mapping[int, RawColumn],
-    others: Mapping[str, Any],
-) -> Table:
-    """`columns` are by their place on the sheet. `others` need no reading, and set the order."""
-    usual = usual_decimal(columns.values())
-    read = {raw.header: raw.read(layout.decimal, usual) for raw in columns.values()}
-    known = {header: ReadColumn(np.asarray(it), {}) for header, it in others.items()} | read
-    values, units, unreadable = dict(others), {}, {}
-    problems: list[Problem] = []
-    for column, raw in columns.items():
-        own = with_formulas(raw, read[raw.header], known)
-        empty = np.flatnonzero(~grid.filled(raw.cells)).tolist()
-        if 0 < len(empty) < len(rows):
-            own.findings["empty-cells"] = empty
-        problems += column_problems(sheet.name, rows.to_numpy(), column, raw, own, len(columns))
-        is_text = own.values.dtype == object
-        values[raw.header] = pd.array(own.values, "str") if is_text else own.values
-        if own.units:
-            units[column] = own.units
-        if places := [place for code in UNREADABLE for place in own.findings.get(code, ())]:
-            unreadable[column] = places
-    frame = pd.DataFrame(values, rows)
-    if stated := {columns[place].header: it.unit for place, it in units.items() if it.unit}:
-        frame.attrs["units"] = stated
-    return Table(sheet, layout, frame, tuple(problems), cell_units=units, unreadable=unreadable)
 
 
 def edited(table: Table, changes: Mapping[tuple[int, int], str]) -> Table:
@@ -186,39 +181,32 @@ def edited(table: Table, changes: Mapping[tuple[int, int], str]) -> Table:
 
 def with_header_rows(table: Table, header_rows: tuple[int, ...]) -> Table:
     layout = guess_layout(table.sheet, header_rows)
-    return interpret(table.sheet, replace(layout, decimal=table.layout.decimal))
+    fresh = interpret(table.sheet, replace(layout, decimal=table.layout.decimal))
+    return with_hidden_rows(fresh, skip=True) if table.skips_hidden else fresh
+
+
+def with_cases_in(table: Table, cases_in: Orientation) -> Table:
+    sheet = turned(table.sheet) if table.sheet.turned else table.sheet
+    other = _table_on(sheet, table.layout.decimal, cases_in)
+    if other.frame.empty:
+        raise no_cases(sheet.name)
+    return other
+
+
+def with_hidden_rows(table: Table, skip: bool) -> Table:
+    """With the rows that are hidden or filtered out in the workbook left out, or read."""
+    left_out: dict[int, Reason] = {
+        row: why for row, why in table.layout.left_out.items() if why != "hidden"
+    }
+    layout = replace(table.layout, left_out=left_out)
+    hidden: dict[int, Reason] = dict.fromkeys(hidden_cases(table.sheet, layout), "hidden")
+    return interpret(table.sheet, replace(layout, left_out=left_out | hidden) if skip else layout)
 
 
 def with_rows_restored(table: Table, rows: Iterable[int]) -> Table:
     restored = set(rows)
     left_out = {row: why for row, why in table.layout.left_out.items() if row not in restored}
     return interpret(table.sheet, replace(table.layout, left_out=left_out))
-
-
-def _contents(path: Path) -> bytes:
-    try:
-        with path.open("rb") as file:
-            limit = limits.MAX_BYTES if is_workbook(file.peek(4)) else limits.MAX_TEXT_BYTES
-            limits.check_bytes(path.stat().st_size, limit)
-            data = file.read(limit)
-    except FileNotFoundError:
-        code, message = "no-file", _("{file} does not exist.")
-    except OSError:
-        code = "not-readable"
-        message = _(
-            "{file} cannot be opened. If it is open in Excel or another program, close it there "
-            "and try again."
-        )
-        if path.is_dir():
-            message = _("{file} is a folder. Choose a file inside it.")
-    else:
-        if not path.name.startswith("~$") or is_workbook(data):
-            if not data:
-                raise _empty("")
-            return data
-        code = "not-a-table"
-        message = _("{file} is Excel's lock file. Open the file whose name does not start with ~$.")
-    raise ProblemError(code, message.format(file=path))
 
 
 def _sheet_name(book: Workbook, sheet: str | int) -> str:
@@ -232,7 +220,12 @@ def _sheet_name(book: Workbook, sheet: str | int) -> str:
     raise ProblemError("no-sheet", message.format(sheet=sheet, names=name_list(book.names)))
 
 
-def _table_on(sheet: Sheet, decimal: DecimalMark = "") -> Table:
+def _table_on(sheet: Sheet, decimal: DecimalMark = "", cases_in: Orientation = "") -> Table:
+    if cases_in not in get_args(Orientation):
+        raise ProblemError("bad-option", _("Cases are either in “rows” or in “columns”."))
+    if cases_in == "columns" or (not cases_in and has_cases_in_columns(sheet)):
+        sheet = turned(sheet)
+    limits.check_table_size(0, sheet.cells.shape[1] - limits.SPARE_COLUMNS)
     return interpret(sheet, replace(guess_layout(sheet), decimal=decimal))
 
 
@@ -253,20 +246,18 @@ def _size(table: Table) -> float:
 
 def _with_cases(table: Table) -> Table:
     if table.frame.empty:
-        raise _empty(table.sheet.name)
+        raise no_cases(table.sheet.name)
     if _is_prose(table):
         raise not_a_table()
     return table
 
 
-def _empty(sheet: str) -> ProblemError:
-    message = _("No cases were found. A table needs a row of values for each case.")
-    return ProblemError("empty", message, sheet)
-
-
 def _notes(sheet: Sheet, layout: Layout) -> tuple[str, ...]:
     rows = sorted(row for row, why in layout.left_out.items() if why in ("title", "note"))
-    lines = (" ".join(filter(None, map(cell_text, sheet.cells[row]))).strip() for row in rows)
+    asides = [sheet.cells[row] for row in rows]
+    if sheet.turned:
+        asides += list(np.delete(sheet.cells, layout.columns, axis=1).T)
+    lines = (" ".join(filter(None, map(cell_text, cells))).strip() for cells in asides)
     return tuple(dict.fromkeys(filter(None, lines)))
 
 

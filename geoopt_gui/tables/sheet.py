@@ -1,5 +1,6 @@
 """A sheet of cells, the layout of the table on it, and the table that the two give."""
 
+import re
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Literal
 
@@ -17,16 +18,30 @@ if TYPE_CHECKING:
 
 Cell = float | str | None
 Cells = NDArray[np.object_]
-Reason = Literal["title", "note", "statistics", "repeated-header", "other-table"]
+Reason = Literal["title", "note", "statistics", "repeated-header", "other-table", "hidden"]
 DecimalMark = Literal["", ".", ","]
 Span = tuple[int, int, int, int]
-Remark = tuple[Literal["far-cell", "short-line", "damaged-styles"], int | None, int | None]
+Orientation = Literal["", "rows", "columns"]
+Remark = tuple[
+    Literal["far-cell", "short-line", "damaged-styles", "unread-formats", "hidden-row", "turned"],
+    int | None,
+    int | None,
+]
+
+TURNED: Remark = ("turned", None, None)
+
+# How each of GeoOpt's marks on synthetic data starts, in every language and version.
+_SYNTHETIC = re.compile(
+    r"\bSYNTHETIC\W*(?:[Dd]emonstration data|made-up data|rows\W+drawn from"
+    r"|演示数据|合成的演示数据|为演示而虚构)"
+)
 
 
 @dataclass(frozen=True, eq=False)
 class Sheet:
-    """`cells` is (rows, columns) from A1, with dates as ISO text and errors as Excel spells them.
+    """The cells of one worksheet or text file, before anything is made of them.
 
+    `cells` is (rows, columns) from A1, with dates as ISO text and errors as Excel spells them.
     `merged` holds (top, left, bottom, right), inclusive. `remarks` are what reading the file
     noticed that the cells no longer show, each with its row and column.
     """
@@ -38,10 +53,19 @@ class Sheet:
     merged: tuple[Span, ...] = ()
     remarks: tuple[Remark, ...] = ()
 
+    @property
+    def turned(self) -> bool:
+        """Whether the file has as columns what are rows here."""
+        return TURNED in self.remarks
+
+    @property
+    def hidden_rows(self) -> list[int]:
+        return [row for code, row, _at in self.remarks if code == "hidden-row" and row is not None]
+
 
 @dataclass(frozen=True)
 class Layout:
-    """Every row that is not a header, left out or blank is a case.
+    """Where a table lies on its sheet. Every row that is not a header, left out or blank is a case.
 
     With no `decimal` mark, the cells themselves must show which one they use.
     """
@@ -93,7 +117,13 @@ class Table:
 
     @property
     def synthetic(self) -> bool:
-        return any("SYNTHETIC" in note for note in self.notes)
+        # Under a DataFrame's rows, the mark is the one word.
+        of_frame = self.layout.keep_blank_rows and "SYNTHETIC" in self.notes
+        return of_frame or any(map(_SYNTHETIC.search, self.notes))
+
+    @property
+    def skips_hidden(self) -> bool:
+        return "hidden" in self.layout.left_out.values()
 
     @property
     def unsettled(self) -> set[str]:

@@ -178,7 +178,7 @@ def test_closed_polylines_of_a_drawing(tmp_path):
 @pytest.mark.parametrize(
     ("columns", "last"),
     [
-        ({"W": lambda w: [-999 if it == 1.2 else it for it in w]}, -999_000),
+        ({"W": lambda w: [-900 if it == 1.2 else it for it in w]}, -900_000),
         ({"W": lambda w: [1200 if it == 1.2 else -it for it in w]}, -1_200_000),
         ({"Z2": lambda w: 50 - w, "Z1": lambda w: 50 + 0 * w}, 1200),
         ({"2024-06-01": lambda w: -0.9 * w, "2025-01-01": lambda w: -w}, 1200),

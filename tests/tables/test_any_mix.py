@@ -18,7 +18,7 @@ FORMS = ["title", "margin", "units", "continued", "mean", "notes", "blank", "ids
 @st.composite
 def tables(draw):
     width, height = draw(st.integers(2, 5)), draw(st.integers(4, 9))
-    numbers = st.integers(-99_999, 99_999).map(lambda hundredths: hundredths / 100)
+    numbers = st.integers(-9_800, 99_800).map(lambda hundredths: hundredths / 100)
     row = st.lists(numbers, min_size=width, max_size=width)
     values = np.array(draw(st.lists(row, min_size=height, max_size=height)))
     for place in draw(st.sets(st.integers(0, height - 1), max_size=2)):

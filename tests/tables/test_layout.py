@@ -149,8 +149,8 @@ def test_a_short_line_of_spaced_text_is_reported():
 
 
 def test_notes_mark_synthetic_data():
-    table = table_from_text("SYNTHETIC sample\n" + HEAD + BODY + "Note: made up\n")
-    assert table.notes == ("SYNTHETIC sample", "Note: made up")
+    table = table_from_text("SYNTHETIC: made-up data\n" + HEAD + BODY + "Note: made up\n")
+    assert table.notes == ("SYNTHETIC: made-up data", "Note: made up")
     assert table.synthetic
 
 

@@ -208,8 +208,9 @@ def test_more_labels_of_a_mean(read, workbook, mean):
 
 def test_doubt_about_a_rounded_mean_outlives_an_edit(read, workbook):
     cases = np.random.default_rng(0).uniform(0.5, 0.9, (8, 4)).round(2)
-    table = read(workbook([list("abcd"), *cases.tolist(), cases.mean(axis=0).round(2).tolist()]))
-    for each in (table, edited(table, {(0, 0): "depth"})):
+    rows = [[f"P{number}", *row] for number, row in enumerate([*cases, cases.mean(0).round(2)])]
+    table = read(workbook([["Site", *"abcd"], *rows]))
+    for each in (table, edited(table, {(0, 1): "depth"})):
         assert [(it.code, it.row) for it in each.problems] == [("maybe-statistics", 9)]
 
 

@@ -3,17 +3,20 @@
 import csv
 import re
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import suppress
 from itertools import islice
+from pathlib import Path
 
 import chardet
 import numpy as np
 
 from geoopt_gui.i18n import _
-from geoopt_gui.problems import ProblemError
+from geoopt_gui.problems import Problem, ProblemError, Severity
 from geoopt_gui.tables.cells import Kind, kind_of, parse_number, text_cell
 from geoopt_gui.tables.formats.grid import stacked
 from geoopt_gui.tables.limits import too_large
+from geoopt_gui.tables.notation import measure
 from geoopt_gui.tables.sheet import Cell, Sheet
 
 SEPARATORS = ("\t", ";", "|", ",", "，", "；", " ")
@@ -22,12 +25,17 @@ ENCODINGS = (
     *("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32"),
     *("gb18030", "cp1252", "cp1251"),
 )
+PREVIEW_BYTES = 65_536
 SAMPLE_LINES = 200
 LONGEST_LINE = 1_000_000
+
+_HOLDS_SEPARATOR = re.compile(r"[^\d\s][,;|，；]\S|\S[,;|，；][^\d\s]|[^\d\s][,;|] \d")
 
 
 def decoded(data: bytes, encoding: str | None) -> tuple[str, str]:
     """The text and its encoding."""
+    # A detected encoding may be wrong, and the user can choose another only once the file is open.
+    errors = "strict" if encoding else "replace"
     if not encoding:
         encoding = chardet.detect(
             data, include_encodings=ENCODINGS, prefer_superset=False, max_bytes=len(data)
@@ -35,7 +43,7 @@ def decoded(data: bytes, encoding: str | None) -> tuple[str, str]:
     if encoding is None:
         raise not_a_table()
     try:
-        return data.decode(encoding), encoding
+        return data.decode(encoding, errors), encoding
     except LookupError:
         message = _("There is no encoding called {encoding}. Try utf-8, gb18030 or cp1252.")
     except UnicodeError:
@@ -43,6 +51,35 @@ def decoded(data: bytes, encoding: str | None) -> tuple[str, str]:
             "The file is not {encoding} text. Choose another encoding, or save it as .xlsx."
         )
     raise ProblemError("wrong-encoding", message.format(encoding=encoding))
+
+
+def encoding_doubts(text: str, detected: str) -> Iterator[Problem]:
+    """Only Unicode can be told for sure, so the user is shown what any other encoding gave."""
+    words = first_words(text)
+    if words and ("\ufffd" in text or not detected.lower().startswith("utf")):
+        message = _(
+            "The file is read as {encoding}, which gives “{words}”. "
+            "If that is garbled, choose another encoding."
+        )
+        severity: Severity = "warning" if "\ufffd" in text else "notice"
+        yield Problem("encoding", message.format(encoding=detected, words=words), severity)
+
+
+def previews(path: str | Path, encodings: Iterable[str]) -> dict[str, str]:
+    """The file's `first_words` in each encoding; "" once the file cannot be read."""
+    data = b""
+    with suppress(OSError), Path(path).open("rb") as file:
+        data = file.read(PREVIEW_BYTES)
+    return {name: first_words(data.decode(name, "replace").lstrip("\ufeff")) for name in encodings}
+
+
+def first_words(text: str) -> str:
+    """The first words that another encoding would change; "" if there are none."""
+    words = dict.fromkeys(
+        re.findall(r"[A-Za-z]{0,12}[^\0-\x7f][^\0-\x2f;|]*", text[:PREVIEW_BYTES])
+    )
+    shown = " ".join(islice(words, 20))
+    return shown if len(shown) <= 24 else shown[:23] + "…"
 
 
 def not_a_table() -> ProblemError:
@@ -97,6 +134,9 @@ def _lines(text: str) -> Iterator[str]:
 def _fitness(lines: list[str], separator: str) -> float:
     """The right separator gives rows of one length, and as many numbers as any."""
     if separator == " ":
+        # In `500 ft,20 m` the comma separates, however regular the spaces are.
+        if 4 * sum(bool(_HOLDS_SEPARATOR.search(line)) for line in lines) > 3 * len(lines):
+            return 0.0
         rows = [_words(line) for line in lines]
     else:
         try:
@@ -107,10 +147,14 @@ def _fitness(lines: list[str], separator: str) -> float:
     if width < 2:
         return 0.0
     cells = [cell for row in rows if len(row) == width for cell in row[:50] if cell]
-    numbers = sum(parse_number(cell, ".") is not None for cell in cells) / max(len(cells), 1)
+    numbers = sum(_is_number(cell) for cell in cells) / max(len(cells), 1)
     regular = sum(len(row) == width for row in rows) / len(rows)
     # Spaces also stand inside cells, so they must do clearly better than a real separator.
     return (numbers + 0.1) * (regular + 1) * (0.8 if separator == " " else 1)
+
+
+def _is_number(cell: str) -> bool:
+    return parse_number(cell, ".") is not None or bool((it := measure(cell)) and it.unit)
 
 
 def _usual_width(rows: list[list[str]]) -> int:

@@ -18,10 +18,12 @@ from geoopt_gui.i18n import _
 from geoopt_gui.problems import ProblemError
 from geoopt_gui.tables import limits
 from geoopt_gui.tables.cells import NO_STORED_VALUE, text_cell
-from geoopt_gui.tables.formats import ods, xlsx
+from geoopt_gui.tables.formats import ods, xls, xlsx
 from geoopt_gui.tables.formats.archive import rewritten
+from geoopt_gui.tables.formats.display import Display
 from geoopt_gui.tables.formats.grid import enlarged, stacked
 from geoopt_gui.tables.formats.text import not_a_table
+from geoopt_gui.tables.notation import PERCENTAGE
 from geoopt_gui.tables.sheet import Cell, Cells, Remark, Sheet, Span
 
 ZIP, COMPOUND_FILE = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"
@@ -32,12 +34,13 @@ def is_workbook(start: bytes) -> bool:
 
 
 class Workbook:
-    """`names` are its worksheets, the hidden ones last."""
+    """An open workbook. `names` are its worksheets, the hidden ones last."""
 
     def __init__(self, data: bytes) -> None:
         self._remarks: list[Remark] = []
         self._parts: dict[str, str] = {}
         self._ods: ods.Scan | None = None
+        self._xls = data if data.startswith(COMPOUND_FILE) else None
         with _damage_explained():
             if data.startswith(ZIP):
                 self._book = self._open_archive(data)
@@ -78,21 +81,26 @@ class Workbook:
         book = self._book
         formulas: list[tuple[int, int]] = []
         far: list[tuple[int, int]] = []
+        display: Display | None = None
         with _damage_explained():
             if part := self._parts.get(name):
                 scan = xlsx.scan(self._archive, part)
-                formulas = scan.bare_formulas
+                formulas, display = scan.bare_formulas, scan.display
                 if scan.bounds:
                     content = xlsx.trimmed(self._archive, part, scan.bounds, far)
                     book = calamine.load_workbook(rewritten(self._archive, {part: content}))
             source = book.get_sheet_by_name(name, load_merged_cells=not self._ods)
             if self._ods:
                 spans, far = self._ods.spans[name], self._ods.far.get(name, [])
+                display = self._ods.displays[name]
             else:
                 spans = [(*first, *last) for first, last in source.merged_cell_ranges]
             cells, remarks = stacked(_rows(source))
         cells = _with_formulas(cells, sorted(set(formulas) - set(far)))
         remarks += [("far-cell", row, column) for row, column in far]
+        if self._xls:
+            display = xls.display(self._xls, name)
+        remarks += display.apply(cells) if display else [("unread-formats", None, None)]
         merged = _spread(cells, spans)
         return Sheet(name, cells, None, self.names, merged, (*self._remarks, *remarks))
 
@@ -164,9 +172,8 @@ def _spread(cells: Cells, spans: Iterable[Span]) -> tuple[Span, ...]:
     for top, left, bottom, right in spans:
         if top < cells.shape[0] and left < cells.shape[1]:
             value = cells[top, left]
-            cells[top : bottom + 1, left : (right if isinstance(value, float) else left) + 1] = (
-                value
-            )
+            is_number = isinstance(value, float) or PERCENTAGE.fullmatch(value or "")
+            cells[top : bottom + 1, left : (right if is_number else left) + 1] = value
             if right > left:
                 across.append((top, left, bottom, right))
     return tuple(across)

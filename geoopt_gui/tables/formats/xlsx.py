@@ -1,7 +1,7 @@
 """A look inside an .xlsx before calamine reads it.
 
 calamine fills the whole rectangle up to the farthest cell, which one stray cell can make
-gigabytes, and it reads a formula with no stored result as an empty cell.
+gigabytes, it reads a formula with no stored result as an empty cell, and it gives no formats.
 """
 
 import re
@@ -14,8 +14,11 @@ from zipfile import ZipFile
 
 from geoopt_gui.tables import limits
 from geoopt_gui.tables.formats.archive import pieces
+from geoopt_gui.tables.formats.display import Display, suffix_of
 
 _ROW = re.compile(rb'row\b[^>]*? r="(\d+)"')
+_HIDDEN_ROW = re.compile(rb'<(?:\w+:)?row\b(?=[^>]* hidden="(?:1|true)")[^>]*? r="(\d+)"')
+_PLACED_CELL = re.compile(rb'<(?:\w+:)?c\b[^>]*? r="([A-Z]{1,3})(\d+)"[^>]*(?<!/)>')
 _WIDE_CELL = re.compile(rb'r="([A-Z][A-Z]+)\d')
 _FILLED_CELL = re.compile(rb' r="([A-Z]{1,3})(\d+)"[^>]*(?<!/)>')
 _WHOLE_CELL = re.compile(
@@ -29,10 +32,14 @@ _BARE_FORMULA = re.compile(
 
 @dataclass(frozen=True)
 class Scan:
-    """`bounds` is the (rows, columns) to keep, when cells lie so far out that they must go."""
+    """What a sheet's XML shows that calamine does not.
+
+    `bounds` is the (rows, columns) to keep, when cells lie so far out that they must go.
+    """
 
     bounds: tuple[int, int] | None
     bare_formulas: list[tuple[int, int]]
+    display: Display
 
 
 def sheet_parts(archive: ZipFile) -> dict[str, str]:
@@ -51,14 +58,37 @@ def sheet_parts(archive: ZipFile) -> dict[str, str]:
 def scan(archive: ZipFile, part: str) -> Scan:
     height, width = 0, 26
     formulas = []
+    display, suffixes = Display(), _suffixes(archive)
+    styled = re.compile(rb' s="(%s)"' % b"|".join(suffixes))
     for piece in pieces(archive, part, b"row>"):
         height = max([height, *map(int, _ROW.findall(piece))])
         width = max([width, *(_column(letters) + 1 for letters in set(_WIDE_CELL.findall(piece)))])
+        if b'hidden="1"' in piece or b'hidden="true"' in piece:
+            display.hidden_rows.extend(int(row) - 1 for row in _HIDDEN_ROW.findall(piece))
+        for style in styled.finditer(piece) if suffixes else ():
+            if cell := _PLACED_CELL.match(piece, piece.rfind(b"<", 0, style.start())):
+                display.suffixes[int(cell[2]) - 1, _column(cell[1])] = suffixes[style[1]]
         if b"<f" in piece:
             formulas += [(int(r) - 1, _column(c)) for c, r in _BARE_FORMULA.findall(piece)]
             limits.check_table_size(len(formulas) // 25, 25)
     is_small = height <= limits.MAX_ROWS and height * width <= limits.MAX_CELLS
-    return Scan(None if is_small else _bounds(archive, part), formulas)
+    return Scan(None if is_small else _bounds(archive, part), formulas, display)
+
+
+def _suffixes(archive: ZipFile) -> dict[bytes, str]:
+    """By the number of each cell style that shows a % or a unit."""
+    try:
+        styles = ElementTree.fromstring(archive.read("xl/styles.xml"))
+    except (KeyError, ElementTree.ParseError):
+        return {}
+    formats: dict[str | None, str] = {"9": "0%", "10": "0.00%"}
+    for own in styles.iterfind("{*}numFmts/{*}numFmt"):
+        formats[own.get("numFmtId")] = own.get("formatCode", "")
+    return {
+        b"%d" % number: suffix
+        for number, style in enumerate(styles.iterfind("{*}cellXfs/{*}xf"))
+        if (suffix := suffix_of(formats.get(style.get("numFmtId"), "")))
+    }
 
 
 def _bounds(archive: ZipFile, part: str) -> tuple[int, int] | None:

@@ -9,6 +9,8 @@ import pandas as pd
 from geoopt_gui.arrays import Flags, Ints
 from geoopt_gui.i18n import N_, _
 from geoopt_gui.problems import Problem, Severity
+from geoopt_gui.tables.formats.grid import filled
+from geoopt_gui.tables.notation import measure
 from geoopt_gui.tables.parsing.measures import ReadColumn
 from geoopt_gui.tables.parsing.statistics import ends_with_mean
 from geoopt_gui.tables.parsing.values import RawColumn, distinct_first
@@ -116,12 +118,17 @@ _LEFT_OUT: dict[Reason, tuple[Severity, str]] = {
     "statistics": ("notice", N_("Left out as statistics, such as a mean or a total: {rows}.")),
     "repeated-header": ("notice", N_("Left out as a repeat of the header: {rows}.")),
     "other-table": ("warning", N_("Left out as part of another table on the sheet: {rows}.")),
+    "hidden": ("notice", N_("Left out as hidden or filtered out: {rows}.")),
 }
 _REMARKS = {
     "far-cell": N_("This cell lies far from the table and is left out."),
     "short-line": N_(
         "This line has too few values, and spaces do not show which are missing. "
         "Check that each value is in its own column."
+    ),
+    "unread-formats": N_(
+        "The workbook's formatting cannot be read, so a cell shown as 35% is 0.35, and hidden "
+        "rows count. Save it as .xlsx."
     ),
     "damaged-styles": N_("The workbook's formatting is damaged, so dates are read as numbers."),
 }
@@ -144,7 +151,7 @@ def column_problems(
             text = _(message).format(
                 text=_shortened(cell_text(raw.cells[place])),
                 column=raw.header,
-                value=_value(read, place),
+                value=_value(read, place, cell_text(raw.cells[place])),
                 count=len(places),
             )
             yield Problem(code, text, severity, sheet, int(rows[place]), column)
@@ -183,8 +190,28 @@ def layout_problems(sheet: Sheet, layout: Layout, outside: Flags) -> Iterator[Pr
             text=_shortened(cell_text(sheet.cells[row, column])), count=outside[:, column].sum()
         )
         yield Problem("outside-table", message, "warning", sheet.name, row, column)
-    for code, *place_on_sheet in sheet.remarks[:MOST_LISTED]:
+    if sheet.turned:
+        message = _(
+            "The cases are read from the columns, so the sheet is turned: "
+            "row 3 in these messages is column C of the file."
+        )
+        yield Problem("cases-in-columns", message, "notice", sheet.name)
+    if hidden := hidden_cases(sheet, layout):
+        message = _(
+            "Rows that are hidden or filtered out in the workbook are read as cases: {count}. "
+            "To drop them, choose “Skip hidden rows” on the Data page, or --skip-hidden."
+        )
+        yield Problem(
+            "hidden-rows", message.format(count=len(hidden)), "warning", sheet.name, hidden[0]
+        )
+    remarks = [remark for remark in sheet.remarks if remark[0] in _REMARKS]
+    for code, *place_on_sheet in remarks[:MOST_LISTED]:
         yield Problem(code, _(_REMARKS[code]), "warning", sheet.name, *place_on_sheet)
+
+
+def hidden_cases(sheet: Sheet, layout: Layout) -> list[int]:
+    rows = np.setdiff1d(sheet.hidden_rows, [*layout.header_rows, *layout.left_out]).astype(int)
+    return rows[filled(sheet.cells[rows][:, layout.columns]).any(axis=1)].tolist()
 
 
 def doubts(
@@ -207,12 +234,17 @@ def doubts(
         yield Problem("repeated-columns", message, "warning", sheet, *place)
 
 
-def _value(read: ReadColumn, place: int) -> str:
+def _value(read: ReadColumn, place: int, typed: str) -> str:
+    """With its unit, unless that is the one that was typed."""
     value = read.values[place]
     if not isinstance(value, float):
         return cell_text(value)
     unit = read.units.unit if read.units and read.units.unit != FRACTION else ""
-    return f"1:{value:g}" if unit == RUN_PER_RISE else f"{value:.8g} {unit}".strip()
+    if (found := measure(typed)) and found.unit == unit:
+        unit = ""
+    if unit == RUN_PER_RISE:
+        return f"1:{value:g}"
+    return f"{value:.8g}{unit}" if unit in ("", "°", "%") else f"{value:.8g} {unit}"
 
 
 def _runs(rows: list[int]) -> list[tuple[int, int]]:

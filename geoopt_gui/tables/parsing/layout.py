@@ -7,7 +7,7 @@ from functools import cached_property
 import numpy as np
 
 from geoopt_gui.arrays import Flags, Ints
-from geoopt_gui.tables.cells import Kind, Kinds, is_missing, kinds_of, parse_number
+from geoopt_gui.tables.cells import Kind, Kinds, is_missing, kinds_of, parse_number, plain_grid
 from geoopt_gui.tables.matching import is_unit
 from geoopt_gui.tables.notation import plain
 from geoopt_gui.tables.parsing.headers import joined_headers
@@ -27,7 +27,8 @@ _RULE = re.compile(r"[-=:+ ]*[-=]{3}[-=:+ ]*|\(1\)\(2\)(?:\(\d+\))*")
 
 def guess_layout(sheet: Sheet, header_rows: tuple[int, ...] | None = None) -> Layout:
     """`header_rows` is the user's choice; an empty one means that there is no header."""
-    survey = _Survey(sheet, kinds_of(sheet.cells))
+    numbers = plain_grid(sheet.cells)
+    survey = _Survey(sheet, kinds_of(sheet.cells, numbers))
     if not survey.rows.size:
         return Layout((), ())
     if header_rows:
@@ -48,7 +49,7 @@ def guess_layout(sheet: Sheet, header_rows: tuple[int, ...] | None = None) -> La
     columns = survey.columns(cases, header_rows)
     inside = np.isin(np.arange(sheet.cells.shape[1]), columns)
     cases = cases[survey.filled[cases][:, inside].any(axis=1)]
-    summaries = statistics_rows(sheet.cells, survey.kinds, cases, survey.numeric & inside)
+    summaries = statistics_rows(sheet.cells, survey.kinds, numbers, cases, survey.numeric & inside)
     left_out |= dict.fromkeys(summaries, "statistics")
     return Layout(header_rows, columns, dict(sorted(left_out.items())))
 
@@ -272,6 +273,8 @@ class _Survey:
         """Columns with a header or with values, without remarks scribbled beside the table."""
         headed = self.filled[list(header_rows)].sum(axis=0) > 0
         counts = self.filled[cases].sum(axis=0)
+        if self.sheet.turned:
+            headed &= counts > 0  # the titles and notes of the file stand in the header now
         full = 2 * counts > len(cases)
         used = np.flatnonzero(headed | (counts > 0))
         kept: list[int] = []

@@ -7,8 +7,9 @@ from itertools import takewhile
 import numpy as np
 
 from geoopt_gui.arrays import Flags, Floats, Ints
-from geoopt_gui.tables.cells import Kind, Kinds, parse_number, plain_numbers
+from geoopt_gui.tables.cells import Kind, Kinds, numbers_in
 from geoopt_gui.tables.notation import plain
+from geoopt_gui.tables.parsing.subtotals import ANY_WORD, Subtotals
 from geoopt_gui.tables.sheet import Cells, cell_text
 
 LONGEST_FOOTER = 10
@@ -26,6 +27,10 @@ _DOUBTFUL_LABEL = (
     r"|平均|最[大小]|范围|极差"
 )
 _SPACE_IN_CHINESE = re.compile(r"(?<=[一-鿿]) ")
+_SUBTOTAL = re.compile(
+    r".{0,30}(?:\b(?:sub|grand)[- ]?total\b|[合小总總][计計])\W*(?:[(:-].{0,30})?", re.IGNORECASE
+)
+_AROUND_A_GROUP = re.compile(r"^[\W值]*(?:(?:of|for) )?|[\W值]+$")
 _LABEL = re.compile(
     rf"(?:(?P<sure>{_SURE_LABEL})|{_DOUBTFUL_LABEL})\.?"
     r"(?: ?values?| of .*| ?±.*)?(?: ?\(.*\))? ?:?",
@@ -33,10 +38,18 @@ _LABEL = re.compile(
 )
 
 
-def statistics_rows(cells: Cells, kinds: Kinds, rows: Ints, numeric: Flags) -> list[int]:
-    """Those of `rows` that summarise the others. `numeric` marks the columns of numbers."""
+def statistics_rows(
+    cells: Cells, kinds: Kinds, numbers: Floats, rows: Ints, numeric: Flags
+) -> list[int]:
+    """Those of `rows` that summarise the others.
+
+    `numbers` are the sheet's plain ones, and `numeric` marks the columns of numbers.
+    """
     if len(rows) < 2:
         return []
+    values = numbers[:, numeric]
+    if np.isnan(values[rows]).any():
+        values = numbers_in(cells[:, numeric], values)
     labels = _labels(cells, kinds, rows)
     found = {
         row
@@ -54,14 +67,59 @@ def statistics_rows(cells: Cells, kinds: Kinds, rows: Ints, numeric: Flags) -> l
         return words[cells[row, column]] == 1 and is_only_text and not numeric[column]
 
     tail = list(takewhile(may_summarise, rows[::-1].tolist()))
-    if len(tail) != 1 or _stands_alone(cells, kinds, rows, numeric):
+    if len(tail) != 1 or _stands_alone(values, kinds, rows):
         found.update(tail)
     rest = rows[~np.isin(rows, list(found))]
-    return sorted(found.union(_computed_footer(cells, kinds, rest, numeric)))
+    found.update(_computed_footer(values, kinds, rest))
+    return sorted(found.union(_subtotals(cells, kinds, values, rows, found)))
+
+
+def _subtotals(
+    cells: Cells, kinds: Kinds, values: Floats, rows: Ints, found: set[int]
+) -> list[int]:
+    """Rows anywhere that are summaries by a label such as East Total, or by their values."""
+    known, kinds = np.isin(rows, list(found)), kinds[rows]
+    is_text = kinds == Kind.TEXT
+    labels: dict[int, str] = {}
+    starts = set((np.flatnonzero(np.diff(rows) > 1) + 1).tolist())
+    for column in np.flatnonzero(is_text.any(axis=0)).tolist():
+        own = cells[rows, column]
+        texts = set(own[is_text[:, column]])
+        if len(changes := np.flatnonzero(own[1:] != own[:-1]) + 1) <= 2 * len(rows) / 3:
+            starts.update(changes.tolist() if len(changes) <= 3 * len(texts) else ())
+        if not ANY_WORD.search("\n".join(texts)):
+            continue
+        worded = {text: _is_subtotal(text, texts) for text in texts if ANY_WORD.search(text)}
+        for place, text in enumerate(own.tolist()):
+            if text in worded:
+                labels[place] = text
+                known[place] |= worded[text]
+    usual = (kinds != Kind.EMPTY).mean(axis=0) > 0.6
+    names = usual & (is_text.mean(axis=0) > 0.5)
+    lacking = kinds == Kind.EMPTY
+    search = Subtotals(
+        values[rows],
+        known,
+        sorted(starts),
+        dict(sorted(labels.items())),
+        has_id=lambda place: any(
+            re.search(r"\d", cell_text(it)) for it in cells[rows[place], names]
+        ),
+        bare=lacking[:, names].any(axis=1) | lacking[:, usual][:, :1].any(axis=1),
+    )
+    return [*rows[known].tolist(), *rows[search.found()].tolist()]
+
+
+def _is_subtotal(text: str, column: set[str]) -> bool:
+    """Subtotal can be nothing else, and nor can East Total under cases of East."""
+    text = _SPACE_IN_CHINESE.sub("", plain(text))
+    group = _AROUND_A_GROUP.sub("", ANY_WORD.sub("", text))
+    is_of_group = group in column and not re.search("max|min|最", text, re.IGNORECASE)
+    return is_of_group or bool(_SUBTOTAL.fullmatch(text))
 
 
 def ends_with_mean(values: Floats) -> bool:
-    """A bare mean row cannot be told from a case, so it stays, and the user is asked."""
+    """A last row that is only near the mean may be a case, so it stays, and the user is asked."""
     if len(values) < 6 or values.shape[1] < 2:
         return False
     above, last = values[:-1], values[-1]
@@ -98,11 +156,11 @@ def _label(text: str) -> re.Match[str] | None:
     return _LABEL.fullmatch(text if text.isascii() else _SPACE_IN_CHINESE.sub("", plain(text)))
 
 
-def _stands_alone(cells: Cells, kinds: Kinds, rows: Ints, numeric: Flags) -> bool:
+def _stands_alone(values: Floats, kinds: Kinds, rows: Ints) -> bool:
     """Whether a last row called Max or Total is more than a case of that name."""
     if _is_set_apart(kinds, rows, len(rows) - 1):
         return True
-    values = _values(cells, rows, numeric)
+    values = values[rows]
     return bool(_matches(values[-1:], values[:-1], share=0.5).any())
 
 
@@ -115,28 +173,18 @@ def _is_set_apart(kinds: Kinds, rows: Ints, start: int) -> bool:
     return bool(after_gap or lacking.all())
 
 
-def _computed_footer(cells: Cells, kinds: Kinds, rows: Ints, numeric: Flags) -> list[int]:
+def _computed_footer(values: Floats, kinds: Kinds, rows: Ints) -> list[int]:
     """Last rows with no label, when each repeats a statistic of the rows above them."""
     starts = range(max(len(rows) - LONGEST_FOOTER, 3), len(rows))
     if not (apart := [start for start in starts if _is_set_apart(kinds, rows, start)]):
         return []
-    values = _values(cells, rows, numeric)
+    values = values[rows]
     for start in apart:
         matches = _matches(values[start:], values[:start], share=0.8)
         # A real case can equal the least or greatest values, so those alone prove nothing.
         if matches.any(axis=1).all() and matches[:, :4].any():
             return rows[start:].tolist()
     return []
-
-
-def _values(cells: Cells, rows: Ints, numeric: Flags) -> Floats:
-    values = np.empty((len(rows), numeric.sum()))
-    for place, column in enumerate(np.flatnonzero(numeric)):
-        own = cells[rows, column]
-        values[:, place] = plain_numbers(own)
-        for row in np.flatnonzero(np.isnan(values[:, place])):
-            values[row, place] = parse_number(own[row] or "")
-    return values
 
 
 def _matches(footer: Floats, cases: Floats, share: float) -> Flags:

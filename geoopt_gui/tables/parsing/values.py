@@ -18,7 +18,8 @@ from geoopt_gui.tables.cells import (
     plain_numbers,
 )
 from geoopt_gui.tables.matching import split_unit
-from geoopt_gui.tables.notation import Measure, measure, plain, readings
+from geoopt_gui.tables.notation import PERCENTAGE, Measure, measure, plain, readings
+from geoopt_gui.tables.parsing.gap_codes import gap_codes
 from geoopt_gui.tables.parsing.measures import Findings, ReadColumn, with_measures
 from geoopt_gui.tables.sheet import Cells, DecimalMark, cell_text
 
@@ -29,6 +30,7 @@ _IDENTIFIER = re.compile(
     r"|.*(?:编号|序号|代号|名称|孔号|点号|桩号)|工作面|样本|测点",
     re.IGNORECASE,
 )
+_SIGNS = re.compile(r"[-+±/ ]*[-+±]")
 _ZERO_PADDED = re.compile(r"0\d+|\d{16,}")
 
 
@@ -79,12 +81,21 @@ class RawColumn:
             counts[kind_of(text)] += len(places)
         return counts
 
+    @cached_property
+    def _signs(self) -> set[str]:
+        """Grades such as -, + and ++, or one to three stars. Elsewhere - and * mark a gap."""
+        if len(self.irregular) > MOST_LABELS or 2 * self._kinds[Kind.NUMBER] >= len(self.cells):
+            return set()
+        signs = {text for text in self.irregular if _SIGNS.fullmatch(plain(text))}
+        stars = {text for text in self.irregular if not plain(text).strip("*")}
+        return signs if "+" in plain("".join(signs)) else stars if len(stars) > 1 else set()
+
     def read(self, chosen: DecimalMark, usual: DecimalMark) -> ReadColumn:
         """`chosen` is the user's decimal mark, and `usual` is that of the sheet as a whole."""
         if self._holds_identifiers():
             return ReadColumn(*self._texts(unify=False))
         counts = self._kinds
-        if counts[Kind.TEXT] <= counts[Kind.NUMBER] and not self._holds_bands():
+        if counts[Kind.TEXT] <= counts[Kind.NUMBER] and not (self._signs or self._holds_bands()):
             read = self._as_numbers(chosen, usual)
             all_missing = all(kind_of(t) == Kind.EMPTY or is_missing(t) for t in self.irregular)
             is_open = "ambiguous-number" in read.findings or read.formulas
@@ -119,7 +130,7 @@ class RawColumn:
         tidied = {cell: _tidied(cell_text(cell)) or None for cell in set(self.cells)}
         texts = np.array([tidied[cell] for cell in self.cells], object)
         for text, places in self.irregular.items():
-            if kind_of(text) == Kind.MISSING and is_missing(text):
+            if kind_of(text) == Kind.MISSING and is_missing(text) and text not in self._signs:
                 texts[places] = None
                 findings[_missing_code(text)] += places
         counts = Counter(filter(None, texts))
@@ -144,7 +155,7 @@ class RawColumn:
         values = self.numbers.copy()
         findings: Findings = defaultdict(list)
         texts = dict(self.irregular)
-        if decimal == "," or (not decimal and self._points_may_group()):
+        if decimal == "," or (not decimal and self._points_may_group):
             for place in self.typed[np.isfinite(values[self.typed])].tolist():
                 if "." in self.cells[place]:
                     texts.setdefault(self.cells[place], []).append(place)
@@ -160,6 +171,8 @@ class RawColumn:
                 measures.append((found, places))
             if code:
                 findings[code] += places
+        if (gaps := gap_codes(values)).any() and not _IDENTIFIER.fullmatch(plain(self.header)):
+            values[gaps], findings["gap-code"] = np.nan, np.flatnonzero(gaps).tolist()
         return with_measures(self.header, values, findings, measures)
 
     def _measure(
@@ -169,10 +182,12 @@ class RawColumn:
             return None, _missing_code(text) if kind == Kind.MISSING else ""
         if (found := measure(text, decimal == ",")) is None:
             return None, "not-a-number"
-        other = measure(text, decimal != ",") if "," in plain(text) or decimal != "." else found
+        has_one_reading = decimal != "," and PERCENTAGE.fullmatch(text)
+        other = found if has_one_reading else measure(text, decimal != ",")
         if settled or other == found:
             return found, ""
-        if other is None:
+        # With a unit, 1.234 is a decimal as it is without.
+        if other is None or not (decimal or "," in plain(text) or self._points_may_group):
             return found, "decimal-comma" if decimal == "," else ""
         if not decimal or len(self.decimal_votes) > 1:
             return None, "ambiguous-number"
@@ -195,6 +210,7 @@ class RawColumn:
             return ","
         return "." if points > commas else ""
 
+    @cached_property
     def _points_may_group(self) -> bool:
         """Whether the column looks like `950, 1.234, 22.400`."""
         numbers = np.abs(self.numbers[self.typed])

@@ -3,15 +3,22 @@
 import codecs
 from dataclasses import replace
 
-from PySide6.QtWidgets import QWidget
+from PySide6.QtWidgets import QCheckBox, QWidget
 
 from geoopt_gui.dataset.dataset import Dataset
 from geoopt_gui.i18n import N_, _
 from geoopt_gui.progress import finish
 from geoopt_gui.studies import STUDIES
+from geoopt_gui.tables.formats.text import previews
 from geoopt_gui.tables.parsing.layout import MOST_HEADER_ROWS
-from geoopt_gui.tables.reading import interpret, open_table, with_header_rows
-from geoopt_gui.tables.sheet import DecimalMark
+from geoopt_gui.tables.reading import (
+    interpret,
+    open_table,
+    with_cases_in,
+    with_header_rows,
+    with_hidden_rows,
+)
+from geoopt_gui.tables.sheet import DecimalMark, Orientation, Table
 from geoopt_gui.ui.table_edits import TableEdits
 from geoopt_gui.ui.widgets.controls import Choice
 from geoopt_gui.ui.widgets.layout import holder, row
@@ -35,6 +42,8 @@ _PARTS_OF_UTF_8 = ("ascii", "utf-8-sig")
 
 
 class ReadingBar(QWidget):
+    """The row of lists above the grid."""
+
     def __init__(self, edits: TableEdits) -> None:
         super().__init__()
         self._edits = edits
@@ -42,6 +51,8 @@ class ReadingBar(QWidget):
         self.study = Choice({key: _(study.title) for key, study in STUDIES.items()})
         self.sheet, self.header_rows, self.encoding = Choice(), Choice(), Choice()
         self.decimal = Choice({"": _("Automatic"), ".": _("Point: 1.5"), ",": _("Comma: 1,5")})
+        self.cases_in = Choice({"rows": _("In rows"), "columns": _("In columns")})
+        self.skip_hidden = QCheckBox(_("Skip hidden rows"))
         again = tooltip(_("The file is read again. Undo brings back any edits."))
         self.sheet.setToolTip(again)
         self.encoding.setToolTip(again)
@@ -51,12 +62,16 @@ class ReadingBar(QWidget):
                 (_("Study"), self.study),
                 (_("Sheet"), self.sheet),
                 (_("Encoding"), self.encoding),
+                (_("Cases"), self.cases_in),
                 (_("Header"), self.header_rows),
                 (_("Decimal mark"), self.decimal),
             )
         }
         self.sheet.setMaximumWidth(180)
-        self.setLayout(row(*self._fields.values(), gap=14))
+        self.encoding.setMaximumWidth(220)
+        self.setLayout(row(*self._fields.values(), self.skip_hidden, gap=14))
+        self.cases_in.chosen.connect(self._change_orientation)
+        self.skip_hidden.clicked.connect(self._change_hidden)
         self.study.chosen.connect(self._change_study)
         self.sheet.chosen.connect(self._change_sheet)
         self.encoding.chosen.connect(self._change_encoding)
@@ -72,11 +87,13 @@ class ReadingBar(QWidget):
         self.sheet.set_key(sheet.name)
         self._fields[self.sheet].setVisible(bool(source and sheet.sheet_names))
         self._fields[self.encoding].setVisible(bool(source and sheet.encoding))
+        self.cases_in.set_key("columns" if sheet.turned else "rows")
+        self.skip_hidden.setVisible(bool(sheet.hidden_rows))
+        self.skip_hidden.setChecked(dataset.table.skips_hidden)
         if sheet.encoding:
             codec = codecs.lookup(sheet.encoding).name
             codec = "utf-8" if codec in _PARTS_OF_UTF_8 else codec
-            known = {key: _(name) for key, name in ENCODINGS.items()}
-            self.encoding.set_options(known | {codec: known.get(codec, sheet.encoding)})
+            self.encoding.set_options(_encoding_options(source, codec))
             self.encoding.set_key(codec)
         self.header_rows.set_options(_header_options(layout.header_rows, len(sheet.cells)))
         self.header_rows.set_key(layout.header_rows)
@@ -96,6 +113,16 @@ class ReadingBar(QWidget):
 
         self._edits.apply(read)
 
+    def _change_orientation(self, cases_in: Orientation) -> None:
+        def read(old: Dataset) -> Dataset:
+            is_same = old.table.sheet.turned == (cases_in == "columns")
+            return old if is_same else _as_new(with_cases_in(old.table, cases_in), old)
+
+        self._edits.apply(read, slow=True)
+
+    def _change_hidden(self, skip: bool) -> None:
+        self._edits.apply(lambda old: old.with_table(with_hidden_rows(old.table, skip)))
+
     def _change_sheet(self, name: str) -> None:
         self._read_again(sheet=name)
 
@@ -107,7 +134,7 @@ class ReadingBar(QWidget):
 
         def read(old: Dataset) -> Dataset:
             table = finish(open_table(source, sheet, encoding, old.table.layout.decimal))
-            return Dataset.suggest(table, None if old.study == "custom" else old.study)
+            return _as_new(table, old)
 
         self._edits.apply(read, slow=True)
 
@@ -116,6 +143,21 @@ def _afresh(dataset: Dataset, study: str) -> Dataset:
     """New suggestions for the columns. What was decided about rows stays."""
     fresh = replace(Dataset.suggest(dataset.table, study), row_states=dataset.row_states)
     return fresh.with_table(dataset.table)
+
+
+def _as_new(table: Table, old: Dataset) -> Dataset:
+    return Dataset.suggest(table, None if old.study == "custom" else old.study)
+
+
+def _encoding_options(source: str, used: str) -> dict[str, str]:
+    """Each with the file's first words as it reads them, so that the right one can be seen."""
+    names = {key: _(name) for key, name in ENCODINGS.items()}
+    names.setdefault(used, used)
+    words = previews(source, names)
+    return {
+        key: _("{name}: {meaning}").format(name=name, meaning=words[key]) if words[used] else name
+        for key, name in names.items()
+    }
 
 
 def _header_options(current: tuple[int, ...], height: int) -> dict[tuple[int, ...], str]:

@@ -26,6 +26,8 @@ ROW_MARKS = {
     "statistics": (N_("statistics"), "window"),
     "repeated-header": (N_("header again"), "window"),
     "other-table": (N_("other table"), "window"),
+    "hidden": (N_("hidden"), "window"),
+    "was-hidden": (N_("hidden, but read"), ""),
     "included": (N_("included"), ""),
     "held_out": (N_("held out"), "good_tint"),
     "poor_fit": (N_("poor fit"), "window"),
@@ -69,7 +71,8 @@ class SheetModel(QAbstractTableModel):
         table = dataset.table
         self.cells, self._pending = table.sheet.cells, {}
         self.roles = {table.sheet_column(role.header): role for role in dataset.roles}
-        self.marks = dict(dataset.row_states)
+        self.marks = dict.fromkeys(table.sheet.hidden_rows, "was-hidden")
+        self.marks |= dataset.row_states
         self.marks |= dict.fromkeys(dataset.kept_out, "kept_out")
         self.marks |= table.layout.left_out
         self.marks |= dict.fromkeys(table.layout.header_rows, "header")

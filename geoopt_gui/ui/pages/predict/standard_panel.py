@@ -99,7 +99,7 @@ def open_standard(session: Session) -> None:
 
 
 def _reading(path: Path) -> Job[Rows]:
-    rows = standard_rows((yield from open_table(path)))
+    rows = standard_rows((yield from open_table(path, cases_in="rows")))
     Standard.of(rows)
     return rows
 

@@ -1,0 +1,182 @@
+"""Rows anywhere in a table whose values are the sums or means of a run of cases beside them."""
+
+import re
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from geoopt_gui.arrays import Flags, Floats, Ints
+
+# Words that may make a label a summary's, such as East Avg or 一矿平均, and the statistics meant.
+_WORDS = {
+    "sum": r"\b(?:(?:sub)?totals?|sum|summe|gesamt|ergebnis|итого|всего)\b"
+    r"|汇总|求和|[合总小累][计計]|Σ|∑",
+    "mean": r"\b(?:average|avg|ave|mean|overall|mittel|среднее)\b|平均|均值|汇总",
+    "max": r"\bmax(?:imum)?\b|最大",
+    "min": r"\bmin(?:imum)?\b|最小",
+    "median": r"\bmedian\b|中位数",
+    "std": r"\b(?:std|stdev|sd)\b|标准偏?差",
+}
+_STATISTICS: dict[str, Callable[[Floats], float]] = {
+    "sum": np.sum,
+    "mean": np.mean,
+    "max": np.max,
+    "min": np.min,
+    "median": np.median,
+    "std": lambda values: float(np.std(values, ddof=1)),
+}
+ANY_WORD = re.compile("|".join(_WORDS.values()), re.IGNORECASE)
+
+# A row is left out when fewer than one table in a thousand has such a case by chance.
+_RARE = 1e-3
+_MOST_RUNS = 200
+_LONGEST_RUN = 2000
+
+
+@dataclass(frozen=True, eq=False)
+class Subtotals:
+    """A search among `values`, which are (rows, columns). Rows are counted by their place in it.
+
+    `known` rows are summaries already, and groups of cases begin at `starts`. `labels` hold one of
+    `ANY_WORD`. A `bare` row lacks a name that the cases have.
+    """
+
+    values: Floats
+    known: Flags
+    starts: Sequence[int]
+    labels: Mapping[int, str]
+    has_id: Callable[[int], bool]
+    bare: Flags
+
+    def found(self) -> list[int]:
+        taken = self.known.copy()
+        for row, label in list(self.labels.items())[:_MOST_RUNS]:
+            taken[row] = taken[row] or self._fits_label(row, label, taken)
+        after_summaries = (np.flatnonzero(taken) + 1).tolist()
+        starts = sorted({0, *self.starts[:_MOST_RUNS], *after_summaries[:_MOST_RUNS]})
+        tried = set(starts)
+        while starts:
+            # The run from the top is tried after all the others, for a total of the totals.
+            start = starts.pop()
+            if end := self._end_of_run(start, taken):
+                taken[end] = True
+                starts += [start] * (start == 0) + [end + 1] * (end + 1 not in tried)
+                tried.add(end + 1)
+        rest = np.flatnonzero(~taken)
+        if len(rest) > 3 and self._is_rare(rest[0], rest[1:], self._possible(rest[0]), 10):
+            taken[rest[0]] = True
+        return np.flatnonzero(taken & ~self.known).tolist()
+
+    @cached_property
+    def _columns(self) -> list[Floats]:
+        """Those that vary. A running number says nothing."""
+        columns = [np.ascontiguousarray(column) for column in self.values.T]
+        return [
+            column
+            for column in columns
+            if np.fmax.reduce(column) > np.fmin.reduce(column)
+            and 2 * (np.diff(column[:_LONGEST_RUN]) == 1).sum() < min(len(column), _LONGEST_RUN)
+        ]
+
+    def _possible(self, row: int) -> tuple[str, ...]:
+        """A row with an ID of its own can be a typical case, but no case is a sum."""
+        return ("sum",) if self.has_id(row) else ("sum", "mean")
+
+    def _fits_label(self, row: int, label: str, taken: Flags) -> bool:
+        names = [name for name, words in _WORDS.items() if re.search(words, label, re.IGNORECASE)]
+        # Average is also a class, and then many rows have it.
+        uses = sum(other == label for other in self.labels.values())
+        for run in self._runs_beside(row, taken):
+            if self._is_rare(row, run, names, 0.02 * uses**2, share=0.6):
+                return True
+            if "sum" in names and self._exceeds(row, run):
+                return True
+        return False
+
+    def _runs_beside(self, row: int, taken: Flags) -> Iterator[Ints]:
+        is_case = ~taken
+        is_case[list(self.labels)] = False
+        above, below = np.flatnonzero(is_case[:row]), row + np.flatnonzero(is_case[row:])
+        runs = [above, below, np.append(above, below)]
+        for edges in (np.flatnonzero(~is_case), np.array(self.starts, int)):
+            if above.size:
+                runs.append(above[above >= edges[edges <= above[-1]].max(initial=0)])
+            if below.size:
+                runs.append(below[below < edges[edges > below[0]].min(initial=len(taken))])
+        return (run for run in runs if len(run) > 1)
+
+    def _exceeds(self, row: int, run: Ints) -> bool:
+        """A total that is out of date still lies far above each of its cases."""
+        own = [(it[row], np.fmax.reduce(it[run])) for it in self._columns if np.isfinite(it[row])]
+        return len(run) > 2 and len(own) > 1 and all(value > 1.5 * most > 0 for value, most in own)
+
+    def _end_of_run(self, start: int, taken: Flags) -> int | None:
+        """The first row that is the sum or the mean of the cases from `start` down to it."""
+        end = start + _LONGEST_RUN if start else len(taken)
+        rows = start + np.flatnonzero(~taken[start:end])
+        places = np.arange(2, len(rows))
+        for column in self._columns:
+            if not places.size:
+                break
+            values = column[rows[: places[-1] + 1]]
+            sums = np.nancumsum(values)[places - 1]
+            means = sums / np.maximum(np.isfinite(values).cumsum()[places - 1], 1)
+            own = values[places]
+            miss = np.minimum(np.abs(own - sums), np.abs(own - means))
+            near = ~(miss > 0.51)
+            places = places[near][~(miss[near] > _rounding(own[near]))]
+        for place in places[:20].tolist():
+            row = int(rows[place])
+            odds = 0.01 if self.bare[row] else 1
+            is_last = place == len(rows) - 1 or row + 1 in self.starts
+            tries = 1 + len(self.starts) if is_last else len(taken) * (1 + bool(self.starts))
+            if self._is_rare(row, rows[:place], self._possible(row), odds * tries):
+                return row
+        return None
+
+    def _is_rare(
+        self, row: int, run: Ints, names: Sequence[str], tries: float, share: float = 1
+    ) -> bool:
+        """Whether a `share` of the row's values are statistics of the run, and hardly by chance."""
+        chances = []
+        columns = [column for column in self._columns if np.isfinite(column[row])]
+        for column in columns:
+            own, cases = column[row], column[run][np.isfinite(column[run])]
+            rounding = float(_rounding(np.array([own]))[0])
+            fits = [name for name in names if len(cases) > 1 and _is(name, own, cases, rounding)]
+            if fits:
+                chances.append(_chance(own, cases, column, rounding, fits[0]))
+            elif share == 1:
+                return False
+        telling = sum(chance < 1 for chance in chances)
+        if len(chances) < share * len(columns) or telling < (2 if share == 1 else 1):
+            return False
+        return bool(np.prod(chances) * tries * 4 ** (len(columns) - len(chances)) < _RARE)
+
+
+def _is(name: str, value: float, cases: Floats, rounding: float) -> bool:
+    return bool(abs(value - _STATISTICS[name](cases)) <= rounding)
+
+
+def _chance(value: float, cases: Floats, column: Floats, rounding: float, name: str) -> float:
+    """How likely a true case is to come this near a statistic."""
+    if np.isclose(value - cases[-1], cases[-1] - cases[-2]):
+        return 1  # the next step of a series, as 30 is after 0, 10 and 20
+    others = column[:_LONGEST_RUN][np.isfinite(column[:_LONGEST_RUN])]
+    levels, counts = np.unique(others, return_counts=True)
+    spread = cases.std(ddof=1) + (abs(value) if name == "sum" else 0)
+    by_spread = 0.8 * rounding / spread if spread else 1
+    by_repeats = (counts[np.abs(levels - value) <= rounding].sum() - 1) / len(others)
+    # In a designed experiment, the middle level is the mean of the others.
+    by_levels = 1 / len(levels) if 2 * len(levels) <= len(others) and name != "sum" else 0
+    return min(max(by_spread, by_repeats, by_levels), 1)
+
+
+def _rounding(values: Floats) -> Floats:
+    """Half a unit of each value's last digit."""
+    steps = np.full(len(values), 1e-6)
+    for decimals in range(5, -1, -1):
+        steps[np.abs(values.round(decimals) - values) < 1e-9] = 10.0**-decimals
+    return 0.501 * steps
