@@ -10,7 +10,7 @@ _HOMES = {
     "fit": "api.model",
     "load": "api.model",
     "Model": "api.model",
-    "export_report": "ui.report_figures",
+    "export_report": "word_report",
     "compare": "api.compare",
     "find_hidden_size": "api.compare",
     "classical_check": "api.check",

@@ -3,12 +3,21 @@
 from collections.abc import Callable
 from pathlib import Path
 
-from geoopt_gui.export.contents import Contents, gather
+from geoopt_gui.dataset.classical import checking
+from geoopt_gui.export.contents import Contents
 from geoopt_gui.export.report.chapters import Figure, write_report
 from geoopt_gui.export.sheets import write_workbook
 from geoopt_gui.export.workbook.results import worksheets
-from geoopt_gui.progress import Job, within
+from geoopt_gui.ground.assessment import View, assess
+from geoopt_gui.ground.surveys.back_analysis import back_analyse
+from geoopt_gui.i18n import _
+from geoopt_gui.learning.evaluation.explanation import importances
+from geoopt_gui.learning.evaluation.review import review
+from geoopt_gui.problems import Problem, ProblemError
+from geoopt_gui.progress import Job, Result, within
+from geoopt_gui.project.answers import Predictor, answering
 from geoopt_gui.project.project import Project
+from geoopt_gui.studies import STUDIES
 
 
 def export_workbook(project: Project, path: str | Path) -> Job[None]:
@@ -23,3 +32,39 @@ def export_report(
     contents = yield from within(gather(project), 0, 0.3)
     drawn = yield from within(figures(contents), 0.3, 0.8)
     yield from within(write_report(contents, drawn, path), 0.8, 1)
+
+
+def gather(project: Project) -> Job[Contents]:
+    model, dataset, site = project.model, project.dataset, project.site
+    if not (model or dataset or project.new_cases or site.panels):
+        message = _("There is nothing to export yet. Open a table or a mine plan first.")
+        raise ProblemError("nothing-to-export", message)
+    contents = Contents(project)
+
+    def omit(title: str, cause: Problem) -> None:
+        contents.omissions.append(_("Left out: {part}. {cause}").format(part=title, cause=cause))
+
+    def part(title: str, job: Job[Result], start: float, end: float) -> Job[Result | None]:
+        try:
+            return (yield from within(job, start, end))
+        except ProblemError as error:
+            omit(title, error.problem)
+            return None
+
+    if model:
+        contents.review = yield from within(review(model), 0, 0.1)
+    if model and model.validated:
+        contents.importances = yield from within(importances(model), 0.1, 0.3)
+    if project.new_cases and len(project.new_cases.frame):
+        job = answering(Predictor.of(project), project.new_cases)
+        contents.answers = yield from part(_("New cases"), job, 0.3, 0.4)
+    if (answers := contents.answers) and model and not answers.prediction:
+        omit(_("Predictions"), answers.problems[0])
+    if dataset and STUDIES[project.study].check:
+        check = checking(dataset, project.study, project.thresholds)
+        contents.check = yield from part(_("Classical check"), check, 0.4, 0.5)
+    if site.panels:
+        contents.ground = yield from part(_("Ground movement"), assess(site, View()), 0.5, 0.8)
+    if site.panels and site.survey:
+        contents.back_analysis = yield from part(_("Back-analysis"), back_analyse(site), 0.8, 1)
+    return contents

@@ -21,9 +21,6 @@ def write_exports(project: "Project", arguments: Namespace) -> None:
 
         run_job(export_workbook(project, arguments.excel))
     if arguments.report:
-        from geoopt_gui.api.export import export_report
-        from geoopt_gui.ui.plots.pictures import ensure_application
-        from geoopt_gui.ui.report_figures import report_figures
+        from geoopt_gui.word_report import reporting
 
-        ensure_application()
-        run_job(export_report(project, arguments.report, report_figures))
+        run_job(reporting(project, arguments.report))

@@ -3,17 +3,14 @@
 from dataclasses import dataclass, field
 
 from geoopt_gui.arrays import Floats
-from geoopt_gui.dataset.classical import ClassicalCheck, checking
+from geoopt_gui.dataset.classical import ClassicalCheck
 from geoopt_gui.export.text import demonstration_mark, stale_mark
-from geoopt_gui.ground.assessment import Assessment, View, assess
-from geoopt_gui.ground.surveys.back_analysis import BackAnalysis, back_analyse
+from geoopt_gui.ground.assessment import Assessment
+from geoopt_gui.ground.surveys.back_analysis import BackAnalysis
 from geoopt_gui.i18n import _, name_list
 from geoopt_gui.learning.cases import Variable
-from geoopt_gui.learning.evaluation.explanation import importances
-from geoopt_gui.learning.evaluation.review import Review, review
-from geoopt_gui.problems import Problem, ProblemError
-from geoopt_gui.progress import Job, Result, within
-from geoopt_gui.project.answers import Answers, Predictor, answering
+from geoopt_gui.learning.evaluation.review import Review
+from geoopt_gui.project.answers import Answers
 from geoopt_gui.project.project import Project
 from geoopt_gui.studies import STUDIES
 from geoopt_gui.studies.study import heading
@@ -21,7 +18,10 @@ from geoopt_gui.studies.study import heading
 
 @dataclass(eq=False)
 class Contents:
-    """`check` is of the known cases. `omissions` say what could not be worked out, and why."""
+    """A project with its results.
+
+    `check` is of the known cases. `omissions` say what could not be worked out, and why.
+    """
 
     project: Project
     review: Review | None = None
@@ -62,39 +62,3 @@ def marks(synthetic: bool, stale: bool = False) -> tuple[str, ...]:
 def heading_of(variable: Variable, project: Project) -> str:
     column = STUDIES[project.answering_study].columns.get(variable.name)
     return heading(column) if column else variable.caption
-
-
-def gather(project: Project) -> Job[Contents]:
-    model, dataset, site = project.model, project.dataset, project.site
-    if not (model or dataset or project.new_cases or site.panels):
-        message = _("There is nothing to export yet. Open a table or a mine plan first.")
-        raise ProblemError("nothing-to-export", message)
-    contents = Contents(project)
-
-    def omit(title: str, cause: Problem) -> None:
-        contents.omissions.append(_("Left out: {part}. {cause}").format(part=title, cause=cause))
-
-    def part(title: str, job: Job[Result], start: float, end: float) -> Job[Result | None]:
-        try:
-            return (yield from within(job, start, end))
-        except ProblemError as error:
-            omit(title, error.problem)
-            return None
-
-    if model:
-        contents.review = yield from within(review(model), 0, 0.1)
-    if model and model.validated:
-        contents.importances = yield from within(importances(model), 0.1, 0.3)
-    if project.new_cases and len(project.new_cases.frame):
-        job = answering(Predictor.of(project), project.new_cases)
-        contents.answers = yield from part(_("New cases"), job, 0.3, 0.4)
-    if (answers := contents.answers) and model and not answers.prediction:
-        omit(_("Predictions"), answers.problems[0])
-    if dataset and STUDIES[project.study].check:
-        check = checking(dataset, project.study, project.thresholds)
-        contents.check = yield from part(_("Classical check"), check, 0.4, 0.5)
-    if site.panels:
-        contents.ground = yield from part(_("Ground movement"), assess(site, View()), 0.5, 0.8)
-    if site.panels and site.survey:
-        contents.back_analysis = yield from part(_("Back-analysis"), back_analyse(site), 0.8, 1)
-    return contents

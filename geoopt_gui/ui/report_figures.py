@@ -3,15 +3,12 @@
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from functools import partial
-from pathlib import Path
 from typing import Any
 
 import numpy as np
 import pyqtgraph as pg
 from PySide6.QtCore import Qt
 
-from geoopt_gui.api import export
-from geoopt_gui.api.model import Model
 from geoopt_gui.export.contents import Contents
 from geoopt_gui.export.report.chapters import Figure, Section
 from geoopt_gui.ground.assessment import Assessment
@@ -26,7 +23,7 @@ from geoopt_gui.learning.evaluation.explanation import principal_components
 from geoopt_gui.learning.evaluation.review import Review
 from geoopt_gui.learning.evaluation.scores import confusion_matrix
 from geoopt_gui.learning.model.trained import TrainedModel
-from geoopt_gui.progress import Job, Progress, finish, within
+from geoopt_gui.progress import Job, Progress, within
 from geoopt_gui.ui.plots import pictures
 from geoopt_gui.ui.plots.comparison import RankingPlot
 from geoopt_gui.ui.plots.convergence import ErrorPlot
@@ -41,8 +38,8 @@ HALF, WIDE, MAP = (380, 290), (760, 290), (760, 500)
 
 
 @dataclass(frozen=True)
-class _Panel:
-    """`draw` is a method of `kind`, and is given `data`."""
+class _Drawing:
+    """One plot of a figure, yet to be drawn: `draw` is a method of `kind`, and is given `data`."""
 
     kind: Callable[[], Plot]
     draw: Callable[..., object]
@@ -55,13 +52,7 @@ class _Panel:
         return plot
 
 
-_Plan = tuple[Section, str, list[_Panel]]
-
-
-def export_report(model: Model, path: str | Path, new_cases: Any = None) -> None:
-    """Write the Word report, with predictions for any `new_cases`. It needs no display."""
-    pictures.ensure_application()
-    finish(export.export_report(model.project_with(new_cases), path, report_figures))
+_Plan = tuple[Section, str, list[_Drawing]]
 
 
 def report_figures(contents: Contents) -> Job[list[Figure]]:
@@ -94,9 +85,9 @@ def _training(model: TrainedModel) -> Iterator[_Plan]:
     if components := principal_components(model):
         data = components.shares, components.loadings.shape[1]
         caption = _("The variance held by each principal component")
-        yield "method", caption, [_Panel(ComponentsPlot, ComponentsPlot.draw, data)]
+        yield "method", caption, [_Drawing(ComponentsPlot, ComponentsPlot.draw, data)]
     stages = [curve.stage for curve in model.committees[0].curves]
-    panels = [_Panel(partial(ErrorPlot, stage), ErrorPlot.draw, (model,)) for stage in stages]
+    panels = [_Drawing(partial(ErrorPlot, stage), ErrorPlot.draw, (model,)) for stage in stages]
     yield "method", _("The training error, averaged over the networks"), panels
 
 
@@ -104,13 +95,13 @@ def _targets(review: Review, contents: Contents) -> Iterator[_Plan]:
     cases = review.model.cases
     for index in sorted(set(review.score_targets)):
         target, answers = cases.targets[index], review.answers[index]
-        panels = [_Panel(AgreementPlot, AgreementPlot.draw, (cases, index, answers))]
+        panels = [_Drawing(AgreementPlot, AgreementPlot.draw, (cases, index, answers))]
         if target.levels:
             counts = confusion_matrix(cases.y[:, index], answers)
-            panels = [_Panel(ConfusionPlot, ConfusionPlot.draw, (target, counts))]
+            panels = [_Drawing(ConfusionPlot, ConfusionPlot.draw, (target, counts))]
         if contents.importances is not None:
             data = cases.inputs, target, contents.importances[index]
-            panels.append(_Panel(ImportancePlot, ImportancePlot.draw, data))
+            panels.append(_Drawing(ImportancePlot, ImportancePlot.draw, data))
         yield "scores", _("{target} on unseen cases").format(target=target.title), panels
 
 
@@ -118,16 +109,16 @@ def _comparison(comparison: Comparison) -> Iterator[_Plan]:
     for index, target in enumerate(comparison.targets):
         data = ranking(comparison, index), error_label(target)
         caption = _("Methods compared on {target}").format(target=target.title)
-        yield "comparison", caption, [_Panel(RankingPlot, RankingPlot.draw, data)]
+        yield "comparison", caption, [_Drawing(RankingPlot, RankingPlot.draw, data)]
 
 
 def _ground(assessment: Assessment) -> Iterator[_Plan]:
     caption = _("Subsidence of the settled trough, with the lines of the sections")
-    yield "ground", caption, [_Panel(MapPlot, _draw_map, (assessment,))]
+    yield "ground", caption, [_Drawing(MapPlot, _draw_map, (assessment,))]
     for name, section in assessment.sections.items():
         # One legend serves them all, and this quantity leaves room for it.
         panels = [
-            _Panel(SectionPlot, SectionPlot.show_section, (section, key, key == "tilt"))
+            _Drawing(SectionPlot, SectionPlot.show_section, (section, key, key == "tilt"))
             for key in QUANTITIES
         ]
         yield "ground", _(TITLES[name]), panels
@@ -145,7 +136,7 @@ def _draw_map(plot: MapPlot, assessment: Assessment) -> None:
 def _back_analysis(analysis: BackAnalysis) -> Iterator[_Plan]:
     survey = analysis.survey
     panels = [
-        _Panel(FitPlot, FitPlot.show_survey, (survey, reading, analysis))
+        _Drawing(FitPlot, FitPlot.show_survey, (survey, reading, analysis))
         for reading in range(len(READINGS))
         if not np.isnan(survey.measured[:, reading]).all()
     ]

@@ -1,12 +1,11 @@
 """Any plot as a picture on white, whether or not it is on the screen."""
 
-from __future__ import annotations
-
 import sys
 from collections.abc import Callable
 from contextlib import ExitStack
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
+from pyqtgraph import PlotWidget
 from PySide6.QtCore import QBuffer, QRectF, Qt
 from PySide6.QtGui import QFont, QImage, QImageWriter, QPaintDevice, QPainter, QPen
 from PySide6.QtSvg import QSvgGenerator
@@ -16,9 +15,6 @@ from geoopt_gui.progress import Job
 from geoopt_gui.ui.theme import LIGHT, colours
 from geoopt_gui.ui.widgets.notices import DEMONSTRATION, demonstration_notice
 from geoopt_gui.ui.worker import on_window_thread
-
-if TYPE_CHECKING:
-    from geoopt_gui.ui.plots.plot import Plot
 
 DPI = 300
 SCREEN_DPI = 96
@@ -32,7 +28,9 @@ def ensure_application() -> None:
         QApplication(["geoopt"] + ([] if sys.platform == "win32" else ["-platform", "offscreen"]))
 
 
-def rendering(make_plot: Callable[[], Plot], width: int = 620, height: int = 380) -> Job[bytes]:
+def rendering(
+    make_plot: Callable[[], PlotWidget], width: int = 620, height: int = 380
+) -> Job[bytes]:
     """The PNG of a plot that is in no window. Sizes are in 96ths of an inch."""
     # In two turns, since a map would stall the window in one.
     plot = yield from on_window_thread(lambda: _laid_out(make_plot(), width, height))
@@ -40,7 +38,7 @@ def rendering(make_plot: Callable[[], Plot], width: int = 620, height: int = 380
     return encode_png(picture)
 
 
-def _laid_out(plot: Plot, width: int, height: int) -> Plot:
+def _laid_out(plot: PlotWidget, width: int, height: int) -> PlotWidget:
     plot.setAttribute(Qt.WidgetAttribute.WA_DontShowOnScreen)
     plot.resize(width, height)
     plot.show()
@@ -51,12 +49,12 @@ def _laid_out(plot: Plot, width: int, height: int) -> Plot:
     return plot
 
 
-def _used_up(plot: Plot) -> QImage:
+def _used_up(plot: PlotWidget) -> QImage:
     plot.deleteLater()
     return image(plot)
 
 
-def image(plot: Plot) -> QImage:
+def image(plot: PlotWidget) -> QImage:
     picture = QImage(plot.size() * (DPI / SCREEN_DPI), QImage.Format.Format_RGB32)
     picture.setDevicePixelRatio(DPI / SCREEN_DPI)
     _paint(plot, picture)
@@ -73,7 +71,7 @@ def encode_png(picture: QImage) -> bytes:
     return bytes(buffer.data().data())
 
 
-def svg_bytes(plot: Plot) -> bytes:
+def svg_bytes(plot: PlotWidget) -> bytes:
     # pyqtgraph's own SVGExporter raises with current versions of Qt.
     buffer, drawing = QBuffer(), QSvgGenerator(QSvgGenerator.SvgVersion.Svg11)
     drawing.setOutputDevice(buffer)
@@ -84,7 +82,7 @@ def svg_bytes(plot: Plot) -> bytes:
     return bytes(buffer.data().data())
 
 
-def _paint(plot: Plot, device: QPaintDevice) -> None:
+def _paint(plot: PlotWidget, device: QPaintDevice) -> None:
     scene, source = plot.scene(), plot.mapToScene(plot.rect()).boundingRect()
     with ExitStack() as undo:
         plot.recolour(LIGHT)
