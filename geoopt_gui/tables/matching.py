@@ -36,6 +36,15 @@ _BRACKETED_END = re.compile(r"(.+?)[\s/,_]*\(([^()]*)\)$")
 _SYMBOL_AND_UNIT = re.compile(r"(?:([^,]+),|([HhMcα-ω]\d?)/)(.+)")
 _UNIT_WORD = re.compile(r"^(?:units?|单位) ?:? ?|^in (?=\w)", re.IGNORECASE)
 _ALSO_A_SYMBOL = re.compile(r"[a-ln-zA-LN-Z][23]?|m[23]|(?i:min|ms|ha|mi|cc|um|second)|[年月日周]")
+_ALSO_A_WORD = re.compile(rf"{_ALSO_A_SYMBOL.pattern}|(?i:in|foot|yard|day|week|month|year|hour)")
+_BEFORE_A_UNIT = re.compile(
+    r" in (?=\w)|[\s/,_]+|(?<!\d\d)(?=[°%]$)"
+    r"|(?<=[\u4e00-\u9fff])(?=[A-Za-z]{2}|(?:[毫厘千]米|英[尺寸]|[千兆]帕)$)"
+)
+# Such as `Depth (ft bgs)` and `Thickness (cm) *`.
+_UNIT_AND_REMARK = re.compile(
+    r"([^()]+?) ?\(([^(), ]+)(?:[, ] ?[A-Za-z. ]+)?\) ?([^/()]{0,12}|\([^()]*\))"
+)
 _UNKNOWN_UNIT = re.compile(
     r"[^\W\d]{2,5}\d?/[^\W\d]{1,4}\^?\d?|[×x*]? ?10.*|(?i:tons?|chains?|links?|rods?|mils?|grads?)"
     r"|[kMG][A-Z][a-z]?|市?[尺寸丈里]"
@@ -61,10 +70,10 @@ def split_unit(header: str, like: str = "") -> tuple[str, str]:
     `(s)` and `(d)` are more often symbols, so they count only if they convert to `like`.
     """
 
-    def unit_in(text: str) -> str:
+    def unit_in(text: str, doubtful: re.Pattern[str] = _ALSO_A_SYMBOL) -> str:
         unit = known_unit(text)
         is_wanted = like and converts(unit, like)
-        return unit if is_wanted or not _ALSO_A_SYMBOL.fullmatch(text.strip(" ()")) else ""
+        return unit if is_wanted or not doubtful.fullmatch(text.strip(" ()")) else ""
 
     text = re.sub(r"(?<=10)⁻?[⁰¹²³⁴-⁹]", r"^\g<0>", header.replace("º", "°"))
     text = unicodedata.normalize("NFKC", text).translate(_LOOKALIKES).strip()
@@ -74,12 +83,16 @@ def split_unit(header: str, like: str = "") -> tuple[str, str]:
     both = _SYMBOL_AND_UNIT.fullmatch(bracketed[2]) if bracketed else None
     if bracketed and both and (unit := unit_in(both[3])):
         return f"{bracketed[1]} {both[1] or both[2]}", unit
-    for gap in re.finditer(r" in (?=\w)|[\s/,_]+|(?<!\d\d)(?=[°%]$)", text):
+    for gap in _BEFORE_A_UNIT.finditer(text):
         name, ending = text[: gap.start()], text[gap.end() :]
         is_whole = name.count("(") == name.count(")") and "(" not in ending[1:]
         # A capital M is the mining thickness, as in "Thickness M" and H/M.
-        if name and is_whole and ending != "M" and (unit := unit_in(ending)):
-            return name, unit
+        if name and is_whole and ending not in ("M", "'", "′"):
+            is_in_words = gap[0] in ("", " ") and not ending.startswith("(")
+            if unit := unit_in(ending, _ALSO_A_WORD if is_in_words else _ALSO_A_SYMBOL):
+                return name, unit
+    if (within := _UNIT_AND_REMARK.fullmatch(text)) and (unit := unit_in(within[2])):
+        return f"{within[1]} {within[3]}".strip(), unit
     return text, ""
 
 

@@ -22,6 +22,7 @@ _PLAIN_FORMS = str.maketrans(
     | dict.fromkeys("º˚", "°")
     | dict.fromkeys(INVISIBLE, "")
     | {chr(ord("①") + place): f"({place + 1})" for place in range(20)}
+    | {fraction: f" {fraction}" for fraction in "¼½¾⅛⅜⅝⅞"}
     | {"’": "'", "〜": "~"}
 )
 
@@ -32,16 +33,17 @@ _MINUTES = re.compile(
     rf"(-?)(\d+) ?[°度d] ?({_N}) ?(?:['′‘分m]|$) ?(?:({_N}) ?(?:''|′′|[\"”“秒s])?)?"
 )
 _FEET_AND_INCHES = re.compile(rf"(\d+) ?(?:['′]|ft\.?)[ -]?({_N}) ?(?:''|′′|[\"”]|in\.?)")
+_FRACTION = re.compile(r"(?:(\d+)[ -])?(\d\d?)[/⁄](2|4|8|16|32) ?(\D+)")
 _SLOPE = re.compile(rf"1 ?[vV]? ?(?::|∶|in) ?({_N}) ?[hH]?|({_N}) ?[hH] ?: ?1 ?[vV]")
 _RANGE = re.compile(r"(.*?\d[^\d~]*?) ?(~|至|到| to |(?<![eE^])-{1,2}|\.{3}) ?([-+]?\d.*)")
 # 2.1~3.5(2.8) and 2.1~3.5/2.8 state the mean after the range, and 2.8(2.1~3.5) before it.
 _RANGE_AND_MEAN = re.compile(
-    rf"(?P<range>.+~.+?) ?[(/,] ?(?:平均|均|avg\.?|mean)? ?(?P<mean>{_N}[^\d()]*)\)?"
+    rf"(?P<range>.+[~-].+?) ?[(/,] ?(?:平均|均|avg\.?|mean)? ?(?P<mean>{_N}[^\d()]*)\)?"
 )
 _MEAN_AND_RANGE = re.compile(rf"(?P<mean>{_N}[^\d()]*?) ?\((?P<range>.+[~-].+)\)")
 _TOLERANCE = re.compile(rf"(.+?) ?(?:±|\+/-) ?{_N} ?(\D*)")
 _FORMULA = re.compile(
-    rf"(?:(?P<constant>{_N}) ?°? ?(?P<sign>[-+]) ?)?"
+    rf"(?:(?P<constant>{_N})? ?°? ?(?P<sign>[-+]) ?)?"
     rf"(?:\(?(?P<times>{_N}(?:[~-]{_N})?)\)? ?[*×·x]? ?)?"
     rf"(?P<symbol>[A-Zα-ωa])\^?0?(?: ?/ ?(?P<over>{_N}))?"
 )
@@ -101,8 +103,9 @@ def measure(text: str, comma: bool = False) -> Measure | None:
         return None
     if found := _RANGE_AND_MEAN.fullmatch(text) or _MEAN_AND_RANGE.fullmatch(text):
         ends, mean = _ends(found["range"], comma), _single(found["mean"], comma)
-        is_decimal = re.search(r"\d,\d+$", text)
-        if ends and mean and not is_decimal and ends[0].value <= mean.value <= ends[1].value:
+        # 3~5,4 has a decimal comma, and 1-12/5 is a name or a date.
+        is_other = re.search(r"\d,\d+$|^\d+-\d+/", text)
+        if ends and mean and not is_other and ends[0].value <= mean.value <= ends[1].value:
             return Measure(mean.value, mean.unit or ends[1].unit, "range")
     if found := _TOLERANCE.fullmatch(text):
         middle = _single(found[1] + found[2], comma) or _single(found[1], comma)
@@ -131,6 +134,8 @@ def _single(text: str, comma: bool) -> Measure | None:
             return Measure(-angle if found[1] else angle, "°", "minutes")
     if found := _FEET_AND_INCHES.fullmatch(text):
         return Measure(_decimal(found[1]) + _decimal(found[2]) / 12, "ft")
+    if (found := _FRACTION.fullmatch(text)) and known_unit(found[4]) == "in":
+        return Measure(int(found[1] or 0) + int(found[2]) / int(found[3]), "in")
     # 1:05 is a time.
     if (found := _SLOPE.fullmatch(text)) and not re.search(r":0\d", text):
         return Measure(_decimal(found[1] or found[2]), RUN_PER_RISE)
@@ -158,7 +163,7 @@ def _ends(text: str, comma: bool) -> tuple[Measure, Measure] | None:
 
 
 def _formula(text: str) -> Measure | None:
-    found = _FORMULA.fullmatch(text)
+    found = _FORMULA.fullmatch(re.sub(r"([A-Z]) ?[~-] ?(?=[\d.]+\1$)", "~", text))
     if not found or not (found["times"] or found["over"] or found["constant"]):
         return None
     symbol = found["symbol"]
@@ -169,7 +174,7 @@ def _formula(text: str) -> Measure | None:
         symbol = "α"
     ends = [_decimal(end) for end in re.split("[~-]", found["times"] or "1")]
     constant, sign = _decimal(found["constant"] or "0"), -1 if found["sign"] == "-" else 1
-    if sign < 0 and constant < min(ends) and found["times"]:
+    if sign < 0 < constant < min(ends) and found["times"]:
         ends, constant, sign = [constant, *ends], 0, 1  # 0.1-0.2H is a range
     if not (over := _decimal(found["over"] or "1")):
         return None

@@ -223,10 +223,17 @@ def _sheet_name(book: Workbook, sheet: str | int) -> str:
 def _table_on(sheet: Sheet, decimal: DecimalMark = "", cases_in: Orientation = "") -> Table:
     if cases_in not in get_args(Orientation):
         raise ProblemError("bad-option", _("Cases are either in “rows” or in “columns”."))
-    if cases_in == "columns" or (not cases_in and has_cases_in_columns(sheet)):
-        sheet = turned(sheet)
+    in_columns = cases_in == "columns" if cases_in else has_cases_in_columns(sheet)
+    sheet = turned(sheet) if in_columns else sheet
     limits.check_table_size(0, sheet.cells.shape[1] - limits.SPARE_COLUMNS)
-    return interpret(sheet, replace(guess_layout(sheet), decimal=decimal))
+    table = interpret(sheet, replace(guess_layout(sheet), decimal=decimal))
+    if in_columns is not None:
+        return table
+    message = _(
+        "Each row is read as a case. If each column is one, choose “In columns” on the Data page, "
+        "or --cases-in columns."
+    )
+    return replace(table, problems=(Problem("maybe-in-columns", message), *table.problems))
 
 
 def _is_prose(table: Table) -> bool:

@@ -32,7 +32,7 @@ TURNED: Remark = ("turned", None, None)
 
 # How each of GeoOpt's marks on synthetic data starts, in every language and version.
 _SYNTHETIC = re.compile(
-    r"\bSYNTHETIC\W*(?:[Dd]emonstration data|made-up data|rows\W+drawn from"
+    r"^SYNTHETIC$|\bSYNTHETIC\W*(?:[Dd]emonstration data|made-up data|rows\W+drawn from"
     r"|演示数据|合成的演示数据|为演示而虚构)"
 )
 
@@ -117,9 +117,7 @@ class Table:
 
     @property
     def synthetic(self) -> bool:
-        # Under a DataFrame's rows, the mark is the one word.
-        of_frame = self.layout.keep_blank_rows and "SYNTHETIC" in self.notes
-        return of_frame or any(map(_SYNTHETIC.search, self.notes))
+        return any(map(_SYNTHETIC.search, self.notes))
 
     @property
     def skips_hidden(self) -> bool:

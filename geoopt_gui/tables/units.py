@@ -40,7 +40,7 @@ _SIMPLE: dict[tuple[int, ...], dict[str, float]] = {
     (1, 0, 0, 0): {
         "m 米 公尺 metre meter м": 1, "mm 毫米 公厘 millimetre millimeter мм": 1e-3,
         "cm 厘米 公分 centimetre centimeter см": 1e-2, "dm 分米": 0.1, "μm um 微米 micron": 1e-6,
-        "km 千米 公里 kilometre kilometer км": 1e3, "ft feet foot 英尺": _FOOT,
+        "km 千米 公里 kilometre kilometer км": 1e3, "ft feet foot 英尺 呎": _FOOT,
         "in inch inches 英寸": _INCH, "yd yard 码": 3 * _FOOT, "mi mile 英里": 5280 * _FOOT,
         "fathom": 6 * _FOOT,
     },
@@ -87,13 +87,17 @@ _UNCONVERTED = {"°c": "°C", "°f": "°F", "ppm": "ppm", "db": "dB", "rpm": "rp
                 "1:n": RUN_PER_RISE, "1:m": RUN_PER_RISE, "1:x": RUN_PER_RISE,
                 "h:v": RUN_PER_RISE, "m/m": FRACTION, "ft/ft": FRACTION, "fraction": FRACTION}
 # fmt: on
-_POWER_WORDS = (
+_RESPELLINGS = (
     (r"(?:平方|sq\.? ?|square )([^\W\d]+)", r"\g<1>2"),
     (r"(?:立方|cu\.? ?|cubic )([^\W\d]+)", r"\g<1>3"),
     (r" per |每", "/"),
+    (r"^(?:Mg|T)(?=[/·])", "t"),
+    (r"(?<=[/·])M(?=\^?-?[23]$)", "m"),
+    (r"(?i)^tons?/ft\^?2$", "tsf"),
 )
+_SIGNS = {"M": "m", "'": "ft", "′": "ft", '"': "in", "′′": "in", "''": "in", "”": "in"}
 _TERM = re.compile(r"([/·⋅*. ]*)([^\W\d_]+|[°%‰])\^?(-[1-3]|[23])?")
-_MULTIPLE = re.compile(r"[×x*]? ?(?:10\^(-?\d)|(万)) ?(?=\D)")
+_MULTIPLE = re.compile(r"[×x*]? ?(?:10\^?(-\d|(?<=\^)\d)|(万)) ?(?=\D)")
 _UNUSUAL = re.compile(r"ft|\bin\b|yd|\bmi\b|lb|[pkt][sc][ifc]|bar|[cd]m|t/m|rad|gon|1:n")
 
 # Values can point to these alone: they lie so far from the usual unit that no doubt is left.
@@ -129,8 +133,8 @@ def known_unit(text: str) -> str:
     """Our spelling of a unit, or "" if it is none that we know."""
     text = re.sub(r"(?<=10)[⁻]?[⁰¹²³⁴-⁹]", r"^\g<0>", text.replace("º", "°").replace("˚", "°"))
     text = unicodedata.normalize("NFKC", text).replace("−", "-").strip(" .()[]")
-    if text == "M":
-        return "m"
+    if text in _SIGNS:
+        return _SIGNS[text]
     # M/m is a symbol and its unit.
     if text != "M/m" and (name := _UNCONVERTED.get(text.casefold())):
         return name
@@ -144,7 +148,7 @@ def known_unit(text: str) -> str:
 def _parsed(text: str) -> tuple[str, _Size | None]:
     """The name and size of a simple unit, or of a product or quotient of them."""
     text = unicodedata.normalize("NFKC", text)
-    for words, short in _POWER_WORDS:
+    for words, short in _RESPELLINGS:
         text = re.sub(words, short, text)
     size, multiple = _Size(1, _RATIO), ""
     if start := _MULTIPLE.match(text):

@@ -171,9 +171,15 @@ def _is_one_column_of_decimal_commas(lines: list[str]) -> bool:
 
 
 def _words(line: str) -> list[str]:
-    """Split at spaces, but not inside quotes or before a unit in brackets."""
-    words = re.findall(r'"[^"]*"|\S+(?: [(\[（][^\s\d][^\s]*)?', line)
-    return [word.strip('"') for word in words]
+    """Split at spaces, but not inside quotes or before a unit."""
+    words: list[str] = []
+    for word in re.findall(r'"[^"]*"|\S+(?: [(\[（][^\s\d][^\s]*)?', line):
+        follows_number = word[0].isalpha() and words and words[-1][-1:].isdigit()
+        if follows_number and (len(word) > 1 or word == "m") and measure(f"{words[-1]} {word}"):
+            words[-1] += f" {word}"
+        else:
+            words.append(word.strip('"'))
+    return words
 
 
 def _spaced_row(line: str, width: int) -> Sequence[Cell]:

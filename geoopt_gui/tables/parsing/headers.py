@@ -37,7 +37,8 @@ def _joined(parts: list[str]) -> str:
         if not (is_stated or is_missing(bare) or bare.casefold() in _NO_UNIT):
             # M or M/m under 采厚 is its symbol, not metres.
             is_symbol = part[0].isupper() and part[1:2] in ("", "/")
-            name += f" ({part})" if is_unit(part) and not is_symbol else f" {part}"
+            is_bare_unit = is_unit(part) and not is_symbol and bare == plain(part)
+            name += f" ({part})" if is_bare_unit else f" {part}"
     return name
 
 

@@ -12,6 +12,7 @@ from geoopt_gui.tables.matching import is_unit, split_unit
 from geoopt_gui.tables.sheet import TURNED, Cells, Sheet, cell_text
 
 _ENOUGH_COLUMNS = 100
+_VARIABLE = re.compile(r"(?:[xyv]|var|variable|feature|input|factor)[ _]?\d", re.IGNORECASE)
 
 
 def turned(sheet: Sheet) -> Sheet:
@@ -23,8 +24,11 @@ def turned(sheet: Sheet) -> Sheet:
     return Sheet(sheet.name, cells, sheet.encoding, sheet.sheet_names, (*merged,), (*remarks,))
 
 
-def has_cases_in_columns(sheet: Sheet) -> bool:
-    """Quantities are named down the first column, and each row has numbers of its own size."""
+def has_cases_in_columns(sheet: Sheet) -> bool | None:
+    """Quantities are named down the first column, and each row has numbers of its own size.
+
+    None where that may be so, but the sheet could also be a few cases.
+    """
     if not 1 < len(sheet.cells) <= MOST_TURNED_ROWS:
         return False
     cells = sheet.cells[:, :_ENOUGH_COLUMNS]
@@ -45,11 +49,13 @@ def has_cases_in_columns(sheet: Sheet) -> bool:
     if any(_has_unit(head) or is_unit(head) for head in heads):
         return False
     cases = cells.shape[1] - start
-    are_numbered = not heads or _are_serial(heads[:cases])
+    are_numbered = not heads or (_are_serial(heads[:cases]) and not _VARIABLE.match(heads[0]))
     is_wide = cases > (1 if are_numbered else 2) * len(cells)
     if 2 * sum(map(_has_unit, names)) >= max(len(names), 3):
         return are_numbered or cases > len(names) or _rows_differ(cells[is_measured, start:])
-    return is_wide and len(names) > 2 and _rows_differ(cells[is_measured, start:])
+    if len(names) > 2 and _rows_differ(cells[is_measured, start:]):
+        return is_wide or None
+    return None if cases > 3 * len(cells) and are_numbered else False
 
 
 def _has_unit(text: str) -> bool:

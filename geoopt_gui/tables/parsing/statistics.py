@@ -10,7 +10,7 @@ from geoopt_gui.arrays import Flags, Floats, Ints
 from geoopt_gui.tables.cells import Kind, Kinds, numbers_in
 from geoopt_gui.tables.notation import plain
 from geoopt_gui.tables.parsing.subtotals import ANY_WORD, Subtotals
-from geoopt_gui.tables.sheet import Cells, cell_text
+from geoopt_gui.tables.sheet import Cell, Cells, cell_text
 
 LONGEST_FOOTER = 10
 
@@ -89,11 +89,13 @@ def _subtotals(
             starts.update(changes.tolist() if len(changes) <= 3 * len(texts) else ())
         if not ANY_WORD.search("\n".join(texts)):
             continue
-        worded = {text: _is_subtotal(text, texts) for text in texts if ANY_WORD.search(text)}
+        worded = {text for text in texts if ANY_WORD.search(text)}
+        uses = Counter(own.tolist())
         for place, text in enumerate(own.tolist()):
             if text in worded:
                 labels[place] = text
-                known[place] |= worded[text]
+                beside = own[max(place - 1, 0) : place + 2].tolist() if uses[text] == 1 else []
+                known[place] |= _is_subtotal(text, beside)
     usual = (kinds != Kind.EMPTY).mean(axis=0) > 0.6
     names = usual & (is_text.mean(axis=0) > 0.5)
     lacking = kinds == Kind.EMPTY
@@ -110,11 +112,11 @@ def _subtotals(
     return [*rows[known].tolist(), *rows[search.found()].tolist()]
 
 
-def _is_subtotal(text: str, column: set[str]) -> bool:
+def _is_subtotal(text: str, beside: list[Cell]) -> bool:
     """Subtotal can be nothing else, and nor can East Total under cases of East."""
     text = _SPACE_IN_CHINESE.sub("", plain(text))
     group = _AROUND_A_GROUP.sub("", ANY_WORD.sub("", text))
-    is_of_group = group in column and not re.search("max|min|最", text, re.IGNORECASE)
+    is_of_group = group in beside and not re.search("max|min|最", text, re.IGNORECASE)
     return is_of_group or bool(_SUBTOTAL.fullmatch(text))
 
 

@@ -1,8 +1,9 @@
 """Rows anywhere in a table whose values are the sums or means of a run of cases beside them."""
 
 import re
+from collections import defaultdict
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
@@ -32,6 +33,7 @@ ANY_WORD = re.compile("|".join(_WORDS.values()), re.IGNORECASE)
 # A row is left out when fewer than one table in a thousand has such a case by chance.
 _RARE = 1e-3
 _MOST_RUNS = 200
+_LABELS_TIMES_ROWS = 200_000
 _LONGEST_RUN = 2000
 
 
@@ -52,8 +54,22 @@ class Subtotals:
 
     def found(self) -> list[int]:
         taken = self.known.copy()
-        for row, label in list(self.labels.items())[:_MOST_RUNS]:
-            taken[row] = taken[row] or self._fits_label(row, label, taken)
+        by_label: dict[str, list[int]] = defaultdict(list)
+        for row, label in self.labels.items():
+            by_label[label] += [] if taken[row] else [row]
+        # Each try takes longer in a longer table, and remarks are longer than labels.
+        for label in sorted(by_label, key=len)[: max(_LABELS_TIMES_ROWS // len(taken), 5)]:
+            # Average is also a class, and then few of its rows fit.
+            rows = by_label[label]
+            fits = [self._fits_label(row, label, taken) for row in rows[:6]]
+            if 3 * sum(fits) > 2 * len(fits):
+                taken[rows] = fits + [True] * len(rows[6:])
+        self._take_ends_of_runs(taken)
+        if len(taken) <= _LONGEST_RUN:
+            self._upside_down()._take_ends_of_runs(taken[::-1])
+        return np.flatnonzero(taken & ~self.known).tolist()
+
+    def _take_ends_of_runs(self, taken: Flags) -> None:
         after_summaries = (np.flatnonzero(taken) + 1).tolist()
         starts = sorted({0, *self.starts[:_MOST_RUNS], *after_summaries[:_MOST_RUNS]})
         tried = set(starts)
@@ -64,10 +80,17 @@ class Subtotals:
                 taken[end] = True
                 starts += [start] * (start == 0) + [end + 1] * (end + 1 not in tried)
                 tried.add(end + 1)
-        rest = np.flatnonzero(~taken)
-        if len(rest) > 3 and self._is_rare(rest[0], rest[1:], self._possible(rest[0]), 10):
-            taken[rest[0]] = True
-        return np.flatnonzero(taken & ~self.known).tolist()
+
+    def _upside_down(self) -> "Subtotals":
+        """For summaries that stand above their cases."""
+        count = len(self.known)
+        return replace(
+            self,
+            values=self.values[::-1],
+            starts=[count - start for start in reversed(self.starts)],
+            has_id=lambda row: self.has_id(count - 1 - row),
+            bare=self.bare[::-1],
+        )
 
     @cached_property
     def _columns(self) -> list[Floats]:
@@ -77,7 +100,8 @@ class Subtotals:
             column
             for column in columns
             if np.fmax.reduce(column) > np.fmin.reduce(column)
-            and 2 * (np.diff(column[:_LONGEST_RUN]) == 1).sum() < min(len(column), _LONGEST_RUN)
+            and 2 * (np.abs(np.diff(column[:_LONGEST_RUN])) == 1).sum()
+            < min(len(column), _LONGEST_RUN)
         ]
 
     def _possible(self, row: int) -> tuple[str, ...]:
@@ -86,12 +110,11 @@ class Subtotals:
 
     def _fits_label(self, row: int, label: str, taken: Flags) -> bool:
         names = [name for name, words in _WORDS.items() if re.search(words, label, re.IGNORECASE)]
-        # Average is also a class, and then many rows have it.
-        uses = sum(other == label for other in self.labels.values())
+        is_total = "sum" in names and not ANY_WORD.sub("", label).strip(" .:：")
         for run in self._runs_beside(row, taken):
-            if self._is_rare(row, run, names, 0.02 * uses**2, share=0.6):
+            if self._is_rare(row, run, names, 0.02, share=0.6):
                 return True
-            if "sum" in names and self._exceeds(row, run):
+            if is_total and self._exceeds(row, run):
                 return True
         return False
 
@@ -140,18 +163,22 @@ class Subtotals:
         self, row: int, run: Ints, names: Sequence[str], tries: float, share: float = 1
     ) -> bool:
         """Whether a `share` of the row's values are statistics of the run, and hardly by chance."""
-        chances = []
+        chances: list[float] = []
+        matched: list[Floats] = []
         columns = [column for column in self._columns if np.isfinite(column[row])]
+        spare = (1 - share) * len(columns)
         for column in columns:
             own, cases = column[row], column[run][np.isfinite(column[run])]
             rounding = float(_rounding(np.array([own]))[0])
             fits = [name for name in names if len(cases) > 1 and _is(name, own, cases, rounding)]
             if fits:
-                chances.append(_chance(own, cases, column, rounding, fits[0]))
-            elif share == 1:
+                chance = _chance(own, cases, column, rounding, fits[0])
+                chances.append(min(chance / _independence(column, matched, row), 1))
+                matched.append(column)
+            elif (spare := spare - 1) < 0:
                 return False
         telling = sum(chance < 1 for chance in chances)
-        if len(chances) < share * len(columns) or telling < (2 if share == 1 else 1):
+        if telling < (2 if share == 1 else 1):
             return False
         return bool(np.prod(chances) * tries * 4 ** (len(columns) - len(chances)) < _RARE)
 
@@ -164,14 +191,28 @@ def _chance(value: float, cases: Floats, column: Floats, rounding: float, name: 
     """How likely a true case is to come this near a statistic."""
     if np.isclose(value - cases[-1], cases[-1] - cases[-2]):
         return 1  # the next step of a series, as 30 is after 0, 10 and 20
+    if name == "mean" and len(np.unique(cases)) <= min(3, len(cases) / 2):
+        return 1  # the centre point of a designed experiment
     others = column[:_LONGEST_RUN][np.isfinite(column[:_LONGEST_RUN])]
-    levels, counts = np.unique(others, return_counts=True)
     spread = cases.std(ddof=1) + (abs(value) if name == "sum" else 0)
     by_spread = 0.8 * rounding / spread if spread else 1
-    by_repeats = (counts[np.abs(levels - value) <= rounding].sum() - 1) / len(others)
-    # In a designed experiment, the middle level is the mean of the others.
-    by_levels = 1 / len(levels) if 2 * len(levels) <= len(others) and name != "sum" else 0
-    return min(max(by_spread, by_repeats, by_levels), 1)
+    by_repeats = ((np.abs(others - value) <= rounding).sum() - 1) / len(others)
+    return min(max(by_spread, by_repeats), 1)
+
+
+def _independence(column: Floats, others: list[Floats], row: int) -> float:
+    """The share of a column's spread that no other explains, near a row but without it."""
+    near = np.arange(max(row - 50, 0), min(row + 50, len(column)))
+    near = near[near != row]
+    shares = [1.0]
+    for other in others:
+        pairs = np.array([column[near], other[near]])
+        pairs = pairs[:, np.isfinite(pairs).all(axis=0)]
+        # Other totals would make any two columns look alike.
+        pairs = pairs[:, pairs[0] <= np.quantile(pairs[0], 0.7)] if pairs.size else pairs
+        if pairs.shape[1] > 4 and pairs.std(axis=1).all():
+            shares.append(np.sqrt(max(1 - np.corrcoef(pairs)[0, 1] ** 2, 1e-4)))
+    return min(shares)
 
 
 def _rounding(values: Floats) -> Floats:

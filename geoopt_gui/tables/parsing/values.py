@@ -22,6 +22,7 @@ from geoopt_gui.tables.notation import PERCENTAGE, Measure, measure, plain, read
 from geoopt_gui.tables.parsing.gap_codes import gap_codes
 from geoopt_gui.tables.parsing.measures import Findings, ReadColumn, with_measures
 from geoopt_gui.tables.sheet import Cells, DecimalMark, cell_text
+from geoopt_gui.tables.units import RUN_PER_RISE
 
 MOST_LABELS = 50
 
@@ -31,6 +32,7 @@ _IDENTIFIER = re.compile(
     re.IGNORECASE,
 )
 _SIGNS = re.compile(r"[-+±/ ]*[-+±]")
+_LETTERED = re.compile(r"\d+[A-LN-Z]")
 _ZERO_PADDED = re.compile(r"0\d+|\d{16,}")
 
 
@@ -95,7 +97,7 @@ class RawColumn:
         if self._holds_identifiers():
             return ReadColumn(*self._texts(unify=False))
         counts = self._kinds
-        if counts[Kind.TEXT] <= counts[Kind.NUMBER] and not (self._signs or self._holds_bands()):
+        if counts[Kind.TEXT] <= counts[Kind.NUMBER] and not (self._signs or self._holds_labels()):
             read = self._as_numbers(chosen, usual)
             all_missing = all(kind_of(t) == Kind.EMPTY or is_missing(t) for t in self.irregular)
             is_open = "ambiguous-number" in read.findings or read.formulas
@@ -143,12 +145,21 @@ class RawColumn:
                     findings["respelt-label"] += others.tolist()
         return texts, findings
 
-    def _holds_bands(self) -> bool:
-        """Whether the cells are classes such as `0~5`, `5~10` and `>10`, each used many times."""
-        texts = [text for text in self.irregular if kind_of(text) == Kind.NUMBER]
-        if np.isfinite(self.numbers).any() or not 1 < len(texts) <= len(self.cells) / 3:
+    def _holds_labels(self) -> bool:
+        """Whether cells that could be values are names or classes, as the other cells show."""
+        if np.isfinite(self.numbers).any():
             return False
-        return all(not (it := measure(text)) or it.form in ("range", "hyphen") for text in texts)
+        texts = [text for text in self.irregular if kind_of(text) >= Kind.NUMBER]
+        measures = [found for text in texts if (found := measure(text))]
+        are_all_read = len(measures) == len(texts)
+        if all(found.form in ("range", "hyphen") for found in measures) and measures:
+            # Bands such as 0~5, 5~10 and >10, each used many times.
+            return not are_all_read or 1 < len(texts) <= len(self.cells) / 3
+        if split_unit(self.header)[1]:
+            return False
+        # Times such as 1:30 and 2:45, or faces such as 1301N and 2H.
+        has_other_colons = not are_all_read and any(it.unit == RUN_PER_RISE for it in measures)
+        return has_other_colons or (bool(texts) and all(map(_LETTERED.fullmatch, texts)))
 
     def _as_numbers(self, chosen: DecimalMark, usual: DecimalMark) -> ReadColumn:
         decimal = chosen or self._own_decimal() or usual
@@ -171,8 +182,12 @@ class RawColumn:
                 measures.append((found, places))
             if code:
                 findings[code] += places
-        if (gaps := gap_codes(values)).any() and not _IDENTIFIER.fullmatch(plain(self.header)):
+        as_typed = values.copy()
+        for found, places in measures:
+            as_typed[places] = found.value
+        if (gaps := gap_codes(as_typed)).any() and not _IDENTIFIER.fullmatch(plain(self.header)):
             values[gaps], findings["gap-code"] = np.nan, np.flatnonzero(gaps).tolist()
+            measures = [(found, places) for found, places in measures if not gaps[places[0]]]
         return with_measures(self.header, values, findings, measures)
 
     def _measure(
