@@ -1,4 +1,4 @@
-"""`geoopt-gui [FILE]`. Qt is imported late, so that its absence can be explained."""
+"""`geoopt-gui [FILE]`. Qt is imported late, so that a failure to start can be explained."""
 
 import argparse
 import gc
@@ -9,13 +9,14 @@ from typing import Any
 
 from geoopt_gui import __version__
 from geoopt_gui.i18n import _, set_language, system_locale
+from geoopt_gui.ui.errors import as_problem, log, log_path, not_loaded, start_log
 
-LINUX_LIBRARIES = (
-    "libegl1 libgl1 libxkbcommon0 libdbus-1-3 libfontconfig1 libglib2.0-0 libxcb-cursor0 "
-    "libxcb-icccm4 libxcb-keysyms1 libxcb-shape0 libxkbcommon-x11-0"
-)
-# Python's default of 5 ms is paid many times over in one repaint while a job runs.
-THREAD_SWITCH_SECONDS = 0.0005
+# Python's default of 5 ms is paid many times over in one repaint while a job runs. On Windows it
+# waits whole milliseconds, so that anything shorter is no wait at all, and threads spin.
+THREAD_SWITCH_SECONDS = 0.001 if sys.platform == "win32" else 0.0005
+# GeoOpt.exe shows a message of its own after status 1, which is Python's for an unhandled error.
+EXPLAINED_IN_A_BOX = 3
+MB_ICONERROR = 0x10
 
 
 def main(argv: list[str] | None = None) -> int:
@@ -24,13 +25,14 @@ def main(argv: list[str] | None = None) -> int:
     parser.add_argument("file", nargs="?", metavar="FILE", help=_("a table or a project"))
     parser.add_argument("--version", action="version", version=__version__)
     arguments = parser.parse_args(argv)
+    start_log()
     try:
         application = start_application()
-    except ImportError as error:
-        print(_missing_libraries(str(error)), file=sys.stderr)
-        return 1
+        window = open_window()
+    except Exception as error:
+        log.exception("Could not start")
+        return _explain(not_loaded(str(error)) if isinstance(error, ImportError) else repr(error))
     signal.signal(signal.SIGINT, signal.SIG_DFL)
-    window = open_window()
     application.processEvents()
     window.warm_up()
     if arguments.file:
@@ -46,8 +48,8 @@ def start_application() -> Any:
 
     def listen(kind: QtMsgType, context: object, message: str) -> None:
         if kind == QtMsgType.QtFatalMsg:
-            print(_cannot_start(heard), file=sys.stderr, flush=True)
-            os._exit(1)  # Qt would abort on return
+            log.error("Could not start: %s", "\n".join([*heard, message]))
+            os._exit(_explain(_why_qt_gave_up(heard)))  # Qt would abort on return
         heard.append(message)
 
     qInstallMessageHandler(listen)
@@ -59,16 +61,10 @@ def start_application() -> Any:
 
 
 def open_window() -> Any:
-    from geoopt_gui.ui.errors import as_problem, start_log
     from geoopt_gui.ui.window import MainWindow
 
-    start_log()
     gc.disable()
-    try:
-        window = MainWindow()
-    except Exception as error:
-        as_problem(error)  # logs it, for a user who has no console
-        raise
+    window = MainWindow()
     window.show()
     # What is loaded by now stays for good, and later collections need not walk through it.
     gc.freeze()
@@ -78,20 +74,25 @@ def open_window() -> Any:
     return window
 
 
-def _cannot_start(heard: list[str]) -> str:
+def _why_qt_gave_up(heard: list[str]) -> str:
     display = os.environ.get("DISPLAY") or os.environ.get("WAYLAND_DISPLAY")
-    if not display or any("could not connect to display" in line for line in heard):
+    unreachable = not display or any("could not connect to display" in line for line in heard)
+    if sys.platform == "linux" and unreachable:
         return _(
             "GeoOpt's window needs a display, and none could be reached. Run it from a desktop, "
             "or use the geoopt command, which needs none."
         )
-    return _missing_libraries("\n".join(heard))
+    return not_loaded("\n".join(heard))
 
 
-def _missing_libraries(detail: str) -> str:
-    message = _("Qt, which draws GeoOpt's window, could not be loaded: {detail}")
-    advice = _("On Debian or Ubuntu, install its libraries with: sudo apt install {packages}")
-    lines = [message.format(detail=detail)]
-    if sys.platform == "linux":
-        lines.append(advice.format(packages=LINUX_LIBRARIES))
-    return "\n".join(lines)
+def _explain(cause: str) -> int:
+    """Tell the user why there is no window, and give the exit status."""
+    title = _("GeoOpt could not start")
+    text = cause + "\n\n" + _("The log is {file}").format(file=log_path())
+    if sys.platform == "win32":  # where a program with a window has no stderr
+        import ctypes
+
+        ctypes.windll.user32.MessageBoxW(None, text, title, MB_ICONERROR)
+        return EXPLAINED_IN_A_BOX
+    print(title, text, sep="\n", file=sys.stderr, flush=True)
+    return 1

@@ -1,17 +1,12 @@
-"""What the window remembers between runs, and the folder that holds it."""
+"""What the window remembers between runs."""
 
-import os
 from pathlib import Path
 
-from PySide6.QtCore import QSettings, QStandardPaths
+from PySide6.QtCore import QSettings
+
+from geoopt_gui.ui.data_folder import data_folder
 
 RECENT_FILES = 8
-
-
-def data_folder() -> Path:
-    """Holds the preferences, the log and unsaved work. `GEOOPT_HOME` puts it elsewhere."""
-    shared = QStandardPaths.writableLocation(QStandardPaths.StandardLocation.GenericDataLocation)
-    return Path(os.environ.get("GEOOPT_HOME") or Path(shared, "GeoOpt"))
 
 
 def preferences() -> QSettings:

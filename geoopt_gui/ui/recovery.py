@@ -17,7 +17,7 @@ from geoopt_gui.problems import Problem
 from geoopt_gui.progress import Job
 from geoopt_gui.project.project import Project
 from geoopt_gui.ui import documents
-from geoopt_gui.ui.preferences import data_folder
+from geoopt_gui.ui.data_folder import data_folder
 from geoopt_gui.ui.session import Session
 from geoopt_gui.ui.widgets.notices import Notice
 from geoopt_gui.ui.worker import Task, Worker

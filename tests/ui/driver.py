@@ -7,8 +7,9 @@ import time
 from PySide6.QtCore import QObject
 from shiboken6 import isValid
 
-from geoopt_gui.ui import dialogs, launch, recovery
+from geoopt_gui.ui import dialogs, errors, launch, recovery
 
+errors.start_log()
 application = launch.start_application()
 recovery.DELAY_MS = 0
 window = launch.open_window()

@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pytest
 
-from geoopt_gui.ui import launch, recovery
+from geoopt_gui.ui import errors, recovery
 from geoopt_gui.ui.window import MainWindow
 
 DRIVER = [sys.executable, "-X", "faulthandler", Path(__file__).with_name("driver.py")]
@@ -64,10 +64,16 @@ def test_a_missing_display_is_named():
     assert "needs a display" in ended.stderr
 
 
-def test_a_missing_library_is_named(monkeypatch, capsys):
-    def fail():
-        raise ImportError("libEGL.so.1: cannot open shared object file")
+@pytest.mark.parametrize("blocked", ["PySide6.QtCore", "pydantic"])
+def test_a_library_that_cannot_be_loaded_is_named_and_logged(home, blocked):
+    code = f"import sys; sys.modules[{blocked!r}] = None; import geoopt_gui.__main__ as m; "
+    ended = run(sys.executable, "-c", code + "sys.exit(m.main([]))")
+    assert ended.returncode == 1 and "Traceback" not in ended.stderr
+    assert blocked in ended.stderr and "geoopt.log" in ended.stderr
+    assert blocked in logged(home)
 
-    monkeypatch.setattr(launch, "start_application", fail)
-    assert launch.main([]) == 1
-    assert "libEGL.so.1" in capsys.readouterr().err
+
+def test_a_library_that_windows_blocks_later_is_explained(monkeypatch):
+    monkeypatch.setattr(sys, "platform", "win32")
+    message = errors.as_problem(ImportError("DLL load failed while importing _fblas")).message
+    assert "_fblas" in message and "Smart App Control" in message
