@@ -1,6 +1,7 @@
 """The geoopt command. Each command is a module with `add_arguments` and `run`."""
 
 import argparse
+import errno
 import io
 import os
 import sys
@@ -11,6 +12,7 @@ from typing import NoReturn
 from geoopt_gui import __version__
 from geoopt_gui.i18n import LANGUAGES, N_, _, set_language, system_locale
 from geoopt_gui.problems import ProblemError
+from geoopt_gui.ui.errors import not_loaded
 
 COMMANDS = {
     "inspect": N_("Print a table as it was read, and its problems."),
@@ -37,9 +39,13 @@ ARGPARSE_WORDS = (
     N_("invalid choice: %(value)r (choose from %(choices)s)"),
     N_("invalid %(type)s value: %(value)r"),
 )
+# A reader such as `head` has seen enough, and closed its pipe.
+READER_LEFT = (errno.EPIPE, errno.EINVAL) if sys.platform == "win32" else (errno.EPIPE,)
 
 
 class _Parser(argparse.ArgumentParser):
+    """An argument parser whose errors take one line."""
+
     def error(self, message: str) -> NoReturn:
         sys.exit(_fail(f"{message} ({self.prog} --help)", 2))
 
@@ -52,17 +58,27 @@ def main(argv: Sequence[str] | None = None) -> int:
     chosen, words = _language_parser().parse_known_args(words)
     set_language(chosen.language or system_locale())
     vars(argparse)["_"] = _
-    arguments = _parser(words, _language_parser()).parse_args(words)
     try:
+        arguments = _parser(words, _language_parser()).parse_args(words)
         arguments.run(arguments)
+        print(end="", flush=True)
     except ProblemError as error:
         return _fail(str(error))
     except KeyboardInterrupt:
         return _fail(_("Stopped."), 130)
-    except BrokenPipeError:
-        # The reader, such as `head`, has seen enough; keep the final flush from failing too.
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+    except ImportError as error:
+        return _fail(not_loaded(str(error)))
+    except OSError as error:
+        return _fail(str(error)) if error.filename else _output_failed(error)
     return 0
+
+
+def _output_failed(error: OSError) -> int:
+    if sys.stdout:  # keep the flush at exit from failing too
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+    if error.errno in READER_LEFT:
+        return 0
+    return _fail(_("The results could not be printed: {cause}").format(cause=error.strerror))
 
 
 def _language_parser() -> _Parser:

@@ -1,7 +1,12 @@
 """Results go to stdout; progress and problems go to stderr."""
 
+import errno
+import os
+import re
+import stat
 import sys
 from collections.abc import Iterable
+from contextlib import suppress
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -13,6 +18,9 @@ from geoopt_gui.progress import Job, Progress, Result, finish
 
 if TYPE_CHECKING:
     import pandas as pd
+
+# What a spreadsheet would run as a formula. Numbers and bare signs are safe.
+_FORMULA = re.compile(r"(?![+-](\d+\.?\d*|\.\d+)([eE][+-]?\d+)?\Z|[+-]+\Z)\s*[=+@-]")
 
 
 def run_job(job: Job[Result]) -> Result:
@@ -34,7 +42,24 @@ def report(problems: Iterable[Problem]) -> None:
 
 
 def print_csv(frame: "pd.DataFrame") -> None:
-    print(frame.to_csv(index=False, lineterminator="\n"), end="")
+    """In a form that Excel opens as it is meant."""
+    if sys.stdout is None:
+        raise OSError(errno.EBADF, os.strerror(errno.EBADF))
+    safe = frame.apply(lambda column: column if column.dtype.kind in "fiub" else column.map(_inert))
+    if sys.platform == "win32" and _starts_a_file():
+        print("\N{BYTE ORDER MARK}", end="")  # without it, Excel reads the local code page
+    print(safe.rename(columns=_inert).to_csv(index=False, lineterminator="\n"), end="")
+
+
+def _inert(value: object) -> object:
+    return f"'{value}" if isinstance(value, str) and _FORMULA.match(value) else value
+
+
+def _starts_a_file() -> bool:
+    with suppress(OSError):
+        status = os.fstat(sys.stdout.fileno())
+        return stat.S_ISREG(status.st_mode) and not status.st_size
+    return False
 
 
 def check_outputs(outputs: Iterable[str | Path | None], *sources: str | Path | None) -> None:
