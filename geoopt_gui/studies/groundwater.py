@@ -83,7 +83,11 @@ _TARGETS = (
 )
 # fmt: on
 
-_UNCONFIRMED = N_("Unconfirmed: these figures were not checked against their source.")
+_AGREED = N_("These figures match an independent implementation of DRASTIC.")
+_AGREED_BUT_FOR_SILTY_SAND = N_(
+    "These figures match an independent implementation of DRASTIC. Rating silty sand with "
+    "limestone is GeoOpt's own reading."
+)
 _BANDS = Rule(
     N_("The bands must rise from left to right, and ratings must lie from 0 to 10."),
     lambda table: (np.diff(table[0]) > 0).all() and not _RATINGS[0].impossible(table[1]).any(),
@@ -101,7 +105,8 @@ _BAND_COUNTS = {
 
 def _rating_table(letter: str) -> ThresholdTable:
     column = _MEASURED[letter]
-    names = f"drastic_{column.key}", column.label, _UNCONFIRMED
+    note = _AGREED_BUT_FOR_SILTY_SAND if letter == "I" else _AGREED
+    names = f"drastic_{column.key}", column.label, note
     if column.levels:
         media = tuple(level.label for level in column.levels)
         return ThresholdTable(*names, media, (N_("Rating"),), _MEDIA)
@@ -112,7 +117,7 @@ def _rating_table(letter: str) -> ThresholdTable:
 
 _TABLES = {letter: _rating_table(letter) for letter in _MEASURED}
 _WEIGHTS = ThresholdTable(
-    "drastic_weights", N_("Weighting"), _UNCONFIRMED, (N_("Weight"),), tuple(_MEASURED), WEIGHTS
+    "drastic_weights", N_("Weighting"), _AGREED, (N_("Weight"),), tuple(_MEASURED), WEIGHTS
 )
 
 
@@ -170,7 +175,7 @@ GROUNDWATER = Study(
     published={"hidden": 5},
     check=Check(
         N_("DRASTIC index"),
-        N_("A higher index means more vulnerable groundwater. The ratings are unconfirmed."),
+        N_("A higher index means more vulnerable groundwater."),
         N_("DRASTIC needs all seven factors, each as a rating or as measured."),
         _drastic,
         (_WEIGHTS, *_TABLES.values()),

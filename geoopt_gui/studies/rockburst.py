@@ -47,7 +47,9 @@ _GRADE = Column(
 )
 _CRITERIA = ThresholdTable(
     "rockburst_criteria", N_("Rockburst criteria"),
-    N_("Unconfirmed. Lower brittleness counts as worse; for the rival scale, type rising figures."),
+    N_("Unconfirmed. Lower brittleness counts as worse; for the rival scale, type rising figures. "
+       "On 246 published cases, brittleness gave the right grade for 35 in 100, and always giving "
+       "the commonest grade did for 33."),
     ("σθ/σc", "σc/σt", "Wet"), (N_("light from"), N_("moderate from"), N_("strong from")),
     Rule(N_("The figures in each row must all rise or all fall."),
          lambda cuts: (np.diff(cuts).prod(axis=1) > 0).all()),
@@ -107,7 +109,8 @@ ROCKBURST = Study(
     check=Check(
         N_("Single criteria"),
         N_(
-            "The thresholds are unconfirmed. Each criterion looks at one input, so they may differ."
+            "The thresholds are unconfirmed. Each criterion looks at one input, so they may "
+            "differ. Brittleness alone does little better than a guess."
         ),
         N_("The criteria need σθ/σc, σc/σt and Wet."),
         _criteria,

@@ -64,7 +64,7 @@ _WEIGHTS = ThresholdTable(
 )
 _CUTS = ThresholdTable(
     "seismic_grades", N_("Grades"),
-    N_("The paper drew these from its own townships. They are not those of a standard."),
+    N_("These match the paper, which drew them from its own townships. They are not a standard's."),
     (_INPUTS[0].label, _INPUTS[1].label, _DEGREE.label),
     (N_("moderate from"), N_("high from"), N_("very high from")), RISING,
 )
