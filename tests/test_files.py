@@ -62,3 +62,8 @@ def test_a_missing_folder_is_named(tmp_path):
 
 def test_a_problem_names_its_cell_as_excel_does():
     assert str(Problem("code", "Wrong.", sheet="数据", row=4, column=27)) == "数据!AB5: Wrong."
+
+
+def test_a_protected_folder_that_says_not_found_is_not_called_missing(tmp_path):
+    with pytest.raises(ProblemError, match="Controlled folder"), replacing(tmp_path / "a.txt"):
+        raise FileNotFoundError(errno.ENOENT, "")

@@ -84,7 +84,7 @@ def _native(sheet: WriteOnlyWorksheet, chart: Chart, frame: pd.DataFrame, header
     native.x_axis.axPos = "b"
     native.y_axis.scaling.logBase = 10 if chart.logarithmic else None
     native.y_axis.scaling.orientation = "maxMin" if chart.downward else "minMax"
-    native.legend.position = "b"
+    native.legend.position, native.legend.overlay = "b", False
     if len(chart.ys) == 1:
         native.legend = None
     return native

@@ -19,6 +19,7 @@ from geoopt_gui.i18n import current_language, set_language
 from geoopt_gui.progress import Job, Progress, Result, finish
 
 BURST_SECONDS = 0.03
+# With -s, no .pth file of the user's own site packages runs. The path is the parent's.
 _START = (
     "import sys; sys.path[:] = sys.argv[1:]; "
     "import geoopt_gui.learning.training.fitting, threadpoolctl; "
@@ -69,7 +70,7 @@ class SideProcesses:
         """A process that cannot start keeps its vacancy, so that it is not tried again."""
         with suppress(OSError):
             process = subprocess.Popen(
-                [sys.executable, "-c", _START, *map(str, sys.path)],
+                [sys.executable, "-s", "-c", _START, *map(str, sys.path)],
                 stdin=subprocess.PIPE,
                 stdout=subprocess.PIPE,
                 stderr=subprocess.DEVNULL,

@@ -102,3 +102,8 @@ def test_a_script_with_no_main_guard_runs_once_and_ends_quietly(tmp_path):
     command = [sys.executable, "-W", "error", tmp_path / "script.py"]
     ended = subprocess.run(command, capture_output=True, text=True, timeout=120)
     assert (ended.stdout.split(), ended.stderr) == (["started", "True"], "")
+
+
+def test_the_users_own_site_packages_stay_out(processes):
+    flag = partial(as_job, "", partial(eval, "__import__('sys').flags.no_user_site"))
+    assert finish(processes.run(flag)) == 1

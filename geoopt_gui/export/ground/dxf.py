@@ -22,7 +22,8 @@ _COLOURS = {"W": _BLUE, "tilt": _GREEN, "curvature": _MAGENTA, "U": _CYAN, "stra
 class _Drawing:
     def __init__(self, text_height: float) -> None:
         self.document = new("R2010", units=units.M)
-        self.document.styles.add("GeoOpt", font="simsun.ttc")  # it has Chinese letters too
+        # SimSun has Chinese letters too. Its file holds two families, so CAD needs the name.
+        self.document.styles.add("GeoOpt", font="simsun.ttc").set_extended_font_data("SimSun")
         self.space, self.text_height = self.document.modelspace(), text_height
 
     def layer(self, name: str, colour: int = _PLAIN, shown: bool = True) -> str:

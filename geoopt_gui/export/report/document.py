@@ -60,6 +60,9 @@ class Document:
         _add_field(page.footer.paragraphs[0], "PAGE", "1")
         page.footer.paragraphs[0].add_run(" / ")
         _add_field(page.footer.paragraphs[0], "NUMPAGES", "1")
+        # The template's mode 14 would open in Word's compatibility mode.
+        (mode,) = self.word.settings.element.xpath(".//*[@w:name='compatibilityMode']")
+        mode.set(qn("w:val"), "15")
         about = self.word.core_properties
         about.title, about.author, about.comments = title, "GeoOpt", ""
         about.created = about.modified = datetime.now(UTC)
