@@ -4,11 +4,12 @@ Lengths are in slope heights, with the toe at the origin. A circle is three numb
 how far before the toe it comes out, how far behind the crest it goes in, and how much it bulges.
 """
 
+from dataclasses import dataclass
 from itertools import product
 
 import numpy as np
 
-from geoopt_gui.arrays import Floats
+from geoopt_gui.arrays import Floats, Ints
 
 _SLICES = 40
 _NEWTON_STEPS = 4
@@ -23,6 +24,21 @@ _SEARCHES = (
     (list(product((0.2, 0.45, 0.8), _BEHIND, _BULGES)), list(product(_STEPS, repeat=3))),
 )
 _LOWEST_FACTOR = 0.01
+MOST_SEARCHED = 200
+_BORROWED_CIRCLES = 8
+# Arrays of about this many circles stay in the processor's cache.
+_CIRCLES_AT_ONCE = 2000
+
+
+@dataclass(frozen=True, eq=False)
+class SlipCircle:
+    """A slope's critical circle, in metres from the toe. `ground` and `arc` are (2, points)."""
+
+    factor: float
+    centre: tuple[float, float]
+    radius: float
+    ground: Floats
+    arc: Floats
 
 
 def factor_of_safety(
@@ -33,40 +49,110 @@ def factor_of_safety(
     height: Floats,
     ru: Floats,
 ) -> Floats:
-    """The least factor over all circles, for each slope. Units are kN/m³, kPa, degrees and m."""
-    slopes = np.array(
-        [
-            cohesion / (unit_weight * height),
-            np.tan(np.radians(friction_angle)),
-            1 / np.tan(np.radians(slope_angle)),
-            ru,
-        ]
-    )[:, :, None, None]
-    return np.min([_least(slopes, *map(np.array, search)) for search in _SEARCHES], axis=0)
+    """The least factor over all circles, for each slope. Units are kN/m³, kPa, degrees and m.
+
+    Of very many slopes, a spread is searched, and each tries the circles of those most like it.
+    """
+    given = _scaled(unit_weight, cohesion, friction_angle, slope_angle, height, ru)
+    slopes, places = np.unique(given, axis=1, return_inverse=True)
+    factors = _searched(slopes)[0] if slopes.shape[1] <= MOST_SEARCHED else _borrowed(slopes)
+    return factors[places.ravel()]
 
 
-def _least(slopes: Floats, first_circles: Floats, neighbours: Floats) -> Floats:
+def critical_circle(
+    unit_weight: float,
+    cohesion: float,
+    friction_angle: float,
+    slope_angle: float,
+    height: float,
+    ru: float,
+) -> SlipCircle:
+    given = np.array([[unit_weight, cohesion, friction_angle, slope_angle, height, ru]])
+    slopes = _scaled(*given.T)
+    factors, circles = _searched(slopes)
+    run = slopes[2, 0]
+    start, radius, first, half_arc = (part.item() for part in _arcs(circles, run))
+    across, up = start - radius * np.sin(first), radius * np.cos(first)
+    angles = first + 2 * half_arc * np.linspace(0, 1, _SLICES + 1)
+    arc = np.array([across + radius * np.sin(angles), up - radius * np.cos(angles)])
+    ground = np.array([[start - 0.4, 0, run, arc[0, -1] + 0.4], [0, 0, 1, 1]])
+    centre = float(height * across), float(height * up)
+    return SlipCircle(float(factors[0]), centre, height * radius, height * ground, height * arc)
+
+
+def _scaled(
+    unit_weight: Floats,
+    cohesion: Floats,
+    friction_angle: Floats,
+    slope_angle: Floats,
+    height: Floats,
+    ru: Floats,
+) -> Floats:
+    """(4, slopes): all that the factor depends on."""
+    friction, run = np.tan(np.radians(friction_angle)), 1 / np.tan(np.radians(slope_angle))
+    return np.array([cohesion / (unit_weight * height), friction, run, ru])
+
+
+def _searched(slopes: Floats) -> tuple[Floats, Floats]:
+    """Each slope's least factor, and its circle."""
+    factors, circles = np.full(slopes.shape[1], np.inf), np.zeros((slopes.shape[1], 3))
+    for first_circles, neighbours in _SEARCHES:
+        for rows in _blocks(slopes.shape[1], len(neighbours)):
+            found, where = _least(slopes[:, rows], np.array(first_circles), np.array(neighbours))
+            is_less = found < factors[rows]
+            factors[rows[is_less]], circles[rows[is_less]] = found[is_less], where[is_less]
+    return factors, circles
+
+
+def _borrowed(slopes: Floats) -> Floats:
+    """Near its least the factor hardly changes with the circle, so a like slope's will do."""
+    cohesion, friction, run, ru = slopes
+    cohesive = np.sqrt(cohesion / (cohesion + friction + 1e-12))
+    likeness = np.column_stack([2 * cohesive, np.arctan2(1, run), 0.5 * ru])
+    chosen, gaps = [], np.full(len(likeness), np.inf)
+    while len(chosen) < MOST_SEARCHED and gaps.max() > 0.02**2:
+        chosen.append(gaps.argmax())
+        gaps = np.minimum(gaps, np.sum((likeness - likeness[chosen[-1]]) ** 2, axis=1))
+    circles, factors = _searched(slopes[:, chosen])[1], np.empty(len(likeness))
+    for rows in _blocks(len(likeness), _BORROWED_CIRCLES):
+        gaps = np.sum(likeness[chosen] ** 2, axis=1) - 2 * likeness[rows] @ likeness[chosen].T
+        nearest = np.argsort(gaps, axis=1)[:, :_BORROWED_CIRCLES]
+        factors[rows] = _factors(circles[nearest], *slopes[:, rows, None, None]).min(axis=1)
+    return factors
+
+
+def _blocks(slopes: int, circles_each: int) -> list[Ints]:
+    count = 1 + slopes * circles_each // _CIRCLES_AT_ONCE
+    return np.array_split(np.arange(slopes), count)
+
+
+def _least(slopes: Floats, first_circles: Floats, neighbours: Floats) -> tuple[Floats, Floats]:
     each = np.arange(slopes.shape[1])
     circles = np.broadcast_to(first_circles, (len(each), *first_circles.shape))
     for refinement in range(_REFINEMENTS):
-        factors = _factors(circles, *slopes)
+        factors = _factors(circles, *slopes[:, :, None, None])
         best = circles[each, factors.argmin(axis=1)]
         step = 0.12 * 0.8**refinement
         circles = np.clip(best[:, None] + step * neighbours, (0, 0, 0.005), 1)
-    return factors.min(axis=1)
+    return factors.min(axis=1), best
 
 
-def _factors(
-    circles: Floats, cohesion: Floats, friction: Floats, run: Floats, ru: Floats
-) -> Floats:
-    """`circles` is (slopes, circles, 3) and the rest are (slopes, 1, 1)."""
+def _arcs(circles: Floats, run: Floats) -> tuple[Floats, Floats, Floats, Floats]:
+    """Where each circle comes out, its radius, its inclination there, and half of its angle."""
     before, behind, bulge = np.split(circles, 3, axis=-1)
     reach = 2 + run
     start, end = -reach * before**2, run + reach * behind**2 + 1e-3
     chord_angle = np.arctan2(1, end - start)
     half_arc = bulge * (np.pi / 2 - chord_angle)
     radius = np.hypot(1, end - start) / (2 * np.sin(half_arc))
-    first = chord_angle - half_arc
+    return start, radius, chord_angle - half_arc, half_arc
+
+
+def _factors(
+    circles: Floats, cohesion: Floats, friction: Floats, run: Floats, ru: Floats
+) -> Floats:
+    """`circles` is (slopes, circles, 3) and the rest are (slopes, 1, 1)."""
+    start, radius, first, half_arc = _arcs(circles, run)
     edge_angle = first + 2 * half_arc * np.linspace(0, 1, _SLICES + 1)
     base_angle = edge_angle[..., 1:] - half_arc / _SLICES
     sin, cos = np.sin(base_angle), np.cos(base_angle)

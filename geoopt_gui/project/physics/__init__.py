@@ -1,0 +1,1 @@
+"""A model, held against the classical check and the trends that physics expects."""

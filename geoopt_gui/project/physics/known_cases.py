@@ -1,0 +1,131 @@
+"""The classical check scored on the known cases beside the model, and the trends it reverses."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+import numpy as np
+
+from geoopt_gui.arrays import Flags, Floats
+from geoopt_gui.i18n import _
+from geoopt_gui.learning.cases import Variable
+from geoopt_gui.learning.evaluation.scores import unseen_answers
+from geoopt_gui.learning.model.prediction import Estimate, likeliest
+from geoopt_gui.progress import Job, Progress
+from geoopt_gui.project.models import NamedModel
+from geoopt_gui.project.physics.opinions import SecondOpinion, second_opinions
+from geoopt_gui.project.physics.values import findings_for, study_values
+from geoopt_gui.studies.physics import expectation
+from geoopt_gui.studies.study import Finding
+from geoopt_gui.studies.thresholds import Thresholds
+
+BACKGROUND_ROWS = 60
+# A wrong-way stretch is named once it moves the answer by this share of the target's deviation.
+LEAST_REVERSAL = 0.2
+
+
+@dataclass(frozen=True)
+class Trend:
+    """One expected trend, and the stretch of the input over which the model most goes against it.
+
+    `direction` is 1 where the target should rise. `change` is the wrong-way move from `start` to
+    `end`, in the target's unit or in grades.
+    """
+
+    target: Variable
+    input: Variable
+    direction: int
+    start: float
+    end: float
+    change: float
+    is_reversed: bool
+
+
+@dataclass(frozen=True, eq=False)
+class ScoredOpinion:
+    """A second opinion on cases whose `measured` values, on its scale, are known."""
+
+    opinion: SecondOpinion
+    measured: Floats
+
+    @property
+    def rows(self) -> Flags:
+        """Those that the model and every part of the check answered."""
+        said = [finding.values for finding in self.opinion.findings]
+        return ~np.isnan([self.measured, self.opinion.model, *said]).any(axis=0)
+
+
+@dataclass(frozen=True, eq=False)
+class PhysicsReview:
+    """What physics says of a model as a whole. `unmatched` classes could not be held against it."""
+
+    study: str
+    trends: tuple[Trend, ...]
+    scored: tuple[ScoredOpinion, ...]
+    unmatched: tuple[Variable, ...]
+
+
+def reviewing_physics(model: NamedModel, edits: Thresholds) -> Job[PhysicsReview]:
+    trained, trends = model.trained, []
+    cases = trained.cases
+    if not len(cases):
+        return PhysicsReview(model.study, (), (), ())
+    for index in range(len(cases.targets)):
+        yield Progress(0.5 * index / len(cases.targets), _("Checking the physics"))
+        trends += _trends(model, index)
+    yield Progress(0.5, _("Checking the physics"))
+    findings = findings_for(model, cases.x, study_values(model, cases.x), edits)
+    estimates = [
+        Estimate(target, likeliest(answers) if target.levels else answers)
+        for target, answers in zip(cases.targets, unseen_answers(trained), strict=True)
+    ]
+    scored = scored_opinions(model, estimates, cases.y, findings, edits)
+    opinions = second_opinions(model, estimates, findings, edits)
+    spoken_of = {it.target for it in findings} - {it.target.name for it in opinions}
+    unmatched = tuple(target for target in cases.targets if target.name in spoken_of)
+    return PhysicsReview(model.study, tuple(trends), scored, unmatched)
+
+
+def scored_opinions(
+    model: NamedModel,
+    estimates: list[Estimate],
+    measured: Floats,
+    findings: tuple[Finding, ...],
+    edits: Thresholds,
+) -> tuple[ScoredOpinion, ...]:
+    """`measured` is (rows, targets)."""
+    truths = [Estimate(it.target, y) for it, y in zip(estimates, measured.T, strict=True)]
+    pairs = zip(
+        second_opinions(model, estimates, findings, edits),
+        second_opinions(model, truths, findings, edits),
+        strict=True,
+    )
+    scored = (ScoredOpinion(opinion, truth.model) for opinion, truth in pairs)
+    return tuple(each for each in scored if each.rows.any())
+
+
+def _trends(model: NamedModel, index: int) -> Iterator[Trend]:
+    """From the mean answer over known cases, as an input crosses the middle 90 % of its values."""
+    trained = model.trained
+    cases, target = trained.cases, trained.cases.targets[index]
+    expected = expectation(model.study, target.name).trends
+    if target.levels and not target.graded:
+        return
+    known = cases.x[cases.trains]
+    background = known[:: 1 + len(known) // BACKGROUND_ROWS]
+    for column, variable in enumerate(cases.inputs):
+        values = known[~np.isnan(known[:, column]), column]
+        if variable.name not in expected or variable.levels or len(np.unique(values)) < 2:
+            continue
+        grid = np.quantile(values, np.linspace(0.05, 0.95, 7), method="nearest")
+        x = np.tile(background, (len(grid), 1, 1))
+        x[:, :, column] = grid[:, None]
+        answers = trained.answers(np.concatenate(x))[index]
+        if target.levels:
+            answers = answers @ np.arange(len(target.levels))
+        curve = expected[variable.name] * answers.reshape(len(grid), -1).mean(axis=1)
+        end = int(np.argmax(np.maximum.accumulate(curve) - curve))
+        start = int(np.argmax(curve[: end + 1]))
+        change = float(curve[start] - curve[end])
+        is_reversed = bool(change > LEAST_REVERSAL * np.nanstd(cases.y[:, index]))
+        direction = expected[variable.name]
+        yield Trend(target, variable, direction, grid[start], grid[end], change, is_reversed)
