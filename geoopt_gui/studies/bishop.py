@@ -109,9 +109,10 @@ def _borrowed(slopes: Floats) -> Floats:
     cohesion, friction, run, ru = slopes
     cohesive = np.sqrt(cohesion / (cohesion + friction + 1e-12))
     likeness = np.column_stack([2 * cohesive, np.arctan2(1, run), 0.5 * ru])
-    chosen, gaps = [], np.full(len(likeness), np.inf)
+    chosen: list[int] = []
+    gaps = np.full(len(likeness), np.inf)
     while len(chosen) < MOST_SEARCHED and gaps.max() > 0.02**2:
-        chosen.append(gaps.argmax())
+        chosen.append(int(gaps.argmax()))
         gaps = np.minimum(gaps, np.sum((likeness - likeness[chosen[-1]]) ** 2, axis=1))
     circles, factors = _searched(slopes[:, chosen])[1], np.empty(len(likeness))
     for rows in _blocks(len(likeness), _BORROWED_CIRCLES):

@@ -165,7 +165,7 @@ def _disagreements(opinion: SecondOpinion, rows: np.ndarray) -> list[str]:
             check=check_text(opinion, row),
             limit=opinion.limit[row],
         )
-        for row in rows
+        for row in rows.tolist()
     ]
 
 

@@ -51,7 +51,7 @@ class ScoredOpinion:
     def rows(self) -> Flags:
         """Those that the model and every part of the check answered."""
         said = [finding.values for finding in self.opinion.findings]
-        return ~np.isnan([self.measured, self.opinion.model, *said]).any(axis=0)
+        return ~np.isnan(np.sum([self.measured, self.opinion.model, *said], axis=0))
 
 
 @dataclass(frozen=True, eq=False)
@@ -65,8 +65,8 @@ class PhysicsReview:
 
 
 def reviewing_physics(model: NamedModel, edits: Thresholds) -> Job[PhysicsReview]:
-    trained, trends = model.trained, []
-    cases = trained.cases
+    trained, cases = model.trained, model.trained.cases
+    trends: list[Trend] = []
     if not len(cases):
         return PhysicsReview(model.study, (), (), ())
     for index in range(len(cases.targets)):
