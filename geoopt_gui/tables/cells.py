@@ -10,7 +10,14 @@ import numpy as np
 from numpy.typing import NDArray
 
 from geoopt_gui.arrays import Floats
-from geoopt_gui.tables.notation import INVISIBLE, PERCENTAGE, measure, plain, readings
+from geoopt_gui.tables.notation import (
+    DECIMAL_COMMA,
+    INVISIBLE,
+    PERCENTAGE,
+    measure,
+    plain,
+    readings,
+)
 from geoopt_gui.tables.sheet import Cell, Cells, DecimalMark
 
 NO_STORED_VALUE = "#NO VALUE!"
@@ -75,9 +82,10 @@ def kind_of(cell: Cell) -> Kind:
         return Kind.EMPTY
     if not isinstance(cell, str):
         return Kind.NUMBER
-    if PERCENTAGE.fullmatch(cell):
-        return Kind.NUMBER
-    return Kind.TEXT if _CODE.match(cell) else _kind_of_text(cell)
+    if _CODE.match(cell):
+        return Kind.TEXT
+    is_numeral = DECIMAL_COMMA.fullmatch(cell) or PERCENTAGE.fullmatch(cell)
+    return Kind.NUMBER if is_numeral else _kind_of_text(cell)
 
 
 @lru_cache(maxsize=4096)

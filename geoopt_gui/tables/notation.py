@@ -3,9 +3,8 @@
 import math
 import re
 import unicodedata
-from dataclasses import dataclass, replace
 from functools import lru_cache
-from typing import Literal
+from typing import Literal, NamedTuple
 
 from geoopt_gui.tables.units import RUN_PER_RISE, factor, known_unit
 
@@ -26,7 +25,8 @@ _PLAIN_FORMS = str.maketrans(
     | {"’": "'", "〜": "~"}
 )
 
-# As a workbook's format gives them, by the thousand.
+# These two fill whole columns, so they get short cuts.
+DECIMAL_COMMA = re.compile(r"-?\d{1,15},\d{1,20}", re.ASCII)
 PERCENTAGE = re.compile(r"-?\d{1,15}(?:\.\d+)?%", re.ASCII)
 _N = r"\d+(?:[.,]\d+)?"
 _MINUTES = re.compile(
@@ -51,8 +51,7 @@ _FORMULA = re.compile(
 Form = Literal["number", "minutes", "range", "hyphen", "formula"]
 
 
-@dataclass(frozen=True)
-class Measure:
+class Measure(NamedTuple):
     """One value as a cell states it. A formula means `constant` + `value` × `symbol`.
 
     The form `hyphen` is a range such as 3-5, which could also be a name.
@@ -76,6 +75,9 @@ def plain(text: str) -> str:
 @lru_cache(maxsize=4096)
 def readings(text: str) -> tuple[float | None, float | None, str]:
     """The number with a decimal point, the number with a decimal comma, and what follows it."""
+    if DECIMAL_COMMA.fullmatch(text):
+        may_group = text[-4:-3] == "," and _DIGITS["."].fullmatch(text.lstrip("-"))
+        return float(text.replace(",", "")) if may_group else None, _decimal(text), ""
     match = _QUANTITY.fullmatch(_TIMES_TEN.sub(r"e\1", plain(text)))
     if not match:
         return None, None, ""
@@ -109,22 +111,24 @@ def measure(text: str, comma: bool = False) -> Measure | None:
             return Measure(mean.value, mean.unit or ends[1].unit, "range")
     if found := _TOLERANCE.fullmatch(text):
         middle = _single(found[1] + found[2], comma) or _single(found[1], comma)
-        return replace(middle, form="range") if middle and (middle.unit or not found[2]) else None
+        return middle._replace(form="range") if middle and (middle.unit or not found[2]) else None
     if ends := _ends(text, comma):
         low, high = ends
-        return replace(high, value=(low.value + high.value) / 2)
+        return high._replace(value=(low.value + high.value) / 2)
     return _formula(text)
 
 
 def _single(text: str, comma: bool) -> Measure | None:
     with_point, with_comma, suffix = readings(text)
     value = with_comma if comma and with_comma is not None else with_point
+    if value is not None and not suffix:
+        return Measure(value)
     if value is None:
         # Alone, 3,5 may be a list. With a unit it is a number.
         value = with_comma if suffix else None
     # 2020年 and 3月 are dates, and 0.5a has a footnote.
     unit = "" if suffix in ("年", "月", "日", "a") else known_unit(suffix)
-    if value is not None and (unit or not suffix) and not suffix.startswith(("(", "/", "1")):
+    if value is not None and unit and not suffix.startswith(("(", "/", "1")):
         return Measure(value, unit)
     text = plain(text)
     if found := _MINUTES.fullmatch(text):

@@ -30,6 +30,7 @@ _SPACE_IN_CHINESE = re.compile(r"(?<=[一-鿿]) ")
 _SUBTOTAL = re.compile(
     r".{0,30}(?:\b(?:sub|grand)[- ]?total\b|[合小总總][计計])\W*(?:[(:-].{0,30})?", re.IGNORECASE
 )
+_NO_DIGITS = str.maketrans("0123456789", " " * 10)
 _AROUND_A_GROUP = re.compile(r"^[\W值]*(?:(?:of|for) )?|[\W值]+$")
 _LABEL = re.compile(
     rf"(?:(?P<sure>{_SURE_LABEL})|{_DOUBTFUL_LABEL})\.?"
@@ -87,7 +88,8 @@ def _subtotals(
         texts = set(own[is_text[:, column]])
         if len(changes := np.flatnonzero(own[1:] != own[:-1]) + 1) <= 2 * len(rows) / 3:
             starts.update(changes.tolist() if len(changes) <= 3 * len(texts) else ())
-        if not ANY_WORD.search("\n".join(texts)):
+        # Without their digits, IDs come down to a few stems.
+        if not ANY_WORD.search("\n".join(set("\n".join(texts).translate(_NO_DIGITS).split()))):
             continue
         worded = {text for text in texts if ANY_WORD.search(text)}
         uses = Counter(own.tolist())
@@ -143,7 +145,9 @@ def _labels(cells: Cells, kinds: Kinds, rows: Ints) -> dict[int, tuple[int, bool
     worded[-LONGEST_FOOTER:] = True
     labels = {}
     for row, column in zip(rows[worded].tolist(), starts[worded].tolist(), strict=True):
-        if match := _label(cell_text(cells[row, column])):
+        text = cell_text(cells[row, column])
+        is_id = text[-1:].isdigit() and text.isalnum()
+        if not is_id and (match := _label(text)):
             labels[row] = column, bool(match["sure"])
     # The last row's label may stand at its end, under Remarks.
     column = int(np.flatnonzero(kinds[rows[-1]])[-1])

@@ -18,7 +18,7 @@ from geoopt_gui.tables.cells import (
     plain_numbers,
 )
 from geoopt_gui.tables.matching import split_unit
-from geoopt_gui.tables.notation import PERCENTAGE, Measure, measure, plain, readings
+from geoopt_gui.tables.notation import DECIMAL_COMMA, PERCENTAGE, Measure, measure, plain, readings
 from geoopt_gui.tables.parsing.gap_codes import gap_codes
 from geoopt_gui.tables.parsing.measures import Findings, ReadColumn, with_measures
 from geoopt_gui.tables.sheet import Cells, DecimalMark, cell_text
@@ -147,7 +147,8 @@ class RawColumn:
 
     def _holds_labels(self) -> bool:
         """Whether cells that could be values are names or classes, as the other cells show."""
-        if np.isfinite(self.numbers).any():
+        numerals = (DECIMAL_COMMA.fullmatch(t) or PERCENTAGE.fullmatch(t) for t in self.irregular)
+        if np.isfinite(self.numbers).any() or any(numerals):
             return False
         texts = [text for text in self.irregular if kind_of(text) >= Kind.NUMBER]
         measures = [found for text in texts if (found := measure(text))]
