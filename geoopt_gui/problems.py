@@ -2,7 +2,7 @@
 
 import warnings
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Literal
 
 Severity = Literal["notice", "warning", "error"]
@@ -16,9 +16,10 @@ def column_letters(column: int) -> str:
 
 @dataclass(frozen=True)
 class Problem:
-    """`message` is already translated, so problems are found again rather than saved.
+    """Something that the user should know of, and where it is.
 
-    `row` and `column` count from 0 on the sheet.
+    `message` is already translated, so problems are found again rather than saved. `row` and
+    `column` count from 0 on the sheet. `count` is the number of cells that it stands for.
     """
 
     code: str
@@ -27,6 +28,7 @@ class Problem:
     sheet: str = ""
     row: int | None = None
     column: int | None = None
+    count: int = field(default=1, kw_only=True)
 
     @property
     def place(self) -> str:

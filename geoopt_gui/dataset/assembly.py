@@ -1,40 +1,48 @@
 """From a dataset's roles and row states to arrays."""
 
+from collections.abc import Mapping
 from functools import cached_property
-from typing import TYPE_CHECKING
 
 import numpy as np
 import pandas as pd
 
 from geoopt_gui.arrays import Flags, Floats, Ints
-from geoopt_gui.dataset.labels import hazard_ranks, is_text, levels_of, places
-from geoopt_gui.dataset.roles import Role
+from geoopt_gui.dataset.labels import hazard_ranks, is_text, levels_of, places, plain_hazard_ranks
+from geoopt_gui.dataset.roles import ColumnRole, Role, RowState, rows_in, training_frame
 from geoopt_gui.dataset.values import TableValues
 from geoopt_gui.learning.cases import Cases, Variable
-from geoopt_gui.studies import STUDIES
-from geoopt_gui.studies.study import Derivation
+from geoopt_gui.studies.study import Derivation, Study
+from geoopt_gui.tables.columns import Column
 from geoopt_gui.tables.matching import split_unit
-
-if TYPE_CHECKING:
-    from geoopt_gui.dataset.dataset import Dataset
+from geoopt_gui.tables.sheet import Table
 
 
 class Assembly:
-    """Its arrays have a row for every row of the table. `cases` has those that are used."""
+    """A table's inputs and targets as arrays, with a row for every row of the table.
 
-    def __init__(self, dataset: "Dataset") -> None:
-        self.dataset = dataset
-        self.study = STUDIES[dataset.study]
-        self.values = TableValues(dataset.table, self.study, dataset.roles)
-        self.held_out = dataset.rows_in("held_out")
-        self.wrong = dataset.rows_in("wrong")
+    `cases` has only the rows that are used.
+    """
+
+    def __init__(
+        self,
+        table: Table,
+        study: Study,
+        roles: tuple[ColumnRole, ...],
+        row_states: Mapping[int, RowState],
+        named: tuple[str, ...],
+    ) -> None:
+        self.table, self.study, self.roles, self.named = table, study, roles, named
+        self.row_states = row_states
+        self.values = TableValues(table, study, roles)
+        self.held_out = rows_in(table, row_states, "held_out")
+        self.wrong = rows_in(table, row_states, "wrong")
         input_names, target_names = self._names("input"), self._names("target")
         self.impossible = {
             name: self.values.impossible(name) & ~self.wrong
             for name in (*input_names, *target_names)
         }
         self.kept_out: Flags = np.any([self.wrong, *self.impossible.values()], axis=0)
-        self.kept_out &= ~dataset.rows_in("included", "wrong")
+        self.kept_out &= ~rows_in(table, row_states, "included", "wrong")
         self.inputs = tuple(self._variable(name, is_target=False) for name in input_names)
         self.targets = tuple(self._variable(name, is_target=True) for name in target_names)
         self.x, self.y = self.values.matrix(self.inputs), self.values.matrix(self.targets)
@@ -47,6 +55,10 @@ class Assembly:
     def used(self) -> Flags:
         return ~(self.wrong | self.kept_out | self.unanswered)
 
+    @property
+    def training_frame(self) -> pd.DataFrame:
+        return training_frame(self.table, self.row_states)
+
     @cached_property
     def trusted_values(self) -> dict[str, Floats]:
         """The study's columns, without the rows that are wrong or impossible."""
@@ -55,7 +67,7 @@ class Assembly:
 
     @cached_property
     def cases(self) -> Cases:
-        table = self.dataset.table
+        table, (groups, sites) = self.table, self._groups()
         every = Cases(
             self.inputs,
             self.targets,
@@ -64,21 +76,22 @@ class Assembly:
             table.frame.index.to_numpy(np.int64),
             self.values.names,
             self.held_out,
-            self.dataset.rows_in("poor_fit"),
-            self._groups(),
+            rows_in(table, self.row_states, "poor_fit"),
+            groups,
             table.synthetic,
+            sites,
         )
         return every if self.used.all() else every.take(np.flatnonzero(self.used))
 
     def _names(self, use: Role) -> list[str]:
-        names = [role.name for role in self.dataset.roles if role.role == use]
+        names = [role.name for role in self.roles if role.role == use]
         outputs = {column.key for column in self.study.outputs}
         names += [
             key
             for key, derivation in self.values.derivations.items()
             if (key in outputs) == (use == "target") and self._is_wanted(derivation)
         ]
-        order = dict.fromkeys((*self.dataset.named, *self.study.columns, *names))
+        order = dict.fromkeys((*self.named, *self.study.columns, *names))
         return [name for name in order if name in names]
 
     def _is_wanted(self, derivation: Derivation) -> bool:
@@ -87,7 +100,7 @@ class Assembly:
             return False
         sources = [column.key for column in self.study.sources if column.key in derivation.needs]
         uses = {self.values.by_name[key].role for key in sources}
-        return derivation.key in self.dataset.named or uses == {"source"}
+        return derivation.key in self.named or uses == {"source"}
 
     def _variable(self, name: str, is_target: bool) -> Variable:
         role = self.values.by_name.get(name)
@@ -95,27 +108,35 @@ class Assembly:
         symbol, stated_unit = (column.symbol, "") if column else split_unit(name)
         is_numbered = column is not None and column.is_class
         if role and (role.is_class or (is_text(self.values.cells(name)) and not is_numbered)):
-            cells, trusted = self.values.cells(name), ~(self.wrong | self.kept_out)
-            levels = levels_of(cells[trusted & ~self.held_out], column)
-            if is_target:
-                tested = cells[trusted & self.held_out]
-                levels += levels_of(tested[np.isnan(places(tested, levels, column))], column)
-            ranks = hazard_ranks(levels, column)
-            is_graded = ranks is not None and ranks == sorted(ranks)
-            return Variable(name, symbol if column else name, levels=levels, graded=is_graded)
-        if column:
-            return Variable(name, symbol, column.unit, low=column.low, high=column.high)
-        return Variable(name, symbol, self.values.by_name[name].unit or stated_unit)
+            return self._with_levels(role, column, is_target)
+        low, high = self.values.limits(name)
+        unit = column.unit if column else self.values.by_name[name].unit or stated_unit
+        return Variable(name, symbol, unit, low=low, high=high)
 
-    def _groups(self) -> Ints | None:
-        headers = [role.header for role in self.dataset.roles if role.role == "group"]
-        if not headers:
-            return None
-        frame = self.dataset.table.frame[headers]
+    def _with_levels(self, role: ColumnRole, column: Column | None, is_target: bool) -> Variable:
+        cells, trusted = self.values.cells(role.name), ~(self.wrong | self.kept_out)
+        levels = levels_of(cells[trusted & ~self.held_out], column)
+        by_hazard = is_target and role.by_hazard and column is None
+        if by_hazard and (ranks := plain_hazard_ranks(levels, role.header)):
+            levels = tuple(levels[place] for place in np.argsort(ranks))
+        if is_target:
+            tested = cells[trusted & self.held_out]
+            levels += levels_of(tested[np.isnan(places(tested, levels, column))], column)
+        ranks = (
+            plain_hazard_ranks(levels, role.header) if by_hazard else hazard_ranks(levels, column)
+        )
+        is_graded = ranks is not None and ranks == sorted(ranks)
+        symbol = column.symbol if column else role.name
+        return Variable(role.name, symbol, levels=levels, graded=is_graded)
+
+    def _groups(self) -> tuple[Ints | None, tuple[str, ...]]:
+        """Each row's group, and each group's name. A row with no site is a group of its own."""
+        if not any(role.role == "group" for role in self.roles):
+            return None, ()
         # Numbered in the order of the training rows, so that held-out rows shift no fold.
         order = np.argsort(self.held_out | ~self.used, kind="stable")
-        numbers = frame.iloc[order].groupby(headers, sort=False).ngroup().to_numpy(float)
-        numbers = np.where(np.isnan(numbers), -1 - np.arange(len(frame)), numbers)
-        groups = np.empty(len(frame), np.int64)
-        groups[order] = pd.factorize(numbers)[0]
-        return groups
+        sites = self.values.sites
+        numbers, names = pd.factorize(np.array([sites[row] or row for row in order], object))
+        groups = np.empty(len(sites), np.int64)
+        groups[order] = numbers
+        return groups, tuple(name if isinstance(name, str) else "" for name in names)

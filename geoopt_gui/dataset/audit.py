@@ -7,10 +7,12 @@ import pandas as pd
 
 from geoopt_gui.arrays import Flags, Floats, Ints
 from geoopt_gui.dataset.assembly import Assembly
-from geoopt_gui.dataset.column_kinds import MOST_LEVELS, gives_away, is_called_a_name
-from geoopt_gui.dataset.dataset import Dataset
+from geoopt_gui.dataset.column_kinds import MOST_LEVELS, is_called_a_name
+from geoopt_gui.dataset.leak_audit import leak_problems
 from geoopt_gui.dataset.recognition import absent_inputs
+from geoopt_gui.dataset.roles import rows_in
 from geoopt_gui.i18n import _, name_list
+from geoopt_gui.learning.training.readiness import LEAST_ROWS
 from geoopt_gui.problems import Problem
 from geoopt_gui.studies.study import full_name
 from geoopt_gui.tables.columns import Column
@@ -20,18 +22,19 @@ _MOST_CATEGORIES = 200
 _DISAGREEMENT = 0.1
 
 
-def audit(dataset: Dataset) -> Iterator[Problem]:
-    data = dataset.assembly
+def audit(data: Assembly) -> Iterator[Problem]:
     yield from _missing_roles(data)
     yield from _study_columns(data)
     yield from data.values.unit_problems()
     yield from _derived_columns(data)
     yield from _unused_columns(data)
-    yield from _giveaways(data)
+    yield from leak_problems(data)
+    yield from _grouping(data)
     yield from _cells(data)
     yield from _synonyms(data)
     if data.inputs and data.targets:
         yield from _left_out_rows(data)
+        yield from _too_few_rows(data)
         yield from _variety(data)
         yield from _duplicates(data)
         yield from _scaled_rows(data)
@@ -58,16 +61,16 @@ def _study_columns(data: Assembly) -> Iterator[Problem]:
     extras = [variable.name for variable in data.inputs if variable.name not in study.columns]
     if study.takes_standard and len(extras) == len(inputs):
         return
-    if not data.dataset.table.has_header and len(extras) < len(inputs):
+    if not data.table.has_header and len(extras) < len(inputs):
         message = _("The table has no header, so its columns are taken in this order: {names}.")
-        keyed = (study.columns[role.key] for role in data.dataset.roles if role.key)
+        keyed = (study.columns[role.key] for role in data.roles if role.key)
         yield Problem("matched-by-position", message.format(names=_listed(keyed)))
     if absent := absent_inputs(study, inputs):
         message = _("These inputs of the study are absent, so it goes without them: {names}.")
         yield Problem("absent-inputs", message.format(names=_listed(absent)), "notice")
     targets = {variable.name for variable in data.targets}
     absent = [column for column in study.targets if column.key not in targets]
-    if absent and targets and not (study.any_target or targets & set(data.dataset.named)):
+    if absent and targets and not (study.any_target or targets & set(data.named)):
         message = _("These targets of the study will not be predicted: {names}.")
         yield Problem("absent-targets", message.format(names=_listed(absent)), "notice")
     if extras:
@@ -96,32 +99,28 @@ def _derived_columns(data: Assembly) -> Iterator[Problem]:
 
 
 def _unused_columns(data: Assembly) -> Iterator[Problem]:
-    frame = data.dataset.table.frame
+    frame = data.table.frame
     unused = [
         role.header
-        for role in data.dataset.roles
+        for role in data.roles
         if role.role in ("id", "ignored")
         and not (role.key or is_called_a_name(role.header))
         and frame[role.header].count()
     ]
-    if unused and not any(variable.name in data.dataset.named for variable in data.inputs):
+    if unused and not any(variable.name in data.named for variable in data.inputs):
         message = _("These columns are not inputs: {names}.")
         yield Problem("unused-columns", message.format(names=name_list(unused)), "notice")
 
 
-def _giveaways(data: Assembly) -> Iterator[Problem]:
-    roles, frame = data.dataset.roles, data.dataset.training_frame
-    for target in (role for role in roles if role.role == "target"):
-        for role in (role for role in roles if role.role in ("input", "ignored") and not role.key):
-            if not gives_away(frame, role.header, target.header, target.is_class):
-                continue
-            text = (
-                _("“{column}” gives away “{target}”. As an input it makes the scores worthless.")
-                if role.role == "input"
-                else _("“{column}” gives away “{target}”, so it is not an input.")
-            )
-            message = text.format(column=role.header, target=target.header)
-            yield data.values.problem("gives-away-target", message, "warning", role.name)
+def _grouping(data: Assembly) -> Iterator[Problem]:
+    for role in (role for role in data.roles if role.role == "group"):
+        message = _(
+            "“{header}” groups the cases: rows that share a value stay in one fold, so the scores "
+            "are those for a new site."
+        )
+        yield data.values.problem(
+            "grouped", message.format(header=role.header), "notice", role.name
+        )
 
 
 def _cells(data: Assembly) -> Iterator[Problem]:
@@ -160,6 +159,19 @@ def _left_out_rows(data: Assembly) -> Iterator[Problem]:
             "already scaled to 0–1, choose “My own table”."
         )
         yield Problem("no-rows", message, "error")
+
+
+def _too_few_rows(data: Assembly) -> Iterator[Problem]:
+    """Only a warning, since the cases still serve the classical check and the similar cases."""
+    rows = data.used & ~data.held_out & ~rows_in(data.table, data.row_states, "poor_fit")
+    answered = (np.column_stack([data.x, y])[rows & np.isfinite(y)] for y in data.y.T)
+    count = max(_row_codes(cases).max(initial=-1) + 1 for cases in answered)
+    if 0 < count < LEAST_ROWS:
+        message = _(
+            "Too few rows to train on: at least {least} different cases with a measured target "
+            "are needed, and there are {count}. Classical checks and similar cases still work."
+        )
+        yield Problem("too-few-rows", message.format(least=LEAST_ROWS, count=count))
 
 
 def _variety(data: Assembly) -> Iterator[Problem]:
@@ -238,7 +250,7 @@ def _on_rows(data: Assembly, code: str, text: str, rows: Flags) -> Problem:
 
 
 def _row_numbers(data: Assembly, rows: Flags) -> str:
-    numbers = data.dataset.table.frame.index[rows] + 1
+    numbers = data.table.frame.index[rows] + 1
     listed = name_list(map(str, numbers[:_MOST_ROWS_LISTED]))
     if len(numbers) <= _MOST_ROWS_LISTED:
         return listed

@@ -1,19 +1,24 @@
 """A study's classical check of a table of cases. No model is needed."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
 import numpy as np
 import pandas as pd
 
+from geoopt_gui.arrays import Flags
 from geoopt_gui.dataset.dataset import Dataset
-from geoopt_gui.dataset.new_cases import read_like
+from geoopt_gui.dataset.likeness import open_inputs
+from geoopt_gui.dataset.new_cases import read_like, refuse_foreign_units
+from geoopt_gui.dataset.questions import which_columns
+from geoopt_gui.dataset.roles import Matches
 from geoopt_gui.dataset.standard import Standard
 from geoopt_gui.dataset.values import TableValues
 from geoopt_gui.i18n import _, name_list
 from geoopt_gui.problems import Problem, ProblemError
 from geoopt_gui.progress import Job, Progress, finish
 from geoopt_gui.studies import CUSTOM, study_named
-from geoopt_gui.studies.study import Check, Finding, Study, Values, level_words
+from geoopt_gui.studies.study import Check, Finding, Study, Values, full_name, level_words
 from geoopt_gui.studies.thresholds import STANDARD, Thresholds
 from geoopt_gui.tables.sheet import Table
 
@@ -22,7 +27,7 @@ _RANGE_NAMES = "{name}_low", "{name}_high"
 
 @dataclass(frozen=True, eq=False)
 class ClassicalCheck:
-    """Each finding has a value for every row of the table that was checked."""
+    """The results of a study's check. Each finding has a value for every row of the table."""
 
     title: str
     notes: tuple[str, ...]
@@ -48,13 +53,21 @@ class ClassicalCheck:
 
 
 def classical_check(
-    cases: Dataset | Table, study: str, thresholds: Thresholds, known: Dataset | None = None
+    cases: Dataset | Table,
+    study: str,
+    thresholds: Thresholds,
+    known: Dataset | None = None,
+    matches: Matches | None = None,
 ) -> ClassicalCheck:
-    return finish(checking(cases, study, thresholds, known))
+    return finish(checking(cases, study, thresholds, known, matches))
 
 
 def checking(
-    cases: Dataset | Table, study: str, thresholds: Thresholds, known: Dataset | None = None
+    cases: Dataset | Table,
+    study: str,
+    thresholds: Thresholds,
+    known: Dataset | None = None,
+    matches: Matches | None = None,
 ) -> Job[ClassicalCheck]:
     """`known` are the cases on record, if `cases` are new ones."""
     declared = study_named(study)
@@ -66,35 +79,72 @@ def checking(
     if isinstance(cases, Dataset):
         read, known = cases.assembly.values, known or cases
     else:
-        read = read_like(cases, declared, (), known.roles if known else ())
+        read = read_like(cases, declared, (), known.roles if known else (), matches)
     values, problems = _possible_values(read, declared)
     known_values = known.assembly.trusted_values if known else values
+    withheld, reasons = _withheld(read, check)
+    problems += reasons
+    values = {key: np.where(withheld, np.nan, column) for key, column in values.items()}
     findings = yield from _findings(check, values, known_values, thresholds)
+    findings = tuple(finding.without(withheld) for finding in findings)
     title, notes = _(check.title), [_(check.note)]
     is_blank = np.isnan([finding.values for finding in findings])
 
     if declared.takes_standard and STANDARD in thresholds:
-        fuzzy, unanswered = _fuzzy_evaluation(read.table, Standard.of(thresholds[STANDARD]))
+        table = cases.table if isinstance(cases, Dataset) else cases
+        fuzzy, unanswered = _fuzzy_evaluation(table, Standard.of(thresholds[STANDARD]), matches)
         problems += unanswered
         note = _("Fuzzy evaluation gives the standard's grade of largest weighted membership.")
         if is_blank[0].all():
             return ClassicalCheck(_("Fuzzy evaluation"), (note,), read.names, fuzzy, (*problems,))
         findings, notes = (*findings, *fuzzy), [*notes, note]
-    if is_blank.any():
+    if is_blank[:, ~withheld].any():
         problems.append(Problem("check-incomplete", _(check.needs), "notice"))
     return ClassicalCheck(title, tuple(notes), read.names, findings, tuple(problems))
 
 
 def _possible_values(read: TableValues, study: Study) -> tuple[Values, list[Problem]]:
     values, problems = dict(read.values), list(read.unit_problems())
-    for column in (*study.inputs, *study.stand_ins):
+    outputs = {read.table.sheet_column(it.header) for it in read.roles if it.role == "target"}
+    refuse_foreign_units(it for it in problems if it.column not in outputs)
+    problems += [question.problem for question in which_columns(read)]
+    for column in (*study.inputs, *study.stand_ins, *study.sources):
         key = column.key
         if key in read.by_name and read.by_name[key].key and column.levels:
             problems += read.unread_problems(key, values[key], level_words(column))
-        if (impossible := column.impossible(values[key])).any():
-            problems += read.impossible_problems(key, impossible, _("The check goes without it."))
+        elif (unread := read.unread(key) & np.isnan(values[key])).any():
+            problems += _unread_problems(read, key, unread)
+        if column not in study.sources and (impossible := column.impossible(values[key])).any():
+            outcome = _("The check gives no result that rests on it.")
+            problems += read.impossible_problems(key, impossible, outcome)
             values[key] = np.where(impossible, np.nan, values[key])
     return values, problems
+
+
+def _unread_problems(read: TableValues, key: str, rows: Flags) -> Iterator[Problem]:
+    typed, name = read.table.typed(read.by_name[key].header), full_name(read.study.columns[key])
+    text = _("{name} cannot be read, so the check gives no result that rests on it.")
+    quoting = _("“{cell}” cannot be read as {name}, so the check gives no result that rests on it.")
+    return read.cell_problems(
+        "unread-value",
+        key,
+        rows,
+        lambda row: (quoting if typed[row] else text).format(cell=typed[row], name=name),
+    )
+
+
+def _withheld(read: TableValues, check: Check) -> tuple[Flags, list[Problem]]:
+    """The rows in which the check would do without a value that the table gives, or may give."""
+    rows, problems = np.zeros(len(read.table.frame), bool), []
+    open_keys = open_inputs(read)
+    for key in check.optional:
+        rows |= read.unread(key) | read.study.columns[key].impossible(read.values[key])
+        if key in open_keys:
+            rows[:] = True
+            text = _("The check waits until you say which column is {name}, or that none is.")
+            message = text.format(name=full_name(read.study.columns[key]))
+            problems.append(Problem("check-waits", message))
+    return rows, problems
 
 
 def _findings(
@@ -115,9 +165,10 @@ def _joined(parts: tuple[Finding, ...]) -> Finding:
 
 
 def _fuzzy_evaluation(
-    table: Table, standard: Standard
+    table: Table, standard: Standard, matches: Matches | None
 ) -> tuple[tuple[Finding, ...], list[Problem]]:
-    x = read_like(table, CUSTOM, standard.indicators, ()).matrix(standard.indicators)
+    read = read_like(table, CUSTOM, standard.indicators, (), matches)
+    x = read.matrix(standard.indicators)
     shares = standard.memberships(x)
     grade = np.where(np.isnan(x).any(axis=1), np.nan, shares.argmax(axis=1))
     findings = [
@@ -131,4 +182,7 @@ def _fuzzy_evaluation(
     names = name_list(indicator.name for indicator, missing in gaps if missing.any())
     message = _("Fuzzy evaluation needs every indicator, and some cases lack: {names}.")
     problem = Problem("check-incomplete", message.format(names=names), "notice")
-    return tuple(findings), [problem] if names else []
+    problems = [problem] if names else []
+    for indicator, column in zip(standard.indicators, x.T, strict=True):
+        problems += read.unread_problems(indicator.name, column, indicator.levels)
+    return tuple(findings), problems

@@ -1,46 +1,37 @@
-"""Telling names, remarks and copies of the target from columns that are worth learning from."""
+"""Telling names, sites and remarks from columns that are worth learning from."""
 
 import re
 
 import numpy as np
 import pandas as pd
 
-from geoopt_gui.arrays import Floats
+from geoopt_gui.dataset import vocabulary
 from geoopt_gui.dataset.labels import is_text
-from geoopt_gui.tables.matching import simplified, split_unit
+from geoopt_gui.dataset.vocabulary import Terms, words_of
+from geoopt_gui.learning.training.readiness import LEAST_ROWS
+from geoopt_gui.tables.matching import split_unit
 
 MOST_LEVELS = 50
-_LEAST_ROWS_TO_TELL, _ENOUGH_ROWS_TO_TELL = 10, 2000
-_SAME_R2 = 0.99998
+_MOST_CODES = 12
+_MOST_SHARE_OF_ONE_SITE = 0.8
 
-_NUMBERING = re.compile(
-    r"(^|[\W_])(no|nr|id|serial|name)\W*$|(?-i:[a-z](ID|Id|No)\.?$)|#$|^unnamed: \d+$"
-    r"|^(case|sample|specimen|face|panel|site|mine|borehole|station)([\W_]?num(ber)?)?$"
-    r"|^(number|index|idx|seq|row|s/n)$|名称$|序号|编号|代号|[孔点样面站井组]号|^(工作面|样本)$",
-    re.I,
+_ID = re.compile(r"(^| )(id|serial)$|^unnamed \d+$|^(idx|seq|row|s n)$|序号|编号|代号")
+_NUMBERED = re.compile(r"(^| )(no|nr|name|#)$|^(number|index)$|名称$|[孔点样面站井组]号")
+_NAME_ENDING = re.compile(r" ?((?<![a-z])(id|no|nr|num|number|name|code)s?|#|名称?|[编代序]?号)$")
+_CASE = Terms("case|sample|specimen|test|record", "样本|样品|试样|案例")
+# With numbers under them, these words mean a size or a position.
+_MAY_BE_MEASURED = Terms("area|field|location|earthquake|quake|event", "位置|地震")
+_MEASURING = Terms(
+    r"^[xyzth]\d*$|depth|height|length|distance|angle|dip|time|age|day|year|cycle|load",
+    "深|距|[高厚长角温]度|倾角|时间|天数|龄期|次数",
 )
-_MEASURING = re.compile(
-    r"^[xyzth]\d*$|(^|[\W_])(depth|height|length|distance|angle|dip|time|age|day|year|cycle|load)s?"
-    r"($|[\W_])|深|距|[高厚长角温]度|倾角|时间|天数|龄期|次数",
-    re.I,
-)
-_MATERIAL = re.compile(r"(^|[\W_])(rock|soil|lithology)[\W_]|soil$|^(岩[石性层土]|土层)", re.I)
+_MATERIAL = re.compile(r"(^| )(rock|soil|lithology) |soil$|^(岩[石性层土]|土层)")
 _DATE = re.compile(r"\d{4}[-/]\d\d?[-/]\d")
-_RESULT = re.compile(
-    r"(^|[\W_])(pred|predicted|prediction|forecast|fitted|(relative|absolute) error)($|[\W_])"
-    r"|预测|预计|(相对|绝对)误差",
-    re.I,
+_RESULT = Terms(
+    "pred|predicted|prediction|forecast|fitted|(?:relative|absolute) error",
+    "(?<!待)预测(?!目标)|预计|(?:相对|绝对)误差",
 )
-_NAMING = re.compile(
-    r"(^|[\W_])(site|location|mine|project|station|area|face|panel|borehole|well)s?\W*$"
-    r"|^(site|location|name)[\W_]|(名|矿区|矿井|煤矿|地点|位置|工程|观测站|乡镇|县)$",
-    re.I,
-)
-_REMARKING = re.compile(
-    r"(^|[\W_])(remark|note|comment|reference|ref|source|reporter|author|date|time)s?($|[\W_])"
-    r"|备注|来源|文献|说明|日期|时间",
-    re.I,
-)
+_REMARK = Terms("remark|note|comment|date|time", "备注|说明|日期|时间")
 
 
 def is_remark(cells: pd.Series) -> bool:
@@ -48,83 +39,136 @@ def is_remark(cells: pd.Series) -> bool:
         return False
     first = cells.iloc[:50].dropna().tolist()
     is_date = first and all(map(_DATE.match, first))
-    return bool(is_date or _REMARKING.search(simplified(str(cells.name))))
+    header = str(cells.name)
+    return bool(is_date or _REMARK.names(header) or _is_called_a_source(header))
 
 
 def is_result(header: str) -> bool:
     """Papers' tables often hold an earlier model's answers beside the measured ones."""
-    return bool(_RESULT.search(simplified(header)))
+    return _RESULT.names(header)
 
 
 def is_called_a_name(header: str) -> bool:
     """A rock's name is its type, and so no name of a case."""
-    header = simplified(header)
-    is_name = _NUMBERING.search(header) or _NAMING.search(header)
-    return bool(is_name) and not _MATERIAL.search(header)
+    words = words_of(header)
+    is_name = _ID.search(words) or _NUMBERED.search(words) or words.startswith("name ")
+    is_name = is_name or words.endswith("名") or _CASE.is_all_of(_thing(header))
+    return bool(is_name or _is_called_a_place(header)) and not _MATERIAL.search(words)
 
 
 def is_identifier(cells: pd.Series, is_first: bool) -> bool:
-    header = simplified(str(cells.name))
+    header = str(cells.name)
     if is_text(cells):
         levels = cells.nunique()
         is_varied = levels > MOST_LEVELS or (levels > 5 and 2 * levels > cells.count())
-        return is_varied or is_called_a_name(header)
-    present = ~np.isnan(cells.to_numpy())
-    values = cells.to_numpy()[present]
-    if not len(values) or (values != values.round()).any():
+        return is_varied or (is_called_a_name(header) and not _holds_answers(cells))
+    if not holds_whole_numbers(cells) or split_unit(header)[1] or _holds_answers(cells):
         return False
-    if _NUMBERING.search(header):
+    words, values = words_of(header), cells.dropna().to_numpy()
+    if _ID.search(words) or _numbers_an_origin(header) or _CASE.is_all_of(_thing(header)):
+        return True
+    if _NUMBERED.search(words):
         # "Rebound No." is a measurement: it repeats, and stands among the other measurements.
         return is_first or len(header) <= 4 or cells.nunique() >= 0.9 * len(values)
-    if len(values) < 5 or split_unit(header)[1] or _MEASURING.search(header):
+    if len(values) < 5 or _MEASURING.names(header):
         return False
     steps = np.diff(values) * np.sign(values[-1] - values[0])
-    counts_rows = ((steps == 1) | (steps == np.diff(cells.index[present]))).mean() >= 0.9
+    counts_rows = ((steps == 1) | (steps == np.diff(cells.dropna().index))).mean() >= 0.9
     return counts_rows and steps.min() > 0 and (is_first or values.min() <= 1)
 
 
-def gives_away(frame: pd.DataFrame, header: str, target: str, target_is_class: bool) -> bool:
-    """Whether a column is the target over again: relabelled, rescaled or transformed.
+def holds_whole_numbers(cells: pd.Series) -> bool:
+    return not is_text(cells) and bool(cells.count()) and not (cells.dropna() % 1).any()
 
-    A cause may settle its effect exactly, so a straight line alone does not make a copy.
-    """
-    cells, answers = frame[header], frame[target]
-    if step := len(frame) // _ENOUGH_ROWS_TO_TELL:
-        cells, answers = cells.iloc[::step], answers.iloc[::step]
-    if target_is_class or is_text(answers) or is_text(cells):
-        return _is_relabelling(cells, answers)
-    pairs = np.array([cells.to_numpy(), answers.to_numpy()])
-    pairs = pairs.compress(~np.isnan(pairs).any(axis=0), axis=1)
-    if pairs.shape[1] < _LEAST_ROWS_TO_TELL:
+
+def holds_codes(cells: pd.Series) -> bool:
+    """Whether its values could stand for classes: a few whole numbers, with no unit."""
+    has_unit = split_unit(str(cells.name))[1]
+    if has_unit or not holds_whole_numbers(cells):
         return False
-    if _is_named_after(header, target):
-        return _is_linear(pairs) or _is_linear(pd.DataFrame(pairs).rank(axis=1).to_numpy())
-    if not _is_linear(pairs):
+    return 1 < cells.nunique() <= min(_MOST_CODES, max(cells.count() / 2, 2))
+
+
+def is_coded_category(cells: pd.Series) -> bool:
+    """Such as a rock type of 1, 2 or 3, where 2 does not lie between the others."""
+    header = str(cells.name)
+    is_nominal = vocabulary.NOMINAL.names(header) and not vocabulary.COUNT.names(header)
+    return is_nominal and holds_codes(cells) and cells.nunique() > 2
+
+
+def names_origin(cells: pd.Series) -> bool:
+    """Whether the column says where each case comes from: a site, an earthquake or a reference."""
+    header = str(cells.name)
+    if _holds_answers(cells):
         return False
-    ours, theirs = pairs
-    tenfold = 10 ** np.round(np.log10(ours.std() / theirs.std()))
-    is_decimal_multiple = np.allclose(abs(ours), tenfold * abs(theirs), 0.01, 0.02 * ours.std())
-    return is_decimal_multiple or bool(
-        0 < frame.columns.get_loc(target) < frame.columns.get_loc(header)
-    )
+    if is_text(cells):
+        return _is_called_a_place(header) or _is_called_a_source(header)
+    return holds_whole_numbers(cells) and not split_unit(header)[1] and _numbers_an_origin(header)
 
 
-def _is_named_after(header: str, target: str) -> bool:
-    name = re.escape(split_unit(target)[0].strip())
-    return bool(re.search(f"(?<![a-z]){name}(?![a-z])", header, re.I))
+def site_column(frame: pd.DataFrame) -> str | None:
+    """The column whose repeating values should keep rows together in a fold, if there is one."""
+    ranks = {}
+    for header, cells in frame.items():
+        if not names_origin(cells) or 2 * cells.count() < len(cells):
+            continue
+        sizes = site_names(cells).replace("", None).value_counts()
+        most = min(len(cells) - LEAST_ROWS, _MOST_SHARE_OF_ONE_SITE * len(cells))
+        if 1 < len(sizes) <= 0.9 * cells.count() and sizes.max() <= most:
+            # Of a mine and its boreholes, a new case is more likely to come from a new mine.
+            is_source = vocabulary.SOURCE.names(str(header))
+            ranks[str(header)] = (
+                2 * len(sizes) > cells.count(),
+                len(sizes) < 4,
+                is_source,
+                len(sizes),
+            )
+    return min(ranks, key=ranks.__getitem__, default=None)
 
 
-def _is_linear(pairs: Floats) -> bool:
-    ours, theirs = pairs - pairs.mean(axis=1, keepdims=True)
-    with np.errstate(all="ignore"):
-        return bool((ours @ theirs) ** 2 / (ours @ ours) / (theirs @ theirs) > _SAME_R2)
+def site_names(cells: pd.Series) -> pd.Series:
+    """As text, with each site spelt as it first is, whatever its case and spacing; else ""."""
+    spellings: dict[str, str] = {}
+    names = {}
+    for cell in cells.dropna().unique().tolist():
+        text = " ".join(cell.split()) if isinstance(cell, str) else f"{cell:.15g}"
+        names[cell] = spellings.setdefault(text.casefold(), text)
+    return cells.astype(object).map(names).fillna("")
 
 
-def _is_relabelling(cells: pd.Series, target: pd.Series) -> bool:
-    (ours, labels), (theirs, classes) = pd.factorize(cells), pd.factorize(target)
-    both = (ours >= 0) & (theirs >= 0)
-    rows, count = both.sum(), len(classes)
-    if rows < _LEAST_ROWS_TO_TELL or not 1 < count == len(labels) <= min(MOST_LEVELS, rows / 4):
+def _thing(header: str) -> str:
+    """`Borehole No.` is a borehole."""
+    return _NAME_ENDING.sub("", words_of(header))
+
+
+def _is_called_a_place(header: str) -> bool:
+    """`Mine site` is a place, and `Site class` is not."""
+    thing = _thing(header)
+    endings = [*thing.split()[-1:], *(thing[-count:] for count in (2, 3, 4) if not thing.isascii())]
+    return any(map(vocabulary.PLACE.is_all_of, endings)) and not vocabulary.NOMINAL.names(thing)
+
+
+def _is_called_a_source(header: str) -> bool:
+    return vocabulary.SOURCE.names(header) and not vocabulary.TARGET.names(header)
+
+
+def _holds_answers(cells: pd.Series) -> bool:
+    """Yes and no under `Earthquake`, or 1 to 4 under `Class ID`, name nothing."""
+    labels = cells.iloc[:200].dropna().unique().tolist()
+    if not 1 < len(labels) <= min(_MOST_CODES, cells.count() / 4):
         return False
-    pairs = np.bincount(ours[both] * count + theirs[both], minlength=count**2).reshape(count, -1)
-    return len(set(pairs.argmax(axis=1))) == count and pairs.max(axis=1).sum() >= 0.99 * rows
+    thing = _thing(str(cells.name))
+    if vocabulary.CLASS.names(thing) or vocabulary.TARGET.names(thing):
+        return True
+    texts = [label if isinstance(label, str) else f"{label:g}" for label in labels]
+    return all(any(it.is_all_of(text) for it in vocabulary.NO_AND_YES) for text in texts)
+
+
+def _numbers_an_origin(header: str) -> bool:
+    """`Station` and `Site no.` number places. `Distance to site` and `Boreholes` do not."""
+    thing = _thing(header)
+    if thing == words_of(header) and (_MAY_BE_MEASURED.is_all_of(thing) or thing.endswith("s")):
+        return False
+    if thing != words_of(header) and _is_called_a_place(header):
+        return True
+    return vocabulary.PLACE.is_all_of(thing) or vocabulary.SOURCE.is_all_of(thing)

@@ -1,14 +1,16 @@
 """A table together with what the user has decided about it, and the cases that it gives."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, Literal
 
 import numpy as np
 
 from geoopt_gui.arrays import Flags
-from geoopt_gui.dataset.roles import ColumnRole, RowState
+from geoopt_gui.dataset.corrections import Corrections, recorded
+from geoopt_gui.dataset.naming import checked_matches, role_named
+from geoopt_gui.dataset.roles import ColumnRole, RowState, rows_in, training_frame
 from geoopt_gui.i18n import _
 from geoopt_gui.learning.cases import Cases
 from geoopt_gui.problems import Problem, ProblemError
@@ -19,6 +21,7 @@ if TYPE_CHECKING:
     import pandas as pd
 
     from geoopt_gui.dataset.assembly import Assembly
+    from geoopt_gui.dataset.questions import Answer, Question
 
 __all__ = ["ColumnRole", "Dataset", "RowState"]
 
@@ -27,10 +30,12 @@ Names = str | Sequence[str] | None
 
 @dataclass(frozen=True, eq=False)
 class Dataset:
-    """`roles` are in the table's order and `row_states` are by sheet row.
+    """A table of known cases, with all that the user has decided about it.
 
+    `roles` are in the table's order and `row_states` are by sheet row.
     `named` are the inputs and targets that were asked for by name: they come first, in that
     order, and are derived if need be. `options` are the keys of the study's options that hold.
+    `corrections` and `added_rows` tell the user's own cells from the file's.
     Methods import what needs pandas, so that a project can be declared without it.
     """
 
@@ -40,6 +45,8 @@ class Dataset:
     row_states: dict[int, RowState] = field(default_factory=dict)
     named: tuple[str, ...] = ()
     options: tuple[str, ...] = ()
+    corrections: Corrections = field(default_factory=lambda: Corrections(are_complete=False))
+    added_rows: tuple[int, ...] = ()
 
     @classmethod
     def suggest(cls, table: Table, study: str | None = None, **choices: Any) -> "Dataset":
@@ -48,7 +55,7 @@ class Dataset:
 
         targets = _names(choices.get("targets"))
         declared = recognised_study(table.frame, targets) if study is None else study_named(study)
-        dataset = cls(table, declared.key, ()).choose(**choices)
+        dataset = cls(table, declared.key, (), corrections=Corrections()).choose(**choices)
         headers = " ".join(role.header for role in dataset.roles if role.key).casefold()
         options = (it.key for it in declared.options if any(sign in headers for sign in it.signs))
         return replace(dataset, options=tuple(options))
@@ -58,27 +65,65 @@ class Dataset:
         targets: Names = None,
         inputs: Names = None,
         classes: Names = None,
-        group: str | None = None,
+        group: str | Literal[False] | None = None,
         holdout: Any = None,
+        numbers: Names = None,
+        blank_is_zero: Names = None,
+        columns: Mapping[str, str | None] | None = None,
     ) -> "Dataset":
         """Set all roles afresh: as named, by header or key, and by suggestion for the rest.
 
-        `holdout` is a count of last rows, a list of positions, or a mask.
+        `holdout` is a count of last rows, a list of positions, or a mask. With `group` False, no
+        column groups the rows. `columns` gives the header of a study's column, by key.
         """
-        from geoopt_gui.dataset.suggestion import Wishes, role_named, suggested_roles
+        from geoopt_gui.dataset.suggestion import Wishes, suggested_roles
 
-        dataset = self
+        dataset, study = self, STUDIES[self.study]
         if holdout is not None:
             index = self.table.frame.index
             dataset = self.with_row_states(index[_positions(holdout, len(index))], "held_out")
-        labelled = (*(_names(classes) or ()), *self.table.labelled)
-        wishes = Wishes(_names(targets), _names(inputs), labelled, _names(group) or ())
-        training = dataset.training_frame
-        roles = suggested_roles(training, self.table, STUDIES[self.study], wishes)
+        wishes = Wishes(
+            _names(targets),
+            _names(inputs),
+            () if group is False else _names(group),
+            _names(classes) or (),
+            _names(numbers) or (),
+            _names(blank_is_zero) or (),
+            checked_matches(columns, study.columns, self.table.frame),
+        )
+        roles = suggested_roles(dataset.training_frame, self.table, study, wishes)
         asked = (*(wishes.inputs or ()), *(wishes.targets or ()))
         found = ((name, role_named(name, roles)) for name in asked)
         named = tuple(role.name if role else name for name, role in found)
         return replace(dataset, roles=roles, named=named)
+
+    def suggested_again(self, table: Table, study: str) -> "Dataset":
+        """New roles for the same sheet, read another way. All that concerns its rows stays."""
+        fresh = Dataset.suggest(table, study)
+        kept = replace(self, study=study, roles=fresh.roles, named=(), options=fresh.options)
+        return kept.with_table(table)
+
+    def with_cells(self, changes: Mapping[tuple[int, int], str]) -> "Dataset":
+        """Type text into cells, by sheet row and column, and remember what the file had there.
+
+        A renamed column keeps its role, unless the new name may make it one of the study's.
+        """
+        from geoopt_gui.tables.reading import edited
+
+        table, old = edited(self.table, changes), self.table.sheet.cells
+        headers = dict(zip(table.layout.columns, table.frame, strict=True))
+        roles = tuple(
+            replace(role, header=headers[self.table.sheet_column(role.header)])
+            if role.key or not STUDIES[self.study].columns
+            else role
+            for role in self.roles
+        )
+        added = (*self.added_rows, *sorted({row for row, _column in changes if row >= len(old)}))
+        own = set(added)
+        places = [place for place in changes if place[0] not in own]
+        corrections = recorded(self.corrections, places, old, table.sheet.cells)
+        dataset = replace(self, roles=roles, corrections=corrections, added_rows=added)
+        return dataset.with_table(table)
 
     def with_table(self, table: Table) -> "Dataset":
         """The roles and row states that still apply stay, and new columns get a suggestion."""
@@ -91,20 +136,38 @@ class Dataset:
         has_target = any(role.role == "target" for role in kept.values())
         taken = {role.key for role in kept.values() if role.key}
 
+        has_group = any(role.role == "group" for role in kept.values())
+
         def newcomer(role: ColumnRole) -> ColumnRole:
             is_rival = role.key in taken or (has_target and role.role == "target" and not role.key)
+            if has_group and role.role == "group":
+                return replace(role, role="id")
             return ColumnRole(role.header) if is_rival else role
 
-        roles = (kept.get(role.header) or newcomer(role) for role in dataset.choose().roles)
-        return replace(dataset, roles=tuple(roles))
+        targets = [role.header for role in kept.values() if role.role == "target" and not role.key]
+        fresh = dataset.choose(targets or None).roles
+        return replace(dataset, roles=tuple(kept.get(it.header) or newcomer(it) for it in fresh))
 
     def with_role(self, header: str, **changes: Any) -> "Dataset":
         """Change fields of one column's role. A new key brings its unit and its usual use."""
-        from geoopt_gui.dataset.suggestion import changed_roles
+        from geoopt_gui.dataset.role_changes import changed_roles
 
         study = STUDIES[self.study]
-        roles = changed_roles(self.roles, self.table.frame[header], study, changes)
+        roles = changed_roles(self.roles, self.training_frame[header], study, changes)
         return replace(self, roles=roles)
+
+    def with_target(self, header: str) -> "Dataset":
+        """Predict this column, in place of all present targets."""
+        from geoopt_gui.dataset.role_changes import with_sole_target
+
+        roles = with_sole_target(self.roles, self.training_frame, STUDIES[self.study], header)
+        return replace(self, roles=roles)
+
+    def with_answer(self, answer: "Answer") -> "Dataset":
+        dataset = self.with_target(answer.target) if answer.target else self
+        for header, changes in answer.changes.items():
+            dataset = dataset.with_role(header, **changes)
+        return dataset
 
     def with_row_states(self, sheet_rows: Iterable[int], state: RowState | None) -> "Dataset":
         rows = set(map(int, sheet_rows))
@@ -132,20 +195,17 @@ class Dataset:
 
     @property
     def training_frame(self) -> "pd.DataFrame":
-        """The rows that may have a say in how the table is understood."""
-        frame = self.table.frame
-        return frame[~self.rows_in("held_out", "wrong")] if self.row_states else frame
+        return training_frame(self.table, self.row_states)
 
     def rows_in(self, *states: RowState) -> Flags:
-        rows = [row for row, state in self.row_states.items() if state in states]
-        return np.isin(self.table.frame.index.to_numpy(), rows)
+        return rows_in(self.table, self.row_states, *states)
 
     @cached_property
     def assembly(self) -> "Assembly":
         """The cases as far as they go, even while an error blocks training."""
         from geoopt_gui.dataset.assembly import Assembly
 
-        return Assembly(self)
+        return Assembly(self.table, STUDIES[self.study], self.roles, self.row_states, self.named)
 
     @property
     def kept_out(self) -> tuple[int, ...]:
@@ -153,22 +213,21 @@ class Dataset:
         return tuple(self.table.frame.index[self.assembly.kept_out].tolist())
 
     @cached_property
+    def questions(self) -> tuple["Question", ...]:
+        from geoopt_gui.dataset.questions import questions
+
+        return tuple(questions(self.assembly))
+
+    @cached_property
     def problems(self) -> tuple[Problem, ...]:
         from geoopt_gui.dataset.audit import audit
 
-        return (*self._reading_problems(), *audit(self))
-
-    def _reading_problems(self) -> Iterator[Problem]:
-        """A cell that takes no part in training cannot block it."""
         data = self.assembly
-        unused = data.values.unused_columns((*data.inputs, *data.targets))
-        for problem in self.table.problems:
-            if problem.code == "maybe-statistics" and problem.row in self.row_states:
-                continue
-            if problem.column not in unused:
-                yield problem
-            elif problem.code != "empty-cells":
-                yield replace(problem, severity="notice")
+        read = data.values.reading_problems((*data.inputs, *data.targets))
+        unsettled = (
+            it for it in read if not (it.code == "maybe-statistics" and it.row in self.row_states)
+        )
+        return (*unsettled, *(it.problem for it in self.questions), *audit(data))
 
     @cached_property
     def cases(self) -> Cases:

@@ -8,6 +8,7 @@ import numpy as np
 import pandas as pd
 
 from geoopt_gui.arrays import Flags, Floats
+from geoopt_gui.dataset import vocabulary
 from geoopt_gui.i18n import _
 from geoopt_gui.learning.cases import Label
 from geoopt_gui.studies.thresholds import look_up
@@ -51,6 +52,30 @@ def hazard_ranks(labels: Sequence[Label], column: Column | None) -> list[int] | 
     return None if None in ranks else [rank or 0 for rank in ranks]
 
 
+def plain_hazard_ranks(labels: Sequence[Label], header: str) -> list[int] | None:
+    """The same without a study, from words such as stable and failed, or yes under `Liquefied`."""
+    scales: list[Sequence[vocabulary.Terms]] = [vocabulary.HAZARD_SCALE]
+    is_event, is_state = vocabulary.EVENT.names(header), vocabulary.STATE.names(header)
+    if is_event and not is_state:
+        scales.append(vocabulary.NO_AND_YES)
+    for scale in scales:
+        ranks = [_step(str(label), scale) for label in labels]
+        if None in ranks or len(set(ranks)) < max(len(ranks), 2):
+            continue
+        # High is the safe end of a strength, so words of degree alone do not show a hazard.
+        if is_event or 0 in ranks:
+            return [rank or 0 for rank in ranks]
+    return None
+
+
+def _step(label: str, scale: Sequence[vocabulary.Terms]) -> int | None:
+    for word in (label, _AROUND_A_GRADE.sub("", label.casefold()).replace("damage", "")):
+        for step, terms in enumerate(scale):
+            if terms.is_all_of(word):
+                return step
+    return None
+
+
 def places(cells: pd.Series, levels: Sequence[Label], column: Column | None) -> Floats:
     """Each cell's place among the levels; NaN where it is empty or none of them."""
     known = {_identity(level, column): place for place, level in enumerate(levels)}
@@ -63,6 +88,8 @@ def as_numbers(cells: pd.Series, column: Column | None) -> Floats:
         return cells.to_numpy()
     if column is None or not column.levels:
         return pd.to_numeric(cells, errors="coerce").to_numpy(float)
+    if not column.is_class:
+        return _each(cells, lambda cell: _level(cell, column))
     return _each(cells, lambda cell: _level(cell, column) or _numeral(cell))
 
 

@@ -1,96 +1,157 @@
 """Finding a model's inputs in a table of new cases."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
+import pandas as pd
 
 from geoopt_gui.arrays import Floats
-from geoopt_gui.dataset.column_kinds import is_identifier, is_remark
+from geoopt_gui.dataset.column_kinds import is_identifier, is_remark, names_origin
+from geoopt_gui.dataset.labels import is_text
+from geoopt_gui.dataset.likeness import likely_matches
 from geoopt_gui.dataset.recognition import keyed_role, study_headers
-from geoopt_gui.dataset.roles import ColumnRole
+from geoopt_gui.dataset.roles import ColumnRole, Matches
 from geoopt_gui.dataset.values import TableValues
-from geoopt_gui.i18n import _, name_list
+from geoopt_gui.i18n import _, name_list, prose
 from geoopt_gui.learning.cases import Variable
 from geoopt_gui.problems import Problem, ProblemError
 from geoopt_gui.studies import STUDIES
 from geoopt_gui.studies.study import Study, full_name
 from geoopt_gui.tables.matching import plain, split_unit
 from geoopt_gui.tables.sheet import Table
-from geoopt_gui.tables.units import units_like
+from geoopt_gui.tables.units import converts
 
 
 @dataclass(frozen=True, eq=False)
 class NewCases:
-    """`x` is (rows, inputs), with a row for every row of the table."""
+    """A model's inputs for every row of a table: `x` is (rows, inputs).
+
+    `sites` names each row's site, or is "" where the table does not.
+    """
 
     x: Floats
     names: tuple[str, ...]
     problems: tuple[Problem, ...]
+    sites: tuple[str, ...] = ()
 
 
 def match_new_cases(
-    table: Table, study: str, inputs: tuple[Variable, ...], roles: Sequence[ColumnRole] = ()
+    table: Table,
+    study: str,
+    inputs: tuple[Variable, ...],
+    roles: Sequence[ColumnRole] = (),
+    matches: Matches | None = None,
 ) -> NewCases:
     """`roles` are those of the training table, whose headers and units are tried first."""
-    values = read_like(table, STUDIES[study], inputs, roles)
-    if missing := missing_inputs(values, inputs):
-        message = _("The new cases lack these inputs: {names}. Add a column for each.")
-        names = name_list(_described(variable, values.study) for variable in missing)
-        raise ProblemError("missing-input", message.format(names=names), table.sheet.name)
+    values = read_like(table, STUDIES[study], inputs, roles, matches)
+    if missing := missing_inputs(values, inputs, matches):
+        raise _refusal(values, missing, inputs)
     x = values.matrix(inputs)
     unused = values.unused_columns(inputs)
     problems = (
-        *(problem for problem in table.problems if problem.column not in unused),
+        *(it for it in values.reading_problems(inputs) if it.column not in unused),
         *_unit_changes(values, roles),
-        *_problems(values, inputs, x),
+        *(it for it in _problems(values, inputs, x) if it.column not in unused),
     )
-    return NewCases(x, values.names, problems)
+    refuse_foreign_units(problems)
+    return NewCases(x, values.names, problems, values.sites)
 
 
-def missing_inputs(values: TableValues, inputs: Sequence[Variable]) -> list[Variable]:
-    found = values.by_name.keys() | values.derivations.keys()
+def refuse_foreign_units(problems: Iterable[Problem]) -> None:
+    """No typical value may stand in for a whole column that was given."""
+    for it in problems:
+        if it.severity == "error" and it.code in ("foreign-unit", "unit-unknown"):
+            raise ProblemError(it.code, it.message, it.sheet, it.row, it.column)
+
+
+def missing_inputs(
+    values: TableValues, inputs: Sequence[Variable], matches: Matches | None = None
+) -> list[Variable]:
+    """An input that the user has matched to no column is a gap in every row, and not missing."""
+    waived = {name for name, header in (matches or {}).items() if not header}
+    found = values.by_name.keys() | values.derivations.keys() | waived
     return [variable for variable in inputs if variable.name not in found]
 
 
 def read_like(
-    table: Table, study: Study, inputs: Sequence[Variable], training: Sequence[ColumnRole]
+    table: Table,
+    study: Study,
+    inputs: Sequence[Variable],
+    training: Sequence[ColumnRole],
+    matches: Matches | None = None,
 ) -> TableValues:
-    """Give a table's columns the meanings that they have in the training table."""
-    frame = table.frame
-    own = {role.header: role for role in training}
+    """Give a table's columns the meanings that they have in the training table.
+
+    The user's `matches` come first. Those that name no header of this table are passed over.
+    """
+    frame, known = table.frame, {role.name: role for role in training}
     is_own = {role.name for role in training if not role.key}
     extras = [it for it in inputs if it.name in is_own or it.name not in study.columns]
+    own = {role.header: role for role in training}
     own |= {it.name: ColumnRole(it.name, "input") for it in extras if it.name not in own}
     if not table.has_header:
         own = _by_position(table, study, inputs, training)
-    roles = {header: own[header] for header in frame if header in own}
+
+    def under(header: str, name: str) -> ColumnRole:
+        """The role of a column that stands for `name` under another header."""
+        if name in study.columns and name not in is_own:
+            return replace(known.get(name, ColumnRole("")), header=header, key=name, unit="")
+        return replace(known.get(name, ColumnRole(name, "input")), unit=split_unit(header)[1])
+
+    names = {*known, *study.columns, *(it.name for it in inputs)}
+    needed = {it.name for it in extras}
+    matches = {
+        name: header
+        for name, header in (matches or {}).items()
+        if name in names and (not header or header in frame)
+        if name in needed or header not in needed or name in {it.name for it in inputs}
+    }
+    roles = {it: own[it] for it in frame if it in own and own[it].name not in matches}
+    roles |= {header: under(header, name) for name, header in matches.items() if header}
 
     def free() -> list[str]:
         return [header for header in frame if header not in roles]
 
-    taken = {role.name for role in roles.values()}
-    for variable in extras:
-        alike = [header for header in free() if _is_respelt(header, variable)]
-        if variable.name not in taken and len(alike) == 1:
-            roles[alike[0]] = ColumnRole(variable.name, "input", unit=split_unit(alike[0])[1])
+    taken = {role.name for role in roles.values()} | matches.keys()
+    sites = [Variable(role.name, role.name) for role in training if role.role == "group"]
+    for variable in (it for it in (*extras, *sites) if it.name not in taken):
+        alike = [header for header in free() if is_respelt(header, variable)]
+        if variable in sites and not alike:
+            alike = [it for it in free() if is_text(frame[it]) and names_origin(frame[it])]
+        if len(alike) == 1:
+            roles[alike[0]] = under(alike[0], variable.name)
     open_columns = [column for key, column in study.columns.items() if key not in taken]
     for header, key in study_headers(frame[free()], open_columns).items():
-        roles[header] = ColumnRole(header, key=key)
+        roles[header] = replace(under(header, key), header=header, key=key, unit="")
     for header in free():
         cells = frame[header]
         is_name = is_identifier(cells, header == frame.columns[0]) and not is_remark(cells)
-        roles[header] = ColumnRole(header, "id" if is_name else "ignored")
+        roles[header] = replace(keyed_role(cells, None), role="id" if is_name else "ignored")
 
-    renamed, settled = {}, []
-    for header in frame:
-        role = roles[header]
-        if role.key:
-            found = keyed_role(frame[header], study.columns[role.key], role.unit)
-            role = replace(found, role=role.role)
-        renamed[header] = role.header
-        settled.append(role)
-    return TableValues(replace(table, frame=frame.rename(columns=renamed)), study, tuple(settled))
+    unlike = tuple(name for name, header in matches.items() if not header)
+    settled = [_settled(roles[header], frame[header], study, unlike) for header in frame]
+    settled = _with_distinct_headers(settled)
+    renamed = frame.set_axis([role.header for role in settled], axis=1)
+    return TableValues(replace(table, frame=renamed), study, tuple(settled))
+
+
+def _settled(role: ColumnRole, cells: pd.Series, study: Study, unlike: Sequence[str]) -> ColumnRole:
+    if not role.key:
+        return replace(role, unlike=(*role.unlike, *unlike))
+    found = keyed_role(cells, study.columns[role.key], role.unit)
+    return replace(role, header=found.header, unit=found.unit, is_class=found.is_class)
+
+
+def _with_distinct_headers(roles: list[ColumnRole]) -> list[ColumnRole]:
+    """A column that has lost its meaning to another gives up the name as well."""
+    used = {role.header for role in roles if role.role != "ignored"}
+    return [
+        replace(role, header=f"{role.header} #2")
+        if role.role == "ignored" and not role.key and role.header in used
+        else role
+        for role in roles
+    ]
 
 
 def _by_position(
@@ -108,9 +169,9 @@ def _by_position(
     return {}
 
 
-def _is_respelt(header: str, variable: Variable) -> bool:
+def is_respelt(header: str, variable: Variable) -> bool:
     name, unit = split_unit(header)
-    is_convertible = not unit or not variable.unit or unit in units_like(variable.unit)
+    is_convertible = not unit or not variable.unit or converts(unit, variable.unit)
     known = split_unit(variable.name)[0]
     # H and h are different symbols.
     is_other_symbol = len(plain(name)) == 1 and name.isupper() != known.isupper()
@@ -127,7 +188,19 @@ def _unit_changes(values: TableValues, training: Sequence[ColumnRole]) -> Iterat
             yield values.problem("unit-differs", message, "warning", role.name)
 
 
-def _described(variable: Variable, study: Study) -> str:
+def _refusal(
+    values: TableValues, missing: Sequence[Variable], inputs: Sequence[Variable]
+) -> ProblemError:
+    names = name_list(described(variable, values.study) for variable in missing)
+    sentences = [_("The new cases lack these inputs: {names}.").format(names=names)]
+    likely = likely_matches(values, missing, (it.name for it in inputs))
+    for name, header in likely.items():
+        sentences.append(_("“{header}” may be {name}.").format(header=header, name=name))
+    sentences.append(_("Match a column to each, or add one."))
+    return ProblemError("missing-input", prose(sentences), values.table.sheet.name)
+
+
+def described(variable: Variable, study: Study) -> str:
     column = study.columns.get(variable.name)
     if column is None:
         return variable.name
@@ -146,7 +219,7 @@ def _problems(values: TableValues, inputs: Sequence[Variable], x: Floats) -> Ite
         name = variable.name
         if name in values.derivations:
             yield from values.derivation_notice(name)
-        if (impossible := values.impossible(name)).any():
+        if np.isfinite(column).any() and (impossible := values.impossible(name)).any():
             yield from values.impossible_problems(name, impossible, _("Check the value."))
         yield from values.unread_problems(name, column, variable.levels)
         if (gaps := np.isnan(column)).any():

@@ -42,6 +42,9 @@ def study_headers(frame: pd.DataFrame, columns: list[Column]) -> dict[str, str]:
 def suits(cells: pd.Series, column: Column) -> bool:
     if column.is_class:
         return cells.nunique() <= _MOST_GRADES
+    if column.levels and is_text(cells):
+        # Rock names under 覆岩岩性 are no classes of overburden.
+        return bool(np.isfinite(as_numbers(cells.drop_duplicates().iloc[:50], column)).any())
     return is_text(cells) == bool(column.levels) or not cells.count()
 
 
@@ -64,6 +67,7 @@ def keyed_role(cells: pd.Series, column: Column | None, believed_unit: str = "")
 def absent_inputs(study: Study, keys: set[str]) -> list[Column]:
     """The study's inputs that the keys neither give nor derive."""
     covered = keys | {each.key for each in study.derivations if keys.issuperset(each.needs)}
+    covered |= {key for key, other in study.alternatives.items() if other in keys}
     return [column for column in study.inputs if column.key not in covered]
 
 

@@ -1,12 +1,22 @@
 """What the user has decided about a table's columns and rows."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass
-from typing import Literal
+from typing import TYPE_CHECKING, Literal
 
+import numpy as np
+
+from geoopt_gui.arrays import Flags
 from geoopt_gui.i18n import N_
+from geoopt_gui.tables.sheet import Table
+
+if TYPE_CHECKING:
+    import pandas as pd
 
 Role = Literal["input", "target", "source", "group", "id", "ignored"]
 RowState = Literal["included", "held_out", "poor_fit", "wrong"]
+Matches = Mapping[str, str]
+"""The header that the user has given to each input, by the input's name; "" if it has none."""
 
 ROLES: dict[Role, str] = {
     "input": N_("Input"),
@@ -26,9 +36,16 @@ ROW_STATES: dict[RowState, str] = {
 
 @dataclass(frozen=True)
 class ColumnRole:
-    """`key` names the study's column, if it is one. `unit` is the unit that the values are in.
+    """What one column of a table means, and what it is used for.
 
-    Text is always a class or a category; `is_class` makes numbers one too.
+    `key` names the study's column, if it is one, and `unlike` those that the user says it is not.
+    `unit` is that of its values. `low` and `high` are the user's limits for a target, in the
+    model's unit.
+    Text is always a class or a category; `is_class` makes numbers one too. With `by_hazard`,
+    classes in plain words, such as stable and failed, are put in rising order of hazard.
+    `blank_is_zero` is None until the user has said.
+
+    A guessed target keeps its `runner_up` and `kind_in_doubt` until the user has settled it.
     """
 
     header: str
@@ -36,7 +53,26 @@ class ColumnRole:
     key: str = ""
     unit: str = ""
     is_class: bool = False
+    low: float | None = None
+    high: float | None = None
+    by_hazard: bool = False
+    blank_is_zero: bool | None = None
+    unlike: tuple[str, ...] = ()
+    runner_up: str = ""
+    kind_in_doubt: bool = False
 
     @property
     def name(self) -> str:
         return self.key or self.header
+
+
+def rows_in(table: Table, row_states: Mapping[int, RowState], *states: RowState) -> Flags:
+    rows = [row for row, state in row_states.items() if state in states]
+    return np.isin(table.frame.index.to_numpy(), rows)
+
+
+def training_frame(table: Table, row_states: Mapping[int, RowState]) -> "pd.DataFrame":
+    """The rows that may have a say in how the table is understood."""
+    if not row_states:
+        return table.frame
+    return table.frame[~rows_in(table, row_states, "held_out", "wrong")]

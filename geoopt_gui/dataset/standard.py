@@ -7,7 +7,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from geoopt_gui.arrays import Floats
+from geoopt_gui.arrays import Flags, Floats
 from geoopt_gui.dataset.column_kinds import MOST_LEVELS
 from geoopt_gui.dataset.dataset import Dataset
 from geoopt_gui.dataset.labels import hazard_ranks
@@ -16,7 +16,7 @@ from geoopt_gui.i18n import _
 from geoopt_gui.learning.cases import Variable
 from geoopt_gui.problems import ProblemError
 from geoopt_gui.studies.groundwater import GROUNDWATER
-from geoopt_gui.studies.thresholds import Rows
+from geoopt_gui.studies.thresholds import Rows, look_up
 from geoopt_gui.tables.cells import parse_number
 from geoopt_gui.tables.formats.grid import filled
 from geoopt_gui.tables.matching import plain, split_unit
@@ -35,12 +35,17 @@ _UNIT_TITLES = ("unit", "units", "单位")
 _NUMBERING_TITLES = ("no", "序号", "编号")
 _NUMBER = r"(-?\d*\.?\d+(?:e-?\d+)?)"
 _RANGE = re.compile(rf"[(\[]?>?{_NUMBER}(?:[–—~至]+|-|to|,(?=.*[)\]]$))[<≤]?{_NUMBER}[)\]]?")
+_ALTERNATIVES = re.compile(r"\s*(?:[,;/，；、或]|\bor\b)\s*")
 _LIMIT = re.compile(rf"([<≤⩽>≥⩾])=?{_NUMBER}")
 
 
 @dataclass(frozen=True, eq=False)
 class Standard:
-    """`low`, `high` and `typical` are (indicators, grades). The weights add up to 1."""
+    """The bounds of each grade for each indicator, and weights that add up to 1.
+
+    `low`, `high` and `typical` are (indicators, grades). A descriptive indicator has levels in
+    their place, and `described[name]` is (levels, grades): whether the grade lists that level.
+    """
 
     indicators: tuple[Variable, ...]
     grades: tuple[str, ...]
@@ -48,6 +53,7 @@ class Standard:
     high: Floats
     typical: Floats
     weights: Floats
+    described: dict[str, Flags]
 
     @classmethod
     def of(cls, rows: Rows) -> "Standard":
@@ -69,23 +75,34 @@ class Standard:
         grades = tuple(cell_text(rows[0][place]) for place in graded)
         if not all(all(each) and len(set(each)) == len(each) for each in (names, grades)):
             raise _refusal(_("Each indicator and each grade needs a name of its own."))
-        bounds = [
-            _bounds(name, [row[place] for place in graded])
-            for name, row in zip(names, rows[1:], strict=True)
-        ]
+        indicators, bounds, described = [], [], {}
+        for name, row in zip(names, rows[1:], strict=True):
+            cells = [row[place] for place in graded]
+            if all(map(_is_description, cells)):
+                levels, described[name] = _descriptions(cells)
+                indicators.append(Variable(name, name, levels=levels))
+                bounds.append(np.zeros((3, len(grades))))
+            else:
+                indicators.append(Variable(name, *split_unit(name)))
+                bounds.append(_bounds(name, cells))
         low, high, typical = np.swapaxes(bounds, 0, 1)
-        indicators = tuple(Variable(name, *split_unit(name)) for name in names)
         weights = _weights(titled(_WEIGHT_TITLES) or [1.0] * len(names))
-        return cls(indicators, grades, low, high, typical, weights)
+        return cls(tuple(indicators), grades, low, high, typical, weights, described)
 
     def memberships(self, x: Floats) -> Floats:
         """(rows, grades) from (rows, indicators). Each falls linearly to its neighbours."""
         total = np.zeros((len(x), len(self.grades)))
-        for values, typical, weight in zip(x.T, self.typical, self.weights, strict=True):
+        for place, indicator in enumerate(self.indicators):
             # Grades that an indicator does not tell apart share their membership.
+            if indicator.levels:
+                listed = self.described[indicator.name]
+                shares = [look_up(it, x[:, place]) for it in listed.T / listed.sum(axis=1)]
+                total += self.weights[place] * np.transpose(shares)
+                continue
+            typical = self.typical[place]
             points, point_of, sharers = np.unique(typical, return_inverse=True, return_counts=True)
-            peaks = np.array([np.interp(values, points, peak) for peak in np.eye(len(points))])
-            total += weight * (peaks.T / sharers)[:, point_of]
+            peaks = np.array([np.interp(x[:, place], points, peak) for peak in np.eye(len(points))])
+            total += self.weights[place] * (peaks.T / sharers)[:, point_of]
         return total
 
     def drawn(self, rows_per_grade: int = ROWS_PER_GRADE, seed: int = 0) -> Dataset:
@@ -94,7 +111,13 @@ class Standard:
             message = _("Draw from 1 to {most} rows for each grade, with a seed of 0 or more.")
             raise ProblemError("bad-setting", message.format(most=MOST_ROWS_PER_GRADE))
         grades = np.tile(np.arange(len(self.grades)), rows_per_grade)
-        x = np.random.default_rng(seed).uniform(self.low.T[grades], self.high.T[grades])
+        random = np.random.default_rng(seed)
+        x = random.uniform(self.low.T[grades], self.high.T[grades]).astype(object)
+        for place, indicator in enumerate(self.indicators):
+            if indicator.levels:
+                listed = self.described[indicator.name].T[grades]
+                chosen = (listed * random.uniform(1, 2, listed.shape)).argmax(axis=1)
+                x[:, place] = [indicator.levels[level] for level in chosen]
         rows = ([*values, self.grades[at]] for values, at in zip(x.tolist(), grades, strict=True))
         headers = [*(indicator.name for indicator in self.indicators), _GRADE.label]
         table = table_from_rows(headers, rows, notes=[_NOTE])
@@ -123,6 +146,20 @@ def standard_rows(table: Table) -> Rows:
     if len(grades) > 1 and hazard_ranks(grades, _GRADE):
         return tuple(zip(*rows, strict=True))
     return tuple(map(tuple, rows))
+
+
+def _is_description(cell: Cell) -> bool:
+    return isinstance(cell, str) and cell.strip()[:1].isalpha() and not re.search(r"\d", cell)
+
+
+def _descriptions(cells: Sequence[Cell]) -> tuple[tuple[str, ...], Flags]:
+    """The kinds that the grades list, as in `clay, silt`, and which grade lists which."""
+    kinds = [[it for it in _ALTERNATIVES.split(cell_text(cell).strip()) if it] for cell in cells]
+    # A case may also repeat a grade's cell word for word.
+    kinds = [[*each, cell_text(cell).strip()] for each, cell in zip(kinds, cells, strict=True)]
+    levels = {kind.casefold(): kind for each in kinds for kind in each}
+    listed = [[level in map(str.casefold, each) for each in kinds] for level in levels]
+    return tuple(levels.values()), np.array(listed)
 
 
 def _bounds(indicator: str, cells: Sequence[Cell]) -> Floats:
@@ -164,7 +201,7 @@ def _ends(indicator: str, cell: Cell) -> list[float]:
         return [number, number]
     message = _(
         "“{cell}” in the row of “{indicator}” is not a number, a range such as 5~10, "
-        "or a limit such as <5."
+        "or a limit such as <5. Words may stand only where every grade has them."
     )
     raise _refusal(message.format(cell=cell_text(cell), indicator=indicator))
 

@@ -1,22 +1,22 @@
 """A first role for every column, around whatever the user has named."""
 
-import re
-from collections.abc import Collection, Iterable, Sequence
-from dataclasses import dataclass, replace
-from itertools import islice
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 import pandas as pd
 
-from geoopt_gui.dataset.column_kinds import gives_away, is_identifier, is_remark, is_result
+from geoopt_gui.dataset import column_kinds
 from geoopt_gui.dataset.labels import is_text
+from geoopt_gui.dataset.leaks import gives_away
+from geoopt_gui.dataset.naming import no_column, role_named
 from geoopt_gui.dataset.recognition import keyed_role, study_headers
-from geoopt_gui.dataset.roles import ColumnRole, Role
-from geoopt_gui.i18n import _, name_list
+from geoopt_gui.dataset.role_changes import adopted, as_target
+from geoopt_gui.dataset.roles import ColumnRole, Matches
+from geoopt_gui.dataset.targets import guessed_target, is_outcome, names_water_source
+from geoopt_gui.i18n import _
 from geoopt_gui.problems import ProblemError
 from geoopt_gui.studies.study import Study
-from geoopt_gui.tables.columns import Column
-from geoopt_gui.tables.matching import plain, split_unit
 from geoopt_gui.tables.sheet import Table
 
 _FILLED_SHARE_OF_EXTRA, _FILLED_SHARE_OF_CUSTOM = 0.8, 0.3
@@ -24,90 +24,190 @@ _FILLED_SHARE_OF_EXTRA, _FILLED_SHARE_OF_CUSTOM = 0.8, 0.3
 
 @dataclass(frozen=True)
 class Wishes:
-    """Columns named by header or by the study's key. None leaves the choice open."""
+    """The columns that the user has named, by header or by the study's key.
+
+    None leaves the choice open.
+    """
 
     targets: Sequence[str] | None = None
     inputs: Sequence[str] | None = None
+    group: Sequence[str] | None = None
     classes: Sequence[str] = ()
-    group: Sequence[str] = ()
+    numbers: Sequence[str] = ()
+    blank_is_zero: Sequence[str] = ()
+    matches: Matches = field(default_factory=dict)
 
 
 def suggested_roles(
     frame: pd.DataFrame, table: Table, study: Study, wishes: Wishes
 ) -> tuple[ColumnRole, ...]:
     """`frame` is the table's without its held-out rows, so that they decide nothing."""
-    keys = _keys(frame, table.has_header, study)
-    cells = dict(frame.items())
-    unsettled = table.unsettled
-    filled = {name: len(frame) if name in unsettled else cells[name].count() for name in frame}
-    roles = {name: keyed_role(cells[name], study.columns.get(keys.get(name, ""))) for name in frame}
-
-    def headers(names: Iterable[str] | None) -> list[str]:
-        return [found for name in names or () if (found := _header(name, roles, study))]
-
-    def assign(use: Role, chosen: Iterable[str]) -> None:
-        roles.update({header: replace(roles[header], role=use) for header in chosen})
-
-    def unassigned() -> list[str]:
-        return [header for header, role in roles.items() if role.role == "ignored"]
-
-    targets, inputs = headers(wishes.targets), headers(wishes.inputs)
-    if both := [header for header in inputs if header in targets]:
-        message = _("{column} cannot be both an input and a target.")
-        raise ProblemError("input-is-target", message.format(column=both[0]))
-    for header in headers(wishes.classes):
-        roles[header] = replace(roles[header], is_class=True)
-    assign("group", headers(wishes.group))
-    assign("input", inputs)
-    assign("target", targets)
-    for header in targets:
-        roles[header] = adopted(roles[header], cells[header], roles.values(), study)
-
-    free = [header for header in unassigned() if not roles[header].key]
-    free = [header for header in free if not (is_remark(cells[header]) or is_result(header))]
-    if study.hindsight:
-        free = [header for header in free if not re.search(study.hindsight, plain(header))]
-    identifiers = [name for name in free if is_identifier(cells[name], name == frame.columns[0])]
-    least = len(frame) * (_FILLED_SHARE_OF_EXTRA if study.inputs else _FILLED_SHARE_OF_CUSTOM)
-    free = [name for name in free if name not in identifiers and filled[name] >= least]
-    keyed = {roles[name].key: name for name in unassigned() if name in keys and filled[name]}
-
+    draft = _Draft(frame, table, study, wishes)
+    draft.take_wishes()
     if wishes.targets is None:
-        varied = (name for name in free[::-1] if name in unsettled or cells[name].nunique() > 1)
-        targets = _own_targets(study, keyed) if study.targets else list(islice(varied, 1))
-        assign("target", targets)
+        draft.choose_targets()
+    if wishes.group is None:
+        draft.choose_group()
     if wishes.inputs is None:
-        own = (*study.inputs, *study.stand_ins)
-        inputs = [keyed[column.key] for column in own if column.key in keyed]
-        extras = [header for header in free if header not in targets]
+        draft.choose_inputs()
+    draft.finish()
+    return tuple(draft.roles.values())
+
+
+class _Draft:
+    """The roles while they are being chosen. A column is free until it has a use."""
+
+    def __init__(self, frame: pd.DataFrame, table: Table, study: Study, wishes: Wishes) -> None:
+        self.frame, self.study, self.wishes = frame, study, wishes
+        self.cells = {str(header): cells for header, cells in frame.items()}
+        self.unsettled, self.labelled = table.unsettled, table.labelled
+        keys = _keys(frame, table.has_header, study, wishes.matches)
+        unlike = tuple(key for key, header in wishes.matches.items() if not header)
+        self.roles = {
+            header: replace(keyed_role(it, study.columns.get(keys.get(header, ""))), unlike=unlike)
+            for header, it in self.cells.items()
+        }
+        self.identifiers = [
+            header
+            for header, cells in self.cells.items()
+            if header not in keys
+            and not (column_kinds.is_remark(cells) or column_kinds.is_result(header))
+            and column_kinds.is_identifier(cells, header == frame.columns[0])
+        ]
+
+    def take_wishes(self) -> None:
+        wishes = self.wishes
+        targets, inputs = self._named(wishes.targets), self._named(wishes.inputs)
+        if both := [header for header in inputs if header in targets]:
+            message = _("{column} cannot be both an input and a target.")
+            raise ProblemError("input-is-target", message.format(column=both[0]))
+        self._change(self.labelled, is_class=True)
+        self._change(self._named(wishes.blank_is_zero), blank_is_zero=True)
+        self._change(self._named(wishes.group), role="group")
+        self._change(inputs, role="input")
+        for header in targets:
+            self._make_target(header)
+
+    def choose_targets(self) -> None:
+        keyed = self._keyed()
+        for columns in (self.study.targets, self.study.outputs):
+            if own := [keyed[column.key] for column in columns if column.key in keyed]:
+                self._change(own, role="target")
+                return
+        usable = self._usable()
+        candidates = [
+            header
+            for header in self._free()
+            if (header in usable or names_water_source(self.cells[header], self.frame))
+            and (header in self.unsettled or self.cells[header].nunique() > 1)
+            and not self.roles[header].blank_is_zero
+        ]
+        if self.study.targets:
+            candidates = [it for it in candidates if is_outcome(self.cells[it], self.frame)]
+        # Where the user says what kind a column is, it is most likely the target.
+        typed = self._named((*self.wishes.classes, *self.wishes.numbers))
+        if candidates and candidates[-1] in typed:
+            candidates = candidates[-1:]
+        if candidates:
+            guess = guessed_target(self.frame, candidates)
+            self._make_target(guess.header)
+            self._change([guess.header], runner_up=guess.runner_up)
+
+    def choose_group(self) -> None:
+        free = [header for header in self._free() if not self.roles[header].key]
+        if header := column_kinds.site_column(self.frame[free]):
+            self._change([header], role="group")
+
+    def choose_inputs(self) -> None:
+        keyed, extras = self._keyed(), self._usable()
+        own = [
+            keyed[it.key] for it in (*self.study.inputs, *self.study.stand_ins) if it.key in keyed
+        ]
+        self._settle_kinds()
+        targets = [role for role in self.roles.values() if role.role == "target"]
         honest = [
             header
             for header in extras
-            if not any(gives_away(frame, header, it, roles[it].is_class) for it in targets)
+            if not any(gives_away(self.frame, header, it.header, it.is_class) for it in targets)
         ]
         # With nothing else to learn from, even a running number is meant as the input.
-        counters = [header for header in identifiers if not is_text(cells[header])]
-        assign("input", inputs + honest or extras or counters[-1:])
-    assign("id", [header for header in identifiers if header in unassigned()])
-    assign("source", [keyed[key] for key in _wanted_sources(study, wishes) if key in keyed])
-    return tuple(roles.values())
+        counters = [it for it in self._free() if it in self.identifiers]
+        counters = [header for header in counters if not is_text(self.cells[header])]
+        self._change(own + honest or extras or counters[-1:], role="input")
+
+    def finish(self) -> None:
+        keyed = self._keyed()
+        self._change([it for it in self._free() if it in self.identifiers], role="id")
+        self._change([keyed[key] for key in self._wanted_sources() if key in keyed], role="source")
+        inputs = [it.header for it in self.roles.values() if it.role == "input" and not it.key]
+        coded = [header for header in inputs if column_kinds.is_coded_category(self.cells[header])]
+        self._change(coded, is_class=True)
+        self._settle_kinds()
+
+    def _settle_kinds(self) -> None:
+        self._change(self._named(self.wishes.classes), is_class=True, kind_in_doubt=False)
+        self._change(self._named(self.wishes.numbers), is_class=False, kind_in_doubt=False)
+
+    def _make_target(self, header: str) -> None:
+        roles = self.roles
+        roles[header] = as_target(roles[header], self.cells[header], roles.values(), self.study)
+
+    def _change(self, headers: Iterable[str], **changes: Any) -> None:
+        self.roles.update({header: replace(self.roles[header], **changes) for header in headers})
+
+    def _free(self) -> list[str]:
+        return [header for header, role in self.roles.items() if role.role == "ignored"]
+
+    def _filled(self, header: str) -> int:
+        is_whole = header in self.unsettled or self.roles[header].blank_is_zero
+        return len(self.frame) if is_whole else self.cells[header].count()
+
+    def _keyed(self) -> dict[str, str]:
+        """The free columns of the study that hold anything, by key."""
+        free = (self.roles[header] for header in self._free())
+        return {role.key: role.header for role in free if role.key and self._filled(role.header)}
+
+    def _usable(self) -> list[str]:
+        """The free columns that are not the study's, and are worth learning from."""
+        share = _FILLED_SHARE_OF_EXTRA if self.study.inputs else _FILLED_SHARE_OF_CUSTOM
+        return [
+            header
+            for header in self._free()
+            if not (self.roles[header].key or header in self.identifiers)
+            and not (column_kinds.is_remark(self.cells[header]) or column_kinds.is_result(header))
+            and not self.study.is_hindsight(header)
+            and self._filled(header) >= share * len(self.frame)
+        ]
+
+    def _named(self, names: Iterable[str] | None) -> list[str]:
+        """The headers that names stand for. A column that can be derived has none."""
+        keys = {role.key for role in self.roles.values()}
+        derivable = [it.key for it in self.study.derivations if keys.issuperset(it.needs)]
+        headers = []
+        for name in names or ():
+            if role := role_named(name, self.roles.values()):
+                headers.append(role.header)
+            elif name not in derivable:
+                raise no_column(name, self.roles)
+        return headers
+
+    def _wanted_sources(self) -> set[str]:
+        """Sources derive a column unasked only where the user has left the choice open."""
+        study, wishes = self.study, self.wishes
+        targets = {column.key for column in study.outputs}
+        return {column.key for column in study.sources} & {
+            key
+            for derivation in study.derivations
+            if (wishes.targets if derivation.key in targets else wishes.inputs) is None
+            for key in (*derivation.needs, *derivation.optional)
+        }
 
 
-def adopted(
-    target: ColumnRole, cells: pd.Series, roles: Iterable[ColumnRole], study: Study
-) -> ColumnRole:
-    """A column that the user points at is the study's absent class, if its values could be."""
-    if target.key or any(role.key == it.key for role in roles for it in study.outputs):
-        return target
-    for column in study.targets:
-        if column.is_class and 1 < cells.nunique() <= len(column.levels):
-            return replace(target, key=column.key, is_class=True)
-    return target
-
-
-def _keys(frame: pd.DataFrame, has_header: bool, study: Study) -> dict[str, str]:
-    if has_header:
-        return study_headers(frame, list(study.columns.values()))
+def _keys(frame: pd.DataFrame, has_header: bool, study: Study, matches: Matches) -> dict[str, str]:
+    if has_header or matches:
+        given = {header: key for key, header in matches.items() if header}
+        columns = [column for key, column in study.columns.items() if key not in matches]
+        return study_headers(frame.drop(columns=list(given)), columns) | given
     in_order = (*study.inputs, *study.outputs)
     if not len(study.inputs) <= frame.shape[1] <= len(in_order):
         return {}
@@ -118,67 +218,3 @@ def _keys(frame: pd.DataFrame, has_header: bool, study: Study) -> dict[str, str]
         pointed = adopted(ColumnRole(last), frame[last], (), study)
         keys[last] = pointed.key or keys[last]
     return keys
-
-
-def role_named(name: str, roles: Collection[ColumnRole]) -> ColumnRole | None:
-    """By its header, else by the study's key, else by its header without the unit."""
-    for matches in (
-        [role for role in roles if role.header == name],
-        [role for role in roles if role.key and role.key == name],
-        [role for role in roles if split_unit(role.header)[0].strip() == name],
-    ):
-        if len(matches) == 1:
-            return matches[0]
-    return None
-
-
-def _header(name: str, roles: dict[str, ColumnRole], study: Study) -> str:
-    """The header that a name stands for; "" if it is a column that can be derived."""
-    if role := role_named(name, roles.values()):
-        return role.header
-    keys = {role.key for role in roles.values()}
-    if any(it.key == name and keys.issuperset(it.needs) for it in study.derivations):
-        return ""
-    message = _("The table has no column {name}. Its columns are: {columns}.")
-    raise ProblemError("no-column", message.format(name=name, columns=name_list(roles)))
-
-
-def _own_targets(study: Study, keyed: dict[str, str]) -> list[str]:
-    learnt = [keyed[column.key] for column in study.targets if column.key in keyed]
-    return learnt or [keyed[column.key] for column in study.outputs if column.key in keyed]
-
-
-def _wanted_sources(study: Study, wishes: Wishes) -> set[str]:
-    """Sources derive a column unasked only where the user has left the choice open."""
-    targets = {column.key for column in study.outputs}
-    return {column.key for column in study.sources} & {
-        key
-        for derivation in study.derivations
-        if (wishes.targets if derivation.key in targets else wishes.inputs) is None
-        for key in (*derivation.needs, *derivation.optional)
-    }
-
-
-def changed_roles(
-    roles: tuple[ColumnRole, ...], cells: pd.Series, study: Study, changes: dict[str, Any]
-) -> tuple[ColumnRole, ...]:
-    """The roles after the user has changed that of one column. No two columns share a key."""
-    role = next(role for role in roles if role.header == cells.name)
-    if changes.get("key", role.key) != role.key:
-        column = study.columns.get(changes["key"])
-        use = _usual_use(column, study) if column else role.role
-        role = replace(keyed_role(cells, column), role=use)
-    role = replace(role, **changes)
-    if changes.get("role") == "target" and "key" not in changes:
-        role = adopted(role, cells, roles, study)
-
-    def other(old: ColumnRole) -> ColumnRole:
-        return ColumnRole(old.header) if old.key and old.key == role.key else old
-
-    return tuple(role if old.header == role.header else other(old) for old in roles)
-
-
-def _usual_use(column: Column, study: Study) -> Role:
-    if column in study.outputs:
-        return "target"
-    return "source" if column in study.sources else "input"

@@ -1,19 +1,21 @@
 """A table's columns as numbers: in the study's units, with derived columns worked out."""
 
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
 import pandas as pd
 
 from geoopt_gui.arrays import Flags, Floats
+from geoopt_gui.dataset.column_kinds import site_names
 from geoopt_gui.dataset.labels import as_numbers, is_text, places, unread
 from geoopt_gui.dataset.roles import ColumnRole
 from geoopt_gui.i18n import _, name_list
 from geoopt_gui.learning.cases import Label, Variable
 from geoopt_gui.problems import Problem, Severity
 from geoopt_gui.studies.study import Derivation, Study, full_name
+from geoopt_gui.tables.columns import Column
 from geoopt_gui.tables.matching import stated_unit, states_other_unit
 from geoopt_gui.tables.sheet import Table, cell_text
 from geoopt_gui.tables.units import FRACTION, RUN_PER_RISE, converts, factor, is_unusual
@@ -24,7 +26,7 @@ _MOST_NAME_PARTS = 4
 
 @dataclass(frozen=True, eq=False)
 class TableValues:
-    """Known cases, new cases and classical checks all read a table through this."""
+    """A table's values under its columns' roles, for known cases, new cases and checks alike."""
 
     table: Table
     study: Study
@@ -57,16 +59,39 @@ class TableValues:
         parts = [
             map(cell_text, self.table.frame[role.header].to_numpy(object, na_value=None))
             for role in self.roles
-            if role.role == "id"
+            if role.role in ("id", "group")
         ][:_MOST_NAME_PARTS]
         if not parts:
             return ("",) * len(self.table.frame)
         return tuple(" ".join(filter(None, row)) for row in zip(*parts, strict=True))
 
+    @cached_property
+    def sites(self) -> tuple[str, ...]:
+        """Each row's site, or "" where it has none."""
+        headers = [role.header for role in self.roles if role.role == "group"]
+        parts = [site_names(self.table.frame[header]).tolist() for header in headers]
+        if not parts:
+            return ("",) * len(self.table.frame)
+        return tuple(" ".join(row) if all(row) else "" for row in zip(*parts, strict=True))
+
     def derived(self, key: str) -> Floats:
         with np.errstate(all="ignore"):
             values = self.derivations[key].formula(self._given)
+        # A formula may do without a value that is absent, but not without one that is unreadable.
+        for source in (*self.derivations[key].needs, *self.derivations[key].optional):
+            values = np.where(self.unread(source), np.nan, values)
         return np.where(np.isfinite(values), values, np.nan)
+
+    def unread(self, key: str) -> Flags:
+        """Where the table gives one of the study's columns, in a way that yields no value."""
+        role = self.by_name.get(key)
+        if role is None or not role.key:
+            return np.zeros(len(self.table.frame), bool)
+        return self.table.unread(role.header, self._given[key])
+
+    def blanks(self, name: str) -> Flags:
+        header = self.by_name[name].header
+        return self.table.frame[header].isna().to_numpy() & ~self.table.unread(header)
 
     def cells(self, name: str) -> pd.Series:
         return self.table.frame[self.by_name[name].header]
@@ -82,6 +107,18 @@ class TableValues:
             if role.name not in names and role.role != "group"
         }
 
+    def reading_problems(self, variables: Sequence[Variable]) -> Iterator[Problem]:
+        """What reading the table found. A cell that takes no part cannot block anything."""
+        unused = self.unused_columns(variables)
+        zeroed = {self.table.sheet_column(it.header) for it in self.roles if it.blank_is_zero}
+        for problem in self.table.problems:
+            if problem.column in zeroed and problem.code in ("empty-cells", "missing-marker"):
+                continue
+            if problem.column not in unused:
+                yield problem
+            elif problem.code != "empty-cells":
+                yield replace(problem, severity="notice")
+
     def matrix(self, variables: Sequence[Variable]) -> Floats:
         """(rows, variables), with a class or a category as its place among the levels."""
         matrix = np.empty((len(self.table.frame), len(variables)))
@@ -95,19 +132,22 @@ class TableValues:
         if role.key:
             return self._given[name]
         if unit:
-            return self.table.numbers(role.header, unit, role.unit)
-        values = as_numbers(self.cells(name), None)
+            return self._zeroed(role, self.table.numbers(role.header, unit, role.unit))
+        values = self._zeroed(role, as_numbers(self.cells(name), None))
         # Nothing says what the known cases are in, but it is hardly feet.
         return np.full_like(values, np.nan) if is_unusual(self._unit_of(role)) else values
 
+    def limits(self, name: str) -> tuple[float | None, float | None]:
+        """The user's for a target, or else the study's."""
+        column = self._limited(name)[0]
+        return column.low, column.high
+
     def impossible(self, name: str) -> Flags:
-        role = self.by_name.get(name)
-        if role and not role.key:
-            return np.zeros(len(self.table.frame), bool)
-        return self.study.columns[name].impossible(self.values[name])
+        column, values = self._limited(name)
+        return column.impossible(values)
 
     def impossible_problems(self, key: str, rows: Flags, outcome: str) -> Iterator[Problem]:
-        column, values = self.study.columns[key], self.values[key]
+        column, values = self._limited(key)
 
         def message(row: int) -> str:
             is_low = column.low is not None and values[row] < column.low
@@ -118,7 +158,8 @@ class TableValues:
             )
             value = f"{values[row]:g} {column.unit}".strip()
             limit = f"{column.low if is_low else column.high:g}"
-            return text.format(name=full_name(column), value=value, limit=limit, outcome=outcome)
+            name = full_name(column).strip()
+            return text.format(name=name, value=value, limit=limit, outcome=outcome)
 
         return self.cell_problems("impossible-value", key, rows, message)
 
@@ -218,7 +259,8 @@ class TableValues:
             yield self.problem(code, message(row), "warning", name, row)
         if rest := found[_MOST_CELLS_REPORTED:]:
             text = _("Further rows with the same problem, from here on: {count}.")
-            yield self.problem(code, text.format(count=len(rest)), "warning", name, rest[0])
+            problem = self.problem(code, text.format(count=len(rest)), "warning", name, rest[0])
+            yield replace(problem, count=len(rest))
 
     def problem(
         self, code: str, message: str, severity: Severity, name: str = "", row: int | None = None
@@ -234,6 +276,23 @@ class TableValues:
             self.table.sheet_column(role.header) if role else None,
         )
 
+    def _zeroed(self, role: ColumnRole, values: Floats) -> Floats:
+        return np.where(self.blanks(role.name), 0, values) if role.blank_is_zero else values
+
+    def _limited(self, name: str) -> tuple[Column, Floats]:
+        """A column with the limits that apply to it, and its values."""
+        role = self.by_name.get(name)
+        if role and not role.key:
+            column = Column(name, "", name, role.unit)
+            has_limits = (role.low, role.high) != (None, None)
+            values = self.given(name, role.unit) if has_limits else np.zeros(len(self.table.frame))
+        else:
+            column, values = self.study.columns[name], self.values[name]
+        if role and role.role == "target" and not role.is_class:
+            low = column.low if role.low is None else role.low
+            column = replace(column, low=low, high=column.high if role.high is None else role.high)
+        return column, values
+
     def _unit_of(self, role: ColumnRole) -> str:
         in_cells = self.table.cell_units.get(self.table.sheet_column(role.header))
         return role.unit or (in_cells.unit if in_cells else "")
@@ -241,7 +300,13 @@ class TableValues:
     def _coded(self, variable: Variable) -> Floats:
         role = self.by_name.get(variable.name)
         if role and variable.levels:
-            return places(self.cells(role.name), variable.levels, self.study.columns.get(role.key))
+            column = self.study.columns.get(role.key)
+            found = places(self.cells(role.name), variable.levels, column)
+            if np.isnan(found).any() and not is_text(self.cells(role.name)):
+                # On its own, a band such as 0~5 is read as a number.
+                typed = pd.Series(self.table.typed(role.header), dtype="str")
+                return np.where(np.isnan(found), places(typed, variable.levels, column), found)
+            return found
         if role and not role.key:
             return self.given(role.name, variable.unit)
         return self.values.get(variable.name, np.full(len(self.table.frame), np.nan))
@@ -254,6 +319,6 @@ class TableValues:
                 given[role.key] = (
                     as_numbers(self.table.frame[role.header], column)
                     if column.levels or column.is_class
-                    else self.table.numbers(role.header, column.unit, role.unit)
+                    else self._zeroed(role, self.table.numbers(role.header, column.unit, role.unit))
                 )
         return given

@@ -24,7 +24,8 @@ _INPUTS = (
     Column("height", "H", N_("Slope height"), "m", ("坡高", "边坡高度", "高度"), 0.5, 3000),
     Column("ru", "ru", N_("Pore pressure ratio"), "",
            ("γu", "孔隙水压力比", "孔隙压力比", "孔压比", "孔隙水压力系数", "孔隙压力系数",
-            "pore water pressure ratio", "pore pressure coefficient"), 0, 1),
+            "pore water pressure ratio", "pore pressure coefficient", "pressure ratio",
+            "water pressure ratio", "PWP ratio"), 0, 1),
 )
 _FACTOR = Column(
     "factor_of_safety", "F", N_("Factor of safety"), "",
@@ -89,6 +90,7 @@ SLOPE = Study(
         N_("Bishop's method needs γ, c, φ, the slope angle and the height."),
         _bishop,
         rows_per_step=20,
+        optional=("ru",),
     ),
     sample=Sample(N_("Bishop's simplified method, with 3 % noise."), _draw),
     advice=N_("Give the factor of safety, the status, or both."),

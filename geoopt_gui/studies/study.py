@@ -1,17 +1,19 @@
 """What a study declares. All text in a declaration is untranslated."""
 
+import re
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 
-from geoopt_gui.arrays import Floats
+from geoopt_gui.arrays import Flags, Floats
 from geoopt_gui.i18n import _, sample_file
 from geoopt_gui.studies.thresholds import STANDARD, Thresholds, ThresholdTable
 from geoopt_gui.tables.columns import Column
+from geoopt_gui.tables.matching import plain
 
 Values = Mapping[str, Floats]
 """Columns by key, in the study's units, NaN where unknown. Words count their level from 1."""
@@ -49,6 +51,10 @@ class Finding:
     def caption(self) -> str:
         return f"{self.title} ({self.unit})" if self.unit else self.title
 
+    def without(self, rows: Flags) -> "Finding":
+        upper = None if self.upper is None else np.where(rows, np.nan, self.upper)
+        return replace(self, values=np.where(rows, np.nan, self.values), upper=upper)
+
     def text(self, row: int) -> str:
         value = self.values[row]
         if np.isnan(value):
@@ -61,7 +67,11 @@ class Finding:
 
 @dataclass(frozen=True)
 class Check:
-    """`run` takes the values to check, those of the known cases, and the edited thresholds."""
+    """A study's classical check, which needs no model.
+
+    `run` takes the values to check, those of the known cases, and the edited thresholds. It gives
+    a result even without the `optional` columns.
+    """
 
     title: str
     note: str
@@ -69,11 +79,12 @@ class Check:
     run: Callable[[Values, Values, Thresholds], list[Finding]]
     tables: tuple[ThresholdTable, ...] = ()
     rows_per_step: int = 50_000
+    optional: tuple[str, ...] = ()
 
 
 @dataclass(frozen=True)
 class Sample:
-    """`draw` makes up cases from the classical check plus the noise that `recipe` states."""
+    """A study's synthetic table: `draw` makes up cases from the check, as `recipe` states."""
 
     recipe: str
     draw: Callable[[np.random.Generator], Values]
@@ -101,8 +112,10 @@ class FollowUp:
 
 @dataclass(frozen=True)
 class Study:
-    """`sources` serve to derive other columns. `stand_ins` do too, or are inputs themselves.
+    """One kind of case table: its columns, its classical check and its paper's set-up.
 
+    `sources` serve to derive other columns. `stand_ins` do too, or are inputs themselves.
+    `alternatives` gives, by an input's key, the stand-in that makes it unnecessary.
     `hindsight` is a pattern for the headers of things that are known only after the event.
     With `any_target`, the targets are alternatives, and a table needs only one.
     """
@@ -125,6 +138,7 @@ class Study:
     hindsight: str = ""
     any_target: bool = False
     takes_standard: bool = False
+    alternatives: Mapping[str, str] = field(default_factory=dict)
 
     @cached_property
     def outputs(self) -> tuple[Column, ...]:
@@ -147,6 +161,9 @@ class Study:
     def grade_cuts(self, edits: Thresholds) -> Thresholds:
         cuts = self.follow_up and self.follow_up.cuts
         return {key: rows for key, rows in edits.items() if key == cuts}
+
+    def is_hindsight(self, header: str) -> bool:
+        return bool(self.hindsight and re.search(self.hindsight, plain(header)))
 
     def follow_ups(self, values: Values, edits: Thresholds | None = None) -> dict[str, list[str]]:
         """The grades that follow from predicted targets, unless they were predicted too."""

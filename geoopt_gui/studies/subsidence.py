@@ -6,7 +6,8 @@ from geoopt_gui.arrays import Floats
 from geoopt_gui.i18n import N_, _
 from geoopt_gui.studies.study import Check, Derivation, Finding, Option, Sample, Study, Values
 from geoopt_gui.studies.thresholds import RISING, Rule, Thresholds, ThresholdTable, look_up
-from geoopt_gui.tables.columns import Column
+from geoopt_gui.tables.columns import Column, Level
+from geoopt_gui.tables.symbols import DEPTH, DIP
 
 APPARENT_Q = "apparent_q"
 
@@ -27,18 +28,13 @@ _INPUTS = (
            ("m", "采厚", "开采厚度", "采高", "煤厚", "煤层厚度", "煤层采厚", "mining height",
             "extraction height", "extracted thickness", "extraction thickness", "seam thickness",
             "coal thickness", "thickness"), 0.1, 50),
-    Column("H", "H", N_("Mining depth"), "m",
-           ("H0", "采深", "开采深度", "埋深", "煤层埋深", "深度", "depth", "cover depth",
-            "seam depth",
-            "burial depth", "depth of cover"), 5, 4000),
+    DEPTH,
     Column("loose_layer", "h", N_("Loose layer thickness"), "m",
            ("Hs", "w", "松散层", "松散层厚", "松散层厚度", "表土层厚度", "表土厚度", "冲积层厚度",
             "表土层", "表土厚", "冲积层",
             "alluvium", "alluvium thickness", "unconsolidated layer",
             "unconsolidated layer thickness", "topsoil thickness", "soil thickness"), 0, 1500),
-    Column("alpha", "α", N_("Seam dip"), "°",
-           ("a", "dip", "倾角", "煤层倾角", "dip angle", "seam dip angle", "seam inclination",
-            "inclination"), 0, 90),
+    DIP,
     Column("n", "n", N_("Mining degree"), "",
            ("采动程度", "采动系数", "采动程度系数", "充分采动程度", "宽深比", "degree of mining",
             "mining degree coefficient", "degree of extraction", "W/H", "D/H",
@@ -74,13 +70,33 @@ _SOURCES = (
            ("S", "s0", "拐点偏移距", "拐点偏距", "inflection point offset"), -500, 500),
 )
 _OVERBURDEN = (N_("weak"), N_("medium"), N_("hard"))
+_STAND_INS = (
+    Column("overburden", "overburden", N_("Overburden"), "",
+           ("覆岩岩性", "覆岩类型", "覆岩性质", "覆岩类别", "覆岩硬度", "岩性", "overburden class",
+            "overburden type", "overburden lithology", "overburden hardness", "lithology"),
+           help=N_("Weak, medium or hard. It stands in where f is not given."),
+           levels=(
+               Level(_OVERBURDEN[0], ("soft", "软弱", "软", "软岩", "较软", "软弱岩层")),
+               Level(_OVERBURDEN[1], ("medium hard", "moderate", "中硬", "中等", "中硬岩",
+                                      "中等坚硬", "中硬岩层")),
+               Level(_OVERBURDEN[2], ("strong", "坚硬", "硬", "硬岩", "坚硬岩层")))),
+    Column("P", "P", N_("Overburden rating"), "",
+           ("覆岩综合评价系数", "覆岩评价系数", "综合评价系数", "岩性综合评价系数"), 0, 1.1),
+    Column("repeated", "repeated", N_("First or repeated mining"), "",
+           ("采动性质", "采动类型", "repeated mining"),
+           levels=(
+               Level(N_("first"), ("initial", "primary", "first mining", "no", "初次采动", "初采",
+                                   "初次", "否")),
+               Level(N_("repeated"), ("repeat", "repeated mining", "yes", "重复采动", "复采",
+                                      "重复", "是")))),
+)
 _UNCONFIRMED = N_("Unconfirmed: these figures were not checked against their source.")
 
-_CLASSES = ThresholdTable(
+CLASSES = ThresholdTable(
     "overburden_classes", N_("Overburden classes"), _UNCONFIRMED,
     (N_("Firmness f"),), (N_("medium from"), N_("hard above")), RISING,
 )
-_RANGES = ThresholdTable(
+RANGES = ThresholdTable(
     "overburden_ranges", N_("Typical ranges"), _UNCONFIRMED,
     (N_("q from"), N_("q to"), N_("b from"), N_("b to"), N_("tanβ from"), N_("tanβ to"),
      N_("s/H from"), N_("s/H to"), N_("k from (θ = 90° − k·α)"), N_("k to")),
@@ -97,13 +113,14 @@ def _mining_degree(values: Values) -> Floats:
 
 
 def _typical_ranges(values: Values, known: Values, edits: Thresholds) -> list[Finding]:
-    f = values["f"]
-    medium_from, hard_above = _CLASSES.figures(edits)[0]
-    overburden = np.where(np.isnan(f), np.nan, (f >= medium_from) * 1.0 + (f > hard_above))
-    ends = _RANGES.figures(edits)
+    f, named = values["f"], values["overburden"] - 1
+    medium_from, hard_above = CLASSES.figures(edits)[0]
+    overburden = np.where(np.isnan(f), named, (f >= medium_from) * 1.0 + (f > hard_above))
+    ends = RANGES.figures(edits)
     # With no firmness the overburden could be of any class, so the range spans all three.
-    lows = [np.where(np.isnan(f), row.min(), look_up(row, overburden)) for row in ends[::2]]
-    highs = [np.where(np.isnan(f), row.max(), look_up(row, overburden)) for row in ends[1::2]]
+    is_any = np.isnan(overburden)
+    lows = [np.where(is_any, row.min(), look_up(row, overburden)) for row in ends[::2]]
+    highs = [np.where(is_any, row.max(), look_up(row, overburden)) for row in ends[1::2]]
     lows[-1], highs[-1] = 90 - highs[-1] * values["alpha"], 90 - lows[-1] * values["alpha"]
 
     words = (*map(_, _OVERBURDEN), _("any, since f is not given"))
@@ -126,7 +143,7 @@ def _draw(random: np.random.Generator) -> Values:
     loose = (depth * random.uniform(0.02, 0.45, rows)).round()
     dip = random.uniform(2, 32, rows).round()
     n = random.uniform(0.55, 1, rows).round(2)
-    ends = _RANGES.figures({})
+    ends = RANGES.figures({})
     q, b, tan_beta, offset, k = (
         np.interp(f, (1.5, 4.5, 8.5), middles) for middles in (ends[::2] + ends[1::2]) / 2
     )
@@ -153,6 +170,8 @@ SUBSIDENCE = Study(
     _INPUTS,
     _TARGETS,
     _SOURCES,
+    _STAND_INS,
+    alternatives={"f": "overburden"},
     derivations=(
         Derivation("n", ("width", "H"), _mining_degree, _N_DEFINITION, optional=("length",)),
         Derivation(
@@ -187,7 +206,8 @@ SUBSIDENCE = Study(
         ),
         N_("The range of θ needs the seam dip α."),
         _typical_ranges,
-        (_RANGES, _CLASSES),
+        (RANGES, CLASSES),
+        optional=("f", "overburden"),
     ),
     sample=Sample(
         N_(

@@ -1,0 +1,61 @@
+"""Warnings of inputs that may make the scores look better than any real prediction."""
+
+from collections.abc import Iterator
+
+from geoopt_gui.dataset.assembly import Assembly
+from geoopt_gui.dataset.leaks import gives_away, settles
+from geoopt_gui.dataset.targets import is_outcome
+from geoopt_gui.i18n import _
+from geoopt_gui.problems import Problem
+
+
+def leak_problems(data: Assembly) -> Iterator[Problem]:
+    """A column is named once, for the gravest of its faults."""
+    named = set()
+    for name, code, message in (*_copies(data), *_settling(data), *_results(data)):
+        if name not in named:
+            named.add(name)
+            yield data.values.problem(code, message, "warning", name)
+
+
+def _copies(data: Assembly) -> Iterator[tuple[str, str, str]]:
+    frame = data.training_frame
+    others = [role for role in data.roles if role.role in ("input", "ignored") and not role.key]
+    for target in (role for role in data.roles if role.role == "target"):
+        for role in others:
+            if not gives_away(frame, role.header, target.header, target.is_class):
+                continue
+            text = (
+                _("“{column}” gives away “{target}”. As an input it makes the scores worthless.")
+                if role.role == "input"
+                else _("“{column}” gives away “{target}”, so it is not an input.")
+            )
+            message = text.format(column=role.header, target=target.header)
+            yield role.name, "gives-away-target", message
+
+
+def _settling(data: Assembly) -> Iterator[tuple[str, str, str]]:
+    if len(data.inputs) < 2:
+        return
+    rows = data.used & ~data.held_out
+    text = _(
+        "“{column}” alone gives “{target}” in nearly every row. If one was worked out from the "
+        "other, or is not known beforehand, the scores are worthless: do not use it as an input."
+    )
+    for target, y in zip(data.targets, data.y[rows].T, strict=True):
+        for variable, x in zip(data.inputs, data.x[rows].T, strict=True):
+            if settles(x, y, bool(variable.levels), bool(target.levels)):
+                message = text.format(column=variable.caption, target=target.caption)
+                yield variable.name, "one-input-gives-target", message
+
+
+def _results(data: Assembly) -> Iterator[tuple[str, str, str]]:
+    frame = data.training_frame
+    text = _(
+        "“{column}” looks like a result too, and is used as an input. Keep it only if it is known "
+        "beforehand for a new case."
+    )
+    for role in data.roles if data.targets else ():
+        is_guessed = role.role == "input" and not role.key and role.name not in data.named
+        if is_guessed and is_outcome(frame[role.header], frame):
+            yield role.name, "result-as-input", text.format(column=role.header)

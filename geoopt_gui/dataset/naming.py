@@ -1,0 +1,59 @@
+"""Finding the column that a user's option or argument names."""
+
+import re
+from collections.abc import Collection, Iterable, Mapping
+
+from geoopt_gui.dataset.roles import ColumnRole
+from geoopt_gui.i18n import _, name_list
+from geoopt_gui.problems import ProblemError
+from geoopt_gui.tables.matching import plain, split_unit
+
+_REMARK = re.compile(r"\s*[(（\[].*")
+
+
+def role_named(name: str, roles: Collection[ColumnRole]) -> ColumnRole | None:
+    """By its header, else by the study's key, else by its header without the unit or the case."""
+    # H and h are different symbols.
+    loose = roles if len(plain(name)) > 1 else ()
+    for matches in (
+        [role for role in roles if role.header == name],
+        [role for role in roles if role.key and role.key == name],
+        [role for role in roles if name in _stems(role.header)],
+        [role for role in loose if plain(name) in map(plain, (role.header, *_stems(role.header)))],
+    ):
+        if len(matches) == 1:
+            return matches[0]
+    return None
+
+
+def no_column(name: str, headers: Iterable[str]) -> ProblemError:
+    message = _("The table has no column {name}. Its columns are: {columns}.")
+    return ProblemError("no-column", message.format(name=name, columns=name_list(headers)))
+
+
+def checked_matches(
+    columns: Mapping[str, str | None] | None, inputs: Iterable[str], headers: Iterable[str]
+) -> dict[str, str]:
+    """A user's mapping of inputs to headers, with both spelt in full. None means no column."""
+    wanted, offered = [ColumnRole(it) for it in inputs], [ColumnRole(it) for it in headers]
+    matches: dict[str, str] = {}
+    for pair in (columns or {}).items():
+        name, header = ("" if it is None else " ".join(str(it).split()) for it in pair)
+        if not role_named(name, wanted) and role_named(header, wanted):
+            name, header = header, name  # in the order that pandas renames
+        variable, column = role_named(name, wanted), role_named(header, offered)
+        if variable is None:
+            message = _("{name} is not an input. The inputs are: {names}.")
+            names = name_list(it.header for it in wanted)
+            raise ProblemError("no-input-named", message.format(name=name, names=names))
+        if header and column is None:
+            raise no_column(header, (it.header for it in offered))
+        if header and column and column.header in matches.values():
+            message = _("“{header}” is matched to two inputs.")
+            raise ProblemError("matched-twice", message.format(header=column.header))
+        matches[variable.header] = column.header if header and column else ""
+    return matches
+
+
+def _stems(header: str) -> tuple[str, str]:
+    return split_unit(header)[0].strip(), _REMARK.sub("", header)

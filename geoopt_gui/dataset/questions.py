@@ -1,0 +1,134 @@
+"""What a table leaves open, so that only the user can settle it."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from typing import Any
+
+import numpy as np
+
+from geoopt_gui.dataset import vocabulary
+from geoopt_gui.dataset.assembly import Assembly
+from geoopt_gui.dataset.labels import is_text
+from geoopt_gui.dataset.likeness import open_inputs
+from geoopt_gui.dataset.roles import ColumnRole
+from geoopt_gui.dataset.values import TableValues
+from geoopt_gui.i18n import _
+from geoopt_gui.problems import Problem
+from geoopt_gui.studies.study import full_name
+
+_MOST_OFFERED = 3
+_LEAST_BLANK_SHARE = 0.1
+
+
+@dataclass(frozen=True)
+class Answer:
+    """One way to settle a question: another `target`, or `changes` to roles, by header."""
+
+    text: str
+    changes: dict[str, dict[str, Any]] = field(default_factory=dict)
+    target: str = ""
+
+
+@dataclass(frozen=True)
+class Question:
+    """A short question for the window, and the problem that states it everywhere else.
+
+    One that `decides_target` is asked before training.
+    """
+
+    text: str
+    answers: tuple[Answer, ...]
+    problem: Problem
+    decides_target: bool = False
+
+
+def questions(data: Assembly) -> Iterator[Question]:
+    for role in data.roles:
+        if role.role == "target" and role.runner_up in data.table.frame:
+            yield _which_target(data.values, role)
+        elif role.role == "target" and role.kind_in_doubt:
+            yield _which_kind(data.values, role)
+    # Inputs that were named leave nothing to guess.
+    if not any(variable.name in data.named for variable in data.inputs):
+        yield from which_columns(data.values)
+    yield from _blanks(data)
+
+
+def which_columns(values: TableValues) -> Iterator[Question]:
+    for key, headers in open_inputs(values).items():
+        name = full_name(values.study.columns[key])
+        none = {it: {"unlike": (*values.by_name[it].unlike, key)} for it in headers}
+        answers = [Answer(header, {header: {"key": key}}) for header in headers[:_MOST_OFFERED]]
+        message = _("No column matches {name} ({key}), but “{header}” could be it.")
+        yield Question(
+            _("Which column is {name}?").format(name=name),
+            (*answers, Answer(_("None of them"), none)),
+            values.problem(
+                "unmatched-input",
+                message.format(name=name, key=key, header=headers[0]),
+                "warning",
+                headers[0],
+            ),
+        )
+
+
+def _which_target(values: TableValues, role: ColumnRole) -> Question:
+    message = _("“{target}” is taken as the column to predict. The runner-up is “{other}”.")
+    text = message.format(target=role.header, other=role.runner_up)
+    return Question(
+        _("Which column is to be predicted?"),
+        tuple(Answer(header, target=header) for header in (role.header, role.runner_up)),
+        values.problem("target-in-doubt", text, "warning", role.name),
+        decides_target=True,
+    )
+
+
+def _which_kind(values: TableValues, role: ColumnRole) -> Question:
+    message = (
+        _("The numbers in “{target}” are taken as classes. They could also be amounts.")
+        if role.is_class
+        else _("The numbers in “{target}” are taken as amounts. They could also be classes.")
+    )
+    kinds = {True: _("Classes"), False: _("Amounts")}
+    return Question(
+        _("Are the numbers in “{target}” classes or amounts?").format(target=role.header),
+        tuple(
+            Answer(kinds[is_class], {role.header: {"is_class": is_class}})
+            for is_class in (role.is_class, not role.is_class)
+        ),
+        values.problem("kind-in-doubt", message.format(target=role.header), "warning", role.name),
+        decides_target=True,
+    )
+
+
+def _blanks(data: Assembly) -> Iterator[Question]:
+    """In a table of mixes, what was not added is usually left blank."""
+    frame = data.table.frame
+    are_named = any(variable.name in data.named for variable in data.inputs)
+    blanks = {
+        role.header: data.values.blanks(role.name)
+        for role in data.roles
+        if role.role in (("input",) if are_named else ("input", "ignored"))
+        and role.blank_is_zero is None
+        and not (role.key or role.is_class or is_text(frame[role.header]))
+        and frame[role.header].hasnans
+        and frame[role.header].min() > 0
+    }
+    for header, blank in blanks.items():
+        takes_turns = any(np.array_equal(blank, ~other) for other in blanks.values())
+        is_additive = vocabulary.ADDITIVE.names(header) and blank.mean() >= _LEAST_BLANK_SHARE
+        if not (takes_turns or is_additive):
+            continue
+        message = _(
+            "“{header}” is blank in {count} rows and never 0. A blank counts as unknown, "
+            "unless you say that it means 0."
+        )
+        text = message.format(header=header, count=blank.sum())
+        yield Question(
+            _("Does a blank in “{header}” mean 0?").format(header=header),
+            (
+                Answer(_("Blank means 0"), {header: {"blank_is_zero": True}}),
+                Answer(_("Blank means unknown"), {header: {"blank_is_zero": False}}),
+            ),
+            data.values.problem("blank-may-be-zero", text, "warning", header),
+        )

@@ -1,0 +1,195 @@
+"""Which column a person would take for the target, and whether it holds classes or amounts."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+
+from geoopt_gui.dataset import vocabulary
+from geoopt_gui.dataset.column_kinds import MOST_LEVELS, holds_codes, is_result
+from geoopt_gui.dataset.labels import is_text, plain_hazard_ranks
+from geoopt_gui.dataset.leaks import gives_away
+from geoopt_gui.dataset.vocabulary import words_of
+
+# Points of evidence that a column is the target.
+_NAMED, _VERDICT, _CLASS, _RESPONSE, _PROPERTY, _HINT, _CONDITION = 11, 9, 7, 6, 3, 1.5, -2
+_LAST, _FIRST, _BEST_EXPLAINED = 3, 0.5, 1.5
+_CLEAR_LEAD = 2.5
+
+_MOST_UNNAMED_CLASSES, _LEAST_SHARE_OF_UNNAMED_CLASS = 5, 0.05
+_MOST_SET_LEVELS = 12
+_ENOUGH_ROWS, _MOST_COLUMNS_EXPLAINED = 1000, 60
+_CITATION = re.compile(r"(19|20)\d\d|et al|\[\d+\]|文献")
+_ION = re.compile(r"\b(ca|mg|na|k|cl|so4|hco3|co3|tds)\d?\b")
+_YES_OR_NO_QUESTION = re.compile(r"\?|^(is|has|was|did) |是否|有无")
+
+
+@dataclass(frozen=True)
+class TargetGuess:
+    """The likeliest target. It has a `runner_up` only where the evidence is split."""
+
+    header: str
+    runner_up: str = ""
+
+
+def guessed_target(frame: pd.DataFrame, candidates: Sequence[str]) -> TargetGuess:
+    """`candidates` are headers, in the table's order."""
+    frame = frame.iloc[:: len(frame) // _ENOUGH_ROWS + 1]
+    meanings = {header: _meaning(frame[header], frame) for header in candidates}
+    explained = _explained_shares(frame[list(candidates)])
+    points = {it: meanings[it] + _BEST_EXPLAINED * explained.get(it, 0.5) for it in candidates}
+    points[candidates[0]] += _FIRST
+    points[candidates[-1]] += _LAST
+    best, *others = sorted(candidates, key=lambda header: -points[header])
+
+    # Of a verdict and its code, the words say more. Neither is a rival of the other.
+    copies = [it for it in others[:3] if gives_away(frame, it, best, guessed_kind(frame[best])[0])]
+    rivals = [header for header in others if header not in copies]
+    lead = points[best] - points[rivals[0]] if rivals else np.inf
+    is_worded = [it for it in copies if is_text(frame[it]) and meanings[it] >= meanings[best]]
+    if is_worded and not is_text(frame[best]):
+        best = is_worded[0]
+    if not rivals:
+        return TargetGuess(best)
+    is_by_place = meanings[best] < _PROPERTY and meanings[rivals[0]] > _CONDITION
+    are_both_results = meanings[rivals[0]] >= max(_RESPONSE, meanings[best] - 1)
+    is_split = lead < _CLEAR_LEAD or is_by_place or are_both_results
+    return TargetGuess(best, rivals[0] if is_split else "")
+
+
+def is_outcome(cells: pd.Series, frame: pd.DataFrame) -> bool:
+    """Whether its header or its values mark it as something that is known only afterwards."""
+    return _meaning(cells, frame) >= _RESPONSE
+
+
+def guessed_kind(cells: pd.Series) -> tuple[bool, bool]:
+    """Whether a target's numbers stand for classes, and whether that is in doubt."""
+    header = str(cells.name)
+    if not holds_codes(cells) or vocabulary.COUNT.names(header):
+        return False, False
+    shares = cells.value_counts(normalize=True).sort_index()
+    codes = shares.index.tolist()
+    if codes in ([0, 1], [-1, 1]):
+        return True, False
+    words = words_of(header)
+    is_from_start = codes[0] in (0, 1) and codes[-1] - codes[0] == len(codes) - 1
+    is_amount = _is_amount(header)
+    if vocabulary.CLASS.names(header) or "label" in words or "标签" in words:
+        # "Water level" and "Ore grade" are amounts, unless they run 1, 2, 3 like codes.
+        may_be_amount = re.search("level|grade|degree|intensity|rating", words) and (
+            is_amount or codes[-1] > _MOST_SET_LEVELS
+        )
+        return (is_from_start, is_from_start) if may_be_amount else (True, False)
+    is_plural = re.search(r"[a-z]{2}[^su]s$", words)
+    if is_amount or is_plural or words.endswith(("数", "量", "值", "率")):
+        return False, False
+    if vocabulary.EVENT.names(header) or vocabulary.STATE.names(header):
+        return True, not is_from_start
+    if not is_from_start or len(codes) > _MOST_UNNAMED_CLASSES:
+        return False, is_from_start
+    # Counts thin out towards their largest value, and classes seldom do.
+    return bool(shares.min() >= _LEAST_SHARE_OF_UNNAMED_CLASS), True
+
+
+def names_water_source(cells: pd.Series, frame: pd.DataFrame) -> bool:
+    """`Source` is usually a reference, but beside a water analysis it is what is asked for."""
+    header = str(cells.name)
+    if not re.search("source|origin|来源|水源", words_of(header)) or not _holds_classes(cells):
+        return False
+    labels = [str(label) for label in cells.dropna().unique()]
+    if any(map(_CITATION.search, labels)) or re.search("data|数据|资料", words_of(header)):
+        return False
+    ions = sum(bool(_ION.search(words_of(other))) for other in frame)
+    waters = sum(map(vocabulary.WATER_ORIGIN.names, labels))
+    return ions >= 3 or 2 * waters > len(labels) or vocabulary.WATER_ORIGIN.names(header)
+
+
+def _meaning(cells: pd.Series, frame: pd.DataFrame) -> float:
+    header = str(cells.name)
+    words = words_of(header)
+    is_coordinate = words == "y" and "x" in map(words_of, frame)
+    if vocabulary.TARGET.names(header) or (words == "y" and not is_coordinate):
+        return _NAMED
+    if _has_prediction(header, frame):
+        return _VERDICT
+    points = _class_meaning(cells, frame) if _holds_classes(cells) else None
+    if points is None:
+        points = _CONDITION if is_text(cells) else _amount_meaning(cells)
+    if vocabulary.MEASURED.names(header):
+        return points + _PROPERTY if points < 0 else max(points, _RESPONSE) + _HINT
+    return points
+
+
+def _class_meaning(cells: pd.Series, frame: pd.DataFrame) -> float | None:
+    header = str(cells.name)
+    is_two = cells.nunique() == 2
+    is_verdict = vocabulary.EVENT.names(header) or vocabulary.STATE.names(header)
+    is_described = vocabulary.DESCRIPTION.names(header)
+    labels = cells.dropna().unique().tolist()
+    if names_water_source(cells, frame):
+        return _VERDICT
+    if not (is_text(cells) or guessed_kind(cells)[0]):
+        return None
+    if is_verdict and not (is_described and not vocabulary.EVENT.names(header)):
+        return _VERDICT
+    if vocabulary.CLASS.is_all_of(header) and not vocabulary.NOMINAL.names(header):
+        return _CLASS
+    if is_text(cells) and plain_hazard_ranks(labels, header) and not is_described:
+        # Stable and failed are verdicts, while low and high could describe anything.
+        is_plain_verdict = any(map(vocabulary.HAZARD_SCALE[0].names, labels))
+        return _CLASS if is_plain_verdict and not vocabulary.CONDITION.names(header) else _HINT
+    if is_two and _YES_OR_NO_QUESTION.search(words_of(header)):
+        return _PROPERTY + _HINT
+    if vocabulary.CLASS.names(header) and not vocabulary.NOMINAL.names(header):
+        if vocabulary.RESPONSE.names(header):
+            return _CLASS
+        return _HINT if is_described else _PROPERTY
+    if is_described or vocabulary.NOMINAL.names(header) or vocabulary.CONDITION.names(header):
+        return -1
+    return _HINT if is_two else 0
+
+
+def _amount_meaning(cells: pd.Series) -> float:
+    header = str(cells.name)
+    # An experiment sets its factors to a few levels, and measures a new value every time.
+    is_set = cells.nunique() <= min(_MOST_SET_LEVELS, cells.count() / 8)
+    penalty = _HINT if is_set and not vocabulary.COUNT.names(header) else 0
+    if vocabulary.RESPONSE.names(header):
+        return _RESPONSE - penalty
+    if vocabulary.PROPERTY.names(header) or re.fullmatch(r"y ?\d+", words_of(header)):
+        return _PROPERTY - penalty
+    if vocabulary.EVENT.names(header) or vocabulary.STATE.names(header):
+        return (0 if vocabulary.CONDITION.names(header) else _PROPERTY) - penalty
+    return (_CONDITION if vocabulary.CONDITION.names(header) else 0) - penalty
+
+
+def _is_amount(header: str) -> bool:
+    if vocabulary.EVENT.names(header) and vocabulary.CLASS.names(header):
+        return False
+    amounts = vocabulary.CONDITION, vocabulary.RESPONSE, vocabulary.PROPERTY, vocabulary.AMOUNT
+    return any(terms.names(header) for terms in amounts)
+
+
+def _holds_classes(cells: pd.Series) -> bool:
+    return cells.nunique() <= MOST_LEVELS if is_text(cells) else holds_codes(cells)
+
+
+def _has_prediction(header: str, frame: pd.DataFrame) -> bool:
+    """Whether an earlier model's answers for it stand in the table too."""
+    own = {word for word in words_of(header).split() if not vocabulary.MEASURED.is_all_of(word)}
+    others = (set(words_of(other).split()) for other in frame if is_result(other))
+    return bool(own) and any(own < other and len(other - own) == 1 for other in others)
+
+
+def _explained_shares(frame: pd.DataFrame) -> dict[str, float]:
+    """How well the other columns explain each column of numbers, from 0 (worst) to 1 (best)."""
+    numbers = frame.select_dtypes(float)
+    if not 2 < numbers.shape[1] <= min(_MOST_COLUMNS_EXPLAINED, len(numbers) / 2):
+        return {}
+    ranks = numbers.rank(pct=True).fillna(0.5).to_numpy()
+    ranks = (ranks - ranks.mean(axis=0)) / (ranks.std(axis=0) + 1e-12)
+    correlations = ranks.T @ ranks / len(ranks) + 1e-3 * np.eye(ranks.shape[1])
+    r2 = 1 - 1 / np.diag(np.linalg.inv(correlations))
+    return dict(zip(numbers, (r2 - r2.min()) / max(np.ptp(r2), 0.1), strict=True))
