@@ -1,7 +1,7 @@
 """Problems are values: a stable code, a message, and the cell that they concern."""
 
 import warnings
-from collections.abc import Iterable
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import Literal
 
@@ -64,13 +64,16 @@ class ProblemError(ValueError):
 
 
 class ProblemWarning(UserWarning):
-    """How Python callers hear of a problem that does not stop the job."""
+    """How Python callers hear of a problem that does not stop the job.
 
-    def __init__(self, problem: Problem) -> None:
-        self.problem = problem
+    Where it sums up many of one kind, `problems` has each of them.
+    """
+
+    def __init__(self, problem: Problem, summed_up: Sequence[Problem] = ()) -> None:
+        self.problem, self.problems = problem, tuple(summed_up) or (problem,)
         super().__init__(str(problem))
 
 
-def warn_of(problems: Iterable[Problem]) -> None:
+def warn_of(problems: Sequence[Problem]) -> None:
     for problem in problems:
         warnings.warn(ProblemWarning(problem), stacklevel=3)

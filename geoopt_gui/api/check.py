@@ -14,13 +14,14 @@ from geoopt_gui.dataset.similar import comparable_inputs, similar_table
 from geoopt_gui.dataset.standard import ROWS_PER_GRADE, Standard, standard_rows
 from geoopt_gui.export import template
 from geoopt_gui.i18n import _, name_list
-from geoopt_gui.problems import Problem, ProblemError, warn_of
+from geoopt_gui.problems import Problem, ProblemError
 from geoopt_gui.progress import finish
 from geoopt_gui.settings import check_choice
 from geoopt_gui.studies import study_named
 from geoopt_gui.studies.thresholds import STANDARD, Thresholds
 from geoopt_gui.tables.reading import table_from_frame
 from geoopt_gui.tables.sheet import Table
+from geoopt_gui.views.problems import warn_of
 
 
 def classical_check(
@@ -29,11 +30,13 @@ def classical_check(
     known: Any = None,
     thresholds: Mapping[str, Any] | None = None,
     standard: Any = None,
+    columns: Mapping[str, str | None] | None = None,
 ) -> pd.DataFrame:
     """A row of results for each row of `table`. `attrs["notes"]` says what they cover.
 
     `known` are the cases on record, over which the seismic indicators are scaled. `thresholds`
     replace the figures of threshold tables, by key. A grading `standard` adds fuzzy evaluation.
+    `columns` gives, by input, a header that is not matched by its name, or None for no column.
     """
     frame = as_frame(table)
     cases = table_from_frame(frame)
@@ -45,7 +48,8 @@ def classical_check(
         check_choice(key, [each.key for each in check.tables] if check else [])
     if standard is not None:
         edits[STANDARD] = standard_rows(table_of(standard))
-    result = classical.classical_check(cases, study, edits, record)
+    matches = classical.matches_for(study, edits, cases, columns)
+    result = classical.classical_check(cases, study, edits, record, matches)
     warn_of([*cases.problems, *result.problems])
     results = result.frame().set_axis(frame.index)
     results.attrs["notes"] = list(result.notes)
@@ -60,8 +64,10 @@ def similar_cases(known: Any, table: Any, study: str | None = None, count: int =
     return results.set_axis(frame.index[results.index])
 
 
-def nearest_known(known: Dataset, table: Table, count: int) -> tuple[pd.DataFrame, list[Problem]]:
-    cases, x = known.assembly.cases, comparable_inputs(known, table)
+def nearest_known(
+    known: Dataset, table: Table, count: int, matches: Mapping[str, str] | None = None
+) -> tuple[pd.DataFrame, list[Problem]]:
+    cases, x = known.assembly.cases, comparable_inputs(known, table, matches)
     if count < 1:
         raise ProblemError("bad-setting", _("Ask for at least one similar case."))
     absent = [

@@ -1,9 +1,9 @@
 """Comparing methods, as every front end starts it and as Python programs see it."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
+from typing import Any, Literal
 
 import pandas as pd
 
@@ -21,8 +21,8 @@ from geoopt_gui.learning.comparison.tables import (
     summary_table,
 )
 from geoopt_gui.learning.methods import DEFAULT_METHOD
-from geoopt_gui.problems import warn_of
 from geoopt_gui.progress import Job, finish
+from geoopt_gui.views.problems import warn_of
 
 
 @dataclass(frozen=True, repr=False)
@@ -80,8 +80,11 @@ def compare(
     study: str = "custom",
     methods: Sequence[str] = USUAL,
     classes: Sequence[str] | None = None,
-    group: str | None = None,
+    group: str | Literal[False] | None = None,
     holdout: Any = None,
+    numbers: Sequence[str] | None = None,
+    blank_is_zero: Sequence[str] | None = None,
+    columns: Mapping[str, str | None] | None = None,
     **settings: Any,
 ) -> Compared:
     """Score methods and baselines on the same folds. The columns are named as for `fit`.
@@ -89,7 +92,8 @@ def compare(
     `settings` are `seeds`, `folds`, `common_goal`, and any of `fit`'s, each of which goes to every
     method that has it.
     """
-    dataset = dataset_of(table, study).choose(targets, inputs, classes, group, holdout)
+    choices = targets, inputs, classes, group, holdout, numbers, blank_is_zero, columns
+    dataset = dataset_of(table, study).choose(*choices)
     comparison = finish(compare_dataset(dataset, methods, settings))
     warn_of([*dataset.problems, *comparison_problems(comparison)])
     return Compared(comparison)
@@ -116,12 +120,16 @@ def find_hidden_size(
     study: str = "custom",
     method: str = DEFAULT_METHOD,
     classes: Sequence[str] | None = None,
-    group: str | None = None,
+    group: str | Literal[False] | None = None,
     holdout: Any = None,
+    numbers: Sequence[str] | None = None,
+    blank_is_zero: Sequence[str] | None = None,
+    columns: Mapping[str, str | None] | None = None,
     **settings: Any,
 ) -> dict[str, int]:
     """The width for each target, ready to pass to `fit` as `hidden`. The arguments are `fit`'s."""
-    dataset = dataset_of(table, study).choose(targets, inputs, classes, group, holdout)
+    choices = targets, inputs, classes, group, holdout, numbers, blank_is_zero, columns
+    dataset = dataset_of(table, study).choose(*choices)
     project = new_project(dataset, method, **settings)
     searches = finish(find_hidden_sizes((project.dataset or dataset).cases, project.settings))
     warn_of(dataset.problems)

@@ -22,9 +22,10 @@ from geoopt_gui.ground.trough import fields
 from geoopt_gui.ground.trough.basin import Basin
 from geoopt_gui.ground.trough.checks import plan_problems
 from geoopt_gui.i18n import _
-from geoopt_gui.problems import Problem, warn_of
+from geoopt_gui.problems import Problem
 from geoopt_gui.progress import finish
 from geoopt_gui.tables.reading import table_from_frame
+from geoopt_gui.views.problems import warn_of
 
 _POINTS_AT_A_TIME = 50_000
 

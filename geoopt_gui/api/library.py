@@ -12,7 +12,7 @@ from geoopt_gui.i18n import _
 from geoopt_gui.problems import ProblemError
 from geoopt_gui.studies.study import heading
 from geoopt_gui.studies.subsidence import APPARENT_Q, SUBSIDENCE
-from geoopt_gui.tables.reading import edited, table_from_rows
+from geoopt_gui.tables.reading import table_from_rows
 from geoopt_gui.tables.units import factor
 
 
@@ -72,4 +72,4 @@ def _appended(dataset: Dataset, analysis: BackAnalysis, found: dict[str, float])
         changes[row, column] = f"{found[key]:.4g}"
         for header_row in table.layout.header_rows[-1:]:
             changes[header_row, column] = heading(SUBSIDENCE.columns[key])
-    return dataset.with_table(edited(table, changes))
+    return dataset.with_cells(changes)

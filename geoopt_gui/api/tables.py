@@ -4,11 +4,11 @@ from pathlib import Path
 
 import pandas as pd
 
-from geoopt_gui.problems import warn_of
 from geoopt_gui.progress import finish
 from geoopt_gui.tables.dataframes import as_dataframe
 from geoopt_gui.tables.reading import open_table
 from geoopt_gui.tables.sheet import DecimalMark, Orientation
+from geoopt_gui.views.problems import warn_of
 
 
 def read_table(

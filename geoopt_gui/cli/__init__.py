@@ -13,6 +13,7 @@ from geoopt_gui import __version__
 from geoopt_gui.i18n import LANGUAGES, N_, _, set_language, system_locale
 from geoopt_gui.problems import ProblemError
 from geoopt_gui.ui.errors import not_loaded
+from geoopt_gui.views.problems import with_remedy
 
 COMMANDS = {
     "inspect": N_("Print a table as it was read, and its problems."),
@@ -63,7 +64,7 @@ def main(argv: Sequence[str] | None = None) -> int:
         arguments.run(arguments)
         print(end="", flush=True)
     except ProblemError as error:
-        return _fail(str(error))
+        return _fail(str(with_remedy(error.problem, in_python=False)))
     except KeyboardInterrupt:
         return _fail(_("Stopped."), 130)
     except ImportError as error:

@@ -1,6 +1,7 @@
 """geoopt check"""
 
 from argparse import ArgumentParser, Namespace
+from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -38,19 +39,25 @@ def add_arguments(parser: ArgumentParser) -> None:
     parser.add_argument(
         "--standard", metavar="FILE", help=_("A grading standard, for fuzzy evaluation.")
     )
+    options.add_match_option(parser)
     parser.add_argument("--excel", metavar="R.xlsx", help=_("Also write the table to a workbook."))
 
 
 def run(arguments: Namespace) -> None:
+    from geoopt_gui.dataset.classical import matches_for
     from geoopt_gui.export.sheets import SheetTable, write_workbook
 
     check_outputs([arguments.excel], arguments.file, arguments.known, arguments.standard)
     table = options.table_from(arguments)
-    report(table.problems)
-    project = _known(arguments, table)
-    wants_check = arguments.similar is None
-    frame, notes = (_check if wants_check else _similar)(arguments, project, table)
-    frame.insert(0, "case", _case_names(project, table)[frame.index], allow_duplicates=True)
+    project = _with_standard(_known(arguments, table), arguments.standard)
+    columns = dict(arguments.match)
+    matches = project.matches | matches_for(project.study, project.thresholds, table, columns)
+    project = replace(project, new_cases=table, matches=matches)
+    if arguments.similar is None:
+        frame, notes = _check(project, table)
+    else:
+        frame, notes = _similar(project, table, arguments.similar)
+    frame = _with_users_columns(frame, project, table, is_check=arguments.similar is None)
     if arguments.excel:
         run_job(write_workbook(arguments.excel, [SheetTable(_("Results"), frame, notes)]))
     print_csv(frame)
@@ -70,40 +77,51 @@ def _known(arguments: Namespace, table: "Table") -> Project:
     return Project(dataset.study, dataset=dataset)
 
 
-def _check(arguments: Namespace, project: Project, table: "Table") -> Result:
-    from geoopt_gui.dataset.classical import checking
+def _with_standard(project: Project, path: str | None) -> Project:
     from geoopt_gui.dataset.standard import standard_rows
     from geoopt_gui.studies.thresholds import STANDARD
     from geoopt_gui.tables.reading import open_table
 
-    study, thresholds = project.study, dict(project.thresholds)
-    if arguments.standard:
-        study = next(key for key, declared in STUDIES.items() if declared.takes_standard)
-        standard = run_job(open_table(arguments.standard, cases_in="rows"))
-        thresholds[STANDARD] = standard_rows(standard)
+    if path is None:
+        return project
+    study = next(key for key, declared in STUDIES.items() if declared.takes_standard)
+    rows = standard_rows(run_job(open_table(path, cases_in="rows")))
     known = project.dataset if study == project.study else None
-    result = run_job(checking(table, study, thresholds, known))
-    report([*result.problems, *(Problem("note", note, "notice") for note in result.notes)])
+    return replace(
+        project, study=study, dataset=known, thresholds={**project.thresholds, STANDARD: rows}
+    )
+
+
+def _check(project: Project, table: "Table") -> Result:
+    from geoopt_gui.dataset.classical import checking
+
+    job = checking(table, project.study, project.thresholds, project.dataset, project.matches)
+    result = run_job(job)
+    notes = (Problem("note", note, "notice") for note in result.notes)
+    report([*table.problems, *result.problems, *notes])
     return result.frame(), result.notes
 
 
-def _similar(arguments: Namespace, project: Project, table: "Table") -> Result:
+def _similar(project: Project, table: "Table", count: int) -> Result:
     from geoopt_gui.api.check import nearest_known
 
     if project.dataset is None:
         raise ProblemError("no-table", _("Similar cases need the cases on record: give --known."))
-    frame, problems = nearest_known(project.dataset, table, arguments.similar)
-    report(problems)
+    frame, problems = nearest_known(project.dataset, table, count, project.matches)
+    report([*table.problems, *problems])
     return frame, tuple(problem.message for problem in problems)
 
 
-def _case_names(project: Project, table: "Table") -> "pd.Index":
-    """Each case's own name, or else its row on the sheet."""
-    import pandas as pd
-
+def _with_users_columns(
+    frame: "pd.DataFrame", project: Project, table: "Table", is_check: bool
+) -> "pd.DataFrame":
+    """First each case's own name, or else its row on the sheet. A check's others come last."""
     from geoopt_gui.dataset.new_cases import read_like
+    from geoopt_gui.views.own_columns import with_own_columns
 
-    roles = project.dataset.roles if project.dataset else ()
-    names = read_like(table, STUDIES[project.study], (), roles).names
-    rows = table.frame.index + 1
-    return pd.Index([name or str(row) for name, row in zip(names, rows, strict=True)])
+    study, roles = STUDIES[project.study], project.dataset.roles if project.dataset else ()
+    values = read_like(table, study, (), roles, project.matches)
+    names = [values.names[at] or str(table.frame.index[at] + 1) for at in frame.index]
+    frame.insert(0, "case", names, allow_duplicates=True)
+    checked = [key for key, column in study.columns.items() if column not in study.outputs]
+    return with_own_columns(frame, values, checked) if is_check else frame

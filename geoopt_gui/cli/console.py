@@ -15,6 +15,7 @@ from tqdm import tqdm
 from geoopt_gui.i18n import _
 from geoopt_gui.problems import Problem, ProblemError
 from geoopt_gui.progress import Job, Progress, Result, finish
+from geoopt_gui.views.problems import console_lines
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -36,9 +37,9 @@ def run_job(job: Job[Result]) -> Result:
         return finish(job, show)
 
 
-def report(problems: Iterable[Problem]) -> None:
-    for problem in problems:
-        print(problem, file=sys.stderr)
+def report(problems: Iterable[Problem], every: bool = False) -> None:
+    for line in console_lines(problems, every):
+        print(line, file=sys.stderr)
 
 
 def print_csv(frame: "pd.DataFrame") -> None:

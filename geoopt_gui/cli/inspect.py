@@ -18,4 +18,4 @@ def run(arguments: Namespace) -> None:
     print_csv(
         as_dataframe(dataset.table).map(lambda value: cell_text(value) if value == value else "")
     )
-    report(dataset.problems)
+    report(dataset.problems, every=True)

@@ -47,17 +47,40 @@ def add_dataset_options(parser: ArgumentParser) -> None:
         ("--target", "targets", _("A column to predict. Repeat it for several.")),
         ("--input", "inputs", _("A column to predict from. Repeat it for several.")),
         ("--class", "classes", _("A target whose numbers are class labels.")),
+        ("--number", "numbers", _("A column whose whole numbers are amounts, and not classes.")),
+        ("--blank-is-zero", "blank_is_zero", _("A column in which a blank means 0.")),
     ):
         parser.add_argument(flag, dest=name, action="append", metavar="COLUMN", help=text)
     parser.add_argument(
         "--group", metavar="COLUMN", help=_("Rows that share this column's value stay in one fold.")
+    )
+    parser.add_argument(
+        "--no-group",
+        dest="group",
+        action="store_const",
+        const=False,
+        help=_("Do not group the rows by a column of sites or sources."),
+    )
+    add_match_option(parser)
+
+
+def add_match_option(parser: ArgumentParser) -> None:
+    parser.add_argument(
+        "--match",
+        action="append",
+        default=[],
+        type=lambda text: text.partition("=")[::2],
+        metavar="INPUT=COLUMN",
+        help=_("The column that holds an input. With nothing after =, the table has none."),
     )
 
 
 def dataset_from(arguments: Namespace) -> "Dataset":
     from geoopt_gui.dataset.dataset import Dataset
 
-    choices = {name: getattr(arguments, name) for name in ("targets", "inputs", "classes", "group")}
+    names = "targets", "inputs", "classes", "numbers", "blank_is_zero", "group"
+    choices = {name: getattr(arguments, name) for name in names}
+    choices["columns"] = dict(arguments.match)
     return Dataset.suggest(table_from(arguments), arguments.study, **choices)
 
 

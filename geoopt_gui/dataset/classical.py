@@ -1,6 +1,6 @@
 """A study's classical check of a table of cases. No model is needed."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -9,6 +9,7 @@ import pandas as pd
 from geoopt_gui.arrays import Flags
 from geoopt_gui.dataset.dataset import Dataset
 from geoopt_gui.dataset.likeness import open_inputs
+from geoopt_gui.dataset.naming import checked_matches
 from geoopt_gui.dataset.new_cases import read_like, refuse_foreign_units
 from geoopt_gui.dataset.questions import which_columns
 from geoopt_gui.dataset.roles import Matches
@@ -101,6 +102,16 @@ def checking(
     if is_blank[:, ~withheld].any():
         problems.append(Problem("check-incomplete", _(check.needs), "notice"))
     return ClassicalCheck(title, tuple(notes), read.names, findings, tuple(problems))
+
+
+def matches_for(
+    study: str, thresholds: Thresholds, table: Table, columns: Mapping[str, str | None] | None
+) -> dict[str, str]:
+    """A user's mapping to the table's headers, of the study's columns and a standard's."""
+    names = list(study_named(study).columns)
+    if STANDARD in thresholds:
+        names += [indicator.name for indicator in Standard.of(thresholds[STANDARD]).indicators]
+    return checked_matches(columns, names, table.frame)
 
 
 def _possible_values(read: TableValues, study: Study) -> tuple[Values, list[Problem]]:

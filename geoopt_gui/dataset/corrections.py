@@ -24,6 +24,9 @@ class Corrections:
         return cells
 
 
+UNRECORDED = Corrections(are_complete=False)
+
+
 def recorded(
     corrections: Corrections, places: Iterable[tuple[int, int]], old: Cells, new: Cells
 ) -> Corrections:

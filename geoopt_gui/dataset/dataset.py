@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any, Literal
 import numpy as np
 
 from geoopt_gui.arrays import Flags
-from geoopt_gui.dataset.corrections import Corrections, recorded
+from geoopt_gui.dataset.corrections import UNRECORDED, Corrections, recorded
 from geoopt_gui.dataset.naming import checked_matches, role_named
 from geoopt_gui.dataset.roles import ColumnRole, RowState, rows_in, training_frame
 from geoopt_gui.i18n import _
@@ -45,7 +45,7 @@ class Dataset:
     row_states: dict[int, RowState] = field(default_factory=dict)
     named: tuple[str, ...] = ()
     options: tuple[str, ...] = ()
-    corrections: Corrections = field(default_factory=lambda: Corrections(are_complete=False))
+    corrections: Corrections = UNRECORDED
     added_rows: tuple[int, ...] = ()
 
     @classmethod
@@ -175,6 +175,19 @@ class Dataset:
         if state:
             states |= dict.fromkeys(sorted(rows), state)
         return replace(self, row_states=states)
+
+    def with_rows_marked(self, sheet_rows: Sequence[int], state: RowState) -> "Dataset":
+        """Including brings back a row that was left out, and insists on one that was kept out."""
+        from geoopt_gui.tables.reading import with_rows_restored
+
+        dataset = self
+        if state == "included" and not self.table.layout.left_out.keys().isdisjoint(sheet_rows):
+            dataset = self.with_table(with_rows_restored(self.table, sheet_rows))
+        cases = dataset.table.frame.index.intersection(sheet_rows)
+        if state != "included":
+            return dataset.with_row_states(cases, state)
+        plain = dataset.with_row_states(cases, None)
+        return plain.with_row_states(cases.intersection(plain.kept_out), "included")
 
     def as_published(self) -> "Dataset":
         """Only the paper's inputs, and the grade as a numeric target where the paper has it so."""

@@ -33,7 +33,8 @@ class NewCases:
     x: Floats
     names: tuple[str, ...]
     problems: tuple[Problem, ...]
-    sites: tuple[str, ...] = ()
+    sites: tuple[str, ...]
+    values: TableValues
 
 
 def match_new_cases(
@@ -55,7 +56,7 @@ def match_new_cases(
         *(it for it in _problems(values, inputs, x) if it.column not in unused),
     )
     refuse_foreign_units(problems)
-    return NewCases(x, values.names, problems, values.sites)
+    return NewCases(x, values.names, problems, values.sites, values)
 
 
 def refuse_foreign_units(problems: Iterable[Problem]) -> None:

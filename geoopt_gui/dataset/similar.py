@@ -6,6 +6,7 @@ import pandas as pd
 from geoopt_gui.arrays import Floats
 from geoopt_gui.dataset.dataset import Dataset
 from geoopt_gui.dataset.new_cases import read_like
+from geoopt_gui.dataset.roles import Matches
 from geoopt_gui.i18n import _
 from geoopt_gui.learning.cases import Cases
 from geoopt_gui.learning.model.prediction import spelt
@@ -13,10 +14,10 @@ from geoopt_gui.learning.model.similar import similar_cases
 from geoopt_gui.tables.sheet import Table
 
 
-def comparable_inputs(known: Dataset, table: Table) -> Floats:
+def comparable_inputs(known: Dataset, table: Table, matches: Matches | None = None) -> Floats:
     """The known cases' inputs for each row of a table; NaN for any that it lacks."""
     inputs = known.assembly.inputs
-    return read_like(table, known.assembly.study, inputs, known.roles).matrix(inputs)
+    return read_like(table, known.assembly.study, inputs, known.roles, matches).matrix(inputs)
 
 
 def similar_table(known: Cases, x: Floats, count: int = 5, titled: bool = False) -> pd.DataFrame:

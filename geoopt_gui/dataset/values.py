@@ -1,6 +1,6 @@
 """A table's columns as numbers: in the study's units, with derived columns worked out."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 
@@ -96,11 +96,14 @@ class TableValues:
     def cells(self, name: str) -> pd.Series:
         return self.table.frame[self.by_name[name].header]
 
+    def with_sources(self, names: Collection[str]) -> set[str]:
+        """The names, and those of the columns that derive them."""
+        derivations = [self.derivations[name] for name in names if name in self.derivations]
+        return set(names).union(*(it.needs + it.optional for it in derivations))
+
     def unused_columns(self, variables: Sequence[Variable]) -> set[int]:
         """The sheet's columns that neither give nor derive any of the variables."""
-        names = {variable.name for variable in variables}
-        for key in names & self.derivations.keys():
-            names.update(self.derivations[key].needs, self.derivations[key].optional)
+        names = self.with_sources([variable.name for variable in variables])
         return {
             self.table.sheet_column(role.header)
             for role in self.roles

@@ -17,8 +17,7 @@ from geoopt_gui.learning.model.prediction import spelt
 from geoopt_gui.problems import Problem
 from geoopt_gui.project.answers import Answers
 from geoopt_gui.project.project import Project
-
-SEVERITIES = {"error": N_("Error"), "warning": N_("Warning"), "notice": N_("Notice")}
+from geoopt_gui.views.problems import problem_rows
 
 Columns = list[tuple[str, Any]]
 
@@ -99,10 +98,7 @@ def roles_table(project: Project, dataset: Dataset) -> SheetTable:
 
 
 def problems_table(name: str, problems: Iterable[Problem]) -> SheetTable:
-    """The gravest first."""
-    ordered = sorted(problems, key=lambda problem: list(SEVERITIES).index(problem.severity))
-    rows = [(_(SEVERITIES[it.severity]), it.place, it.message) for it in ordered]
-    return SheetTable(name, pd.DataFrame(rows, columns=[_("Kind"), _("Cell"), _("Finding")]))
+    return SheetTable(name, pd.DataFrame(problem_rows(problems)))
 
 
 def check_table(check: ClassicalCheck, sheet_rows: Any) -> SheetTable:

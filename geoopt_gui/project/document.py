@@ -1,7 +1,8 @@
 """What a saved project holds, apart from its cells and arrays. See docs/project-format.md."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
+from geoopt_gui.dataset.corrections import UNRECORDED, Corrections
 from geoopt_gui.dataset.roles import ColumnRole, RowState
 from geoopt_gui.ground.site import Site
 from geoopt_gui.learning.comparison.hidden_size import SizeSearch
@@ -41,6 +42,8 @@ class SavedDataset:
     row_states: dict[int, RowState]
     named: tuple[str, ...]
     options: tuple[str, ...]
+    corrections: Corrections = UNRECORDED
+    added_rows: tuple[int, ...] = ()
 
 
 @dataclass(frozen=True)
@@ -60,3 +63,4 @@ class SavedProject:
     size_searches: tuple[SizeSearch, ...]
     searched: str
     site: Site
+    matches: dict[str, str] = field(default_factory=dict)

@@ -14,6 +14,7 @@ _PARTS = {
     "models": N_("the change to the models"),
     "settings": N_("the change to the settings"),
     "new_cases": N_("the change to the new cases"),
+    "matches": N_("the matching of columns"),
     "site": N_("the change to the mine plan"),
     "thresholds": N_("the change to the thresholds"),
     "comparison": N_("the comparison"),

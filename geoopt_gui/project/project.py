@@ -28,7 +28,8 @@ class Project:
     """One job: its cases, its models, the cases to predict, and its mine.
 
     `source` is the path of the imported file, and `level` that of the intervals. `searched` is the
-    fingerprint of the cases that the `size_searches` were made on.
+    fingerprint of the cases that the `size_searches` were made on. `matches` gives, by input, the
+    header that the user has chosen for it among the new cases.
     """
 
     study: str = "custom"
@@ -39,6 +40,7 @@ class Project:
     models: "tuple[NamedModel, ...]" = ()
     chosen_id: int = 0
     new_cases: "Table | None" = None
+    matches: dict[str, str] = field(default_factory=dict)
     level: float = 0.9
     comparison: "Comparison | None" = None
     size_searches: "tuple[SizeSearch, ...]" = ()

@@ -11,6 +11,7 @@ from geoopt_gui.ui.theme import colours, icon
 from geoopt_gui.ui.widgets.controls import button
 from geoopt_gui.ui.widgets.layout import clear, column, row
 from geoopt_gui.ui.widgets.text import label, restyle, tooltip
+from geoopt_gui.views.problems import grouped
 
 DEMONSTRATION = "demonstration"
 """The property of a window that shows synthetic data, so that pictures of its plots say so."""
@@ -73,15 +74,15 @@ class Notices(QWidget):
         return [problem.code for problem in self.problems]
 
     def show_problems(self, problems: Iterable[Problem]) -> None:
-        order = ("error", "warning", "notice")
-        ranked = sorted(problems, key=lambda problem: order.index(problem.severity))
+        ranked = [problem for group in grouped(problems) for problem in group.problems]
         if ranked == self.problems:
             return
-        self.problems = ranked
+        self.problems, groups = ranked, grouped(ranked)
         clear(self._list)
-        for problem in ranked[: self._limit]:
-            self._list.addWidget(Notice(str(problem), problem.severity))
-        if rest := ranked[self._limit :]:
+        for group in groups[: self._limit]:
+            self._list.addWidget(notice := Notice(group.headline, group.first.severity))
+            notice.setToolTip(tooltip("\n".join(map(str, group.problems[1:20]))))
+        if rest := [problem for group in groups[self._limit :] for problem in group.problems]:
             more = label(_("Further messages: {count}").format(count=len(rest)), "muted")
             more.setToolTip(tooltip("\n".join(map(str, rest[:20]))))
             self._list.addWidget(more)

@@ -1,6 +1,5 @@
 """The page itself: it joins the parts, and turns the user's commands into changes."""
 
-from dataclasses import replace
 from functools import partial
 
 from PySide6.QtGui import QAction, QKeySequence, QShortcut
@@ -11,12 +10,11 @@ from geoopt_gui.dataset.roles import RowState
 from geoopt_gui.i18n import N_, _, name_list
 from geoopt_gui.problems import Problem
 from geoopt_gui.project.project import Project
-from geoopt_gui.studies import STUDIES
-from geoopt_gui.tables.reading import edited, table_from_text, with_rows_restored
+from geoopt_gui.tables.reading import table_from_text
 from geoopt_gui.ui.documents import checked
 from geoopt_gui.ui.pages.data.column_panel import ColumnPanel
 from geoopt_gui.ui.pages.data.explorer import Explorer
-from geoopt_gui.ui.pages.data.problem_list import ProblemList, described
+from geoopt_gui.ui.pages.data.problem_list import ProblemList
 from geoopt_gui.ui.pages.data.reading_bar import ReadingBar
 from geoopt_gui.ui.pages.data.sheet_view import SheetView
 from geoopt_gui.ui.pages.data.target_panel import TargetPanel
@@ -26,6 +24,7 @@ from geoopt_gui.ui.table_edits import CELLS_CHANGED_AT_ONCE
 from geoopt_gui.ui.widgets.controls import button
 from geoopt_gui.ui.widgets.layout import STRETCH, EmptyState, column, holder, row
 from geoopt_gui.ui.widgets.text import label, restyle
+from geoopt_gui.views.problems import described
 
 SIDE_WIDTH = 310
 MOST_SELECTED_HEADER_ROWS = 8
@@ -167,40 +166,15 @@ class DataPage(Page):
         self.view.go_to(sheet_row, None)
 
     def _edit(self, changes: dict[tuple[int, int], str]) -> None:
-        self.edits.apply(lambda old: _edited(old, changes), len(changes) > CELLS_CHANGED_AT_ONCE)
+        self.edits.apply(lambda old: old.with_cells(changes), len(changes) > CELLS_CHANGED_AT_ONCE)
 
     def _mark_rows(self, state: RowState) -> None:
         rows = self.view.selected_rows()
-        self.edits.apply(lambda dataset: _marked(dataset, rows, state))
+        self.edits.apply(lambda dataset: dataset.with_rows_marked(rows, state))
 
     def _use_as_header(self) -> None:
         height = len(self.view.sheet.cells)
         self.reading.change_header_rows(tuple(r for r in self.view.selected_rows() if r < height))
-
-
-def _edited(dataset: Dataset, changes: dict[tuple[int, int], str]) -> Dataset:
-    """A renamed column keeps its role, unless the new name may make it one of the study's."""
-    table = edited(dataset.table, changes)
-    headers = dict(zip(table.layout.columns, table.frame, strict=True))
-    roles = tuple(
-        replace(role, header=headers[dataset.table.sheet_column(role.header)])
-        if role.key or not STUDIES[dataset.study].columns
-        else role
-        for role in dataset.roles
-    )
-    return replace(dataset, roles=roles).with_table(table)
-
-
-def _marked(dataset: Dataset, rows: list[int], state: RowState) -> Dataset:
-    """Including brings back a row that was left out, and insists on one that was kept out."""
-    table = dataset.table
-    if state == "included" and not table.layout.left_out.keys().isdisjoint(rows):
-        dataset = dataset.with_table(with_rows_restored(table, rows))
-    cases = dataset.table.frame.index.intersection(rows)
-    if state != "included":
-        return dataset.with_row_states(cases, state)
-    plain = dataset.with_row_states(cases, None)
-    return plain.with_row_states(cases.intersection(plain.kept_out), "included")
 
 
 def _summary(dataset: Dataset) -> str:

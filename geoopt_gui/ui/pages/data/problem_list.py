@@ -1,41 +1,68 @@
-"""Every problem, worst first. A click goes to its cell."""
+"""Problems by kind, worst first. A click goes to the cell, and opens the others of its kind."""
 
+from collections.abc import Iterable
 from typing import Any
 
 from PySide6.QtCore import QAbstractListModel, QModelIndex, QRect, QSize, Qt, Signal
 from PySide6.QtWidgets import QListView, QStyledItemDelegate, QStyleOptionViewItem
 
 from geoopt_gui.i18n import _
-from geoopt_gui.problems import Problem, column_letters
-from geoopt_gui.ui.pages.data.sheet_model import SEVERITIES, by_severity
+from geoopt_gui.problems import Problem
 from geoopt_gui.ui.theme import colours, icon
 from geoopt_gui.ui.widgets.layout import Card
 from geoopt_gui.ui.widgets.notices import Notice
 from geoopt_gui.ui.widgets.table import ROOT, Index, Role
 from geoopt_gui.ui.widgets.text import label
+from geoopt_gui.views.problems import SEVERITIES, ProblemGroup, described, grouped
 
 SCROLL_BAR_ROOM, ICON_ROOM = 22, 34
 
 
-class _Problems(QAbstractListModel):
+class _Lines(QAbstractListModel):
+    """A line for each kind of problem, and under the open kind a line for each of its others."""
+
     def __init__(self, parent: QListView) -> None:
         super().__init__(parent)
-        self.problems: list[Problem] = []
+        self.lines: list[tuple[ProblemGroup, Problem]] = []
+        self.open: ProblemGroup | None = None
         self._icons = {name: icon(name, getattr(colours(), name)) for name in SEVERITIES}
+        self._further = icon("right", colours().faint)
+
+    def show(self, groups: list[ProblemGroup]) -> None:
+        self.beginResetModel()
+        self.lines, self.open = [(group, group.first) for group in groups], None
+        self.endResetModel()
+
+    def toggle(self, group: ProblemGroup) -> None:
+        closed, self.open = self.open, None if group is self.open else group
+        if closed and len(closed.problems) > 1:
+            start = self._line_of(closed) + 1
+            self.beginRemoveRows(ROOT, start, start + len(closed.problems) - 2)
+            del self.lines[start : start + len(closed.problems) - 1]
+            self.endRemoveRows()
+        if self.open and len(group.problems) > 1:
+            start = self._line_of(group) + 1
+            self.beginInsertRows(ROOT, start, start + len(group.problems) - 2)
+            self.lines[start:start] = [(group, problem) for problem in group.problems[1:]]
+            self.endInsertRows()
 
     def rowCount(self, parent: Index = ROOT) -> int:
-        return len(self.problems)
+        return len(self.lines)
 
     def data(self, index: Index, role: int = 0) -> Any:
+        group, problem = self.lines[index.row()]
         if role == Role.DisplayRole:
-            return described(self.problems[index.row()])
+            return group.headline if problem is group.first else described(problem)
         if role == Role.DecorationRole:
-            return self._icons[self.problems[index.row()].severity]
+            return self._icons[problem.severity] if problem is group.first else self._further
         return None
+
+    def _line_of(self, group: ProblemGroup) -> int:
+        return next(line for line, (each, _problem) in enumerate(self.lines) if each is group)
 
 
 class _Wrapped(QStyledItemDelegate):
-    """Qt's own estimate of the height can cut off the last line."""
+    """Wrapped text at its full height. Qt's own estimate can cut off the last line."""
 
     def sizeHint(self, option: QStyleOptionViewItem, index: Index) -> QSize:
         width = option.widget.width() - SCROLL_BAR_ROOM
@@ -44,27 +71,17 @@ class _Wrapped(QStyledItemDelegate):
         return QSize(width, text.height() + 4)
 
 
-def described(problem: Problem) -> str:
-    """Excel's `5:5` and `C:C` read badly in a sentence."""
-    if problem.row is not None and problem.column is None:
-        place = _("Row {number}").format(number=problem.row + 1)
-    elif problem.row is None and problem.column is not None:
-        place = _("Column {letters}").format(letters=column_letters(problem.column))
-    else:
-        return str(problem)
-    if problem.sheet:
-        place = _("{sheet}, {place}").format(sheet=problem.sheet, place=place)
-    return _("{name}: {meaning}").format(name=place, meaning=problem.message)
-
-
 class ProblemList(Card):
+    """The problems of a table, under a count of them."""
+
     picked = Signal(Problem)
 
     def __init__(self) -> None:
         super().__init__()
+        self.groups: list[ProblemGroup] = []
         self.title = label("", "heading")
         self.view = QListView(wordWrap=True, spacing=3, batchSize=20)
-        self._model = _Problems(self.view)
+        self._model = _Lines(self.view)
         self._all_clear = Notice()
         self.view.setModel(self._model)
         self.view.setItemDelegate(_Wrapped(self.view))
@@ -84,23 +101,23 @@ class ProblemList(Card):
 
     @property
     def problems(self) -> list[Problem]:
-        return self._model.problems
+        return [problem for group in self.groups for problem in group.problems]
 
-    def show_problems(self, problems: tuple[Problem, ...]) -> None:
-        if (ranked := by_severity(problems)) != self.problems:
-            self._model.beginResetModel()
-            self._model.problems = ranked
-            self._model.endResetModel()
-        serious = sum(problem.severity != "notice" for problem in problems)
+    def show_problems(self, problems: Iterable[Problem]) -> None:
+        if (groups := grouped(problems)) != self.groups:
+            self.groups = groups
+            self._model.show(groups)
+        notices = sum(group.count for group in groups if group.first.severity == "notice")
+        serious = sum(group.count for group in groups) - notices
+        counts = _("Problems: {serious}. Notices: {notices}.")
         self.title.setText(
-            _("Problems: {serious}. Notices: {notices}.").format(
-                serious=serious, notices=len(problems) - serious
-            )
-            if problems
-            else _("Checks")
+            counts.format(serious=serious, notices=notices) if groups else _("Checks")
         )
-        self._all_clear.say("" if problems else _("No problems were found."), "good")
-        self.view.setVisible(bool(problems))
+        self._all_clear.say("" if groups else _("No problems were found."), "good")
+        self.view.setVisible(bool(groups))
 
     def _pick(self, index: QModelIndex) -> None:
-        self.picked.emit(self.problems[index.row()])
+        group, problem = self._model.lines[index.row()]
+        if problem is group.first:
+            self._model.toggle(group)
+        self.picked.emit(problem)

@@ -100,11 +100,13 @@ class ReadingBar(QWidget):
 
     def change_header_rows(self, rows: tuple[int, ...]) -> None:
         self._edits.apply(
-            lambda old: _afresh(replace(old, table=with_header_rows(old.table, rows)), old.study)
+            lambda old: old.suggested_again(with_header_rows(old.table, rows), old.study)
         )
 
     def _change_study(self, study: str) -> None:
-        self._edits.apply(lambda old: old if old.study == study else _afresh(old, study))
+        self._edits.apply(
+            lambda old: old if old.study == study else old.suggested_again(old.table, study)
+        )
 
     def _change_decimal(self, mark: DecimalMark) -> None:
         def read(old: Dataset) -> Dataset:
@@ -137,12 +139,6 @@ class ReadingBar(QWidget):
             return _as_new(table, old)
 
         self._edits.apply(read, slow=True)
-
-
-def _afresh(dataset: Dataset, study: str) -> Dataset:
-    """New suggestions for the columns. What was decided about rows stays."""
-    fresh = replace(Dataset.suggest(dataset.table, study), row_states=dataset.row_states)
-    return fresh.with_table(dataset.table)
 
 
 def _as_new(table: Table, old: Dataset) -> Dataset:

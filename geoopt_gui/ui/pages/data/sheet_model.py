@@ -15,8 +15,7 @@ from geoopt_gui.tables.sheet import cell_text
 from geoopt_gui.ui.theme import colours
 from geoopt_gui.ui.widgets.table import ROOT, Index, Role
 from geoopt_gui.ui.widgets.text import tooltip
-
-SEVERITIES = ("error", "warning", "notice")
+from geoopt_gui.views.problems import ranked
 
 # What a row is, when it is not an ordinary case: its caption and its tint.
 ROW_MARKS = {
@@ -81,7 +80,7 @@ class SheetModel(QAbstractTableModel):
         self._places = np.full(len(self.cells) + 1, -1)
         self._places[table.frame.index] = np.arange(len(table.frame))
         self._problems = {}
-        for problem in by_severity(dataset.problems):
+        for problem in ranked(dataset.problems):
             self._problems.setdefault((problem.row, problem.column), []).append(problem)
         self._resize(
             0, self.beginInsertRows, self.endInsertRows, self.beginRemoveRows, self.endRemoveRows
@@ -178,7 +177,3 @@ class SheetModel(QAbstractTableModel):
     def _tooltip(self, row: int, column: int) -> str:
         messages = [problem.message for problem in self._problems.get((row, column), [])]
         return tooltip("\n".join(messages) or self.text(row, column))
-
-
-def by_severity(problems: tuple[Problem, ...]) -> list[Problem]:
-    return sorted(problems, key=lambda problem: SEVERITIES.index(problem.severity))
