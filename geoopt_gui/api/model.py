@@ -17,10 +17,13 @@ from geoopt_gui.learning.methods import DEFAULT_METHOD
 from geoopt_gui.learning.model.trained import TrainedModel
 from geoopt_gui.problems import warn_of
 from geoopt_gui.progress import finish
+from geoopt_gui.project.answers import Predictor, asking_the_check
+from geoopt_gui.project.physics.known_cases import reviewing_physics, trends_of
 from geoopt_gui.project.predictions import predict_table, prediction_frame
 from geoopt_gui.project.project import Project
 from geoopt_gui.tables.reading import table_from_frame
 from geoopt_gui.tables.sheet import Table
+from geoopt_gui.views import physics
 
 
 @dataclass(frozen=True, repr=False)
@@ -63,6 +66,15 @@ class Model:
     def verdicts(self) -> dict[str, str]:
         return {name: verdict(self.trained, index).text for index, name in enumerate(self.targets)}
 
+    def trends(self) -> pd.DataFrame:
+        """A row for each trend that physics expects, and whether the model reverses it."""
+        return physics.trends_frame(finish(trends_of(self.project.model_named())))
+
+    def check_scores(self) -> pd.DataFrame:
+        """The model and the classical check, scored on the same known cases."""
+        review = finish(reviewing_physics(self.project.model_named(), self.project.thresholds))
+        return physics.check_scores_frame(review.scored)
+
     def importances(self) -> pd.DataFrame:
         """The share by which each target's left-out error grows when an input is shuffled."""
         return pd.DataFrame(finish(importances(self.trained)), self.targets, self.inputs)
@@ -70,10 +82,13 @@ class Model:
     def predict(self, table: Any, level: float = 0.9) -> pd.DataFrame:
         """A row for each row of `table`, whose columns are matched by name."""
         frame = as_frame(table)
-        model = self.project.model_named()
-        cases, prediction = predict_table(model, table_from_frame(frame), level)
+        model, cases_table = self.project.model_named(), table_from_frame(frame)
+        cases, prediction = predict_table(model, cases_table, level)
+        opinions = finish(asking_the_check(Predictor.of(self.project), cases_table, prediction))
         warn_of([*synthetic_problems(self.trained), *cases.problems, *prediction.problems])
-        return prediction_frame(model, prediction).set_axis(frame.index)
+        warn_of(physics.disagreement_problems(opinions))
+        results = prediction_frame(model, prediction).assign(**physics.opinion_columns(opinions))
+        return results.set_axis(frame.index)
 
     def save(self, path: str | Path) -> None:
         from geoopt_gui.project.file import save_project
@@ -119,6 +134,7 @@ def fit(
     model = finish(train_project(project))
     trained = model.trained
     warn_of([*dataset.problems, *synthetic_problems(trained), *training_problems(trained)])
+    warn_of(physics.reversal_problems(finish(trends_of(model))))
     return Model(project.with_model(model))
 
 

@@ -4,7 +4,7 @@ from argparse import ArgumentParser, Namespace
 from dataclasses import replace
 
 from geoopt_gui.cli import options
-from geoopt_gui.cli.console import check_outputs, print_csv, report
+from geoopt_gui.cli.console import check_outputs, print_csv, report, run_job
 from geoopt_gui.cli.exports import add_export_options, write_exports
 from geoopt_gui.i18n import _
 
@@ -18,8 +18,10 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 def run(arguments: Namespace) -> None:
     from geoopt_gui.learning.evaluation.caveats import synthetic_problems
+    from geoopt_gui.project.answers import Predictor, asking_the_check
     from geoopt_gui.project.file import load_project
     from geoopt_gui.project.predictions import predict_table, prediction_frame
+    from geoopt_gui.views.physics import disagreement_problems, opinion_columns
 
     project = load_project(arguments.project)
     sources = (arguments.project, arguments.file, project.source)
@@ -30,7 +32,9 @@ def run(arguments: Namespace) -> None:
     model = project.model_named()
     cases, prediction = predict_table(model, table, level)
     report([*synthetic_problems(model.trained), *cases.problems, *prediction.problems])
-    frame = prediction_frame(model, prediction)
+    opinions = run_job(asking_the_check(Predictor.of(project), table, prediction))
+    report(disagreement_problems(opinions))
+    frame = prediction_frame(model, prediction).assign(**opinion_columns(opinions))
     frame.insert(0, "case", cases.names, allow_duplicates=True)
     write_exports(project, arguments)
     print_csv(frame)

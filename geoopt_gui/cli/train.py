@@ -13,6 +13,7 @@ from geoopt_gui.learning.methods import DEFAULT_METHOD, METHODS
 
 if TYPE_CHECKING:
     from geoopt_gui.learning.model.trained import TrainedModel
+    from geoopt_gui.project.models import NamedModel
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -46,6 +47,7 @@ def run(arguments: Namespace) -> None:
 
         save_project(project, arguments.out)
     _print_results(model)
+    _print_physics(named)
     write_exports(project, arguments)
 
 
@@ -65,3 +67,17 @@ def _print_results(model: "TrainedModel") -> None:
     print()
     for index, target in enumerate(cases.targets):
         print(f"{target.title}: {verdict(model, index).text}")
+
+
+def _print_physics(model: "NamedModel") -> None:
+    from geoopt_gui.project.physics.known_cases import reviewing_physics
+    from geoopt_gui.views import physics
+
+    review = run_job(reviewing_physics(model, {}))
+    if review.scored:
+        frame = physics.check_scores_frame(review.scored)
+        table = frame.to_string(index=False, float_format="{:.4g}".format, na_rep="-")
+        title = _("Model and classical check, on the same rows")
+        print(f"\n{title}", table, *physics.track_records(review.scored), sep="\n")
+    if problems := physics.physics_problems(review):
+        print("", *problems, sep="\n")

@@ -11,9 +11,11 @@ from geoopt_gui.i18n import _, name_list
 from geoopt_gui.learning.cases import Variable
 from geoopt_gui.learning.evaluation.review import Review
 from geoopt_gui.project.answers import Answers
+from geoopt_gui.project.physics.known_cases import PhysicsReview
 from geoopt_gui.project.project import Project
 from geoopt_gui.studies import STUDIES
 from geoopt_gui.studies.study import heading
+from geoopt_gui.views.physics import reversals_in_brief
 
 
 @dataclass(eq=False)
@@ -25,6 +27,7 @@ class Contents:
 
     project: Project
     review: Review | None = None
+    physics: PhysicsReview | None = None
     importances: Floats | None = None
     answers: Answers | None = None
     check: ClassicalCheck | None = None
@@ -46,6 +49,12 @@ class Contents:
     @property
     def cautions(self) -> tuple[str, ...]:
         """For wherever there are predictions."""
+        reversals = reversals_in_brief(self.physics) if self.physics else ""
+        return *self.doubts, *filter(None, [reversals])
+
+    @property
+    def doubts(self) -> tuple[str, ...]:
+        """Of targets that are not shown to beat a constant answer."""
         if not self.review:
             return ()
         if not self.review.model.validated:

@@ -1,6 +1,7 @@
 """All that is said about new cases, on the Predict page and in exports."""
 
 from dataclasses import dataclass, replace
+from functools import cached_property
 
 from geoopt_gui.arrays import Floats
 from geoopt_gui.dataset.classical import ClassicalCheck, checking
@@ -16,6 +17,7 @@ from geoopt_gui.learning.model.prediction import Estimate, Prediction
 from geoopt_gui.problems import Problem, ProblemError
 from geoopt_gui.progress import Job, Progress
 from geoopt_gui.project.models import NamedModel
+from geoopt_gui.project.physics.opinions import SecondOpinion, second_opinions
 from geoopt_gui.project.predictions import follow_ups, predict_table
 from geoopt_gui.project.project import Project
 from geoopt_gui.studies import STUDIES
@@ -86,6 +88,11 @@ class Answers:
     def findings(self) -> tuple[Finding, ...]:
         return self.check.findings if self.check else ()
 
+    @cached_property
+    def opinions(self) -> tuple[SecondOpinion, ...]:
+        model, edits = self.predictor.model, self.predictor.thresholds
+        return second_opinions(model, self.estimates, self.findings, edits) if model else ()
+
 
 def answering(predictor: Predictor, table: Table, earlier: Answers | None = None) -> Job[Answers]:
     """The classical check of `earlier` answers is kept if it still holds, since it can be slow."""
@@ -121,6 +128,17 @@ def answering(predictor: Predictor, table: Table, earlier: Answers | None = None
         comparable_inputs(known, table) if known else None,
         tuple(problem for problem in problems if problem.code not in _SAID_BY_MARKS),
     )
+
+
+def asking_the_check(
+    predictor: Predictor, table: Table, prediction: Prediction
+) -> Job[tuple[SecondOpinion, ...]]:
+    """The second opinions alone, for a caller that has the prediction."""
+    study, edits = predictor.study, predictor.thresholds
+    if study.check is None or predictor.model is None:
+        return ()
+    check = yield from checking(table, study.key, edits, predictor.known)
+    return second_opinions(predictor.model, prediction.estimates, check.findings, edits)
 
 
 def _predicted(predictor: Predictor, table: Table) -> tuple[Prediction | None, list[Problem]]:

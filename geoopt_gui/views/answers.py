@@ -1,15 +1,17 @@
 """The answers for new cases, as tables."""
 
+from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
 
 from geoopt_gui.arrays import Floats
-from geoopt_gui.i18n import _
+from geoopt_gui.i18n import _, prose
 from geoopt_gui.learning.cases import Variable
 from geoopt_gui.learning.model.prediction import Estimate, spelt
 from geoopt_gui.project.answers import Answers
 from geoopt_gui.studies.study import Study
+from geoopt_gui.views import physics
 
 
 def title_of(variable: Variable, study: Study) -> str:
@@ -19,7 +21,11 @@ def title_of(variable: Variable, study: Study) -> str:
 
 def one_case(answers: Answers, row: int) -> dict[str, Any]:
     """A table with a row for each target, class and classical result."""
-    study, lines = answers.values.study, []
+    study = answers.values.study
+    lines: list[tuple[Any, ...]] = [
+        (title, _("The more cautious"), values[row], None, None)
+        for title, values in _cautious(answers, row).items()
+    ]
     for estimate in answers.estimates:
         target = estimate.target
         value = spelt(target, estimate.values[[row]])[0]
@@ -43,11 +49,9 @@ def every_case(answers: Answers) -> dict[str, Any]:
     columns: list[tuple[str, Any]] = [(_("Row"), answers.table.frame.index.to_numpy() + 1)]
     if any(values.names):
         columns.append((_("Case"), values.names))
-    if any(answers.remarks):
-        columns.append((_("Marks"), answers.remarks))
-    for estimate in answers.estimates:
-        columns.append((title_of(estimate.target, study), spelt(estimate.target, estimate.values)))
-    columns += [(_(study.columns[key].label), words) for key, words in answers.follow_ups.items()]
+    columns += results(answers)
+    if any(marks := marks_of(answers)):
+        columns.append((_("Marks"), marks))
     for estimate in answers.estimates:
         columns += _chances(estimate).items()
         if estimate.low is not None:
@@ -68,11 +72,47 @@ def every_case(answers: Answers) -> dict[str, Any]:
     return table
 
 
+def results(answers: Answers, shown: Sequence[Any] = ()) -> list[tuple[str, Any]]:
+    """Each target's answers, or what is `shown` for them. The more cautious ones come first."""
+    study, cautious = answers.values.study, _cautious(answers)
+    shown = shown or [spelt(it.target, it.values) for it in answers.estimates]
+    own = [(title_of(it.target, study), x) for it, x in zip(answers.estimates, shown, strict=True)]
+    own += [(_(study.columns[key].label), words) for key, words in answers.follow_ups.items()]
+    columns = []
+    for name, values in own:
+        if name in cautious:
+            columns.append((_("{name}, the more cautious").format(name=name), cautious[name]))
+        columns.append((_("{name}, model").format(name=name) if name in cautious else name, values))
+    return columns
+
+
+def marks_of(answers: Answers) -> list[str]:
+    """Each case's disagreements with the classical check, and its other marks."""
+    disputes = physics.disagreement_marks(answers.opinions, len(answers.remarks))
+    return [prose(filter(None, pair)) for pair in zip(disputes, answers.remarks, strict=True)]
+
+
+def answer_notes(answers: Answers) -> list[str]:
+    """What the reader of a table of answers must know."""
+    notes = [problem.message for problem in physics.disagreement_problems(answers.opinions)]
+    has_classes = any(estimate.target.levels for estimate in answers.estimates)
+    return notes + [physics.confidence_note()] * has_classes
+
+
+def _cautious(answers: Answers, row: int | slice = slice(None)) -> dict[str, Any]:
+    """Where the check overrules the model. A typical range is no answer, so it does not."""
+    return {
+        title_of(it.target, answers.values.study): spelt(it.target, it.cautious)
+        for it in answers.opinions
+        if it.overrules[row].any() and not it.is_range
+    }
+
+
 def _chances(estimate: Estimate) -> dict[str, Floats]:
     if estimate.probabilities is None:
         return {}
     percents = np.round(100 * estimate.probabilities.T, 1)
     return {
-        _("Chance of {level} (%)").format(level=level): percent
+        _("Confidence in {level} (%)").format(level=level): percent
         for level, percent in zip(estimate.target.levels, percents, strict=True)
     }

@@ -7,11 +7,20 @@ import numpy as np
 import pandas as pd
 
 from geoopt_gui.arrays import Floats
-from geoopt_gui.i18n import _, name_list, prose
+from geoopt_gui.i18n import N_, _, name_list, prose
+from geoopt_gui.learning.evaluation.scores import SCORE_LABELS
 from geoopt_gui.learning.model.prediction import spelt
 from geoopt_gui.problems import Problem
 from geoopt_gui.project.physics.known_cases import PhysicsReview, ScoredOpinion, Trend
 from geoopt_gui.project.physics.opinions import SecondOpinion
+
+_SCORE_HEADERS = {
+    "target": N_("Target"),
+    "by": N_("Given by"),
+    "mean_error": N_("Mean error"),
+    "in_range": N_("Share in the range"),
+    **SCORE_LABELS,
+}
 
 
 def confidence_note() -> str:
@@ -40,6 +49,20 @@ def check_text(opinion: SecondOpinion, row: int) -> str:
 def disagreement(opinion: SecondOpinion, row: int) -> str:
     """One row's disagreement in words, or nothing."""
     return _disagreements(opinion, np.array([row]))[0] if opinion.disagrees[row] else ""
+
+
+def disagreement_in_brief(opinion: SecondOpinion, row: int) -> str:
+    """To stand beneath the more cautious answer."""
+    if opinion.is_range:
+        is_below = opinion.model[row] < opinion.low[row]
+        side = _("Below the typical range.") if is_below else _("Above the typical range.")
+        return prose([side, *[_("It may understate the hazard.")] * int(opinion.overrules[row])])
+    if opinion.overrules[row]:
+        text = _("By the classical check. The model disagrees, and says {model}:")
+    else:
+        text = _("The classical check disagrees, and says {check}.")
+    model = answer_text(opinion, opinion.model[row])
+    return text.format(model=model, check=check_text(opinion, row))
 
 
 def disagreement_marks(opinions: Sequence[SecondOpinion], rows: int) -> np.ndarray:
@@ -87,24 +110,33 @@ def opinion_columns(opinions: Sequence[SecondOpinion]) -> dict[str, Any]:
 
 
 def physics_problems(review: PhysicsReview) -> list[Problem]:
-    unmatched = _(
-        "The classes of {target} are not compared with the classical check, since their labels do "
-        "not say which is which. Give them as words."
-    )
-    return [
-        *(Problem("trend-reversed", _reversal(it)) for it in review.trends if it.is_reversed),
-        *(
-            Problem("check-unmatched", unmatched.format(target=target.title))
-            for target in review.unmatched
-        ),
-    ]
+    unmatched = [Problem("check-unmatched", text) for text in _unmatched(review)]
+    return reversal_problems(review.trends) + unmatched
 
 
-def reversals_in_brief(review: PhysicsReview, target: str) -> str:
-    trends = [it for it in review.trends if it.is_reversed and it.target.name == target]
+def reversal_problems(trends: Sequence[Trend]) -> list[Problem]:
+    return [Problem("trend-reversed", _reversal(it)) for it in trends if it.is_reversed]
+
+
+def reversals_in_brief(review: PhysicsReview) -> str:
+    inputs: dict[str, list[str]] = {}
+    for trend in (it for it in review.trends if it.is_reversed):
+        inputs.setdefault(trend.target.title, []).append(trend.input.title)
     text = _("Against physics: {target} moves the wrong way with {inputs}.")
-    inputs = name_list(it.input.title for it in trends)
-    return text.format(target=trends[0].target.title, inputs=inputs) if trends else ""
+    return prose(text.format(target=name, inputs=name_list(it)) for name, it in inputs.items())
+
+
+def trends_note() -> str:
+    return _(
+        "Do not use the model to judge a change in a reversed input. It has learnt what goes "
+        "together in the known cases, and not what causes what."
+    )
+
+
+def check_notes(review: PhysicsReview) -> list[str]:
+    if not (review.scored or review.unmatched):
+        return [_("The check cannot be scored: it lacks an input, or speaks of no scored target.")]
+    return [*track_records(review.scored), *_unmatched(review)]
 
 
 def trends_table(review: PhysicsReview) -> pd.DataFrame:
@@ -122,10 +154,28 @@ def trends_table(review: PhysicsReview) -> pd.DataFrame:
     return pd.DataFrame(rows, columns=[*headers, _("From"), _("To"), _("Wrong way by")])
 
 
+def trends_frame(trends: Sequence[Trend]) -> pd.DataFrame:
+    """Under the names that programs use."""
+    rows = [
+        (it.target.name, it.input.name, it.direction, it.is_reversed, it.start, it.end, it.change)
+        for it in trends
+    ]
+    names = ["target", "input", "expected", "reversed", "start", "end", "change"]
+    return pd.DataFrame(rows, columns=names)
+
+
+def check_scores_frame(scored: Sequence[ScoredOpinion]) -> pd.DataFrame:
+    """The model and each part of the check on the same rows, under the names that programs use."""
+    lines = [line for each in scored for line in _score_lines(each)]
+    return pd.DataFrame(lines).dropna(axis=1, how="all")
+
+
 def check_scores_table(scored: Sequence[ScoredOpinion]) -> pd.DataFrame:
-    """The model and each part of the check, on the same rows."""
-    frame = pd.DataFrame([line for each in scored for line in _score_lines(each)])
-    return frame.dropna(axis=1, how="all")
+    titles = {"model": _("Model"), "cautious": _("The more cautious")}
+    titles |= {it.key: it.title for each in scored for it in each.opinion.findings}
+    targets = {each.opinion.target.name: each.opinion.target.caption for each in scored}
+    frame = check_scores_frame(scored).replace({"target": targets, "by": titles})
+    return frame.rename(columns=lambda key: _(_SCORE_HEADERS[key]))
 
 
 def track_records(scored: Sequence[ScoredOpinion]) -> Iterator[str]:
@@ -145,6 +195,14 @@ def track_records(scored: Sequence[ScoredOpinion]) -> Iterator[str]:
                 overruled=overruled.sum(),
                 worse=np.sum(overruled & worse),
             )
+
+
+def _unmatched(review: PhysicsReview) -> list[str]:
+    text = _(
+        "The classes of {target} are not compared with the classical check, since their labels do "
+        "not say which is which. Give them as words."
+    )
+    return [text.format(target=target.title) for target in review.unmatched]
 
 
 def _disagreements(opinion: SecondOpinion, rows: np.ndarray) -> list[str]:
@@ -194,18 +252,16 @@ def _score_lines(scored: ScoredOpinion) -> Iterator[dict[str, Any]]:
 
     def line(name: str, low: Floats, high: Floats | None = None) -> dict[str, Any]:
         errors = (low if high is None else (low + high) / 2)[rows] - measured
-        cells = {_("Target"): opinion.target.caption, _("Given by"): name, _("Rows"): len(errors)}
+        cells = {"target": opinion.target.name, "by": name, "rows": len(errors)}
         if opinion.target.levels:
             underrated = np.mean(errors < 0) if opinion.hazard else np.nan
-            return cells | {_("Accuracy"): np.mean(errors == 0), _("Share underrated"): underrated}
-        inside = (
-            np.nan if high is None else np.mean(np.abs(errors) <= (high - low)[rows] / 2 + 1e-9)
-        )
-        sizes = {"RMSE": np.sqrt(np.mean(errors**2)), "MAE": np.abs(errors).mean()}
-        return cells | sizes | {_("Mean error"): errors.mean(), _("Share in the range"): inside}
+            return cells | {"accuracy": np.mean(errors == 0), "underrated": underrated}
+        if high is not None:
+            cells["in_range"] = np.mean((low[rows] <= measured) & (measured <= high[rows]))
+        return cells | {"rmse": np.sqrt(np.mean(errors**2)), "mean_error": errors.mean()}
 
-    yield line(_("Model"), opinion.model)
+    yield line("model", opinion.model)
     for finding in opinion.findings:
-        yield line(finding.title, finding.values, finding.upper)
-    if opinion.overrules[rows].any():
-        yield line(_("The more cautious"), opinion.cautious)
+        yield line(finding.key, finding.values, finding.upper)
+    if opinion.overrules[rows].any() and not opinion.is_range:
+        yield line("cautious", opinion.cautious)

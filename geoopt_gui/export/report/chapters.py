@@ -13,6 +13,7 @@ from geoopt_gui.export.contents import Contents
 from geoopt_gui.export.ground.fit import fit_tables
 from geoopt_gui.export.ground.plan import panels_table
 from geoopt_gui.export.ground.tables import areas_listing, extremes_listing, notes
+from geoopt_gui.export.physics import physics_tables
 from geoopt_gui.export.report import tables as report_tables
 from geoopt_gui.export.report.columns import TextColumn
 from geoopt_gui.export.report.document import Document
@@ -26,6 +27,7 @@ from geoopt_gui.learning.comparison.tables import captioned, ranking_table
 from geoopt_gui.learning.evaluation.review import Review, score_help
 from geoopt_gui.progress import LAST_CHANCE, Job, Progress
 from geoopt_gui.studies import CUSTOM, STUDIES
+from geoopt_gui.views.physics import disagreement_problems, physics_problems
 
 Section = Literal["method", "scores", "comparison", "ground", "back_analysis"]
 
@@ -63,6 +65,7 @@ class _Report:
             self._data,
             self._method,
             self._scores,
+            self._physics,
             self._predictions,
             self._comparison,
             self._ground,
@@ -84,9 +87,10 @@ class _Report:
         self._warn(contents.warnings)
         document.heading(_("Summary"))
         document.table(run_tables.facts_table(_("The project"), run_tables.facts(contents)))
-        if contents.review and not contents.cautions:
+        if contents.review and not contents.doubts:
             document.text(_("On unseen cases, every target beats a constant answer."))
-        self._warn([*contents.cautions, *contents.omissions])
+        disputes = disagreement_problems(contents.answers.opinions if contents.answers else ())
+        self._warn([*contents.cautions, *(it.message for it in disputes), *contents.omissions])
 
     def _data(self) -> None:
         document, project = self.document, self.project
@@ -137,6 +141,14 @@ class _Report:
         for target, verdict in zip(review.model.cases.targets, review.verdicts, strict=True):
             style = "List Bullet" if verdict.beats_mean else "Warning"
             self.document.text(about(target.title, verdict.text), style)
+
+    def _physics(self) -> None:
+        physics = self.contents.physics
+        if physics and (tables := list(physics_tables(physics))):
+            self.document.heading(_("Physics"))
+            self._warn(problem.message for problem in physics_problems(physics))
+            for table in tables:
+                self.document.table(table, keys=2)
 
     def _predictions(self) -> None:
         if answers := self.contents.answers:

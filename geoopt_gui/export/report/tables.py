@@ -20,7 +20,7 @@ from geoopt_gui.learning.cases import Cases, Variable
 from geoopt_gui.learning.model.prediction import Estimate, spelt
 from geoopt_gui.project.answers import Answers
 from geoopt_gui.project.project import Project
-from geoopt_gui.views.answers import title_of
+from geoopt_gui.views.answers import answer_notes, marks_of, results, title_of
 
 MOST_LEVELS = 8
 
@@ -59,10 +59,11 @@ def new_case_tables(answers: Answers) -> Iterator[SheetTable]:
         _("New cases"), frame_of([key, *((title_of(it, study), spelt(it, x)) for it, x in given)])
     )
     if answers.estimates:
-        columns: Columns = [(title_of(it.target, study), _texts(it)) for it in answers.estimates]
-        columns += [(_(study.columns[name].label), it) for name, it in answers.follow_ups.items()]
-        columns += [(_("Marks"), answers.remarks)] * any(answers.remarks)
-        yield SheetTable(_("Predictions"), frame_of([key, *columns]), interval_notes(answers))
+        columns: Columns = results(answers, [_texts(it) for it in answers.estimates])
+        marks = marks_of(answers)
+        columns += [(_("Marks"), marks)] * any(marks)
+        notes = *interval_notes(answers), *answer_notes(answers)
+        yield SheetTable(_("Predictions"), frame_of([key, *columns]), notes)
     if check := answers.check:
         columns = [
             (
@@ -102,14 +103,18 @@ def _spread(variable: Variable, values: Floats) -> tuple[str, str]:
 
 
 def _texts(estimate: Estimate) -> list[str]:
-    """Each answer with its interval, or with its probability."""
+    """Each answer with its interval, or with the model's confidence."""
     values = estimate.values[:MOST_ROWS]
     digits, texts = number_format(values), []
     for row, (value, label) in enumerate(zip(values, spelt(estimate.target, values), strict=True)):
         if np.isnan(value):
             texts.append("")
         elif estimate.probabilities is not None:
-            texts.append(f"{label} ({estimate.probabilities[row].max():.0%})")
+            texts.append(
+                _("{label} (confidence {share:.0%})").format(
+                    label=label, share=estimate.probabilities[row].max()
+                )
+            )
         elif estimate.low is None or estimate.high is None or np.isnan(estimate.low[row]):
             texts.append(shown(value, digits))
         else:

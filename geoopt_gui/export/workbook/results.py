@@ -13,6 +13,7 @@ from geoopt_gui.export.contents import Contents, marks
 from geoopt_gui.export.data_tables import frame_of
 from geoopt_gui.export.ground.fit import fit_tables
 from geoopt_gui.export.ground.tables import ground_tables
+from geoopt_gui.export.physics import physics_tables
 from geoopt_gui.export.sheet_charts import Chart
 from geoopt_gui.export.sheets import SheetTable
 from geoopt_gui.export.text import without_marks
@@ -24,7 +25,8 @@ from geoopt_gui.learning.evaluation import scores
 from geoopt_gui.learning.evaluation.review import Review, components_table
 from geoopt_gui.learning.model.trained import TrainedModel
 from geoopt_gui.project.answers import Answers
-from geoopt_gui.views.answers import every_case
+from geoopt_gui.views.answers import answer_notes, every_case
+from geoopt_gui.views.physics import disagreement_problems, physics_problems
 
 AnySheet = SheetTable | Calculator
 
@@ -46,6 +48,7 @@ def worksheets(contents: Contents) -> Iterator[AnySheet]:
     if review:
         yield from _marked((*of_model, *contents.cautions), [calculator(project)])
         yield from _marked(of_model, _results(review, contents.importances))
+        yield from _marked(of_model, physics_tables(contents.physics))
     yield from _marked(of_data, _checks(contents))
     if comparison := project.comparison:
         yield from _marked(marks(comparison.synthetic), comparison_sheets(comparison))
@@ -71,6 +74,9 @@ def _summary(contents: Contents) -> SheetTable:
         for target, verdict in zip(review.model.cases.targets, review.verdicts, strict=True):
             rows.append((_("Verdict on {target}").format(target=target.title), verdict.text))
         rows += [(_("Note"), problem.message) for problem in review.problems]
+    physics = physics_problems(contents.physics) if contents.physics else []
+    physics += disagreement_problems(contents.answers.opinions if contents.answers else ())
+    rows += [(_("Warning"), problem.message) for problem in physics]
     rows += [(_("Note"), omission) for omission in contents.omissions]
     return run_tables.facts_table(_("Summary"), rows)
 
@@ -88,7 +94,7 @@ def _checks(contents: Contents) -> Iterator[SheetTable]:
 def _new_cases(answers: Answers) -> Iterator[SheetTable]:
     notes = *data_tables.interval_notes(answers), *(answers.check.notes if answers.check else ())
     frame = pd.DataFrame(every_case(answers))
-    yield SheetTable(_("Predictions"), frame, notes)
+    yield SheetTable(_("Predictions"), frame, (*answer_notes(answers), *notes))
     yield data_tables.problems_table(_("Checks of new cases"), answers.problems)
 
 

@@ -14,6 +14,7 @@ from geoopt_gui.progress import Job, Progress
 from geoopt_gui.project.models import NamedModel
 from geoopt_gui.project.physics.opinions import SecondOpinion, second_opinions
 from geoopt_gui.project.physics.values import findings_for, study_values
+from geoopt_gui.studies import STUDIES
 from geoopt_gui.studies.physics import expectation
 from geoopt_gui.studies.study import Finding
 from geoopt_gui.studies.thresholds import Thresholds
@@ -58,7 +59,6 @@ class ScoredOpinion:
 class PhysicsReview:
     """What physics says of a model as a whole. `unmatched` classes could not be held against it."""
 
-    study: str
     trends: tuple[Trend, ...]
     scored: tuple[ScoredOpinion, ...]
     unmatched: tuple[Variable, ...]
@@ -66,13 +66,9 @@ class PhysicsReview:
 
 def reviewing_physics(model: NamedModel, edits: Thresholds) -> Job[PhysicsReview]:
     trained, cases = model.trained, model.trained.cases
-    trends: list[Trend] = []
-    if not len(cases):
-        return PhysicsReview(model.study, (), (), ())
-    for index in range(len(cases.targets)):
-        yield Progress(0.5 * index / len(cases.targets), _("Checking the physics"))
-        trends += _trends(model, index)
-    yield Progress(0.5, _("Checking the physics"))
+    if not len(cases) or STUDIES[model.study].check is None:
+        return PhysicsReview((), (), ())
+    trends = yield from trends_of(model)
     findings = findings_for(model, cases.x, study_values(model, cases.x), edits)
     estimates = [
         Estimate(target, likeliest(answers) if target.levels else answers)
@@ -82,7 +78,16 @@ def reviewing_physics(model: NamedModel, edits: Thresholds) -> Job[PhysicsReview
     opinions = second_opinions(model, estimates, findings, edits)
     spoken_of = {it.target for it in findings} - {it.target.name for it in opinions}
     unmatched = tuple(target for target in cases.targets if target.name in spoken_of)
-    return PhysicsReview(model.study, tuple(trends), scored, unmatched)
+    return PhysicsReview(trends, scored, unmatched)
+
+
+def trends_of(model: NamedModel) -> Job[tuple[Trend, ...]]:
+    cases = model.trained.cases
+    trends: list[Trend] = []
+    for index in range(len(cases.targets) if len(cases) else 0):
+        yield Progress(index / len(cases.targets), _("Checking the physics"))
+        trends += _trends(model, index)
+    return tuple(trends)
 
 
 def scored_opinions(

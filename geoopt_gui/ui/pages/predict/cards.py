@@ -15,6 +15,7 @@ from geoopt_gui.learning.model.prediction import Estimate
 from geoopt_gui.project.answers import Answers, Predictor
 from geoopt_gui.studies.study import Finding, Study
 from geoopt_gui.ui.pages.predict.bars import chance_bar, interval_bar
+from geoopt_gui.ui.pages.predict.disagreement import show_disagreement
 from geoopt_gui.ui.widgets.layout import Card, Flow, clear
 from geoopt_gui.ui.widgets.layout import column as in_column
 from geoopt_gui.ui.widgets.layout import row as in_row
@@ -35,6 +36,7 @@ class TargetCard(Card):
         self.target = target
         self.value, self.interval = label(NOTHING, "value", wrap=False), label(wrap=False)
         self.others: dict[str, str] = {}
+        self.disagreement = ""
         title = label(_(column.label) if column and not has_symbol else target.symbol, "heading")
         self.body.setSpacing(3)
         self.body.setContentsMargins(11, 10, 11, 10)
@@ -86,6 +88,9 @@ class TargetCard(Card):
             percent = label(_percent(chances[at]), wrap=False)
             grid.addWidget(percent, line, 2, Qt.AlignmentFlag.AlignRight)
         self.body.addLayout(grid)
+        self.body.addWidget(
+            label(_("The model's confidence, not a probability of failure."), "muted")
+        )
 
     def add_other(self, source: str, answer: str, is_only_answer: bool) -> None:
         """An answer that is not the network's."""
@@ -170,6 +175,9 @@ class Cards(QWidget):
             self.targets[key].body.addWidget(
                 label(_("It follows from the predicted value."), "muted")
             )
+        for opinion in answers.opinions:
+            card = self.targets[opinion.target.name]
+            card.disagreement = show_disagreement(card.value, card.body, opinion, row)
         has_no_network = answers.prediction is None
         for name, card in self.targets.items():
             card.value.setHidden(has_no_network)

@@ -13,6 +13,7 @@ from geoopt_gui.ui import exports
 from geoopt_gui.ui.latest import Latest
 from geoopt_gui.ui.pages.page import Page
 from geoopt_gui.ui.pages.results import tabs
+from geoopt_gui.ui.pages.results.physics import PhysicsTab
 from geoopt_gui.ui.session import Session
 from geoopt_gui.ui.widgets.controls import Choice, button
 from geoopt_gui.ui.widgets.layout import EmptyState, column, holder, row
@@ -38,6 +39,8 @@ class ResultsPage(Page):
         self.notes = tabs.NotesTab(session)
         self.tabs.addTab(self.fit, _("Measured and predicted"))
         self.tabs.addTab(self.drivers, _("What drives it"))
+        self.physics = PhysicsTab(session)
+        self.tabs.addTab(self.physics, _("Physics"))
         self.tabs.addTab(self.worst, _("Worst rows"))
         self.tabs.addTab(self.components, _("Principal components"))
         self.tabs.addTab(self.notes, "")
@@ -51,7 +54,8 @@ class ResultsPage(Page):
         )
         self.waiting = EmptyState(_("Scoring the model"), "", (_("Start again"), self.refresh))
         chooser = row(label(_("Target"), "heading", wrap=False), self.target, (self.verdict, 1))
-        self._content = holder(column(self.warnings, self.scores, chooser, (self.tabs, 1), gap=8))
+        above = self.warnings, self.scores, chooser, self.physics.warning
+        self._content = holder(column(*above, (self.tabs, 1), gap=8))
         self._states = QStackedLayout(self)
         for state in (self.empty, self.waiting, self._content):
             self._states.addWidget(state)
@@ -69,6 +73,7 @@ class ResultsPage(Page):
 
     def refresh(self) -> None:
         model = self.session.project.model
+        self.physics.refresh()
         if model is None:
             self.latest.forget()
             self._states.setCurrentWidget(self.empty)
@@ -96,6 +101,7 @@ class ResultsPage(Page):
         self.target.set_options({at: each.title for at, each in enumerate(model.cases.targets)})
         for tab, wanted in (
             (self.fit, bool(result.score_targets)),
+            (self.physics, self.physics.is_wanted),
             (self.worst, model.validated),
             (self.components, model.settings.preprocessing.uses_pca),
         ):
