@@ -86,7 +86,7 @@ class Model:
         cases, prediction = predict_table(model, cases_table, level)
         opinions = finish(asking_the_check(Predictor.of(self.project), cases_table, prediction))
         warn_of([*synthetic_problems(self.trained), *cases.problems, *prediction.problems])
-        warn_of(physics.disagreement_problems(opinions))
+        warn_of(list(physics.disagreement_problems(opinions)))
         results = prediction_frame(model, prediction).assign(**physics.opinion_columns(opinions))
         return results.set_axis(frame.index)
 

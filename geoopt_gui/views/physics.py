@@ -171,7 +171,7 @@ def check_scores_frame(scored: Sequence[ScoredOpinion]) -> pd.DataFrame:
 
 
 def check_scores_table(scored: Sequence[ScoredOpinion]) -> pd.DataFrame:
-    titles = {"model": _("Model"), "cautious": _("The more cautious")}
+    titles = {"model": _("Model"), "cautious": _("The more cautious"), "range": _("Typical range")}
     titles |= {it.key: it.title for each in scored for it in each.opinion.findings}
     targets = {each.opinion.target.name: each.opinion.target.caption for each in scored}
     frame = check_scores_frame(scored).replace({"target": targets, "by": titles})
@@ -262,6 +262,6 @@ def _score_lines(scored: ScoredOpinion) -> Iterator[dict[str, Any]]:
 
     yield line("model", opinion.model)
     for finding in opinion.findings:
-        yield line(finding.key, finding.values, finding.upper)
+        yield line("range" if opinion.is_range else finding.key, finding.values, finding.upper)
     if opinion.overrules[rows].any() and not opinion.is_range:
         yield line("cautious", opinion.cautious)
