@@ -17,6 +17,7 @@ _HOMES = {
     "similar_cases": "api.check",
     "write_template": "api.check",
     "standard_cases": "api.check",
+    "estimate_parameters": "api.estimate",
     "ground_movement": "api.ground",
     "back_analyse": "api.ground",
     "ProblemError": "problems",

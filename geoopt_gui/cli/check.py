@@ -7,10 +7,11 @@ from typing import TYPE_CHECKING
 
 from geoopt_gui.cli import options
 from geoopt_gui.cli.console import check_outputs, print_csv, report, run_job
-from geoopt_gui.i18n import _
+from geoopt_gui.i18n import _, prose
 from geoopt_gui.problems import Problem, ProblemError
 from geoopt_gui.project.project import Project
 from geoopt_gui.studies import STUDIES
+from geoopt_gui.studies.subsidence import SUBSIDENCE
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -99,7 +100,30 @@ def _check(project: Project, table: "Table") -> Result:
     result = run_job(job)
     notes = (Problem("note", note, "notice") for note in result.notes)
     report([*table.problems, *result.problems, *notes])
-    return result.frame(), result.notes
+    if project.study != SUBSIDENCE.key:
+        return result.frame(), result.notes
+    frame, basis = _estimate(project, table)
+    return result.frame().join(frame), (prose([*result.notes, *basis]),)
+
+
+def _estimate(project: Project, table: "Table") -> Result:
+    """Faces that cannot be estimated still get their check."""
+    import pandas as pd
+
+    from geoopt_gui.api.estimate import estimating
+    from geoopt_gui.views.estimate import basis_notes, estimate_frame
+
+    job = estimating(table, project.dataset, project.thresholds, project.level, project.matches)
+    try:
+        estimation = run_job(job)
+    except ProblemError as error:
+        message = _("No parameters are estimated. {cause}").format(cause=error.problem.message)
+        report([replace(error.problem, message=message, severity="warning")])
+        return pd.DataFrame(), ()
+    level = _("The estimates have {percent:g} % intervals.").format(percent=100 * project.level)
+    notes = (level, *basis_notes(estimation))
+    report([*estimation.problems, *(Problem("note", note, "notice") for note in notes)])
+    return estimate_frame(estimation, "_estimate").round(4), notes
 
 
 def _similar(project: Project, table: "Table", count: int) -> Result:

@@ -4,8 +4,9 @@ import numpy as np
 
 from geoopt_gui.arrays import Floats
 from geoopt_gui.i18n import N_, _
+from geoopt_gui.studies.overburden import CLASSES, OVERBURDEN, RANGES, TABLES
 from geoopt_gui.studies.study import Check, Derivation, Finding, Option, Sample, Study, Values
-from geoopt_gui.studies.thresholds import RISING, Rule, Thresholds, ThresholdTable, look_up
+from geoopt_gui.studies.thresholds import Thresholds, look_up
 from geoopt_gui.tables.columns import Column, Level
 from geoopt_gui.tables.symbols import DEPTH, DIP
 
@@ -69,17 +70,16 @@ _SOURCES = (
     Column("offset", "s", N_("Inflection offset"), "m",
            ("S", "s0", "拐点偏移距", "拐点偏距", "inflection point offset"), -500, 500),
 )
-_OVERBURDEN = (N_("weak"), N_("medium"), N_("hard"))
 _STAND_INS = (
     Column("overburden", "overburden", N_("Overburden"), "",
            ("覆岩岩性", "覆岩类型", "覆岩性质", "覆岩类别", "覆岩硬度", "岩性", "overburden class",
             "overburden type", "overburden lithology", "overburden hardness", "lithology"),
            help=N_("Weak, medium or hard. It stands in where f is not given."),
            levels=(
-               Level(_OVERBURDEN[0], ("soft", "软弱", "软", "软岩", "较软", "软弱岩层")),
-               Level(_OVERBURDEN[1], ("medium hard", "moderate", "中硬", "中等", "中硬岩",
+               Level(OVERBURDEN[0], ("soft", "软弱", "软", "软岩", "较软", "软弱岩层")),
+               Level(OVERBURDEN[1], ("medium hard", "moderate", "中硬", "中等", "中硬岩",
                                       "中等坚硬", "中硬岩层")),
-               Level(_OVERBURDEN[2], ("strong", "坚硬", "硬", "硬岩", "坚硬岩层")))),
+               Level(OVERBURDEN[2], ("strong", "坚硬", "硬", "硬岩", "坚硬岩层")))),
     Column("P", "P", N_("Overburden rating"), "",
            ("覆岩综合评价系数", "覆岩评价系数", "综合评价系数", "岩性综合评价系数"), 0, 1.1),
     Column("repeated", "repeated", N_("First or repeated mining"), "",
@@ -89,19 +89,6 @@ _STAND_INS = (
                                    "初次", "否")),
                Level(N_("repeated"), ("repeat", "repeated mining", "yes", "重复采动", "复采",
                                       "重复", "是")))),
-)
-_UNCONFIRMED = N_("Unconfirmed: these figures were not checked against their source.")
-
-CLASSES = ThresholdTable(
-    "overburden_classes", N_("Overburden classes"), _UNCONFIRMED,
-    (N_("Firmness f"),), (N_("medium from"), N_("hard above")), RISING,
-)
-RANGES = ThresholdTable(
-    "overburden_ranges", N_("Typical ranges"), _UNCONFIRMED,
-    (N_("q from"), N_("q to"), N_("b from"), N_("b to"), N_("tanβ from"), N_("tanβ to"),
-     N_("s/H from"), N_("s/H to"), N_("k from (θ = 90° − k·α)"), N_("k to")),
-    _OVERBURDEN,
-    Rule(N_("No range can end below its start."), lambda ends: (ends[::2] <= ends[1::2]).all()),
 )
 # fmt: on
 
@@ -123,7 +110,7 @@ def _typical_ranges(values: Values, known: Values, edits: Thresholds) -> list[Fi
     highs = [np.where(is_any, row.max(), look_up(row, overburden)) for row in ends[1::2]]
     lows[-1], highs[-1] = 90 - highs[-1] * values["alpha"], 90 - lows[-1] * values["alpha"]
 
-    words = (*map(_, _OVERBURDEN), _("any, since f is not given"))
+    words = (*map(_, OVERBURDEN), _("any, since f is not given"))
     findings = [
         Finding("overburden", _("Overburden"), np.nan_to_num(overburden, nan=3), words=words)
     ]
@@ -206,7 +193,7 @@ SUBSIDENCE = Study(
         ),
         N_("The range of θ needs the seam dip α."),
         _typical_ranges,
-        (RANGES, CLASSES),
+        TABLES,
         optional=("f", "overburden"),
     ),
     sample=Sample(

@@ -8,7 +8,6 @@ import numpy as np
 from geoopt_gui.arrays import Flags, Floats
 from geoopt_gui.dataset.estimate.contest import Contest
 from geoopt_gui.dataset.estimate.stations import Distribution, Stations
-from geoopt_gui.ground.limits import refuse_over
 from geoopt_gui.i18n import _, name_list
 from geoopt_gui.learning.model.prediction import predict
 from geoopt_gui.problems import Problem, ProblemError
@@ -16,7 +15,6 @@ from geoopt_gui.studies.overburden import by_formulas, hardness
 from geoopt_gui.studies.study import Values
 from geoopt_gui.studies.subsidence import SUBSIDENCE
 
-MOST_FACES = 5000
 _SAMPLES = 200
 
 
@@ -66,7 +64,6 @@ class Estimation:
 def estimate(faces: Values, contest: Contest, level: float) -> Estimation:
     if not 0 < level < 1:
         raise ProblemError("bad-level", _("The level must lie between 0 and 1, such as 0.9."))
-    refuse_over(len(faces["H"]), MOST_FACES, _("faces"))
     stations, parameters = contest.stations, {}
     for key in (target.key for target in SUBSIDENCE.targets):
         distribution = stations.distribution(key, faces)
