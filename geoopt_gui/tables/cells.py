@@ -10,6 +10,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from geoopt_gui.arrays import Floats
+from geoopt_gui.i18n import _
+from geoopt_gui.problems import ProblemError
 from geoopt_gui.tables.notation import (
     DECIMAL_COMMA,
     INVISIBLE,
@@ -19,6 +21,7 @@ from geoopt_gui.tables.notation import (
     readings,
 )
 from geoopt_gui.tables.sheet import Cell, Cells, DecimalMark
+from geoopt_gui.tables.units import convert, converts
 
 NO_STORED_VALUE = "#NO VALUE!"
 _MOST_READ_ROUGHLY = 50_000
@@ -74,6 +77,20 @@ def parse_number(text: str, decimal: DecimalMark = "") -> float | None:
     if value is None or suffix not in ("", "°", "度", "%"):
         return None
     return value / 100 if suffix == "%" else value
+
+
+def parse_in_unit(text: str, unit: str) -> float | None:
+    """A typed value in `unit`, whatever unit it was typed in. With no `unit`, 35% is 0.35."""
+    found = measure(text)
+    if not (found and found.unit and unit):
+        is_range = found and found.form == "range" and not found.unit and "," not in text
+        return found.value if found and is_range else parse_number(text)
+    if not converts(found.unit, unit):
+        message = _("“{text}” cannot be converted to {unit}.").format(text=text, unit=unit)
+        raise ProblemError("foreign-unit", message)
+    if "," in text and found != measure(text, comma=True):
+        return None
+    return float(f"{convert(np.array(found.value), found.unit, unit):.15g}")
 
 
 def kind_of(cell: Cell) -> Kind:

@@ -127,7 +127,7 @@ def _single(text: str, comma: bool) -> Measure | None:
         # Alone, 3,5 may be a list. With a unit it is a number.
         value = with_comma if suffix else None
     # 2020年 and 3月 are dates, and 0.5a has a footnote.
-    unit = "" if suffix in ("年", "月", "日", "a") else known_unit(suffix)
+    unit = "" if suffix == "a" or suffix.startswith(("年", "月", "日")) else known_unit(suffix)
     if value is not None and unit and not suffix.startswith(("(", "/", "1")):
         return Measure(value, unit)
     text = plain(text)

@@ -167,7 +167,7 @@ def _parsed(text: str) -> tuple[str, _Size | None]:
         if not (unit := _BY_SPELLING.get(_folded(word)) or _BY_SPELLING.get(_folded(singular))):
             return "", None
         power = int(raised or 1)
-        if gap == " " and power > 0:
+        if (gap == " " and power > 0) or (not gap and (above or below)):
             return "", None
         power = -abs(power) if "/" in gap or below else power
         (above if power > 0 else below).append(unit[0] + ("", "²", "³")[abs(power) - 1])

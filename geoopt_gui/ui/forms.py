@@ -11,7 +11,7 @@ from PySide6.QtWidgets import QCheckBox, QGridLayout, QLabel, QLineEdit, QWidget
 from geoopt_gui.i18n import _
 from geoopt_gui.problems import ProblemError
 from geoopt_gui.settings import Declaration, Settings
-from geoopt_gui.tables.cells import parse_number
+from geoopt_gui.tables.cells import parse_in_unit, parse_number
 from geoopt_gui.ui.widgets.controls import Choice
 from geoopt_gui.ui.widgets.layout import Fold, clear, column, holder
 from geoopt_gui.ui.widgets.text import caption, label, restyle, tooltip
@@ -104,7 +104,9 @@ class SettingsForm(QWidget):
             return text
         if not text and self.settings.is_optional(name):
             return None
-        return typed_numbers(text) if get_origin(kind) is tuple else typed_number(text)
+        if get_origin(kind) is tuple:
+            return typed_numbers(text)
+        return typed_number(text, self.settings.declarations()[name].unit)
 
     def _commit(self, name: str) -> None:
         if name not in self.editors:  # a box of earlier settings, losing the focus as it goes
@@ -169,8 +171,9 @@ def as_text(value: object) -> str:
     return "" if value is None else str(value)
 
 
-def typed_number(text: str) -> float | int:
-    value = parse_number(text)
+def typed_number(text: str, unit: str = "") -> float | int:
+    """In the box's `unit`, if another was typed."""
+    value = parse_in_unit(text, unit)
     if value is None and parse_number(text, ".") is not None:
         message = _("“{text}” could mean {whole:g} or {fraction:g}. Type it without the comma.")
         meanings = {"whole": parse_number(text, "."), "fraction": parse_number(text, ",")}

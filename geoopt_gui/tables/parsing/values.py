@@ -183,10 +183,11 @@ class RawColumn:
                 measures.append((found, places))
             if code:
                 findings[code] += places
-        as_typed = values.copy()
+        by_unit = defaultdict(lambda: np.full(len(values), np.nan), {"": values.copy()})
         for found, places in measures:
-            as_typed[places] = found.value
-        if (gaps := gap_codes(as_typed)).any() and not _IDENTIFIER.fullmatch(plain(self.header)):
+            by_unit[found.unit][places] = found.value
+        gaps = np.any([gap_codes(numbers) for numbers in by_unit.values()], axis=0)
+        if gaps.any() and not _IDENTIFIER.fullmatch(plain(self.header)):
             values[gaps], findings["gap-code"] = np.nan, np.flatnonzero(gaps).tolist()
             measures = [(found, places) for found, places in measures if not gaps[places[0]]]
         return with_measures(self.header, values, findings, measures)

@@ -231,3 +231,12 @@ def test_a_blank_standard_can_be_saved(page_on, user, idle, tmp_path):
     page_on(trained("groundwater")).findChild(StandardPanel).template.click()
     idle()
     assert (tmp_path / "standard.xlsx").exists()
+
+
+def test_a_typed_unit_is_converted_or_refused(page_on, type_in):
+    page = page_on(trained("subsidence"))
+    type_in(page, **FACE | {"M": "310 cm", "H": "400~440", "alpha": "12d30m"})
+    assert page.case.form.table().frame.iloc[0].tolist() == [4.2, 3.1, 420, 60, 12.5, 0.9]
+    type_in(page, M="3 kPa")
+    assert page.case.form.table() is None
+    assert "cannot be converted to m" in page.case.form.messages["M"].text()

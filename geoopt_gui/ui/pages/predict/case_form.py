@@ -145,13 +145,15 @@ class CaseForm(QWidget):
         if isinstance(editor, Choice):
             return editor.key or None
         text = editor.text().strip()
-        return float(typed_number(text)) if text and not self._complaint(field) else None
+        return (
+            float(typed_number(text, field.unit)) if text and not self._complaint(field) else None
+        )
 
     def _complaint(self, field: Field) -> str:
         editor = self.editors[field.name]
         if isinstance(editor, QLineEdit) and editor.text().strip():
             try:
-                typed_number(editor.text())
+                typed_number(editor.text(), field.unit)
             except ProblemError as error:
                 return str(error)
         return ""
