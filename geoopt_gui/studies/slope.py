@@ -4,6 +4,7 @@ import numpy as np
 
 from geoopt_gui.i18n import N_, _
 from geoopt_gui.studies.bishop import factor_of_safety
+from geoopt_gui.studies.physics import REQUIRED_FACTOR
 from geoopt_gui.studies.study import Check, Finding, Sample, Study, Values, level_words
 from geoopt_gui.studies.thresholds import Thresholds
 from geoopt_gui.tables.columns import Column, Level
@@ -89,7 +90,8 @@ SLOPE = Study(
         ),
         N_("Bishop's method needs γ, c, φ, the slope angle and the height."),
         _bishop,
-        rows_per_step=20,
+        (REQUIRED_FACTOR,),
+        rows_per_step=20_000,
         optional=("ru",),
     ),
     sample=Sample(N_("Bishop's simplified method, with 3 % noise."), _draw),

@@ -78,7 +78,7 @@ def test_shipped_thresholds_obey_their_own_rules():
     tables = [table for study in STUDIES.values() if study.check for table in study.check.tables]
     for table in tables:
         assert_allclose(table.checked(table.figures({}).tolist()), table.figures({}))
-    assert len({table.key for table in tables}) == 16
+    assert len({table.key for table in tables}) == len(tables)
 
 
 def test_drastic_from_measurements_and_from_ratings(table):

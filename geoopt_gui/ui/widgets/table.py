@@ -1,10 +1,9 @@
-"""Tables that copy into Excel."""
+"""Tables that sort, filter, and copy into Excel."""
 
 from __future__ import annotations
 
 import csv
 import io
-import math
 import time
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from itertools import chain
@@ -12,26 +11,27 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 from PySide6.QtCore import (
-    QAbstractTableModel,
     QItemSelectionRange,
-    QModelIndex,
-    QPersistentModelIndex,
+    QPoint,
+    QSignalBlocker,
     Qt,
     QTimer,
+    Signal,
 )
-from PySide6.QtGui import QAction, QColor, QKeySequence, QResizeEvent
-from PySide6.QtWidgets import QApplication, QTableView
+from PySide6.QtGui import QAction, QKeySequence, QResizeEvent
+from PySide6.QtWidgets import QApplication, QLineEdit, QMenu, QTableView, QWidgetAction
 
+from geoopt_gui.arrays import Floats, Ints
 from geoopt_gui.i18n import _
-from geoopt_gui.ui.theme import colours
-from geoopt_gui.ui.widgets.text import number, tooltip
+from geoopt_gui.ui.widgets.columns_model import ROOT, ColumnsModel, Index, Role, column_format
+from geoopt_gui.ui.widgets.row_order import is_missing, passing, sort_keys, sorted_rows
+from geoopt_gui.ui.widgets.text import caption
 
 if TYPE_CHECKING:
     import pandas as pd
 
-Index = QModelIndex | QPersistentModelIndex
-Role = Qt.ItemDataRole
-ROOT = QModelIndex()
+__all__ = ["ROOT", "FrameView", "Index", "Role", "TableView", "filter_help"]
+
 WIDEST_COLUMN = 420
 COPYING_SPELL_SECONDS = 0.03
 
@@ -69,12 +69,16 @@ class TableView(QTableView):
         self.addActions([copy, copy_all])
 
     def selected_rows(self) -> list[int]:
+        return self._selected_lines()
+
+    def _selected_lines(self) -> list[int]:
+        """As they stand on the screen."""
         spans = self._spans()
         return sorted({row for span in spans for row in range(span.top(), span.bottom() + 1)})
 
     def copy_selection(self) -> None:
         """With all or nothing selected, the headers come too."""
-        model, rows = self.model(), self.selected_rows()
+        model, rows = self.model(), self._selected_lines()
         spans = self._spans()
         columns = sorted({at for span in spans for at in range(span.left(), span.right() + 1)})
         if not rows or (len(rows), len(columns)) == (model.rowCount(), model.columnCount()):
@@ -85,8 +89,11 @@ class TableView(QTableView):
     def copy_all(self) -> None:
         model = self.model()
         columns = range(model.columnCount())
-        headers = [model.headerData(at, Qt.Orientation.Horizontal) for at in columns]
+        headers = [self.header_text(at) for at in columns]
         self.copy_rows(chain([headers], self.cells(range(model.rowCount()), columns)))
+
+    def header_text(self, column: int) -> str:
+        return self.model().headerData(column, Qt.Orientation.Horizontal)
 
     def copy_rows(self, rows: Iterable[Sequence[object]]) -> None:
         """In spells, so that a long table does not hold up the window."""
@@ -119,107 +126,134 @@ class TableView(QTableView):
         return [selection.at(place) for place in range(selection.count())]
 
 
-class _ColumnsModel(QAbstractTableModel):
-    def __init__(self, parent: QTableView) -> None:
-        super().__init__(parent)
-        self.headers: list[str] = []
-        self.columns: list[Any] = []
-        self.formats: Mapping[str, Callable[[Any], str]] = {}
-        self.tips: Mapping[str, str] = {}
-        self.flagged: Sequence[bool] = ()
-
-    def rowCount(self, parent: Index = ROOT) -> int:
-        return len(self.columns[0]) if self.columns else 0
-
-    def columnCount(self, parent: Index = ROOT) -> int:
-        return len(self.columns)
-
-    def headerData(self, section: int, orientation: Qt.Orientation, role: int = 0) -> Any:
-        if orientation == Qt.Orientation.Horizontal and section < len(self.headers):
-            header = self.headers[section]
-            if role == Role.DisplayRole:
-                return header
-            if role == Role.ToolTipRole:
-                return tooltip(self.tips.get(header, header))
-            if role == Role.TextAlignmentRole and self.rowCount():
-                return self.data(self.index(0, section), role)
-        return None
-
-    def data(self, index: Index, role: int = 0) -> Any:
-        if role == Role.ForegroundRole and self.flagged and self.flagged[index.row()]:
-            return QColor(colours().error)
-        if role not in (Role.DisplayRole, Role.ToolTipRole, Role.TextAlignmentRole):
-            return None
-        value = self.columns[index.column()][index.row()]
-        is_number = isinstance(value, int | float | np.number)
-        if role == Role.TextAlignmentRole:
-            side = Qt.AlignmentFlag.AlignRight if is_number else Qt.AlignmentFlag.AlignLeft
-            return side | Qt.AlignmentFlag.AlignVCenter
-        if _is_missing(value):
-            return ""
-        usual = number if isinstance(value, float | np.floating) else str
-        text = self.formats.get(self.headers[index.column()], usual)(value)
-        if role == Role.ToolTipRole:
-            return None if is_number else tooltip(text)
-        return text
-
-
-def _is_missing(value: object) -> bool:
-    return value is None or (isinstance(value, float | np.floating) and np.isnan(value))
-
-
-def _column_format(values: Any) -> Callable[[Any], str] | None:
-    """The same decimals all down an array of like numbers, so that their points line up."""
-    if not (isinstance(values, np.ndarray) and values.dtype.kind == "f"):
-        return None
-    sizes = np.abs(values[:1000])
-    sizes = sizes[np.isfinite(sizes) & (sizes > 0)]
-    if not len(sizes) or not 1e-4 < sizes.max() < min(100 * np.median(sizes), 1e12):
-        return None
-    most = max(3 - math.floor(math.log10(sizes.max())), 0)
-    exact = (places for places in range(most) if np.allclose(sizes.round(places), sizes, 1e-9, 0))
-    return f"{{:z.{next(exact, most) if len(values) <= 1000 else most}f}}".format
+def filter_help() -> str:
+    return _("Text, or >1.3, or 2..5. * is any filled cell, and ! turns a filter round.")
 
 
 class FrameView(TableView):
-    """Shows a DataFrame, or a mapping of headers to columns, read-only and at any length."""
+    """Shows a DataFrame, or a mapping of headers to columns, read-only and at any length.
+
+    The user can sort and filter it. `row_chosen`, `current_row`, `selected_rows` and `selectRow`
+    count rows as the frame does, whatever is shown. Qt's own indexes count the lines on screen.
+    """
+
+    row_chosen = Signal(int)
+    rearranged = Signal()
 
     def __init__(self) -> None:
         super().__init__()
-        self._table = _ColumnsModel(self)
+        self._table = ColumnsModel(self)
         self._widths: list[int] = []
         self.setModel(self._table)
         self.setAlternatingRowColors(True)
         self.verticalHeader().hide()
         self.horizontalHeader().setResizeContentsPrecision(12)
         self.setShowGrid(False)
+        self._keys: dict[int, Floats] = {}
+        header = self.horizontalHeader()
+        header.setSortIndicator(-1, Qt.SortOrder.AscendingOrder)
+        header.setSortIndicatorClearable(True)
+        header.sortIndicatorChanged.connect(self._rearrange)
+        # A click on a header sorts, and would otherwise select the column too.
+        header.sectionPressed.disconnect()
+        header.setContextMenuPolicy(Qt.ContextMenuPolicy.CustomContextMenu)
+        header.customContextMenuRequested.connect(self._filter_at)
+        find = QAction(_("Filter this column…"), self)
+        find.setShortcut(QKeySequence.StandardKey.Find)
+        find.setShortcutContext(Qt.ShortcutContext.WidgetShortcut)
+        find.triggered.connect(lambda: self.ask_for_filter(max(self.currentIndex().column(), 0)))
+        self.show_all = QAction(_("Show all rows"), self, enabled=False)
+        self.show_all.triggered.connect(self.clear_filters)
+        self.addActions([find, self.show_all])
+        self.selectionModel().currentRowChanged.connect(self._announce)
+
+    @property
+    def headers(self) -> list[str]:
+        return self._table.headers
+
+    @property
+    def shown_rows(self) -> Ints:
+        return self._table.rows
+
+    @property
+    def filters(self) -> Mapping[int, str]:
+        return self._table.filters
+
+    def current_row(self) -> int:
+        """-1 if there is none."""
+        line = self.currentIndex().row()
+        return int(self._table.rows[line]) if line >= 0 else -1
+
+    def selected_rows(self) -> list[int]:
+        return sorted(self._table.rows[self._selected_lines()].tolist())
+
+    def selectRow(self, row: int) -> None:
+        for line in np.flatnonzero(self._table.rows == row).tolist():
+            super().selectRow(line)
+
+    def header_text(self, column: int) -> str:
+        return self._table.headers[column]
+
+    def set_filter(self, column: int, wanted: str) -> None:
+        """See `row_order.passing`. Empty text takes the column's filter away."""
+        filters = self._table.filters | {column: wanted.strip()}
+        self._table.filters = {at: text for at, text in filters.items() if text}
+        self._rearrange()
+
+    def clear_filters(self) -> None:
+        self._table.filters = {}
+        self._rearrange()
+
+    def ask_for_filter(self, column: int) -> None:
+        if not 0 <= column < len(self.headers):
+            return
+        menu, box = QMenu(self), QLineEdit(self.filters.get(column, ""), clearButtonEnabled=True)
+        menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        box.setPlaceholderText(_("Filter {column}").format(column=self.headers[column]))
+        box.textChanged.connect(lambda text: self.set_filter(column, text))
+        box.returnPressed.connect(menu.close)
+        entry = QWidgetAction(menu)
+        entry.setDefaultWidget(box)
+        menu.addAction(entry)
+        menu.addAction(caption(filter_help())).setEnabled(False)
+        menu.addAction(self.show_all)
+        header = self.horizontalHeader()
+        corner = QPoint(max(header.sectionViewportPosition(column), 0), header.height())
+        menu.popup(header.mapToGlobal(corner))
+        box.setFocus()
 
     def set_frame(
         self,
         frame: pd.DataFrame | Mapping[str, Any],
         formats: Mapping[str, Callable[[Any], str]] | None = None,
         tips: Mapping[str, str] | None = None,
+        ranks: Mapping[str, Floats] | None = None,
     ) -> None:
-        """`formats` and `tips` are by header. Numbers are shown rounded and copied in full.
+        """`formats`, `tips` and the `ranks` to sort by are by header.
 
-        Those in an array share their decimals; those in a list are rounded one by one.
+        Numbers are shown rounded and copied in full. Those in an array share their decimals;
+        those in a list are rounded one by one. Under the same headers, sorting and filters stay.
         """
-        table = self._table
+        table, headers = self._table, [str(header) for header, _values in frame.items()]
+        if headers != table.headers:
+            table.filters = {}
+            with QSignalBlocker(self.horizontalHeader()):
+                self.horizontalHeader().setSortIndicator(-1, Qt.SortOrder.AscendingOrder)
+        self._keys = {headers.index(header): keys for header, keys in (ranks or {}).items()}
         table.beginResetModel()
-        table.headers = [str(header) for header, _values in frame.items()]
+        table.headers = headers
         table.columns = [
             values.to_numpy() if hasattr(values, "to_numpy") else values
             for _header, values in frame.items()
         ]
-        aligned = zip(table.headers, map(_column_format, table.columns), strict=True)
+        aligned = zip(table.headers, map(column_format, table.columns), strict=True)
         table.formats = {header: each for header, each in aligned if each} | dict(formats or {})
         table.tips, table.flagged = tips or {}, ()
+        table.rows = self._wanted_rows()
         table.endResetModel()
         self.resizeColumnsToContents()
-        self._widths = [
-            min(self.columnWidth(at), WIDEST_COLUMN) for at in range(len(table.columns))
-        ]
-        self._spread_columns()
+        self._widths = [min(self.columnWidth(at), WIDEST_COLUMN) for at in range(len(headers))]
+        self._fit_headers()
 
     def flag_rows(self, flagged: Sequence[bool]) -> None:
         """Show these rows of the present frame in the colour of errors."""
@@ -227,12 +261,54 @@ class FrameView(TableView):
 
     def fit_height(self, most_rows: int = 8) -> None:
         """Be as tall as the rows, and scroll beyond `most_rows`."""
-        rows = min(self._table.rowCount(), most_rows) * self.verticalHeader().defaultSectionSize()
+        count = len(self._table.columns[0]) if self.headers else 0
+        rows = min(count, most_rows) * self.verticalHeader().defaultSectionSize()
         bar = self.horizontalScrollBar().sizeHint().height()
         self.setFixedHeight(self.horizontalHeader().sizeHint().height() + rows + bar + 2)
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         super().resizeEvent(event)
+        self._spread_columns()
+
+    def _wanted_rows(self) -> Ints:
+        columns, header = self._table.columns, self.horizontalHeader()
+        rows, at = np.arange(len(columns[0]) if columns else 0), header.sortIndicatorSection()
+        is_sorted = 0 <= at < len(columns)
+        header.setSortIndicatorShown(is_sorted)
+        self.show_all.setEnabled(bool(self.filters))
+        if is_sorted:
+            if at not in self._keys:
+                self._keys[at] = sort_keys(columns[at])
+            is_descending = header.sortIndicatorOrder() == Qt.SortOrder.DescendingOrder
+            rows = sorted_rows(self._keys[at], is_descending)
+        for at, wanted in self.filters.items():
+            rows = rows[passing(columns[at], wanted)[rows]]
+        return rows
+
+    def _rearrange(self) -> None:
+        """The chosen row stays chosen, if it is still shown."""
+        row, across = self.current_row(), self.horizontalScrollBar().value()
+        self._table.beginResetModel()
+        self._table.rows = self._wanted_rows()
+        self._table.endResetModel()
+        self._fit_headers()
+        self.selectRow(row)
+        self.scrollToTop()
+        self.horizontalScrollBar().setValue(across)
+        self.rearranged.emit()
+
+    def _announce(self) -> None:
+        if (row := self.current_row()) >= 0:
+            self.row_chosen.emit(row)
+
+    def _filter_at(self, position: QPoint) -> None:
+        self.ask_for_filter(self.horizontalHeader().logicalIndexAt(position))
+
+    def _fit_headers(self) -> None:
+        """A header is wider while it shows a filter or the sorting's arrow."""
+        header = self.horizontalHeader()
+        for at in {*self.filters, header.sortIndicatorSection()} & set(range(len(self._widths))):
+            self._widths[at] = max(self._widths[at], min(header.sectionSizeHint(at), WIDEST_COLUMN))
         self._spread_columns()
 
     def _spread_columns(self) -> None:
@@ -242,4 +318,5 @@ class FrameView(TableView):
 
     def cells(self, rows: Sequence[int], columns: Sequence[int]) -> Iterable[Sequence[object]]:
         chosen = [self._table.columns[at] for at in columns]
-        return (["" if _is_missing(each[row]) else each[row] for each in chosen] for row in rows)
+        shown = self._table.rows[np.asarray(rows, int)].tolist()
+        return (["" if is_missing(each[row]) else each[row] for each in chosen] for row in shown)

@@ -1,7 +1,7 @@
 import numpy as np
 import pandas as pd
 import pytest
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QPoint, Qt
 from PySide6.QtGui import QTextDocumentFragment
 
 from geoopt_gui.ui.widgets import table
@@ -50,3 +50,60 @@ def test_a_selection_copies_by_itself(qapp, view):
 )
 def test_number(value, text):
     assert number(value) == text
+
+
+@pytest.fixture
+def wells(qtbot):
+    view = FrameView()
+    qtbot.addWidget(view)
+    view.set_frame({"well": ["P10", "P2", None, "p1"], "F": np.array([1.304, np.nan, 0.9, 2])})
+    view.setSelectionBehavior(FrameView.SelectionBehavior.SelectRows)
+    view.show()
+    yield view
+    view.hide()
+
+
+def test_a_click_sorts_and_callers_keep_their_row_numbers(qtbot, qapp, wells):
+    def click(column):
+        header = wells.horizontalHeader()
+        place = QPoint(header.sectionViewportPosition(column) + 20, 8)
+        qtbot.mouseClick(header.viewport(), Qt.MouseButton.LeftButton, pos=place)
+        return wells.shown_rows.tolist()
+
+    wells.selectRow(3)
+    assert click(0) == [3, 1, 0, 2]
+    assert [click(1), click(1), click(1), click(1)][:3] == [
+        [2, 0, 3, 1],
+        [3, 0, 2, 1],
+        [0, 1, 2, 3],
+    ]
+    assert (wells.current_row(), wells.selected_rows()) == (3, [3])
+    with qtbot.waitSignal(wells.row_chosen) as chosen:
+        wells.setCurrentIndex(wells.model().index(0, 0))
+    assert chosen.args == [2]
+    wells.set_filter(1, ">1")
+    wells.copy_all()
+    assert qapp.clipboard().text() == "well\tF\nP10\t1.304\np1\t2.0\n"
+    assert wells.selected_rows() == []
+    wells.set_frame({"other": [5, 4]})
+    assert wells.shown_rows.tolist() == [0, 1]
+
+
+@pytest.mark.parametrize(
+    ("column", "wanted", "rows"),
+    [
+        (0, "P1", [0, 3]),
+        (0, "=p1", [3]),
+        (0, "!*", [2]),
+        (1, "＜１", [2]),
+        (1, "1.30", [0]),
+        (1, "0.9..1.5", [0, 2]),
+        (1, "!>=2", [0, 1, 2]),
+        (1, "(", []),
+    ],
+)
+def test_filters(wells, column, wanted, rows):
+    wells.set_filter(column, wanted)
+    assert wells.shown_rows.tolist() == rows
+    wells.show_all.trigger()
+    assert wells.model().rowCount() == 4

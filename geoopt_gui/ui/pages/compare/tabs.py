@@ -34,7 +34,8 @@ class RankingTab(QWidget):
         self._standings: list[Standing] = []
         self.verdict, self.table, self.plot = Notice(), FrameView(), RankingPlot()
         self.table.setSelectionBehavior(FrameView.SelectionBehavior.SelectRows)
-        self.table.selectionModel().currentRowChanged.connect(self._offer_adoption)
+        self.table.row_chosen.connect(self._offer_adoption)
+        self.table.rearranged.connect(self._offer_adoption)
         self.adopt = button("", self._adopt, tip=_("Put its settings on the Train page."))
         key = label(_("Dots are single folds. Grey is surely worse than the first."), "muted")
         foot = row((key, 1), self.adopt)
@@ -53,7 +54,7 @@ class RankingTab(QWidget):
 
     @property
     def _selected(self) -> Entrant | None:
-        place = self.table.currentIndex().row()
+        place = self.table.current_row()
         return self._standings[place].entry.entrant if 0 <= place < len(self._standings) else None
 
     def _offer_adoption(self) -> None:

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from PySide6.QtCore import QModelIndex, QSize, Signal
+from PySide6.QtCore import QSize, Signal
 from PySide6.QtWidgets import QCheckBox, QTabWidget
 
 from geoopt_gui.dataset.similar import cases_table
@@ -53,7 +53,7 @@ class Details(QTabWidget):
         self.addTab(self.standard, _("Grading standard"))
         self.setMinimumSize(420, 170)
         self.every_case.setSelectionBehavior(FrameView.SelectionBehavior.SelectRows)
-        self.every_case.selectionModel().currentRowChanged.connect(self._announce_row)
+        self.every_case.row_chosen.connect(self.row_chosen)
         session.replaced.connect(self._forget_study)
 
     def sizeHint(self) -> QSize:
@@ -93,7 +93,7 @@ class Details(QTabWidget):
     def show_every_case(self, columns: dict[str, Any], row: int) -> None:
         self.every_case.set_frame(columns)
         if columns:
-            self.every_case.setCurrentIndex(self.every_case.model().index(row, 0))
+            self.every_case.selectRow(row)
 
     def show_case(self, answers: Answers | None, row: int) -> Cases | None:
         """Returns the similar known cases."""
@@ -122,10 +122,6 @@ class Details(QTabWidget):
     def _take_options(self) -> None:
         ticked = tuple(key for key, box in self.options.items() if box.isChecked())
         self._session.edit(lambda project: project.with_options(ticked))
-
-    def _announce_row(self, current: QModelIndex) -> None:
-        if current.isValid():
-            self.row_chosen.emit(current.row())
 
     def _forget_study(self) -> None:
         self._study = None

@@ -1,0 +1,85 @@
+"""The model behind a read-only table."""
+
+import math
+from collections.abc import Callable, Mapping, Sequence
+from typing import Any
+
+import numpy as np
+from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPersistentModelIndex, Qt
+from PySide6.QtGui import QColor
+from PySide6.QtWidgets import QTableView
+
+from geoopt_gui.arrays import Ints
+from geoopt_gui.i18n import _
+from geoopt_gui.ui.theme import colours
+from geoopt_gui.ui.widgets.row_order import is_missing
+from geoopt_gui.ui.widgets.text import number, tooltip
+
+Index = QModelIndex | QPersistentModelIndex
+Role = Qt.ItemDataRole
+ROOT = QModelIndex()
+
+
+class ColumnsModel(QAbstractTableModel):
+    """Columns of values, of which `rows` are shown, in that order."""
+
+    def __init__(self, parent: QTableView) -> None:
+        super().__init__(parent)
+        self.headers: list[str] = []
+        self.columns: list[Any] = []
+        self.formats: Mapping[str, Callable[[Any], str]] = {}
+        self.tips: Mapping[str, str] = {}
+        self.flagged: Sequence[bool] = ()
+        self.filters: dict[int, str] = {}
+        self.rows: Ints = np.arange(0)
+
+    def rowCount(self, parent: Index = ROOT) -> int:
+        return len(self.rows)
+
+    def columnCount(self, parent: Index = ROOT) -> int:
+        return len(self.columns)
+
+    def headerData(self, section: int, orientation: Qt.Orientation, role: int = 0) -> Any:
+        if orientation == Qt.Orientation.Horizontal and section < len(self.headers):
+            header = self.headers[section]
+            if role == Role.DisplayRole:
+                wanted = self.filters.get(section)
+                return f"{header} [{wanted}]" if wanted else header
+            if role == Role.ToolTipRole:
+                hint = _("Click to sort, or right-click to filter.")
+                return tooltip(f"{self.tips.get(header, header)}\n{hint}")
+            if role == Role.TextAlignmentRole and self.rowCount():
+                return self.data(self.index(0, section), role)
+        return None
+
+    def data(self, index: Index, role: int = 0) -> Any:
+        row = self.rows[index.row()]
+        if role == Role.ForegroundRole and len(self.flagged) and self.flagged[row]:
+            return QColor(colours().error)
+        if role not in (Role.DisplayRole, Role.ToolTipRole, Role.TextAlignmentRole):
+            return None
+        value = self.columns[index.column()][row]
+        is_number = isinstance(value, int | float | np.number)
+        if role == Role.TextAlignmentRole:
+            side = Qt.AlignmentFlag.AlignRight if is_number else Qt.AlignmentFlag.AlignLeft
+            return side | Qt.AlignmentFlag.AlignVCenter
+        if is_missing(value):
+            return ""
+        usual = number if isinstance(value, float | np.floating) else str
+        text = self.formats.get(self.headers[index.column()], usual)(value)
+        if role == Role.ToolTipRole:
+            return None if is_number else tooltip(text)
+        return text
+
+
+def column_format(values: Any) -> Callable[[Any], str] | None:
+    """The same decimals all down an array of like numbers, so that their points line up."""
+    if not (isinstance(values, np.ndarray) and values.dtype.kind == "f"):
+        return None
+    sizes = np.abs(values[:1000])
+    sizes = sizes[np.isfinite(sizes) & (sizes > 0)]
+    if not len(sizes) or not 1e-4 < sizes.max() < min(100 * np.median(sizes), 1e12):
+        return None
+    most = max(3 - math.floor(math.log10(sizes.max())), 0)
+    exact = (places for places in range(most) if np.allclose(sizes.round(places), sizes, 1e-9, 0))
+    return f"{{:z.{next(exact, most) if len(values) <= 1000 else most}f}}".format

@@ -1,0 +1,98 @@
+"""Which rows of a table are shown, and in what order."""
+
+import operator
+import re
+import unicodedata
+from collections.abc import Callable, Sequence
+from typing import Any
+
+import numpy as np
+
+from geoopt_gui.arrays import Flags, Floats, Ints
+
+_NUMBER = r"\s*([+-]?(?:\d+\.?\d*|\.\d+)(?:e[+-]?\d+)?)\s*"
+_COMPARISON = re.compile(rf"(<=|>=|≤|≥|<|>|=|){_NUMBER}")
+_SPAN = re.compile(rf"{_NUMBER}(?:\.\.|~|–|-|to|至){_NUMBER}")
+_WHOLE_NUMBER = re.compile(r"(?<![.\d])\d+")
+_COMPARISONS: dict[str, Callable[[Any, Any], Any]] = {
+    **dict.fromkeys(("<=", "≤"), operator.le),
+    **dict.fromkeys((">=", "≥"), operator.ge),
+    "<": operator.lt,
+    ">": operator.gt,
+}
+
+
+def is_missing(value: object) -> bool:
+    return value is None or (isinstance(value, float | np.floating) and np.isnan(value))
+
+
+def sort_keys(values: Sequence[Any]) -> Floats:
+    """Numbers come before text, `P2` before `P10`, and an empty cell is NaN."""
+    if _is_numeric(values):
+        return np.asarray(values, float)
+    distinct = [it for it in set(values) if not is_missing(it) and it != ""]
+    ranks = {value: rank for rank, value in enumerate(sorted(distinct, key=_natural))}
+    return np.array([ranks.get(value, np.nan) for value in values], float)
+
+
+def sorted_rows(keys: Floats, is_descending: bool) -> Ints:
+    """Equal rows keep their order, and empty ones go last either way."""
+    return np.argsort(-keys if is_descending else keys, kind="stable")
+
+
+def passing(values: Sequence[Any], wanted: str) -> Flags:
+    """`wanted` is a comparison such as `>1.3`, a span such as `2..5`, or text.
+
+    Text is found anywhere in a cell, or is the whole cell after `=`. `*` is any cell that is not
+    empty, and `!` before any of these turns it round.
+    """
+    wanted = unicodedata.normalize("NFKC", wanted).strip().casefold()
+    if wanted.startswith("!"):
+        return ~passing(values, wanted[1:])
+    comparison, span = _COMPARISON.fullmatch(wanted), _SPAN.fullmatch(wanted)
+    if comparison and comparison[1] in _COMPARISONS:
+        return _COMPARISONS[comparison[1]](_numbers(values), float(comparison[2]))
+    if (comparison or span or wanted == "*") and _is_numeric(values):
+        return _among(_numbers(values), comparison, span)
+    found = {value: _holds(value, wanted) for value in set(values)}
+    texts = np.array([found.get(value, False) for value in values], bool)
+    return texts | _among(_numbers(values), comparison, span) if span else texts
+
+
+def _among(numbers: Floats, equal: re.Match[str] | None, span: re.Match[str] | None) -> Flags:
+    if equal:
+        # Numbers are shown rounded, so a typed fraction stands for all that round to it.
+        decimals = len(equal[2].partition(".")[2])
+        slack = 0.5 * 10.0**-decimals if decimals and "e" not in equal[2] else 0
+        return np.abs(numbers - float(equal[2])) <= slack
+    low, high = sorted(map(float, span.groups())) if span else (-np.inf, np.inf)
+    return (numbers >= low) & (numbers <= high)
+
+
+def _holds(value: object, wanted: str) -> bool:
+    text = "" if is_missing(value) else unicodedata.normalize("NFKC", str(value)).casefold()
+    if wanted == "*":
+        return bool(text)
+    return text == wanted[1:].strip() if wanted.startswith("=") else wanted in text
+
+
+def _is_numeric(values: Sequence[Any]) -> bool:
+    if isinstance(values, np.ndarray) and values.dtype != object:
+        return values.dtype.kind in "fiu"
+    return all(value is None or _is_number(value) for value in values)
+
+
+def _is_number(value: object) -> bool:
+    return isinstance(value, int | float | np.number) and not isinstance(value, bool)
+
+
+def _numbers(values: Sequence[Any]) -> Floats:
+    if _is_numeric(values):
+        return np.asarray(values, float)
+    return np.array([value if _is_number(value) else np.nan for value in values], float)
+
+
+def _natural(value: Any) -> tuple[bool, Any]:
+    if _is_number(value):
+        return False, value
+    return True, _WHOLE_NUMBER.sub(lambda digits: digits[0].zfill(16), str(value).casefold())
