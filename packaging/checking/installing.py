@@ -1,8 +1,12 @@
 """Checks of the installer and the uninstaller. Each builds on those before it in __main__.py."""
 
+import shutil
 from dataclasses import replace
+from pathlib import Path
 
-from checking import screen
+import pandas as pd
+
+from checking import released, screen, using
 from checking.dll_imports import unmet_imports
 from checking.installation import (
     APP_KEY,
@@ -46,7 +50,9 @@ def installs_silently_among_a_users_files(app: Installation) -> None:
         write(app.folder / name, USERS_TEXT)
     assert app.install(INSTALLER) == 0
     _holds_this_version(app)
-    assert {"samples/subsidence.xlsx", "licences/Qt/LGPL-3.txt"} <= app.files()
+    assert "samples/subsidence.xlsx" in app.files()
+    for launcher in ("GeoOpt.exe", "bin/geoopt.exe"):  # Wine has no limit to try it against
+        assert b">true</longPathAware>" in (app.folder / launcher).read_bytes()
     program = app.wine.name(app.folder / "GeoOpt.exe")
     for shortcut in (app.start_menu_entry, app.desktop_shortcut):
         assert program.encode("utf-16-le") in shortcut.read_bytes()
@@ -55,6 +61,18 @@ def installs_silently_among_a_users_files(app: Installation) -> None:
 def needs_no_dll_beyond_its_own_and_windows(app: Installation) -> None:
     unmet = unmet_imports(app.folder)
     assert not unmet, "\n".join(unmet)
+
+
+def ships_what_the_licences_ask_for(app: Installation) -> None:
+    for name, words in {
+        "README.txt": "Written offer",
+        "PySide6_Essentials/LGPL-3.txt": "LESSER GENERAL PUBLIC",
+        "Qt/qtbase-notices.txt": "harfbuzz",
+        "lxml/LGPL-2.1.txt": "Version 2.1",
+        "pydantic_core/crates.txt": "serde",
+        "python-calamine/crates.txt": "quick-xml",
+    }.items():
+        assert words in (app.folder / "licences" / name).read_text(encoding="utf-8"), name
 
 
 def adds_the_command_to_the_path(app: Installation) -> None:
@@ -104,6 +122,27 @@ def upgrades_without_stale_files(app: Installation) -> None:
     _holds_this_version(app)
     assert not (app.folder / STALE_FILES[1]).parent.exists()
     assert not app.desktop_shortcut.exists() and _users_path(app) == USERS_PATH
+
+
+def upgrades_from_the_released_version(app: Installation) -> None:
+    """A project of that version must give the answers that it gave."""
+    project, sample = app.documents / "旧版 项目.geoopt", app.folder / using.SAMPLE
+    app.uninstall()
+    assert app.install(released.INSTALLER) == 0
+    old_files = app.files()
+    app.geoopt("train", sample, "--out", project)
+    old_sample = Path(shutil.copyfile(sample, app.documents / "旧版.xlsx"))
+    before = using.predictions(app.geoopt, project, old_sample)
+
+    assert app.install(INSTALLER) == 0
+    _holds_this_version(app)
+    assert old_files - app.files(), "the two installers hold the same files"
+    assert app.start_menu_entry.exists() and app.desktop_shortcut.exists()
+    assert _users_path(app) == f"{USERS_PATH};{app.wine.name(app.folder / 'bin')}"
+    after = using.predictions(app.geoopt, project, old_sample)
+    answers = [name for name in before if before[name].dtype.kind == "f"]
+    assert "q" in answers
+    pd.testing.assert_frame_equal(after[answers], before[answers], rtol=1e-9, atol=1e-12)
 
 
 def speaks_chinese_and_english(app: Installation) -> None:

@@ -1,6 +1,10 @@
 """Checks of the installed program, through its commands and its window."""
 
+import codecs
 import io
+import re
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from pathlib import Path
 
 import docx
@@ -14,6 +18,7 @@ from checking.installation import FILE_TYPE_KEYS, TITLE_END, Installation
 from host import PYTHON, ROOT, run
 
 SAMPLE = Path("samples", "subsidence.xlsx")
+EXPLAINED_IN_A_BOX = 3
 IMPORT_EVERYTHING = """
 import importlib, pkgutil, geoopt_gui
 for module in pkgutil.walk_packages(geoopt_gui.__path__, "geoopt_gui."):
@@ -41,6 +46,33 @@ def exports_a_workbook_and_a_report(app: Installation) -> None:
     pictures = [part.blob for part in document.part.package.image_parts]
     assert document.tables and pictures
     assert all(_is_drawn(Image.open(io.BytesIO(picture))) for picture in pictures)
+
+
+def compares_with_the_baselines(app: Installation) -> None:
+    """The forest and SVR are scikit-learn's, whose libraries load only now."""
+    cases = app.folder / "samples" / "slope.xlsx"
+    printed = app.geoopt("compare", cases, "--seeds", "1", "--folds", "3", "--language", "en")
+    for baseline in ("forest", "SVR"):
+        assert re.search(rf"{baseline}.* \d+\.\d+", printed), printed
+
+
+def redirects_a_table_for_excel(app: Installation) -> None:
+    table = app.wine.drive / "table.csv"
+    program = app.folder / "bin" / "geoopt.exe"
+    sample = app.folder / "samples" / "zh_CN" / "subsidence.xlsx"
+    app.wine.output("cmd", "/c", "call", program, "inspect", sample, ">", table)
+    assert table.read_bytes().startswith(codecs.BOM_UTF8)
+    assert "下沉系数" in table.read_text(encoding="utf-8")
+
+
+def explains_a_blocked_library(app: Installation) -> None:
+    """Python shows the message, or the launcher does if Python cannot."""
+    with _missing(app, "Lib/site-packages/PySide6/Qt6Core.dll"):
+        assert _fails_with_a_message(app, "blocked-qt") == EXPLAINED_IN_A_BOX
+        assert "QtCore" in _log(app).read_text(encoding="utf-8")
+        with _missing(app, "DLLs/_ctypes.pyd"):
+            assert _fails_with_a_message(app, "blocked-python") == 1
+    _log(app).unlink()
 
 
 def exports_a_drawing(app: Installation) -> None:
@@ -83,6 +115,31 @@ def opens_a_project_by_its_file_type(app: Installation) -> None:
     _logged_no_error(app)
 
 
+def predictions(geoopt: Callable[..., str], project: Path, cases: Path) -> pd.DataFrame:
+    return pd.read_csv(io.StringIO(geoopt("predict", project, cases, "--language", "en")))
+
+
+@contextmanager
+def _missing(app: Installation, pattern: str) -> Iterator[None]:
+    (file,) = (app.folder / "runtime").glob(pattern)
+    hidden = file.rename(file.with_suffix(".hidden"))
+    try:
+        yield
+    finally:
+        hidden.rename(file)
+
+
+def _fails_with_a_message(app: Installation, picture: str) -> int:
+    program = app.wine.start(app.folder / "GeoOpt.exe")
+    screen.wait_for_title("GeoOpt")
+    screen.photograph(picture)
+    return screen.close(program, "Return")
+
+
+def _log(app: Installation) -> Path:
+    return app.wine.profile / "AppData/Local/GeoOpt/geoopt.log"
+
+
 def _linux_project(app: Installation) -> Path:
     return app.documents / "沉陷 Linux.geoopt"
 
@@ -92,9 +149,8 @@ def _on_linux(*arguments: str | Path) -> str:
 
 
 def _predicts_alike(app: Installation, project: Path) -> None:
-    arguments = ("predict", project, app.folder / SAMPLE, "--language", "en")
-    linux = pd.read_csv(io.StringIO(_on_linux(*arguments)))
-    windows = pd.read_csv(io.StringIO(app.geoopt(*arguments)))
+    linux = predictions(_on_linux, project, app.folder / SAMPLE)
+    windows = predictions(app.geoopt, project, app.folder / SAMPLE)
     assert linux["q"].nunique() > 10
     pd.testing.assert_frame_equal(windows, linux, rtol=1e-9, atol=1e-12)
 
@@ -104,5 +160,5 @@ def _is_drawn(picture: Image.Image) -> bool:
 
 
 def _logged_no_error(app: Installation) -> None:
-    log = (app.wine.profile / "AppData/Local/GeoOpt/geoopt.log").read_text(encoding="utf-8")
+    log = _log(app).read_text(encoding="utf-8")
     assert "Traceback" not in log, log

@@ -5,6 +5,10 @@ SetCompressor ${COMPRESSION}
 !if "${COMPRESSION}" != zlib
   SetCompressorDictSize 64
 !endif
+!if "${SIGNER}" != ""
+  !finalize '"${SIGNER}" "%1"' = 0
+  !uninstfinalize '"${SIGNER}" "%1"' = 0
+!endif
 RequestExecutionLevel user
 ManifestDPIAware true
 AllowSkipFiles off

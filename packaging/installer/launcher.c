@@ -15,15 +15,18 @@ static void find_in_runtime(const wchar_t *name, wchar_t *path)
     GetFullPathNameW(joined, LONGEST_PATH, path, NULL);
 }
 
-static int explain_missing_python(void)
+static int explain_failure(void)
 {
-    if (GetStdHandle(STD_ERROR_HANDLE))
-        fputs("geoopt: Some of GeoOpt's files are missing. Install it again.\n", stderr);
-    else
+    if (HAS_WINDOW)
         MessageBoxW(NULL,
-                    L"Some of GeoOpt's files are missing. Install it again.\n"
-                    L"GeoOpt 的部分文件丢失，请重新安装。",
+                    L"GeoOpt could not start. One of its files is missing, or is blocked by Smart "
+                    L"App Control or a virus scanner. See Windows Security, or install it again.\n\n"
+                    L"GeoOpt 无法启动：部分文件丢失，或被“智能应用控制”或杀毒软件拦截。"
+                    L"请查看“Windows 安全中心”，或重新安装。",
                     L"GeoOpt", MB_ICONERROR);
+    else
+        fputs("geoopt: One of GeoOpt's files is missing or blocked. See Windows Security, or "
+              "install it again.\n", stderr);
     return 1;
 }
 
@@ -37,7 +40,7 @@ int wmain(int count, wchar_t **given)
     AddDllDirectory(folder);
     HMODULE python = LoadLibraryExW(library, NULL, LOAD_LIBRARY_SEARCH_DEFAULT_DIRS);
     if (!python)
-        return explain_missing_python();
+        return explain_failure();
     int (*run_python)(int, wchar_t **) = (void *)GetProcAddress(python, "Py_Main");
 
     wchar_t *first[] = {interpreter, L"-s", L"-m", MODULE};
@@ -45,5 +48,7 @@ int wmain(int count, wchar_t **given)
     wchar_t *arguments[total];
     memcpy(arguments, first, sizeof first);
     memcpy(arguments + ARRAYSIZE(first), given + 1, (count - 1) * sizeof *given);
-    return run_python(total, arguments);
+    int status = run_python(total, arguments);
+    /* Status 1 is an error that Python could not show: see ui/launch.py. */
+    return HAS_WINDOW && status == 1 ? explain_failure() : status;
 }

@@ -5,13 +5,13 @@ from pathlib import Path
 
 import conda_packages
 from host import WORK
-from making import artwork, launchers, libraries, licences, nsis, runtime
+from making import artwork, launchers, libraries, licences, nsis, runtime, signing
 from making.release import INSTALLER, VERSION
 
 LARGEST_MIB = 100
 
 
-def build(scratch: Path, compression: str) -> None:
+def build(scratch: Path, compression: str, signer: str) -> None:
     bundle, conda, pictures = scratch / "bundle", scratch / "conda", scratch / "pictures"
     python = bundle / "runtime"
     site_packages = python / "Lib" / "site-packages"
@@ -29,9 +29,12 @@ def build(scratch: Path, compression: str) -> None:
     runtime.precompile(python)
     artwork.draw(pictures)
     launchers.compile_all(bundle, pictures)
+    if signer:
+        print("Signing")
+        signing.sign_binaries(bundle, signer)
 
     print(f"Compressing with {compression}")
-    made = nsis.make_installer(bundle, pictures, VERSION, compression)
+    made = nsis.make_installer(bundle, pictures, VERSION, compression, signer)
     size = made.stat().st_size / 2**20
     if compression == "lzma" and size > LARGEST_MIB:
         sys.exit(f"The installer takes {size:.1f} MiB, and the limit is {LARGEST_MIB} MiB.")
@@ -43,4 +46,4 @@ def build(scratch: Path, compression: str) -> None:
 if __name__ == "__main__":
     INSTALLER.unlink(missing_ok=True)
     with tempfile.TemporaryDirectory(dir=WORK) as folder:
-        build(Path(folder), compression=sys.argv[1])
+        build(Path(folder), compression=sys.argv[1], signer=sys.argv[2])

@@ -26,5 +26,6 @@ def compile_all(bundle: Path, pictures: Path) -> None:
         run(
             *("x86_64-w64-mingw32-gcc-win32", *OPTIONS, f"-m{subsystem}"),
             *(f'-DMODULE=L"{module}"', f'-DRUNTIME=L"{runtime}"'),
+            f"-DHAS_WINDOW={int(subsystem == 'windows')}",
             *(SOURCES / "launcher.c", resources, "-o", bundle / name),
         )

@@ -10,7 +10,9 @@ UNINSTALLER = "uninstall-geoopt.exe"
 LONGEST_WINDOWS_PATH = 259
 
 
-def make_installer(bundle: Path, pictures: Path, version: str, compression: str) -> Path:
+def make_installer(
+    bundle: Path, pictures: Path, version: str, compression: str, signer: str = ""
+) -> Path:
     """Write the installer and its list of files beside `bundle`."""
     installer, file_list = bundle.with_suffix(".exe"), bundle.with_name(FILE_LIST)
     paths = list(bundle.rglob("*"))
@@ -21,6 +23,7 @@ def make_installer(bundle: Path, pictures: Path, version: str, compression: str)
         "VERSION": version,
         "NUMBERS": ".".join(four_numbers(version)),
         "COMPRESSION": "/SOLID lzma" if compression == "lzma" else compression,
+        "SIGNER": signer,
         "BUNDLE": bundle,
         "PICTURES": pictures,
         "INSTALLER": installer,
