@@ -10,7 +10,7 @@ import tempfile
 import time
 from dataclasses import replace
 from functools import partial
-from itertools import pairwise
+from itertools import cycle, pairwise
 from pathlib import Path
 from statistics import median
 
@@ -77,7 +77,7 @@ class Bench:
 
         def beat():
             ticks.append(time.perf_counter())
-            quiet.append(not self.session.busy)
+            quiet.append(not (self.session.busy or self.window.rebuilding))
             if len(quiet) > quiet_beats and all(quiet[-quiet_beats:]):
                 loop.quit()
 
@@ -113,6 +113,15 @@ class Bench:
         self.application.processEvents()
         assert self.session.project.model is not earlier
 
+    def change_look(self, *commands):
+        """On each page in turn, and for as long as the other pages take to be built again."""
+        stalls = []
+        for key, command in zip(PAGES, cycle(commands)):
+            self.stall(partial(self.window.page, key))
+            stalls.append(self.stall(self.window.menus.commands[command].trigger, quiet_beats=150))
+        self.stall(self.window.menus.commands[commands[-1]].trigger, quiet_beats=150)
+        return max(stalls)
+
     def stalls(self, path, compare, **settings):
         yield "Import", self.stall(partial(self.session.open_file, path))
         self.adjust(**settings)
@@ -120,6 +129,8 @@ class Bench:
         yield "Training, with live plots", self.train()
         visits = [self.stall(partial(self.window.page, key)) for key in PAGES]
         yield "Going to each page", max(visits)
+        yield "Changing the colours", self.change_look("appearance_dark", "appearance_light")
+        yield "Changing the language", self.change_look("language_zh_CN", "language_en")
         if compare:
             self.stall(partial(self.window.page, "compare"))
             yield "Comparison", self.stall(self.window.page("compare").compare)

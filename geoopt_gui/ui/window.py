@@ -1,5 +1,6 @@
 """The main window. A change of language or colours rebuilds its inside around the same session."""
 
+from collections.abc import Iterator
 from pathlib import Path
 from typing import Any, cast
 
@@ -23,6 +24,7 @@ from geoopt_gui.ui.worker import Task, Worker
 from geoopt_gui.ui.workspace import Workspace
 
 USUAL_SIZE = QSize(1400, 860)
+REBUILDING_PAUSE_MS = 10
 
 
 class MainWindow(QMainWindow):
@@ -35,17 +37,23 @@ class MainWindow(QMainWindow):
         self._loader = Worker(self)
         self._qt_words = QTranslator(self)
         self._may_close = False
-        self._rebuild_timer = QTimer(self, singleShot=True)
-        self._rebuild_timer.timeout.connect(self._rebuild)
+        self._rebuild_steps: Iterator[None] = iter(())
+        self._rebuild_timer = QTimer(self, interval=REBUILDING_PAUSE_MS)
+        self._rebuild_timer.timeout.connect(self._take_rebuild_step)
         self.setWindowIcon(QIcon(str(ICONS / "geoopt.svg")))
         self.setAcceptDrops(True)
         self._build("start")
+        self.workspace.show_page("start")
         self._restore_geometry()
         self.session.changed.connect(self._show_title)
         self.session.saved.connect(self._show_title)
         application = cast(QApplication, QApplication.instance())
         application.focusChanged.connect(UndoPassThrough(self).watch)
         QApplication.styleHints().colorSchemeChanged.connect(self._rebuild_soon)
+
+    @property
+    def rebuilding(self) -> bool:
+        return self._rebuild_timer.isActive()
 
     def page(self, key: str) -> Any:
         """Go to a page, and return it."""
@@ -71,6 +79,7 @@ class MainWindow(QMainWindow):
             return
         preferences().setValue("geometry", self.saveGeometry())
         self.hide()
+        self._rebuild_timer.stop()
         self._loader.shut_down()
         self.session.shut_down()
         self.autosave.shut_down()
@@ -93,18 +102,18 @@ class MainWindow(QMainWindow):
                 self.workspace.page(self.workspace.current).open_dropped(path)
 
     def _build(self, page: str) -> None:
+        """Everything but the pages."""
         application = cast(QApplication, QApplication.instance())
         self._apply_language()
         apply_theme(application, preference("appearance", "system"))
         self.menus = MenuBar(self.session)
-        self.workspace = Workspace(self.session, self.autosave)
+        self.workspace = Workspace(self.session, self.autosave, page)
         self.status = StatusBar(self.session)
         self.setMenuBar(self.menus)
         self.setCentralWidget(self.workspace)
         self.setStatusBar(self.status)
         self.menus.look_changed.connect(self._rebuild_soon)
         self.menus.training_wanted.connect(self.workspace.train)
-        self.workspace.show_page(page)
         self.workspace.setFocus()
         self._show_title()
 
@@ -120,14 +129,24 @@ class MainWindow(QMainWindow):
         if self.session.busy:
             text = _("The language or colours will change when the running work has ended.")
             self.session.report(Problem("look-waits", text, "notice"))
-        self._rebuild_timer.start(0)
+        self._rebuild_steps = self._rebuild()
+        self._rebuild_timer.start()
 
-    def _rebuild(self) -> None:
-        if self.session.busy:  # its callbacks belong to the present pages
-            self._rebuild_timer.start(200)
-        else:
-            self._build(self.workspace.current)
-            self.warm_up()
+    def _take_rebuild_step(self) -> None:
+        if not self.session.busy:  # its callbacks belong to the present pages
+            next(self._rebuild_steps, None)
+
+    def _rebuild(self) -> Iterator[None]:
+        """In short steps. The pages go first, since Qt would style each of their widgets again."""
+        while self.workspace.drop_a_page():
+            yield
+        self._build(self.workspace.current)
+        yield
+        self.workspace.page(self.workspace.current)
+        yield
+        self._rebuild_timer.stop()
+        self.workspace.show_page(self.workspace.current)
+        self.warm_up()
 
     def _restore_geometry(self) -> None:
         remembered: Any = preferences().value("geometry")

@@ -63,10 +63,10 @@ class Rail(QFrame):
 class Workspace(QWidget):
     """The rail, beside the page in view under its heading and notices."""
 
-    def __init__(self, session: Session, autosave: Autosave) -> None:
+    def __init__(self, session: Session, autosave: Autosave, current: str) -> None:
         super().__init__()
         self.recovery = RecoveryOffer(session, autosave)
-        self.current = ""
+        self.current = current
         self.rail = Rail(session)
         self.notice = Notice(closable=True)
         self.written = Notice(
@@ -96,6 +96,7 @@ class Workspace(QWidget):
         self._purpose.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
         self._stack = QStackedWidget()
         self._areas: dict[str, QScrollArea] = {}
+        self._builds_ahead = True
 
         heading = row(self._title, (self._purpose, 100), STRETCH, gap=14)
         for each in (
@@ -117,6 +118,7 @@ class Workspace(QWidget):
         session.exported.connect(self._show_export)
         session.replaced.connect(self._dismiss)
         session.changed.connect(self._show_state)
+        self._show_state()
 
     def page(self, key: str) -> Any:
         if key not in self._areas:
@@ -128,9 +130,20 @@ class Workspace(QWidget):
 
     def build_pages(self) -> None:
         """One at a time, between the user's own events, so that a first visit is quick too."""
-        if key := next((key for key in PAGES if key not in self._areas), None):
-            self.page(key)
+        missing = [key for key in PAGES if key not in self._areas]
+        if missing and self._builds_ahead:
+            self.page(missing[0])
             QTimer.singleShot(BUILDING_PAUSE_MS, self, self.build_pages)
+
+    def drop_a_page(self) -> bool:
+        """The one in view goes last. Return whether there was any left."""
+        self._builds_ahead = False
+        if not self._areas:
+            return False
+        area = self._areas.pop(min(self._areas, key=lambda key: key == self.current))
+        self._stack.removeWidget(area)
+        area.deleteLater()
+        return True
 
     def show_page(self, key: str) -> None:
         commit_typing()

@@ -46,13 +46,25 @@ def test_switching_language_and_colours_keeps_the_project_and_the_page(
     idle()
     window.menus.commands["language_zh_CN"].trigger()
     window.menus.commands["appearance_dark"].trigger()
-    qtbot.waitUntil(lambda: current_language() == "zh_CN")
+    qtbot.waitUntil(lambda: not window.rebuilding, timeout=60_000)
     idle()
+    assert current_language() == "zh_CN"
     assert (session.project, window.workspace.current) == (project, "results")
     assert "取消" in QApplication.translate("QPlatformTheme", "Cancel")
     assert count_pixels(window, theme.DARK.surface, 12) > window.width() * window.height() / 2
     session.update(level=0.8)
     assert window.page("results").review.model is project.model
+
+
+@pytest.mark.parametrize("steps", range(5))
+def test_a_page_chosen_while_the_look_changes_is_the_one_shown(qtbot, window, steps):
+    window.page("predict")
+    window.menus.commands["appearance_dark"].trigger()
+    for _step in range(steps):
+        window._take_rebuild_step()
+    window.session.show_page("train")
+    qtbot.waitUntil(lambda: not window.rebuilding, timeout=60_000)
+    assert window.workspace.page("train").isVisible() and theme.colours() is theme.DARK
 
 
 def test_the_colours_follow_the_system(qtbot, window, monkeypatch):
