@@ -9,6 +9,7 @@ from geoopt_gui.export.report.chapters import Figure, write_report
 from geoopt_gui.export.sheets import write_workbook
 from geoopt_gui.export.workbook.results import worksheets
 from geoopt_gui.ground.assessment import View, assess
+from geoopt_gui.ground.scenarios.comparison import compare_scenarios
 from geoopt_gui.ground.surveys.back_analysis import back_analyse
 from geoopt_gui.i18n import _
 from geoopt_gui.learning.evaluation.explanation import importances
@@ -68,7 +69,11 @@ def gather(project: Project) -> Job[Contents]:
         check = checking(dataset, project.study, project.thresholds)
         contents.check = yield from part(_("Classical check"), check, 0.4, 0.5)
     if site.panels:
-        contents.ground = yield from part(_("Ground movement"), assess(site, View()), 0.5, 0.8)
+        contents.ground = yield from part(_("Ground movement"), assess(site, View()), 0.5, 0.7)
+    if contents.ground and site.scenarios:
+        contents.scenarios = (
+            yield from part(_("Scenarios"), compare_scenarios(site), 0.7, 0.8)
+        ) or ()
     if site.panels and site.survey:
         contents.back_analysis = yield from part(_("Back-analysis"), back_analyse(site), 0.8, 1)
     return contents

@@ -32,7 +32,7 @@ def with_case(dataset: Dataset | None, analysis: BackAnalysis) -> Dataset:
     if "q" in found and APPARENT_Q in dataset.options:
         basin, seam = analysis.basin, analysis.panel.seam
         full = 1000 * seam.thickness * math.cos(math.radians(seam.dip))
-        found["q"] = extremes(basin, basin.final)["W"].value / full
+        found["q"] = extremes(basin.sources, basin.final)["W"].value / full
     return _appended(dataset, analysis, found)
 
 

@@ -6,6 +6,7 @@ from geoopt_gui.arrays import Floats
 from geoopt_gui.dataset.classical import ClassicalCheck
 from geoopt_gui.export.text import demonstration_mark, stale_mark
 from geoopt_gui.ground.assessment import Assessment
+from geoopt_gui.ground.scenarios.comparison import Outcome
 from geoopt_gui.ground.surveys.back_analysis import BackAnalysis
 from geoopt_gui.i18n import _, name_list
 from geoopt_gui.learning.cases import Variable
@@ -32,6 +33,7 @@ class Contents:
     answers: Answers | None = None
     check: ClassicalCheck | None = None
     ground: Assessment | None = None
+    scenarios: tuple[Outcome, ...] = ()
     back_analysis: BackAnalysis | None = None
     omissions: list[str] = field(default_factory=list)
 

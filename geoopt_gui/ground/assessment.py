@@ -1,182 +1,240 @@
-"""Everything that is worked out for a site. The map comes first, since it is the quickest."""
+"""Everything that is worked out for a site, in steps. The map comes first, being the quickest."""
 
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from datetime import date
-from functools import partial
 
 import numpy as np
 
-from geoopt_gui.arrays import Floats
+from geoopt_gui.arrays import Floats, Ints
 from geoopt_gui.ground.limits import Limits, limits_with
-from geoopt_gui.ground.objects.damage import GRADES, Damage, damage_at, graded
+from geoopt_gui.ground.objects import damage as grading
+from geoopt_gui.ground.objects.checks import object_problems
+from geoopt_gui.ground.objects.damage import Damage, State
+from geoopt_gui.ground.objects.kinds import grade_limits
+from geoopt_gui.ground.objects.lines import LineMovement, line_movements
+from geoopt_gui.ground.objects.towers import TowerMovements, tower_movements
+from geoopt_gui.ground.panel import Position
+from geoopt_gui.ground.scenarios.changes import panels_under, scenario_of
 from geoopt_gui.ground.site import Site
-from geoopt_gui.ground.trough import fields
-from geoopt_gui.ground.trough.basin import Basin, in_parts
-from geoopt_gui.ground.trough.checks import building_problems, plan_problems
-from geoopt_gui.ground.trough.extremes import Evaluate, Extreme, extremes
-from geoopt_gui.ground.trough.grid import (
-    FAIR_CELLS_PER_RADIUS,
-    Grid,
-    contour_levels,
-    grid_over,
-    smallest_radius,
-)
+from geoopt_gui.ground.timeline import PointHistory, Stage, deepest_point, point_history, stages_of
+from geoopt_gui.ground.trough.checks import plan_problems
+from geoopt_gui.ground.trough.grid import FAIR_CELLS_PER_RADIUS, Grid, grid_over, smallest_radius
+from geoopt_gui.ground.trough.mapped import Trough, exactly, sampled, trough_on, zones_on
+from geoopt_gui.ground.trough.readings import Readings, worse_of
 from geoopt_gui.ground.trough.sections import Section, profiles, section_lines
-from geoopt_gui.ground.trough.uncertainty import BAND, SAMPLES, is_uncertain, sampled_basins
+from geoopt_gui.ground.trough.uncertainty import BAND, is_uncertain, sampled_readings
 from geoopt_gui.i18n import _
 from geoopt_gui.problems import Problem
 from geoopt_gui.progress import Job, Progress, within
 
+_DECIDING_FIELDS = (
+    *("panels", "buildings", "lines", "towers"),
+    *("limits", "kind_limits", "doubts", "scenarios", "scenario"),
+)
+
 
 @dataclass(frozen=True)
 class View:
-    """With no `azimuth`, the worst one; with no `day`, the settled trough.
+    """How a site is looked at. With no `azimuth`, the worst one; with no `day`, once settled.
 
-    Sections cross `site.panels[panel]`.
+    Sections cross the panel whose id is `panel`, or else the first. The history is that of
+    `point`, or else of the deepest one.
     """
 
     azimuth: float | None = None
     day: date | None = None
-    panel: int = 0
+    panel: str = ""
     cell: float | None = None
-
-
-@dataclass(frozen=True, eq=False)
-class Trough:
-    """`values` are by quantity, on the grid. `areas` are the m² above each depth in mm."""
-
-    values: dict[str, Floats]
-    extremes: dict[str, Extreme]
-    areas: dict[float, float]
+    point: Position | None = None
 
 
 @dataclass(frozen=True, eq=False)
 class Assessment:
-    """`without_offsets` is there only if a panel is narrow. `buildings_on_day` holds fields."""
+    """The results for a site's chosen scenario in one view. Later steps fill the optional parts.
+
+    `final` and `on_day` are the buildings' states, and `grade_by_day` the worst that each has
+    reached by then. `zones` are as `zones_on` gives them, for brick-concrete buildings.
+    """
 
     site: Site
     view: View
-    basin: Basin
+    readings: Readings
     grid: Grid
     trough: Trough
-    without_offsets: Trough | None
     sections: dict[str, Section]
     problems: tuple[Problem, ...]
-    buildings_on_day: Floats | None
     damage: Damage | None = None
+    lines: tuple[LineMovement, ...] = ()
+    towers: TowerMovements | None = None
+    zones: Floats | None = None
+    stages: tuple[Stage, ...] = ()
+    final: State | None = None
+    on_day: State | None = None
+    grade_by_day: Ints | None = None
+    history: PointHistory | None = None
 
     @property
     def limits(self) -> Limits:
-        return limits_with(self.site.limits)
+        return self.readings.limits
 
-    def contours(self, key: str, trough: Trough | None = None) -> dict[float, list[Floats]]:
-        values = (trough or self.trough).values
-        levels = contour_levels(key, values[key], self.limits["affected_W"])
-        if self.view.azimuth is not None or f"{key}_max" not in values:
-            return self.grid.contours(values[key], levels)
-        # The value of largest size jumps where its sign changes. Each principal value is smooth.
-        below = self.grid.contours(values[f"{key}_min"], levels[levels < 0])
-        return below | self.grid.contours(values[f"{key}_max"], levels[levels > 0])
+    @property
+    def shown_grades(self) -> Ints | None:
+        """Each building's worst grade, by the chosen day or in all."""
+        return self.grade_by_day if self.view.day or not self.damage else self.damage.grade
 
-
-def assess(site: Site, view: View) -> Job[Assessment]:
-    mapped = yield from within(map_out(site, view), 0, 0.1)
-    damaged = yield from within(with_damage(mapped), 0.1, 0.2)
-    return (yield from within(with_uncertainty(damaged), 0.2, 1))
+    @property
+    def section_panel(self) -> int:
+        return _place_of(self.readings, self.view.panel or self.site.panels[0].id)
 
 
-def map_out(site: Site, view: View) -> Job[Assessment]:
+Step = Callable[[Assessment], Job[Assessment]]
+
+
+def readings_of(site: Site) -> Readings:
+    limits = limits_with(site.limits)
+    return Readings(panels_under(site.panels, scenario_of(site), limits), limits, site.doubts)
+
+
+def deciding_parts(site: Site) -> tuple[object, ...]:
+    """Sites that have these equal give the same results."""
+    return tuple(getattr(site, name) for name in _DECIDING_FIELDS)
+
+
+def assess(site: Site, view: View, steps: Sequence[Step] | None = None) -> Job[Assessment]:
+    """The map, and then all later steps or some."""
+    assessment = yield from within(map_out(site, view), 0, 0.1)
+    steps = LATER_STEPS if steps is None else steps
+    for step, start in zip(steps, np.linspace(0.1, 1, len(steps) + 1), strict=False):
+        assessment = yield from within(step(assessment), start, start + 0.9 / len(steps))
+    return assessment
+
+
+def map_out(site: Site, view: View, earlier: Assessment | None = None) -> Job[Assessment]:
+    """What an `earlier` assessment knows of the same plan is not worked out again."""
     yield Progress(0.0, _("Working out the trough"))
-    limits, basin = limits_with(site.limits), Basin.of(site.panels)
-    problems = plan_problems(basin, limits)
-    problems += building_problems(basin.goafs, site.buildings.positions)
-    cautious = basin.without_offsets(basin.narrow)
-    grid = grid_over(cautious, view.cell)
-    if grid.cell > smallest_radius(basin) / FAIR_CELLS_PER_RADIUS:
+    if earlier and (deciding_parts(earlier.site), earlier.view.cell) != (
+        deciding_parts(site),
+        view.cell,
+    ):
+        earlier = None
+    readings = earlier.readings if earlier else readings_of(site)
+    if view.day and not readings.period():
+        view = replace(view, day=None)
+    grid = grid_over(readings.sources, view.cell)
+    if earlier and (earlier.view.azimuth, earlier.view.day) == (view.azimuth, view.day):
+        trough = earlier.trough
+    else:
+        trough = yield from trough_on(grid, readings, view.azimuth, view.day)
+    sections = _sections(site, view, readings)
+    if earlier:
+        kept = replace(earlier, site=site, view=view, sections=sections, history=None)
+        if trough is earlier.trough:
+            return kept
+        return replace(kept, trough=trough, final=None, on_day=None, grade_by_day=None)
+    problems = [*object_problems(site, readings.standing), *plan_problems(readings)]
+    if grid.cell > smallest_radius(readings.sources) / FAIR_CELLS_PER_RADIUS:
         message = _(
             "Cells of {cell:g} m are coarse for this trough, so contours and areas are rough. "
             "Sections and buildings do not depend on the grid."
         )
         problems.append(Problem("coarse-grid", message.format(cell=grid.cell)))
-
-    other, depths = None, None
-    if cautious is not basin:
-        other = yield from within(_trough(cautious, grid, view, limits, None), 0, 0.5)
-        depths = list(other.areas)
-    trough = yield from within(_trough(basin, grid, view, limits, depths), 0.5, 1)
-
-    sections = {}
-    index = basin.goafs.panels.index(site.panels[view.panel])
-    for key, line in section_lines(cautious, index, site.section).items():
-        sections[key] = Section(
-            line,
-            profiles(line, _evaluator(basin, view, limits)(line)),
-            profiles(line, _evaluator(cautious, view, limits)(line)) if other else None,
-        )
-    on_day = basin.on_day(site.buildings.positions, view.day, limits) if view.day else None
-    return Assessment(site, view, basin, grid, trough, other, sections, tuple(problems), on_day)
+    return Assessment(site, view, readings, grid, trough, sections, tuple(problems))
 
 
 def with_damage(assessment: Assessment) -> Job[Assessment]:
-    positions = assessment.site.buildings.positions
-    if assessment.damage or not len(positions):
+    site, readings, day = assessment.site, assessment.readings, assessment.view.day
+    if not site.buildings.names:
         return assessment
-    damage = yield from damage_at(assessment.basin, positions, assessment.limits)
-    return replace(assessment, damage=damage)
+    damage = assessment.damage or (yield from grading.damage_of(site, readings))
+    by_day = None
+    if day:
+        peaks = yield from grading.peaks_by_reading(damage.grader, readings, day)
+        by_day = damage.grader.grade(peaks.max(axis=0))
+    return replace(assessment, damage=damage, grade_by_day=by_day)
 
 
-def with_uncertainty(assessment: Assessment) -> Job[Assessment]:
-    """Add bands to the sections, and chances to the damage unless it has them already."""
-    site, limits, damage = assessment.site, assessment.limits, assessment.damage
-    if not any(map(is_uncertain, site.panels)):
+def with_objects(assessment: Assessment) -> Job[Assessment]:
+    """The buildings' states, and the lines and towers."""
+    site, readings, view = assessment.site, assessment.readings, assessment.view
+    if (damage := assessment.damage) and not assessment.final:
+        final = yield from grading.state_of(damage.grader, readings, view.azimuth, None)
+        assessment = replace(assessment, final=final)
+        if view.day:
+            state = yield from grading.state_of(damage.grader, readings, view.azimuth, view.day)
+            assessment = replace(assessment, on_day=state)
+    if site.lines and not assessment.lines:
+        assessment = replace(assessment, lines=(yield from line_movements(site, readings)))
+    if site.towers and not assessment.towers:
+        assessment = replace(assessment, towers=(yield from tower_movements(site, readings)))
+    return assessment
+
+
+def with_zones(assessment: Assessment) -> Job[Assessment]:
+    if assessment.zones is not None:
         return assessment
-    needs_chances = damage is not None and damage.chances is None
-    lines = [section.points for section in assessment.sections.values()]
-    points, text = np.vstack(lines), _("Carrying the uncertainty through")
-    found, grades = [], []
-    for done, sample in enumerate(sampled_basins(assessment.basin)):
-        yield Progress(done / SAMPLES, text)
-        found.append(_evaluator(sample, assessment.view, limits)(points))
-        if needs_chances:
-            job = _cautious_worst(sample, site.buildings.positions, text)
-            worst = yield from within(job, done / SAMPLES, done / SAMPLES)
-            grades.append(graded(worst, limits)[0])
+    job = zones_on(assessment.grid, assessment.readings, grade_limits(assessment.limits))
+    return replace(assessment, zones=(yield from job))
 
-    sections = {}
-    parts = np.split(np.stack(found, axis=1), np.cumsum(list(map(len, lines)))[:-1], axis=2)
-    for (key, section), part in zip(assessment.sections.items(), parts, strict=True):
-        sampled = profiles(section.points, part)
-        band = {name: np.quantile(values, BAND, axis=0) for name, values in sampled.items()}
+
+def with_stages(assessment: Assessment) -> Job[Assessment]:
+    if assessment.stages:
+        return assessment
+    job = stages_of(assessment.readings, assessment.damage.grader if assessment.damage else None)
+    return replace(assessment, stages=(yield from job))
+
+
+def with_history(assessment: Assessment) -> Job[Assessment]:
+    readings, view = assessment.readings, assessment.view
+    if not readings.period():
+        return assessment
+    yield Progress(0.0, _("Following the stages"))
+    point = view.point or deepest_point(readings)
+    return replace(assessment, history=point_history(readings, point, view.azimuth))
+
+
+def with_chances(assessment: Assessment) -> Job[Assessment]:
+    damage = assessment.damage
+    if not damage or damage.chances is not None or not is_uncertain(assessment.readings):
+        return assessment
+    grades = yield from grading.sampled_grades(damage.grader, sampled_readings(assessment.readings))
+    return replace(assessment, damage=replace(damage, chances=grading.chances_of(grades)))
+
+
+def with_bands(assessment: Assessment) -> Job[Assessment]:
+    if not is_uncertain(assessment.readings):
+        return assessment
+    ensembles, sections = sampled_readings(assessment.readings), {}
+    for done, (key, section) in enumerate(assessment.sections.items()):
+        each = []
+        for ensemble in ensembles:
+            yield Progress(done / len(assessment.sections), _("Carrying the uncertainty through"))
+            found = sampled(ensemble, assessment.view.day, assessment.limits, section.points)
+            each.append(profiles(section.points, found))
+        band = {name: np.quantile(it, BAND, axis=-1) for name, it in worse_of(each).items()}
         sections[key] = replace(section, band=band)
-    if damage and needs_chances:
-        reached = np.array(grades) >= np.arange(1, len(GRADES))[:, None, None]
-        damage = replace(damage, chances=reached.mean(axis=1))
-    return replace(assessment, sections=sections, damage=damage)
+    return replace(assessment, sections=sections)
 
 
-def _cautious_worst(basin: Basin, points: Floats, text: str) -> Job[Floats]:
-    both = {basin, basin.without_offsets(basin.narrow)}
-    return in_parts(lambda part: np.max([it.worst(part) for it in both], axis=0), points, 200, text)
+LATER_STEPS: tuple[Step, ...] = (
+    *(with_damage, with_objects, with_history, with_zones),
+    *(with_stages, with_bands, with_chances),
+)
 
 
-def _evaluator(basin: Basin, view: View, limits: Limits) -> Evaluate:
-    return partial(basin.on_day, day=view.day, limits=limits) if view.day else basin.final
+def _place_of(readings: Readings, panel: str) -> int:
+    return next((k for k, it in enumerate(readings.standing.panels) if it.id == panel), 0)
 
 
-def _trough(
-    basin: Basin, grid: Grid, view: View, limits: Limits, depths: list[float] | None
-) -> Job[Trough]:
-    evaluate, points = _evaluator(basin, view, limits), grid.points
-    edges = sum(len(source.starts) for source in basin.sources)
-    found = yield from in_parts(
-        evaluate, points, min(25_000, 4_000_000 // edges), _("Working out the trough")
-    )
-    values = fields.all_quantities(found, view.azimuth)
-    values = {key: value.reshape(grid.shape).copy() for key, value in values.items()}
-    if depths is None:
-        depths = contour_levels("W", values["W"], limits["affected_W"]).tolist()
-    return Trough(
-        values,
-        extremes(basin, evaluate, view.azimuth, (points, found)),
-        {depth: grid.area_above(values["W"], depth) for depth in depths or [limits["affected_W"]]},
-    )
+def _sections(site: Site, view: View, readings: Readings) -> dict[str, Section]:
+    index = _place_of(readings, view.panel or site.panels[0].id)
+    sections = {}
+    for key, line in section_lines(
+        readings[0].basin, readings.sources, index, site.section
+    ).items():
+        each = {
+            it.title: profiles(line, exactly(it, view.day, readings.limits)(line))
+            for it in readings
+        }
+        sections[key] = Section(line, worse_of(each.values()), each if len(each) > 1 else {})
+    return sections

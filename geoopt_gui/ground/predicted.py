@@ -31,7 +31,7 @@ def observed_share(panel: Panel) -> float:
     basin = Basin(goafs, [terms_of(goafs, 0)._replace(q=1)])
     if not basin.sources:
         return 0.0
-    return extremes(basin, basin.final)["W"].value / basin.sources[0].w0
+    return extremes(basin.sources, basin.final)["W"].value / basin.sources[0].w0
 
 
 def new_panel(
@@ -56,9 +56,8 @@ def new_panel(
     labels = (_(declared[field].label) for field in (*missing, "north", "east", "strike_azimuth"))
     message = _("The new panel has stand-ins for these, so type its own: {labels}.")
     problem = Problem("stand-ins", message.format(labels=name_list(labels)), "notice")
-    return replace(panel, name=name or panel.name, source="assumed" if missing else "typed"), [
-        problem
-    ]
+    panel = panel.given(**known(SEAM_KEYS), **known(SIZE_KEYS), name=name or panel.name)
+    return panel, [problem]
 
 
 def with_prediction(
@@ -84,11 +83,10 @@ def with_prediction(
 
     ranges = {name: size for name, size in panel.ranges if name.removesuffix("_range") in kept}
     panel = replace(
-        panel,
-        parameters=panel.parameters.changed(**values),
+        panel.given(**values),
         offsets=Offsets() if "s_over_H" in values else panel.offsets,
         ranges=Ranges(**ranges),
-        source="assumed" if panel.source == "assumed" else "predicted",
+        source="predicted",
     )
     if apparent_q and values.get("q"):
         panel = _giving_observed(panel)

@@ -2,11 +2,10 @@
 
 from dataclasses import dataclass, field
 from typing import Literal
-from uuid import uuid4
 
 from geoopt_gui.arrays import Floats
 from geoopt_gui.ground.objects.protected import Buildings, Line, Tower
-from geoopt_gui.ground.panel import Panel, Position
+from geoopt_gui.ground.panel import Panel, Position, new_id
 from geoopt_gui.ground.surveys.survey import Survey, SurveyLine
 from geoopt_gui.i18n import N_
 from geoopt_gui.settings import Settings, setting
@@ -31,13 +30,21 @@ class Doubts(Settings):
         "both",
         N_("Doubtful pillars"),
         N_("A pillar that is neither plainly crushed nor plainly stable may act either way."),
-        choices={"both": N_("Take the worse"), "standing": N_("Stand"), "crushed": N_("Crushed")},
+        choices={
+            "both": N_("Pillars: the worse"),
+            "standing": N_("Pillars stand"),
+            "crushed": N_("Pillars are crushed"),
+        },
     )
     offsets: Literal["both", "kept", "dropped"] = setting(
         "both",
         N_("Offsets of narrow panels"),
         N_("Where the offsets take much of a panel's width, its trough hangs on s/H."),
-        choices={"both": N_("Take the worse"), "kept": N_("Keep"), "dropped": N_("Leave out")},
+        choices={
+            "both": N_("Offsets: the worse"),
+            "kept": N_("Offsets kept"),
+            "dropped": N_("Offsets left out"),
+        },
     )
 
 
@@ -52,6 +59,14 @@ class Change(Settings):
         high=100_000,
         unit="m",
     )
+    start_further: float = setting(
+        0.0,
+        N_("Start further in by"),
+        N_("The set-up room moves this far into the panel, measured in plan."),
+        low=0,
+        high=100_000,
+        unit="m",
+    )
     height: float | None = setting(
         None,
         N_("Mining height"),
@@ -60,6 +75,22 @@ class Change(Settings):
         high=100,
         unit="m",
     )
+    backfill: float | None = setting(
+        None,
+        N_("Backfill"),
+        N_("The share of the mining height that the fill still holds up once it is compacted."),
+        low=1,
+        high=99,
+        unit="%",
+    )
+    strips: float | None = setting(
+        None,
+        N_("Strip recovery"),
+        N_("Mine in strips that take this share of the coal."),
+        low=1,
+        high=100,
+        unit="%",
+    )
 
 
 @dataclass(frozen=True, eq=False)
@@ -67,11 +98,13 @@ class Scenario:
     """Another way to mine the plan, as changes by the id of the panel.
 
     Whatever it does not change follows the plan, so scenarios never compare stale parameters.
+    `note` is what the search said of it, and goes once the user changes it.
     """
 
     name: str
     changes: dict[str, Change] = field(default_factory=dict)
-    id: str = field(default_factory=lambda: uuid4().hex)
+    note: str = ""
+    id: str = field(default_factory=new_id)
 
 
 @dataclass(frozen=True, eq=False)

@@ -21,6 +21,8 @@ _BY_CONSEQUENCE = (
     # The whole model or check answers the wrong question.
     "synthetic", "too-few-rows", "target-in-doubt", "kind-in-doubt", "gives-away-target",
     "one-input-gives-target", "result-as-input", "unmatched-input", "check-waits",
+    # A result on the surface is missing, or rests on values that nobody gave.
+    "misplaced", "assumed-values", "kind-without-limits", "shallow", "mined-once",
     # A whole column is misread, or the user's work is at stake.
     "encoding", "unit-doubted", "unit-differs", "unit-unknown", "blank-may-be-zero", "scaled-rows",
     "correction-lost", "exclusion-lost", "cell-replaced", "grouped",

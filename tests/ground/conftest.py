@@ -3,8 +3,12 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
+from geoopt_gui.ground.assessment import View, assess, with_chances, with_damage, with_objects
+from geoopt_gui.ground.objects.protected import Buildings
 from geoopt_gui.ground.panel import Mining, Offsets, Panel, Parameters, Ranges, Rectangle, Seam
 from geoopt_gui.ground.seam import plan_outline
+from geoopt_gui.ground.site import Site
+from geoopt_gui.progress import finish
 
 
 @pytest.fixture(scope="session")
@@ -23,6 +27,33 @@ def panel():
         return made
 
     return make
+
+
+@pytest.fixture(scope="session")
+def site():
+    """Makes a site whose buildings, named 0, 1 and so on, are points or lists of corners."""
+
+    def make(panels, *places, kinds=(), **parts):
+        corners = [np.reshape(it, (-1, 2)).astype(float) for it in places]
+        buildings = Buildings(
+            tuple(map(str, range(len(places)))),
+            np.reshape([it.mean(axis=0) for it in corners], (-1, 2)),
+            footprints=tuple(tuple(map(tuple, it)) if len(it) > 1 else () for it in corners),
+            kinds=kinds,
+        )
+        return Site(tuple(panels), buildings, **parts)
+
+    return make
+
+
+@pytest.fixture(scope="session")
+def assessed():
+    """The map and the objects of a site, in a view."""
+
+    def work_out(site, **view):
+        return finish(assess(site, View(**view), (with_damage, with_objects, with_chances)))
+
+    return work_out
 
 
 @pytest.fixture(scope="session")

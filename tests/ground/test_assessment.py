@@ -4,13 +4,16 @@ import numpy as np
 import pytest
 from scipy.special import erfcinv
 
-from geoopt_gui.ground.assessment import View, assess, map_out
+from geoopt_gui.ground.assessment import View, assess, map_out, readings_of
+from geoopt_gui.ground.contours import areas_by_depth, contours_of, with_levels, zone_boundaries
+from geoopt_gui.ground.objects.damage import Grader, sampled_grades
+from geoopt_gui.ground.panel import PARAMETERS
 from geoopt_gui.ground.site import Buildings, Site
 from geoopt_gui.ground.trough.basin import Basin
-from geoopt_gui.ground.trough.fields import principal_values
+from geoopt_gui.ground.trough.fields import deformation, principal_values
 from geoopt_gui.ground.trough.grid import Grid
 from geoopt_gui.ground.trough.sources import values_of
-from geoopt_gui.ground.trough.uncertainty import sampled_values
+from geoopt_gui.ground.trough.uncertainty import sampled_readings, sampled_values
 from geoopt_gui.problems import ProblemError
 from geoopt_gui.progress import finish
 
@@ -30,7 +33,7 @@ def test_extremes_do_not_depend_on_the_grid(panel):
 
 
 def test_areas_lie_between_the_edges_own_contours(panel):
-    areas = finish(map_out(Site((panel(**WIDE),)), View())).trough.areas
+    areas = areas_by_depth(finish(map_out(Site((panel(**WIDE),)), View())))
     for depth in (10, 1000):
         out = 150 * erfcinv(2 * depth / 2250) / math.sqrt(math.pi)
         assert areas[depth] == pytest.approx((3000 + 2 * out) * (2000 + 2 * out), rel=0.006)
@@ -69,7 +72,37 @@ def test_a_typed_range_gives_bands_and_chances(panel):
     assert found.sections["dip"].band["W"].max(axis=1) == pytest.approx([1380, 1920], rel=0.002)
 
 
-def test_buildings_with_swapped_coordinates_are_pointed_out(panel):
-    site = Site((panel(north=4e6, east=5e5),), Buildings(("a",), np.array([[4e6, 5e5]])))
-    (problem,) = finish(map_out(site, View())).problems
-    assert "seem to be swapped" in problem.message
+def test_each_sample_is_the_trough_of_its_own_parameters(panel, site, scatter):
+    ranges = {"q_range": 0.1, "b_range": 0.05, "tan_beta_range": 0.4, "theta_range": 5}
+    values = {"dip": 25, "theta": 75, "s_over_H": 0.08, "s_over_H_range": 0.06, **ranges}
+    plan = [panel(**values), panel(east=800, polygon=True, **values)]
+    made = site(plan, *scatter[:150])
+    readings = readings_of(made)
+    ensembles = sampled_readings(readings)
+    assert (len(readings), len(ensembles)) == (1, 2)  # only some samples are narrow
+    grader = Grader.of(made, readings)
+    grades, peaks = (
+        finish(sampled_grades(grader, ensembles)),
+        np.max([grader.peaks(it) for it in ensembles], axis=0),
+    )
+    for sample in range(0, 200, 25):
+        drawn = dict(zip(PARAMETERS, sampled_values(plan[0])[sample], strict=True))
+        own = readings_of(site([it.given(**drawn) for it in plan]))
+        exact = np.max([grader.peaks(it.ensemble)[..., 0] for it in own], axis=0)
+        assert (abs(peaks[..., sample] - exact).max(axis=1) < 0.025 * exact.max(axis=1)).all()
+        assert (grades[:, sample] == grader.grade(exact)).mean() > 0.97
+
+
+def test_contours_include_the_limits_whatever_levels_are_set(panel, site, assessed):
+    made = with_levels(with_levels(site([panel(**WIDE)]), "W", [333, 5000]), "strain", [1])
+    found = assessed(made)
+    assert list(contours_of(found, "W")) == list(areas_by_depth(found)) == [10, 333]
+    assert list(contours_of(found, "strain")) == [-6, -4, -2, -1, 1, 2, 4, 6]
+
+
+def test_a_building_on_a_zone_boundary_is_at_that_limit(panel, site, assessed):
+    plan = [panel(dip_length=400, depth=300)]
+    for place, (lines,) in enumerate(zone_boundaries(finish(assess(site(plan), View()))).values()):
+        damage = assessed(site(plan, *lines[::20])).damage
+        ratios = deformation(damage.peaks) / damage.grader.limits[:, place]
+        assert ratios.max(axis=0) == pytest.approx(1, abs=0.02)

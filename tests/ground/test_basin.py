@@ -11,6 +11,7 @@ from scipy.integrate import quad
 from geoopt_gui.ground.limits import shipped_limits
 from geoopt_gui.ground.trough import fields
 from geoopt_gui.ground.trough.basin import Basin
+from geoopt_gui.ground.trough.ensemble import Ensemble
 from geoopt_gui.problems import ProblemError
 
 L_SHAPE = ((0, 0), (700, 0), (760, 220), (300, 200), (280, 600), (-40, 560))
@@ -159,8 +160,6 @@ def test_impossible_panels_name_the_cause(panel):
             "north 100.0",
         ),
         (replace(panel(), shape=((0, 0), (1, 1), (2, 2))), "bad-outline", "three corners"),
-        (panel(s_over_H=0.25), "no-computing-area", "100 m a side"),
-        (panel(s_over_H=0.3, polygon=True), "no-computing-area", "s/H"),
         (panel(depth=40, dip=30), "above-ground", "surface"),
     ]:
         with pytest.raises(ProblemError, match=words) as refusal:
@@ -199,3 +198,22 @@ def test_a_shared_edge_keeps_its_offset_until_the_neighbour_is_mined(panel, scat
     second = panel(north=200, start=date(2024, 1, 1), advance_rate=5)
     between = Basin.of([second, first]).on_day(scatter, date(2023, 1, 1), shipped_limits())
     np.testing.assert_allclose(between, final([first], scatter), atol=1e-6)
+
+
+@pytest.mark.parametrize(
+    "values", [{}, INCLINED | {"advance": "rise"}, {"polygon": True, **INCLINED}]
+)
+def test_the_quick_form_agrees_with_the_closed_form(panel, scatter, values):
+    first = panel(start=date(2025, 1, 1), advance_rate=4, **values)
+    slanted = replace(panel(depth=250, start=date(2025, 3, 1), advance_rate=3), shape=L_SHAPE)
+    basin, day = Basin.of([first, panel(east=800, **values), slanted]), date(2025, 6, 1)
+    quick, limits = Ensemble.of(basin), shipped_limits()
+    passing = np.max([np.max(fields.peaks(it), axis=1) for it in basin.passing(scatter)], axis=0)
+    on_day = basin.on_day(scatter, day, limits)
+    for found, exact, share in [
+        (quick.final(scatter)[..., 0], basin.final(scatter), 0.003),
+        (quick.on_day(scatter, day, limits)[..., 0], on_day, 0.003),
+        (basin.history(scatter, [day.toordinal()], limits)[:, 0], on_day, 0.004),
+        (quick.worst(scatter)[..., 0], passing, 0.012),
+    ]:
+        assert (abs(found - exact).max(axis=1) < share * abs(exact).max(axis=1)).all()

@@ -1,5 +1,6 @@
 """Each case in which the bare formulas would understate damage."""
 
+import math
 from dataclasses import replace
 
 import numpy as np
@@ -8,58 +9,75 @@ import shapely
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from geoopt_gui.ground.assessment import View, assess, map_out
-from geoopt_gui.ground.limits import shipped_limits
-from geoopt_gui.ground.objects.damage import damage_at, graded
+import geoopt_gui as geo
+from geoopt_gui.ground.assessment import readings_of
+from geoopt_gui.ground.contours import areas_by_depth
+from geoopt_gui.ground.objects.damage import damage_of
+from geoopt_gui.ground.objects.protected import Buildings
 from geoopt_gui.ground.predicted import new_panel, with_prediction
-from geoopt_gui.ground.site import Buildings, Site
+from geoopt_gui.ground.site import Doubts, Site
 from geoopt_gui.ground.trough import fields
 from geoopt_gui.ground.trough.basin import Basin
 from geoopt_gui.ground.trough.checks import plan_problems
-from geoopt_gui.ground.trough.uncertainty import sampled_basins
-from geoopt_gui.problems import ProblemError
+from geoopt_gui.ground.trough.ensemble import Ensemble
+from geoopt_gui.problems import ProblemError, ProblemWarning
 from geoopt_gui.progress import finish
-
-LIMITS = shipped_limits()
+from geoopt_gui.views.ground.buildings import damage_listing
+from geoopt_gui.views.ground.trough import extremes_listing, headline
 
 
 def damage(panels, *points):
-    return finish(damage_at(Basin.of(panels), np.array(points, float), LIMITS))
+    site = Site(tuple(panels), Buildings(tuple(map(str, points)), np.array(points, float)))
+    return finish(damage_of(site, readings_of(site)))
 
 
 def problems(*panels):
-    return {it.code: it for it in plan_problems(Basin.of(panels), LIMITS)}
+    return {it.code: it for it in plan_problems(readings_of(Site(panels)))}
 
 
-def subsidence(panels, *point):
-    return Basin.of(panels).final(np.array([point], float))[fields.W].item()
+def subsidence(panels, *point, **doubts):
+    readings = readings_of(Site(tuple(panels), doubts=Doubts(**doubts)))
+    return readings.final(np.array([point], float))["W"].item()
 
 
-def test_grades_include_their_limits_and_the_worst_quantity_decides():
-    values = np.array([(2, 0.2, 3), (2.01, 0, 0), (3, 0.5, 4), (6, 0.6, 10.1), (5, 0, 9.9)]).T
-    grade, decided_by = graded(values, LIMITS)
-    assert grade.tolist() == [0, 1, 2, 3, 2]
-    assert [fields.DEFORMATIONS[it] for it in decided_by[1:]] == [
-        "strain",
-        "curvature",
-        "tilt",
-        "tilt",
-    ]
+def closed_form(q_times_height, width, radius):
+    """The subsidence over the middle of a long panel whose computing width this is."""
+    return 1000 * q_times_height * math.erf(math.sqrt(math.pi) * width / 2 / radius)
+
+
+def test_grades_include_their_limits_and_the_worst_quantity_decides(panel):
+    grader = damage([panel()], *[(0, 0)] * 5).grader
+    peaks = np.array(
+        [
+            (2, 0, 0.2, 0, 3),
+            (0, 2.01, 0, 0, 0),
+            (3, 0, 0, 0.5, 4),
+            (6, 0, 0.6, 0, 10.1),
+            (5, 0, 0, 0, 9.9),
+        ]
+    ).T
+    assert grader.grade(peaks).tolist() == [0, 1, 2, 3, 2]
+    decided_by = [fields.PEAKS[it] for it in grader.decided_by(peaks)[1:]]
+    assert decided_by == ["compression", "concave", "tilt", "tilt"]
 
 
 @pytest.mark.parametrize("polygon", [False, True])
-def test_the_passing_face_grades_a_building_on_the_flat_bottom(panel, polygon):
+def test_the_passing_face_grades_a_building_on_the_flat_bottom(panel, polygon, site, assessed):
     wide = panel(polygon=polygon, strike_length=1500, dip_length=1200, depth=300, strike_azimuth=53)
-    found = damage([wide], Basin.of([wide]).goafs.outlines[0].centroid.coords[0])
-    assert (found.final_grade.item(), found.grade.item()) == (0, 3)
-    assert found.worst.ravel() == pytest.approx([1.52035 * 0.3 * 15, 0.152035, 15], rel=0.005)
+    found = assessed(site([wide], Basin.of([wide]).goafs.outlines[0].centroid.coords[0]))
+    row = damage_listing(found).frame().iloc[0]
+    assert (row["final_grade"], row["grade"]) == ("I", "IV")
+    strain, curvature = 1.52035 * 0.3 * 15, 0.152035
+    assert row[[f"worst_{it}" for it in fields.PEAKS]].tolist() == pytest.approx(
+        [strain, -strain, curvature, -curvature, 15], rel=0.001
+    )
 
 
 def test_with_no_direction_both_ends_see_the_face_pass(panel):
     size = {"strike_length": 1500, "dip_length": 1200, "depth": 300, "s_over_H": 0}
     points = (90, 600), (1410, 600)
-    one_way = damage([panel(advance="strike", **size)], *points).worst[2]
-    either_way = damage([panel(**size)], *points).worst[2]
+    one_way = damage([panel(advance="strike", **size)], *points).peaks[4]
+    either_way = damage([panel(**size)], *points).peaks[4]
     assert one_way[0] < 11 < one_way[1]
     assert either_way == pytest.approx([one_way[1]] * 2)
 
@@ -73,10 +91,10 @@ def test_touching_panels_are_one_goaf(panel):
 
     assert subsidence(three(0), 1000, 300) == pytest.approx(2244, abs=0.5)
     assert subsidence(three(0.4), 1000, 300) == pytest.approx(2244, abs=0.5)
-    assert subsidence(three(10), 1000, 310) < 1000
-    assert "narrow-pillar" in problems(*three(10))
-    whole = [panel(strike_length=2000, dip_length=620, s_over_H=0.15)]
-    assert subsidence(three(10, crushed_pillar=10), 900, 205) == pytest.approx(
+    assert subsidence(three(20), 1000, 320, pillars="standing", offsets="kept") < 1000
+    assert "narrow-pillar" in problems(*three(20))
+    whole = [panel(strike_length=2000, dip_length=680, s_over_H=0.15)]
+    assert subsidence(three(40, crushed_pillar=40), 900, 205) == pytest.approx(
         subsidence(whole, 900, 205)
     )
 
@@ -153,7 +171,7 @@ def test_the_face_of_a_shallow_panel_in_a_deep_goaf_passes_at_its_own_depth(pane
     cos, sin = np.cos(np.radians(20)), np.sin(np.radians(20))
     upper = panel(north=600 * cos, depth=200, **seam)
     both, point = [upper, panel(depth=200 + 600 * sin, **seam)], (1000, 900 * cos - 43)
-    assert damage(both, point).worst[2].item() == pytest.approx(2250 * cos / 100, rel=0.005)
+    assert damage(both, point).peaks[4].item() == pytest.approx(2250 * cos / 100, rel=0.005)
 
 
 def test_a_wedge_from_a_rounded_azimuth_is_no_pillar(panel):
@@ -187,10 +205,9 @@ def test_shared_edges_override_offsets_by_side(panel, scatter):
 
 def test_a_panel_cut_in_two_lengths_has_the_same_worst_state(panel, scatter):
     for halves in ((0, 400), (400, 0)):
-        parts = Basin.of([panel(east=east, strike_length=400) for east in halves])
-        np.testing.assert_allclose(
-            parts.worst(scatter), Basin.of([panel()]).worst(scatter), atol=0.05
-        )
+        parts = [panel(east=east, strike_length=400) for east in halves]
+        worst = (Ensemble.of(Basin.of(it)).worst(scatter) for it in (parts, [panel()]))
+        np.testing.assert_allclose(*worst, atol=0.05)
 
 
 def test_panels_that_touch_only_in_plan_keep_their_offsets(panel):
@@ -200,20 +217,109 @@ def test_panels_that_touch_only_in_plan_keep_their_offsets(panel):
     assert "touching-apart" in problems(upper, lower)
 
 
-def test_a_narrow_panel_is_graded_on_the_worse_of_both_results(panel):
-    def deep(offset):
-        return panel(strike_length=2000, depth=500, s_over_H=offset)
+@pytest.mark.parametrize("polygon", [False, True])
+def test_as_a_pillar_narrows_the_trough_jumps_only_at_the_stated_widths(panel, polygon):
+    size = {"strike_length": 3000, "dip_length": 240, "depth": 500, "s_over_H": 0.1}
+    widths = np.array([0, 0.5, 1.5, 5, 9.9, 10.1, 20, 29.9, 30.1, 40])
 
-    depths = [subsidence([deep(it)], 1000, 100) for it in (0.08, 0.15, 0.19)]
-    assert depths == pytest.approx([1018, 445, 90], abs=0.5)
-    assert ["narrow-panel" in problems(deep(it)) for it in (0.099, 0.101)] == [False, True]
-    found = damage([deep(0.19)], (1000, 100))
-    assert found.grade_with_offsets.item() == 0
-    assert found.grade.item() == damage([deep(0)], (1000, 100)).grade.item() > 1
-    shown = finish(map_out(Site((deep(0.19),)), View()))
-    bare = subsidence([deep(0)], 1000, 100)
-    assert shown.without_offsets.extremes["W"].value == pytest.approx(bare)
-    assert shown.sections["dip"].without_offsets["W"].max() == pytest.approx(bare, rel=1e-3)
+    def over(width, **doubts):
+        pair = [panel(polygon=polygon, north=it, **size) for it in (0, 240 + width)]
+        return subsidence(pair, 1500, 240 + width / 2, **doubts)
+
+    crushed = np.array([closed_form(2.25, 380 + it, 250) for it in widths])
+    standing = crushed - [closed_form(2.25, 100 + it, 250) for it in widths]
+    assert list(map(over, widths)) == pytest.approx(
+        np.where(widths < 30, crushed, standing), abs=0.1
+    )
+    assert [over(it, pillars="standing") for it in widths] == pytest.approx(
+        np.where(widths < 10, crushed, standing), abs=0.1
+    )
+
+
+def test_as_a_panel_narrows_the_trough_jumps_only_at_twice_its_offsets(panel):
+    widths = np.array([300, 200.1, 199.9, 150, 102, 100, 98, 50, 5])
+    plans = [[panel(strike_length=3000, dip_length=it, depth=500, s_over_H=0.1)] for it in widths]
+    found = [subsidence(plan, 1500, it / 2) for plan, it in zip(plans, widths, strict=True)]
+    assert found == pytest.approx([closed_form(2.25, it - 100 * (it > 200), 250) for it in widths])
+    kept = [subsidence(plans[k], 1500, widths[k] / 2, offsets="kept") for k in (3, 6)]
+    assert kept == pytest.approx([closed_form(2.25, 50, 250), found[6]])
+
+
+def test_every_result_takes_the_worse_of_the_same_readings_and_names_it(panel, site, assessed):
+    size = {"strike_length": 3000, "depth": 500, "s_over_H": 0.15}
+    made = site([panel(**size), panel(north=220, **size)], (1500, 100))
+    found, deepest = assessed(made), closed_form(2.25, 270, 250)
+    assert [it.key for it in found.readings] == [
+        "standing_with_offsets",
+        "standing_without_offsets",
+        "crushed",
+    ]
+    bare = closed_form(2.25, 420, 250) - closed_form(2.25, 20, 250)
+    assert bare > deepest
+    assert extremes_listing(found).frame().iloc[0][["value", "crushed"]].tolist() == pytest.approx(
+        [bare, deepest], abs=0.1
+    )
+    assert f"{bare:,.0f} mm (pillars standing, without offsets)" in headline(found)
+    assert found.trough.values["W"].max() == pytest.approx(bare, rel=0.002)
+    assert found.sections["dip"].values["W"].max() == pytest.approx(bare, rel=0.002)
+    each = [
+        assessed(replace(made, doubts=Doubts(pillars=pillars, offsets=offsets)))
+        for pillars, offsets in (("standing", "kept"), ("standing", "dropped"), ("crushed", "both"))
+    ]
+    assert each[2].trough.extremes["W"].value == pytest.approx(deepest)
+    np.testing.assert_allclose(found.damage.peaks, np.max([it.damage.peaks for it in each], 0))
+    assert found.final.values["W"] == max(it.final.values["W"] for it in each)
+    assert areas_by_depth(found)[10] == pytest.approx(areas_by_depth(each[1])[10], rel=0.002)
+    assert damage_listing(found).columns["grade_standing_with_offsets"] == ["II"]
+
+
+def test_python_takes_the_worse_reading_until_told_otherwise():
+    shared = {
+        "east": 0,
+        "strike_azimuth": 90,
+        "strike_length": 3000,
+        "dip_length": 240,
+        "depth": 500,
+    }
+    shared |= {"thickness": 3, "q": 0.75, "b": 0.3, "tan_beta": 2, "s_over_H": 0.1}
+    panels, point = [shared | {"north": it} for it in (0, 260)], {"north": [250], "east": [1500]}
+    with pytest.warns(ProblemWarning, match="20 m pillar"):
+        worse, standing = (
+            geo.ground_movement(panels, point, **it)["W"].item()
+            for it in ({}, {"pillars": "standing"})
+        )
+    assert worse == pytest.approx(closed_form(2.25, 400, 250))
+    assert standing == pytest.approx(worse - closed_form(2.25, 120, 250))
+
+
+@pytest.mark.parametrize("polygon", [False, True])
+@pytest.mark.parametrize("shift", [0, 90, 310, 398])
+def test_coal_that_two_panels_claim_is_mined_once(panel, scatter, shift, polygon):
+    pair = [panel(dip_length=400, north=it, polygon=polygon) for it in (0, shift)]
+    whole = Basin.of([panel(dip_length=400 + shift)])
+    np.testing.assert_allclose(Basin.of(pair).final(scatter), whole.final(scatter), atol=1e-3)
+    assert "mined-once" in problems(*pair)
+
+
+def test_slices_and_other_seams_add_and_the_thicker_claim_holds(panel):
+    wide = panel(strike_length=3000, dip_length=2000)
+    for first, second, expected in [
+        ({}, {"depth": 403}, 4500),
+        ({}, {"depth": 420}, 4500),
+        ({"seam_name": "3"}, {"seam_name": "3", "depth": 403}, 4500),
+        ({"seam_name": "3"}, {"seam_name": "3", "depth": 420}, 2250),
+        ({"seam_name": "3"}, {"seam_name": "9"}, 4500),
+        ({"slice_name": "1"}, {"slice_name": "2"}, 4500),
+        ({}, {"thickness": 4}, 3000),
+    ]:
+        assert subsidence([wide.given(**first), wide.given(**second)], 1500, 1000) == pytest.approx(
+            expected
+        )
+
+
+def test_thin_cover_is_judged_at_the_upper_edge(panel):
+    steep = panel(dip_length=300, depth=100, dip=30, theta=72)
+    assert "is 25 m, only 8 times" in problems(steep)["shallow"].message
 
 
 def test_a_narrow_arm_of_a_wide_goaf_counts_as_narrow(panel):
@@ -221,14 +327,11 @@ def test_a_narrow_arm_of_a_wide_goaf_counts_as_narrow(panel):
     assert "narrow-panel" in problems(replace(panel(s_over_H=0.15), shape=arm))
 
 
-def test_a_sample_that_leaves_no_panel_is_never_no_damage(panel):
-    residuals = np.array([[0, 0, 0, 0.3, 0]], float)
-    doubtful = panel(depth=500, residuals=residuals)
-    sample = next(sampled_basins(Basin.of([doubtful])))
-    bare = subsidence([panel(depth=500, s_over_H=0)], 400, 100)
-    assert sample.final(np.array([[400.0, 100]]))[fields.W] == pytest.approx(bare)
-    site = Site((doubtful,), Buildings(("house",), np.array([[400.0, 100]])))
-    assert finish(assess(site, View())).damage.chances[:2].tolist() == [[1], [1]]
+@pytest.mark.parametrize("offsets", ["both", "kept"])
+def test_a_sample_that_leaves_no_panel_is_never_no_damage(panel, site, assessed, offsets):
+    doubtful = panel(depth=500, residuals=np.array([[0, 0, 0, 0.3, 0]], float))
+    found = assessed(site([doubtful], (400, 100), doubts=Doubts(offsets=offsets)))
+    assert found.damage.chances[:2].tolist() == [[1], [1]]
 
 
 @pytest.mark.parametrize("offset", [0.02, 0.18])
@@ -238,7 +341,7 @@ def test_an_observed_q_is_solved_to_give_that_wmax(panel, offset):
     plain, (reminder,) = with_prediction(narrow, case, {}, apparent_q=False)
     solved, remarks = with_prediction(narrow, case, {"q": np.array([0.04, -0.04])}, apparent_q=True)
     assert (plain.parameters.q, reminder.code) == (0.4, "kind-of-q")
-    assert subsidence([solved], 1000, 100) == pytest.approx(0.4 * 3000, rel=1e-4)
+    assert subsidence([solved], 1000, 100, offsets="kept") == pytest.approx(0.4 * 3000, rel=1e-4)
     assert 0.4 < solved.parameters.q < 1.21
     assert solved.residuals[0, 0] / solved.parameters.q == pytest.approx(0.1)
     assert [it.code for it in remarks] == ["solved-q"]

@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 
 from geoopt_gui.export.ground.plan import SYNTHETIC_NOTE
-from geoopt_gui.export.ground.tables import Listing
+from geoopt_gui.export.ground.tables import sheet_table
 from geoopt_gui.export.sheets import SheetTable, write_workbook
 from geoopt_gui.ground.imports.survey import MOVEMENTS, SUBSIDENCE
 from geoopt_gui.ground.surveys.back_analysis import BackAnalysis, Estimate
@@ -14,6 +14,7 @@ from geoopt_gui.ground.surveys.unknowns import UNKNOWNS
 from geoopt_gui.ground.trough.fields import Quantity
 from geoopt_gui.i18n import N_, _
 from geoopt_gui.progress import Job
+from geoopt_gui.views.ground.listing import Listing
 
 
 def write_fit_workbook(analysis: BackAnalysis, path: str | Path) -> Job[None]:
@@ -26,12 +27,12 @@ def fit_tables(analysis: BackAnalysis) -> list[SheetTable]:
     listing = Listing()
     listing.add("parameter", _("Parameter"), [UNKNOWNS[key].caption for key in estimates])
     for key, header in (("value", _("Value")), ("low", _("95 % from")), ("high", _("95 % to"))):
-        listing.add(key, header, [getattr(it, key) for it in estimates.values()], "0.000")
+        listing.add(key, header, [getattr(it, key) for it in estimates.values()], 3)
     listing.add("verdict", _("Verdict"), list(map(verdict, estimates.values())))
     notes = (mark, fit_text(analysis), *map(str, analysis.problems))
     return [
-        listing.table(_("Back-analysis"), *notes),
-        points_listing(analysis).table(_("Measured and fitted"), mark),
+        sheet_table(listing, _("Back-analysis"), *notes),
+        sheet_table(points_listing(analysis), _("Measured and fitted"), mark),
     ]
 
 
@@ -57,7 +58,7 @@ def estimates_frame(analysis: BackAnalysis) -> pd.DataFrame:
 def points_listing(analysis: BackAnalysis) -> Listing:
     listing = Listing()
     listing.add("name", _("Name"), analysis.survey.names)
-    listing.add("distance", _("Distance (m)"), analysis.survey.chainage, "0.0")
+    listing.add("distance", _("Distance (m)"), analysis.survey.chainage, 1)
     listing.add_positions(analysis.positions)
     readings = zip(
         (SUBSIDENCE, *MOVEMENTS), analysis.survey.measured.T, analysis.fitted.T, strict=True

@@ -12,7 +12,7 @@ from geoopt_gui.export import data_tables, run_tables
 from geoopt_gui.export.contents import Contents
 from geoopt_gui.export.ground.fit import fit_tables
 from geoopt_gui.export.ground.plan import panels_table
-from geoopt_gui.export.ground.tables import areas_listing, extremes_listing, notes
+from geoopt_gui.export.ground.tables import notes, summary_tables
 from geoopt_gui.export.physics import physics_tables
 from geoopt_gui.export.report import tables as report_tables
 from geoopt_gui.export.report.columns import TextColumn
@@ -179,13 +179,12 @@ class _Report:
         document.heading(_("Ground movement"))
         self._bullets(without_marks(notes(ground)))
         document.table(panels_table(ground.site))
-        document.table(extremes_listing(ground).table(_("Extremes")))
-        document.table(areas_listing(ground).table(_("Areas")))
         self._figures("ground")
+        for table in summary_tables(ground, self.contents.scenarios):
+            document.table(table)
         if ground.damage:
             document.heading(_("Damage to buildings"))
-            for table in report_tables.damage_tables(ground):
-                document.table(table)
+            document.table(report_tables.damage_table(ground))
 
     def _back_analysis(self) -> None:
         if analysis := self.contents.back_analysis:

@@ -9,18 +9,18 @@ import pandas as pd
 from geoopt_gui.arrays import Floats
 from geoopt_gui.export.contents import heading_of
 from geoopt_gui.export.data_tables import Columns, data_table, frame_of, interval_notes
-from geoopt_gui.export.ground.tables import damage_listing
+from geoopt_gui.export.ground.tables import sheet_table
 from geoopt_gui.export.report.columns import shown
 from geoopt_gui.export.report.document import MOST_ROWS
 from geoopt_gui.export.sheets import SheetTable, number_format
 from geoopt_gui.ground.assessment import Assessment
-from geoopt_gui.ground.objects.damage import GRADES
 from geoopt_gui.i18n import _
 from geoopt_gui.learning.cases import Cases, Variable
 from geoopt_gui.learning.model.prediction import Estimate, spelt
 from geoopt_gui.project.answers import Answers
 from geoopt_gui.project.project import Project
 from geoopt_gui.views.answers import answer_notes, marks_of, results, title_of
+from geoopt_gui.views.ground.buildings import damage_listing
 
 MOST_LEVELS = 8
 
@@ -77,16 +77,24 @@ def new_case_tables(answers: Answers) -> Iterator[SheetTable]:
             yield SheetTable(check.title, frame_of([key, *columns]), check.notes)
 
 
-def damage_tables(assessment: Assessment) -> Iterator[SheetTable]:
+def damage_table(assessment: Assessment) -> SheetTable:
+    assert assessment.damage is not None
     listing = damage_listing(assessment)
-    table, grades = listing.table(_("Buildings, the worst damaged first")), listing.columns["grade"]
-    counts = [int(np.sum(grades == grade)) for grade in GRADES]
-    frame = pd.DataFrame([[_("Buildings"), *counts]], columns=[_("Grade"), *GRADES])
-    yield SheetTable(_("Buildings by grade"), frame)
-    kept = ("name", "grade", "decided_by", "final_grade", "W")
-    wanted = [key in kept or key.startswith(("chance_", "worst_")) for key in listing.columns]
-    order = np.argsort([-GRADES.index(grade) for grade in grades], kind="stable")
-    yield replace(table, frame=table.frame.iloc[order, wanted])
+    table = sheet_table(listing, _("Buildings, the worst damaged first"))
+    kept = (
+        "name",
+        "grade",
+        "why_ungraded",
+        "final_grade",
+        "W",
+        "worst_tension",
+        "worst_compression",
+        "worst_curvature",
+        "worst_tilt",
+    )
+    wanted = [key in kept or key.startswith("chance_") for key in listing.columns]
+    order = np.argsort(-assessment.damage.grade, kind="stable")
+    return replace(table, frame=table.frame.iloc[order, wanted])
 
 
 def _spread(variable: Variable, values: Floats) -> tuple[str, str]:

@@ -1,71 +1,179 @@
-"""Damage grades of brick-concrete buildings."""
+"""Damage grades of buildings: the worst over each footprint, by the limits of its kind."""
 
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from datetime import date
 
 import numpy as np
 
 from geoopt_gui.arrays import Floats, Ints
-from geoopt_gui.ground.limits import Limits
+from geoopt_gui.ground.objects.footprints import Footprints, footprints_of
+from geoopt_gui.ground.objects.kinds import (
+    GRADE_KEYS,
+    GRADES,
+    building_kind,
+    grade_limits,
+    has_whole_scale,
+    limits_of,
+)
+from geoopt_gui.ground.objects.misplaced import Placement, building_placement
+from geoopt_gui.ground.site import Site
 from geoopt_gui.ground.trough import fields
-from geoopt_gui.ground.trough.basin import Basin, in_parts
+from geoopt_gui.ground.trough.basin import in_parts
+from geoopt_gui.ground.trough.ensemble import Ensemble
+from geoopt_gui.ground.trough.mapped import exactly
+from geoopt_gui.ground.trough.readings import Readings, badness, worse_of
 from geoopt_gui.i18n import _
-from geoopt_gui.problems import ProblemError
-from geoopt_gui.progress import Job, within
+from geoopt_gui.progress import Job, Progress
 
-GRADES = ("I", "II", "III", "IV")
+UNGRADED = -1
+_POINTS_AT_A_TIME = 20_000
+_SAMPLED_POINTS_AT_A_TIME = 400
+
+
+@dataclass(frozen=True, eq=False)
+class Grader:
+    """The buildings as they are graded: their points, and their limits.
+
+    `limits` is (deformations, 3, buildings), and NaN for a building that is misplaced or whose
+    kind has no limits. Grades count from 0.
+    """
+
+    footprints: Footprints
+    limits: Floats
+    placement: Placement
+
+    @classmethod
+    def of(cls, site: Site, readings: Readings) -> "Grader":
+        placement = building_placement(readings.standing, site.buildings)
+        words, kind = np.unique(site.buildings.kinds, return_inverse=True)
+        tables = np.full((3, 3, len(words)), np.nan)
+        for place, word in enumerate(words.tolist()):
+            if has_whole_scale(own := limits_of(site, building_kind(word), GRADE_KEYS)):
+                tables[..., place] = grade_limits(own)
+        limits = np.where(placement.is_wrong, np.nan, tables[..., kind])
+        footprints = footprints_of(site.buildings, readings.sources, placement.is_wrong)
+        return cls(footprints, limits, placement)
+
+    def only(self, buildings: Ints) -> "Grader":
+        placement = Placement(self.placement.faults[buildings], self.placement.mended[buildings])
+        return Grader(self.footprints.of(buildings), self.limits[..., buildings], placement)
+
+    def grade(self, peaks: Floats) -> Ints:
+        """From `fields.PEAKS` by building, perhaps with a last axis of samples."""
+        return self._each_grade(peaks).max(axis=0)
+
+    def decided_by(self, peaks: Floats) -> Ints:
+        """The place in `fields.PEAKS` of the one that lies furthest into the grade."""
+        grades, rows = self._each_grade(peaks), [0, 0, 1, 1, 2]
+        grade = grades.max(axis=0)
+        excess = peaks / self.limits[rows][:, np.maximum(grade - 1, 0), np.arange(len(grade))]
+        return np.where(grades[rows] == grade, np.nan_to_num(excess), -1).argmax(axis=0)
+
+    def peaks(self, ensemble: Ensemble, until: date | None = None) -> Floats:
+        """(peaks, buildings, samples): the worst over each footprint as the faces advance."""
+        return self.footprints.largest(ensemble.worst(self.footprints.points, until=until), 1)
+
+    def _each_grade(self, peaks: Floats) -> Ints:
+        limits = self.limits[..., None] if peaks.ndim == 3 else self.limits
+        is_over = fields.deformation(peaks)[:, None] > limits
+        steps = np.arange(1, len(GRADES)).reshape(-1, *[1] * (peaks.ndim - 1))
+        return np.where(np.isnan(limits[:, 0]), UNGRADED, (is_over * steps).max(axis=1))
 
 
 @dataclass(frozen=True, eq=False)
 class Damage:
-    """Grades count from 0. `final` holds fields, and `worst` holds `fields.DEFORMATIONS`.
+    """What the whole of mining does to each building.
 
-    Where a panel is narrow, `worst` and `grade` are the worse of the results with and without its
-    offsets. `chances` is (3, buildings): of reaching grades II, III and IV.
+    `by_reading` is (readings, peaks, buildings), of `fields.PEAKS` as the faces advance.
+    `chances` is (3, buildings): of reaching grades II, III and IV.
     """
 
-    final: Floats
-    final_grade: Ints
-    worst: Floats
-    grade: Ints
-    decided_by: Ints
-    grade_with_offsets: Ints
-    final_without_offsets: Floats | None
+    grader: Grader
+    by_reading: Floats
     chances: Floats | None = None
 
+    @property
+    def peaks(self) -> Floats:
+        return self.by_reading.max(axis=0)
 
-def grade_limits(limits: Limits) -> Floats:
-    """(deformations, 3): the largest value of grades I, II and III."""
-    table = np.array(
-        [[limits[f"{name}_{grade}"] for grade in GRADES[:-1]] for name in fields.DEFORMATIONS]
-    )
-    if not (np.diff(table, prepend=0) > 0).all():
-        message = _("Damage limits must be above zero and rise from each grade to the next.")
-        raise ProblemError("bad-limits", message)
-    return table
+    @property
+    def grade(self) -> Ints:
+        return self.grader.grade(self.peaks)
 
+    @property
+    def decided_by(self) -> Ints:
+        return self.grader.decided_by(self.peaks)
 
-def graded(deformation: Floats, limits: Limits) -> tuple[Ints, Ints]:
-    """Each point's grade, and which deformation lies furthest into it."""
-    table = grade_limits(limits)
-    grades = (deformation[:, None] > table[..., None]).sum(axis=1)
-    grade = grades.max(axis=0)
-    excess = deformation / table[:, np.maximum(grade - 1, 0)]
-    return grade, np.where(grades == grade, excess, -1).argmax(axis=0)
+    @property
+    def reading(self) -> Ints:
+        """The place of the reading that gives the deciding value."""
+        return self.by_reading[:, self.decided_by, np.arange(self.by_reading.shape[2])].argmax(0)
 
 
-def damage_at(basin: Basin, points: Floats, limits: Limits) -> Job[Damage]:
-    text = _("Grading buildings")
-    cautious = basin.without_offsets(basin.narrow)
-    given = worst = yield from within(in_parts(basin.worst, points, 200, text), 0, 0.5)
-    if cautious is not basin:
-        other = yield from within(in_parts(cautious.worst, points, 200, text), 0.5, 1)
-        worst = np.maximum(given, other)
-    final = basin.final(points)
-    return Damage(
-        final,
-        graded(fields.deformation(final), limits)[0],
-        worst,
-        *graded(worst, limits),
-        graded(given, limits)[0],
-        None if cautious is basin else cautious.final(points),
-    )
+@dataclass(frozen=True, eq=False)
+class State:
+    """Each building's worst values at one time, by `fields.ALL_QUANTITIES`, and their grade."""
+
+    values: dict[str, Floats]
+    grade: Ints
+
+
+def damage_of(site: Site, readings: Readings) -> Job[Damage]:
+    yield Progress(0.0, _("Grading buildings"))
+    grader = Grader.of(site, readings)
+    return Damage(grader, (yield from peaks_by_reading(grader, readings)))
+
+
+def peaks_by_reading(grader: Grader, readings: Readings, until: date | None = None) -> Job[Floats]:
+    peaks = np.empty((len(readings), len(fields.PEAKS), grader.limits.shape[-1]))
+    for done, places in _groups(grader.footprints, _POINTS_AT_A_TIME):
+        yield Progress(done, _("Grading buildings"))
+        part = grader.only(places)
+        peaks[..., places] = [part.peaks(it.ensemble, until)[..., 0] for it in readings]
+    return peaks
+
+
+def sampled_grades(grader: Grader, ensembles: Sequence[Ensemble]) -> Job[Ints]:
+    """(buildings, samples), each sample taking the worse of its readings."""
+    grades = np.empty((grader.limits.shape[-1], ensembles[0].count), int)
+    for done, places in _groups(grader.footprints, _SAMPLED_POINTS_AT_A_TIME):
+        yield Progress(done, _("Carrying the uncertainty through"))
+        part = grader.only(places)
+        grades[places] = np.max([part.grade(part.peaks(it)) for it in ensembles], axis=0)
+    return grades
+
+
+def chances_of(grades: Ints) -> Floats:
+    reached = (grades >= np.arange(1, len(GRADES))[:, None, None]).mean(axis=-1)
+    return np.where(grades[:, 0] == UNGRADED, np.nan, reached)
+
+
+def state_of(
+    grader: Grader, readings: Readings, azimuth: float | None, day: date | None
+) -> Job[State]:
+    """On a day, or else once the ground has settled."""
+    footprints, each, peaks = grader.footprints, [], []
+    for reading in readings:
+        evaluate = exactly(reading, day, readings.limits)
+        found = yield from in_parts(evaluate, footprints.points, 5000, _("Grading buildings"))
+        each.append(fields.all_quantities(found, azimuth))
+        peaks.append(footprints.largest(np.array(fields.peaks(found))))
+    values = {
+        key: np.where(
+            grader.placement.is_wrong, np.nan, footprints.at_largest(it, badness(key, it))
+        )
+        for key, it in worse_of(each).items()
+    }
+    return State(values, grader.grade(np.max(peaks, axis=0)))
+
+
+def _groups(footprints: Footprints, size: int) -> Iterator[tuple[float, Ints]]:
+    """Neighbouring buildings with about so many points, and the share that came before them."""
+    counts = np.diff(footprints.starts, append=len(footprints.points))
+    east, north = footprints.points[footprints.starts].T
+    rows = int(np.sqrt(len(footprints.points) / size)) + 1
+    order = np.lexsort((east, np.argsort(np.argsort(north)) * rows // len(north)))
+    group = np.cumsum(counts[order]) // size
+    parts = np.split(order, np.flatnonzero(np.diff(group)) + 1)
+    return ((done / len(parts), part) for done, part in enumerate(parts))

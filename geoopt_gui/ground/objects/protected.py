@@ -17,6 +17,7 @@ class Buildings:
     `positions`. A kind is the user's own word for the structure, and an empty one means
     brick-concrete. A floor area in m² is None where the footprint's area should stand for it.
     `columns` are the user's other columns by header, which are carried into the results.
+    `positions_confirmed` says that the user vouches for those that look misplaced.
     """
 
     names: tuple[str, ...] = ()
@@ -26,6 +27,7 @@ class Buildings:
     kinds: tuple[str, ...] = ()
     floor_areas: tuple[float | None, ...] = ()
     columns: dict[str, tuple[str, ...]] = field(default_factory=dict)
+    positions_confirmed: bool = False
 
     def __post_init__(self) -> None:
         for name, blank in (("footprints", ()), ("kinds", ""), ("floor_areas", None)):

@@ -1,67 +1,56 @@
-"""The trough of all panels together: settled, on a given day, and at its worst on the way."""
+"""The trough of all panels together, in closed form: settled, on given days, and on the way."""
 
 import math
 from collections.abc import Callable, Iterator, Sequence
-from datetime import date, timedelta
+from datetime import date
 from functools import cached_property
+from itertools import chain
 
 import numpy as np
-import shapely
 
-from geoopt_gui.arrays import Flags, Floats, Ints
-from geoopt_gui.ground.limits import Limits
-from geoopt_gui.ground.panel import Panel, Rectangle
-from geoopt_gui.ground.shapes import polygons_in
+from geoopt_gui.arrays import Floats
+from geoopt_gui.ground.extraction import as_caved
+from geoopt_gui.ground.limits import Limits, shipped_limits
+from geoopt_gui.ground.panel import Panel
 from geoopt_gui.ground.trough import fields
+from geoopt_gui.ground.trough.face import SETTLED
 from geoopt_gui.ground.trough.goaf import Goafs
-from geoopt_gui.ground.trough.sources import Source, Terms, batches, sources_of, terms_of
-from geoopt_gui.i18n import _
-from geoopt_gui.problems import ProblemError
+from geoopt_gui.ground.trough.sources import (
+    Blocks,
+    Source,
+    Terms,
+    batches,
+    sources_by_stage,
+    sources_of,
+    terms_of,
+    terms_under,
+)
 from geoopt_gui.progress import Job, Progress
 
-_FACES_PER_RADIUS = 20
-_MOST_FACES = 4000
+_STRIPS_PER_RADIUS = 20
+_MOST_STRIPS = 4000
 _TIME_STRIPS = 40
-_SETTLED = 8.0
-"""After this many times 1/c, under 0.04 % of a strip's movement is still to come."""
+
+Strips = tuple[Blocks, Floats]
+"""Rectangles, and the share of each one's movement that has come about."""
 
 
 class Basin:
-    """Points are (points, 2) as east and north, and fields are (components, points)."""
+    """One trough: the goafs of a plan with one set of parameters for each panel.
+
+    Points are (points, 2) as east and north, and fields are (components, points). A stage is the
+    mining of one panel, and has that panel's place in `goafs.panels`.
+    """
 
     def __init__(self, goafs: Goafs, terms: Sequence[Terms]) -> None:
         self.goafs, self.terms = goafs, list(terms)
 
     @classmethod
     def of(cls, panels: Sequence[Panel]) -> "Basin":
-        goafs = Goafs(panels)
-        basin = cls(goafs, [terms_of(goafs, index) for index in range(len(goafs.panels))])
-        for index in np.flatnonzero(basin.vanished):
-            message = _(
-                "The offsets of panel {name}, up to {offset:.0f} m a side, leave nothing of it. "
-                "Lower s/H or the offsets by side."
-            )
-            name, offset = goafs.panels[index].name, max(basin.terms[index].sides)
-            raise ProblemError("no-computing-area", message.format(name=name, offset=offset))
-        return basin
-
-    @cached_property
-    def vanished(self) -> Flags:
-        """The panels of each goaf that the offsets leave nothing of."""
-        left = [
-            bool(polygons_in(self.goafs.area(k, terms.sides))) for k, terms in enumerate(self.terms)
-        ]
-        return ~np.isin(self.goafs.group, self.goafs.group[left])
-
-    @cached_property
-    def narrow(self) -> Flags:
-        return np.array([self.goafs.is_narrow(k, it.sides) for k, it in enumerate(self.terms)])
-
-    def without_offsets(self, panels: Flags) -> "Basin":
-        if not panels.any():
-            return self
-        chosen = zip(self.terms, panels, strict=True)
-        return Basin(self.goafs, [it.without_offsets() if off else it for it, off in chosen])
+        """With doubtful pillars standing, and offsets wherever they leave something of a goaf."""
+        goafs = Goafs([as_caved(panel, shipped_limits()) for panel in panels])
+        each = range(len(goafs.panels))
+        return cls(goafs, [terms_under("settled", goafs, k, terms_of(goafs, k)) for k in each])
 
     @cached_property
     def sources(self) -> list[Source]:
@@ -71,153 +60,114 @@ class Basin:
             for source in sources_of(self.goafs, index, terms, self.goafs.area(index, terms.sides))
         ]
 
+    @cached_property
+    def stages(self) -> list[list[Source]]:
+        """What the mining of each panel adds."""
+        stages: list[list[Source]] = [[] for _panel in self.terms]
+        for index, terms in enumerate(self.terms):
+            for stage, sources in sources_by_stage(self.goafs, index, terms).items():
+                stages[stage] += sources
+        return stages
+
     def final(self, points: Floats) -> Floats:
         total = np.zeros((len(points), fields.COMPONENTS))
         for source in self.sources:
             source.add_final(total, points)
         return total.T
 
-    def worst(self, points: Floats) -> Floats:
-        """The largest `fields.deformation` as each face in turn crosses its panel.
+    def on_day(self, points: Floats, day: date, limits: Limits) -> Floats:
+        """Knothe's time function. A panel that is not dated has already settled."""
+        total = np.zeros((len(points), fields.COMPONENTS))
+        for stage, sources in enumerate(self.stages):
+            is_settled = day.toordinal() >= self.goafs.faces[stage].settled_by(limits)
+            for source in sources:
+                if is_settled:
+                    source.add_final(total, points)
+                    continue
+                blocks, shares = self.strips_on(day, limits, stage, source)
+                if shares.any():
+                    for batch in batches(source.reaches(points), len(blocks)):
+                        total[batch] += blocks.total(points[batch], shares).T
+        return total.T
 
-        The ground is taken to follow the face at once, which is the worst case.
+    def history(
+        self, points: Floats, days: Floats, limits: Limits, time_factor: float | None = None
+    ) -> Floats:
+        """(components, days, points): as `on_day`, but quick for many days and smooth in time.
+
+        `days` are as `date.toordinal` gives them. A `time_factor` replaces every panel's own.
         """
-        if self._at_own_depths is not self:
-            settled = fields.deformation(self.final(points))
-            return np.maximum(settled, self._at_own_depths.worst(points))
-        state = np.zeros((len(points), fields.COMPONENTS))
-        final = self.final(points)
-        worst = fields.deformation(final)
-        for stage, sources in enumerate(self._stages):
-            if not sources:
+        now = np.asarray(days, float)[:, None]
+        total = np.zeros((fields.COMPONENTS, len(days), len(points)))
+        for stage, sources in enumerate(self.stages):
+            face = self.goafs.faces[stage]
+            for source in sources:
+                if not len(near := source.reaches(points)):
+                    continue
+                if not face.course:
+                    settled = np.zeros((len(points), fields.COMPONENTS))
+                    source.add_final(settled, points)
+                    total += settled.T[:, None]
+                    continue
+                first, length = face.travel(self.terms[stage].cot_theta)
+                blocks, places = source.strips(face.directions[0], _cuts(first, length, [source]))
+                halves = np.outer((-0.5, 0.5), np.ptp(blocks.sides[0], axis=0))
+                began, ended = face.day_at((places + halves - first) / length)
+                shares = _knothe(now - began, now - ended, time_factor or face.time_factor(limits))
+                for batch in batches(near, len(blocks)):
+                    total[..., batch] += blocks.weighted(points[batch], shares)
+        return total
+
+    def passing(self, points: Floats) -> Iterator[Floats]:
+        """(components, states, points) as each face crosses its panel, with all points at once."""
+        stages = [[source.at_own_depth() for source in sources] for sources in self.stages]
+        state, final = np.zeros((2, len(points), fields.COMPONENTS))
+        for source in chain.from_iterable(stages):
+            source.add_final(final, points)
+        for stage, sources in enumerate(stages):
+            if not any(len(source.reaches(points)) for source in sources):
                 continue
-            near = np.unique(np.concatenate([source.reaches(points) for source in sources]))
-            if not len(near):
-                continue
-            for direction in self._directions(stage):
-                for batch, states in self._passing(stage, direction, points, near, state.T, final):
-                    worst[:, batch] = np.maximum(worst[:, batch], fields.deformation(states).max(1))
+            face = self.goafs.faces[stage]
+            for direction in face.directions:
+                extents = np.array([source.extent(direction) for source in sources])
+                cuts = _cuts(extents.min(), np.ptp(extents), sources)
+                mined = np.zeros((fields.COMPONENTS, len(cuts), len(points)))
+                for source in sources:
+                    blocks, places = source.strips(direction, cuts)
+                    mined += blocks.weighted(points, (places < cuts[:, None]).astype(float))
+                yield (states := state.T[:, None] + mined)
+                if face.goes_either_way:
+                    in_line = self.goafs.order_along(stage, direction)
+                    yield final.T[:, None] - states if in_line else states[:, -1:] - mined
             for source in sources:
                 source.add_final(state, points)
-        return worst
-
-    def on_day(self, points: Floats, day: date, limits: Limits) -> Floats:
-        """Knothe's time function. A panel with no start date or no rate has already settled."""
-        total = np.zeros((len(points), fields.COMPONENTS))
-        for stage, sources in enumerate(self._stages):
-            panel = self.goafs.panels[stage]
-            elapsed, duration, c = math.inf, 0.0, 1.0
-            if panel.start and panel.mining.advance_rate:
-                elapsed, (duration, c) = (day - panel.start).days, self._pace(stage, limits)
-            if elapsed >= duration + _SETTLED / c:
-                for source in sources:
-                    source.add_final(total, points)
-            elif elapsed > 0:
-                self._add_unsettled(total, points, stage, elapsed / duration, c * duration)
-        return total.T
+        yield self.final(points)[:, None]
 
     def period(self, limits: Limits) -> tuple[date, date] | None:
         """From the first start until the ground has settled, if any panel is dated."""
-        days = []
-        for stage, panel in enumerate(self.goafs.panels):
-            if panel.start and panel.mining.advance_rate:
-                duration, c = self._pace(stage, limits)
-                length = min(math.ceil(duration + _SETTLED / c), (date.max - panel.start).days)
-                days += [panel.start, panel.start + timedelta(length)]
-        return (min(days), max(days)) if days else None
+        days = [
+            day
+            for face in self.goafs.faces
+            if face.course
+            for day in (math.floor(face.course.days[0]), math.ceil(face.settled_by(limits)))
+        ]
+        return (day_of(min(days)), day_of(max(days))) if days else None
 
-    @cached_property
-    def _at_own_depths(self) -> "Basin":
-        """A face passes at its own panel's depth: a wide goaf's mean would soften a shallow one."""
-        pairs = zip(self.terms, self.goafs.panels, strict=True)
-        own = [terms._replace(depth=panel.seam.depth) for terms, panel in pairs]
-        return self if own == self.terms else Basin(self.goafs, own)
+    def strips_on(self, day: date, limits: Limits, stage: int, source: Source) -> Strips:
+        """A source of this stage as it acts on a day."""
+        face, now = self.goafs.faces[stage], day.toordinal()
+        if not face.course or now >= face.settled_by(limits):
+            blocks = source.strips(face.directions[0], np.empty(0))[0]
+            return blocks, np.ones(len(blocks))
+        c, (first, length) = face.time_factor(limits), face.travel(self.terms[stage].cot_theta)
+        since = max(now - SETTLED / c, face.course.days[0])
+        days = np.linspace(since, max(min(now, face.course.days[-1]), since), _TIME_STRIPS + 1)
+        blocks, places = source.strips(face.directions[0], first + face.share_on(days) * length)
+        return blocks, -np.expm1(-c * np.maximum(now - face.day_at((places - first) / length), 0))
 
-    @cached_property
-    def _stages(self) -> list[list[Source]]:
-        """What the mining of each panel adds."""
-        stages: list[list[Source]] = [[] for _panel in self.terms]
-        for index, terms in enumerate(self.terms):
-            for stage, piece in self.goafs.pieces(index, terms.sides):
-                stages[stage].extend(sources_of(self.goafs, index, terms, piece))
-        return stages
 
-    def _directions(self, stage: int) -> Iterator[Floats]:
-        """Ways that the face may go, the likeliest first."""
-        panel, frame = self.goafs.panels[stage], self.goafs.frames[stage]
-        strike, rise = frame.axes
-        if panel.mining.advance != "unknown":
-            yield {"strike": strike, "back": -strike, "rise": rise, "dip": -rise}[
-                panel.mining.advance
-            ]
-            return
-        box = shapely.get_coordinates(shapely.oriented_envelope(frame.outline))
-        x, v = max(
-            np.diff(box[:3], axis=0), key=lambda side: (round(np.hypot(*side)), abs(side[0]))
-        )
-        side = np.array([x, v * frame.cos_dip]) * np.sign(x if abs(x) > abs(v) else v)
-        longer = side / np.hypot(*side) @ frame.axes
-        ways = [longer]
-        if (isinstance(panel.shape, Rectangle) or panel.seam.dip) and abs(longer @ strike) < 0.99:
-            ways.append(strike)
-        for way in ways:
-            yield way * (self.goafs.order_along(stage, way) or 1)
-
-    def _passing(
-        self,
-        stage: int,
-        direction: Floats,
-        points: Floats,
-        near: Ints,
-        before: Floats,
-        final: Floats,
-    ) -> Iterator[tuple[Ints, Floats]]:
-        """Batches of the `near` points, with their fields (components, faces, points)."""
-        sources = self._stages[stage]
-        extents = np.array([source.extent(direction) for source in sources])
-        step = min(min(source.radii) for source in sources) / _FACES_PER_RADIUS
-        count = min(math.ceil(np.ptp(extents) / step), _MOST_FACES)
-        faces = np.linspace(extents.min(), extents.max(), count + 1)
-        strips = [source.strips(direction, faces) for source in sources]
-        behind = [(blocks, np.searchsorted(places, faces)) for blocks, places in strips if blocks]
-        either_way = self.goafs.panels[stage].mining.advance == "unknown"
-        in_line = self.goafs.order_along(stage, direction)
-
-        for batch in batches(near, len(faces)):
-            mined = np.zeros((fields.COMPONENTS, len(faces), len(batch)))
-            for blocks, counts in behind:
-                mined += blocks.running(points[batch], counts)
-            states = before[:, None, batch] + mined
-            yield batch, states
-            if either_way:
-                # Panels end to end are one long panel, whose reverse starts at its far end.
-                yield batch, final[:, None, batch] - states if in_line else states[:, -1:] - mined
-
-    def _pace(self, stage: int, limits: Limits) -> tuple[float, float]:
-        """The days that mining the panel takes, and Knothe's c."""
-        panel, frame = self.goafs.panels[stage], self.goafs.frames[stage]
-        rate = panel.mining.advance_rate or math.nan
-        way = frame.axes @ next(self._directions(stage)) / (1, frame.cos_dip)
-        length = np.ptp(shapely.get_coordinates(frame.outline) @ way) / np.hypot(*way)
-        c = panel.mining.time_factor or limits["time_factor"] * rate / panel.seam.depth
-        return length / rate, c
-
-    def _add_unsettled(
-        self, total: Floats, points: Floats, stage: int, now: float, c: float
-    ) -> None:
-        """Time, and so `now` and `c`, is in units of the time that mining the panel takes."""
-        frame, direction = self.goafs.frames[stage], next(self._directions(stage))
-        corners = shapely.get_coordinates(frame.outline)
-        along = (frame.projected(corners, self.terms[stage].cot_theta) + frame.origin) @ direction
-        first, length = along.min(), np.ptp(along)
-        times = np.linspace(max(now - _SETTLED / c, 0), min(now, 1), _TIME_STRIPS + 1)
-        for source in self._stages[stage]:
-            blocks, places = source.strips(direction, first + times * length)
-            age = now - np.clip((places - first) / length, 0, 1)
-            shares = -np.expm1(-c * np.maximum(age, 0))
-            if shares.any():
-                for batch in batches(source.reaches(points), len(blocks)):
-                    total[batch] += blocks.total(points[batch], shares).T
+def day_of(ordinal: float) -> date:
+    return date.fromordinal(int(np.clip(ordinal, 1, date.max.toordinal())))
 
 
 def in_parts(
@@ -229,3 +179,20 @@ def in_parts(
         yield Progress(start / max(len(points), 1), text)
         parts.append(evaluate(points[start : start + size]))
     return np.concatenate(parts, axis=-1)
+
+
+def _cuts(first: float, length: float, sources: Sequence[Source]) -> Floats:
+    step = min(min(source.radii) for source in sources) / _STRIPS_PER_RADIUS
+    count = int(np.clip(math.ceil(length / step), _TIME_STRIPS, _MOST_STRIPS))
+    return np.linspace(first, first + length, count + 1)
+
+
+def _knothe(oldest: Floats, newest: Floats, c: float) -> Floats:
+    """The mean of 1 - exp(-c·age) over strips whose two ends have these ages."""
+
+    def integral(age: Floats) -> Floats:
+        age = np.maximum(age, 0)
+        return age + np.expm1(-c * age) / c
+
+    duration = np.maximum(oldest - newest, 1e-3)
+    return (integral(newest + duration) - integral(newest)) / duration

@@ -7,31 +7,31 @@ import shapely
 
 from geoopt_gui.arrays import Floats
 from geoopt_gui.ground.limits import Limits
-from geoopt_gui.ground.panel import Panel
-from geoopt_gui.ground.trough.basin import Basin
+from geoopt_gui.ground.trough.face import Face
 from geoopt_gui.ground.trough.goaf import DRAWING_ERROR, Goafs
-from geoopt_gui.i18n import _, name_list
+from geoopt_gui.ground.trough.readings import Readings
+from geoopt_gui.i18n import _, name_list, prose
 from geoopt_gui.problems import Problem
 
 _DEPTHS_AWAY = 1.5
 _WIDEST_PLAN = 100_000
 
 
-def plan_problems(basin: Basin, limits: Limits) -> list[Problem]:
-    goafs = basin.goafs
-    problems = [problem for panel in goafs.panels for problem in _of_panel(panel, limits)]
-    for index in np.flatnonzero(basin.narrow).tolist():
-        message = _(
-            "The offsets take over half the width of panel {name}, so its trough hangs on s/H. "
-            "Buildings are graded on the worse of the results with and without offsets."
-        )
-        problems.append(Problem("narrow-panel", message.format(name=goafs.panels[index].name)))
+def plan_problems(readings: Readings) -> list[Problem]:
+    goafs, limits = readings.standing, readings.limits
+    problems = [it for face in goafs.faces for it in _of_panel(face, limits)]
+    if readings.narrow:
+        problems.append(_of_narrow_panels(readings))
     for index in range(len(goafs.panels)):
-        problems += _of_neighbours(goafs, index, limits)
+        problems += _of_neighbours(readings, index)
     for group in np.flatnonzero(np.bincount(goafs.group) > 1):
         names = name_list(goafs.panels[k].name for k in np.flatnonzero(goafs.group == group))
-        message = _("Panels {names} form one goaf, so their shared edges have no offset.")
-        problems.append(Problem("one-goaf", message.format(names=names), "notice"))
+        message = _(
+            "Panels {names} form one goaf, so their shared edges have no offset. A pillar of up "
+            "to {width:g} m between them counts as goaf."
+        )
+        text = message.format(names=names, width=limits["crushed_pillar"])
+        problems.append(Problem("one-goaf", text, "notice"))
     if np.ptp(shapely.get_coordinates(goafs.outlines), axis=0).max() > _WIDEST_PLAN:
         message = _(
             "The panels lie over 100 km apart. Check for swapped north and east, or for a zone "
@@ -66,21 +66,27 @@ def why_far(goafs: Goafs, points: Floats) -> str:
     return cause.format(distance=distance)
 
 
-def building_problems(goafs: Goafs, points: Floats) -> list[Problem]:
-    if not len(points) or not (cause := why_far(goafs, points)):
-        return []
-    message = _("Every building is far from every panel. {cause}").format(cause=cause)
-    return [Problem("buildings-far", message)]
+def _of_narrow_panels(readings: Readings) -> Problem:
+    names = name_list(readings.standing.panels[index].name for index in readings.narrow)
+    cause = _("The two offsets take over half the width of {names}, so the trough hangs on s/H.")
+    outcome = {
+        "both": _("Every result is the worse of those with and without offsets."),
+        "kept": _("You chose to keep the offsets, wherever they leave something of the goaf."),
+        "dropped": _("You chose to leave the offsets out."),
+    }[readings.doubts.offsets]
+    return Problem("narrow-panel", prose([cause.format(names=names), outcome]))
 
 
-def _of_panel(panel: Panel, limits: Limits) -> Iterator[Problem]:
+def _of_panel(face: Face, limits: Limits) -> Iterator[Problem]:
+    panel, frame = face.panel, face.frame
     seam, theta, name = panel.seam, panel.parameters.theta, panel.name
-    if (ratio := seam.depth / seam.thickness) < limits["least_depth_ratio"]:
+    cover = frame.depth(frame.outline.bounds[3])
+    if (ratio := cover / seam.thickness) < limits["least_depth_ratio"]:
         message = _(
-            "Panel {name} lies only {ratio:.0f} times its thickness deep. Steps, cracks or pits "
-            "may form, which a smooth trough does not show."
+            "The least cover over panel {name} is {cover:.0f} m, only {ratio:.0f} times its "
+            "thickness. Steps, cracks or pits may form, which a smooth trough does not show."
         )
-        yield Problem("shallow", message.format(name=name, ratio=ratio))
+        yield Problem("shallow", message.format(name=name, cover=cover, ratio=ratio))
     if seam.dip > limits["steepest_dip"]:
         message = _(
             "Panel {name} dips more than {limit:g}°, where the method may not hold "
@@ -99,10 +105,10 @@ def _of_panel(panel: Panel, limits: Limits) -> Iterator[Problem]:
             "unusual-theta",
             message.format(name=name, theta=theta, dip=seam.dip, usual=usual, shift=shift),
         )
-    if panel.source == "assumed":
+    if panel.stand_ins:
         message = _("Panel {name} still has stand-in values. Check them, then confirm them.")
         yield Problem("assumed-values", message.format(name=name))
-    if bool(panel.start) != bool(panel.mining.advance_rate):
+    if not face.course and (panel.first_day or panel.mining.advance_rate):
         message = _("Panel {name} needs both a start date and an advance rate to be shown in time.")
         yield Problem("half-dated", message.format(name=name), "notice")
 
@@ -111,20 +117,27 @@ def usual_theta(dip: float, limits: Limits) -> float:
     return 90 - limits["theta_slope"] * dip
 
 
-def _of_neighbours(goafs: Goafs, index: int, limits: Limits) -> Iterator[Problem]:
+def _of_neighbours(readings: Readings, index: int) -> Iterator[Problem]:
     """At most one problem of each kind, however many panels are near."""
     found = {}
-    for other in goafs.earlier_within(index, limits["narrow_pillar"]):
-        if problem := _of_pair(goafs, other, index, limits):
+    for other in readings.standing.earlier_within(index, readings.limits["narrow_pillar"]):
+        if problem := _of_pair(readings, other, index):
             found[problem.code] = problem
     return iter(found.values())
 
 
-def _of_pair(goafs: Goafs, first: int, second: int, limits: Limits) -> Problem | None:
+def _of_pair(readings: Readings, first: int, second: int) -> Problem | None:
+    goafs, limits = readings.standing, readings.limits
     earlier, later = goafs.panels[first], goafs.panels[second]
     names = {"earlier": earlier.name, "later": later.name}
     one, other = goafs.outlines[first], goafs.outlines[second]
-    if not (one & other).buffer(-DRAWING_ERROR / 2).is_empty:
+    if goafs.overlap(first, second):
+        if goafs.is_same_coal(first, second):
+            message = _(
+                "Panels {earlier} and {later} claim the same {area:,.0f} m² of coal, which is "
+                "mined once. If they are two slices or two seams, name those."
+            )
+            return Problem("mined-once", message.format(area=(one & other).area, **names))
         before, after = earlier.parameters, later.parameters
         if after.q > before.q or after.tan_beta > before.tan_beta:
             message = _(
@@ -143,11 +156,17 @@ def _of_pair(goafs: Goafs, first: int, second: int, limits: Limits) -> Problem |
     ):
         return None
     if goafs.in_one_seam(first, second):
-        message = _(
-            "The {gap:.0f} m pillar between {earlier} and {later} is taken to stand. If it may be "
-            "crushed, enter its width as the crushed pillar of {later}."
-        )
-        return Problem("narrow-pillar", message.format(gap=gap, **names), "notice")
+        if not readings.has_doubtful_pillars:
+            return None
+        cause = _("The {gap:.0f} m pillar between {earlier} and {later} may stand or be crushed.")
+        outcome = {
+            "both": _("Every result is the worse of the two, until you say which holds."),
+            "standing": _("You chose that it stands."),
+            "crushed": _("You chose that it is crushed."),
+        }[readings.doubts.pillars]
+        text = prose([cause.format(gap=gap, **names), outcome])
+        is_open = readings.doubts.pillars == "both"
+        return Problem("narrow-pillar", text, "warning" if is_open else "notice")
     if gap <= DRAWING_ERROR:
         message = _(
             "Panels {earlier} and {later} touch in plan but not in depth, so both keep their "

@@ -1,19 +1,21 @@
 """The largest values and where they lie, found apart from any grid's cell size."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
 import numpy as np
 
 from geoopt_gui.arrays import Floats
 from geoopt_gui.ground.trough import fields
-from geoopt_gui.ground.trough.basin import Basin
+from geoopt_gui.ground.trough.sources import Source
 from geoopt_gui.i18n import N_
 
 Evaluate = Callable[[Floats], Floats]
 
 
 class Sought(NamedTuple):
+    """One of the extremes that are looked for."""
+
     label: str
     quantity: str
     sign: int
@@ -34,31 +36,53 @@ _AROUND = np.stack(np.meshgrid(*[np.linspace(-1, 1, 7)] * 2), axis=-1).reshape(-
 
 
 class Extreme(NamedTuple):
+    """A largest value, where it lies, and the place among the readings of the one that gives it."""
+
     value: float
     east: float
     north: float
+    reading: int = 0
 
 
 def extremes(
-    basin: Basin,
+    sources: Sequence[Source],
     evaluate: Evaluate,
     azimuth: float | None = None,
-    known: tuple[Floats, Floats] | None = None,
+    roughly: Evaluate | None = None,
+    also: Floats | None = None,
 ) -> dict[str, Extreme]:
-    """Close in on the best of likely places, and of `known` points with their fields."""
-    points = _likely_places(basin)
-    found = evaluate(points)
-    if known:
-        points, found = np.vstack([points, known[0]]), np.hstack([found, known[1]])
-    best = points[_scores(found, azimuth)[1].argmax(axis=1)]
+    """Close in on the best of the likely places around `sources`, and of the points in `also`.
+
+    `roughly` is a quicker stand-in for `evaluate`, which then gives only the last digits.
+    """
+    roughly = roughly or evaluate
+    points = np.vstack([*_likely_places(sources), *(() if also is None else [also])])
+    found = roughly(points)
+    best = likeliest_points(points, found, azimuth)
     each = np.arange(len(SOUGHT))
-    reach = max(source.radius for source in basin.sources) / 4
+    reach = max(source.radius for source in sources) / 4
     for zoom in range(_ZOOMS):
         around = best[:, None] + _AROUND * reach / 3**zoom
-        found = evaluate(around.reshape(-1, 2)).reshape(-1, *around.shape[:2])
+        found = (evaluate if zoom == _ZOOMS - 1 else roughly)(around.reshape(-1, 2))
+        found = found.reshape(-1, *around.shape[:2])
         values, scores = (it[each, each] for it in _scores(found, azimuth))
         best, value = around[each, scores.argmax(axis=1)], values[each, scores.argmax(axis=1)]
     return {key: Extreme(value[k].item(), *best[k].tolist()) for k, key in enumerate(SOUGHT)}
+
+
+def likeliest_points(points: Floats, found: Floats, azimuth: float | None) -> Floats:
+    """The best of these points for each of `SOUGHT`."""
+    return points[_scores(found, azimuth)[1].argmax(axis=1)]
+
+
+def worse_extremes(each: Sequence[dict[str, Extreme]]) -> dict[str, Extreme]:
+    """From those of each reading, in order."""
+    worse = {}
+    for key, (_label, _quantity, sign) in SOUGHT.items():
+        values = np.array([found[key].value for found in each])
+        reading = int(np.argmax(sign * values if sign else abs(values)))
+        worse[key] = each[reading][key]._replace(reading=reading)
+    return worse
 
 
 def _scores(found: Floats, azimuth: float | None) -> tuple[Floats, Floats]:
@@ -73,10 +97,10 @@ def _scores(found: Floats, azimuth: float | None) -> tuple[Floats, Floats]:
     return np.array(values), np.array(scores)
 
 
-def _likely_places(basin: Basin) -> Floats:
+def _likely_places(sources: Sequence[Source]) -> list[Floats]:
     """Tilt peaks over an edge, strain and curvature 0.4 r to either side, and W further in."""
     places = []
-    for source in basin.sources:
+    for source in sources:
         runs = source.ends - source.starts
         lengths = np.hypot(*runs.T)
         ends = np.cumsum(lengths)
@@ -88,4 +112,4 @@ def _likely_places(basin: Basin) -> Floats:
         inward = tangent[:, ::-1] * (-1, 1) * source.radius
         places += [on_edge + share * inward for share in (-0.4, 0, 0.4, 0.8)]
         places.append(source.origin + source.starts.mean(axis=0, keepdims=True))
-    return np.vstack(places)
+    return places

@@ -7,7 +7,7 @@ W; tilt x, y; curvature xx, yy, xy; horizontal movement x, y; strain xx, yy, xy.
 import math
 from collections.abc import Callable
 from numbers import Real
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -19,10 +19,14 @@ COMPONENTS = 11
 W, TILT, CURVATURE, MOVEMENT, STRAIN = 0, slice(1, 3), slice(3, 6), slice(6, 8), slice(8, 11)
 DEFORMATIONS = ("strain", "curvature", "tilt")
 
-Reading = Callable[[Floats], Floats]
+PEAKS = ("tension", "compression", "convex", "concave", "tilt")
+
+_Reduce = Callable[[Floats], Floats]
 
 
 class Quantity(NamedTuple):
+    """How a result is named and written."""
+
     label: str
     unit: str
     decimals: int
@@ -34,10 +38,10 @@ class Quantity(NamedTuple):
 
 QUANTITIES = {
     "W": Quantity(N_("Subsidence W"), "mm", 0),
-    "tilt": Quantity(N_("Tilt"), "mm/m", 2),
-    "curvature": Quantity(N_("Curvature"), "10⁻³/m", 3),
+    "tilt": Quantity(N_("Tilt i"), "mm/m", 2),
+    "curvature": Quantity(N_("Curvature K"), "10⁻³/m", 3),
     "U": Quantity(N_("Horizontal movement U"), "mm", 0),
-    "strain": Quantity(N_("Strain"), "mm/m", 2),
+    "strain": Quantity(N_("Strain ε"), "mm/m", 2),
 }
 ALL_QUANTITIES = QUANTITIES | {
     "strain_max": Quantity(N_("Greater principal strain"), "mm/m", 2),
@@ -98,12 +102,8 @@ def quantities(fields: Floats, azimuth: float | None = None) -> dict[str, Floats
     """The five quantities along an azimuth or, with None, of largest size with the sign kept."""
     if azimuth is None:
         return _read(fields, _length, _largest_principal)
-    east, north = heading(azimuth)
-    return _read(
-        fields,
-        lambda v: v[0] * east + v[1] * north,
-        lambda t: t[0] * east**2 + t[1] * north**2 + 2 * t[2] * east * north,
-    )
+    way = heading(azimuth)
+    return _read(fields, lambda vector: along(vector, way), lambda it: tensor_along(it, way))
 
 
 def all_quantities(fields: Floats, azimuth: float | None) -> dict[str, Floats]:
@@ -119,13 +119,28 @@ def principal_values(fields: Floats) -> dict[str, Floats]:
     return values
 
 
-def deformation(fields: Floats) -> Floats:
-    """The sizes that damage depends on, stacked in the order of `DEFORMATIONS`."""
+def peaks(fields: Any) -> list[Any]:
+    """The sizes that damage depends on, in the order of `PEAKS`. A tension under 0 is none."""
     circles = (_mohr_circle(fields[part]) for part in (STRAIN, CURVATURE))
-    return np.stack([*(abs(centre) + radius for centre, radius in circles), _length(fields[TILT])])
+    sizes = [size for centre, radius in circles for size in (radius + centre, radius - centre)]
+    return [*sizes, _length(fields[TILT])]
 
 
-def _read(fields: Floats, vector: Reading, tensor: Reading) -> dict[str, Floats]:
+def deformation(sizes: Any) -> Floats:
+    """From `PEAKS` to `DEFORMATIONS`, which have no sign."""
+    tension, compression, convex, concave, tilt = sizes
+    return np.stack([np.maximum(tension, compression), np.maximum(convex, concave), tilt])
+
+
+def along(vector: Any, way: Any) -> Any:
+    return vector[0] * way[0] + vector[1] * way[1]
+
+
+def tensor_along(tensor: Any, way: Any) -> Any:
+    return tensor[0] * way[0] ** 2 + tensor[1] * way[1] ** 2 + 2 * tensor[2] * way[0] * way[1]
+
+
+def _read(fields: Floats, vector: _Reduce, tensor: _Reduce) -> dict[str, Floats]:
     return {
         "W": fields[W],
         "tilt": vector(fields[TILT]),

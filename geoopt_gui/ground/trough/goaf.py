@@ -2,17 +2,18 @@
 
 from collections.abc import Iterator, Sequence
 from datetime import date
-from functools import cache, lru_cache
+from functools import cache, cached_property, lru_cache, partial
 
 import numpy as np
 import shapely
 from shapely import Geometry
 
 from geoopt_gui.arrays import Floats
-from geoopt_gui.ground.limits import MOST_CORNERS, MOST_PANELS, refuse_over
+from geoopt_gui.ground.limits import MOST_CORNERS, MOST_PANELS, refuse_over, shipped_limits
 from geoopt_gui.ground.panel import Panel, Rectangle
 from geoopt_gui.ground.seam import frame_of
-from geoopt_gui.ground.shapes import closed, common, grown, inset, less, merged
+from geoopt_gui.ground.shapes import closed, common, grown, inset, less, merged, polygons_in
+from geoopt_gui.ground.trough.face import Face, face_of
 from geoopt_gui.i18n import _
 from geoopt_gui.problems import ProblemError
 
@@ -28,20 +29,27 @@ _WIDEST_WEDGE = 5.0
 """Panels that touch may gape by so many metres further on, as a rounded azimuth makes them."""
 
 _SLIGHT_OVERLAP = 0.25
+_NEXT_SLICE = (0.75, 2.0)
+"""How many thicknesses apart the depths of two slices of one seam lie."""
+
 _SEAL = 0.01
 
 
 class Goafs:
-    """All that does not depend on the parameters. `panels` are in the order of mining."""
+    """The mined-out ground of a plan: all that does not depend on the parameters.
 
-    def __init__(self, panels: Sequence[Panel]) -> None:
+    `panels` are in the order of mining. A pillar up to `crushed` metres wide counts as goaf.
+    """
+
+    def __init__(self, panels: Sequence[Panel], crushed: float | None = None) -> None:
         if not panels:
             raise ProblemError("no-panels", _("There are no panels."))
         refuse_over(len(panels), MOST_PANELS, _("panels"))
         corners = sum(len(it.shape) for it in panels if not isinstance(it.shape, Rectangle))
         refuse_over(corners, MOST_CORNERS, _("polygon corners"))
 
-        self.panels = sorted(panels, key=lambda panel: panel.start or date.min)
+        self.panels = sorted(panels, key=lambda panel: panel.first_day or date.min)
+        self._crushed = shipped_limits()["crushed_pillar"] if crushed is None else crushed
         self.frames = [frame_of(panel) for panel in self.panels]
         self.outlines = [frame.to_plan(frame.outline) for frame in self.frames]
         self._tree = shapely.STRtree(self.outlines)
@@ -49,23 +57,68 @@ class Goafs:
         self.group = np.arange(len(panels))
         self.adjoining: list[list[int]] = [[] for _panel in panels]
         self._cells = [frame.outline for frame in self.frames]
+        self._spans = [cell.bounds[1::2] for cell in self._cells]
         for index in range(len(panels)):
             self._join_to_earlier(index)
         self.depths, self.plane_spans = zip(*map(self._plane_of, range(len(panels))), strict=True)
         self._goaf = cache(self._goaf_of)
         self.area = lru_cache(4 * len(panels) + 32)(self._area)
+        self.is_narrow = lru_cache(4 * len(panels) + 32)(self._is_narrow)
+
+    @cached_property
+    def faces(self) -> list[Face]:
+        return [
+            face_of(panel, frame, partial(self.order_along, index))
+            for index, (panel, frame) in enumerate(zip(self.panels, self.frames, strict=True))
+        ]
+
+    @cached_property
+    def deepest(self) -> Floats:
+        """The depth of each panel's lower edge, or of its plane's in a wider goaf."""
+        pairs = zip(self.frames, self.plane_spans, strict=True)
+        return np.array([frame.depth(span[0]) for frame, span in pairs])
+
+    @property
+    def goaf_area(self) -> float:
+        return sum(cell.area for cell in self._cells)
+
+    def has_vanished(self, index: int, sides: Sides) -> bool:
+        """Whether such offsets leave nothing of the panel's whole goaf."""
+        mates = np.flatnonzero(self.group == self.group[index]).tolist()
+        return not any(polygons_in(self.area(k, sides)) for k in (index, *mates))
+
+    def overlap(self, first: int, second: int) -> float:
+        """The share of the smaller panel that the other covers in plan, beyond drawing errors."""
+        one, other = self.outlines[first], self.outlines[second]
+        shared = one & other
+        if shared.area < 1 or shared.buffer(-DRAWING_ERROR / 2).is_empty:
+            return 0
+        return shared.area / min(one.area, other.area)
+
+    def is_same_coal(self, first: int, second: int) -> bool:
+        """Whether two panels that overlap in plan would mine the same coal there."""
+        if not self.in_one_seam(first, second):
+            return False
+        one, other = self.panels[first], self.panels[second]
+        shallower, deeper = sorted(self._depths_where_nearest(first, second))
+        apart = (deeper - shallower) / ((one.seam.thickness + other.seam.thickness) / 2)
+        is_named = bool(one.seam_name and other.seam_name)
+        if self.overlap(first, second) < _SLIGHT_OVERLAP:
+            return is_named or apart < 1 or deeper - shallower <= _SAME_PLANE * deeper
+        # One that lies right under the other is its next slice, whether or not it says so.
+        return apart < _NEXT_SLICE[0] or (is_named and apart > _NEXT_SLICE[1])
 
     def earlier_within(self, index: int, distance: float) -> list[int]:
         return [other for other in self._within(index, distance) if other < index]
 
     def in_one_seam(self, first: int, second: int) -> bool:
-        """Whether two panels lie at about one depth where they are nearest."""
-        nearest = shapely.shortest_line(self.outlines[first], self.outlines[second]).coords
-        one, other = (
-            self.frames[index].depth_under(np.array(end))
-            for index, end in zip((first, second), nearest, strict=True)
-        )
-        return abs(one - other) <= _SAME_SEAM * max(one, other)
+        """Whether two panels lie at about one depth, and name no different seams or slices."""
+        for key in ("seam_name", "slice_name"):
+            names = [getattr(self.panels[index], key) for index in (first, second)]
+            if all(names) and names[0] != names[1]:
+                return False
+        shallower, deeper = sorted(self._depths_where_nearest(first, second))
+        return deeper - shallower <= _SAME_SEAM * deeper
 
     def pillar_between(self, first: int, second: int, widest: float) -> float:
         """The mean width of a strip of coal that stands between two panels of one goaf, or 0."""
@@ -86,7 +139,7 @@ class Goafs:
 
     def span(self, index: int) -> tuple[float, float]:
         """The lowest and highest v of the panel, with any pillar that was crushed beside it."""
-        return self._cells[index].bounds[1::2]
+        return self._spans[index]
 
     def pieces(self, index: int, sides: Sides) -> Iterator[tuple[int, Geometry]]:
         """The computing area in parts, each with the panel whose mining adds it.
@@ -102,12 +155,23 @@ class Goafs:
             before = merged(before, so_far)
         yield members[-1], whole if before.is_empty else less(whole, before)
 
-    def is_narrow(self, index: int, sides: Sides) -> bool:
+    def _is_narrow(self, index: int, sides: Sides) -> bool:
         """Whether the offsets take over half the goaf's width on a good part of this panel."""
         doubled = tuple(2 * max(side, 0) - _SEAL for side in sides)
+        if max(doubled) <= 0:
+            return False
         core = inset(self._goaf(index, self._members(index, doubled, 2)), doubled)
         wide = common(inset(core, [-side for side in doubled]), self._cells[index])
         return wide.area < 0.95 * self._cells[index].area
+
+    def _depths_where_nearest(self, first: int, second: int) -> list[float]:
+        one, other = self.outlines[first], self.outlines[second]
+        shared = one & other
+        ends = shapely.shortest_line(one, other).coords
+        if shared.area:
+            ends = [shared.centroid.coords[0]] * 2
+        pairs = zip((first, second), ends, strict=True)
+        return [self.frames[index].depth_under(np.array(end)) for index, end in pairs]
 
     def _plane_of(self, index: int) -> tuple[float, tuple[float, float]]:
         """The mean depth, and the lowest and highest v, of its goaf's panels in its plane.
@@ -164,15 +228,14 @@ class Goafs:
 
     def _gap(self, *indices: int) -> float:
         crushed = (self.panels[index].mining.crushed_pillar for index in indices)
-        return max(DRAWING_ERROR, *crushed) + _SEAL
+        return max(DRAWING_ERROR, self._crushed, *crushed) + _SEAL
 
     def _joins(self, first: int, second: int) -> bool:
-        one, other = self.outlines[first], self.outlines[second]
-        return (
-            one.distance(other) <= self._gap(first, second)
-            and (one & other).area < _SLIGHT_OVERLAP * min(one.area, other.area)
-            and self.in_one_seam(first, second)
-        )
+        if self.outlines[first].distance(self.outlines[second]) > self._gap(first, second):
+            return False
+        if self.overlap(first, second) < _SLIGHT_OVERLAP:
+            return self.in_one_seam(first, second)
+        return self.is_same_coal(first, second)
 
     def _join_to_earlier(self, index: int) -> None:
         """Give the panel the gaps between it and the goaf that it adjoins."""
@@ -190,3 +253,20 @@ class Goafs:
         filling = common(less(closed([own, *others], gap), merged(own, *others)), grown(own, gap))
         if filling.area > _SEAL * own.length / 10:
             self._cells[index] = closed([own, filling], _SEAL)
+            self._spans[index] = self._cells[index].bounds[1::2]
+        for other in joined:
+            self._mine_once(other, index)
+
+    def _mine_once(self, earlier: int, later: int) -> None:
+        """Coal that two panels claim goes to the earlier, unless the later makes it sink more."""
+        own = self._cells[later]
+        if common(own, self._cell_seen_from(later, earlier)).area <= _SEAL * own.length / 10:
+            return
+        if self.overlap(earlier, later) and not self.is_same_coal(earlier, later):
+            return
+        depths = [
+            it.seam.thickness * it.parameters.q
+            for it in map(self.panels.__getitem__, (earlier, later))
+        ]
+        loser, winner = (earlier, later) if depths[1] > depths[0] else (later, earlier)
+        self._cells[loser] = less(self._cells[loser], self._cell_seen_from(loser, winner))

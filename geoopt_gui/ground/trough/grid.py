@@ -1,6 +1,7 @@
 """The trough on a regular grid: its contours, and the land between them."""
 
 import math
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import contourpy
@@ -8,7 +9,7 @@ import numpy as np
 
 from geoopt_gui.arrays import Floats
 from geoopt_gui.ground.limits import MOST_POINTS, refuse_over
-from geoopt_gui.ground.trough.basin import Basin
+from geoopt_gui.ground.trough.sources import Source
 from geoopt_gui.i18n import _
 from geoopt_gui.problems import ProblemError
 
@@ -59,24 +60,24 @@ class Grid:
         return area
 
 
-def extent_along(basin: Basin, direction: Floats) -> tuple[float, float]:
+def extent_along(sources: Sequence[Source], direction: Floats) -> tuple[float, float]:
     """How far the ground moves enough to matter."""
     ends = [
         np.add(source.extent(direction), np.array([-1, 1]) * _MARGIN_RADII * max(source.radii))
-        for source in basin.sources
+        for source in sources
     ]
     return np.min(ends), np.max(ends)
 
 
-def smallest_radius(basin: Basin) -> float:
-    return min(min(source.radii) for source in basin.sources)
+def smallest_radius(sources: Sequence[Source]) -> float:
+    return min(min(source.radii) for source in sources)
 
 
-def grid_over(basin: Basin, cell: float | None = None) -> Grid:
-    low, high = np.transpose([extent_along(basin, direction) for direction in np.eye(2)])
+def grid_over(sources: Sequence[Source], cell: float | None = None) -> Grid:
+    low, high = np.transpose([extent_along(sources, direction) for direction in np.eye(2)])
     if cell is None:
         area, length = np.prod(high - low), max(high - low)
-        wanted = min(math.sqrt(area / _USUAL_POINTS), smallest_radius(basin) / 10)
+        wanted = min(math.sqrt(area / _USUAL_POINTS), smallest_radius(sources) / 10)
         cell = _round_up(max(wanted, math.sqrt(area / _DENSE_POINTS), length / 4000))
     elif not 0.01 <= cell <= 1000:
         raise ProblemError("bad-cell", _("The cell size must be from 0.01 to 1,000 m."))
@@ -86,16 +87,17 @@ def grid_over(basin: Basin, cell: float | None = None) -> Grid:
     return Grid(east, north, cell)
 
 
-def contour_levels(key: str, values: Floats, affected: float) -> Floats:
-    """Round values within the range. Subsidence starts at the line that bounds affected land."""
-    largest = abs(values).max()
-    if largest < 1e-9:
+def round_levels(values: Floats) -> Floats:
+    """About ten round values within the range."""
+    largest = float(abs(values).max())
+    if largest < 1e-6:
         return np.empty(0)
     step = _round_up(largest / (10 if values.min() > -largest / 10 else 6))
-    levels = np.round(np.arange(-10, 11) * step, 12)
-    if key == "W":
-        levels = np.append(affected, levels[levels > affected])
-    return levels[(levels != 0) & (levels > values.min()) & (levels < values.max())]
+    return levels_within(np.round(np.arange(-10, 11) * step, 12), values)
+
+
+def levels_within(levels: Floats, values: Floats) -> Floats:
+    return np.unique(levels[(levels != 0) & (levels > values.min()) & (levels < values.max())])
 
 
 def _round_up(value: float) -> float:

@@ -2,10 +2,10 @@
 
 import math
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import pairwise
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 import numpy as np
 import shapely
@@ -20,6 +20,9 @@ from geoopt_gui.ground.trough.goaf import Goafs, Sides
 _CACHE_SIZED = 16_384
 _DEPTH_STEP = 1.04
 _TREADS_PER_RADIUS = 20
+
+OffsetRule = Literal["kept", "dropped", "settled"]
+"""Offsets stay; a narrow panel loses them; or a goaf loses them only if they leave none of it."""
 
 
 class Terms(NamedTuple):
@@ -53,6 +56,13 @@ def terms_of(goafs: Goafs, index: int, values: Floats | None = None) -> Terms:
     return Terms(q, b, tan_beta, theta, tuple(sides), depth)
 
 
+def terms_under(rule: OffsetRule, goafs: Goafs, index: int, terms: Terms) -> Terms:
+    if rule == "kept":
+        return terms
+    is_lost = goafs.is_narrow if rule == "dropped" else goafs.has_vanished
+    return terms.without_offsets() if is_lost(index, terms.sides) else terms
+
+
 def batches(indices: Ints, work_each: int) -> Iterator[Ints]:
     """Few enough points at a time for their intermediate arrays to stay in the cache."""
     size = max(_CACHE_SIZED // max(work_each, 1), 8)
@@ -76,12 +86,9 @@ class Blocks:
         each = self._each(points)
         return self.to_grid @ (each.sum(axis=1) if shares is None else shares @ each)
 
-    def running(self, points: Floats, counts: Ints) -> Floats:
-        """(components, counts, points) of the first so many rectangles."""
-        sums = np.zeros((len(self) + 1, fields.COMPONENTS, len(points)))
-        # Many small products: one large one would wait for BLAS's threads on a busy machine.
-        np.cumsum(self.to_grid @ self._each(points).swapaxes(0, 1), axis=0, out=sums[1:])
-        return sums[counts].swapaxes(0, 1)
+    def weighted(self, points: Floats, shares: Floats) -> Floats:
+        """(components, states, points), from `shares` of (states, rectangles)."""
+        return np.tensordot(self.to_grid, shares @ self._each(points), 1)
 
     def _each(self, points: Floats) -> Floats:
         return kernels.rectangles(self.sides, self.radii, self.axes @ (points - self.origin).T)
@@ -89,7 +96,7 @@ class Blocks:
 
 @dataclass(frozen=True, eq=False)
 class Source:
-    """Edges are in grid axes from `origin`.
+    """A piece of goaf with one influence radius. Edges are in grid axes from `origin`.
 
     A rectangular panel follows the rectangle formula, in which r differs between the lower and the
     upper edge: `dip_radii` then holds those edges' places toward the rise, and their r.
@@ -103,6 +110,11 @@ class Source:
     terms: Terms
     radius: float
     dip_radii: tuple[Floats, Floats] | None
+    own_radius: float
+
+    def at_own_depth(self) -> "Source":
+        """A face passes at its own panel's depth: a wide goaf's mean would soften a shallow one."""
+        return self if self.own_radius == self.radius else replace(self, radius=self.own_radius)
 
     @property
     def radii(self) -> list[float]:
@@ -190,7 +202,15 @@ def sources_of(goafs: Goafs, index: int, terms: Terms, area: Geometry) -> Iterat
                 terms,
                 radius,
                 dip_radii,
+                radius if dip_radii is None else panel.seam.depth / terms.tan_beta,
             )
+
+
+def sources_by_stage(goafs: Goafs, index: int, terms: Terms) -> dict[int, list[Source]]:
+    """A panel's sources, by the panel whose mining adds them."""
+    pieces = goafs.pieces(index, terms.sides)
+    found = {stage: list(sources_of(goafs, index, terms, piece)) for stage, piece in pieces}
+    return {stage: sources for stage, sources in found.items() if sources}
 
 
 def _depth_bands(goafs: Goafs, index: int, area: Geometry) -> Iterator[tuple[Geometry, float]]:

@@ -1,20 +1,25 @@
 """Other troughs that the uncertain parameters allow."""
 
-from collections.abc import Iterator
+from functools import partial
 
 import numpy as np
 
 from geoopt_gui.arrays import Floats
 from geoopt_gui.ground.panel import PARAMETERS, Panel, Parameters
 from geoopt_gui.ground.trough.basin import Basin
-from geoopt_gui.ground.trough.sources import terms_of, values_of
+from geoopt_gui.ground.trough.ensemble import Ensemble, OffsetLevels
+from geoopt_gui.ground.trough.goaf import Goafs
+from geoopt_gui.ground.trough.readings import Readings
+from geoopt_gui.ground.trough.sources import OffsetRule, terms_of, terms_under, values_of
 
 SAMPLES = 200
 BAND = (0.05, 0.95)
+_OFFSET_LEVELS = 20
 
 
-def is_uncertain(panel: Panel) -> bool:
-    return panel.residuals is not None or any(dict(panel.ranges).values())
+def is_uncertain(readings: Readings) -> bool:
+    panels = readings.standing.panels
+    return any(it.residuals is not None or any(dict(it.ranges).values()) for it in panels)
 
 
 def sampled_values(panel: Panel, count: int = SAMPLES) -> Floats:
@@ -33,12 +38,35 @@ def sampled_values(panel: Panel, count: int = SAMPLES) -> Floats:
     return np.clip(values, low, high)
 
 
-def sampled_basins(basin: Basin, count: int = SAMPLES) -> Iterator[Basin]:
-    """A goaf that a sample's offsets leave nothing of loses its offsets, not its trough."""
-    goafs = basin.goafs
-    for rows in zip(*(sampled_values(panel, count) for panel in goafs.panels), strict=True):
-        sample = Basin(goafs, [terms_of(goafs, index, row) for index, row in enumerate(rows)])
-        yield sample.without_offsets(sample.vanished)
+def sampled_readings(readings: Readings) -> list[Ensemble]:
+    """Each reading in every sample. A sample's offsets may make a panel narrow that was not."""
+    ensembles = []
+    for goafs in readings.states.values():
+        values = np.array([sampled_values(panel) for panel in goafs.panels])
+        basin = Basin(goafs, [terms_of(goafs, index) for index in range(len(values))])
+        widest = [terms_of(goafs, index, rows.max(axis=0)) for index, rows in enumerate(values)]
+        may_be_narrow = [goafs.is_narrow(index, it.sides) for index, it in enumerate(widest)]
+        for rule in readings.rules(any(may_be_narrow)):
+            offsets_of = partial(_offsets, goafs, values, rule, may_be_narrow)
+            ensembles.append(Ensemble(basin, values, offsets_of))
+    return ensembles
+
+
+def _offsets(
+    goafs: Goafs, values: Floats, rule: OffsetRule, may_be_narrow: list[bool], index: int
+) -> OffsetLevels:
+    """Samples with nearly the same offsets share them, in groups of equal size."""
+    column = PARAMETERS.index("s_over_H")
+    drawn, own = values[index, :, column].copy(), values_of(goafs.panels[index])
+    if len(np.unique(drawn)) > _OFFSET_LEVELS:
+        for group in np.array_split(np.argsort(drawn), _OFFSET_LEVELS):
+            drawn[group] = np.median(drawn[group])
+    distinct, level = np.unique(drawn, return_inverse=True)
+    levels = []
+    for own[column] in distinct:
+        terms = terms_of(goafs, index, own)
+        levels.append(terms_under(rule, goafs, index, terms) if may_be_narrow[index] else terms)
+    return OffsetLevels(levels, level)
 
 
 def _whole_rows(residuals: Floats, count: int, random: np.random.Generator) -> Floats:

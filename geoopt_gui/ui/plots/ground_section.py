@@ -17,7 +17,7 @@ READINGS = (SUBSIDENCE, *MOVEMENTS)
 
 
 class SectionPlot(Plot):
-    """Subsidence is drawn downward."""
+    """One quantity along a section, with subsidence drawn downward."""
 
     def show_section(self, section: Section, key: str, legend: bool = True) -> None:
         self.reset()
@@ -36,9 +36,9 @@ class SectionPlot(Plot):
             self.add_to_legend(
                 pg.BarGraphItem(x=[], height=[], width=0, brush=shade), _("90 % band")
             )
-        if section.without_offsets:
-            line = self.add_line(distances, section.without_offsets[key], 1, _("Without offsets"))
-            line.setPen(series_colour(1), width=2, style=Qt.PenStyle.DashLine)
+        for series, (title, profiles) in enumerate(section.by_reading.items(), 1):
+            line = self.add_line(distances, profiles[key], series, title)
+            line.setPen(series_colour(series), width=1.5, style=Qt.PenStyle.DashLine)
         self.legend.setOffset((-4, -4) if key == "W" else (-4, 4))
         self.legend.setVisible(legend and bool(self.legend.items))
 

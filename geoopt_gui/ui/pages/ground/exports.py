@@ -40,12 +40,12 @@ def export_button(
     widget = button(_("Export"), lambda: None)
     menu = QMenu(widget)
     menu.addAction(
-        _("Contours and panels as DXF…"),
+        _("Contours, zones and objects as DXF…"),
         lambda: export(f"{_('DXF drawings')} (*.dxf)", ".dxf", _write_drawing),
     )
     menu.addAction(_("The map's grid as an ESRI ASCII raster…"), export_raster)
     menu.addAction(
-        _("Points and sections as Excel…"),
+        _("All tables as Excel…"),
         lambda: export(dialogs.workbook_filter(), ".xlsx", write_ground_workbook),
     )
     widget.setMenu(menu)

@@ -5,22 +5,24 @@ from functools import partial
 from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QGridLayout
 
-from geoopt_gui.export.ground import tables
 from geoopt_gui.ground.assessment import Assessment
 from geoopt_gui.ground.trough.fields import QUANTITIES
 from geoopt_gui.ground.trough.sections import TITLES, line_azimuth
 from geoopt_gui.i18n import _
-from geoopt_gui.ui.pages.ground.tabs import Tab, section_key, show_table
+from geoopt_gui.ui.pages.ground.tabs import Tab, show_listing
 from geoopt_gui.ui.plots.ground_section import SectionPlot
 from geoopt_gui.ui.widgets.controls import Choice
 from geoopt_gui.ui.widgets.layout import STRETCH, Card, column, row
 from geoopt_gui.ui.widgets.table import FrameView
 from geoopt_gui.ui.widgets.text import label
+from geoopt_gui.views.ground import trough
 
 PLOT_PAUSE_MS = 25
 
 
 class SectionsTab(Tab):
+    """The five quantities along one section."""
+
     def __init__(self) -> None:
         super().__init__()
         self.line, self._text = Choice(), label(role="muted")
@@ -47,24 +49,31 @@ class SectionsTab(Tab):
             "Values along the line from north {north:.0f}, east {east:.0f}, at {azimuth:.0f}°."
         )
         lines = [where.format(north=north, east=east, azimuth=line_azimuth(section.points))]
-        self._text.setText("\n\n".join([*lines, *section_key(section)]))
+        self._text.setText("\n\n".join([*lines, *trough.section_key(section)]))
 
     def _plot(self, place: int, key: str) -> None:
         if key not in self.plots:
             self.plots[key] = SectionPlot()
             self._grid.addWidget(self.plots[key], *divmod(place, 3))
         if self.assessment and (section := self.assessment.sections.get(self.line.key)):
-            self.plots[key].show_section(section, key, legend=False)
+            self.plots[key].show_section(section, key, legend=key == "U")
 
 
 class ExtremesTab(Tab):
+    """The largest values, and the land by depth and by damage zone."""
+
     def __init__(self) -> None:
         super().__init__()
-        self.extremes, self.areas, self._state = FrameView(), FrameView(), label(role="muted")
-        extremes = Card(_("Extremes"), (self.extremes, 1), self._state)
-        self.setLayout(row((extremes, 5), (Card(_("Area by depth"), (self.areas, 1)), 3)))
+        self.extremes, self.areas, self.zones = FrameView(), FrameView(), FrameView()
+        self._state = label(role="muted")
+        extremes = Card(_("Extremes"), self.extremes, self._state)
+        zones = Card(_("Damage zones"), (self.zones, 1), label(trough.zones_text(), "muted"))
+        areas = Card(_("Area by depth"), (self.areas, 1))
+        self.setLayout(row((column(extremes, (zones, 1)), 5), (areas, 2)))
 
     def draw(self, assessment: Assessment) -> None:
-        show_table(self.extremes, tables.extremes_listing(assessment).table(""))
-        show_table(self.areas, tables.areas_listing(assessment).table(""))
-        self._state.setText(tables.state_text(assessment))
+        show_listing(self.extremes, trough.extremes_listing(assessment))
+        self.extremes.fit_height()
+        show_listing(self.areas, trough.areas_listing(assessment))
+        show_listing(self.zones, trough.zones_listing(assessment))
+        self._state.setText(trough.state_text(assessment))

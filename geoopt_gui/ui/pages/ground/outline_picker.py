@@ -11,7 +11,7 @@ from PySide6.QtWidgets import QDialog, QWidget
 from geoopt_gui.arrays import Floats
 from geoopt_gui.i18n import _
 from geoopt_gui.problems import Problem
-from geoopt_gui.ui.plots.ground_map import PlanPlot
+from geoopt_gui.ui.plots.ground_plan import PlanPlot
 from geoopt_gui.ui.theme import NEUTRAL, series_colour
 from geoopt_gui.ui.widgets.controls import Choice, button
 from geoopt_gui.ui.widgets.layout import Card, column, row

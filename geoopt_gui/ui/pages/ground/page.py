@@ -1,80 +1,107 @@
-"""The panel's forms on the left, and what it does to the surface on the right."""
+"""The mine plan, and what it does to the surface."""
 
 from pathlib import Path
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QHideEvent, QShowEvent
-from PySide6.QtWidgets import QTabWidget
+from PySide6.QtWidgets import QTabWidget, QWidget
 
 from geoopt_gui.ground.assessment import Assessment, View, assess
+from geoopt_gui.ground.panel import Position
 from geoopt_gui.i18n import _
 from geoopt_gui.problems import Problem
 from geoopt_gui.progress import Job, as_job
 from geoopt_gui.ui.documents import PROJECT_SUFFIX
+from geoopt_gui.ui.pages.ground.assessor import Assessor
 from geoopt_gui.ui.pages.ground.buildings_tab import BuildingsTab
-from geoopt_gui.ui.pages.ground.calculator import Calculator
 from geoopt_gui.ui.pages.ground.editor import PanelEditor
 from geoopt_gui.ui.pages.ground.exports import export_button
 from geoopt_gui.ui.pages.ground.figures_tabs import ExtremesTab, SectionsTab
+from geoopt_gui.ui.pages.ground.limits_tab import LimitsTab
+from geoopt_gui.ui.pages.ground.lines_tabs import LinesTab, TowersTab
 from geoopt_gui.ui.pages.ground.map_tab import MapTab
+from geoopt_gui.ui.pages.ground.messages import Messages
 from geoopt_gui.ui.pages.ground.plan import Plan
+from geoopt_gui.ui.pages.ground.scenarios_tab import ScenariosTab
 from geoopt_gui.ui.pages.ground.survey_tab import SurveyTab
+from geoopt_gui.ui.pages.ground.time_tab import TimeTab
 from geoopt_gui.ui.pages.ground.view_bar import ViewBar
 from geoopt_gui.ui.pages.page import Page
 from geoopt_gui.ui.session import Session
-from geoopt_gui.ui.widgets.layout import STRETCH, EmptyState, column, holder, row, scrolling
-from geoopt_gui.ui.widgets.notices import Notice, Notices
+from geoopt_gui.ui.widgets.layout import EmptyState, column, holder, row
 
 
 class GroundPage(Page):
-    """While the plan cannot be worked out, its earlier results are hidden."""
+    """Tabs of the site and its results. While it cannot be worked out, earlier ones are hidden."""
 
     def __init__(self, session: Session) -> None:
         super().__init__(session)
-        self.plan = Plan(session, self)
-        self.calculator = Calculator(session, self)
-        self.editor, self.view_bar, self.tabs = PanelEditor(self.plan), ViewBar(), QTabWidget()
-        self.map, self.sections = MapTab(self.plan), SectionsTab()
-        self.buildings, self.extremes = BuildingsTab(self.plan), ExtremesTab()
-        self.survey, self.messages = SurveyTab(self.plan), Notices(limit=60)
-        self.warning = Notice("", "warning", (_("Show all"), self._show_messages))
-        self.failure = Notice("", "error", (_("Try again"), self.refresh))
-        self._results = (self.map, self.sections, self.buildings, self.extremes)
-        self.export = export_button(session, self._assessed, lambda: self.map.quantity.key)
+        self.plan, self.assessor = Plan(session, self), Assessor(session, self)
+        self._point: Position | None = None
+        self.editor, self.view_bar, self.tabs = (
+            PanelEditor(self.plan),
+            ViewBar(session),
+            QTabWidget(),
+        )
+        self.map, self.buildings = MapTab(self.plan), BuildingsTab(self.plan)
+        self.lines, self.towers, self.time = LinesTab(self.plan), TowersTab(self.plan), TimeTab()
+        self.sections, self.extremes = SectionsTab(), ExtremesTab()
+        self.scenarios, self.limits = ScenariosTab(session), LimitsTab(session)
+        self.survey = SurveyTab(self.plan)
+        self.messages = Messages(self.refresh, lambda: self.show_tab(self.messages.list))
+        self._results = (
+            *(self.map, self.buildings, self.lines, self.towers),
+            *(self.time, self.sections, self.extremes),
+        )
+        self.export = export_button(session, self._assessed, lambda: self.map.key)
         self.tabs.setCornerWidget(self.export, Qt.Corner.TopRightCorner)
         self.empty = self._empty_state()
-        right = column(self.failure, self.warning, (self.tabs, 1), self.view_bar, gap=6)
-        self._work = holder(row(self.editor, (right, 1)))
+        self._work = holder(column(self.messages, (self.tabs, 1), self.view_bar, gap=6))
         self.setLayout(column(self.empty, self._work))
         # The tabs go in last, since each change of parent styles every widget anew.
-        titles = (_("Map"), _("Sections"), _("Buildings"), _("Extremes and areas"))
-        for tab, title in zip(self._results, titles, strict=True):
+        self.tabs.addTab(holder(row(self.editor, (holder(column(self.map)), 1))), _("Map"))
+        for tab, title in (
+            (self.buildings, _("Buildings")),
+            (self.lines, _("Lines")),
+            (self.towers, _("Towers")),
+            (self.time, _("Time")),
+            (self.scenarios, _("Scenarios")),
+            (self.sections, _("Sections")),
+            (self.extremes, _("Extremes")),
+            (self.limits, _("Limits")),
+            (self.survey, _("Back-analysis")),
+            (self.messages.list, _("Messages")),
+        ):
             self.tabs.addTab(holder(column(tab)), title)
-        self.tabs.addTab(self.survey, _("Back-analysis"))
-        self._messages_tab = self.tabs.addTab(scrolling(holder(column(self.messages, STRETCH))), "")
         self._show_results(False)
 
         self.editor.selected.connect(self.refresh)
-        self.view_bar.changed.connect(self.refresh)
-        self.tabs.currentChanged.connect(self._follow_tab)
-        self.plan.asked_for_worker.connect(self.calculator.give_way)
+        self.view_bar.changed.connect(self._ask)
+        self.map.map.clicked.connect(self._follow_click)
+        self.time.point_chosen.connect(self._follow)
         session.replaced.connect(self._clear)
-        self.calculator.advanced.connect(self._take)
-        self.calculator.failed.connect(self._fail)
+        self.assessor.advanced.connect(self._take)
+        self.assessor.failed.connect(self._fail)
 
     @property
     def view(self) -> View:
-        return View(self.view_bar.azimuth, self.view_bar.day, self.editor.index)
+        bar = self.view_bar
+        return View(bar.azimuth, bar.day, self.editor.panel.id, point=self._point)
+
+    def show_tab(self, tab: QWidget) -> None:
+        pages = map(self.tabs.widget, range(self.tabs.count()))
+        self.tabs.setCurrentWidget(next(it for it in pages if it and it.isAncestorOf(tab)))
 
     def open_dropped(self, path: Path) -> None:
         """A table is taken to hold what the tab in view is about."""
         self.session.protect(path)
+        parts = ("buildings", "lines", "towers", "survey")
         if path.suffix.lower() == PROJECT_SUFFIX:
             super().open_dropped(path)
         elif path.suffix.lower() == ".dxf":
             self.plan.open_drawing(path)
-        elif self.survey.isVisible() or self.buildings.isVisible():
-            self.plan.open_part("survey" if self.survey.isVisible() else "buildings", path)
+        elif part := next((it for it in parts if getattr(self, it).isVisible()), None):
+            self.plan.open_part(part, path)
         else:
             self.plan.open_panels(path)
 
@@ -85,17 +112,16 @@ class GroundPage(Page):
         if not site.panels:
             self._clear()
             return
-        self.editor.refresh()
-        self.survey.refresh()
-        if self.isVisible():
-            self.calculator.want(site, self.view)
+        for part in (self.editor, self.view_bar, self.scenarios, self.limits, self.survey):
+            part.refresh()
+        self._ask()
         self._show_problems()
 
     def showEvent(self, event: QShowEvent) -> None:
         self.refresh()
 
     def hideEvent(self, event: QHideEvent) -> None:
-        self.calculator.rest()
+        self.assessor.rest()
 
     def _empty_state(self) -> EmptyState:
         plan = self.plan
@@ -113,29 +139,41 @@ class GroundPage(Page):
             (_("Blank template…"), plan.save_template),
         )
 
+    def _ask(self) -> None:
+        if self.isVisible() and self.plan.site.panels:
+            self.assessor.want(self.plan.site, self.view)
+
+    def _follow(self, point: Position | None) -> None:
+        self._point = point
+        self._ask()
+
+    def _follow_click(self, east: float, north: float) -> None:
+        self.time.point.setText(f"{north:.0f}, {east:.0f}")
+        self._follow((round(east), round(north)))
+
     def _assessed(self) -> Job[Assessment]:
-        ready = self.calculator.assessment
-        if ready and self.calculator.is_complete:
+        if ready := self.assessor.complete:
             return as_job("", lambda: ready)
         return assess(self.plan.site, self.view)
 
     def _clear(self) -> None:
-        self.calculator.forget()
-        self.failure.say("")
+        self.assessor.forget()
+        self._point = None
+        self.time.point.clear()
+        self.messages.failure = None
         self._show_results(False)
 
     def _take(self, assessment: Assessment) -> None:
-        self.failure.say("")
+        self.messages.failure = None
         for tab in self._results:
             tab.take(assessment)
         self._show_results(True)
         self._show_problems()
-        self.view_bar.set_period(assessment.basin.period(assessment.limits))
+        self.view_bar.show_readings(assessment.readings)
 
     def _fail(self, problem: Problem) -> None:
-        self.failure.say(str(problem), problem.severity)
-        self.failure.buttons[0].setVisible(problem.code == "stopped")
-        self._show_results(self.calculator.assessment is not None)
+        self.messages.failure = problem
+        self._show_results(self.assessor.assessment is not None)
         self._show_problems()
 
     def _show_results(self, shown: bool) -> None:
@@ -144,30 +182,6 @@ class GroundPage(Page):
         self.export.setEnabled(shown)
 
     def _show_problems(self) -> None:
-        assessment, remarks = self.calculator.assessment, self.plan.remarks
-        read = [*remarks.get("panels", ()), *remarks.get("buildings", ())]
+        assessment = self.assessor.assessment
+        read = [it for part, each in self.plan.remarks.items() if part != "survey" for it in each]
         self.messages.show_problems([*read, *(assessment.problems if assessment else ())])
-        problems = self.messages.problems
-        self.tabs.setTabText(
-            self._messages_tab, _("Messages ({count})").format(count=len(problems))
-        )
-        self.tabs.setTabVisible(self._messages_tab, bool(problems))
-        self._follow_tab()
-
-    def _follow_tab(self) -> None:
-        """The most pressing message stands above the results."""
-        on_results = self.tabs.currentIndex() < len(self._results)
-        self.view_bar.setVisible(on_results)
-        pressing = [
-            it
-            for it in self.messages.problems
-            if it.severity != "notice" or it.code == "x-is-north"
-        ]
-        if on_results and pressing:
-            self.warning.say(str(pressing[0]), pressing[0].severity)
-            self.warning.buttons[0].setVisible(len(self.messages.problems) > 1)
-        else:
-            self.warning.say("")
-
-    def _show_messages(self) -> None:
-        self.tabs.setCurrentIndex(self._messages_tab)

@@ -9,6 +9,7 @@ from PySide6.QtWidgets import QMenu, QWidget
 
 from geoopt_gui.arrays import Floats
 from geoopt_gui.ground.panel import Panel
+from geoopt_gui.ground.site import Site
 from geoopt_gui.i18n import _
 from geoopt_gui.problems import Problem
 from geoopt_gui.progress import Job, Progress
@@ -31,26 +32,36 @@ def send_prediction(
     """
     panels = session.project.site.panels
 
-    def work_out(target: Panel | None) -> Job[tuple[Panel, list[Problem]]]:
+    def work_out(site: Site, target: Panel | None) -> Job[tuple[Panel, list[Problem]]]:
         yield Progress(0.0, _("Sending the prediction"))
         from geoopt_gui.ground.predicted import new_panel, with_prediction
 
-        panel, remarks = (target, []) if target else new_panel(panels, name, case)
+        panel, remarks = (target, []) if target else new_panel(site.panels, name, case)
         panel, problems = with_prediction(panel, case, residuals, apparent_q)
         return replace(panel, synthetic=panel.synthetic or synthetic), [*remarks, *problems]
 
     def take(target: Panel | None, result: tuple[Panel, list[Problem]]) -> None:
         (panel, problems), site = result, session.project.site
-        others = tuple(panel if it is target else it for it in site.panels)
-        session.update(site=replace(site, panels=others if panel in others else (*others, panel)))
+        if target and target not in site.panels:
+            # It was edited meanwhile, and both the edit and the prediction must stay.
+            return send(target.id)
+        by_id = {it.id: it for it in site.panels} | {panel.id: panel}
+        session.update(site=replace(site, panels=tuple(by_id.values())))
         session.show_page("ground")
         if problems:
             is_warning = any(it.severity == "warning" for it in problems)
             text = " ".join(map(str, problems))
             session.report(Problem("sent", text, "warning" if is_warning else "notice"))
+        return None
 
-    def send(target: Panel | None) -> None:
-        session.run(work_out(target), partial(take, target))
+    def send(panel_id: str | None) -> None:
+        site = session.project.site
+        target = next((it for it in site.panels if it.id == panel_id), None)
+        if panel_id and not target:
+            message = _("The panel was removed, so the prediction was not sent.")
+            session.report(Problem("panel-removed", message))
+        else:
+            session.run(work_out(site, target), partial(take, target))
 
     if not panels:
         return send(None)
@@ -58,7 +69,7 @@ def send_prediction(
     menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
     for panel in panels:
         text = caption(_("Panel {name}").format(name=panel.name))
-        menu.addAction(text, partial(send, panel))
+        menu.addAction(text, partial(send, panel.id))
     menu.addSeparator()
     menu.addAction(_("A new panel"), lambda: send(None))
     return menu.popup(button.mapToGlobal(button.rect().bottomLeft()))

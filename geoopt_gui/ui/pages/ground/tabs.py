@@ -1,21 +1,24 @@
 """What the tabs that show an assessment share. Each draws only while it is in view."""
 
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
+from dataclasses import replace
 
 from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QWidget
 
-from geoopt_gui.export.sheets import SheetTable
 from geoopt_gui.ground.assessment import Assessment
-from geoopt_gui.ground.trough.sections import Section
-from geoopt_gui.i18n import _
+from geoopt_gui.ground.site import Site
+from geoopt_gui.ui.session import Session
 from geoopt_gui.ui.widgets.table import FrameView
+from geoopt_gui.views.ground.listing import Listing
 
-_BREAK = re.compile(r"(?<=,) | (?=[(≥])")
+_BREAK = re.compile(r"(?<=,) |(?<=，)| (?=[(≥])")
 
 
 class Tab(QWidget):
+    """A view of the latest assessment."""
+
     def __init__(self) -> None:
         super().__init__()
         self.assessment: Assessment | None = None
@@ -39,21 +42,16 @@ class Tab(QWidget):
             self.take(self.assessment)
 
 
-def section_key(section: Section) -> Iterator[str]:
-    """In words, since a legend would hide much of so small a plot."""
-    if section.band:
-        yield _("Shaded: 90 % of the sampled troughs.")
-    if section.without_offsets:
-        yield _("Dashed: narrow panels without offsets.")
+def edit_site(session: Session, change: Callable[[Site], Site]) -> None:
+    session.edit(lambda project: replace(project, site=change(project.site)))
 
 
-def show_table(view: FrameView, table: SheetTable, wrap_headers: bool = False) -> None:
-    """In the workbook's own number formats."""
-    headers = {it: _BREAK.sub("\n", it) if wrap_headers else it for it in table.frame.columns}
-    formats = {headers[header]: _formatter(shape) for header, shape in table.formats.items()}
-    view.set_frame(table.frame.rename(columns=headers), formats)
-
-
-def _formatter(shape: str) -> Callable[[float], str]:
-    decimals = len(shape.partition(".")[2])
-    return {"General": "{:zg}", "0%": "{:.0%}"}.get(shape, f"{{:z.{decimals}f}}").format
+def show_listing(view: FrameView, listing: Listing, wrap_headers: bool = False) -> None:
+    headers = {
+        key: _BREAK.sub("\n", header) if wrap_headers else header
+        for key, header in listing.headers.items()
+    }
+    formats = {headers[key]: f"{{:z.{places}f}}".format for key, places in listing.decimals.items()}
+    formats |= {headers[key]: "{:.0%}".format for key in listing.shares}
+    view.set_frame({headers[key]: values for key, values in listing.columns.items()}, formats)
+    view.flag_rows(listing.alarming)

@@ -1,23 +1,47 @@
-"""The direction and the day that the trough is shown for."""
+"""The scenario, the readings, the direction and the day that all results are for."""
 
+from dataclasses import replace
 from datetime import date, timedelta
+from functools import partial
 
 from PySide6.QtCore import Qt, Signal
-from PySide6.QtWidgets import QDoubleSpinBox, QSlider, QWidget
+from PySide6.QtWidgets import QDoubleSpinBox, QLineEdit, QSlider, QWidget
 
+from geoopt_gui.ground.imports.matched import date_in
+from geoopt_gui.ground.site import Doubts
+from geoopt_gui.ground.trough.readings import Readings
 from geoopt_gui.i18n import _
+from geoopt_gui.ui.pages.ground.tabs import edit_site
+from geoopt_gui.ui.session import Session
 from geoopt_gui.ui.widgets.controls import Choice
 from geoopt_gui.ui.widgets.layout import row
 from geoopt_gui.ui.widgets.text import label, tooltip
 
 
 class ViewBar(QWidget):
-    """The slider's far end is the settled trough."""
+    """The choices under every tab. The slider's far end is the settled trough.
+
+    The scenario and the readings belong to the project. The rest is only a way to look at it, and
+    emits `changed`.
+    """
 
     changed = Signal()
 
-    def __init__(self) -> None:
+    def __init__(self, session: Session) -> None:
         super().__init__()
+        self.session = session
+        self.scenario = Choice()
+        self.scenario.setAccessibleName(_("Scenario"))
+        self.scenario.chosen.connect(
+            lambda key: edit_site(session, lambda it: replace(it, scenario=key))
+        )
+        self.doubts: dict[str, Choice] = {}
+        for key, it in Doubts.declarations().items():
+            choice = self.doubts[key] = Choice({name: _(text) for name, text in it.choices.items()})
+            choice.setAccessibleName(_(it.label))
+            choice.setToolTip(tooltip(_(it.help)))
+            choice.chosen.connect(partial(self._settle, key))
+            choice.hide()
         self._first: date | None = None
         self.direction = Choice({False: _("Worst direction"), True: _("Along an azimuth")})
         self.direction.setAccessibleName(_("Direction"))
@@ -30,15 +54,16 @@ class ViewBar(QWidget):
         self.slider = QSlider(Qt.Orientation.Horizontal)
         self.slider.setPageStep(30)
         self.slider.setAccessibleName(_("Day"))
-        self._day = label(wrap=False)
-        self._day.setMinimumWidth(self.fontMetrics().horizontalAdvance("2025-03-31 "))
+        self.date = QLineEdit(placeholderText=_("Settled"))
+        self.date.setAccessibleName(_("Date"))
+        self.date.setFixedWidth(self.fontMetrics().horizontalAdvance("2025-03-31") + 30)
+        self.date.editingFinished.connect(self._take_date)
         self._hint = label(
             _("Give a panel a start date and an advance rate to watch it grow."), "muted"
         )
         self._hint.setAlignment(Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter)
-        self.setLayout(
-            row(self.direction, self.angle, (self._hint, 1), (self.slider, 1), self._day)
-        )
+        choices = (self.scenario, *self.doubts.values(), self.direction, self.angle)
+        self.setLayout(row(*choices, (self._hint, 1), (self.slider, 1), self.date, gap=6))
         for signal in (self.direction.chosen, self.angle.valueChanged, self.slider.valueChanged):
             signal.connect(self._announce)
         self.set_period(None)
@@ -53,6 +78,23 @@ class ViewBar(QWidget):
             return None
         return self._first + timedelta(self.slider.value())
 
+    def refresh(self) -> None:
+        site = self.session.project.site
+        self.scenario.set_options({"": _("As planned")} | {it.id: it.name for it in site.scenarios})
+        self.scenario.set_key(site.scenario)
+        self.scenario.setVisible(bool(site.scenarios))
+        for key, choice in self.doubts.items():
+            choice.set_key(getattr(site.doubts, key))
+
+    def show_readings(self, readings: Readings) -> None:
+        """A doubt is offered only while the plan has it, or while the user's word on it stands."""
+        for key, is_open in (
+            ("pillars", readings.has_doubtful_pillars),
+            ("offsets", readings.narrow),
+        ):
+            self.doubts[key].setVisible(bool(is_open) or getattr(readings.doubts, key) != "both")
+        self.set_period(readings.period())
+
     def set_period(self, period: tuple[date, date] | None) -> None:
         """The day stays if it still lies within."""
         day = self.day
@@ -64,14 +106,24 @@ class ViewBar(QWidget):
             self.slider.setValue((day - period[0]).days if day else days)
         self.slider.blockSignals(False)
         self._hint.setVisible(period is None)
-        for widget in (self.slider, self._day):
+        for widget in (self.slider, self.date):
             widget.setVisible(period is not None)
         self._show_day()
         if self.day != day:
             self.changed.emit()
 
     def _show_day(self) -> None:
-        self._day.setText(self.day.isoformat() if self.day else _("Settled"))
+        self.date.setText(self.day.isoformat() if self.day else "")
+
+    def _take_date(self) -> None:
+        day = date_in(self.date.text())
+        if self._first and (day or not self.date.text().strip()):
+            days = (day - self._first).days if day else self.slider.maximum()
+            self.slider.setValue(days)
+        self._show_day()
+
+    def _settle(self, key: str, choice: str) -> None:
+        edit_site(self.session, lambda it: replace(it, doubts=it.doubts.changed(**{key: choice})))
 
     def _announce(self) -> None:
         self.angle.setVisible(self.azimuth is not None)

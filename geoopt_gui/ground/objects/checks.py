@@ -1,0 +1,79 @@
+"""Which objects could not be judged, and why."""
+
+from collections import Counter
+from collections.abc import Iterable, Iterator
+
+import numpy as np
+
+from geoopt_gui.ground.objects import kinds
+from geoopt_gui.ground.objects.misplaced import FAULTS, building_placement, far_placement
+from geoopt_gui.ground.site import Site
+from geoopt_gui.ground.trough.checks import why_far
+from geoopt_gui.ground.trough.goaf import Goafs
+from geoopt_gui.i18n import _, name_list
+from geoopt_gui.problems import Problem
+
+_MOST_NAMES = 8
+
+
+def object_problems(site: Site, goafs: Goafs) -> Iterator[Problem]:
+    misplaced = misplaced_names(site, goafs)
+    for fault, names in misplaced.items():
+        message = _("{fault}, so these get no result: {names}.")
+        yield Problem("misplaced", message.format(fault=_(FAULTS[fault]), names=some_of(names)))
+    positions = site.buildings.positions
+    if len(positions) and not misplaced and (cause := why_far(goafs, positions)):
+        message = _("Every building is far from every panel. {cause}").format(cause=cause)
+        yield Problem("buildings-far", message)
+
+    counts = Counter(map(kinds.building_kind, site.buildings.kinds))
+    without = [
+        f"{kind} ({count})"
+        for kind, count in counts.items()
+        if not kinds.has_whole_scale(kinds.limits_of(site, kind, kinds.GRADE_KEYS))
+    ]
+    if without:
+        message = _(
+            "Buildings of these kinds get no grade until you give their limits: {kinds}. GeoOpt "
+            "has only those of brick-concrete."
+        )
+        yield Problem("kind-without-limits", message.format(kinds=some_of(without)))
+    unjudged = [
+        *(
+            it.name
+            for it in site.lines
+            if not kinds.limits_of(site, it.kind, kinds.LINE_QUANTITIES)
+        ),
+        *(
+            it.kind or it.name
+            for it in site.towers
+            if not kinds.limits_of(site, it.kind, kinds.TOWER_QUANTITIES)
+        ),
+    ]
+    if unjudged:
+        message = _("These have values but no verdict until you give their limits: {names}.")
+        yield Problem("no-limits", message.format(names=some_of(unjudged)), "notice")
+
+
+def misplaced_names(site: Site, goafs: Goafs) -> dict[str, list[str]]:
+    """Buildings, towers and lines by their key of `FAULTS`."""
+    faults = list(building_placement(goafs, site.buildings).faults)
+    towers = np.array([it.position for it in site.towers], float).reshape(-1, 2)
+    faults += list(far_placement(goafs, towers).faults)
+    faults += [max(far_placement(goafs, np.array(it.vertices)).faults) for it in site.lines]
+    names = [
+        *site.buildings.names,
+        *(it.name for it in site.towers),
+        *(it.name for it in site.lines),
+    ]
+    found: dict[str, list[str]] = {}
+    for name, fault in zip(names, faults, strict=True):
+        if fault:
+            found.setdefault(fault, []).append(name)
+    return found
+
+
+def some_of(names: Iterable[str]) -> str:
+    distinct = list(dict.fromkeys(names))
+    more = [f"… ({len(distinct):,})"] if len(distinct) > _MOST_NAMES else []
+    return name_list([*distinct[:_MOST_NAMES], *more])

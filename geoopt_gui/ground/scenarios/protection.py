@@ -1,0 +1,88 @@
+"""Whether chosen buildings, lines and towers are safe under a plan."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+import numpy as np
+
+from geoopt_gui.arrays import Flags, Floats, Ints, Singles
+from geoopt_gui.ground.objects.checks import misplaced_names, some_of
+from geoopt_gui.ground.objects.damage import Grader, sampled_grades
+from geoopt_gui.ground.objects.kinds import GRADES, LINE_QUANTITIES, limits_of
+from geoopt_gui.ground.objects.lines import routes_of
+from geoopt_gui.ground.objects.towers import read_towers, tower_limits, tower_movements
+from geoopt_gui.ground.site import Site
+from geoopt_gui.ground.trough.ensemble import Ensemble
+from geoopt_gui.ground.trough.readings import Readings
+from geoopt_gui.ground.trough.uncertainty import is_uncertain, sampled_readings
+from geoopt_gui.i18n import _
+from geoopt_gui.problems import ProblemError
+from geoopt_gui.progress import finish
+
+_TOWER_KEYS = ("tower_tilt", "top_shift")
+
+
+class Protection:
+    """The objects of a site that have these names, each with what it must stay within."""
+
+    def __init__(self, site: Site, planned: Readings, names: Sequence[str], grade: str) -> None:
+        wanted, self._grade = set(names), GRADES.index(grade)
+        self._site = replace(site, towers=tuple(it for it in site.towers if it.name in wanted))
+        lines = [it for it in site.lines if it.name in wanted]
+        self._lines = [
+            (route, limits_of(site, line.kind, LINE_QUANTITIES))
+            for line, route in routes_of(lines, planned)
+        ]
+        towers = self._site.towers
+        self._towers = np.array([it.position for it in towers], float).reshape(-1, 2)
+        self._heights = np.array([it.height or 0.0 for it in towers])[:, None]
+        self._tower_limits = np.array([tower_limits(site, towers, key) for key in _TOWER_KEYS])
+        self._tower_limits[1, self._heights[:, 0] == 0] = np.nan
+
+        places = np.flatnonzero([name in wanted for name in site.buildings.names])
+        self._grader = Grader.of(site, planned).only(places) if len(places) else None
+        judged = {it.name for it in lines if limits_of(site, it.kind, LINE_QUANTITIES)}
+        judged |= {towers[k].name for k in np.flatnonzero(np.isfinite(self._tower_limits).any(0))}
+        if self._grader:
+            has_limits = ~np.isnan(self._grader.limits[0, 0])
+            judged |= {site.buildings.names[place] for place in places[has_limits]}
+        judged -= {it for each in misplaced_names(site, planned.standing).values() for it in each}
+        if not wanted:
+            raise ProblemError("no-objects", _("Choose the objects to protect."))
+        if unjudged := [name for name in names if name not in judged]:
+            message = _("These are unknown, misplaced or without limits: {names}.")
+            raise ProblemError("unjudged-objects", message.format(names=some_of(unjudged)))
+
+    @property
+    def points(self) -> Floats:
+        buildings = [self._grader.footprints.points] if self._grader else []
+        return np.vstack([self._towers, *buildings, *(route.points for route, _it in self._lines)])
+
+    def safe_share(self, readings: Readings) -> float:
+        """Of the samples. It is 0 if the parameters as they are given are not safe."""
+        if not self._are_safe([it.ensemble for it in readings]).all():
+            return 0
+        if self._site.towers and finish(tower_movements(self._site, readings)).is_any_over:
+            return 0
+        if not is_uncertain(readings):
+            return 1
+        return float(self._are_safe(sampled_readings(readings)).mean())
+
+    def _are_safe(self, ensembles: Sequence[Ensemble]) -> Flags:
+        is_safe = np.ones(ensembles[0].count, bool)
+        if self._grader:
+            is_safe &= (finish(sampled_grades(self._grader, ensembles)) <= self._grade).all(axis=0)
+        for ensemble in ensembles:
+            for route, limits in self._lines:
+                sizes = dict(
+                    zip(LINE_QUANTITIES, route.envelope(ensemble).max((0, 2)), strict=True)
+                )
+                is_safe &= np.all([sizes[key] <= limit for key, limit in limits.items()], axis=0)
+            if len(self._towers):
+                worst = ensemble.worst(self._towers, self._read_towers)
+                is_safe &= ~(worst > self._tower_limits[..., None]).any(axis=(0, 1))
+        return is_safe
+
+    def _read_towers(self, found: Singles, places: Ints) -> Sequence[Singles]:
+        values = read_towers(found, self._heights[places])
+        return [abs(values[key]) for key in _TOWER_KEYS]

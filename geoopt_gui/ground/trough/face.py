@@ -1,0 +1,99 @@
+"""The face that mines a panel: which way it goes, and when."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+import numpy as np
+import shapely
+
+from geoopt_gui.arrays import Floats
+from geoopt_gui.ground.advance import Advance, advance_of
+from geoopt_gui.ground.limits import Limits
+from geoopt_gui.ground.panel import Panel, Rectangle
+from geoopt_gui.ground.seam import SeamFrame
+
+SETTLED = 8.0
+"""After this many times 1/c, under 0.04 % of a strip's movement is still to come."""
+
+
+@dataclass(frozen=True, eq=False)
+class Face:
+    """A panel's face. `directions` are the ways that it may go in plan, the likeliest first.
+
+    `course` is None if the panel is not dated. Days are as `date.toordinal` gives them, and a
+    share is the part of the panel's length that lies behind the face.
+    """
+
+    panel: Panel
+    frame: SeamFrame
+    directions: list[Floats]
+    course: Advance | None
+
+    @property
+    def goes_either_way(self) -> bool:
+        return self.panel.mining.advance == "unknown"
+
+    def time_factor(self, limits: Limits) -> float:
+        assert self.course
+        estimate = limits["time_factor"] * self.course.rate / self.panel.seam.depth
+        return self.panel.mining.time_factor or estimate
+
+    def settled_by(self, limits: Limits) -> float:
+        return self.course.days[-1] + SETTLED / self.time_factor(limits) if self.course else -np.inf
+
+    def share_on(self, days: Floats | float) -> Floats:
+        if not self.course:
+            return np.ones_like(days, float)
+        return self.course.distance_on(days) / self.course.distances[-1]
+
+    def day_at(self, shares: Floats) -> Floats:
+        assert self.course
+        return self.course.day_at(shares * self.course.distances[-1])
+
+    def travel(self, cot_theta: float) -> tuple[float, float]:
+        """Where along its direction the face starts to act on the surface, and how far it goes."""
+        corners = shapely.get_coordinates(self.frame.outline)
+        along = (self.frame.projected(corners, cot_theta) + self.frame.origin) @ self.directions[0]
+        return along.min(), np.ptp(along)
+
+    def dip_arrow(self) -> Floats:
+        """(5, 2): a line in plan that draws an arrow down the dip, beside the panel's name."""
+        outline, (strike, rise) = self.frame.to_plan(self.frame.outline), self.frame.axes
+        size = min(np.ptp(shapely.get_coordinates(outline) @ rise) / 4, np.sqrt(outline.area) / 4)
+        middle = self.line_at(0.2).mean(axis=0)
+        shape = np.array([(0, 1), (0, -1), (0.3, -0.4), (0, -1), (-0.3, -0.4)])
+        return middle + size * shape @ np.array([strike, rise])
+
+    def line_at(self, share: float) -> Floats:
+        """The face's two ends in plan."""
+        outline, way = self.frame.to_plan(self.frame.outline), self.directions[0]
+        axes = np.array([way, (-way[1], way[0])])
+        along, across = axes @ shapely.get_coordinates(outline).T
+        place = along.min() + np.clip(share, 1e-6, 1 - 1e-6) * np.ptp(along)
+        ends = np.array([(place, across.min() - 1), (place, across.max() + 1)]) @ axes
+        crossings = shapely.get_coordinates(shapely.LineString(ends) & outline)
+        order = np.argsort(crossings @ axes[1])
+        return crossings[order[[0, -1]]]
+
+
+def face_of(panel: Panel, frame: SeamFrame, order_along: Callable[[Floats], int]) -> Face:
+    """`order_along` is -1 for a direction in which neighbours show that the face does not go."""
+    strike, rise = frame.axes
+    if panel.mining.advance == "unknown":
+        directions = [way * (order_along(way) or 1) for way in _likely_ways(panel, frame)]
+    else:
+        ways = {"strike": strike, "back": -strike, "rise": rise, "dip": -rise}
+        directions = [ways[panel.mining.advance]]
+    way = frame.axes @ directions[0] / (1, frame.cos_dip)
+    length = np.ptp(shapely.get_coordinates(frame.outline) @ way) / np.hypot(*way)
+    return Face(panel, frame, directions, advance_of(panel, length))
+
+
+def _likely_ways(panel: Panel, frame: SeamFrame) -> list[Floats]:
+    """Along the longer side, and along the strike if the panel has one."""
+    box = shapely.get_coordinates(shapely.oriented_envelope(frame.outline))
+    x, v = max(np.diff(box[:3], axis=0), key=lambda side: (round(np.hypot(*side)), abs(side[0])))
+    side = np.array([x, v * frame.cos_dip]) * np.sign(x if abs(x) > abs(v) else v)
+    longer, strike = side / np.hypot(*side) @ frame.axes, frame.axes[0]
+    has_strike = isinstance(panel.shape, Rectangle) or panel.seam.dip
+    return [longer, strike] if has_strike and abs(longer @ strike) < 0.99 else [longer]

@@ -1,0 +1,82 @@
+"""The trough on its grid, with its extremes and areas: each the worse of the readings."""
+
+from dataclasses import dataclass
+from datetime import date
+from functools import partial
+
+import numpy as np
+
+from geoopt_gui.arrays import Floats
+from geoopt_gui.ground.limits import Limits
+from geoopt_gui.ground.trough import fields
+from geoopt_gui.ground.trough.basin import in_parts
+from geoopt_gui.ground.trough.ensemble import Ensemble
+from geoopt_gui.ground.trough.extremes import (
+    Evaluate,
+    Extreme,
+    extremes,
+    likeliest_points,
+    worse_extremes,
+)
+from geoopt_gui.ground.trough.grid import Grid
+from geoopt_gui.ground.trough.readings import Reading, Readings, worse_of
+from geoopt_gui.i18n import _
+from geoopt_gui.progress import Job, within
+
+_POINTS_AT_A_TIME = 50_000
+
+
+@dataclass(frozen=True, eq=False)
+class Trough:
+    """Values by `fields.ALL_QUANTITIES` on the grid, and the extremes of each reading."""
+
+    values: dict[str, Floats]
+    by_reading: list[dict[str, Extreme]]
+
+    @property
+    def extremes(self) -> dict[str, Extreme]:
+        return worse_extremes(self.by_reading)
+
+
+def exactly(reading: Reading, day: date | None, limits: Limits) -> Evaluate:
+    return partial(reading.basin.on_day, day=day, limits=limits) if day else reading.basin.final
+
+
+def sampled(ensemble: Ensemble, day: date | None, limits: Limits, points: Floats) -> Floats:
+    """(components, points, samples)."""
+    return (ensemble.on_day(points, day, limits) if day else ensemble.final(points)).astype(float)
+
+
+def trough_on(
+    grid: Grid, readings: Readings, azimuth: float | None, day: date | None
+) -> Job[Trough]:
+    values: list[dict[str, Floats]] = []
+    by_reading, points = [], grid.points
+    for done, reading in enumerate(readings):
+
+        def roughly(part: Floats, ensemble: Ensemble = reading.ensemble) -> Floats:
+            return sampled(ensemble, day, readings.limits, part)[..., 0]
+
+        job = in_parts(roughly, points, _POINTS_AT_A_TIME, _("Working out the trough"))
+        found = yield from within(job, done / len(readings), (done + 1) / len(readings))
+        values = [worse_of([*values, fields.all_quantities(found, azimuth)])]
+        best, evaluate = (
+            likeliest_points(points, found, azimuth),
+            exactly(reading, day, readings.limits),
+        )
+        by_reading.append(extremes(reading.basin.sources, evaluate, azimuth, roughly, best))
+    return Trough({key: it.reshape(grid.shape).copy() for key, it in values[0].items()}, by_reading)
+
+
+def zones_on(grid: Grid, readings: Readings, limits: Floats) -> Job[Floats]:
+    """(3, north, east): over 1 where the ground passes grade I, II and III as the faces advance.
+
+    `limits` is (deformations, 3).
+    """
+
+    def ratios(part: Floats) -> Floats:
+        peaks = np.max([it.ensemble.worst(part)[..., 0] for it in readings], axis=0)
+        return (fields.deformation(peaks)[:, None] / limits[..., None]).max(axis=0)
+
+    found = yield from in_parts(ratios, grid.points, 10_000, _("Drawing the damage zones"))
+    return found.reshape(-1, *grid.shape)

@@ -1,0 +1,134 @@
+"""The readings that one plan allows. Every result takes the worse of the same set."""
+
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from datetime import date
+from functools import cached_property
+
+import numpy as np
+
+from geoopt_gui.arrays import Floats
+from geoopt_gui.ground.extraction import as_caved
+from geoopt_gui.ground.limits import Limits
+from geoopt_gui.ground.panel import Panel
+from geoopt_gui.ground.site import Doubts
+from geoopt_gui.ground.trough import fields
+from geoopt_gui.ground.trough.basin import Basin
+from geoopt_gui.ground.trough.ensemble import Ensemble
+from geoopt_gui.ground.trough.goaf import Goafs
+from geoopt_gui.ground.trough.sources import OffsetRule, Source, terms_of, terms_under
+from geoopt_gui.i18n import N_, _, name_list
+
+_TITLES = {
+    "standing": N_("pillars standing"),
+    "crushed": N_("pillars crushed"),
+    "with_offsets": N_("with offsets"),
+    "without_offsets": N_("without offsets"),
+}
+_LEAST_PILLAR = 100.0
+"""In m². Less than this is a corner that rounds off, and no pillar."""
+
+
+@dataclass(frozen=True, eq=False)
+class Reading:
+    """One way to read a plan. `choices` are what it takes of each doubt that the plan has."""
+
+    choices: tuple[str, ...]
+    basin: Basin
+
+    @property
+    def key(self) -> str:
+        return "_".join(self.choices)
+
+    @property
+    def title(self) -> str:
+        return name_list(_(_TITLES[choice]) for choice in self.choices)
+
+    @cached_property
+    def ensemble(self) -> Ensemble:
+        return Ensemble.of(self.basin)
+
+
+class Readings(Sequence[Reading]):
+    """All readings of a plan that the user has not ruled out.
+
+    `standing` is the plan with its doubtful pillars in place, and `narrow` holds the places in it
+    of the panels whose offsets are in doubt.
+    """
+
+    def __init__(self, panels: Sequence[Panel], limits: Limits, doubts: Doubts) -> None:
+        caved = [as_caved(panel, limits) for panel in panels]
+        self.limits, self.doubts = limits, doubts
+        self.standing = Goafs(caved, limits["crushed_pillar"])
+        crushed = _with_pillars_crushed(self.standing, limits["narrow_pillar"])
+        self.has_doubtful_pillars = crushed is not None
+        self.states: dict[tuple[str, ...], Goafs] = {(): self.standing}
+        if crushed:
+            both = {"standing": self.standing, "crushed": crushed}
+            self.states = {(it,): both[it] for it in both if doubts.pillars in (it, "both")}
+        narrow = {state: list(_narrow(goafs)) for state, goafs in self.states.items()}
+        self.narrow = sorted({index for each in narrow.values() for index in each})
+
+        self._each = []
+        for state, goafs in self.states.items():
+            for rule in self.rules(bool(narrow[state])):
+                each = range(len(goafs.panels))
+                basin = Basin(
+                    goafs, [terms_under(rule, goafs, k, terms_of(goafs, k)) for k in each]
+                )
+                choice = "without_offsets" if rule == "dropped" else "with_offsets"
+                if basin.sources:
+                    self._each.append(Reading((*state, choice) if narrow[state] else state, basin))
+
+    def __getitem__(self, place: int) -> Reading:  # type: ignore[override]
+        return self._each[place]
+
+    def __len__(self) -> int:
+        return len(self._each)
+
+    @cached_property
+    def sources(self) -> list[Source]:
+        return [source for reading in self for source in reading.basin.sources]
+
+    def period(self) -> tuple[date, date] | None:
+        return self[0].basin.period(self.limits)
+
+    def rules(self, has_narrow_panels: bool) -> tuple[OffsetRule, ...]:
+        if not has_narrow_panels:
+            return ("kept",)
+        rules: dict[str, tuple[OffsetRule, ...]]
+        rules = {"both": ("kept", "dropped"), "kept": ("settled",), "dropped": ("dropped",)}
+        return rules[self.doubts.offsets]
+
+    def worse(self, read: Callable[[Basin], dict[str, Floats]]) -> dict[str, Floats]:
+        return worse_of(read(reading.basin) for reading in self)
+
+    def final(self, points: Floats, azimuth: float | None = None) -> dict[str, Floats]:
+        return self.worse(lambda basin: fields.all_quantities(basin.final(points), azimuth))
+
+
+def worse_of(each: Iterable[dict[str, Floats]]) -> dict[str, Floats]:
+    """Value by value: the larger in size, and of principal values the further out."""
+    first, *others = each
+    for other in others:
+        first = {
+            key: np.where(badness(key, other[key]) > badness(key, values), other[key], values)
+            for key, values in first.items()
+        }
+    return first
+
+
+def badness(key: str, values: Floats) -> Floats:
+    return values if key.endswith("_max") else -values if key.endswith("_min") else abs(values)
+
+
+def _narrow(goafs: Goafs) -> Iterator[int]:
+    return (k for k in range(len(goafs.panels)) if goafs.is_narrow(k, terms_of(goafs, k).sides))
+
+
+def _with_pillars_crushed(standing: Goafs, widest: float) -> Goafs | None:
+    """None if no pillar is in doubt."""
+    if not any(standing.earlier_within(k, widest + 1) for k in range(len(standing.panels))):
+        return None
+    crushed = Goafs(standing.panels, widest)
+    return crushed if crushed.goaf_area > standing.goaf_area + _LEAST_PILLAR else None

@@ -1,0 +1,99 @@
+"""Choosing objects and a goal, for the search that makes a scenario of them."""
+
+from PySide6.QtCore import QSortFilterProxyModel, QStringListModel, Qt
+from PySide6.QtWidgets import QLineEdit, QListView
+
+from geoopt_gui.api.basin import find_scenario
+from geoopt_gui.ground.assessment import deciding_parts
+from geoopt_gui.ground.scenarios.changes import with_scenario
+from geoopt_gui.ground.scenarios.search import Goal
+from geoopt_gui.ground.site import Scenario, Site
+from geoopt_gui.i18n import _
+from geoopt_gui.problems import Problem
+from geoopt_gui.ui.forms import SettingsForm, add_field, form_grid
+from geoopt_gui.ui.latest import Latest
+from geoopt_gui.ui.pages.ground.tabs import edit_site
+from geoopt_gui.ui.session import Session
+from geoopt_gui.ui.widgets.controls import Choice, button
+from geoopt_gui.ui.widgets.layout import Card, row
+from geoopt_gui.ui.widgets.text import label
+
+
+class SearchCard(Card):
+    """The form of a search. What it finds becomes a scenario of the project."""
+
+    def __init__(self, session: Session) -> None:
+        super().__init__(_("What keeps these safe?"))
+        self.session = session
+        self._names, shown = QStringListModel(self), QSortFilterProxyModel(self)
+        shown.setSourceModel(self._names)
+        shown.setFilterCaseSensitivity(Qt.CaseSensitivity.CaseInsensitive)
+        self.filter = QLineEdit(placeholderText=_("Filter by name"))
+        self.filter.textChanged.connect(shown.setFilterFixedString)
+        self.objects = QListView(uniformItemSizes=True)
+        self.objects.setAccessibleName(_("Objects to protect"))
+        self.objects.setModel(shown)
+        self.objects.setEditTriggers(QListView.EditTrigger.NoEditTriggers)
+        self.objects.setSelectionMode(QListView.SelectionMode.ExtendedSelection)
+        self.objects.selectionModel().selectionChanged.connect(self._count)
+        self.goal, self.panel, self.message = SettingsForm(Goal()), Choice(), label(role="muted")
+        panels = form_grid()
+        add_field(panels, _("Change"), self.panel)
+        self.find_button = button(_("Search"), self._search, "primary")
+        self.body.addLayout(
+            row((self.filter, 1), button(_("Select all"), self.objects.selectAll, "link"))
+        )
+        self.body.addWidget(self.objects, 1)
+        self.body.addWidget(self.goal)
+        self.body.addLayout(panels)
+        self.body.addWidget(self.message)
+        self.body.addWidget(self.find_button)
+        self.setFixedWidth(max(300, self.fontMetrics().horizontalAdvance("0") * 38))
+
+        self._found: Latest[Scenario] = Latest(session, "search", self)
+        self._found.ready.connect(self._take)
+        self._found.failed.connect(self._fail)
+        self._found.stopped.connect(self._count)
+
+    @property
+    def site(self) -> Site:
+        return self.session.project.site
+
+    def refresh(self) -> None:
+        site = self.site
+        names = [*(it.name for it in site.lines), *(it.name for it in site.towers)]
+        if (
+            names := list(dict.fromkeys([*site.buildings.names, *names]))
+        ) != self._names.stringList():
+            self._names.setStringList(names)
+        self.panel.set_options(
+            {"": _("All nearby panels")} | {it.id: it.name for it in site.panels}
+        )
+        self._count()
+
+    def _chosen(self) -> list[str]:
+        return [index.data() for index in sorted(self.objects.selectionModel().selectedIndexes())]
+
+    def _count(self) -> None:
+        count = len(self._chosen())
+        self.find_button.setEnabled(bool(count))
+        hint = _("Chosen: {count}. Hold Ctrl or Shift to choose several.").format(count=count)
+        self.message.setText(hint)
+
+    def _search(self) -> None:
+        if self.goal.errors:
+            return
+        panels = [self.panel.key] if self.panel.key else []
+        self._found.forget()
+        job = find_scenario(self.site, self.goal.settings, self._chosen(), panels)
+        self._found.ask(deciding_parts(self.site), job)
+        self.message.setText(_("Searching"))
+
+    def _take(self, scenario: Scenario) -> None:
+        if self._found.request == deciding_parts(self.site):
+            edit_site(self.session, lambda site: with_scenario(site, scenario))
+        else:
+            self.message.setText(_("The plan changed during the search. Search again."))
+
+    def _fail(self, problem: Problem) -> None:
+        self.message.setText(str(problem))

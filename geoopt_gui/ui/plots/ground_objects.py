@@ -1,0 +1,101 @@
+"""Panels, buildings, lines and towers on a plan. Grades differ by colour and by shape."""
+
+from typing import Any
+
+import numpy as np
+import pyqtgraph as pg
+import shapely
+from PySide6.QtCore import Qt
+
+from geoopt_gui.ground.assessment import Assessment
+from geoopt_gui.ground.objects.damage import UNGRADED
+from geoopt_gui.ground.objects.footprints import outlines_of
+from geoopt_gui.ground.objects.kinds import GRADES
+from geoopt_gui.ground.scenarios.changes import left_in_ground
+from geoopt_gui.i18n import _
+from geoopt_gui.ui.plots.ground_plan import PlanPlot
+from geoopt_gui.ui.theme import NEUTRAL
+
+GRADE_COLOURS = ("#009e73", "#d9b500", "#e8730c", "#c8102e")
+_GRADE_SYMBOLS = ("o", "s", "t1", "d")
+_ALARM, _OBJECT = GRADE_COLOURS[-1], "#8c6239"
+_MOST_NAMES = 30
+
+
+def add_panels(plot: PlanPlot, found: Assessment) -> None:
+    goafs, day = found.readings.standing, found.view.day
+    rings = [np.array(outline.exterior.coords) for outline in goafs.outlines]
+    plot.add_inked(rings, 1)
+    plot.add_inked([rings[found.section_panel]], 2)
+    if arrows := [face.dip_arrow() for face in goafs.faces if face.panel.seam.dip]:
+        plot.add_inked(arrows, 1.5)
+    for index, (face, outline) in enumerate(zip(goafs.faces, goafs.outlines, strict=True)):
+        if len(rings) <= _MOST_NAMES or index == found.section_panel:
+            plot.add_name(outline.representative_point().coords[0], face.panel.name)
+    if left := left_in_ground(found.site, goafs):
+        item = plot.add_lines(left, NEUTRAL, width=2, style=Qt.PenStyle.DotLine)
+        plot.add_to_legend(item, _("Coal left"))
+    shares = [float(face.share_on(day.toordinal())) if day else 0 for face in goafs.faces]
+    if faces := [it.line_at(k) for it, k in zip(goafs.faces, shares, strict=True) if 0 < k < 1]:
+        plot.add_to_legend(plot.add_lines(faces, "#d81b9a", width=4), _("Face on the day"))
+
+
+def add_buildings(plot: PlanPlot, found: Assessment) -> None:
+    damage, grades = found.damage, found.shown_grades
+    if not damage or grades is None:
+        return
+    buildings, is_placed = found.site.buildings, ~damage.grader.placement.is_wrong
+    outlines = outlines_of(buildings)
+    for grade in np.unique(grades[is_placed]).tolist():
+        chosen = is_placed & (grades == grade)
+        colour, symbol = (*GRADE_COLOURS, NEUTRAL)[grade], (*_GRADE_SYMBOLS, "x")[grade]
+        corners, owners = shapely.get_coordinates(outlines[chosen], return_index=True)
+        if len(corners) > chosen.sum():
+            ends = np.flatnonzero(np.diff(owners)) + 1
+            plot.add_lines([np.insert(corners, ends, np.nan, axis=0)], colour)
+        size = 12 if len(grades) < 30 else 8 if len(grades) < 300 else 5
+        item = _add_marks(plot, buildings.positions[chosen], symbol, size, colour)
+        name = (
+            _("No grade") if grade == UNGRADED else _("Grade {grade}").format(grade=GRADES[grade])
+        )
+        plot.add_to_legend(item, f"{name} ({chosen.sum():,})")
+
+
+def add_lines(plot: PlanPlot, found: Assessment) -> None:
+    if not found.lines:
+        return
+    plot.add_lines((np.array(it.line.vertices) for it in found.lines), _OBJECT, width=2)
+    for movement in found.lines if len(found.lines) <= _MOST_NAMES else ():
+        points, depths = movement.route.points, movement.settled["W"]
+        place = np.argmax(depths > depths.max() / 100) if depths.max() > 1 else len(points) // 2
+        plot.add_name(points[place], movement.line.name, (0.5, 1))
+    over = [it.route.between(part.start, part.end) for it in found.lines for part in it.stretches]
+    if over:
+        plot.add_to_legend(plot.add_lines(over, _ALARM, width=3), _("Over a limit"))
+
+
+def add_towers(plot: PlanPlot, found: Assessment) -> None:
+    if not (towers := found.towers):
+        return
+    positions = np.array([it.position for it in found.site.towers])
+    positions[towers.placement.is_wrong] = np.nan
+    spans, is_over = (
+        positions[np.array(towers.spans, int).reshape(-1, 2)],
+        towers.is_over("span_change"),
+    )
+    plot.add_lines(spans[~is_over], _OBJECT, style=Qt.PenStyle.DashDotLine)
+    plot.add_lines(spans[is_over], _ALARM, width=2, style=Qt.PenStyle.DashDotLine)
+    for chosen, symbol, colour, name in (
+        (~towers.is_tower_over & ~towers.placement.is_wrong, "p", _OBJECT, _("Towers")),
+        (towers.is_tower_over, "star", _ALARM, _("Towers over a limit")),
+    ):
+        if chosen.any():
+            size = 17 if symbol == "star" else 11
+            plot.add_to_legend(_add_marks(plot, positions[chosen], symbol, size, colour), name)
+
+
+def _add_marks(plot: PlanPlot, points: Any, symbol: str, size: int, colour: str) -> Any:
+    pen = pg.mkPen("white", width=0.5)
+    item = pg.ScatterPlotItem(pos=points, symbol=symbol, size=size, brush=colour, pen=pen)
+    plot.plotItem.addItem(item)
+    return item

@@ -1,0 +1,1 @@
+"""Ground movement as tables and sentences."""

@@ -1,0 +1,119 @@
+"""The trough's extremes, areas and sections, and the notes that must travel with them."""
+
+from collections.abc import Iterator
+from itertools import pairwise
+
+import numpy as np
+
+from geoopt_gui.ground.assessment import Assessment
+from geoopt_gui.ground.contours import areas_by_depth, zone_areas
+from geoopt_gui.ground.scenarios.changes import scenario_of
+from geoopt_gui.ground.trough.extremes import SOUGHT
+from geoopt_gui.ground.trough.fields import QUANTITIES
+from geoopt_gui.ground.trough.sections import Section
+from geoopt_gui.i18n import N_, _, prose
+from geoopt_gui.views.ground.listing import HECTARE, Listing, rounded
+
+_MU_PER_HECTARE = 15
+
+
+def readings_text(assessment: Assessment) -> str:
+    """Which scenario and which readings of it every result rests on."""
+    scenario, readings = scenario_of(assessment.site), assessment.readings
+    sentences = [_("Scenario: {name}.").format(name=scenario.name)] if scenario else []
+    titles = "; ".join(it.title for it in readings)
+    if len(readings) > 1:
+        sentences.append(
+            _("Each value is the worse of these readings: {titles}.").format(titles=titles)
+        )
+    elif titles:
+        sentences.append(_("The plan is read as: {titles}.").format(titles=titles))
+    return prose(sentences)
+
+
+def state_text(assessment: Assessment) -> str:
+    view = assessment.view
+    when = _("The trough on {day}.").format(day=view.day) if view.day else _("The settled trough.")
+    way = _("Values are those of the worst direction.")
+    if view.azimuth is not None:
+        way = _("Values are along an azimuth of {azimuth:g}°.").format(azimuth=view.azimuth)
+    return prose(filter(None, [when, way, readings_text(assessment)]))
+
+
+def headline(assessment: Assessment) -> str:
+    deepest, affected = assessment.trough.extremes["W"], assessment.limits["affected_W"]
+    text = _("Largest W {value:,.0f} mm").format(value=deepest.value)
+    if title := assessment.readings[deepest.reading].title:
+        text += f" ({title})"
+    hectares = assessment.grid.area_above(assessment.trough.values["W"], affected) / HECTARE
+    land = _("{hectares:,.1f} hm² sinks over {depth:g} mm")
+    return f"{text}  ·  {land.format(hectares=hectares, depth=affected)}"
+
+
+def section_key(section: Section) -> Iterator[str]:
+    """In words, since a legend would hide much of a small plot."""
+    if section.band:
+        yield _("Shaded: 90 % of the sampled troughs.")
+    if section.by_reading:
+        yield _("Solid: the worse reading at each point. Dashed: each reading by itself.")
+
+
+def extremes_listing(assessment: Assessment) -> Listing:
+    listing, trough, readings = Listing(), assessment.trough, assessment.readings
+    kinds = [QUANTITIES[it.quantity] for it in SOUGHT.values()]
+    worse = list(trough.extremes.values())
+    listing.add("quantity", _("Largest"), [_(it.label) for it in SOUGHT.values()])
+    listing.add("value", _("Value"), list(map(rounded, (it.value for it in worse), kinds)))
+    listing.add("unit", _("Unit"), [kind.unit for kind in kinds])
+    if readings[0].title:
+        listing.add("reading", _("Reading"), [readings[it.reading].title for it in worse])
+    listing.add_positions([(it.east, it.north) for it in worse])
+    if len(readings) > 1:
+        for reading, found in zip(readings, trough.by_reading, strict=True):
+            values = list(map(rounded, (it.value for it in found.values()), kinds))
+            listing.add(reading.key, reading.title.capitalize(), values)
+    return listing
+
+
+def areas_listing(assessment: Assessment) -> Listing:
+    """The first row is all affected land, and the rest are the bands that make it up."""
+    listing, areas = Listing(), areas_by_depth(assessment)
+    depths, above = list(areas), np.array(list(areas.values()))
+    bands = [f"{low:g} – {high:g}" for low, high in pairwise(depths)]
+    names = [_("All over {depth:g}").format(depth=depths[0]), *bands, f"> {depths[-1]:g}"]
+    listing.add("band", _("Subsidence (mm)"), names)
+    _add_areas(listing, np.append(above[0], -np.diff(above, append=0)))
+    return listing
+
+
+def zones_text() -> str:
+    return _("A zone is the land on which a brick-concrete building would reach that grade.")
+
+
+def zones_listing(assessment: Assessment) -> Listing:
+    listing, areas = Listing(), zone_areas(assessment)
+    listing.add("grade", _("Damage zone"), list(areas))
+    _add_areas(listing, -np.diff(list(areas.values()), append=0))
+    return listing
+
+
+def section_listing(section: Section) -> Listing:
+    listing = Listing()
+    listing.add("distance", _("Distance (m)"), section.distances, 1)
+    listing.add_positions(section.points)
+    for key, quantity in QUANTITIES.items():
+        listing.add_quantity(key, quantity, section.values[key])
+    for key, (low, high) in (section.band or {}).items():
+        quantity = QUANTITIES[key]
+        listing.add_quantity(f"{key}_low", quantity, low, N_("{quantity}, 5th percentile"))
+        listing.add_quantity(f"{key}_high", quantity, high, N_("{quantity}, 95th percentile"))
+    for title, profiles in section.by_reading.items():
+        for key, quantity in QUANTITIES.items():
+            header = f"{quantity.caption}, {title}"
+            listing.add(header, header, profiles[key], quantity.decimals)
+    return listing
+
+
+def _add_areas(listing: Listing, square_metres: np.ndarray) -> None:
+    listing.add("hectares", _("Area (hm²)"), square_metres / HECTARE, 2)
+    listing.add("mu", _("Area (mu)"), square_metres / HECTARE * _MU_PER_HECTARE, 1)
