@@ -54,7 +54,9 @@ def keyed_role(cells: pd.Series, column: Column | None, believed_unit: str = "")
     in_cells = cells.attrs.get("units", {}).get(header)
     if column is None:
         unit = believed_unit or in_cells or split_unit(header)[1]
-        return ColumnRole(header, unit="" if unit == FRACTION else unit)
+        is_large = not (unit or is_text(cells)) and 2 * (cells.abs() > 1).sum() > cells.count()
+        unit = "" if unit == FRACTION else unit
+        return ColumnRole(header, unit=unit, mostly_above_one=bool(is_large))
     unit = in_cells or believed_unit or stated_unit(header, column)
     # A foreign unit stays, and the column gives no values until the user chooses another.
     if not (unit and column.unit) or converts(unit, column.unit):

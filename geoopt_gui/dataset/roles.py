@@ -43,7 +43,8 @@ class ColumnRole:
     model's unit.
     Text is always a class or a category; `is_class` makes numbers one too. With `by_hazard`,
     classes in plain words, such as stable and failed, are put in rising order of hazard.
-    `blank_is_zero` is None until the user has said.
+    `blank_is_zero` is None until the user has said. Where a column with no unit is
+    `mostly_above_one`, a new case's 80% is 80.
 
     A guessed target keeps its `runner_up` and `kind_in_doubt` until the user has settled it.
     """
@@ -60,6 +61,7 @@ class ColumnRole:
     unlike: tuple[str, ...] = ()
     runner_up: str = ""
     kind_in_doubt: bool = False
+    mostly_above_one: bool = False
 
     @property
     def name(self) -> str:

@@ -18,7 +18,7 @@ from geoopt_gui.studies.study import Derivation, Study, full_name
 from geoopt_gui.tables.columns import Column
 from geoopt_gui.tables.matching import stated_unit, states_other_unit
 from geoopt_gui.tables.sheet import Table, cell_text
-from geoopt_gui.tables.units import FRACTION, RUN_PER_RISE, converts, factor, is_unusual
+from geoopt_gui.tables.units import FRACTION, converts, factor, is_unusual
 
 _MOST_CELLS_REPORTED = 50
 _MOST_NAME_PARTS = 4
@@ -136,6 +136,8 @@ class TableValues:
             return self._given[name]
         if unit:
             return self._zeroed(role, self.table.numbers(role.header, unit, role.unit))
+        if self._is_in_per_cent(role):
+            return self._zeroed(role, self.table.numbers(role.header, "%"))
         values = self._zeroed(role, as_numbers(self.cells(name), None))
         # Nothing says what the known cases are in, but it is hardly feet.
         return np.full_like(values, np.nan) if is_unusual(self._unit_of(role)) else values
@@ -210,6 +212,9 @@ class TableValues:
             return self.problem(code, text.format(**words, **more), severity, role.name)
 
         if not (column or wanted):
+            if self._is_in_per_cent(role):
+                text = _("“{header}” is taken in per cent, as the known cases are: 80% is 80.")
+                yield said("unit-converted", "notice", text)
             if unit not in ("", FRACTION, "°") and (in_cells or is_unusual(unit)):
                 text = _(
                     "“{header}” is in {unit}, but the known cases state no unit, so it cannot be "
@@ -234,20 +239,17 @@ class TableValues:
                 lambda row: text.format(cell=typed[row], header=role.header),
             )
         is_converted = bool(role.unit and wanted != role.unit and (column or wanted))
-        is_proportional = (
-            converts(role.unit, "") == converts(wanted, "") and role.unit != RUN_PER_RISE
-        )
         scale = factor(role.unit, wanted)
         if column and not (in_cells and in_cells.unit == role.unit):
             stated = stated_unit(role.header, column)
             is_foreign = wanted and scale == 1 and states_other_unit(role.header, column)
-            if is_foreign or (stated and factor(stated, wanted) != scale):
+            if is_foreign or (stated not in ("", role.unit) and factor(stated, wanted) != scale):
                 text = _("“{header}” is read as {unit}, not as its header would have it.")
                 yield said("unit-doubted", "warning", text)
             elif not stated and scale != 1:
                 text = _("“{header}” states no unit, and is read as {unit}.")
                 yield said("unit-doubted", "warning", text)
-        if is_converted and not is_proportional:
+        if is_converted and np.isnan(scale):
             text = _("“{header}” is converted from a slope in {unit} to one in {wanted}.")
             yield said("unit-converted", "notice", text)
         elif is_converted and scale != 1:
@@ -295,6 +297,10 @@ class TableValues:
             low = column.low if role.low is None else role.low
             column = replace(column, low=low, high=column.high if role.high is None else role.high)
         return column, values
+
+    def _is_in_per_cent(self, role: ColumnRole) -> bool:
+        """A lone 80% is 80 where the known cases are 57 and 70, and not 0.8."""
+        return role.mostly_above_one and self._unit_of(role) == FRACTION
 
     def _unit_of(self, role: ColumnRole) -> str:
         in_cells = self.table.cell_units.get(self.table.sheet_column(role.header))

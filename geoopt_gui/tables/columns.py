@@ -15,8 +15,9 @@ class Level:
 
 @dataclass(frozen=True)
 class Column:
-    """`label` and `help` are untranslated. `low` and `high` are physical limits, in `unit`.
+    """A quantity or a class that a study, a plan or a survey looks for in a table.
 
+    `label` and `help` are untranslated. `low` and `high` are physical limits, in `unit`.
     The key, the symbol and the label match a header too, so `aliases` need not repeat them.
     A class's `levels` run from the least hazardous to the most.
     """

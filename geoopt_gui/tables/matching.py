@@ -56,7 +56,10 @@ _FOREIGN_UNIT_PENALTY = 4
 
 @dataclass(frozen=True)
 class Match:
-    """`unit` is what the header states, or "". `factor` turns it into the column's unit."""
+    """The header that was found for a declared column.
+
+    `unit` is what the header states, or "". `factor` turns it into the column's unit.
+    """
 
     header: str
     unit: str

@@ -6,7 +6,9 @@ import unicodedata
 from functools import lru_cache
 from typing import Literal, NamedTuple
 
-from geoopt_gui.tables.units import RUN_PER_RISE, factor, known_unit
+import numpy as np
+
+from geoopt_gui.tables.units import RUN_PER_RISE, convert, converts, known_unit
 
 _QUANTITY = re.compile(r"'?([-+]?) ?([.,]?\d(?:[\d.,' ]*\d)?\.?)(?:[eE]([-+]?\d+))? ?(.*)")
 _TIMES_TEN = re.compile(r" ?[×x*] ?10\^\(?([-+]?\d+)\)?")
@@ -154,10 +156,9 @@ def _ends(text: str, comma: bool) -> tuple[Measure, Measure] | None:
     if first is None or last is None:
         return None
     unit = last.unit or first.unit
-    scale = factor(first.unit, unit)
-    if first.unit not in ("", unit) and scale == 1:
+    if first.unit and not converts(first.unit, unit):
         return None
-    values = [first.value * scale, last.value]
+    values = [float(convert(np.array(first.value), first.unit, unit)), last.value]
     is_hyphen = "-" in found[2] and not unit
     # Such as the face 1301-2, or the month 2020-03.
     if "-" in found[2] and (values[0] >= values[1] or re.search(r"(?<![\d.,])0\d", text)):

@@ -222,10 +222,13 @@ def convert(values: Floats, unit: str, wanted: str) -> Floats:
 
 
 def factor(unit: str, wanted: str) -> float:
-    """What turns a value in `unit` into one in `wanted`; 1 unless they are proportional."""
+    """What turns a value in `unit` into one in `wanted`; 1 if `unit` is unstated or foreign.
+
+    It is NaN between an angle and a slope, which only `convert` can turn into each other.
+    """
     size, other = _size(unit), _size(wanted)
     if not (unit and size and other and size.powers == other.powers):
-        return 1.0
+        return math.nan if unit != wanted and _is_slope(unit) and _is_slope(wanted) else 1.0
     return float(f"{size.scale / other.scale:.15g}")
 
 

@@ -163,3 +163,31 @@ def test_day_and_month_are_told_by_the_column_and_never_guessed():
     assert dates_in(["3/4/2025", "31 Feb 2025"]) == [None, None]
     assert dates_in(["3/4/2025", "25/3/2025"])[0] == date(2025, 4, 3)
     assert dates_in(["3/4/2025", "3/25/2025"])[0] == date(2025, 3, 4)
+
+
+@pytest.fixture(scope="module")
+def model():
+    """Of y = span + 10 RQD + 100 fill, where only the cells say that the span is in feet."""
+    x = np.random.default_rng(0).uniform([100, 10, 10], [900, 90, 90], (30, 3)).round()
+    known = pd.DataFrame(x, columns=["Span", "RQD", "Fill (%)"]).assign(y=x @ [1, 10, 100])
+    known["Span"] = [f"{span:g} ft" for span in known["Span"]]
+    return geo.fit(known, targets=["y"], members=1, iterations=2, epochs=20, folds=2)
+
+
+@pytest.mark.parametrize(
+    "changes",
+    [{"Span": "152.4 m"}, {"Span": "6000 in"}, {"Span": "450~550"}, {"RQD": "80%"},
+     {"Fill (%)": "40%"}],
+)  # fmt: skip
+def test_a_new_case_is_brought_to_the_unit_of_the_known_ones(model, tmp_path, changes):
+    case = {"Span": 500, "RQD": 80, "Fill (%)": 40}
+    expected = model.predict(pd.DataFrame([case]))["y"].iloc[0]
+    typed = pd.DataFrame([case | changes])
+    typed.to_csv(tmp_path / "new.csv", index=False)
+    for frame in (typed, geo.read_table(tmp_path / "new.csv")):
+        assert model.predict(frame)["y"].iloc[0] == pytest.approx(expected)
+
+
+def test_a_unit_that_nothing_can_be_converted_to_is_refused(model):
+    with pytest.raises(ValueError, match="known cases state no unit"):
+        model.predict(pd.DataFrame([{"Span": 500, "RQD": "80 ft", "Fill (%)": 40}]))

@@ -12,8 +12,9 @@ from geoopt_gui.tables.sheet import Cell, Cells, Sheet
 
 
 class FrameSheet(Sheet):
-    """A header row, the frame's rows, then `notes`. Predicting never needs the cells, so they
-    are made only when asked for.
+    """A DataFrame as a sheet: a header row, the frame's rows, then `notes`.
+
+    Predicting never needs the cells, so they are made only when asked for.
     """
 
     _frame: pd.DataFrame

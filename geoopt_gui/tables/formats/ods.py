@@ -30,7 +30,7 @@ def _needs_scan(piece: bytes) -> bool:
 
 
 class Scan:
-    """By sheet name: the merged cells, the places of stray cells, and the display."""
+    """What the XML shows that calamine does not: merged and stray cells and display, by sheet."""
 
     def __init__(self, archive: ZipFile) -> None:
         self.spans: dict[str, list[Span]] = defaultdict(list)

@@ -163,7 +163,8 @@ def column_problems(
                 text=_shortened(cell_text(raw.cells[place := next(ordered)])),
                 count=len(places) - most,
             )
-            yield Problem(code, text, severity, sheet, int(rows[place]), column)
+            rest = len(places) - most
+            yield Problem(code, text, severity, sheet, int(rows[place]), column, count=rest)
 
 
 def layout_problems(sheet: Sheet, layout: Layout, outside: Flags) -> Iterator[Problem]:

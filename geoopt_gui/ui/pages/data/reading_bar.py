@@ -68,7 +68,7 @@ class ReadingBar(QWidget):
             )
         }
         self.sheet.setMaximumWidth(180)
-        self.encoding.setMaximumWidth(220)
+        self.encoding.setMaximumWidth(180)
         self.setLayout(row(*self._fields.values(), self.skip_hidden, gap=14))
         self.cases_in.chosen.connect(self._change_orientation)
         self.skip_hidden.clicked.connect(self._change_hidden)
@@ -146,12 +146,12 @@ def _as_new(table: Table, old: Dataset) -> Dataset:
 
 
 def _encoding_options(source: str, used: str) -> dict[str, str]:
-    """Each with the file's first words as it reads them, so that the right one can be seen."""
+    """The others come with the file's first words as they read them, so the right one shows."""
     names = {key: _(name) for key, name in ENCODINGS.items()}
     names.setdefault(used, used)
     words = previews(source, names)
     return {
-        key: _("{name}: {meaning}").format(name=name, meaning=words[key]) if words[used] else name
+        key: f"{name}: {words[key]}" if words[used] and key != used else name
         for key, name in names.items()
     }
 

@@ -176,4 +176,7 @@ class SheetModel(QAbstractTableModel):
 
     def _tooltip(self, row: int, column: int) -> str:
         messages = [problem.message for problem in self._problems.get((row, column), [])]
-        return tooltip("\n".join(messages) or self.text(row, column))
+        text, number = self.text(row, column), self._number(row, column)
+        if number is not None and np.isfinite(number) and cell_text(number) != text:
+            text = _("“{text}” is read as {value:.8g}.").format(text=text, value=number)
+        return tooltip("\n".join(messages) or text)

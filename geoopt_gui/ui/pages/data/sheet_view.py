@@ -56,6 +56,8 @@ class RoleHeader(QHeaderView):
 
 
 class SheetView(TableView):
+    """The Data page's grid, which shows and edits the sheet."""
+
     def __init__(self) -> None:
         super().__init__()
         self.sheet = SheetModel(self)
