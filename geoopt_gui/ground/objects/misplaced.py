@@ -23,7 +23,9 @@ _ZONE_STEP = 500_000.0
 """A zone number adds millions of metres to the east, and the false easting half a million."""
 
 _UNMOVED_DEPTHS, _MOVED_DEPTHS = 1.0, 0.5
-_LONELY = 4.0
+_LONELY, _SPARSE = 4.0, 6.0
+"""How many times further from the others a suspect lies than it would once swapped, and than
+they do from one another."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -138,6 +140,6 @@ def _swapped_nearby(goafs: Goafs, points: Floats, is_plausible: Flags) -> Flags:
         return np.asarray(found[1])
 
     usual = np.median(to_nearest(points[is_moved], True)) if is_moved.sum() > 2 else 0
-    alone = np.maximum(_LONELY * to_nearest(points[suspect, ::-1], False), 1.5 * usual)
+    alone = np.maximum(_LONELY * to_nearest(points[suspect, ::-1], False), _SPARSE * usual)
     suspect[suspect] = to_nearest(points[suspect], True) > alone
     return suspect
