@@ -77,7 +77,7 @@ class Change(Settings):
     )
     backfill: float | None = setting(
         None,
-        N_("Backfill"),
+        N_("Fill ratio"),
         N_("The share of the mining height that the fill still holds up once it is compacted."),
         low=1,
         high=99,

@@ -16,10 +16,10 @@ from geoopt_gui.i18n import N_, _
 from geoopt_gui.views.ground.listing import Listing
 
 _DAMAGE = (
-    N_("Very slight or slight"),
-    N_("Light"),
-    N_("Moderate"),
-    N_("Severe or extremely severe"),
+    N_("Very slight or slight damage"),
+    N_("Light damage"),
+    N_("Moderate damage"),
+    N_("Severe or extremely severe damage"),
 )
 _TREATMENTS = (
     N_("None, or simple upkeep"),
@@ -128,7 +128,7 @@ def _add_grades(listing: Listing, assessment: Assessment, damage: Damage) -> Non
     listing.add("decided_by", _("Decided by"), np.where(is_moved, labels[damage.decided_by], ""))
     if assessment.readings[0].title:
         titles = np.array([it.title for it in assessment.readings])
-        listing.add("reading", _("Reading"), np.where(is_moved, titles[damage.reading], ""))
+        listing.add("reading", _("Plan read as"), np.where(is_moved, titles[damage.reading], ""))
     if assessment.final:
         listing.add("final_grade", _("Final grade"), grade_names(assessment.final.grade))
     if assessment.grade_by_day is not None:

@@ -33,7 +33,7 @@ def towers_text() -> str:
 def chainage_listing(movements: Sequence[LineMovement]) -> Listing:
     listing, worst = Listing(), [it.worst for it in movements]
     names = [it.line.name for it in movements]
-    listing.add("line", _("Line"), np.repeat(names, [len(it.route.points) for it in movements]))
+    listing.add("line", _("Route"), np.repeat(names, [len(it.route.points) for it in movements]))
     listing.add(
         "chainage", _("Chainage (m)"), np.hstack([it.route.chainage for it in movements]), 1
     )
@@ -49,7 +49,7 @@ def lines_listing(assessment: Assessment) -> Listing:
     """One row for each line, with its largest values."""
     listing, movements = Listing(), assessment.lines
     over = [dict.fromkeys(stretch.quantity for stretch in it.stretches) for it in movements]
-    listing.add("line", _("Line"), [it.line.name for it in movements])
+    listing.add("line", _("Route"), [it.line.name for it in movements])
     verdicts = [
         _verdict([LINE_QUANTITIES[key] for key in keys], bool(it.limits))
         for it, keys in zip(movements, over, strict=True)
@@ -69,14 +69,16 @@ def stretches_listing(movements: Sequence[LineMovement]) -> Listing:
     names = [it.line.name for it in movements for _stretch in it.stretches]
     stretches = [stretch for it in movements for stretch in it.stretches]
     kinds = [LINE_QUANTITIES[it.quantity] for it in stretches]
-    listing.add("line", _("Line"), names)
+    listing.add("line", _("Route"), names)
     listing.add("quantity", _("Quantity"), [it.caption for it in kinds])
     listing.add("limit", _("Limit"), [it.limit for it in stretches])
-    listing.add("from", _("From (m)"), [it.start for it in stretches], 1)
-    listing.add("to", _("To (m)"), [it.end for it in stretches], 1)
+    listing.add("from", _("From chainage (m)"), [it.start for it in stretches], 1)
+    listing.add("to", _("To chainage (m)"), [it.end for it in stretches], 1)
     listing.add("length", _("Length (m)"), [it.end - it.start for it in stretches], 1)
-    listing.add("worst", _("Worst"), list(map(rounded, (it.worst for it in stretches), kinds)))
-    listing.add("worst_at", _("At (m)"), [it.worst_at for it in stretches], 1)
+    listing.add(
+        "worst", _("Worst value"), list(map(rounded, (it.worst for it in stretches), kinds))
+    )
+    listing.add("worst_at", _("At chainage (m)"), [it.worst_at for it in stretches], 1)
     final = list(map(rounded, (it.settled for it in stretches), kinds))
     listing.add("final", _("Largest once settled"), final)
     return listing

@@ -66,7 +66,7 @@ def extremes_listing(assessment: Assessment) -> Listing:
     listing.add("value", _("Value"), list(map(rounded, (it.value for it in worse), kinds)))
     listing.add("unit", _("Unit"), [kind.unit for kind in kinds])
     if readings[0].title:
-        listing.add("reading", _("Reading"), [readings[it.reading].title for it in worse])
+        listing.add("reading", _("Plan read as"), [readings[it.reading].title for it in worse])
     listing.add_positions([(it.east, it.north) for it in worse])
     if len(readings) > 1:
         for reading, found in zip(readings, trough.by_reading, strict=True):

@@ -26,7 +26,7 @@ class LinesTab(Tab):
             (_("Open a table of lines…"), lambda: plan.open_part("lines")),
         )
         self.line = Choice()
-        self.line.setAccessibleName(_("Line"))
+        self.line.setAccessibleName(_("Route"))
         self.quantity = Choice({key: _(it.label) for key, it in LINE_QUANTITIES.items()})
         self.quantity.setAccessibleName(_("Quantity"))
         self.plot, tables = LinePlot(), QTabWidget()

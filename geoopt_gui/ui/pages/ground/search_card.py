@@ -38,7 +38,7 @@ class SearchCard(Card):
         self.objects.selectionModel().selectionChanged.connect(self._count)
         self.goal, self.panel, self.message = SettingsForm(Goal()), Choice(), label(role="muted")
         panels = form_grid()
-        add_field(panels, _("Change"), self.panel)
+        add_field(panels, _("Panels to change"), self.panel)
         self.find_button = button(_("Search"), self._search, "primary")
         self.body.addLayout(
             row((self.filter, 1), button(_("Select all"), self.objects.selectAll, "link"))

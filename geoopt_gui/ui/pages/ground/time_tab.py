@@ -27,7 +27,7 @@ class TimeTab(Tab):
         super().__init__()
         self._names = QStringListModel(self)
         self.point = QLineEdit(placeholderText=_("A name, or north and east; or click the map"))
-        self.point.setAccessibleName(_("Point"))
+        self.point.setAccessibleName(_("Point followed"))
         self.point.setMinimumWidth(290)
         completer = QCompleter(self._names, self)
         completer.setFilterMode(Qt.MatchFlag.MatchContains)
@@ -42,7 +42,9 @@ class TimeTab(Tab):
         self.text, self.stages = label(), FrameView()
         self.plots = [HistoryPlot() for _each in range(3)]
         self._curves = holder(row(*((plot, 1) for plot in self.plots)))
-        top = row(label(_("Point"), "heading", False), self.point, (self.text, 1), self.quantity)
+        top = row(
+            label(_("Point followed"), "heading", False), self.point, (self.text, 1), self.quantity
+        )
         stages = Card(
             "",
             row(label(_("Stages"), "heading", False), (label(timeline.stages_text(), "muted"), 1)),
