@@ -1,8 +1,12 @@
-"""The default method beside the best scikit-learn model on each real table.
+"""The default method beside the best peer on each real table.
 
-Each split trains on 35 or 120 random rows and is scored on all the others.
+    python -m benchmarks.accuracy [design | confirming]
+
+A case far outside the training range has no interval. It counts as not covered, and is left out of
+both sides of the interval score.
 """
 
+import sys
 import warnings
 
 import numpy as np
@@ -10,100 +14,109 @@ import pandas as pd
 
 import geoopt_gui as geo
 from benchmarks.real_tables import REAL_TABLES
-from benchmarks.yardstick import fitted_yardsticks
+from benchmarks.splits import splits_of
+from benchmarks.yardstick import peer_answers
 
-TRAINING_ROWS = (35, 120)
-LEAST_TEST_ROWS = 20
-SPLITS = 10
+OURS = "GeoOpt"
+MISS_COST = 20
 
 
-def split_scores(inputs, target, is_class, rows, seed):
-    """RMSE or accuracy by model, with our coverage or both Brier scores."""
-    order = np.random.default_rng(seed).permutation(len(inputs))
-    training, test = order[:rows], order[rows:]
-    table = inputs.assign(**{target.name: target})
-    model = geo.fit(table.iloc[training], [target.name], list(inputs), seed=seed)
-    ours, truth = model.predict(inputs.iloc[test]), target.iloc[test]
-    x = pd.get_dummies(inputs).to_numpy(float)
-    peers = fitted_yardsticks(x[training], target.to_numpy()[training], is_class)
-    answers = {name: peer.predict(x[test]) for name, peer in peers.items()}
-    answers["GeoOpt"] = ours[target.name]
-    if not is_class:
-        scores = {name: np.sqrt(np.mean((each - truth) ** 2)) for name, each in answers.items()}
-        covered = truth.between(ours[f"{target.name}_low"], ours[f"{target.name}_high"])
-        return scores | {"coverage": covered.mean()}
-    forest = peers["random forest"]
-    chances = {
-        "Brier": ours.filter(regex="^p_").rename(columns=lambda name: name[2:]),
-        "forest's Brier": pd.DataFrame(forest.predict_proba(x[test]), truth.index, forest.classes_),
+def our_answers(split):
+    table = split.inputs.assign(target=split.target).iloc[split.training]
+    classes = ["target"] * split.table.is_class
+    model = geo.fit(table, ["target"], list(split.inputs), seed=split.seed, classes=classes)
+    return model.predict(split.inputs.iloc[split.test])
+
+
+def interval_score(truth, low, high):
+    return np.mean(high - low + MISS_COST * np.maximum(np.maximum(low - truth, truth - high), 0))
+
+
+def number_scores(split, ours):
+    truth = split.target.to_numpy()[split.test]
+    values, low, high = ours[["target", "target_low", "target_high"]].to_numpy().T
+    given, covered = ~np.isnan(low), (low <= truth) & (truth <= high)
+    for name, (answers, _chances) in peer_answers(split).items():
+        errors = (truth - answers)[given]
+        half = np.quantile(np.abs(errors), 0.9)
+        rmse = np.sqrt(np.mean((truth - answers) ** 2))
+        yield {"model": name, "error": rmse, "second": interval_score(errors, -half, half)}
+    lowest, *_middle, highest = np.array_split(covered[np.argsort(values)], 4)
+    yield {
+        "model": OURS,
+        "error": np.sqrt(np.mean((truth - values) ** 2)),
+        "second": interval_score(truth[given], low[given], high[given]),
+        "Covered": covered.mean(),
+        "Lowest quarter": lowest.mean(),
+        "Highest quarter": highest.mean(),
+        "No interval": 1 - given.mean(),
     }
-    scores = {name: np.mean(each == truth) for name, each in answers.items()}
-    for name, each in chances.items():
-        errors = each.sub(pd.get_dummies(truth, dtype=float), fill_value=0)
-        scores[name] = (errors**2).sum(axis=1).mean()
-    return scores
 
 
-def measure():
-    for table in REAL_TABLES:
-        inputs, targets = table.read()
-        for place, name in enumerate(targets, 1):
-            known = targets[name].notna()
-            for rows in (n for n in TRAINING_ROWS if known.sum() >= n + LEAST_TEST_ROWS):
-                means = pd.DataFrame(
-                    split_scores(inputs[known], targets[name][known], table.is_class, rows, seed)
-                    for seed in range(SPLITS)
-                ).mean()
-                peers = means.iloc[: means.index.get_loc("GeoOpt")]
-                best = peers.idxmax() if table.is_class else peers.idxmin()
-                yield means.loc["GeoOpt":].to_dict() | {
-                    "table": table,
-                    "name": table.name + (f" ({place})" if table.target_count > 1 else ""),
-                    "role": "chosen on" if table.chosen_on else "confirming",
-                    "rows": rows,
-                    "best": best,
-                    "yardstick": peers[best],
-                }
+def class_scores(split, ours):
+    truth = split.target.iloc[split.test].astype(str).reset_index(drop=True)
+    chances = ours.filter(regex="^p_").rename(columns=lambda name: name[2:])
+    every = peer_answers(split) | {OURS: (ours["target"].to_numpy(), chances)}
+    for name, (answers, chances) in every.items():
+        scores = {"model": name, "error": np.mean(answers.astype(str) != truth.to_numpy())}
+        if chances is not None:
+            chances = chances.rename(columns=str).reset_index(drop=True)
+            errors = chances.sub(pd.get_dummies(truth, dtype=float), fill_value=0)
+            scores["second"] = (errors**2).sum(axis=1).mean()
+        yield scores
 
 
-def print_numbers(results):
-    results = results.assign(ratio=results["GeoOpt"] / results["yardstick"])
-    print("| Table | Role | Rows | Yardstick | RMSE ratio | 90 % interval covers |")
-    print("|---|---|---|---|---|---|")
-    for rows, part in results.groupby("rows"):
-        for each in part.itertuples():
-            print(
-                f"| {each.name} | {each.role} | {rows} | {each.best} | {each.ratio:.2f} "
-                f"| {each.coverage:.0%} |"
-            )
-        for role, some in [*part.groupby("role"), ("all", part)]:
-            # A table with several targets counts once.
-            by_table = np.log(some.ratio).groupby([table.name for table in some.table]).mean()
-            print(
-                f"| **Mean** | {role} | {rows} | | **{np.exp(by_table.mean()):.3f}** "
-                f"| **{some.coverage.mean():.1%}** |"
-            )
+def measure(table):
+    """A row for each size and target. `second` is the interval score, or the Brier score."""
+    scorer = class_scores if table.is_class else number_scores
+    scores = pd.DataFrame(
+        {"Rows": split.size, "Table": split.name} | row
+        for split in splits_of(table)
+        for row in scorer(split, our_answers(split))
+    )
+    for (rows, name), part in scores.groupby(["Rows", "Table"]):
+        means = part.groupby("model").mean(numeric_only=True)
+        ours, peers = means.loc[OURS], means.drop(OURS)
+        best = peers.loc[peers.error.idxmin()]
+        row = {"Rows": rows, "Table": name, "Role": "design" if table.design else "confirming"}
+        row |= {"Yardstick": best.name, "source": table.name}
+        if table.is_class:
+            gain = 100 * (best.error - ours.error)
+            yield row | {"Accuracy (points)": gain, "Brier ratio": ours.second / peers.second.min()}
+        else:
+            row |= {"RMSE ratio": ours.error / best.error}
+            row |= {"Interval score ratio": ours.second / best.second}
+            yield row | (100 * ours.drop(["error", "second"])).add_suffix(" (%)").to_dict()
 
 
-def print_classes(results):
-    scores = ["yardstick", "GeoOpt", "forest's Brier", "Brier"]
-    print("\n| Table | Role | Rows | Yardstick | Its accuracy | Ours | Forest's Brier | Ours |")
-    print("|---|---|---|---|---|---|---|---|")
-    for rows, part in results.groupby("rows"):
-        for _index, each in part.iterrows():
-            figures = " | ".join(f"{value:.3f}" for value in each[scores])
-            print(f"| {each['name']} | {each.role} | {rows} | {each.best} | {figures} |")
-        figures = " | ".join(f"**{value:.3f}**" for value in part[scores].mean())
-        print(f"| **Mean** | all | {rows} | | {figures} |")
+def print_results(results):
+    """Means of ratios are geometric, and a table with several targets counts once."""
+    figures = list(results.select_dtypes(float))
+    columns = ["Rows", "Table", "Role", "Yardstick", *figures]
+
+    def print_row(row):
+        texts = [f"{row[it]:.{3 if 'ratio' in it else 1}f}" for it in figures]
+        print("|", " | ".join([*(row.get(it, "") for it in columns[:4]), *texts]), "|")
+
+    print("\n|", " | ".join(columns), "|\n" + "|---" * len(columns) + "|")
+    ratios = [name for name in figures if "ratio" in name]
+    for rows, part in results.groupby("Rows", sort=False):
+        for _index, row in part.iterrows():
+            print_row(row)
+        for role, some in [*part.groupby("Role", sort=False), ("all", part)]:
+            some = some.assign(**np.log(some[ratios]))
+            means = some.groupby("source")[figures].mean().mean()
+            means[ratios] = np.exp(means[ratios])
+            print_row({"Rows": rows, "Table": "**Mean**", "Role": role, **means})
 
 
-def main():
+def main(roles):
     warnings.simplefilter("ignore", geo.ProblemWarning)
-    results = pd.DataFrame(measure())
-    is_class = np.array([table.is_class for table in results.table])
-    print_numbers(results[~is_class])
-    print_classes(results[is_class])
+    tables = [it for it in REAL_TABLES if ("design" if it.design else "confirming") in roles]
+    for is_class in (False, True):
+        rows = [row for table in tables if table.is_class == is_class for row in measure(table)]
+        print_results(pd.DataFrame(sorted(rows, key=lambda row: len(row["Rows"]))))
 
 
 if __name__ == "__main__":
-    main()
+    main(sys.argv[1:] or ["design", "confirming"])

@@ -13,7 +13,7 @@ from scipy.stats import gmean
 import geoopt_gui
 from benchmarks.real_tables import REAL_TABLES
 from geoopt_gui.learning.comparison.ranking import SIGNIFICANCE, paired_p_value
-from geoopt_gui.learning.comparison.record import Showing, title_of
+from geoopt_gui.learning.comparison.record import Performance, title_of
 
 SEEDS = 2
 
@@ -36,8 +36,8 @@ ACCURACY = (
 )
 
 
-def measured() -> list[dict[str, Showing]]:
-    """Every entrant's showing, for the first target of each table."""
+def measured() -> list[dict[str, Performance]]:
+    """Every entrant's performance, for the first target of each table."""
     keys = ["pso", *(key for claim in ACCURACY for key in (claim.method, claim.rival))]
     results = []
     for table in REAL_TABLES:
@@ -51,12 +51,12 @@ def measured() -> list[dict[str, Showing]]:
             classes=target if table.is_class else None,
             seeds=SEEDS,
         ).comparison
-        results.append({entry.entrant.key: entry.showings[0] for entry in comparison.finishers})
+        results.append({entry.entrant.key: entry.performances[0] for entry in comparison.finishers})
     return results
 
 
-def row(claim: str, pairs: list[tuple[Showing, Showing]]) -> str:
-    """Each pair holds the method's and the rival's showing on one table."""
+def row(claim: str, pairs: list[tuple[Performance, Performance]]) -> str:
+    """Each pair holds the method's and the rival's performance on one table."""
     ratios = [ours.fold_errors.mean() / theirs.fold_errors.mean() for ours, theirs in pairs]
     outcomes = Counter(
         "level" if paired_p_value(*pair) >= SIGNIFICANCE else "held" if ratio < 1 else "reversed"
@@ -66,12 +66,12 @@ def row(claim: str, pairs: list[tuple[Showing, Showing]]) -> str:
     return f"| {claim} | Left-out error | {gmean(ratios):.2f} | {counts} |"
 
 
-def error_after(showing: Showing, steps: str, count: float) -> float:
-    trace = showing.convergence.traces[0]
+def error_after(performance: Performance, steps: str, count: float) -> float:
+    trace = performance.convergence.traces[0]
     return np.interp(count, getattr(trace, steps), trace.errors)
 
 
-def sooner(tables: list[dict[str, Showing]], steps: str, count: int) -> str:
+def sooner(tables: list[dict[str, Performance]], steps: str, count: int) -> str:
     """Only the median run's curve is kept, so the tables are counted without a test."""
     ratios = np.array(
         [

@@ -10,8 +10,14 @@ import pandas as pd
 from geoopt_gui.api.train import new_project, train_project
 from geoopt_gui.dataset.dataset import Dataset
 from geoopt_gui.learning.evaluation.caveats import synthetic_problems, training_problems
-from geoopt_gui.learning.evaluation.explanation import importances
-from geoopt_gui.learning.evaluation.scores import cross_validated_scores, holdout_scores
+from geoopt_gui.learning.evaluation.explanation import input_importances
+from geoopt_gui.learning.evaluation.scores import (
+    class_scores,
+    cross_validated_scores,
+    holdout_scores,
+    kind_scores,
+    known_site_scores,
+)
 from geoopt_gui.learning.evaluation.verdict import verdict
 from geoopt_gui.learning.methods import DEFAULT_METHOD
 from geoopt_gui.learning.model.trained import TrainedModel
@@ -51,12 +57,30 @@ class Model:
     @property
     def evaluations(self) -> int:
         """The swarms' objective evaluations, over all runs."""
-        return self.trained.evaluations
+        return self.trained.log.evaluations
 
     @property
     def scores(self) -> pd.DataFrame:
-        """Cross-validated, with a row for each target. Empty with `folds=0`."""
+        """Cross-validated, with a row for each target. Empty with `folds=0`.
+
+        If the cases have sites, these are for a new site.
+        """
         return cross_validated_scores(self.trained)
+
+    @property
+    def known_site_scores(self) -> pd.DataFrame:
+        """For a further case at a site that trained the model. Empty if there are no sites."""
+        return known_site_scores(self.trained)
+
+    @property
+    def class_scores(self) -> pd.DataFrame:
+        """Each class's recall, false alarms and area under the ROC curve."""
+        return class_scores(self.trained)
+
+    @property
+    def kind_scores(self) -> pd.DataFrame:
+        """Each kind of member's share of each target's answer, and its own scores."""
+        return kind_scores(self.trained)
 
     @property
     def holdout_scores(self) -> pd.DataFrame:
@@ -77,7 +101,7 @@ class Model:
 
     def importances(self) -> pd.DataFrame:
         """The share by which each target's left-out error grows when an input is shuffled."""
-        return pd.DataFrame(finish(importances(self.trained)), self.targets, self.inputs)
+        return pd.DataFrame(input_importances(self.trained), self.targets, self.inputs)
 
     def predict(self, table: Any, level: float = 0.9) -> pd.DataFrame:
         """A row for each row of `table`, whose columns are matched by name."""

@@ -52,17 +52,25 @@ def run(arguments: Namespace) -> None:
 
 
 def _print_results(model: "TrainedModel") -> None:
-    from geoopt_gui.learning.evaluation.scores import cross_validated_scores, holdout_scores
+    from geoopt_gui.learning.evaluation import scores
     from geoopt_gui.learning.evaluation.verdict import verdict
 
     cases = model.cases
     print(_("Inputs: {names}").format(names=name_list(each.caption for each in cases.inputs)))
-    for title, scores in (
-        (_("Cross-validated scores"), cross_validated_scores(model)),
-        (_("Scores on held-out rows"), holdout_scores(model)),
+    by_site, kinds = model.scorecards[0].by_site, scores.kind_scores(model)
+    own = kinds.filter(["share", "rmse", "r2", "accuracy", "brier"])
+    for title, frame in (
+        (
+            _("Scores at a new site") if by_site else _("Cross-validated scores"),
+            scores.cross_validated_scores(model),
+        ),
+        (_("Scores at known sites"), scores.known_site_scores(model)),
+        (_("Scores on held-out rows"), scores.holdout_scores(model)),
+        (_("Each class"), scores.class_scores(model)),
+        (_("Kinds of member"), own if model.settings.validation.kinds == "mix" else own[:0]),
     ):
-        if not scores.empty:
-            table = scores.rename_axis(None).to_string(float_format="{:.4g}".format, na_rep="-")
+        if not frame.empty:
+            table = frame.to_string(float_format="{:.4g}".format, na_rep="-", index_names=False)
             print(f"\n{title}\n{table}")
     print()
     for index, target in enumerate(cases.targets):

@@ -73,8 +73,8 @@ def settings_table(model: TrainedModel, level: float) -> SheetTable:
     ]
     rows += [
         (_("Fingerprint of the data (SHA-256)"), "", model.source),
-        (_("Swarm evaluations"), "", str(model.evaluations)),
-        (_("Training time (s)"), "", f"{model.seconds:.1f}"),
+        (_("Swarm evaluations"), "", str(model.log.evaluations)),
+        (_("Training time (s)"), "", f"{model.log.seconds:.1f}"),
         (_("Exported with"), "", _versions()),
     ]
     note = _("Python and the command line take each setting under the name beside it.")

@@ -1,1 +1,1 @@
-"""From case histories to a validated committee of networks."""
+"""From case histories to a validated model."""

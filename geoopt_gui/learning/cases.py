@@ -8,6 +8,7 @@ import numpy as np
 
 from geoopt_gui.arrays import Flags, Floats, Ints
 from geoopt_gui.i18n import N_, _
+from geoopt_gui.learning.near_copies import near_copies
 
 Label = str | bool | int | float
 
@@ -45,6 +46,26 @@ class Variable:
         return f"{self.title} ({self.unit})" if self.unit else self.title
 
 
+@dataclass(frozen=True)
+class Extent:
+    """A variable's smallest, typical and largest known value: NaN if it has none.
+
+    The typical one is the median, or the commonest level.
+    """
+
+    low: float
+    typical: float
+    high: float
+
+    @classmethod
+    def of(cls, variable: Variable, values: Floats) -> "Extent":
+        known = values[~np.isnan(values)]
+        if not len(known):
+            return cls(np.nan, np.nan, np.nan)
+        typical = np.bincount(known.astype(int)).argmax() if variable.levels else np.median(known)
+        return cls(float(known.min()), float(typical), float(known.max()))
+
+
 @dataclass(frozen=True, eq=False)
 class Cases:
     """Known cases: `x` is (rows, inputs) and `y` is (rows, targets), with NaN for a gap.
@@ -71,8 +92,38 @@ class Cases:
 
     @property
     def trains(self) -> Flags:
-        """The rows that networks may be fitted to."""
+        """The rows that members may be fitted to."""
         return ~self.held_out & ~self.poor_fit
+
+    @property
+    def has_sites(self) -> bool:
+        """Whether some rows share a site."""
+        groups = np.empty(0) if self.groups is None else self.groups[~self.held_out]
+        return len(np.unique(groups)) < len(groups)
+
+    @property
+    def training_sites(self) -> tuple[str, ...]:
+        if self.groups is None or not self.sites:
+            return ()
+        return tuple(filter(None, (self.sites[it] for it in np.unique(self.groups[self.trains]))))
+
+    @cached_property
+    def ungrouped(self) -> "Cases":
+        return replace(self, groups=None)
+
+    @cached_property
+    def copies(self) -> Ints:
+        """A number for each row, which near-copies share. Held-out rows take no part."""
+        numbers = np.array([not variable.levels for variable in self.inputs])
+        result = len(self) + np.arange(len(self))
+        result[~self.held_out] = near_copies(self.x[~self.held_out], numbers)
+        return result
+
+    @property
+    def extents(self) -> dict[str, Extent]:
+        """Of the inputs and the targets, by name."""
+        columns = zip((*self.inputs, *self.targets), (*self.x.T, *self.y.T), strict=True)
+        return {variable.name: Extent.of(variable, values) for variable, values in columns}
 
     def take(self, rows: Ints) -> "Cases":
         return replace(

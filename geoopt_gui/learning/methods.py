@@ -6,6 +6,7 @@ from typing import Any
 
 from geoopt_gui.i18n import N_
 from geoopt_gui.learning.settings import (
+    KINDS,
     NetworkSettings,
     PreprocessingSettings,
     TrainingSettings,
@@ -19,26 +20,29 @@ DEFAULT_METHOD = "recommended"
 
 @dataclass(frozen=True)
 class Method:
+    """A named set of settings."""
+
     title: str
     summary: str
     settings: Mapping[str, Any]
 
 
 _WOLVES = {"population": 20, "iterations": 100, "greedy": False, "trainer": "gd"}
+_COMMITTEE = {
+    "optimiser": "pso",
+    "population": 20,
+    "iterations": 30,
+    "trainer": "bayes",
+    "members": 24,
+    "scaling": "standard",
+    "mixed": True,
+}
 
 METHODS = {
     "recommended": Method(
         N_("Recommended"),
-        N_("A swarm-started committee of Bayesian-regularised networks. It needs no tuning."),
-        {
-            "optimiser": "pso",
-            "population": 20,
-            "iterations": 30,
-            "trainer": "bayes",
-            "members": 24,
-            "scaling": "standard",
-            "mixed": True,
-        },
+        N_("Swarm-started networks, mixed with Gaussian processes and trees. It needs no tuning."),
+        _COMMITTEE | {"kinds": "mix"},
     ),
     "bp": Method("BP", N_("Gradient descent from random weights."), {"trainer": "gd"}),
     "pso": Method(
@@ -85,6 +89,14 @@ METHODS = {
     "ga-bp": Method(
         "GA-BP", N_("A genetic algorithm, then Levenberg-Marquardt."), {"optimiser": "ga"}
     ),
+    **{
+        kind: Method(
+            title,
+            N_("One kind of the recommended method's members, alone."),
+            _COMMITTEE | {"kinds": kind},
+        )
+        for kind, title in KINDS.items()
+    },
 }
 
 

@@ -3,11 +3,12 @@
 import os
 import sys
 from collections import deque
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import FIRST_EXCEPTION, ThreadPoolExecutor, wait
+from contextlib import ExitStack, contextmanager
 from functools import cache
 from pathlib import Path
-from threading import Event
+from threading import Event, RLock
 
 import numpy as np
 from threadpoolctl import ThreadpoolController
@@ -24,12 +25,39 @@ class _Abandoned(Exception):
     """Ends a worker's job once nobody waits for it."""
 
 
+class _BlasLimit:
+    """One limit for all the jobs that need it.
+
+    With one each, a job that began under another's limit would put that back when it ended.
+    """
+
+    def __init__(self) -> None:
+        self._lock, self._holders, self._limit = RLock(), 0, ExitStack()
+
+    @contextmanager
+    def __call__(self) -> Iterator[None]:
+        with self._lock:
+            if not self._holders:
+                self._limit.enter_context(_libraries().limit(limits=1, user_api="blas"))
+            self._holders += 1
+        try:
+            yield
+        finally:
+            with self._lock:
+                self._holders -= 1
+                if not self._holders:
+                    self._limit.close()
+
+
+one_blas_thread = _BlasLimit()
+
+
 def together(works: Sequence[Callable[[], Job[Result]]]) -> Job[list[Result]]:
     """The results in order. BLAS keeps to one thread, so that no sum depends on the machine.
 
     Where there are several `works`, they must pickle.
     """
-    with _libraries().limit(limits=1, user_api="blas"):
+    with one_blas_thread():
         if len(works) == 1:
             return [(yield from works[0]())]
         return (yield from _on_threads([side_processes(os.getpid()).run(work) for work in works]))
@@ -48,7 +76,7 @@ def by_row_blocks(work: Callable[[Floats], np.ndarray], x: Floats) -> np.ndarray
     if len(x) <= ROWS_AT_ONCE:
         return work(np.asfortranarray(x))
     blocks = np.array_split(x, range(ROWS_AT_ONCE, len(x), ROWS_AT_ONCE))
-    with _libraries().limit(limits=1, user_api="blas"), ThreadPoolExecutor(WORKERS) as pool:
+    with one_blas_thread(), ThreadPoolExecutor(WORKERS) as pool:
         return np.concatenate(list(pool.map(lambda block: work(np.asfortranarray(block)), blocks)))
 
 

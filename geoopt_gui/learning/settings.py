@@ -18,6 +18,12 @@ from geoopt_gui.swarm.optimiser import Optimiser
 
 MOST_LAYERS = 8
 MOST_NODES = 512
+KINDS = {
+    "networks": N_("BP networks"),
+    "processes": N_("Gaussian processes"),
+    "trees": N_("Extra trees"),
+    "boosted": N_("Boosted trees"),
+}
 
 Widths = Annotated[
     tuple[Annotated[int, Field(ge=1, le=MOST_NODES)], ...],
@@ -34,6 +40,8 @@ else:
 
 
 class NetworkSettings(Settings):
+    """The shape of the networks."""
+
     hidden: Widths = setting(
         (8,),
         N_("Hidden nodes"),
@@ -70,6 +78,8 @@ class NetworkSettings(Settings):
 
 
 class PreprocessingSettings(Settings):
+    """What is done to the networks' inputs and targets."""
+
     scaling: Literal["minmax", "standard"] = setting(
         "minmax",
         N_("Scaling"),
@@ -127,12 +137,23 @@ class PreprocessingSettings(Settings):
 
 
 class ValidationSettings(Settings):
+    """What the model is made of, and how it is scored."""
+
     seed: int = setting(
         0,
         N_("Seed"),
         N_("The same data, settings and seed always give the same model."),
         low=0,
         high=2**31 - 1,
+    )
+    kinds: Literal["mix", "networks", "processes", "trees", "boosted"] = setting(
+        "networks",
+        N_("Kinds of member"),
+        N_(
+            "A mix weighs the kinds that suit the table by their errors on unseen rows. The "
+            "network, swarm, BP and preprocessing settings apply to the networks only."
+        ),
+        choices={"mix": N_("A mix"), **KINDS},
     )
     members: int = setting(
         1,
@@ -145,7 +166,7 @@ class ValidationSettings(Settings):
         5,
         N_("Folds"),
         N_(
-            "The rows are split into this many parts, and each is predicted by networks that did "
+            "The rows are split into this many parts, and each is predicted by members that did "
             "not see it. With 0 there are no scores or intervals."
         ),
         low=0,
@@ -160,6 +181,10 @@ class ValidationSettings(Settings):
         advanced=True,
     )
 
+    @property
+    def has_networks(self) -> bool:
+        return self.kinds in ("mix", "networks")
+
     @model_validator(mode="after")
     def _folds_split(self) -> Self:
         if self.folds == 1:
@@ -168,7 +193,10 @@ class ValidationSettings(Settings):
 
 
 class TrainingSettings(Settings):
-    """`method` names the defaults that these began as. Setting names are unique across sections."""
+    """All the settings of one training, whose names are unique across the sections.
+
+    `method` names the defaults that they began as.
+    """
 
     method: str
     network: NetworkSettings

@@ -22,7 +22,7 @@ BURST_SECONDS = 0.03
 # With -s, no .pth file of the user's own site packages runs. The path is the parent's.
 _START = (
     "import sys; sys.path[:] = sys.argv[1:]; "
-    "import geoopt_gui.learning.training.fitting, threadpoolctl; "
+    "import geoopt_gui.learning.training.train, threadpoolctl; "
     f"threadpoolctl.threadpool_limits(1); from {__name__} import serve; serve()"
 )
 _LOST = (OSError, EOFError, pickle.UnpicklingError)
@@ -31,11 +31,11 @@ Process = subprocess.Popen[bytes]
 
 
 class SideProcesses:
-    """No job ever waits for a process. With none ready, it runs here, to the same result."""
+    """A pool that no job waits for: with no process ready, it runs here, to the same result."""
 
     def __init__(self, most: int) -> None:
         self.ready: deque[Process] = deque()
-        self._greeters: dict[Process, Thread] = {}
+        self._watchers: dict[Process, Thread] = {}
         self._vacancies = Semaphore(most)
         atexit.register(self.close)
 
@@ -63,7 +63,7 @@ class SideProcesses:
         return result
 
     def close(self) -> None:
-        for process in list(self._greeters):
+        for process in list(self._watchers):
             self._end(process)
 
     def _start(self) -> None:
@@ -76,10 +76,10 @@ class SideProcesses:
                 stderr=subprocess.DEVNULL,
                 creationflags=getattr(subprocess, "CREATE_NO_WINDOW", 0),
             )
-            self._greeters[process] = Thread(target=self._greet, args=[process], daemon=True)
-            self._greeters[process].start()
+            self._watchers[process] = Thread(target=self._await_start, args=[process], daemon=True)
+            self._watchers[process].start()
 
-    def _greet(self, process: Process) -> None:
+    def _await_start(self, process: Process) -> None:
         with suppress(*_LOST):
             _receive(process.stdout)
             self.ready.append(process)
@@ -88,7 +88,7 @@ class SideProcesses:
         with suppress(OSError), process:
             process.kill()
             # Its pipes may close only once nothing reads from them.
-            self._greeters.pop(process).join()
+            self._watchers.pop(process).join()
 
 
 def serve() -> None:

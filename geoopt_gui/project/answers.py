@@ -12,7 +12,6 @@ from geoopt_gui.dataset.similar import comparable_inputs
 from geoopt_gui.dataset.values import TableValues
 from geoopt_gui.i18n import _
 from geoopt_gui.learning.cases import Cases, Variable
-from geoopt_gui.learning.evaluation.verdict import verdict
 from geoopt_gui.learning.model.prediction import Estimate, Prediction
 from geoopt_gui.problems import Problem, ProblemError
 from geoopt_gui.progress import Job, Progress
@@ -75,7 +74,6 @@ class Answers:
     prediction: Prediction | None
     remarks: list[str]
     follow_ups: dict[str, list[str]]
-    unreliable: frozenset[str]
     check: ClassicalCheck | None
     comparable: Floats | None
     problems: tuple[Problem, ...]
@@ -111,7 +109,6 @@ def answering(predictor: Predictor, table: Table, earlier: Answers | None = None
         problems = [replace(problem, row=None, column=None) for problem in problems]
     yield Progress(1.0, _("Working out the new cases"))
 
-    estimates = prediction.estimates if prediction else ()
     return Answers(
         predictor,
         table,
@@ -119,11 +116,6 @@ def answering(predictor: Predictor, table: Table, earlier: Answers | None = None
         prediction,
         prediction.remarks() if prediction else [""] * len(table.frame),
         follow_ups(model, prediction) if model and prediction else {},
-        frozenset(
-            estimate.target.name
-            for index, estimate in enumerate(estimates)
-            if model and verdict(model.trained, index).beats_mean is False
-        ),
         check,
         comparable_inputs(known, table) if known else None,
         tuple(problem for problem in problems if problem.code not in _SAID_BY_MARKS),

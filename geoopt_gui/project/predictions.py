@@ -11,7 +11,7 @@ from geoopt_gui.tables.sheet import Table
 
 def predict_table(model: NamedModel, table: Table, level: float) -> tuple[NewCases, Prediction]:
     cases = match_new_cases(table, model.study, model.trained.cases.inputs, model.roles)
-    return cases, predict(model.trained, cases.x, level)
+    return cases, predict(model.trained, cases.x, level, cases.sites)
 
 
 def follow_ups(model: NamedModel, prediction: Prediction) -> dict[str, list[str]]:

@@ -22,6 +22,7 @@ from geoopt_gui.learning.comparison.record import Comparison
 from geoopt_gui.learning.evaluation.explanation import principal_components
 from geoopt_gui.learning.evaluation.review import Review
 from geoopt_gui.learning.evaluation.scores import confusion_matrix
+from geoopt_gui.learning.model.head import likeliest
 from geoopt_gui.learning.model.trained import TrainedModel
 from geoopt_gui.progress import Job, Progress, within
 from geoopt_gui.ui.plots import pictures
@@ -32,6 +33,7 @@ from geoopt_gui.ui.plots.fit import AgreementPlot, ConfusionPlot
 from geoopt_gui.ui.plots.ground_map import MapPlot
 from geoopt_gui.ui.plots.ground_section import READINGS, FitPlot, SectionPlot
 from geoopt_gui.ui.plots.plot import Plot
+from geoopt_gui.ui.plots.roc import RocPlot
 from geoopt_gui.ui.widgets.notices import DEMONSTRATION
 
 HALF, WIDE, MAP = (380, 290), (760, 290), (760, 500)
@@ -72,7 +74,7 @@ def report_figures(contents: Contents) -> Job[list[Figure]]:
 def _plans(contents: Contents) -> Iterator[_Plan]:
     if contents.review:
         yield from _training(contents.review.model)
-        yield from _targets(contents.review, contents)
+        yield from _targets(contents.review)
     if contents.project.comparison:
         yield from _comparison(contents.project.comparison)
     if contents.ground:
@@ -86,21 +88,23 @@ def _training(model: TrainedModel) -> Iterator[_Plan]:
         data = components.shares, components.loadings.shape[1]
         caption = _("The variance held by each principal component")
         yield "method", caption, [_Drawing(ComponentsPlot, ComponentsPlot.draw, data)]
-    stages = [curve.stage for curve in model.committees[0].curves]
+    stages = dict.fromkeys(curve.stage for curve in model.log.curves)
     panels = [_Drawing(partial(ErrorPlot, stage), ErrorPlot.draw, (model,)) for stage in stages]
-    yield "method", _("The training error, averaged over the networks"), panels
+    if panels:
+        yield "method", _("The training error, averaged over the networks"), panels
 
 
-def _targets(review: Review, contents: Contents) -> Iterator[_Plan]:
+def _targets(review: Review) -> Iterator[_Plan]:
     cases = review.model.cases
     for index in sorted(set(review.score_targets)):
         target, answers = cases.targets[index], review.answers[index]
         panels = [_Drawing(AgreementPlot, AgreementPlot.draw, (cases, index, answers))]
         if target.levels:
-            counts = confusion_matrix(cases.y[:, index], answers)
+            counts = confusion_matrix(cases.y[:, index], likeliest(answers), len(target.levels))
             panels = [_Drawing(ConfusionPlot, ConfusionPlot.draw, (target, counts))]
-        if contents.importances is not None:
-            data = cases.inputs, target, contents.importances[index]
+            panels.append(_Drawing(RocPlot, RocPlot.draw, (cases, index, answers)))
+        if review.model.validated:
+            data = cases.inputs, target, review.model.scorecards[index].importances
             panels.append(_Drawing(ImportancePlot, ImportancePlot.draw, data))
         yield "scores", _("{target} on unseen cases").format(target=target.title), panels
 

@@ -8,6 +8,7 @@ import numpy as np
 from geoopt_gui.arrays import Floats
 from geoopt_gui.i18n import _, prose
 from geoopt_gui.learning.cases import Variable
+from geoopt_gui.learning.evaluation.review import cautious_rule
 from geoopt_gui.learning.model.prediction import Estimate, spelt
 from geoopt_gui.project.answers import Answers
 from geoopt_gui.studies.study import Study
@@ -30,11 +31,13 @@ def one_case(answers: Answers, row: int) -> dict[str, Any]:
         target = estimate.target
         value = spelt(target, estimate.values[[row]])[0]
         ends = [None if end is None else end[row] for end in (estimate.low, estimate.high)]
-        lines.append((title_of(target, study), _("Network"), value, *ends))
+        lines.append((title_of(target, study), _("Model"), value, *ends))
         for title, chances in _chances(estimate).items():
-            lines.append((title, _("Network"), chances[row], None, None))
+            lines.append((title, _("Model"), chances[row], None, None))
+        for title, labels in _cautious_reading(estimate, study).items():
+            lines.append((title, _("Model"), labels[row], None, None))
     for key, words in answers.follow_ups.items():
-        lines.append((_(study.columns[key].label), _("Network"), words[row], None, None))
+        lines.append((_(study.columns[key].label), _("Model"), words[row], None, None))
     for finding in answers.findings:
         cells = [finding.text(row) if finding.words else finding.values[row], None, None]
         if finding.upper is not None:
@@ -83,6 +86,8 @@ def results(answers: Answers, shown: Sequence[Any] = ()) -> list[tuple[str, Any]
         if name in cautious:
             columns.append((_("{name}, the more cautious").format(name=name), cautious[name]))
         columns.append((_("{name}, model").format(name=name) if name in cautious else name, values))
+    for estimate in answers.estimates:
+        columns += _cautious_reading(estimate, study).items()
     return columns
 
 
@@ -96,6 +101,9 @@ def answer_notes(answers: Answers) -> list[str]:
     """What the reader of a table of answers must know."""
     notes = [problem.message for problem in physics.disagreement_problems(answers.opinions)]
     has_classes = any(estimate.target.levels for estimate in answers.estimates)
+    notes += dict.fromkeys(
+        cautious_rule(it.target) for it in answers.estimates if it.cautious is not None
+    )
     return notes + [physics.confidence_note()] * has_classes
 
 
@@ -106,6 +114,13 @@ def _cautious(answers: Answers, row: int | slice = slice(None)) -> dict[str, Any
         for it in answers.opinions
         if it.overrules[row].any() and not it.is_range
     }
+
+
+def _cautious_reading(estimate: Estimate, study: Study) -> dict[str, Any]:
+    if estimate.cautious is None:
+        return {}
+    title = _("{name}, cautious reading").format(name=title_of(estimate.target, study))
+    return {title: spelt(estimate.target, estimate.cautious)}
 
 
 def _chances(estimate: Estimate) -> dict[str, Floats]:

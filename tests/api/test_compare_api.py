@@ -52,4 +52,4 @@ def test_a_found_size_can_be_passed_to_fit(table):
     options = {"targets": ["=y"], "inputs": ["a", "b"], "method": "bp", "epochs": 5}
     sizes = geoopt_gui.find_hidden_size(table, **options)
     model = geoopt_gui.fit(table, hidden=sizes, **options)
-    assert model.trained.committees[0].networks[0].topology.hidden == (sizes["=y"],)
+    assert model.trained.networks_of(0)[0].topology.hidden == (sizes["=y"],)

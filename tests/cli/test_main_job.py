@@ -30,7 +30,7 @@ def test_options_come_from_the_declarations(tmp_path):
     words = "--method published --hidden q=4,3 --iterations 3 --epochs 3 --folds 0 --momentum 0.5"
     assert main(["train", str(SAMPLE), *words.split(), "--out", str(tmp_path / "p.geoopt")]) == 0
     trained = geo.load(tmp_path / "p.geoopt").trained
-    assert [str(each.networks[0].topology) for each in trained.committees[:2]] == [
+    assert [str(each.members[0].topology) for each in trained.committees[:2]] == [
         "6-4-3-1",
         "6-13-1",
     ]

@@ -37,7 +37,7 @@ def test_published_set_ups_have_the_papers_sizes(key, weights, held_out):
     if project.settings.bp:
         project = new_project(sample(key), "published", folds=0, iterations=2, epochs=2)
     model = finish(train_project(project)).trained
-    assert [len(committee.networks[0].weights) for committee in model.committees] == weights
+    assert [len(committee.members[0].weights) for committee in model.committees] == weights
     assert model.cases.held_out.sum() == held_out
 
 

@@ -37,7 +37,10 @@ def table(sheet):
 
 
 def test_scores_predictions_and_settings_are_the_models(made_up, exported):
-    model, new = geo.fit(made_up(), ["y"], seed=7, **QUICK), made_up(3, seed=1).assign(a=[2, 2, 9])
+    model, new = (
+        geo.fit(made_up(), ["y"], seed=7, **QUICK),
+        made_up(3, seed=1).assign(a=[2, 2, 3.3]),
+    )
     book, expected = exported(model.project_with(new)), model.predict(new)
     predictions = table(book["Predictions"])
     assert predictions[["y", "y, from", "y, to"]].to_numpy() == pytest.approx(

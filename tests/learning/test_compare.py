@@ -6,7 +6,7 @@ from scipy import stats
 
 from geoopt_gui.learning.cases import Cases, Variable
 from geoopt_gui.learning.comparison.baselines import BASELINES
-from geoopt_gui.learning.comparison.convergence import History, convergence
+from geoopt_gui.learning.comparison.convergence import StageErrors, convergence
 from geoopt_gui.learning.comparison.folds import common_folds
 from geoopt_gui.learning.comparison.hidden_size import SIZES, find_hidden_sizes, with_sizes
 from geoopt_gui.learning.comparison.ranking import (
@@ -16,11 +16,11 @@ from geoopt_gui.learning.comparison.ranking import (
     paired_p_value,
     ranking,
 )
-from geoopt_gui.learning.comparison.record import OWN, CompareSettings, Showing
+from geoopt_gui.learning.comparison.record import OWN, CompareSettings, Performance
 from geoopt_gui.learning.comparison.running import entrants_for, run_comparison
 from geoopt_gui.learning.comparison.tables import runs_table, summary_table
 from geoopt_gui.learning.methods import configure
-from geoopt_gui.learning.training.train import train
+from geoopt_gui.learning.training.train import fit_ensemble
 from geoopt_gui.problems import ProblemError
 from geoopt_gui.progress import finish
 
@@ -73,14 +73,17 @@ def test_the_mean_s_errors_are_those_worked_out_by_hand():
         for seed in (0, 1)
         for folds in common_folds(cases, QUICK.adjusted(seed=seed))
     ]
-    np.testing.assert_allclose(compared(cases, "mean").entries[0].showings[0].fold_errors, expected)
+    np.testing.assert_allclose(
+        compared(cases, "mean").entries[0].performances[0].fold_errors, expected
+    )
 
 
 def test_a_committee_is_scored_on_the_baselines_folds():
     cases, settings = synthetic(), configure(members=6, iterations=2, epochs=2)
-    networks = finish(train(cases, settings, by_fold=True)).committees[0].networks
+    kinds = finish(fit_ensemble(cases, settings, folds_only=True)).kinds
     expected = [tuple(split.left_out) for split in common_folds(cases, settings)[0]]
-    assert [tuple(each.left_out) for each in networks] == [e for e in expected for _ in range(6)]
+    assert [[tuple(team.split.left_out) for team in teams] for teams in kinds] == [expected] * 3
+    assert [len(committee.members) for committee in kinds[0].values()] == [6] * 5
 
 
 def test_a_real_difference_is_called_one_and_the_rest_noise():
@@ -99,7 +102,7 @@ def test_it_says_when_nothing_beats_the_mean():
 def test_the_corrected_test_is_the_paired_t_test_with_a_wider_variance():
     one, other = np.random.default_rng(0).normal([[[1.5]], [[1]]], 0.4, (2, 3, 5))
     t = stats.ttest_rel(one.ravel(), other.ravel()).statistic / np.sqrt(1 + 15 / 4)
-    p_value = paired_p_value(Showing(one, 15, {}, None), Showing(other, 15, {}, None))
+    p_value = paired_p_value(Performance(one, 15, {}, None), Performance(other, 15, {}, None))
     assert p_value == pytest.approx(2 * stats.t.sf(abs(t), 14))
     assert holm(np.array([0.04, 0.01, 0.03, 0.6])) == pytest.approx([0.09, 0.04, 0.09, 0.6])
 
@@ -107,7 +110,7 @@ def test_the_corrected_test_is_the_paired_t_test_with_a_wider_variance():
 def test_more_seeds_on_the_same_three_sites_prove_no_more():
     cases = synthetic(noise=2, groups=np.arange(60) % 3)
     once, often = (ranking(compared(cases, "mean", "linear", seeds=n), 0)[1] for n in (1, 6))
-    assert often.showing.distinct_folds == 3
+    assert often.performance.distinct_folds == 3
     assert often.p_value == pytest.approx(once.p_value, rel=0.5)
 
 
@@ -130,10 +133,10 @@ def test_training_errors_do_not_depend_on_how_a_method_scales():
 
 
 def test_iterations_to_the_goal_run_on_from_the_swarm_into_bp():
-    swarm = History(
+    swarm = StageErrors(
         "swarm", np.array([[9, 5, 0.1], [9, 8, 7], [9, 9, 9]]), np.array([[4, 8, 12]] * 3)
     )
-    bp = History("bp", np.array([[0.1, 0.1], [7, 0.2], [9, 9]]), np.array([[12, 13]] * 3))
+    bp = StageErrors("bp", np.array([[0.1, 0.1], [7, 0.2], [9, 9]]), np.array([[12, 13]] * 3))
     result = convergence([[swarm, bp]], goal=0.2)
     np.testing.assert_array_equal(result.iterations_to_goal, [[2, 3, np.nan]])
     np.testing.assert_array_equal(result.evaluations_to_goal, [[12, 13, np.nan]])

@@ -1,6 +1,7 @@
 from dataclasses import replace
 
 import numpy as np
+import pandas as pd
 from hypothesis import given
 from hypothesis import strategies as st
 
@@ -39,3 +40,10 @@ def test_excluding_a_poor_fit_cannot_flatter_the_score(made_up):
     assert scores["rows"] == 40
     assert scores["rmse"] > 19 / np.sqrt(40)
     assert np.abs(model.residuals()[1:]).max() < 0.6
+
+
+def test_sites_that_repeat_one_design_are_still_scored_apart(made_up):
+    design = made_up(15)
+    table = pd.concat([design.assign(Site=f"Soil {at}", y=design.y + at) for at in range(3)])
+    cases = dataset_of(table.reset_index(drop=True), "custom", targets=["y"], group="Site").cases
+    assert [tuple(map(len, split)) for split in next(k_folds(cases, (0,), 5, 0))] == [(30, 15)] * 3

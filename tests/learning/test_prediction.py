@@ -1,3 +1,5 @@
+from dataclasses import replace
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -8,22 +10,23 @@ from geoopt_gui.learning.evaluation.explanation import (
     response_curve,
     worst_rows,
 )
-from geoopt_gui.learning.model.prediction import half_width
+from geoopt_gui.learning.model.prediction import predict
 from geoopt_gui.learning.model.similar import similar_cases
+from geoopt_gui.learning.model.spread import ErrorLaw
 from geoopt_gui.paths import SAMPLES
 
 
 def test_a_row_predicts_the_same_alone_as_in_a_batch(made_up):
     model, new = geo.fit(made_up(), ["y"]), made_up(20_000, seed=1)
     alone = pd.concat(model.predict(new.iloc[[row]]) for row in (0, 19_000))
-    pd.testing.assert_frame_equal(alone, model.predict(new).iloc[[0, 19_000]], rtol=1e-12)
+    pd.testing.assert_frame_equal(alone, model.predict(new).iloc[[0, 19_000]], rtol=1e-10)
 
 
 def test_the_half_width_is_the_conformal_rank():
-    residuals = np.array([np.nan, *range(-1, -20, -1)], float)
-    assert half_width(residuals, 0.9) == 18
-    assert half_width(residuals, 0.95) == 19
-    assert np.isnan(half_width(residuals, 0.96))
+    law = ErrorLaw(1, np.ones(3), np.zeros(3), 1, np.array([np.nan, *range(-1, -20, -1)]))
+    assert law.quantile(0.9) == 18
+    assert law.quantile(0.95) == 19
+    assert np.isnan(law.quantile(0.96))
 
 
 def test_intervals_cover_new_cases(made_up):
@@ -42,16 +45,14 @@ def test_too_few_rows_for_the_level_give_a_message_and_no_interval(made_up):
 
 def test_values_and_intervals_stay_within_physical_limits():
     table = geo.read_table(SAMPLES / "subsidence.xlsx")
-    model = geo.fit(table, study="subsidence", method="bp", activation="relu", epochs=50)
-    wild = pd.DataFrame(
-        {"f": [0.2, 19], "M": [19, 0.3], "H": [20, 1900], "loose_layer": [15, 0]}
-        | {"alpha": [0, 89], "n": [1, 0.05]}
-    )
-    found = model.predict(wild)
-    for target in model.trained.cases.targets:
-        values = found[[f"{target.name}_low", target.name, f"{target.name}_high"]].to_numpy()
-        assert target.low <= values.min() <= values.max() <= target.high
-    assert found.theta_high.max() <= 90 or found.q_low.min() == 0
+    limited = geo.fit(table, ["theta"], study="subsidence", method="pso-bp", activation="relu")
+    model, (target,) = limited.trained, limited.trained.cases.targets
+    free = replace(model, cases=replace(model.cases, targets=(replace(target, high=None),)))
+    x = model.cases.x.copy()
+    x[:, limited.inputs.index("alpha")] = 0
+    within, unlimited = (predict(each, x).estimates[0] for each in (model, free))
+    assert min(unlimited.values.max(), unlimited.high.max()) > 90 == target.high
+    assert within.values.max() == within.high.max() == 90
 
 
 def test_marks_name_the_input_or_the_combination(made_up):

@@ -39,6 +39,7 @@ def test_class_scores_worked_by_hand():
             "accuracy": 0.5,
             "balanced_accuracy": 1 / 3,
             "brier": 2 * (0.01 + 0.04 + 0.49 + 0.36) / 4,
+            "auc": 2 / 3,
             "underrated": 0.25,
         }
     )

@@ -13,7 +13,8 @@ from geoopt_gui.i18n import set_language
 from geoopt_gui.learning.methods import configure
 from geoopt_gui.learning.side_processes import SideProcesses
 from geoopt_gui.learning.training.fitting import Chunk
-from geoopt_gui.learning.training.runs import plan_committee
+from geoopt_gui.learning.training.runs import plan_networks
+from geoopt_gui.learning.training.teams import Design
 from geoopt_gui.problems import ProblemError
 from geoopt_gui.progress import as_job, finish
 
@@ -40,7 +41,8 @@ def processes():
 @pytest.fixture
 def fitting(made_up):
     def make(settings):
-        plan = plan_committee(dataset_of(made_up(), "custom").cases, (0,), settings)
+        cases = dataset_of(made_up(), "custom").cases
+        plan = plan_networks(Design.of(cases, (0,), settings.validation, False), settings)
         return partial(Chunk(plan, list(plan.runs), 0).fit, settings)
 
     return make
@@ -95,9 +97,9 @@ def test_a_script_with_no_main_guard_runs_once_and_ends_quietly(tmp_path):
         "parallel.WORKERS = 2\n"
         "print('started')\n"
         "table = pandas.DataFrame(numpy.random.default_rng(0).random((30, 3))).add_prefix('x')\n"
-        "first = geo.fit(table, epochs=2)\n"
+        "first = geo.fit(table, ['x2'], group=False, epochs=2)\n"
         "while not parallel.side_processes(os.getpid()).ready: time.sleep(0.02)\n"
-        "print(geo.fit(table, epochs=2).scores.equals(first.scores))\n"
+        "print(geo.fit(table, ['x2'], group=False, epochs=2).scores.equals(first.scores))\n"
     )
     command = [sys.executable, "-W", "error", tmp_path / "script.py"]
     ended = subprocess.run(command, capture_output=True, text=True, timeout=120)

@@ -4,12 +4,14 @@ import pytest
 import geoopt_gui as geo
 from geoopt_gui.learning import parallel
 from geoopt_gui.learning.methods import METHODS, configure
-from geoopt_gui.learning.training import train as training
+from geoopt_gui.learning.training import kinds, networks
 
 
 def weights(model):
-    committees = model.trained.committees
-    return np.concatenate([net.weights for each in committees for net in each.networks])
+    """Every number of every member."""
+    members = [member for each in model.trained.committees for member in each.members]
+    parts = [it for member in members for it in vars(member).values() if isinstance(it, np.ndarray)]
+    return np.concatenate([part.ravel() for part in parts])
 
 
 def brief(method):
@@ -32,7 +34,8 @@ def test_one_seed_gives_one_result_whatever_the_threads_and_chunks(made_up, monk
     first = geo.fit(table, ["y", "z"], epochs=10)
     for workers, numbers in ((1, 10**9), (3, 5000)):
         monkeypatch.setattr(parallel, "WORKERS", workers)
-        monkeypatch.setattr(training, "CHUNK_NUMBERS", numbers)
+        monkeypatch.setattr(networks, "CHUNK_NUMBERS", numbers)
+        monkeypatch.setattr(kinds, "LEAST_SHARED_ROWS", numbers // 1000)
         np.testing.assert_array_equal(
             weights(geo.fit(table, ["y", "z"], epochs=10)), weights(first)
         )
@@ -54,11 +57,14 @@ def test_changing_only_held_out_rows_changes_no_weight(made_up, method):
     assert other.holdout_scores.rmse["y"] > 800 > one.holdout_scores.rmse["y"]
 
 
-def test_a_rows_own_target_has_no_part_in_its_left_out_answer(made_up):
+@pytest.mark.parametrize("method", ["networks", "processes", "trees", "boosted"])
+def test_a_rows_own_target_has_no_part_in_its_left_out_answer(made_up, method):
     table = made_up()
     changed = table.copy()
     changed.loc[7, "y"] = 40
-    one, other = (geo.fit(rows, ["y"]).trained.heads[0].left_out for rows in (table, changed))
+    one, other = (
+        geo.fit(rows, ["y"], method=method).trained.left_out[0] for rows in (table, changed)
+    )
     assert one[7] == other[7]
     assert np.sum(one != other) == 32
 
@@ -78,12 +84,13 @@ def test_evaluations_count_every_run(made_up, members, folds, runs):
 def test_hidden_sizes_by_target_and_one_joint_network(made_up):
     table = made_up().assign(z=lambda rows: rows.a * rows.c)
     apart = geo.fit(table, ["y", "z"], method="bp", hidden={"y": [4, 3], "z": 5}, epochs=5)
-    assert [str(each.networks[0].topology) for each in apart.trained.committees] == [
+    assert [str(each.members[0].topology) for each in apart.trained.committees] == [
         "3-4-3-1",
         "3-5-1",
     ]
     joint = geo.fit(table, ["y", "z"], joint=True)
-    assert [str(each.networks[0].topology) for each in joint.trained.committees] == ["3-8-2"]
+    assert joint.trained.networks_of(0) == joint.trained.networks_of(1)
+    assert str(joint.trained.networks_of(0)[0].topology) == "3-8-2"
     assert joint.scores.r2.min() > 0.95
 
 

@@ -54,8 +54,8 @@ class Estimation:
         for key, estimate in self.parameters.items():
             sample = estimate.distribution.row(row).quantile(shares) - estimate.values[row]
             if model and estimate.by_model[row]:
-                place = [target.name for target in model.cases.targets].index(key)
-                sample = np.nanquantile(model.residuals()[:, place], shares)
+                x = np.array([[self.faces[it.name][row] for it in model.cases.inputs]])
+                sample = np.nanquantile(predict(model, x).errors(0)[key], shares)
             if np.isfinite(sample).all():
                 errors[key] = random.permutation(sample)
         return errors

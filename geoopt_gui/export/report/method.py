@@ -2,11 +2,10 @@
 
 from collections.abc import Iterator
 
-from geoopt_gui.i18n import _, prose
-from geoopt_gui.learning.cases import shown
+from geoopt_gui.i18n import _, name_list, prose
 from geoopt_gui.learning.methods import METHODS
 from geoopt_gui.learning.model.trained import TrainedModel
-from geoopt_gui.learning.settings import PreprocessingSettings
+from geoopt_gui.learning.settings import KINDS, PreprocessingSettings
 
 _PSO = (
     "Kennedy J, Eberhart R. Particle swarm optimization. Proceedings of the IEEE International "
@@ -69,19 +68,31 @@ class References:
 
 
 def method_paragraphs(model: TrainedModel, study: str, references: References) -> list[str]:
-    paragraphs = _networks(model, study, references), _stages(model, references), _validation(model)
-    return [prose(sentences) for sentences in paragraphs]
+    paragraphs = [_overview(model, study, references)]
+    if model.settings.validation.has_networks:
+        paragraphs += [_networks(model), _stages(model, references)]
+    return [prose(sentences) for sentences in (*paragraphs, _validation(model))]
 
 
-def _networks(model: TrainedModel, study: str, references: References) -> Iterator[str]:
-    settings, method = model.settings, METHODS[model.settings.method]
+def _overview(model: TrainedModel, study: str, references: References) -> Iterator[str]:
+    method = METHODS[model.settings.method]
     if study in _PAPERS:
         sentence = _("The study's inputs and targets are based on a published paper{sources}.")
         yield sentence.format(sources=references.cite(_PAPERS[study]))
     yield _("The settings start from those of the method “{method}”.").format(
         method=_(method.title)
     )
-    shapes = [f"{shown(it.label)}: {it.members[0].topology}" for it in model.committees]
+    kinds = name_list(dict.fromkeys(_(KINDS[committee.kind]) for committee in model.committees))
+    yield _("The model's members are: {kinds}.").format(kinds=kinds)
+    if model.settings.validation.kinds == "mix" and model.validated:
+        yield _("Each kind's share of the answer is fitted to its errors on unseen cases.")
+    if any(target.levels for target in model.cases.targets):
+        yield _("A softmax function turns the outputs for a class into probabilities.")
+
+
+def _networks(model: TrainedModel) -> Iterator[str]:
+    settings, targets = model.settings, enumerate(model.cases.targets)
+    shapes = [f"{target.title}: {model.networks_of(at)[0].topology}" for at, target in targets]
     yield _("The networks are feed-forward, with these nodes in each layer: {shapes}.").format(
         shapes="; ".join(shapes)
     )
@@ -90,11 +101,9 @@ def _networks(model: TrainedModel, study: str, references: References) -> Iterat
         activation=_(activation)
     )
     if (members := settings.validation.members) > 1:
-        yield _("Each answer is a weighted mean of {count} networks.").format(count=members)
+        yield _("Their answer is a weighted mean of {count} networks.").format(count=members)
     if settings.network.mixed:
         yield _(settings.network.declarations()["mixed"].help)
-    if any(target.levels for target in model.cases.targets):
-        yield _("A softmax function turns the outputs for a class into probabilities.")
 
 
 def _stages(model: TrainedModel, references: References) -> Iterator[str]:
@@ -136,12 +145,22 @@ def _validation(model: TrainedModel) -> Iterator[str]:
     if not model.validated:
         yield _("There was no cross-validation, so there are no intervals.")
         return
+    counts = sorted({card.crossed.folds for card in model.scorecards if card.crossed})
     yield _(
-        "The cases are split into {folds} folds, and each is scored by networks that did not see "
-        "it. Duplicate and grouped rows stay in one fold."
-    ).format(folds=model.settings.validation.folds)
-    if any(not target.levels for target in model.cases.targets):
+        "The cases are split into {folds} folds, and each is scored by members that did not see "
+        "it. Near-copies of a row stay in its fold."
+    ).format(folds=name_list(map(str, counts)))
+    if model.scorecards[0].by_site:
+        yield _("Each site stays in one fold, so the scores are for a new site.")
+    if model.scorecards[0].at_known_sites:
+        yield _("A second split, across the sites, gives the scores and intervals at a known site.")
+    laws = [law for head in model.heads if head.spread for law in head.spread.laws]
+    if any(law.powers.any() for law in laws):
         yield _(
-            "An interval is as wide as the errors on those unseen cases. It does not hold for a "
-            "case that is unlike the training cases."
+            "The intervals are set by the errors on those unseen cases. They widen with the value "
+            "where the errors do, away from the known cases, and with a filled-in input."
         )
+    elif laws:
+        yield _("An interval is as wide as the errors on those unseen cases.")
+    if laws:
+        yield _("A case far outside the training range has no interval.")

@@ -1,10 +1,10 @@
 """The sheet on which typed inputs give the model's prediction, through live formulas."""
 
-import math
 from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any
 
+import numpy as np
 import pandas as pd
 from openpyxl.cell import Cell
 from openpyxl.styles import Alignment, Border, Font, PatternFill, Side
@@ -23,15 +23,17 @@ from geoopt_gui.export.sheets import (
     number_format,
     text_width,
 )
+from geoopt_gui.export.workbook import heads
+from geoopt_gui.export.workbook.budget import Budget
 from geoopt_gui.export.workbook.formulas import Formula, Vector, Working, span
+from geoopt_gui.export.workbook.members import committee_outputs, size_of
 from geoopt_gui.i18n import _
 from geoopt_gui.learning.cases import Variable
-from geoopt_gui.learning.model.prediction import half_width
+from geoopt_gui.learning.model.head import Softmax
+from geoopt_gui.learning.model.prediction import far_remark
 from geoopt_gui.learning.model.trained import TrainedModel
 from geoopt_gui.project.project import Project
 
-MOST_WEIGHTS = 200_000
-MOST_COLUMNS = 16_000
 _CENTRED = {"alignment": Alignment(horizontal="center")}
 _TYPED = {
     "fill": PatternFill("solid", fgColor="FFF8DC"),
@@ -44,48 +46,51 @@ _MARK = {"font": Font(name="Calibri", size=11, bold=True, color="B3261E")}
 
 @dataclass(frozen=True, eq=False)
 class Calculator:
+    """The worksheet of live formulas."""
+
     name: str
     project: Project
+    budget: Budget
     notes: tuple[str, ...]
     size: int
 
     def lay_out(self, sheet: WriteOnlyWorksheet) -> Iterator[Row]:
-        return _Form(sheet, self.project, self.notes).rows()
+        return _Form(sheet, self.project, self.budget, self.notes).rows()
 
 
 def calculator(project: Project) -> Calculator | SheetTable:
     """Or a note in its place, for a model that a spreadsheet cannot hold."""
-    committees = project.model_named().trained.committees
-    topologies = [member.topology for each in committees for member in each.members]
-    weights = sum(topology.weight_count for topology in topologies)
-    if weights <= MOST_WEIGHTS and max(max(it.widths) for it in topologies) <= MOST_COLUMNS:
-        note = _("Type a value in every yellow cell. The results stay blank until then.")
-        return Calculator(_("Calculator"), project, (note,), 3 * weights)
-    note = _(
-        "This model has {count:,} weights, which is too large for a calculator of formulas. Use "
-        "the Predict page, or train fewer or smaller networks."
-    )
-    return SheetTable(_("Calculator"), pd.DataFrame({_("Note"): [note.format(count=weights)]}))
+    budget = Budget.of(project.model_named().trained)
+    if not budget.committees:
+        return SheetTable(_("Calculator"), pd.DataFrame({_("Note"): budget.notes}))
+    note = _("Type a value in every yellow cell. The results stay blank until then.")
+    size = 2 * sum(map(size_of, budget.committees))
+    return Calculator(_("Calculator"), project, budget, (*budget.notes, note), size)
 
 
 class _Form:
-    """From the top: notes, inputs, results, and the working, which is folded away."""
+    """The sheet's rows: notes, inputs, results, and the working, which is folded away."""
 
-    def __init__(self, sheet: WriteOnlyWorksheet, project: Project, notes: tuple[str, ...]) -> None:
-        self.sheet, self.project = sheet, project
+    def __init__(
+        self, sheet: WriteOnlyWorksheet, project: Project, budget: Budget, notes: tuple[str, ...]
+    ) -> None:
+        self.sheet, self.project, self.budget = sheet, project, budget
         self.model: TrainedModel = project.model_named().trained
         inputs, targets = self.model.cases.inputs, self.model.cases.targets
         self.typed = [f"$B${len(notes) + 3 + place}" for place in range(len(inputs))]
-        height = len(notes) + len(inputs) + sum(1 + len(it.levels) for it in targets) + 7
+        height = len(notes) + len(inputs) + sum(2 + len(it.levels) for it in targets) + 8
         self.working = Working(height + 1)
         self.form: list[Row] = [*([cell(sheet, note, **NOTE_STYLE)] for note in notes), []]
-        self._add_results(self._add_inputs())
+        coded = self._add_inputs()
+        self.at_known_site = self._add_site()
+        self._add_results(coded)
         note = _("The working is folded away below. Changing it changes the results.")
         self.form += [[], [cell(sheet, note, **NOTE_STYLE)]]
         self._set_up()
 
     def rows(self) -> Iterator[Row]:
         yield from self.form
+        yield from [[]] * (self.working.first_row - 1 - len(self.form))
         for values in self.working.rows:
             yield [self._cell(value) for value in values]
 
@@ -102,7 +107,9 @@ class _Form:
         )
         (self.ready,) = working.formulas(_("Complete"), [f"SUM({span(valid)})={len(inputs)}"])
         outside = working.formulas(_("Outside the range"), self._outside())
-        self.mark = f'IF(SUM({span(outside)})>0,{_quoted(_("Outside the training range"))},"")'
+        self.is_far = f"SUM({span(working.formulas(_('Far outside'), self._far()))})>0"
+        near = f'IF(SUM({span(outside)})>0,{_quoted(_("Outside the training range"))},"")'
+        self.mark = f"IF({self.is_far},{_quoted(far_remark())},{near})"
 
         self._add_header(_("Input"), _("Value"), _("Trained from"), _("Trained to"), _("Marks"))
         coverage = self.model.coverage
@@ -115,12 +122,25 @@ class _Form:
             )
             self._add_named(
                 f"in_{place + 1}",
-                variable,
+                heading_of(variable, self.project),
                 self._cell(None, number_format="@" if variable.levels else "General", **_TYPED),
                 *(self._cell(None if variable.levels else end, **_CENTRED) for end in ends),
                 self._cell(Formula(mark), **_MARK),
             )
         return coded
+
+    def _add_site(self) -> str:
+        """Whether the case is at a known site, where that has an interval of its own."""
+        spreads = [head.spread for head in self.model.heads if head.spread]
+        if not (self.budget.whole and self.model.sites and spreads):
+            return "1=0"
+        name, typed = self._cell(None, number_format="@", **_TYPED), f"$B${len(self.form) + 1}"
+        self._add_named("site", _("Site (leave empty if new)"), name)
+        sites = span(self.working.values(_("Known sites"), self.model.sites))
+        self.sheet.data_validations.append(
+            DataValidation("list", sites, sqref=typed.replace("$", ""))
+        )
+        return f'SUMPRODUCT(1*EXACT(UPPER(TRIM({typed}&"")),UPPER(TRIM({sites}))))>0'
 
     def _coded(self, variable: Variable, typed: str) -> Vector:
         """One input as the network's columns. What is not valid counts as 0, and is not shown."""
@@ -145,60 +165,75 @@ class _Form:
             beyond = f"IF(ISNUMBER({typed}),IF(OR({typed}<{low},{typed}>{high}),1,0),0)"
             yield "0" if variable.levels else beyond
 
+    def _far(self) -> Iterator[str]:
+        coverage = self.model.coverage
+        for typed, *ends in zip(self.typed, coverage.far_low, coverage.far_high, strict=True):
+            low, high = self.working.values(_("Far outside"), ends)
+            beyond = f"IF(ISNUMBER({typed}),IF(OR({typed}<{low},{typed}>{high}),1,0),0)"
+            yield beyond if np.isfinite(ends).all() else "0"
+
     def _add_results(self, coded: Vector) -> None:
-        model, percent = self.model, 100 * self.project.level
-        outputs = {each: self.working.committee(each, coded) for each in model.committees}
-        any_number = any(not target.levels for target in model.cases.targets) and model.validated
+        model, working, percent = self.model, self.working, 100 * self.project.level
+        outputs = {it: committee_outputs(working, it, coded) for it in self.budget.committees}
+        has_ends = self.budget.whole and any(head.spread for head in model.heads)
         ends = _("{percent:g} % from"), _("{percent:g} % to")
-        headers = [end.format(percent=percent) if any_number else "" for end in ends]
+        headers = [end.format(percent=percent) if has_ends else "" for end in ends]
         self.form += [[], []]
         self._add_header(_("Result"), _("Predicted"), *headers, _("Marks"))
         for index, target in enumerate(model.cases.targets):
-            committee, columns = model.place_of(index)
-            self.working.values(target.caption)
-            add = self._add_class if target.levels else self._add_number
-            add(index, outputs[committee][columns])
+            own = [outputs[it][it.columns(index)] for it in outputs if index in it.targets]
+            shares = model.heads[index].shares if self.budget.whole else np.ones(1)
+            working.values(target.caption)
+            mix = heads.mixed(working, shares, own)
+            if target.levels:
+                self._add_class(index, mix)
+            else:
+                self._add_number(index, mix, coded, [vector[0] for vector in own])
 
-    def _add_number(self, index: int, outputs: Vector) -> None:
+    def _add_number(self, index: int, mix: Vector, coded: Vector, outputs: Vector) -> None:
         target, working = self.model.cases.targets[index], self.working
-        answers = working.limited(outputs, [target.low], [target.high])
-        reach = half_width(self.model.residuals()[:, index], self.project.level)
-        ends: Vector = ['""', '""']
-        if not math.isnan(reach):
-            (half,) = working.values(_("Half the interval"), [reach])
-            ends = working.formulas(_("Interval"), [f"{answers[0]}{sign}{half}" for sign in "-+"])
-            ends = working.limited(ends, [target.low] * 2, [target.high] * 2)
+        (answer,) = working.limited(mix, [target.low], [target.high])
+        spread, ends = self.model.heads[index].spread, ['""', '""']
+        if spread and self.budget.whole:
+            halves = heads.half_widths(working, spread, self.project.level, coded, answer, outputs)
+            if halves:
+                half = f"IF({self.at_known_site},{halves[-1]},{halves[0]})"
+                limits = heads.interval(working, target, spread, answer, half)
+                ends = [f'IF({self.is_far},"",{end})' for end in limits]
         # Whole measurements still have fractional predictions.
-        shown = number_format(self.model.cases.y[:, index] * (1 + 1e-7))
+        shown = number_format(
+            np.array([self.model.extents[target.name].typical * (1 + 1e-7) or 0.1])
+        )
         self._add_named(
             f"out_{index + 1}",
-            target,
-            self._result(answers[0], number_format=shown, **_ANSWER),
+            heading_of(target, self.project),
+            self._result(answer, number_format=shown, **_ANSWER),
             *(self._result(end, number_format=shown, **_CENTRED) for end in ends),
             self._result(self.mark, **_MARK),
         )
 
-    def _add_class(self, index: int, outputs: Vector) -> None:
-        target = self.model.cases.targets[index]
-        chances = self.working.softmax(outputs, self.model.heads[index].sharpness)
-        labels, every = span(self.working.values(_("Class"), target.levels)), span(chances)
-        label = self._result(f"INDEX({labels},1,MATCH(MAX({every}),{every},0))", **_ANSWER)
-        mark = self._result(self.mark, **_MARK)
-        self._add_named(f"out_{index + 1}", target, label, None, None, mark)
+    def _add_class(self, index: int, mix: Vector) -> None:
+        target, head = self.model.cases.targets[index], self.model.heads[index]
+        chances = heads.probabilities(self.working, head.softmax or Softmax(), mix)
+        labels = span(self.working.values(_("Class"), target.levels))
+        label = self._result(f"INDEX({labels},1,{heads.likeliest_place(chances)})", **_ANSWER)
+        title, mark = heading_of(target, self.project), self._result(self.mark, **_MARK)
+        self._add_named(f"out_{index + 1}", title, label, None, None, mark)
         for level, chance in zip(target.levels, chances, strict=True):
-            title = _("Chance of {level}").format(level=level)
-            self.form.append(
-                [
-                    self._cell(title, alignment=Alignment(horizontal="left", indent=2)),
-                    self._result(chance, number_format="0.0%", **_CENTRED),
-                ]
-            )
+            self._add_detail(_("Confidence in {level}").format(level=level), chance, "0.0%")
+        if (alarms := head.alarms(target)) is not None:
+            place = heads.cautious_place(self.working, target, alarms, chances)
+            self._add_detail(_("Cautious reading"), f"INDEX({labels},1,{place})", "General")
+
+    def _add_detail(self, title: str, formula: str, shown: str) -> None:
+        indented = self._cell(title, alignment=Alignment(horizontal="left", indent=2))
+        self.form.append([indented, self._result(formula, number_format=shown, **_CENTRED)])
 
     def _add_header(self, *headers: str) -> None:
         self.form.append([self._cell(header, **HEADER_STYLE) for header in headers])
 
-    def _add_named(self, name: str, variable: Variable, *cells: Cell | None) -> None:
-        self.form.append([self._cell(heading_of(variable, self.project)), *cells])
+    def _add_named(self, name: str, title: str, *cells: Cell | None) -> None:
+        self.form.append([self._cell(title), *cells])
         address = f"{quote_sheetname(self.sheet.title)}!$B${len(self.form)}"
         self.sheet.parent.defined_names.add(DefinedName(name, attr_text=address))
 
@@ -219,7 +254,7 @@ class _Form:
     def _set_up(self) -> None:
         sheet, cases = self.sheet, self.model.cases
         labels = [heading_of(it, self.project) for it in (*cases.inputs, *cases.targets)]
-        widths = min(max(28, *map(text_width, labels)) + 2, 60), 18, 14, 14, 30
+        widths = min(max(28, *map(text_width, labels)) + 2, 60), 18, 14, 14, 52
         for place, width in enumerate(widths, 1):
             sheet.column_dimensions[get_column_letter(place)].width = width
         first = self.working.first_row

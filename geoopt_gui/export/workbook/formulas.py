@@ -1,6 +1,6 @@
 """A model's arithmetic as rows of spreadsheet formulas, one vector to a row.
 
-It mirrors learning/steps.py, learning/model.py and network/forward.py.
+The steps mirror learning/model/steps.py.
 """
 
 from collections.abc import Iterable, Sequence
@@ -10,7 +10,6 @@ from openpyxl.utils import get_column_letter
 
 from geoopt_gui.arrays import Floats
 from geoopt_gui.i18n import _
-from geoopt_gui.learning.cases import shown
 from geoopt_gui.learning.model.steps import (
     Components,
     Fill,
@@ -21,23 +20,13 @@ from geoopt_gui.learning.model.steps import (
     Scale,
     TargetStep,
 )
-from geoopt_gui.learning.model.trained import Committee, Network
-from geoopt_gui.network.forward import matrices
-from geoopt_gui.network.topology import Activation
-
-ACTIVATIONS: dict[Activation, str] = {
-    "tanh": "TANH({0})",
-    "logsig": "(TANH({0}/2)+1)/2",
-    "relu": "MAX({0},0)",
-    "squareplus": "({0}+SQRT({0}*{0}+1)-1)/2",
-}
 
 Vector = Sequence[str]
 """The addresses of neighbouring cells in one row."""
 
 
 class Formula(str):
-    """Without its equals sign. Any other text on the sheet stays text."""
+    """A formula, without its equals sign. Any other text on the sheet stays text."""
 
 
 def span(vector: Vector) -> str:
@@ -45,7 +34,10 @@ def span(vector: Vector) -> str:
 
 
 class Working:
-    """Each row is a label and then values or formulas. Methods return the cells that they add."""
+    """A calculator's rows of working: each a label, and then values or formulas.
+
+    Methods return the cells that they add.
+    """
 
     def __init__(self, first_row: int) -> None:
         self.first_row = first_row
@@ -62,40 +54,37 @@ class Working:
     def each(self, label: str, pattern: str, *vectors: Vector) -> Vector:
         return self.formulas(label, map(pattern.format, *vectors))
 
-    def committee(self, committee: Committee, coded: Vector) -> Vector:
-        total: Vector = ["0"] * committee.members[0].topology.outputs
-        shares = sum(member.share for member in committee.members)
-        for number, member in enumerate(committee.members, 1):
-            self.values(
-                _("{target}: network {number}").format(target=shown(committee.label), number=number)
-            )
-            outputs = self._network(member, coded)
-            (share,) = self.values(_("Share"), [member.share / shares])
-            total = self.each(_("Weighted sum so far"), f"{{}}+{share}*{{}}", total, outputs)
-        return total
+    def next_address(self, place: int) -> str:
+        """Of a value in the row that is added next."""
+        return f"${get_column_letter(place + 2)}${self.first_row + len(self.rows)}"
 
-    def softmax(self, outputs: Vector, sharpness: float) -> Vector:
-        (factor,) = self.values(_("Sharpness"), [sharpness])
-        odds = self.each(_("Odds"), f"EXP({factor}*({{}}-MAX({span(outputs)})))", outputs)
-        return self.each(_("Probability"), f"{{}}/SUM({span(odds)})", odds)
+    def added(self, total: Vector, share: float, x: Vector) -> Vector:
+        (cell,) = self.values(_("Share"), [share])
+        return self.each(_("Weighted sum so far"), f"{{}}+{cell}*{{}}", total, x)
 
     def limited(self, x: Vector, low: Iterable[Any], high: Iterable[Any]) -> Vector:
         """MIN and MAX pass over the empty cell of a limit that does not exist."""
         ends = self.values(_("Lower limit"), low), self.values(_("Upper limit"), high)
         return self.each(_("Within the limits"), "MIN(MAX({},{}),{})", x, *ends)
 
-    def _network(self, network: Network, x: Vector) -> Vector:
-        for step in network.input_steps:
+    def products(self, label: str, x: Vector, matrix: Floats) -> list[str]:
+        """Formulas, not yet in any cell."""
+        return [f"SUMPRODUCT({span(x)},{span(self.values(label, row))})" for row in matrix.T]
+
+    def affine(self, x: Vector, matrix: Floats) -> Vector:
+        """The last row of `matrix` holds the biases."""
+        products = self.products(_("Weights"), x, matrix[:-1])
+        return self.each(_("Sum"), "{}+{}", products, self.values(_("Bias"), matrix[-1]))
+
+    def applied(self, steps: Sequence[InputStep], x: Vector) -> Vector:
+        for step in steps:
             x = self._apply(step, x)
-        topology = network.topology
-        for depth, (matrix,) in enumerate(matrices(topology, network.weights[None])):
-            products = self._products(_("Weights"), x, matrix[:-1])
-            x = self.each(_("Sum"), "{}+{}", products, self.values(_("Bias"), matrix[-1]))
-            if depth < len(topology.hidden):
-                x = self.each(_("Activation"), ACTIVATIONS[topology.activation], x)
-        for target_step in reversed(network.target_steps):
-            x = self._undo(target_step, x)
         return x
+
+    def undone(self, steps: Sequence[TargetStep], y: Vector) -> Vector:
+        for step in reversed(steps):
+            y = self._undo(step, y)
+        return y
 
     def _apply(self, step: InputStep, x: Vector) -> Vector:
         match step:
@@ -113,7 +102,7 @@ class Working:
             case Limit():
                 return self.limited(x, step.low, step.high)
             case Components():
-                products = self._products(_("Loadings"), x, step.loadings)
+                products = self.products(_("Loadings"), x, step.loadings)
                 return self.formulas(_("Principal components"), products)
         assert_never(step)
 
@@ -126,9 +115,6 @@ class Working:
             case Limit():
                 return self.limited(y, step.low, step.high)
         assert_never(step)
-
-    def _products(self, label: str, x: Vector, matrix: Floats) -> list[str]:
-        return [f"SUMPRODUCT({span(x)},{span(self.values(label, row))})" for row in matrix.T]
 
     def _interpolated(self, x: str, values: Iterable[float], ranks: Iterable[float]) -> str:
         """The first rank, and as much of each rise as `x` has climbed."""

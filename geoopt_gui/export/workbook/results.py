@@ -22,7 +22,16 @@ from geoopt_gui.export.workbook.weights import scaling_table, weights_table
 from geoopt_gui.i18n import _
 from geoopt_gui.learning.cases import Cases, shown
 from geoopt_gui.learning.evaluation import scores
-from geoopt_gui.learning.evaluation.review import Review, components_table
+from geoopt_gui.learning.evaluation.explanation import input_importances, principal_components
+from geoopt_gui.learning.evaluation.review import (
+    Review,
+    classes_notes,
+    classes_table,
+    components_table,
+    kinds_note,
+    kinds_table,
+)
+from geoopt_gui.learning.model.head import likeliest
 from geoopt_gui.learning.model.trained import TrainedModel
 from geoopt_gui.project.answers import Answers
 from geoopt_gui.views.answers import answer_notes, every_case
@@ -47,7 +56,7 @@ def worksheets(contents: Contents) -> Iterator[AnySheet]:
         yield from _marked(notes, _new_cases(answers))
     if review:
         yield from _marked((*of_model, *contents.cautions), [calculator(project)])
-        yield from _marked(of_model, _results(review, contents.importances))
+        yield from _marked(of_model, _results(review))
         yield from _marked(of_model, physics_tables(contents.physics))
     yield from _marked(of_data, _checks(contents))
     if comparison := project.comparison:
@@ -98,15 +107,22 @@ def _new_cases(answers: Answers) -> Iterator[SheetTable]:
     yield data_tables.problems_table(_("Checks of new cases"), answers.problems)
 
 
-def _results(review: Review, importances: Floats | None) -> Iterator[SheetTable]:
+def _results(review: Review) -> Iterator[SheetTable]:
     model = review.model
-    note = _("Every score is on rows that the networks did not see.")
+    note = _("Every score is on rows that the model did not see.")
     yield SheetTable(_("Scores"), pd.DataFrame(review.scores), (note,))
+    if model.settings.validation.kinds == "mix":
+        yield SheetTable(_("Kinds of member"), pd.DataFrame(kinds_table(model)), (kinds_note(),))
     for index in sorted(set(review.score_targets)):
-        yield from _fit(review, index)
-    if importances is not None:
-        yield _importance(model.cases, importances)
-    if model.settings.preprocessing.uses_pca:
+        if model.has_cases:
+            yield from _fit(review, index)
+        name = _("Recall of {target}").format(target=model.cases.targets[index].title)
+        yield SheetTable(
+            name, pd.DataFrame(classes_table(model, index)), classes_notes(model, index)
+        )
+    if model.validated:
+        yield _importance(model.cases, input_importances(model))
+    if principal_components(model):
         chart = Chart("bars", _("Principal components"), 0, [1], _("Share of variance (%)"))
         note = _("From the first network's training rows. Each input's column holds its loadings.")
         frame = pd.DataFrame(components_table(model))
@@ -120,7 +136,7 @@ def _fit(review: Review, index: int) -> Iterator[SheetTable]:
     frame = pd.DataFrame(review.rows_table(index, scores.answered(measured, answers)))
     frame = frame.rename(columns=lambda header: header.replace("\n", " "))
     name = _("Fit of {target}").format(target=target.title)
-    notes = (_("Each row is predicted by networks that did not see it."),)
+    notes = (_("Each row is predicted by members that did not see it."),)
     if target.levels:
         yield SheetTable(name, frame, notes)
         yield _confusion(cases, index, answers)
@@ -133,7 +149,7 @@ def _fit(review: Review, index: int) -> Iterator[SheetTable]:
 def _confusion(cases: Cases, index: int, answers: Floats) -> SheetTable:
     target = cases.targets[index]
     counts, levels = (
-        scores.confusion_matrix(cases.y[:, index], answers),
+        scores.confusion_matrix(cases.y[:, index], likeliest(answers), len(target.levels)),
         list(map(str, target.levels)),
     )
     frame = frame_of([(_("Measured class"), levels), *zip(levels, counts.T, strict=True)])
@@ -163,9 +179,8 @@ def _convergence(model: TrainedModel) -> Iterator[SheetTable]:
         ("bp", _("Convergence, BP"), _("Epoch")),
     ):
         means = [
-            (shown(committee.label), pd.Series(curve.errors.mean(axis=0)))
-            for committee in model.committees
-            for curve in committee.curves
+            (shown(curve.label), pd.Series(curve.errors.mean(axis=0)))
+            for curve in model.log.curves
             if curve.stage == stage
         ]
         if means:

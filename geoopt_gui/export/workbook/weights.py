@@ -6,10 +6,11 @@ from typing import Any, assert_never
 import pandas as pd
 
 from geoopt_gui.export.sheets import SheetTable
-from geoopt_gui.export.workbook.formulas import ACTIVATIONS
+from geoopt_gui.export.workbook.members import ACTIVATIONS
 from geoopt_gui.i18n import _
-from geoopt_gui.learning.cases import shown
 from geoopt_gui.learning.model.coding import column_names
+from geoopt_gui.learning.model.head import LEAST_OUTPUT
+from geoopt_gui.learning.model.members.network import Network
 from geoopt_gui.learning.model.steps import (
     Components,
     Fill,
@@ -21,51 +22,46 @@ from geoopt_gui.learning.model.steps import (
     TargetStep,
 )
 from geoopt_gui.learning.model.trained import TrainedModel
-from geoopt_gui.network.forward import matrices
 
 
 def weights_table(model: TrainedModel) -> SheetTable:
     rows = []
-    for committee in model.committees:
-        shares = sum(member.share for member in committee.members)
-        for number, member in enumerate(committee.members, 1):
-            topology, start = (
-                member.topology,
-                (shown(committee.label), number, member.share / shares),
-            )
-            functions = [ACTIVATIONS[topology.activation].format("z")] * len(topology.hidden)
-            layers = zip(matrices(topology, member.weights[None]), [*functions, "z"], strict=True)
-            for layer, ((matrix,), function) in enumerate(layers, 1):
-                for node, (*weights, bias) in enumerate(matrix.T.tolist(), 1):
-                    rows.append((*start, layer, node, function, bias, *weights))
+    for label, number, share, network in _networks(model):
+        topology = network.topology
+        functions = [ACTIVATIONS[topology.activation].format("z")] * len(topology.hidden)
+        layers = zip(network.layers, [*functions, "z"], strict=True)
+        for layer, (matrix, function) in enumerate(layers, 1):
+            for node, (*weights, bias) in enumerate(matrix.T.tolist(), 1):
+                rows.append((label, number, share, layer, node, function, bias, *weights))
     headers = [_("Target"), _("Network"), _("Share"), _("Layer"), _("Node")]
     notes = (
         _("For each node, z = bias + w1·x1 + w2·x2 + …, where x are the layer before's values."),
         _("The first layer takes the scaled inputs, and the last gives the scaled outputs."),
-        _("The answer is the sum of share × output, once each output's scaling is undone."),
+        _("The networks' answer is the sum of share × output, once the scaling is undone."),
+        _("Any other kinds of member are in the calculator's working."),
     )
     frame = _ragged(rows, [*headers, _("Activation"), _("Bias")], "w{}")
     return SheetTable(_("Weights"), frame, notes)
 
 
 def scaling_table(model: TrainedModel) -> SheetTable:
-    cases, rows = model.cases, []
-    for committee in model.committees:
-        for number, member in enumerate(committee.members, 1):
-            for side, steps in (
-                (_("Inputs"), member.input_steps),
-                (_("Outputs"), member.target_steps[::-1]),
-            ):
-                for order, step in enumerate(steps, 1):
-                    rule = _rule(step, undone=steps is not member.input_steps)
-                    for name, values in _parameters(step):
-                        rows.append(
-                            (shown(committee.label), number, side, order, rule, name, *values)
-                        )
+    cases = model.cases
+    rows: list[tuple[Any, ...]] = []
+    for label, number, _share, network in _networks(model):
+        for side, steps in (
+            (_("Inputs"), network.input_steps),
+            (_("Outputs"), network.target_steps[::-1]),
+        ):
+            for order, step in enumerate(steps, 1):
+                rule = _rule(step, undone=steps is not network.input_steps)
+                rows += [
+                    (label, number, side, order, rule, it, *row) for it, row in _parameters(step)
+                ]
     for target, head in zip(cases.targets, model.heads, strict=True):
         start = target.title, None, _("Answer"), None
-        if target.levels:
-            rows.append((*start, "softmax(s·y)", "s", head.sharpness))
+        if softmax := head.softmax:
+            logits = f"ln(max(y, {LEAST_OUTPUT}))" if softmax.on_logarithms else "y"
+            rows.append((*start, f"softmax({logits} / T)", "T", softmax.temperature))
         else:
             rows += [(*start, "min(max(y, a), b)", "a", target.low)]
             rows += [(*start, "min(max(y, a), b)", "b", target.high)]
@@ -79,6 +75,17 @@ def scaling_table(model: TrainedModel) -> SheetTable:
     )
     frame = _ragged(rows, headers, "{}")
     return SheetTable(_("Scaling"), frame, notes, dict.fromkeys(frame.columns[6:], "0.00000E+00"))
+
+
+def _networks(model: TrainedModel) -> Iterator[tuple[str, int, float, Network]]:
+    """Each with its targets, its number and its share among the networks."""
+    for committee in model.committees:
+        label = ", ".join(model.cases.targets[index].title for index in committee.targets)
+        for place, (member, share) in enumerate(
+            zip(committee.members, committee.shares, strict=True)
+        ):
+            if isinstance(member, Network):
+                yield label, place + 1, share, member
 
 
 def _rule(step: InputStep | TargetStep, undone: bool) -> str:
@@ -119,7 +126,7 @@ def _parameters(step: InputStep | TargetStep) -> Iterator[tuple[str, Any]]:
 
 def _ragged(rows: list[Any], headers: list[str], numbered: str) -> pd.DataFrame:
     """Columns beyond the `headers` are numbered from 1."""
-    width = max(map(len, rows))
+    width = max(map(len, rows), default=len(headers))
     rest = [numbered.format(at + 1) for at in range(width - len(headers))]
     padded = [row + (None,) * (width - len(row)) for row in rows]
     return pd.DataFrame(padded, columns=[*headers, *rest])

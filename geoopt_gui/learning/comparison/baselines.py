@@ -22,8 +22,8 @@ _SILENCING = Lock()
 
 
 @dataclass(frozen=True)
-class Lesson:
-    """What a baseline may know: scaled training inputs, and folds within them for tuning."""
+class TrainingSet:
+    """All that a baseline may know: scaled training inputs, and folds within them for tuning."""
 
     x: Floats
     is_class: bool
@@ -33,11 +33,14 @@ class Lesson:
 
 @dataclass(frozen=True)
 class Baseline:
-    """Beyond `most_rows`, one fit takes too long to wait for when the user presses Stop."""
+    """An ordinary model from scikit-learn.
+
+    Beyond `most_rows`, one fit takes too long to wait for when the user presses Stop.
+    """
 
     title: str
     summary: str
-    make: Callable[[Lesson], Any]
+    make: Callable[[TrainingSet], Any]
     most_rows: float = np.inf
 
     def answers(self, cases: Cases, target: int, rows: Ints, asked: Ints, seed: int) -> Floats:
@@ -54,8 +57,8 @@ class Baseline:
         new = preparation.transform(encode(cases.inputs, cases.x[asked]))
         y = known.y[:, target]
         inner_folds = next(k_folds(known, (target,), INNER_FOLDS, seed))
-        lesson = Lesson(x, bool(variable.levels), inner_folds, seed)
-        model = self.make(lesson) if np.ptp(y) else _mean(lesson)
+        training = TrainingSet(x, bool(variable.levels), inner_folds, seed)
+        model = self.make(training) if np.ptp(y) else _mean(training)
         # Tuning meets rare classes and flat likelihoods, which only the score need tell of.
         with _SILENCING, warnings.catch_warnings(action="ignore"):
             if not variable.levels:
@@ -76,60 +79,60 @@ def for_tuning(cases: Cases, rows: Ints) -> Cases:
     return cases.take(rows)
 
 
-def _mean(lesson: Lesson) -> Any:
+def _mean(training: TrainingSet) -> Any:
     from sklearn.dummy import DummyRegressor
 
     return DummyRegressor()
 
 
-def _linear(lesson: Lesson) -> Any:
+def _linear(training: TrainingSet) -> Any:
     from sklearn.linear_model import LogisticRegression, RidgeCV
 
-    if lesson.is_class:
+    if training.is_class:
         return LogisticRegression(C=10, max_iter=1000)
     return RidgeCV(np.logspace(-3, 3, 13))
 
 
-def _partial_least_squares(lesson: Lesson) -> Any:
+def _partial_least_squares(training: TrainingSet) -> Any:
     from sklearn.cross_decomposition import PLSRegression
 
-    rank = min(np.linalg.matrix_rank(lesson.x[rows]) for rows, _left_out in lesson.inner_folds)
+    rank = min(np.linalg.matrix_rank(training.x[rows]) for rows, _left_out in training.inner_folds)
     counts = range(1, np.clip(rank, 1, _MOST_COMPONENTS) + 1)
-    return _tuned(PLSRegression(scale=False), lesson, n_components=list(counts))
+    return _tuned(PLSRegression(scale=False), training, n_components=list(counts))
 
 
-def _support_vectors(lesson: Lesson) -> Any:
+def _support_vectors(training: TrainingSet) -> Any:
     from sklearn.svm import SVC, SVR
 
-    if lesson.is_class:
-        return _tuned(SVC(), lesson, C=[1, 10, 100], gamma=[0.03, 0.15, 0.6])
-    gammas = [gamma / lesson.x.shape[1] for gamma in (0.09, 0.33, 1)]
-    return _tuned(SVR(epsilon=0.05), lesson, C=[1, 10, 100], gamma=gammas)
+    if training.is_class:
+        return _tuned(SVC(), training, C=[1, 10, 100], gamma=[0.03, 0.15, 0.6])
+    gammas = [gamma / training.x.shape[1] for gamma in (0.09, 0.33, 1)]
+    return _tuned(SVR(epsilon=0.05), training, C=[1, 10, 100], gamma=gammas)
 
 
-def _random_forest(lesson: Lesson) -> Any:
+def _random_forest(training: TrainingSet) -> Any:
     from sklearn.ensemble import RandomForestClassifier, RandomForestRegressor
 
-    kind = RandomForestClassifier if lesson.is_class else RandomForestRegressor
-    return kind(100, random_state=lesson.seed)
+    kind = RandomForestClassifier if training.is_class else RandomForestRegressor
+    return kind(100, random_state=training.seed)
 
 
-def _gaussian_process(lesson: Lesson) -> Any:
+def _gaussian_process(training: TrainingSet) -> Any:
     from sklearn.gaussian_process import GaussianProcessRegressor
     from sklearn.gaussian_process.kernels import ConstantKernel, Matern, WhiteKernel
 
-    inputs = lesson.x.shape[1]
+    inputs = training.x.shape[1]
     lengths = np.full(inputs if inputs <= _MOST_LENGTH_SCALES else 1, np.sqrt(inputs))
     kernel = ConstantKernel() * Matern(lengths, nu=2.5) + WhiteKernel()
     return GaussianProcessRegressor(kernel, normalize_y=True)
 
 
-def _tuned(model: Any, lesson: Lesson, **grid: list[Any]) -> Any:
+def _tuned(model: Any, training: TrainingSet, **grid: list[Any]) -> Any:
     from sklearn.base import is_classifier
     from sklearn.model_selection import GridSearchCV
 
     scoring = "accuracy" if is_classifier(model) else "neg_mean_squared_error"
-    return GridSearchCV(model, grid, scoring=scoring, cv=lesson.inner_folds)
+    return GridSearchCV(model, grid, scoring=scoring, cv=training.inner_folds)
 
 
 BASELINES = {

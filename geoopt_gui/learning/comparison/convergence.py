@@ -9,47 +9,36 @@ from typing import NamedTuple
 import numpy as np
 
 from geoopt_gui.arrays import Floats, Ints
-from geoopt_gui.learning.cases import Cases
-from geoopt_gui.learning.comparison.folds import Folds
 from geoopt_gui.learning.comparison.record import Convergence, Trace
-from geoopt_gui.learning.model.coding import encode
-from geoopt_gui.learning.model.steps import apply_steps
-from geoopt_gui.learning.model.trained import Committee
-from geoopt_gui.learning.training.preprocessing import known_means
-from geoopt_gui.learning.training.train import stacked
+from geoopt_gui.learning.model.records import Curve
+from geoopt_gui.learning.training.networks import stacked
+from geoopt_gui.learning.training.runs import NetworkPlan
 from geoopt_gui.progress import Stage
 
 _MOST_POINTS = 400
 
 
-class History(NamedTuple):
-    """One stage of one seed, as (folds, steps). A committee's networks are averaged."""
+class StageErrors(NamedTuple):
+    """The networks' mean training errors in one stage of one seed, as (folds, steps)."""
 
     stage: Stage
     errors: Floats
     evaluations: Floats
 
 
-def histories(cases: Cases, committee: Committee, folds: Folds) -> list[History]:
-    """`committee` was trained fold by fold."""
-    variables = [cases.targets[index] for index in committee.targets]
-    y = encode(variables, cases.y[:, committee.targets])
-    members = len(committee.networks) // len(folds)
-    variances = np.empty((len(committee.networks), 1))
-    for place, network in enumerate(committee.networks):
-        scaled = apply_steps(network.target_steps, y[folds[place // members].training])
-        variances[place] = np.nanmean((scaled - known_means(scaled)) ** 2) or 1.0
+def stage_errors(plan: NetworkPlan, curves: list[Curve], folds: int) -> list[StageErrors]:
+    """The plan trained a whole committee in each fold."""
 
     def by_fold(values: Floats) -> Floats:
-        return values.reshape(len(folds), members, -1).mean(axis=1)
+        return values.reshape(folds, -1, values.shape[1]).mean(axis=1)
 
+    plain = plan.mean_errors()[:, None]
     return [
-        History(curve.stage, by_fold(curve.errors / variances), by_fold(curve.evaluations))
-        for curve in committee.curves
+        StageErrors(it.stage, by_fold(it.errors / plain), by_fold(it.evaluations)) for it in curves
     ]
 
 
-def convergence(seeds: Sequence[list[History]], goal: float) -> Convergence:
+def convergence(seeds: Sequence[list[StageErrors]], goal: float) -> Convergence:
     traces: list[Trace] = []
     stages: list[tuple[Floats, Floats, Floats]] = []
     for parts in zip(*seeds, strict=True):

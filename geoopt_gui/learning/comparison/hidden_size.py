@@ -12,7 +12,7 @@ from geoopt_gui.learning.comparison.baselines import INNER_FOLDS, for_tuning
 from geoopt_gui.learning.comparison.folds import common_folds, error_label, fold_errors
 from geoopt_gui.learning.settings import TrainingSettings
 from geoopt_gui.learning.training.readiness import LEAST_ROWS, trainable
-from geoopt_gui.learning.training.train import target_sets, train
+from geoopt_gui.learning.training.train import fit_ensemble, target_sets
 from geoopt_gui.problems import ProblemError
 from geoopt_gui.progress import Job, Progress, within
 
@@ -65,7 +65,9 @@ def find_hidden_sizes(cases: Cases, settings: TrainingSettings) -> Job[list[Size
     yield Progress(0.0, _("Preparing the rows"))
     used, _untrained = trainable(cases, settings)
     members = min(settings.validation.members, _MOST_MEMBERS)
-    settings = settings.adjusted(members=members, folds=OUTER_FOLDS, holdout_last=0)
+    settings = settings.adjusted(
+        kinds="networks", members=members, folds=OUTER_FOLDS, holdout_last=0
+    )
     sets, searches = target_sets(used, settings), []
     for place, targets in enumerate(sets):
         variables = tuple(used.targets[index] for index in targets)
@@ -115,14 +117,15 @@ def _errors_by_size(cases: Cases, settings: TrainingSettings) -> Job[Floats]:
     errors = np.full((len(cases.targets), len(SIZES), len(folds[0])), np.nan)
     failures = []
     for place, size in enumerate(SIZES):
-        job = train(cases, settings.adjusted(hidden=size), by_fold=True)
+        job = fit_ensemble(cases, settings.adjusted(hidden=size), folds_only=True)
         try:
-            model = yield from within(job, place / len(SIZES), (place + 1) / len(SIZES))
+            ensemble = yield from within(job, place / len(SIZES), (place + 1) / len(SIZES))
         except ProblemError as error:
             failures.append(error)
             continue
-        for index, head in enumerate(model.heads):
-            errors[index, place] = fold_errors(cases, index, head.left_out, folds[index])
+        for index, splits in enumerate(folds):
+            answers = ensemble.calibration(index).left_out(0).answers
+            errors[index, place] = fold_errors(cases, index, answers, splits)
     if len(failures) == len(SIZES):
         raise failures[0]
     return errors

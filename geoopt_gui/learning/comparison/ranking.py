@@ -7,7 +7,7 @@ import numpy as np
 from geoopt_gui.arrays import Floats
 from geoopt_gui.i18n import _, name_list, prose
 from geoopt_gui.learning.cases import Variable
-from geoopt_gui.learning.comparison.record import Comparison, Entry, Showing
+from geoopt_gui.learning.comparison.record import Comparison, Entry, Performance
 from geoopt_gui.problems import Problem
 
 SIGNIFICANCE = 0.05
@@ -18,7 +18,7 @@ class Standing:
     """`p_value` is against the leader, corrected for the number of rivals; NaN for the leader."""
 
     entry: Entry
-    showing: Showing
+    performance: Performance
     error: float
     p_value: float
 
@@ -32,7 +32,7 @@ class Standing:
 
     @property
     def spread(self) -> float:
-        return deviation(self.showing.fold_errors)
+        return deviation(self.performance.fold_errors)
 
     @property
     def judgement(self) -> str:
@@ -44,20 +44,20 @@ class Standing:
 def ranking(comparison: Comparison, index: int) -> list[Standing]:
     """Lowest error first."""
     target = comparison.targets[index]
-    errors = {entry: _error(target, entry.showings[index]) for entry in comparison.finishers}
+    errors = {entry: _error(target, entry.performances[index]) for entry in comparison.finishers}
     ranked = sorted(errors, key=errors.__getitem__)
-    showings = [entry.showings[index] for entry in ranked]
+    performances = [entry.performances[index] for entry in ranked]
     p_values = [
         np.nan,
-        *holm(np.array([paired_p_value(each, showings[0]) for each in showings[1:]])),
+        *holm(np.array([paired_p_value(each, performances[0]) for each in performances[1:]])),
     ]
     return [
-        Standing(entry, entry.showings[index], errors[entry], float(p_value))
+        Standing(entry, entry.performances[index], errors[entry], float(p_value))
         for entry, p_value in zip(ranked, p_values, strict=False)
     ]
 
 
-def paired_p_value(one: Showing, other: Showing) -> float:
+def paired_p_value(one: Performance, other: Performance) -> float:
     """Nadeau and Bengio's corrected resampled t-test, two-sided, on the errors of the folds.
 
     Folds share training rows, so more seeds cannot make the sampling noise vanish.
@@ -108,7 +108,7 @@ def _nothing_beats_the_mean(standings: list[Standing]) -> bool:
     keys = [standing.entry.entrant.key for standing in standings]
     if "mean" not in keys:
         return False
-    *ahead, mean = (standing.showing for standing in standings[: keys.index("mean") + 1])
+    *ahead, mean = (standing.performance for standing in standings[: keys.index("mean") + 1])
     return all(paired_p_value(each, mean) * (len(keys) - 1) >= SIGNIFICANCE for each in ahead)
 
 
@@ -141,8 +141,8 @@ def _failure(code: str) -> str:
     }.get(code, _("{method} is not ranked: the folds leave it too few rows to learn from."))
 
 
-def _error(target: Variable, showing: Showing) -> float:
+def _error(target: Variable, performance: Performance) -> float:
     """Over all left-out rows, averaged over the seeds."""
     if target.levels:
-        return float(100 - 100 * showing.scores["accuracy"].mean())
-    return float(showing.scores["rmse"].mean())
+        return float(100 - 100 * performance.scores["accuracy"].mean())
+    return float(performance.scores["rmse"].mean())

@@ -83,7 +83,7 @@ class Convergence:
 
 
 @dataclass(frozen=True, eq=False)
-class Showing:
+class Performance:
     """How one entrant did on one target.
 
     `fold_errors` is (seeds, folds): the RMSE, or the share of wrong classes, on the left-out rows.
@@ -99,13 +99,13 @@ class Showing:
 
 @dataclass(frozen=True, eq=False)
 class Entry:
-    """A showing for each target, or else the code of the problem that was its `failure`.
+    """A performance for each target, or else the code of the problem that was its `failure`.
 
     `seconds` and the swarm's `evaluations` are for one fold, with all of its targets.
     """
 
     entrant: Entrant
-    showings: tuple[Showing, ...] = ()
+    performances: tuple[Performance, ...] = ()
     seconds: float = 0.0
     evaluations: float = 0.0
     failure: str = ""

@@ -14,7 +14,7 @@ from geoopt_gui.i18n import _
 from geoopt_gui.learning import parallel
 from geoopt_gui.learning.cases import Cases
 from geoopt_gui.learning.comparison.baselines import BASELINES, Baseline
-from geoopt_gui.learning.comparison.convergence import History, convergence, histories
+from geoopt_gui.learning.comparison.convergence import StageErrors, convergence, stage_errors
 from geoopt_gui.learning.comparison.folds import Folds, common_folds, fold_errors
 from geoopt_gui.learning.comparison.record import (
     OWN,
@@ -22,13 +22,13 @@ from geoopt_gui.learning.comparison.record import (
     Comparison,
     Entrant,
     Entry,
-    Showing,
+    Performance,
 )
 from geoopt_gui.learning.evaluation.scores import score
 from geoopt_gui.learning.methods import METHODS, configure
 from geoopt_gui.learning.settings import TrainingSettings
 from geoopt_gui.learning.training.readiness import trainable
-from geoopt_gui.learning.training.train import train
+from geoopt_gui.learning.training.train import fit_ensemble
 from geoopt_gui.problems import ProblemError
 from geoopt_gui.progress import Job, Progress, as_job, within
 from geoopt_gui.settings import check_choice
@@ -42,7 +42,7 @@ class _Round:
     """One seed of one entrant. The lists are by target."""
 
     answers: list[Floats]
-    histories: list[list[History]]
+    histories: list[list[StageErrors]]
     evaluations: int = 0
 
 
@@ -111,7 +111,7 @@ def _entry(
             job = _method_round(cases, training, seed_folds)
         rounds.append((yield from within(job, place / len(folds), (place + 1) / len(folds))))
         seconds.append(time.perf_counter() - started)
-    showings = []
+    performances = []
     for index, target in enumerate(cases.targets):
         answers = [each.answers[index] for each in rounds]
         errors = [
@@ -120,26 +120,30 @@ def _entry(
         ]
         scores = [score(target, cases.y[:, index], answer) for answer in answers]
         curves = [each.histories[index] for each in rounds if each.histories]
-        showings.append(
-            Showing(
+        performances.append(
+            Performance(
                 np.array(errors),
                 len({split.left_out.tobytes() for each in folds.values() for split in each[index]}),
                 {name: np.array([each[name] for each in scores], float) for name in scores[0]},
                 convergence(curves, settings.common_goal) if curves else None,
             )
         )
-    fold_count = showings[0].fold_errors.shape[1]
+    fold_count = performances[0].fold_errors.shape[1]
     evaluations = float(np.mean([each.evaluations for each in rounds]))
     # The quickest seed is the one least slowed by other programs.
-    return Entry(entrant, tuple(showings), min(seconds) / fold_count, evaluations / fold_count)
+    return Entry(entrant, tuple(performances), min(seconds) / fold_count, evaluations / fold_count)
 
 
 def _method_round(cases: Cases, settings: TrainingSettings, folds: list[Folds]) -> Job[_Round]:
-    model = yield from train(cases, settings, by_fold=True)
+    ensemble = yield from fit_ensemble(cases, settings, folds_only=True)
     return _Round(
-        [head.left_out for head in model.heads],
-        [histories(cases, model.place_of(index)[0], each) for index, each in enumerate(folds)],
-        model.evaluations,
+        [ensemble.calibration(index).left_out(0).answers for index in range(len(folds))],
+        [
+            stage_errors(plan, curves, len(folds[index]))
+            for plan, curves in ensemble.curves.items()
+            for index in plan.targets
+        ],
+        ensemble.evaluations,
     )
 
 

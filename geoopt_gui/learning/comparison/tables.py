@@ -77,8 +77,8 @@ def ranking_table(comparison: Comparison, index: int) -> pd.DataFrame:
             "method": standing.title,
             "error": standing.error,
             "spread": standing.spread,
-            "seed_spread": unit * deviation(standing.showing.scores[main]),
-            second: standing.showing.scores[second].mean(),
+            "seed_spread": unit * deviation(standing.performance.scores[main]),
+            second: standing.performance.scores[second].mean(),
             "judgement": standing.judgement,
             "p_value": standing.p_value,
             "seconds": standing.entry.seconds,
@@ -103,7 +103,7 @@ def summary_table(comparison: Comparison, index: int) -> pd.DataFrame:
                 "deviation": errors.std(),
                 "worst": errors.max(),
                 "training_error": runs["training_error"].mean(),
-                "reached": len(iterations) if standing.showing.convergence else np.nan,
+                "reached": len(iterations) if standing.performance.convergence else np.nan,
                 "iterations_to_goal": iterations.median(),
             }
         )
@@ -128,14 +128,14 @@ def curves_table(comparison: Comparison, index: int) -> pd.DataFrame:
                 }
             )
             for standing in ranking(comparison, index)
-            if standing.showing.convergence
-            for trace in standing.showing.convergence.traces
+            if standing.performance.convergence
+            for trace in standing.performance.convergence.traces
         ]
     )
 
 
 def _runs(comparison: Comparison, standing: Standing) -> pd.DataFrame:
-    errors, course = standing.showing.fold_errors, standing.showing.convergence
+    errors, course = standing.performance.fold_errors, standing.performance.convergence
     seeds, folds = np.indices(errors.shape).reshape(2, -1)
     return pd.DataFrame(
         {

@@ -64,7 +64,11 @@ def score_problems(model: TrainedModel) -> list[Problem]:
                 "Relative errors flatter a target that varies little for its size, such as: "
                 "{names}."
             ),
-            [title for title, y in numbers if np.nanstd(y) < NARROW_SPREAD * abs(np.nanmean(y))],
+            [
+                title
+                for title, y in numbers
+                if len(y) and np.nanstd(y) < NARROW_SPREAD * abs(np.nanmean(y))
+            ],
         ),
     ]
 

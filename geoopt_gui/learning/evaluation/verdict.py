@@ -4,63 +4,104 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from geoopt_gui.arrays import Floats, Ints
-from geoopt_gui.i18n import _
-from geoopt_gui.learning.evaluation.scores import answered, score, squared_errors
-from geoopt_gui.learning.model.coding import encode
+from geoopt_gui.i18n import _, prose
+from geoopt_gui.learning.cases import Variable
+from geoopt_gui.learning.model.head import is_rare
+from geoopt_gui.learning.model.records import ClassRecord, Validation
 from geoopt_gui.learning.model.trained import TrainedModel
-from geoopt_gui.learning.training.folds import linked_rows
 
-# One-sided, at 5 %.
-SURE = 1.65
-LEAST_GAIN = 0.05
-CLEAR_GAIN = 0.5
+# The share of its cases from which a class is often missed: a hazardous or rare one, or any other.
+OFTEN_MISSED, MOSTLY_MISSED = 0.2, 0.5
+MOST_NAMED = 3
 
 
 @dataclass(frozen=True)
 class Verdict:
-    """`beats_mean` is None for a model that was not cross-validated."""
+    """How far one target can be relied on. `beats_mean` is None without cross-validation.
+
+    `misses` is the part of the `text` that names the classes that are often `missed`.
+    """
 
     beats_mean: bool | None
     text: str
+    missed: tuple[str, ...] = ()
+    misses: str = ""
 
 
 def verdict(model: TrainedModel, index: int) -> Verdict:
-    if not model.validated:
+    target, card = model.cases.targets[index], model.scorecards[index]
+    if (crossed := card.crossed) is None:
         return Verdict(None, _("Not validated: with 0 folds, nothing is known of its error."))
-    target = model.cases.targets[index]
-    rows = answered(model.cases.y[:, index], model.heads[index].left_out)
-    measured, answers = model.cases.y[rows, index], model.heads[index].left_out[rows]
-    plain = np.broadcast_to(encode([target], measured[:, None]).mean(axis=0), answers.shape)
-    scores, plain_scores = score(target, measured, answers), score(target, measured, plain)
-    beats = _surely_smaller(
-        squared_errors(measured, answers),
-        squared_errors(measured, plain),
-        linked_rows(model.cases, rows),
-    )
+    sentences = [_comparison(target, crossed)]
+    if card.by_site:
+        sentences.append(_("That is for a new site."))
+    if card.at_known_sites:
+        sentences.append(_at_known_sites(target, card.at_known_sites))
+    if crossed.classes is None:
+        return Verdict(crossed.beats_plain, prose(sentences))
+    missed = _often_missed(target, crossed.classes)
+    misses = prose(_miss(target, crossed.classes, level) for level in missed)
+    # A model that beats the commonest class must not be taken for a good one at first glance.
+    sentences.insert(0 if crossed.beats_plain else len(sentences), misses)
+    names = tuple(str(target.levels[level]) for level in missed)
+    return Verdict(crossed.beats_plain, prose(filter(None, sentences)), names, misses)
+
+
+def _often_missed(target: Variable, record: ClassRecord) -> list[int]:
+    """The most hazardous first. Overrating the safest grade is no miss."""
+    cases = record.confusion.sum(axis=1)
+    missed = (cases - np.diag(record.confusion)) / np.maximum(cases, 1)
+    watched, levels = is_rare(cases / cases.sum()), np.argsort(cases, kind="stable")
+    if target.graded:
+        missed = np.tril(record.confusion, -1).sum(axis=1) / np.maximum(cases, 1)
+        levels = np.flatnonzero(cases)[::-1]
+        watched[levels[0]] = True
+    often = missed > np.where(watched, OFTEN_MISSED, MOSTLY_MISSED)
+    return [int(level) for level in levels if often[level]][:MOST_NAMED]
+
+
+def _miss(target: Variable, record: ClassRecord, level: int) -> str:
+    def counts(confusion: np.ndarray) -> tuple[int, int]:
+        """Misses and false alarms. A worse grade raises the alarm too."""
+        levels = np.arange(len(confusion))
+        raising = levels >= level if target.graded else levels == level
+        return confusion[level, ~raising].sum(), confusion[~raising][:, raising].sum()
+
+    (missed, false), cases = counts(record.confusion), record.confusion[level].sum()
+    text = _("It misses “{level}” in {missed} of {cases} unseen cases, so it cannot rule that out.")
+    sentences = [text.format(level=target.levels[level], missed=missed, cases=cases)]
+    if record.cautious_confusion is not None:
+        fewer, more = counts(record.cautious_confusion)
+        text = _(
+            "The cautious reading misses {missed}, with {more} false alarms instead of {false}."
+        )
+        sentences += [text.format(missed=fewer, more=more, false=false)] * int(fewer < missed)
+    return prose(sentences)
+
+
+def _comparison(target: Variable, crossed: Validation) -> str:
+    scores, plain = crossed.scores, crossed.plain
     if target.levels:
-        beats &= scores["accuracy"] > plain_scores["accuracy"]
-        text = _class_sentence(beats).format(
-            share=100 * scores["accuracy"], plain=100 * plain_scores["accuracy"]
+        sentence = _class_sentence(crossed.beats_plain)
+        return sentence.format(share=100 * scores["accuracy"], plain=100 * plain["accuracy"])
+    return _number_sentence(crossed.beats_plain).format(
+        error=_error(target, scores["rmse"]), plain=_error(target, plain["rmse"]), r2=scores["r2"]
+    )
+
+
+def _at_known_sites(target: Variable, known: Validation) -> str:
+    if target.levels:
+        return _("At a known site it is right on {share:.0f} %.").format(
+            share=100 * known.scores["accuracy"]
         )
-    else:
-        error, plain_error = (
-            f"{_digits(each['rmse'])} {target.unit}".strip() for each in (scores, plain_scores)
-        )
-        text = _number_sentence(beats).format(error=error, plain=plain_error, r2=scores["r2"])
-    return Verdict(beats, text)
+    return _("At a known site the typical error is {error} (R² {r2:.2f}).").format(
+        error=_error(target, known.scores["rmse"]), r2=known.scores["r2"]
+    )
 
 
-def _surely_smaller(errors: Floats, plain: Floats, units: Ints) -> bool:
-    """A paired test in which duplicates and groups count once. A very large gain needs none."""
-    gain = 1 - errors.sum() / plain.sum()
-    gains = np.bincount(units, plain - errors)
-    sure = gains.mean() * np.sqrt(len(gains)) > SURE * gains.std(ddof=1)
-    return bool(gain > CLEAR_GAIN or (gain > LEAST_GAIN and sure))
-
-
-def _digits(value: float) -> str:
-    return np.format_float_positional(value, precision=3, fractional=False, trim="-")
+def _error(target: Variable, value: float) -> str:
+    digits = np.format_float_positional(value, precision=3, fractional=False, trim="-")
+    return f"{digits} {target.unit}".strip()
 
 
 def _number_sentence(beats: bool) -> str:

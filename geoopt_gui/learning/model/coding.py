@@ -1,7 +1,6 @@
-"""Variables as network columns: one for a number, and one for each level of a category."""
+"""Variables as columns of numbers: one for a number, and one for each level of a category."""
 
 from collections.abc import Sequence
-from itertools import accumulate, pairwise
 
 import numpy as np
 
@@ -19,12 +18,6 @@ def encode(variables: Sequence[Variable], values: Floats) -> Floats:
             column = np.where(np.isnan(column), np.nan, column == np.arange(len(variable.levels)))
         parts.append(column)
     return np.hstack(parts)
-
-
-def stretches(variables: Sequence[Variable]) -> list[slice]:
-    """The columns of each variable."""
-    ends = accumulate((len(variable.levels) or 1 for variable in variables), initial=0)
-    return [slice(start, end) for start, end in pairwise(ends)]
 
 
 def column_names(variables: Sequence[Variable]) -> list[str]:

@@ -6,32 +6,44 @@ import numpy as np
 
 from geoopt_gui.arrays import Flags, Floats
 from geoopt_gui.learning.cases import Cases
+from geoopt_gui.learning.model.distances import squared_distances
+from geoopt_gui.learning.model.steps import known_means
 from geoopt_gui.learning.parallel import by_row_blocks
-from geoopt_gui.learning.training.preprocessing import known_means
 
 MOST_LANDMARKS = 200
 MOST_SAMPLED = 1000
-# A case is far when its gap to the nearest known case is this many times a wide usual gap.
-FAR = 1.5
+# An input is far outside when it passes an end of its training range by this share of the range.
+FAR_OUTSIDE = 0.5
+# A combination is unusual when its gap to a known case is this many times a wide usual gap.
+UNUSUAL = 1.5
 # Keeps inputs that always moved together from making every small difference look huge.
 LEAST_VARIANCE = 1e-3
 
 
 @dataclass(frozen=True, eq=False)
 class Marks:
-    """Each is (rows, inputs). `combination` names the inputs that are unusual together."""
+    """What sets new cases apart from the training cases, each as (rows, inputs).
+
+    Inputs that are `far` are `outside` too. `combination` names those that are unusual together.
+    """
 
     outside: Flags
+    far: Flags
     combination: Flags
     missing: Flags
 
 
 @dataclass(frozen=True, eq=False)
 class Coverage:
-    """Distances are Mahalanobis, over the number inputs, to landmarks among the known cases."""
+    """Where the training cases lie: each input's range, and landmarks among them.
+
+    Distances are Mahalanobis, over the number inputs.
+    """
 
     low: Floats
     high: Floats
+    far_low: Floats
+    far_high: Floats
     centre: Floats
     whitening: Floats
     landmarks: Floats
@@ -41,7 +53,8 @@ class Coverage:
     def of(cls, cases: Cases) -> "Coverage":
         x = cases.x[cases.trains]
         low, high = np.fmin.reduce(x), np.fmax.reduce(x)
-        varies = (high > low) & np.array([not variable.levels for variable in cases.inputs])
+        numbers = np.array([not variable.levels for variable in cases.inputs])
+        varies = (high > low) & numbers
         centre = known_means(x)
         centred = np.nan_to_num(x - centre)
         scale = varies / np.where(varies, centred.std(axis=0), 1)
@@ -50,10 +63,13 @@ class Coverage:
         points = np.unique(centred @ whitening, axis=0)
         landmarks, furthest = _spread_out(points)
         sample = points[:: 1 + len(points) // MOST_SAMPLED]
-        gaps = _squared_distances(sample, landmarks)
+        gaps = squared_distances(sample, landmarks)
         gaps[gaps < 1e-9] = np.inf
         usual = np.quantile(gaps.min(axis=1), 0.95, method="lower")
-        return cls(low, high, centre, whitening, landmarks, max(FAR**2 * usual, 1.01 * furthest))
+        reach = max(UNUSUAL**2 * usual, 1.01 * furthest)
+        return cls(
+            low, high, *_far_ends(cases, low, high, numbers), centre, whitening, landmarks, reach
+        )
 
     def marks(self, x: Floats) -> Marks:
         slack = 1e-9 * np.maximum(np.abs(self.low), np.abs(self.high))
@@ -61,17 +77,40 @@ class Coverage:
         missing = np.isnan(x)
         combination = by_row_blocks(self._unusual_together, np.where(outside, np.nan, x))
         combination[(outside | missing).any(axis=1)] = False
-        return Marks(outside, combination, missing)
+        return Marks(
+            outside, outside & ((x < self.far_low) | (x > self.far_high)), combination, missing
+        )
 
     def _unusual_together(self, x: Floats) -> Flags:
-        """In each far row, the two inputs that part it most from the nearest landmark."""
+        """In each unusual row, the two inputs that part it most from the nearest landmark."""
         points = (x - self.centre) @ self.whitening
-        gaps = _squared_distances(self.landmarks, points)
+        gaps = squared_distances(self.landmarks, points)
         far = gaps.min(axis=0) > self.reach
         blame = (points[far] - self.landmarks[gaps[:, far].argmin(axis=0)]) ** 2
         result = np.zeros(x.shape, bool)
         result[far] = (blame >= np.sort(blame, axis=1)[:, -2:][:, :1]) & (blame > 1e-12)
         return result
+
+
+def _far_ends(cases: Cases, low: Floats, high: Floats, numbers: Flags) -> tuple[Floats, Floats]:
+    """An input that never varied takes the share of its own size.
+
+    A power law soars as an input nears 0. So where an input and a target both spread over decades,
+    the share is also taken of the input's logarithm.
+    """
+    margin = np.where(numbers, FAR_OUTSIDE * np.where(high > low, high - low, np.abs(low)), np.inf)
+    far_low, x, y = low - margin, cases.x[cases.trains], cases.y[cases.trains]
+    if any(map(_spans_decades, y.T)):
+        at = np.array([_spans_decades(column) for column in x.T])
+        far_low[at] = np.maximum(far_low[at], low[at] * (low[at] / high[at]) ** FAR_OUTSIDE)
+    return far_low, high + margin
+
+
+def _spans_decades(values: Floats) -> bool:
+    """Whether they are positive, reach over a factor of ten, and crowd toward the low end."""
+    known = values[~np.isnan(values)]
+    low, middle, high = np.quantile(known, [0, 0.5, 1]) if len(known) else (0, 0, 0)
+    return bool(0 < 10 * low < high and middle < low + (high - low) / 3)
 
 
 def _spread_out(points: Floats) -> tuple[Floats, float]:
@@ -83,10 +122,3 @@ def _spread_out(points: Floats) -> tuple[Floats, float]:
         chosen.append(points[gaps.argmax()])
         gaps = np.minimum(gaps, np.sum((points - chosen[-1]) ** 2, axis=1))
     return np.array(chosen), float(gaps.max())
-
-
-def _squared_distances(points: Floats, landmarks: Floats) -> Floats:
-    """As one matrix product: |p|² - 2p·l + |l|²."""
-    left = np.column_stack([points, np.sum(points**2, axis=1), np.ones(len(points))])
-    right = np.vstack([-2 * landmarks.T, np.ones(len(landmarks)), np.sum(landmarks**2, axis=1)])
-    return left @ right

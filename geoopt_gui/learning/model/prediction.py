@@ -1,15 +1,19 @@
 """Predictions for new cases, with their intervals and marks."""
 
 import math
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
 import pandas as pd
 
 from geoopt_gui.arrays import Flags, Floats
-from geoopt_gui.i18n import _, name_list
+from geoopt_gui.i18n import _, name_list, prose
 from geoopt_gui.learning.cases import Variable
+from geoopt_gui.learning.model.coding import encode
 from geoopt_gui.learning.model.coverage import Marks
+from geoopt_gui.learning.model.head import likeliest
+from geoopt_gui.learning.model.records import Scorecard
 from geoopt_gui.learning.model.trained import TrainedModel
 from geoopt_gui.problems import Problem, ProblemError
 
@@ -18,24 +22,74 @@ DEFAULT_LEVEL = 0.9
 
 @dataclass(frozen=True, eq=False)
 class Estimate:
-    """A number has `low` and `high`, NaN where there is no interval. A class has (rows, levels)
-    `probabilities`, and its `values` are places among the target's levels.
+    """One target's answers. They are `unreliable` in rows for which the mean does as well.
+
+    A number has `low`, `high` and `spreads`, NaN where there is no interval. A class has (rows,
+    levels) `probabilities`, and its `values` and `cautious` reading are places among its levels.
     """
 
     target: Variable
     values: Floats
+    unreliable: Flags | None = None
     low: Floats | None = None
     high: Floats | None = None
+    spreads: Floats | None = None
     probabilities: Floats | None = None
+    cautious: Floats | None = None
 
 
 @dataclass(frozen=True, eq=False)
 class Prediction:
-    inputs: tuple[Variable, ...]
+    """A model's answers for new cases, of which some may be `at_known_site`."""
+
+    model: TrainedModel
     level: float
     estimates: tuple[Estimate, ...]
     marks: Marks
+    at_known_site: Flags
     problems: tuple[Problem, ...]
+
+    @property
+    def inputs(self) -> tuple[Variable, ...]:
+        return self.model.cases.inputs
+
+    def errors(self, row: int) -> dict[str, Floats]:
+        """Errors that one case might have: the known cases' own, brought to its spread.
+
+        They match row for row across the targets, with NaN for a gap. A target with no spread for
+        this case has none.
+        """
+        errors = {}
+        for estimate, head in zip(self.estimates, self.model.heads, strict=True):
+            if head.spread and estimate.spreads is not None and estimate.spreads[row] >= 0:
+                law = head.spread.laws[-1 if self.at_known_site[row] else 0]
+                errors[estimate.target.name] = law.ratios * estimate.spreads[row]
+        return errors
+
+    def chances_above(self, target: int, limit: float) -> Floats:
+        """For each row, that the true value passes `limit`. NaN where there is no spread.
+
+        Like the intervals, it takes each known error as equally likely either way.
+        """
+        estimate, spread = self.estimates[target], self.model.heads[target].spread
+        if spread is None or estimate.spreads is None:
+            return np.full(len(estimate.values), np.nan)
+        needed, chances = (limit - estimate.values) / estimate.spreads, []
+        for law in (spread.laws[-1], spread.laws[0]):
+            known = law.ratios[~np.isnan(law.ratios)]
+            ratios = np.sort([*known, *-known])
+            beyond = len(ratios) - ratios.searchsorted(needed, "right")
+            chances.append((beyond + 1) / (len(ratios) + 2))
+        result, low, high = (
+            np.where(self.at_known_site, *chances),
+            estimate.target.low,
+            estimate.target.high,
+        )
+        if low is not None and limit < low:
+            result[:] = 1
+        if high is not None and limit >= high:
+            result[:] = 0
+        return np.where(np.isnan(needed), np.nan, result)
 
     def frame(self) -> pd.DataFrame:
         """Under the names that programs use, whatever the language."""
@@ -49,16 +103,22 @@ class Prediction:
                 continue
             for level, chance in zip(estimate.target.levels, estimate.probabilities.T, strict=True):
                 columns[f"p_{name}_{level}" if several else f"p_{level}"] = chance
+            if estimate.cautious is not None:
+                columns[f"{name}_cautious"] = spelt(estimate.target, estimate.cautious)
         names = [variable.name for variable in self.inputs]
         columns.setdefault("outside", _joined(names, self.marks.outside | self.marks.combination))
         columns.setdefault("missing", _joined(names, self.marks.missing))
+        columns.setdefault("far_outside", _joined(names, self.marks.far))
+        if self.model.sites:
+            columns.setdefault("known_site", self.at_known_site)
         return pd.DataFrame(columns)
 
     def remarks(self) -> list[str]:
         """Each row's marks in words; empty for a complete case among the training data."""
         symbols = [variable.title for variable in self.inputs]
         sentences = [
-            (_("Outside the training range: {inputs}."), self.marks.outside),
+            (prose([far_remark(), _("Cause: {inputs}.")]), self.marks.far),
+            (_("Outside the training range: {inputs}."), self.marks.outside & ~self.marks.far),
             (_("A combination unlike any training case: {inputs}."), self.marks.combination),
             (_("Missing or unknown, so the training mean was used: {inputs}."), self.marks.missing),
         ]
@@ -66,40 +126,72 @@ class Prediction:
             [sentence.format(inputs=names) if names else "" for names in _joined(symbols, flags)]
             for sentence, flags in sentences
         ]
-        return [" ".join(filter(None, row)) for row in zip(*parts, strict=True)]
+        if any(card.at_known_sites for card in self.model.scorecards):
+            parts.append(
+                ["" if known else _("Taken to be at a new site.") for known in self.at_known_site]
+            )
+        return [prose(filter(None, row)) for row in zip(*parts, strict=True)]
 
 
-def predict(model: TrainedModel, x: Floats, level: float = DEFAULT_LEVEL) -> Prediction:
-    """`x` is (rows, inputs). A row with no input at all gets no answer."""
+def predict(
+    model: TrainedModel, x: Floats, level: float = DEFAULT_LEVEL, sites: Sequence[str] = ()
+) -> Prediction:
+    """`x` is (rows, inputs). A row with no input at all gets no answer.
+
+    `sites` names each row's site, if any is named. Any other row is taken to be at a new one.
+    """
     if not 0 < level < 1:
         raise ProblemError("bad-level", _("The level must lie between 0 and 1, such as 0.9."))
-    marks = model.coverage.marks(x)
-    blank = marks.missing.all(axis=1)
-    estimates, problems = [], []
-    for target, answers, residuals in zip(
-        model.cases.targets, model.answers(x), model.residuals().T, strict=True
+    marks, coded = model.coverage.marks(x), encode(model.cases.inputs, x)
+    blank, far = marks.missing.all(axis=1), marks.far.any(axis=1)
+    known = _at_known_site(model, sites) if len(sites) else np.zeros(len(x), bool)
+    estimates, problems = [], _far_problems(model, marks)
+    for target, head, card, outputs in zip(
+        model.cases.targets, model.heads, model.scorecards, model.outputs(coded), strict=True
     ):
+        answers, unreliable = head.answers(target, outputs), _unreliable(card, known)
         answers[blank] = np.nan
         if target.levels:
-            estimates.append(Estimate(target, likeliest(answers), probabilities=answers))
+            readings = {"probabilities": answers, "cautious": head.cautious(target, answers)}
+            estimates.append(Estimate(target, likeliest(answers), unreliable, **readings))
             continue
-        reach = half_width(residuals, level)
-        if math.isnan(reach) and model.validated:
-            problems.append(_too_few_for(level, target, residuals))
-        low, high = np.clip([answers - reach, answers + reach], target.low, target.high)
-        estimates.append(Estimate(target, answers, low, high))
-    return Prediction(model.cases.inputs, level, tuple(estimates), marks, tuple(problems))
+        spreads, low, high = np.full((3, len(x)), np.nan)
+        if spread := head.spread:
+            signs = spread.signs(coded, answers, outputs)
+            gaps, laws = spread.missing_effects(marks.missing), (spread.laws[-1], spread.laws[0])
+            spreads = np.where(known, *(law.spreads(signs, gaps) for law in laws))
+            spreads[far | blank] = np.nan
+            reach = spreads * np.where(known, *(law.quantile(level) for law in laws))
+            ends = [np.maximum(answers - reach, spread.floors(answers)), answers + reach]
+            low, high = np.clip(ends, target.low, target.high)
+            if math.isnan(laws[0].quantile(level)):
+                problems.append(_too_few_for(level, target, laws[0].count))
+        estimates.append(Estimate(target, answers, unreliable, low, high, spreads))
+    return Prediction(model, level, tuple(estimates), marks, known, tuple(problems))
 
 
-def half_width(residuals: Floats, level: float) -> float:
-    """The ⌈(n + 1)·level⌉-th smallest absolute residual, or NaN when there are too few."""
-    sizes = np.sort(np.abs(residuals[~np.isnan(residuals)]))
-    rank = math.ceil((len(sizes) + 1) * level - 1e-9)
-    return float(sizes[rank - 1]) if rank <= len(sizes) else math.nan
+def far_remark() -> str:
+    return _("Far outside the training range: do not use this answer.")
 
 
-def likeliest(probabilities: Floats) -> Floats:
-    return np.where(np.isnan(probabilities[:, 0]), np.nan, probabilities.argmax(axis=1))
+def _at_known_site(model: TrainedModel, sites: Sequence[str]) -> Flags:
+    known = {name.strip().casefold() for name in model.sites}
+    return np.array([name.strip().casefold() in known for name in sites])
+
+
+def _unreliable(card: Scorecard, at_known_site: Flags) -> Flags:
+    checks = card.at_known_sites or card.crossed, card.crossed
+    return np.where(at_known_site, *(it is not None and not it.beats_plain for it in checks))
+
+
+def _far_problems(model: TrainedModel, marks: Marks) -> list[Problem]:
+    message = _(
+        "Far outside the training range in {inputs}, so there is no interval and the answer "
+        "should not be used. Cases affected: {count}."
+    )
+    names = name_list(model.cases.inputs[at].title for at in np.flatnonzero(marks.far.any(axis=0)))
+    count = marks.far.any(axis=1).sum()
+    return [Problem("far-outside", message.format(inputs=names, count=count))] if count else []
 
 
 def spelt(variable: Variable, values: Floats) -> np.ndarray:
@@ -123,7 +215,7 @@ def _joined(names: list[str], flags: Flags) -> np.ndarray:
     return result
 
 
-def _too_few_for(level: float, target: Variable, residuals: Floats) -> Problem:
+def _too_few_for(level: float, target: Variable, count: int) -> Problem:
     message = _(
         "No {percent:g} % interval for {target}: that level needs {needed} scored rows, and "
         "there are {count}. Choose a lower level."
@@ -134,6 +226,6 @@ def _too_few_for(level: float, target: Variable, residuals: Floats) -> Problem:
             percent=100 * level,
             target=target.title,
             needed=math.ceil(level / (1 - level) - 1e-9),
-            count=np.sum(~np.isnan(residuals)),
+            count=count,
         ),
     )

@@ -12,7 +12,7 @@ from geoopt_gui.arrays import Floats, Ints
 
 @dataclass(frozen=True, eq=False)
 class Fill:
-    """A missing value becomes its column's entry in `values`."""
+    """A step in which a missing value becomes its column's entry in `values`."""
 
     values: Floats
     kind: Literal["fill"] = "fill"
@@ -24,7 +24,7 @@ class Fill:
 
 @dataclass(frozen=True, eq=False)
 class Logarithm:
-    """asinh(x / knee) in some columns: a logarithm above the knee, and defined for every x."""
+    """A step that takes asinh(x / knee) of some columns: a logarithm that allows every x."""
 
     columns: Ints
     knees: Floats
@@ -44,7 +44,7 @@ class Logarithm:
 
 @dataclass(frozen=True, eq=False)
 class Ranks:
-    """In some columns, straight lines through (value, rank) points, and level beyond the ends."""
+    """A step that ranks some columns along (value, rank) points, and is level beyond them."""
 
     columns: Ints
     values: tuple[tuple[float, ...], ...]
@@ -60,7 +60,7 @@ class Ranks:
 
 @dataclass(frozen=True, eq=False)
 class Scale:
-    """(x - centre) * factor. A column that never varied has factor 0."""
+    """The step (x - centre) * factor. A column that never varied has factor 0."""
 
     centre: Floats
     factor: Floats
@@ -77,7 +77,7 @@ class Scale:
 
 @dataclass(frozen=True, eq=False)
 class Limit:
-    """Keeps values between `low` and `high`, so that no network extrapolates wildly."""
+    """A step that keeps values between `low` and `high`, so that no member extrapolates wildly."""
 
     low: Floats
     high: Floats
@@ -92,7 +92,7 @@ class Limit:
 
 @dataclass(frozen=True, eq=False)
 class Components:
-    """x @ loadings, for centred x. `shares` of the variance cover the dropped components too."""
+    """The step x @ loadings, for centred x. `shares` of the variance cover dropped components."""
 
     loadings: Floats
     shares: Floats
@@ -118,3 +118,8 @@ def undo_steps(steps: tuple[TargetStep, ...], y: Floats) -> Floats:
     for step in reversed(steps):
         y = step.undo(y)
     return y
+
+
+def known_means(x: Floats) -> Floats:
+    """Of the known values, and 0 where there are none."""
+    return np.nansum(x, axis=0) / np.maximum(np.sum(~np.isnan(x), axis=0), 1)

@@ -1,98 +1,29 @@
 """A trained model, as plain data."""
 
-from dataclasses import dataclass
-from functools import cached_property, reduce
-from operator import add
+from dataclasses import dataclass, replace
+from typing import Self
 
 import numpy as np
 
-from geoopt_gui.arrays import Floats, Ints
-from geoopt_gui.learning.cases import Cases, Variable
-from geoopt_gui.learning.model.coding import encode, stretches
+from geoopt_gui.arrays import Floats
+from geoopt_gui.learning.cases import Cases, Extent, Variable
+from geoopt_gui.learning.model.coding import encode
+from geoopt_gui.learning.model.committee import Committee
 from geoopt_gui.learning.model.coverage import Coverage
-from geoopt_gui.learning.model.steps import InputStep, TargetStep, apply_steps, undo_steps
-from geoopt_gui.learning.parallel import by_row_blocks
+from geoopt_gui.learning.model.head import Head
+from geoopt_gui.learning.model.members.network import Network
+from geoopt_gui.learning.model.records import Scorecard, TrainingLog
 from geoopt_gui.learning.settings import TrainingSettings
-from geoopt_gui.network.forward import forward
-from geoopt_gui.network.topology import Topology
-from geoopt_gui.progress import Stage
-
-
-@dataclass(frozen=True, eq=False)
-class Network:
-    """One trained run. It never saw its `left_out` rows. Only a `member` answers new cases.
-
-    Outputs are averaged in proportion to `share`.
-    """
-
-    topology: Topology
-    input_steps: tuple[InputStep, ...]
-    weights: Floats
-    target_steps: tuple[TargetStep, ...]
-    left_out: Ints
-    member: bool
-    share: float
-
-    def outputs(self, coded: Floats) -> Floats:
-        """From coded inputs to coded targets, both in their own units."""
-        scaled = apply_steps(self.input_steps, coded)
-        scaled_outputs = forward(self.topology, self.weights[None], scaled[None])[0]
-        return undo_steps(self.target_steps, scaled_outputs)
-
-
-@dataclass(frozen=True, eq=False)
-class Curve:
-    """One stage's mean squared error on scaled data, and the evaluations spent by then.
-
-    Both are (runs, iterations + 1). An epoch of BP counts as one evaluation, and a run that ended
-    early keeps its last error.
-    """
-
-    stage: Stage
-    errors: Floats
-    evaluations: Floats
-
-
-@dataclass(frozen=True, eq=False)
-class Committee:
-    """The networks of one target, or of all of them when they are trained jointly."""
-
-    label: str
-    targets: tuple[int, ...]
-    networks: tuple[Network, ...]
-    curves: tuple[Curve, ...]
-
-    @property
-    def members(self) -> list[Network]:
-        return [network for network in self.networks if network.member]
-
-    def outputs(self, coded: Floats) -> Floats:
-        members = self.members
-
-        def total(block: Floats) -> Floats:
-            return reduce(add, (member.share * member.outputs(block) for member in members))
-
-        return by_row_blocks(total, coded) / sum(member.share for member in members)
-
-
-@dataclass(frozen=True, eq=False)
-class Head:
-    """What turns a committee's mean outputs into one target's answer.
-
-    A number is kept within its limits; a class is softmax(`sharpness` * outputs). `left_out` is
-    that answer for each case from networks that never saw it: (rows,) numbers or (rows, levels)
-    probabilities, and NaN for rows that were not cross-validated.
-    """
-
-    sharpness: float
-    left_out: Floats
 
 
 @dataclass(frozen=True, eq=False)
 class TrainedModel:
-    """`cases` holds the targets that were trained; `untrained` had too few or only equal values.
+    """Committees of members, mixed by a head for each target, with what is known of their errors.
 
-    `source` is the fingerprint of the cases as they were given.
+    `cases` holds the targets that were trained; `untrained` had too few or only equal values.
+    `source` is the fingerprint of the cases as they were given, and `sites` names those that
+    trained. `left_out` is each target's answer for each case from members that never saw it:
+    (rows,) numbers or (rows, levels) probabilities, NaN where a row was not cross-validated.
     """
 
     cases: Cases
@@ -101,44 +32,50 @@ class TrainedModel:
     settings: TrainingSettings
     committees: tuple[Committee, ...]
     heads: tuple[Head, ...]
-    evaluations: int
-    seconds: float
+    coverage: Coverage
+    extents: dict[str, Extent]
+    sites: tuple[str, ...]
+    left_out: tuple[Floats, ...]
+    scorecards: tuple[Scorecard, ...]
+    log: TrainingLog
 
     @property
     def validated(self) -> bool:
         return self.settings.validation.folds > 0
 
-    @cached_property
-    def coverage(self) -> Coverage:
-        return Coverage.of(self.cases)
+    @property
+    def has_cases(self) -> bool:
+        return len(self.cases) > 0
 
-    def place_of(self, target: int) -> tuple[Committee, slice]:
-        """The committee that answers a target, and the target's columns among its outputs."""
-        committee = next(each for each in self.committees if target in each.targets)
-        columns = stretches([self.cases.targets[index] for index in committee.targets])
-        return committee, columns[committee.targets.index(target)]
+    def without_cases(self) -> Self:
+        """It predicts and scores the same. `evaluation.disclosure` says what it still holds."""
+        cases = replace(self.cases.take(np.empty(0, np.int64)), sites=())
+        return replace(self, cases=cases, left_out=tuple(it[:0].copy() for it in self.left_out))
+
+    def committees_of(self, target: int) -> list[Committee]:
+        """In the order of the head's shares."""
+        return [committee for committee in self.committees if target in committee.targets]
+
+    def networks_of(self, target: int) -> list[Network]:
+        """For describing a target's networks, if it has any."""
+        members = (member for each in self.committees_of(target) for member in each.members)
+        return [member for member in members if isinstance(member, Network)]
+
+    def outputs(self, coded: Floats) -> list[Floats]:
+        """For each target, (committees, rows, columns)."""
+        outputs = {committee: committee.outputs(coded) for committee in self.committees}
+        return [
+            np.array([outputs[it][:, it.columns(target)] for it in self.committees_of(target)])
+            for target in range(len(self.heads))
+        ]
 
     def answers(self, x: Floats) -> list[Floats]:
         """For each target, (rows,) numbers or (rows, levels) probabilities."""
-        coded = encode(self.cases.inputs, x)
-        outputs = {committee: committee.outputs(coded) for committee in self.committees}
-        results = []
-        for index, (target, head) in enumerate(zip(self.cases.targets, self.heads, strict=True)):
-            committee, columns = self.place_of(index)
-            results.append(answer(target, outputs[committee][:, columns], head.sharpness))
-        return results
+        outputs = self.outputs(encode(self.cases.inputs, x))
+        parts = zip(self.heads, self.cases.targets, outputs, strict=True)
+        return [head.answers(target, each) for head, target, each in parts]
 
     def residuals(self) -> Floats:
         """Measured minus left-out values as (rows, targets); NaN for classes and for gaps."""
-        result = np.full_like(self.cases.y, np.nan)
-        for index, (target, head) in enumerate(zip(self.cases.targets, self.heads, strict=True)):
-            if not target.levels:
-                result[:, index] = self.cases.y[:, index] - head.left_out
-        return result
-
-
-def answer(target: Variable, outputs: Floats, sharpness: float) -> Floats:
-    if not target.levels:
-        return np.clip(outputs[:, 0], target.low, target.high)
-    odds = np.exp(sharpness * (outputs - outputs.max(axis=1, keepdims=True)))
-    return odds / odds.sum(axis=1, keepdims=True)
+        answers = [it if it.ndim == 1 else np.full(len(it), np.nan) for it in self.left_out]
+        return self.cases.y - np.column_stack(answers)

@@ -1,64 +1,137 @@
-"""From committees' raw outputs to each target's head and its left-out answers."""
+"""Fitting a target's shares and temperature to its committees' left-out outputs."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from itertools import combinations
 
 import numpy as np
 
-from geoopt_gui.arrays import Floats
-from geoopt_gui.learning.cases import Cases
-from geoopt_gui.learning.model.coding import encode, stretches
-from geoopt_gui.learning.model.trained import Committee, Head, answer
-from geoopt_gui.learning.training.folds import scored_rows
+from geoopt_gui.arrays import Flags, Floats, Ints
+from geoopt_gui.learning.model.coding import encode
+from geoopt_gui.learning.model.head import Head, Softmax
+from geoopt_gui.learning.model.members import Kind
+from geoopt_gui.learning.training.folds import Split, scored_rows
+from geoopt_gui.learning.training.teams import Design, Trained, answering
 
-SHARPNESSES = np.geomspace(0.05, 30, 60)
-# Outputs that are fitted to 0 and 1 are nearly probabilities already, which takes a sharpness near
-# 2.5. This penalty keeps a few dozen rows from straying far from that.
-PENALTIES = 6 * np.log(SHARPNESSES / 2.5) ** 2
-
-
-def fit_heads(cases: Cases, committee: Committee) -> list[Head]:
-    coded = encode(cases.inputs, cases.x)
-    outputs, fold_of = _left_out_outputs(committee, coded)
-    validated = bool(np.any(fold_of >= 0))
-    variables = [cases.targets[index] for index in committee.targets]
-    heads = []
-    for index, target, columns in zip(
-        committee.targets, variables, stretches(variables), strict=True
-    ):
-        if not target.levels:
-            heads.append(Head(1.0, answer(target, outputs[:, columns], 1.0)))
-            continue
-        rows = scored_rows(cases, (index,))
-        known = (outputs if validated else committee.outputs(coded))[rows, columns]
-        losses = _log_losses(known, cases.y[rows, index])
-        left_out = np.full((len(cases), len(target.levels)), np.nan)
-        # Each fold's probabilities are sharpened as the other folds suggest, never by its own rows.
-        for fold in np.unique(fold_of[rows]) if validated else []:
-            inside = fold_of[rows] == fold
-            left_out[rows[inside]] = answer(target, known[inside], _best(losses[:, ~inside]))
-        heads.append(Head(_best(losses), left_out))
-    return heads
+NUMBER_SHARES = {"networks": 0.35, "processes": 0.45, "trees": 0.2, "boosted": 0.35}
+CLASS_SHARES = {"networks": 0.5, "processes": 0.5, "trees": 0.5, "boosted": 0.3}
+# How strongly shares are pulled toward those, in squared errors of the best kind.
+NUMBER_PULL, CLASS_PULL = 15, 60
+TEMPERATURES = 1 / np.geomspace(0.05, 30, 60)
+# Outputs that are fitted to 0 and 1 are nearly probabilities already, which takes a temperature
+# near 0.4, or 1 on their logarithms. This pull keeps a few dozen rows from straying far from that.
+USUAL_TEMPERATURE, TEMPERATURE_PULL = 0.4, 6
 
 
-def _left_out_outputs(committee: Committee, coded: Floats) -> tuple[Floats, np.ndarray]:
-    """Each row's mean output over the networks that left it out, and the first of those."""
-    total = np.zeros((len(coded), committee.networks[0].topology.outputs))
-    count, first = np.zeros((len(coded), 1)), np.full(len(coded), -1)
-    for number, network in reversed(list(enumerate(committee.networks))):
-        if len(network.left_out):
-            total[network.left_out] += network.share * network.outputs(coded[network.left_out])
-            count[network.left_out] += network.share
-            first[network.left_out] = number
-    return total / np.where(count > 0, count, np.nan), first
+@dataclass(frozen=True, eq=False)
+class LeftOut:
+    """One target in one K-fold: each kind's `outputs` for every row, and the mix's `answers`.
+
+    Both are NaN for a row that was not left out.
+    """
+
+    splits: list[Split]
+    outputs: Floats
+    answers: Floats
 
 
-def _log_losses(outputs: Floats, classes: Floats) -> Floats:
-    """(sharpnesses, rows). Labels are softened a little, so a few rows cannot claim certainty."""
-    doubt = 1 / (len(outputs) + 2)
-    gaps = outputs - outputs.max(axis=1, keepdims=True)
-    wanted = (1 - doubt) * gaps[np.arange(len(gaps)), classes.astype(int)] + doubt * gaps.mean(
-        axis=1
+class Calibration:
+    """Fits one target's head. A fold's own answers use a head that its rows had no part in."""
+
+    def __init__(self, design: Design, index: int, kinds: Sequence[Trained]) -> None:
+        cases = design.cases
+        self.design, self.index, self.kinds = design, index, kinds
+        self.target, self.rows = cases.targets[index], scored_rows(cases, (index,))
+        self.coded, self.y = (
+            encode(cases.inputs, cases.x),
+            encode([self.target], cases.y[:, [index]]),
+        )
+        self.names: list[Kind] = [next(iter(trained.values())).kind for trained in kinds]
+        self.outputs = [self._left_out_outputs(scheme) for scheme in range(len(design.schemes))]
+
+    def head(self) -> Head:
+        if self.outputs:
+            return self._fitted(self.rows)
+        head = Head(self._usual_shares())
+        if not self.target.levels:
+            return head
+        committees = map(answering, self.kinds)
+        own = np.array([it.outputs(self.coded)[:, it.columns(self.index)] for it in committees])
+        return self._with_softmax(head, own[:, self.rows], self.y[self.rows])
+
+    def left_out(self, scheme: int) -> LeftOut:
+        splits, outputs = self.design.schemes[scheme], self.outputs[scheme]
+        answers = np.full(outputs.shape[1:] if self.target.levels else len(self.y), np.nan)
+        for split in splits:
+            head = self._fitted(np.setdiff1d(self.rows, split.left_out))
+            answers[split.left_out] = head.answers(self.target, outputs[:, split.left_out])
+        return LeftOut(splits, outputs, answers)
+
+    def _left_out_outputs(self, scheme: int) -> Floats:
+        """(kinds, rows, columns): each row's mean output over the teams that left it out."""
+        totals = np.zeros((len(self.kinds), *self.y.shape))
+        counts = np.zeros((len(self.kinds), len(self.y), 1))
+        for total, count, trained in zip(totals, counts, self.kinds, strict=True):
+            for team, committee in trained.items():
+                if team.scheme == scheme:
+                    rows, columns = team.split.left_out, committee.columns(self.index)
+                    total[rows] += committee.outputs(self.coded[rows])[:, columns]
+                    count[rows] += 1
+        return totals / np.where(counts > 0, counts, np.nan)
+
+    def _usual_shares(self) -> Floats:
+        table = CLASS_SHARES if self.target.levels else NUMBER_SHARES
+        shares = np.array([table[name] for name in self.names])
+        return shares / shares.sum()
+
+    def _fitted(self, rows: Ints) -> Head:
+        """One mix answers at new and known sites alike, so both K-folds count."""
+        outputs = np.concatenate([each[:, rows] for each in self.outputs], axis=1)
+        y = np.tile(self.y[rows], (len(self.outputs), 1))
+        pull = len(self.outputs) * (CLASS_PULL if self.target.levels else NUMBER_PULL)
+        errors = (outputs - y).reshape(len(outputs), -1)
+        head = Head(best_shares(errors, self._usual_shares(), pull))
+        if not self.target.levels:
+            return head
+        # A new site's are the less certain probabilities.
+        return self._with_softmax(head, outputs[:, : len(rows)], y[: len(rows)])
+
+    def _with_softmax(self, head: Head, outputs: Floats, y: Floats) -> Head:
+        # Logarithms let a rare class be as unlikely as it is. Networks alone keep the plain form.
+        softmax = Softmax(on_logarithms=self.names != ["networks"])
+        logits = softmax.logits(np.tensordot(head.shares, outputs, 1))
+        usual = 1.0 if softmax.on_logarithms else USUAL_TEMPERATURE
+        softmax = replace(softmax, temperature=_best_temperature(logits, y > 0, usual))
+        return replace(head, softmax=softmax, frequencies=self.y[self.rows].mean(axis=0))
+
+
+def best_shares(errors: Floats, usual: Floats, pull: float) -> Floats:
+    """Non-negative shares that add up to 1 and give the least error, pulled toward `usual`.
+
+    `errors` is (kinds, rows). With so few kinds, each set of them can simply be tried.
+    """
+    products = errors @ errors.T
+    best = products.diagonal().min() / max(errors.shape[1], 1)
+    if not products.any():
+        return usual
+    ridge = pull * max(best, 1e-12 * products.max())
+    curvature, trials = products / ridge + np.eye(len(usual)), []
+    for count in range(1, len(usual) + 1):
+        for kept in map(list, combinations(range(len(usual)), count)):
+            sides = np.column_stack([usual[kept], np.ones(count)])
+            free, unit = np.linalg.solve(curvature[np.ix_(kept, kept)], sides).T
+            shares = np.zeros(len(usual))
+            shares[kept] = free + unit * (1 - free.sum()) / unit.sum()
+            if shares.min() >= 0:
+                trials.append(shares)
+    return min(trials, key=lambda shares: shares @ curvature @ shares - 2 * shares @ usual)
+
+
+def _best_temperature(logits: Floats, truth: Flags, usual: float) -> float:
+    """By log loss. Labels are softened a little, so that a few rows cannot claim certainty."""
+    doubt = 1 / (len(logits) + 2)
+    wanted = (1 - doubt) * logits[truth].sum() + doubt * logits.mean(axis=1).sum()
+    losses = [np.log(np.exp(logits / it).sum(axis=1)).sum() - wanted / it for it in TEMPERATURES]
+    return float(
+        TEMPERATURES[np.argmin(losses + TEMPERATURE_PULL * np.log(TEMPERATURES / usual) ** 2)]
     )
-    return np.array([np.log(np.exp(s * gaps).sum(axis=1)) - s * wanted for s in SHARPNESSES])
-
-
-def _best(losses: Floats) -> float:
-    return float(SHARPNESSES[np.argmin(losses.sum(axis=1) + PENALTIES)])

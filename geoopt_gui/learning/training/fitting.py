@@ -7,9 +7,9 @@ import numpy as np
 from geoopt_gui.arrays import Floats
 from geoopt_gui.i18n import _
 from geoopt_gui.learning.cases import shown
-from geoopt_gui.learning.model.trained import Curve
+from geoopt_gui.learning.model.records import Curve
 from geoopt_gui.learning.settings import TrainingSettings
-from geoopt_gui.learning.training.runs import Plan, Run
+from geoopt_gui.learning.training.runs import NetworkPlan, Run
 from geoopt_gui.network.batch import Batch
 from geoopt_gui.network.fitness import swarm_objective
 from geoopt_gui.problems import ProblemError
@@ -20,7 +20,7 @@ RANDOM_START = 0.5
 
 @dataclass(frozen=True, eq=False)
 class Fitted:
-    """`weights` is (runs, weights), and `evaluations` counts those of the swarms."""
+    """A chunk's result. `weights` is (runs, weights); `evaluations` are the swarms'."""
 
     weights: Floats
     evidence: Floats | None
@@ -30,7 +30,9 @@ class Fitted:
 
 @dataclass(frozen=True, eq=False)
 class Chunk:
-    plan: Plan
+    """Runs of one shape that are trained in one batch."""
+
+    plan: NetworkPlan
     runs: list[Run]
     number: int
 
@@ -57,7 +59,9 @@ class Chunk:
                 fraction = swarm_share * step / swarm.iterations
                 yield Progress(fraction, text, self._point("swarm", step, errors[-1]))
             weights = best.position.astype(float)
-            curves.append(Curve("swarm", np.array(errors).T, np.array(spent, float).T))
+            curves.append(
+                Curve(self.plan.label, "swarm", np.array(errors).T, np.array(spent, float).T)
+            )
             searched = curves[0].evaluations[:, -1]
 
         if bp is not None:
@@ -73,7 +77,7 @@ class Chunk:
                 raise self._diverged()
             weights, evidence = epoch.weights, epoch.evidence
             passes = searched[:, None] + np.arange(len(errors))
-            curves.append(Curve("bp", np.array(errors).T, passes))
+            curves.append(Curve(self.plan.label, "bp", np.array(errors).T, passes))
         return Fitted(weights, evidence, tuple(curves), int(searched.sum()))
 
     def _point(self, stage: Stage, step: int, errors: Floats) -> CurvePoint:

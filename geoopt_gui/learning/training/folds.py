@@ -1,4 +1,4 @@
-"""Folds that keep duplicates and groups together."""
+"""Folds that keep near-copies and sites together."""
 
 import heapq
 from collections.abc import Iterator
@@ -13,28 +13,16 @@ from geoopt_gui.problems import ProblemError
 
 
 class Split(NamedTuple):
+    """The rows that train, and those that are left out to score them."""
+
     training: Ints
     left_out: Ints
 
 
-def identical_rows(x: Floats) -> Ints:
-    """A number for each row, which rows with the same values share."""
-    # Adding zero turns -0.0 into 0.0, so that equal rows have equal bytes.
-    plain = np.ascontiguousarray(np.where(np.isnan(x), np.inf, x + 0.0))
-    return np.unique(plain.view(f"V{plain.strides[0]}").ravel(), return_inverse=True)[1]
-
-
 def linked_rows(cases: Cases, rows: Ints) -> Ints:
-    """A number for each of `rows`, shared by those that must not be parted."""
-    twins = identical_rows(cases.x[rows])
-    if cases.groups is None:
-        return twins
-    from scipy.sparse import coo_array
-    from scipy.sparse.csgraph import connected_components
-
-    groups = len(rows) + np.unique(cases.groups[rows], return_inverse=True)[1]
-    links = coo_array((np.ones(len(rows)), (twins, groups)), shape=(2 * len(rows),) * 2)
-    return np.unique(connected_components(links)[1][twins], return_inverse=True)[1]
+    """A number for each of `rows`, shared by those of one site, or else by near-copies."""
+    units = cases.groups if cases.groups is not None and cases.has_sites else cases.copies
+    return np.unique(units[rows], return_inverse=True)[1]
 
 
 def scored_rows(cases: Cases, targets: tuple[int, ...]) -> Ints:
@@ -55,7 +43,7 @@ def k_folds(cases: Cases, targets: tuple[int, ...], folds: int, seed: int) -> It
     generator = np.random.default_rng(seed)
     while True:
         inside = _deal(units, strata, folds, generator) == np.arange(folds)[:, None]
-        splits = [Split(rows[~fold & ~cases.poor_fit[rows]], rows[fold]) for fold in inside]
+        splits = [_split(cases, rows[~fold & ~cases.poor_fit[rows]], rows[fold]) for fold in inside]
         if min(len(split.training) for split in splits) < 3:
             message = _(
                 "Nearly all rows have the same inputs or the same group, so none can be left out "
@@ -63,6 +51,15 @@ def k_folds(cases: Cases, targets: tuple[int, ...], folds: int, seed: int) -> It
             )
             raise ProblemError("too-few-groups", message)
         yield splits
+
+
+def _split(cases: Cases, others: Ints, left_out: Ints) -> Split:
+    """A left-out row's near-copies at other sites do not train.
+
+    Where most rows are such copies, the sites repeat one design, and each row is a case of its own.
+    """
+    unlike = others[~np.isin(cases.copies[others], cases.copies[left_out])]
+    return Split(unlike if 2 * len(unlike) >= len(others) else others, left_out)
 
 
 def _deal(units: Ints, strata: Floats, folds: int, generator: np.random.Generator) -> Ints:

@@ -1,4 +1,4 @@
-"""Fitting the preprocessing steps to one run's training rows."""
+"""Fitting the preprocessing steps to one member's training rows."""
 
 from typing import Literal
 
@@ -15,12 +15,13 @@ from geoopt_gui.learning.model.steps import (
     Scale,
     TargetStep,
     apply_steps,
+    known_means,
 )
-from geoopt_gui.learning.settings import PreprocessingSettings, TrainingSettings
+from geoopt_gui.learning.settings import PreprocessingSettings
 
 # Standardised inputs are halved, so that tanh starts in its nearly linear part.
 INPUT_DEVIATION = 0.5
-# How far a mixed committee follows a trend past the training values, as a share of their range.
+# How far a limited member follows a trend past the training values, as a share of their range.
 EXTRAPOLATION = 0.25
 RANK_POINTS = 13
 
@@ -28,10 +29,9 @@ Warp = Literal["plain", "logarithm", "ranks"]
 
 
 def fit_input_steps(
-    x: Floats, numbers: Flags, training: TrainingSettings, warp: Warp
+    x: Floats, numbers: Flags, settings: PreprocessingSettings, warp: Warp, limited: bool
 ) -> tuple[InputStep, ...]:
     """`numbers` marks the columns that are not a category's."""
-    settings = training.preprocessing
     steps: list[InputStep] = []
 
     def add(step: InputStep) -> None:
@@ -48,19 +48,23 @@ def fit_input_steps(
         add(_components(x, settings))
         numbers = np.ones(x.shape[1], bool)
     add(_scale(x, numbers, settings, INPUT_DEVIATION))
-    if training.network.mixed:
+    if limited:
         add(_limit(x))
     return tuple(steps)
 
 
 def fit_target_steps(
-    y: Floats, numbers: Flags, training: TrainingSettings, warp: Warp
+    y: Floats, numbers: Flags, settings: PreprocessingSettings, warp: Warp, limited: bool
 ) -> tuple[TargetStep, ...]:
     steps: list[TargetStep] = [_logarithm(y, numbers)] if warp == "logarithm" else []
-    steps.append(_scale(apply_steps(steps, y), numbers, training.preprocessing, 1.0))
-    if training.network.mixed:
-        limit = _limit(y)
-        steps.append(Limit(*apply_steps(steps, np.array([limit.low, limit.high]))))
+    steps.append(_scale(apply_steps(steps, y), numbers, settings, 1.0))
+    if limited:
+        limit, (low, high) = _limit(y), _extremes(y)
+        # Of a target that spans decades, a share of the range reaches far below any measured value.
+        ratio = np.abs(low) / np.where(high > 0, high, 1)
+        by_ratio = np.where(numbers & (low >= 0), low * ratio**EXTRAPOLATION, -np.inf)
+        ends = np.array([np.maximum(limit.low, by_ratio), limit.high])
+        steps.append(Limit(*apply_steps(steps, ends)))
     return tuple(steps)
 
 
@@ -107,11 +111,6 @@ def _scale(x: Floats, numbers: Flags, settings: PreprocessingSettings, deviation
     low, high = _extremes(x)
     reach = settings.scale_high - settings.scale_low
     return Scale(low - settings.scale_low * (high - low) / reach, reach * _reciprocal(high - low))
-
-
-def known_means(x: Floats) -> Floats:
-    """Of the known values, and 0 where there are none."""
-    return np.nansum(x, axis=0) / np.maximum(np.sum(~np.isnan(x), axis=0), 1)
 
 
 def _deviations(x: Floats) -> Floats:

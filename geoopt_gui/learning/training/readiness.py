@@ -7,8 +7,8 @@ import numpy as np
 from geoopt_gui.arrays import Flags, Floats
 from geoopt_gui.i18n import _, name_list
 from geoopt_gui.learning.cases import Cases, Variable
+from geoopt_gui.learning.near_copies import identical_rows
 from geoopt_gui.learning.settings import TrainingSettings
-from geoopt_gui.learning.training.folds import identical_rows
 from geoopt_gui.network.topology import Topology
 from geoopt_gui.problems import ProblemError
 
@@ -38,8 +38,15 @@ def trainable(cases: Cases, settings: TrainingSettings) -> tuple[Cases, tuple[Va
         message = _("There is nothing to learn: {targets} has the same value in every row.")
         names = name_list(target.title for target in untrained)
         raise ProblemError("constant-target", message.format(targets=names))
-    targets = tuple(cases.targets[index] for index in np.flatnonzero(kept))
+    least = np.fmin.reduce(cases.y[~cases.held_out])
+    targets = tuple(_limited(cases.targets[at], least[at]) for at in np.flatnonzero(kept))
     return replace(cases, targets=targets, y=cases.y[:, kept]), untrained
+
+
+def _limited(target: Variable, least: float) -> Variable:
+    """A number that has never been negative stops at 0, unless it has a lower limit of its own."""
+    is_open = target.low is None and not target.levels
+    return replace(target, low=0.0) if is_open and least >= 0 else target
 
 
 def _without_held_out_levels(

@@ -1,33 +1,27 @@
 """The unit of training: one network with its own rows, preprocessing and random generator."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache
 from itertools import chain, islice
 
 import numpy as np
 
 from geoopt_gui.arrays import Floats, Ints
-from geoopt_gui.learning.cases import Cases, Variable
+from geoopt_gui.learning.cases import Variable
 from geoopt_gui.learning.model.coding import encode, number_columns
-from geoopt_gui.learning.model.steps import InputStep, TargetStep, apply_steps
+from geoopt_gui.learning.model.steps import InputStep, TargetStep, apply_steps, known_means
 from geoopt_gui.learning.settings import TrainingSettings, ValidationSettings
-from geoopt_gui.learning.training.folds import Split, k_folds, scored_rows
+from geoopt_gui.learning.training.folds import k_folds
 from geoopt_gui.learning.training.preprocessing import Warp, fit_input_steps, fit_target_steps
+from geoopt_gui.learning.training.teams import Design, Team
 from geoopt_gui.network.batch import Batch
 from geoopt_gui.network.topology import Activation, Topology
 
 
 @dataclass(frozen=True, eq=False)
-class Team:
-    """Runs that train on the same rows. Those of a `member` team answer new cases."""
-
-    split: Split
-    size: int
-    member: bool
-
-
-@dataclass(frozen=True, eq=False)
 class Run:
+    """One network that is yet to be trained."""
+
     team: Team
     topology: Topology
     input_steps: tuple[InputStep, ...]
@@ -40,11 +34,12 @@ class Run:
 
 
 @dataclass(frozen=True, eq=False)
-class Plan:
+class NetworkPlan:
     """The runs of one committee, and the coded cases that they draw their rows from."""
 
     label: str
     targets: tuple[int, ...]
+    widths: tuple[int, ...]
     x: Floats
     y: Floats
     freedom: float
@@ -53,6 +48,11 @@ class Plan:
     @property
     def longest(self) -> int:
         return max(len(run.rows) for run in self.runs)
+
+    def mean_errors(self) -> Floats:
+        """The error on scaled targets that each run would make by answering its mean."""
+        scaled = (apply_steps(run.target_steps, self.y[run.rows]) for run in self.runs)
+        return np.array([np.nanmean((y - known_means(y)) ** 2) or 1.0 for y in scaled])
 
     def batch(self, runs: list[Run]) -> Batch:
         """Padded to the plan's longest run, so that no sum depends on which runs are together."""
@@ -66,25 +66,28 @@ class Plan:
         return Batch(topology, x, np.where(missing, 0, y), 1.0 - missing, self.freedom)
 
 
-def plan_committee(
-    cases: Cases, targets: tuple[int, ...], settings: TrainingSettings, by_fold: bool = False
-) -> Plan:
+def plan_networks(design: Design, settings: TrainingSettings) -> NetworkPlan:
+    cases, targets = design.cases, design.targets
+    preprocessing, limited = settings.preprocessing, settings.network.mixed
     variables = [cases.targets[index] for index in targets]
     x, y = encode(cases.inputs, cases.x), encode(variables, cases.y[:, targets])
-    hidden, kinds = settings.network.widths_for(variables[0].name), _kinds(variables, settings)
+    hidden, variants = (
+        settings.network.widths_for(variables[0].name),
+        _variants(variables, settings),
+    )
 
     @cache
     def steps(team: Team, warp: Warp) -> tuple[tuple[InputStep, ...], tuple[TargetStep, ...]]:
         rows = team.split.training
         return (
-            fit_input_steps(x[rows], number_columns(cases.inputs), settings, warp),
-            fit_target_steps(y[rows], number_columns(variables), settings, warp),
+            fit_input_steps(x[rows], number_columns(cases.inputs), preprocessing, warp, limited),
+            fit_target_steps(y[rows], number_columns(variables), preprocessing, warp, limited),
         )
 
     runs: list[Run] = []
-    for team in _teams(cases, targets, settings.validation, len(kinds), by_fold):
-        for place in range(team.size):
-            activation, warp = kinds[place % len(kinds)]
+    for team, size in _teams(design, settings.validation, len(variants)).items():
+        for place in range(size):
+            activation, warp = variants[place % len(variants)]
             input_steps, target_steps = steps(team, warp)
             width = apply_steps(input_steps, x[:1]).shape[1]
             topology = Topology(width, hidden, y.shape[1], activation)
@@ -93,10 +96,13 @@ def plan_committee(
             runs.append(Run(team, topology, input_steps, target_steps, seed))
     label = ", ".join(variable.symbol for variable in variables)
     freedom = 1 - sum(bool(variable.levels) for variable in variables) / y.shape[1]
-    return Plan(label, targets, x, y, freedom, tuple(runs))
+    widths = tuple(len(variable.levels) or 1 for variable in variables)
+    return NetworkPlan(label, targets, widths, x, y, freedom, tuple(runs))
 
 
-def _kinds(variables: list[Variable], settings: TrainingSettings) -> list[tuple[Activation, Warp]]:
+def _variants(
+    variables: list[Variable], settings: TrainingSettings
+) -> list[tuple[Activation, Warp]]:
     """What the runs of a team take turns to be."""
     chosen = settings.network.activation
     if not settings.network.mixed:
@@ -116,30 +122,22 @@ def _kinds(variables: list[Variable], settings: TrainingSettings) -> list[tuple[
     ]
 
 
-def _teams(
-    cases: Cases,
-    targets: tuple[int, ...],
-    validation: ValidationSettings,
-    kind_count: int,
-    by_fold: bool,
-) -> list[Team]:
-    """As many members as fill whole K-folds are the validation too. The rest see every row.
+def _teams(design: Design, validation: ValidationSettings, variant_count: int) -> dict[Team, int]:
+    """Each team's size. As many members as fill whole K-folds by row are the validation too.
 
-    A committee smaller than the folds is scored through a team of its own size in each fold.
+    The rest see every row. A committee smaller than the folds is scored through a team of its own
+    size in each fold, and so are the folds by site, which leave out too much to answer well.
     """
-    members, rows = validation.members, scored_rows(cases, targets)
-    every_row = Split(rows[~cases.poor_fit[rows]], rows[:0])
-    if not validation.folds:
-        return [Team(every_row, members, member=True)]
-    repeats = k_folds(cases, targets, validation.folds, validation.seed)
-    splits = next(repeats)
-    if by_fold:
-        return [Team(split, members, member=True) for split in splits]
-    size = min(kind_count, members // len(splits))
-    if size:
-        count, rest = divmod(members, size * len(splits))
-        splits += chain.from_iterable(islice(repeats, count - 1))
-        teams = [Team(split, size, member=True) for split in splits]
-    else:
-        rest, teams = members, [Team(split, members, member=False) for split in splits]
-    return [Team(every_row, rest, member=True), *teams]
+    members, scoring = validation.members, design.fold_teams()
+    if design.folds_only:
+        return {replace(team, answers=True): members for team in scoring}
+    last = len(design.schemes) - 1
+    size = min(variant_count, members // len(design.schemes[last])) if scoring else 0
+    if not size:
+        return dict.fromkeys([*design.every_row(), *scoring], members)
+    count, rest = divmod(members, size * len(design.schemes[last]))
+    cases = design.cases.ungrouped if last else design.cases
+    repeats = k_folds(cases, design.targets, validation.folds, validation.seed)
+    teams = [Team(split, True, last) for split in chain.from_iterable(islice(repeats, count))]
+    teams += [team for team in scoring if team.scheme != last]
+    return dict.fromkeys(design.every_row(), rest) | dict.fromkeys(teams, size)

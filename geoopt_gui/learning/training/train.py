@@ -1,116 +1,147 @@
-"""Training a model: plan the runs, fit them in chunks, and gather them into committees."""
+"""Training a model: fit every team of every kind, then mix, calibrate and score them."""
 
-import math
 import time
+from collections.abc import Callable
+from dataclasses import dataclass, replace
 from functools import partial
+from typing import Any
 
 import numpy as np
 
 from geoopt_gui.arrays import Floats
 from geoopt_gui.i18n import _
 from geoopt_gui.learning import parallel
-from geoopt_gui.learning.cases import Cases, shown
-from geoopt_gui.learning.model.trained import Committee, Curve, Network, TrainedModel
+from geoopt_gui.learning.cases import Cases
+from geoopt_gui.learning.evaluation.scores import score
+from geoopt_gui.learning.model.coverage import Coverage
+from geoopt_gui.learning.model.head import Head
+from geoopt_gui.learning.model.records import Curve, Scorecard, TrainingLog
+from geoopt_gui.learning.model.trained import TrainedModel
 from geoopt_gui.learning.settings import TrainingSettings
-from geoopt_gui.learning.training.calibration import fit_heads
-from geoopt_gui.learning.training.fitting import Chunk, Fitted
-from geoopt_gui.learning.training.readiness import numbers_per_run, trainable
-from geoopt_gui.learning.training.runs import Plan, plan_committee
-from geoopt_gui.learning.training.weighting import shares
+from geoopt_gui.learning.training.calibration import Calibration
+from geoopt_gui.learning.training.kinds import assignments
+from geoopt_gui.learning.training.networks import chunks_of, gathered, refuse_collapse
+from geoopt_gui.learning.training.readiness import trainable
+from geoopt_gui.learning.training.runs import NetworkPlan, plan_networks
+from geoopt_gui.learning.training.scorecards import kind_scores, validation
+from geoopt_gui.learning.training.shuffling import influence
+from geoopt_gui.learning.training.spreads import fit_spread
+from geoopt_gui.learning.training.teams import Design, Trained, answering
 from geoopt_gui.network.bayesian import BayesianRegularisation
-from geoopt_gui.problems import ProblemError
-from geoopt_gui.progress import Job, Progress
+from geoopt_gui.progress import Job, Progress, within
 
-CHUNK_NUMBERS = 500_000
-# Below this, sharing the work costs more than it gains.
-LEAST_SHARED_NUMBERS = 10_000
+FITTING_SHARE = 0.92
 
 
-def train(cases: Cases, settings: TrainingSettings, by_fold: bool = False) -> Job[TrainedModel]:
-    """`by_fold` trains a whole committee in each fold, as a comparison needs."""
+@dataclass(frozen=True, eq=False)
+class Ensemble:
+    """Every fitted team, before any is mixed or dropped. `designs` has one for each target."""
+
+    designs: list[Design]
+    kinds: list[Trained]
+    curves: dict[NetworkPlan, list[Curve]]
+    evaluations: int
+
+    def calibration(self, index: int) -> Calibration:
+        own = [trained for trained in self.kinds if index in next(iter(trained.values())).targets]
+        return Calibration(self.designs[index], index, own)
+
+
+def train(cases: Cases, settings: TrainingSettings) -> Job[TrainedModel]:
     started = time.perf_counter()
     yield Progress(0.0, _("Preparing the rows"))
     used, untrained = trainable(cases, settings)
-    plans = [plan_committee(used, each, settings, by_fold) for each in target_sets(used, settings)]
-    chunks = [chunk for plan in plans for chunk in _chunks(plan, settings, len(plans))]
-    results = yield from parallel.together([partial(chunk.fit, settings) for chunk in chunks])
-    fitted = dict(zip(chunks, results, strict=True))
-    committees = tuple(_committee(used, plan, fitted) for plan in plans)
-    # Regularisation shrinks to the mean on purpose where there is no signal; the verdict says so.
-    if not isinstance(settings.bp, BayesianRegularisation):
-        for plan, committee in zip(plans, committees, strict=True):
-            _refuse_collapse(plan, committee)
-    return TrainedModel(
+    with parallel.one_blas_thread():
+        ensemble = yield from within(fit_ensemble(used, settings), 0, FITTING_SHARE)
+        parts = []
+        for index in range(len(used.targets)):
+            done = FITTING_SHARE + (1 - FITTING_SHARE) * index / len(used.targets)
+            job = _calibrated(ensemble.calibration(index), settings.validation.seed)
+            parts.append((yield from within(job, done, done, _("Scoring the model"))))
+    heads, left_out, scorecards = zip(*parts, strict=True)
+    curves = tuple(curve for each in ensemble.curves.values() for curve in each)
+    model = TrainedModel(
         cases=used,
         source=cases.fingerprint,
         untrained=untrained,
         settings=settings,
-        committees=committees,
-        heads=tuple(head for committee in committees for head in fit_heads(used, committee)),
-        evaluations=sum(result.evaluations for result in results),
-        seconds=time.perf_counter() - started,
+        committees=tuple(map(answering, ensemble.kinds)),
+        heads=heads,
+        coverage=Coverage.of(used),
+        extents=used.extents,
+        sites=used.training_sites,
+        left_out=left_out,
+        scorecards=scorecards,
+        log=TrainingLog(curves, ensemble.evaluations, time.perf_counter() - started),
+    )
+    return with_holdout_scores(model)
+
+
+def fit_ensemble(
+    cases: Cases, settings: TrainingSettings, folds_only: bool = False
+) -> Job[Ensemble]:
+    """`cases` are trainable. `folds_only` trains a whole model in each fold, for a comparison."""
+    validation = settings.validation
+    designs = [Design.of(cases, it, validation, folds_only) for it in target_sets(cases, settings)]
+    plans = [plan_networks(it, settings) for it in designs if validation.has_networks]
+    chunks = [chunk for plan in plans for chunk in chunks_of(plan, settings, len(plans))]
+    others = [assignment for design in designs for assignment in assignments(design, validation)]
+    works: list[Callable[[], Job[Any]]] = [partial(chunk.fit, settings) for chunk in chunks]
+    results = yield from parallel.together([*works, *(other.fit for other in others)])
+    fitted, kinds, curves = dict(zip(chunks, results, strict=False)), [], {}
+    for plan in plans:
+        networks, curves[plan] = gathered(plan, fitted)
+        kinds.append(networks)
+        # Regularisation shrinks to the mean on purpose where there is no signal.
+        if not isinstance(settings.bp, BayesianRegularisation):
+            refuse_collapse(plan, answering(networks))
+    rest: dict[tuple[int, str], Trained] = {}
+    for other, committees in zip(others, results[len(chunks) :], strict=True):
+        teams = rest.setdefault((other.target, other.kind), {})
+        teams |= zip(other.teams, committees, strict=True)
+    return Ensemble(
+        [design for design in designs for _target in design.targets],
+        [*kinds, *rest.values()],
+        curves,
+        sum(result.evaluations for result in fitted.values()),
     )
 
 
 def target_sets(cases: Cases, settings: TrainingSettings) -> list[tuple[int, ...]]:
-    """The targets of each committee."""
+    """The targets that share their networks and folds."""
     every = tuple(range(len(cases.targets)))
     return [every] if settings.network.joint else [(target,) for target in every]
 
 
-def _chunks(plan: Plan, settings: TrainingSettings, plan_count: int) -> list[Chunk]:
-    """Runs of one shape go together, as many as fit the cache and leave work for every core."""
-    chunks: list[Chunk] = []
-    for topology in dict.fromkeys(run.topology for run in plan.runs):
-        runs = [run for run in plan.runs if run.topology == topology]
-        numbers = len(runs) * numbers_per_run(topology, plan.longest, settings)
-        cores = min(math.ceil(parallel.WORKERS / plan_count), numbers // LEAST_SHARED_NUMBERS)
-        size = math.ceil(len(runs) / max(cores, math.ceil(numbers / CHUNK_NUMBERS)))
-        for start in range(0, len(runs), size):
-            chunks.append(Chunk(plan, runs[start : start + size], len(chunks)))
-    return chunks
+def with_holdout_scores(model: TrainedModel) -> TrainedModel:
+    cases = model.cases
+    if not cases.held_out.any():
+        return model
+    answers, measured = model.answers(cases.x[cases.held_out]), cases.y[cases.held_out].T
+    held_out = map(score, cases.targets, measured, answers)
+    cards = zip(model.scorecards, held_out, strict=True)
+    return replace(model, scorecards=tuple(replace(card, held_out=it) for card, it in cards))
 
 
-def _committee(cases: Cases, plan: Plan, fitted: dict[Chunk, Fitted]) -> Committee:
-    parts = {chunk: result for chunk, result in fitted.items() if chunk.plan is plan}
-    runs = [run for chunk in parts for run in chunk.runs]
-    order = [runs.index(run) for run in plan.runs]
-    weights = [row for result in parts.values() for row in result.weights]
-    curves = []
-    for pieces in zip(*(result.curves for result in parts.values()), strict=True):
-        errors = stacked([piece.errors for piece in pieces])[order]
-        evaluations = stacked([piece.evaluations for piece in pieces])[order]
-        curves.append(Curve(pieces[0].stage, errors, evaluations))
-    evidence = [result.evidence for result in parts.values() if result.evidence is not None]
-    # For classes, an equal say proved more accurate.
-    by_evidence = evidence and not any(cases.targets[index].levels for index in plan.targets)
-    says = shares(plan, np.concatenate(evidence)[order]) if by_evidence else np.ones(len(runs))
-    networks = tuple(
-        Network(
-            run.topology,
-            run.input_steps,
-            weights[index],
-            run.target_steps,
-            run.team.split.left_out,
-            run.team.member,
-            float(say),
+def _calibrated(calibration: Calibration, seed: int) -> Job[tuple[Head, Floats, Scorecard]]:
+    yield Progress(0.0)
+    cases, index, head = calibration.design.cases, calibration.index, calibration.head()
+    schemes = [calibration.left_out(scheme) for scheme in range(len(calibration.design.schemes))]
+    if not schemes:
+        levels = len(calibration.target.levels)
+        unknown = np.full((len(cases), levels) if levels else len(cases), np.nan)
+        return (
+            head,
+            unknown,
+            Scorecard(None, False, None, {}, (), np.full(len(cases.inputs), np.nan)),
         )
-        for run, index, say in zip(plan.runs, order, says, strict=True)
+    importances, effects = yield from influence(cases, index, head, calibration.kinds, seed)
+    if not calibration.target.levels:
+        head = replace(head, spread=fit_spread(cases, index, schemes, effects))
+    crossed, *by_row = (
+        validation(view, index, head, scheme.answers, len(scheme.splits))
+        for view, scheme in zip((cases, cases.ungrouped), schemes, strict=False)
     )
-    return Committee(plan.label, plan.targets, networks, tuple(curves))
-
-
-def stacked(histories: list[Floats]) -> Floats:
-    """Runs that ended early keep their last value."""
-    steps = np.arange(max(history.shape[1] for history in histories))
-    return np.vstack([history.take(steps, axis=1, mode="clip") for history in histories])
-
-
-def _refuse_collapse(plan: Plan, committee: Committee) -> None:
-    rows = plan.runs[0].rows[:1000]
-    if np.ptp(committee.outputs(plan.x[rows]), axis=0).max() < 1e-4 * np.nanstd(plan.y[rows]):
-        message = _(
-            "The network for {target} collapsed to a constant: it gives one answer whatever the "
-            "inputs. Lower the learning rate or the weight bound, or change the activation."
-        )
-        raise ProblemError("collapsed", message.format(target=shown(plan.label)))
+    kinds = kind_scores(cases, index, head, schemes[0].outputs)
+    card = Scorecard(crossed, bool(by_row), by_row[0] if by_row else None, {}, kinds, importances)
+    return head, schemes[0].answers, card

@@ -1,30 +1,26 @@
-"""How much say each network has among those that trained on the same rows."""
+"""The shares of members that trained on the same rows, by their evidence."""
+
+from collections.abc import Sequence
 
 import numpy as np
 
 from geoopt_gui.arrays import Floats
-from geoopt_gui.learning.model.steps import Logarithm, Scale
-from geoopt_gui.learning.training.runs import Plan, Run
+from geoopt_gui.learning.model.steps import Logarithm, Scale, TargetStep
 
-# Raw evidence would hand everything to one network; this leaves the runners-up a voice.
+# Raw evidence would hand everything to one member; this leaves the runners-up some weight.
 TEMPERING = 1.2
 
 
-def shares(plan: Plan, evidence: Floats) -> Floats:
-    """They average 1 in each team, and are decided on its training rows alone."""
-    result = np.ones(len(plan.runs))
-    for team in dict.fromkeys(run.team for run in plan.runs):
-        places = [place for place, run in enumerate(plan.runs) if run.team is team]
-        scores = evidence[places] + [_log_stretch(plan, plan.runs[place]) for place in places]
-        odds = np.exp(TEMPERING * (scores - scores.max()) / np.sqrt(len(team.split.training)))
-        result[places] = odds / odds.mean()
-    return result
+def evidence_shares(evidence: Floats, rows: int) -> Floats:
+    """They average 1."""
+    odds = np.exp(TEMPERING * (evidence - evidence.max()) / np.sqrt(rows))
+    return odds / odds.mean()
 
 
-def _log_stretch(plan: Plan, run: Run) -> float:
+def log_jacobian(steps: Sequence[TargetStep], y: Floats) -> float:
     """Evidence is for the scaled targets. This change of variable makes it the real ones'."""
-    y, total = plan.y[run.rows], 0.0
-    for step in run.target_steps:
+    total = 0.0
+    for step in steps:
         if isinstance(step, Logarithm):
             total -= np.nansum(np.log(np.hypot(y[:, step.columns], step.knees)))
         elif isinstance(step, Scale):

@@ -5,11 +5,17 @@ from typing import Any
 
 import numpy as np
 
+from geoopt_gui.project.migration.model import store_heads_and_scores
 from geoopt_gui.project.migration.named_models import name_the_model
 
 Step = Callable[[dict[str, Any], list[np.ndarray]], None]
 
-STEPS: dict[int, tuple[Step, ...]] = {1: (name_the_model,)}
+STEPS: dict[int, tuple[Step, ...]] = {
+    1: (
+        store_heads_and_scores,
+        name_the_model,
+    )
+}
 """By the format that they start from. Each changes the project's JSON and its arrays in place."""
 
 FORMAT_VERSION = max(STEPS) + 1

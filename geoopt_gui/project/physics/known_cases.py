@@ -9,7 +9,8 @@ from geoopt_gui.arrays import Flags, Floats
 from geoopt_gui.i18n import _
 from geoopt_gui.learning.cases import Variable
 from geoopt_gui.learning.evaluation.scores import unseen_answers
-from geoopt_gui.learning.model.prediction import Estimate, likeliest
+from geoopt_gui.learning.model.head import likeliest
+from geoopt_gui.learning.model.prediction import Estimate
 from geoopt_gui.progress import Job, Progress
 from geoopt_gui.project.models import NamedModel
 from geoopt_gui.project.physics.opinions import SecondOpinion, second_opinions

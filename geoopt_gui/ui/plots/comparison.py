@@ -26,7 +26,7 @@ class RankingPlot(Plot):
         self.setMinimumHeight(max(150, 60 + len(standings) * self.fontMetrics().height()))
         self.set_categories("left", [standing.title for standing in standings])
         for place, standing in enumerate(standings):
-            errors = standing.showing.fold_errors
+            errors = standing.performance.fold_errors
             errors = errors[~np.isnan(errors)]
             colour = pg.mkColor(NEUTRAL if standing.is_behind else series_colour(0))
             faint = pg.mkColor(colour)
@@ -63,7 +63,7 @@ class OverlayPlot(Plot):
         courses = {
             entry.entrant.title: course
             for entry in comparison.finishers
-            if (course := entry.showings[index].convergence)
+            if (course := entry.performances[index].convergence)
         }
         self.legend.setColumnCount(1 + len(courses) // 5)
         for series, (title, course) in enumerate(courses.items()):

@@ -75,9 +75,8 @@ class ErrorPlot(Plot):
     def draw(self, model: TrainedModel) -> None:
         """Each committee's mean error over all of its runs."""
         means = {
-            committee.label: curve.errors.mean(axis=0)
-            for committee in model.committees
-            for curve in committee.curves
+            curve.label: curve.errors.mean(axis=0)
+            for curve in model.log.curves
             if curve.stage == self.stage
         }
         self.begin(list(means), max([2, *map(len, means.values())]) - 1, width=2)

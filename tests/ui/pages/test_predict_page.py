@@ -71,7 +71,8 @@ def test_a_typed_face_gets_cards_with_intervals_that_follow_the_level(
 def test_marks_and_mistakes_stand_beside_their_input(page_on, type_in):
     page = page_on(trained("subsidence"))
     type_in(page, **FACE | {"H": 1500})
-    assert "Outside the training range: H." in page.marks.text
+    assert page.marks.text == "Far outside the training range: do not use this answer. Cause: H."
+    assert page.cards.targets["q"].interval.text() == "No interval"
     assert "Outside" in page.case.form.messages["H"].text()
     type_in(page, M="thick", H="1,200")
     assert "not a number" in page.case.form.messages["M"].text()

@@ -136,7 +136,7 @@ class ComparePage(Page):
         shown: dict[QWidget, bool] = {
             self.invitation: not self.reviews,
             self.ranking: bool(self.reviews),
-            self.convergence: any(standing.showing.convergence for standing in standings),
+            self.convergence: any(standing.performance.convergence for standing in standings),
             self.runs: bool(standings),
         }
         current = self.tabs.currentWidget()

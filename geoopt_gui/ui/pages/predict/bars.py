@@ -13,24 +13,26 @@ Span = tuple[float, float]
 
 
 @dataclass(frozen=True)
-class Stretch:
+class Band:
+    """A span of values, and how it is drawn."""
+
     span: Span
     colour: str
     thickness: float
 
 
 class Bar(QWidget):
-    """Stretches drawn over one another on one scale, with a dot at `point`."""
+    """A drawing of bands over one another on one scale, with a dot at `point`."""
 
-    def __init__(self, *stretches: Stretch, point: float = np.nan) -> None:
+    def __init__(self, *bands: Band, point: float = np.nan) -> None:
         super().__init__()
-        self._stretches = [stretch for stretch in stretches if np.isfinite(stretch.span).all()]
+        self._bands = [band for band in bands if np.isfinite(band.span).all()]
         self._point = point
         self.setFixedHeight(14)
         self.setMinimumWidth(60)
 
     def paintEvent(self, event: QPaintEvent) -> None:
-        ends = [end for stretch in self._stretches for end in stretch.span]
+        ends = [end for band in self._bands for end in band.span]
         ends += [] if np.isnan(self._point) else [self._point]
         if not ends:
             return
@@ -42,10 +44,10 @@ class Bar(QWidget):
         with QPainter(self) as painter:
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
             painter.setPen(Qt.PenStyle.NoPen)
-            for stretch in self._stretches:
-                left, right = map(across, stretch.span)
-                half = stretch.thickness / 2
-                painter.setBrush(QColor(stretch.colour))
+            for band in self._bands:
+                left, right = map(across, band.span)
+                half = band.thickness / 2
+                painter.setBrush(QColor(band.colour))
                 painter.drawRoundedRect(QRectF(left, middle - half, right - left, 2 * half), 3, 3)
             if not np.isnan(self._point):
                 painter.setPen(QPen(QColor(colours().accent), 2))
@@ -55,10 +57,10 @@ class Bar(QWidget):
 
 def interval_bar(known: Span, interval: Span, value: float) -> Bar:
     scheme = colours()
-    return Bar(Stretch(known, scheme.outline, 3), Stretch(interval, scheme.accent, 7), point=value)
+    return Bar(Band(known, scheme.outline, 3), Band(interval, scheme.accent, 7), point=value)
 
 
 def chance_bar(chance: float, is_likeliest: bool) -> Bar:
     scheme = colours()
     colour = scheme.accent if is_likeliest else scheme.faint
-    return Bar(Stretch((0, 1), scheme.border, 8), Stretch((0, chance), colour, 8))
+    return Bar(Band((0, 1), scheme.border, 8), Band((0, chance), colour, 8))

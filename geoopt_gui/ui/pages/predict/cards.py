@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QGridLayout, QLabel, QWidget
 from geoopt_gui.arrays import Floats
 from geoopt_gui.dataset.classical import ClassicalCheck
 from geoopt_gui.i18n import _, name_list, prose
-from geoopt_gui.learning.cases import Cases, Variable
+from geoopt_gui.learning.cases import Cases, Extent, Variable
 from geoopt_gui.learning.model.prediction import Estimate
 from geoopt_gui.project.answers import Answers, Predictor
 from geoopt_gui.studies.study import Finding, Study
@@ -20,6 +20,7 @@ from geoopt_gui.ui.widgets.layout import Card, Flow, clear
 from geoopt_gui.ui.widgets.layout import column as in_column
 from geoopt_gui.ui.widgets.layout import row as in_row
 from geoopt_gui.ui.widgets.text import label, number, span, tooltip
+from geoopt_gui.views.doubts import doubts
 
 CARDS_IN_A_ROW = 5
 LEAST_CARD_WIDTH = 120
@@ -29,6 +30,8 @@ NOTHING = "–"
 
 
 class TargetCard(Card):
+    """One target's answer for the case in view."""
+
     def __init__(self, target: Variable, study: Study) -> None:
         column = study.columns.get(target.name)
         has_symbol = column is not None and not column.is_class
@@ -52,7 +55,7 @@ class TargetCard(Card):
         self.body.addWidget(self.interval)
         self.interval.hide()
 
-    def show_number(self, estimate: Estimate, row: int, level: float, known: Floats) -> None:
+    def show_number(self, estimate: Estimate, row: int, level: float, known: Extent) -> None:
         value = estimate.values[row]
         if estimate.low is None or estimate.high is None or np.isnan(value):
             return
@@ -64,7 +67,7 @@ class TargetCard(Card):
         if np.isfinite(ends).all():
             self.interval.setText(span(*(f"{end:z.{places}f}" for end in ends)))
         self.interval.show()
-        measured = np.nanmin(known), np.nanmax(known)
+        measured = known.low, known.high
         bar = interval_bar(measured, ends, value)
         tip = _("Blue: the {percent:g} % interval. Grey: the known cases, {low} to {high}.").format(
             percent=100 * level, low=number(measured[0]), high=number(measured[1])
@@ -93,7 +96,7 @@ class TargetCard(Card):
         )
 
     def add_other(self, source: str, answer: str, is_only_answer: bool) -> None:
-        """An answer that is not the network's."""
+        """An answer that is not the model's."""
         self.others[source] = answer
         if is_only_answer:
             self.body.addWidget(label(source, "muted"))
@@ -105,6 +108,8 @@ class TargetCard(Card):
 
 
 class CheckCard(Card):
+    """The classical check of the case in view."""
+
     def __init__(self, check: ClassicalCheck, row: int) -> None:
         super().__init__(_("Classical check: {title}").format(title=check.title))
         self.body.setSpacing(5)
@@ -123,6 +128,8 @@ class CheckCard(Card):
 
 
 class Cards(QWidget):
+    """All the cards of one case."""
+
     def __init__(self) -> None:
         super().__init__()
         self.targets: dict[str, TargetCard] = {}
@@ -165,11 +172,12 @@ class Cards(QWidget):
             if estimate.probabilities is not None:
                 card.show_class(estimate.probabilities[row])
             elif predictor.model:
-                known = predictor.model.trained.cases.y[:, index]
+                known = predictor.model.trained.extents[estimate.target.name]
                 card.show_number(estimate, row, predictor.level, known)
-            if card.target.name in answers.unreliable:
-                doubt = _("Do not rely on it: no better than a plain guess.")
-                card.body.addWidget(label(doubt, "error"))
+            for text, severity in (
+                doubts(answers.prediction, index, row) if answers.prediction else ()
+            ):
+                card.body.addWidget(label(text, "muted" if severity == "notice" else severity))
         for key, words in answers.follow_ups.items():
             self.targets[key].value.setText(words[row] or NOTHING)
             self.targets[key].body.addWidget(
@@ -178,15 +186,15 @@ class Cards(QWidget):
         for opinion in answers.opinions:
             card = self.targets[opinion.target.name]
             card.disagreement = show_disagreement(card.value, card.body, opinion, row)
-        has_no_network = answers.prediction is None
+        has_no_model = answers.prediction is None
         for name, card in self.targets.items():
-            card.value.setHidden(has_no_network)
+            card.value.setHidden(has_no_model)
             for finding in answers.findings if with_findings else ():
                 if finding.target == name and finding.text(row):
-                    card.add_other(_("Typical"), _result(finding, row), has_no_network)
+                    card.add_other(_("Typical"), _result(finding, row), has_no_model)
             if measured := _measured(card.target, similar):
                 source = _("Similar cases") if card.target.levels else _("Nearest case")
-                card.add_other(source, measured, has_no_network)
+                card.add_other(source, measured, has_no_model)
 
 
 def _targets(predictor: Predictor) -> list[Variable]:

@@ -4,11 +4,10 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from geoopt_gui.arrays import Floats
 from geoopt_gui.dataset.roles import ColumnRole
 from geoopt_gui.dataset.standard import Standard
 from geoopt_gui.i18n import _
-from geoopt_gui.learning.cases import Variable
+from geoopt_gui.learning.cases import Extent, Variable
 from geoopt_gui.project.answers import Predictor
 from geoopt_gui.studies.study import Study, heading
 from geoopt_gui.studies.thresholds import STANDARD
@@ -41,10 +40,13 @@ def case_fields(predictor: Predictor) -> tuple[Field, ...]:
     """The model's inputs, then whatever else can derive one or serves the classical check."""
     study, cases = predictor.study, predictor.cases
     roles = {role.name: role for role in predictor.roles}
-    columns = () if cases is None else cases.x.T
+    origin = predictor.model.trained if predictor.model else cases
+    extents = {} if origin is None else origin.extents
     fields = {
-        variable.name: _input_field(variable, values, study, roles.get(variable.name))
-        for variable, values in zip(predictor.inputs, columns, strict=True)
+        variable.name: _input_field(
+            variable, extents[variable.name], study, roles.get(variable.name)
+        )
+        for variable in predictor.inputs
     }
     if study.takes_standard and STANDARD in predictor.thresholds:
         headers = {field.header for field in fields.values()}
@@ -66,6 +68,7 @@ def case_fields(predictor: Predictor) -> tuple[Field, ...]:
                 heading(column),
                 _(column.help),
                 tuple((level.label, _(level.label)) for level in column.levels),
+                unit=column.unit,
                 is_folded=has_others or key not in inputs,
             )
     order = list(study.columns)
@@ -74,17 +77,15 @@ def case_fields(predictor: Predictor) -> tuple[Field, ...]:
     )
 
 
-def _input_field(
-    variable: Variable, values: Floats, study: Study, role: ColumnRole | None
-) -> Field:
+def _input_field(variable: Variable, known: Extent, study: Study, role: ColumnRole | None) -> Field:
     column = study.columns.get(variable.name) if role is None or role.key else None
-    known = values[~np.isnan(values)]
+    is_known = not np.isnan(known.typical)
     extent = typical = ""
-    if len(known) and variable.levels:
-        typical = str(variable.levels[np.bincount(known.astype(int)).argmax()])
-    elif len(known):
-        extent = span(number(known.min()), number(known.max()))
-        typical = number(float(np.median(known)))
+    if is_known and variable.levels:
+        typical = str(variable.levels[int(known.typical)])
+    elif is_known:
+        extent = span(number(known.low), number(known.high))
+        typical = number(known.typical)
     return Field(
         variable.name,
         _header(column, role) if column else variable.name,

@@ -7,6 +7,7 @@ import numpy as np
 from PySide6.QtWidgets import QBoxLayout, QStackedLayout
 
 from geoopt_gui.i18n import _
+from geoopt_gui.learning.model.prediction import far_remark
 from geoopt_gui.problems import Problem, ProblemError
 from geoopt_gui.progress import Job, within
 from geoopt_gui.project.answers import Answers, Predictor, answering
@@ -181,15 +182,17 @@ class PredictPage(Page):
         from geoopt_gui.ui.pages.ground.sending import send_prediction
 
         answers, row = self.answers, self._row
-        if answers is None or answers.predictor.model is None:
+        if answers is None or answers.predictor.model is None or answers.prediction is None:
+            return
+        if answers.prediction.marks.far[row].any():
+            self._fail(Problem("far-outside", far_remark(), "error"))
             return
         model, options = answers.predictor.model.trained, answers.predictor.model.options
         given = (*SUBSIDENCE.inputs, *SUBSIDENCE.sources)
         columns = {it.key: answers.values.values[it.key] for it in given}
         columns |= {estimate.target.name: estimate.values for estimate in answers.estimates}
         case = {key: float(it[row]) for key, it in columns.items() if np.isfinite(it[row])}
-        names = (target.name for target in model.cases.targets)
-        residuals = dict(zip(names, model.residuals().T, strict=True)) if model.validated else {}
+        residuals = answers.prediction.errors(row)
         name = answers.values.names[row]
         send_prediction(
             self.session,

@@ -7,6 +7,7 @@ from PySide6.QtCore import QModelIndex
 from PySide6.QtWidgets import QStackedLayout, QTabWidget
 
 from geoopt_gui.i18n import _
+from geoopt_gui.learning.evaluation.explanation import principal_components
 from geoopt_gui.learning.evaluation.review import Review, review, score_help
 from geoopt_gui.learning.evaluation.scores import SCORE_LABELS
 from geoopt_gui.ui import exports
@@ -25,6 +26,8 @@ SEVERITIES = {True: "good", False: "error", None: "warning"}
 
 
 class ResultsPage(Page):
+    """The page of the chosen model's scores and plots."""
+
     def __init__(self, session: Session) -> None:
         super().__init__(session)
         self.latest: Latest[Review] = Latest(session, "review", self)
@@ -36,8 +39,11 @@ class ResultsPage(Page):
         self.tabs = QTabWidget()
         self.fit, self.drivers = tabs.FitTab(session), tabs.DriversTab(session)
         self.worst, self.components = tabs.WorstRowsTab(session), tabs.ComponentsTab(session)
+        self.classes, self.kinds = tabs.ClassesTab(session), tabs.KindsTab(session)
         self.notes = tabs.NotesTab(session)
         self.tabs.addTab(self.fit, _("Measured and predicted"))
+        self.tabs.addTab(self.classes, _("Recall and ROC"))
+        self.tabs.addTab(self.kinds, _("Kinds of member"))
         self.tabs.addTab(self.drivers, _("What drives it"))
         self.physics = PhysicsTab(session)
         self.tabs.addTab(self.physics, _("Physics"))
@@ -93,17 +99,16 @@ class ResultsPage(Page):
         model = result.model
         self.warnings.show_problems(each for each in result.problems if each.severity != "notice")
         self.scores.set_frame(result.scores, _score_formats(), score_help())
-        self.scores.flag_rows(
-            [result.verdicts[at].beats_mean is False for at in result.score_targets]
-        )
+        self.scores.flag_rows(result.failures)
         self.scores.fit_height(5)
         self.scores.setVisible(bool(result.score_targets))
         self.target.set_options({at: each.title for at, each in enumerate(model.cases.targets)})
         for tab, wanted in (
-            (self.fit, bool(result.score_targets)),
             (self.physics, self.physics.is_wanted),
-            (self.worst, model.validated),
-            (self.components, model.settings.preprocessing.uses_pca),
+            (self.fit, bool(result.score_targets) and model.has_cases),
+            (self.kinds, model.settings.validation.kinds == "mix"),
+            (self.worst, model.validated and model.has_cases),
+            (self.components, principal_components(model) is not None),
         ):
             self.tabs.setTabVisible(self.tabs.indexOf(tab), wanted)
         notes = _("Notes ({count})").format(count=len(result.problems))
@@ -124,7 +129,13 @@ class ResultsPage(Page):
             return
         target, targets = self.target.key, self.review.score_targets
         verdict = self.review.verdicts[target]
-        self.verdict.say(verdict.text, SEVERITIES[verdict.beats_mean])
+        severity = (
+            "warning" if verdict.missed and verdict.beats_mean else SEVERITIES[verdict.beats_mean]
+        )
+        self.verdict.say(verdict.text, severity)
+        model = self.review.model
+        has_classes = model.validated and bool(model.cases.targets[target].levels)
+        self.tabs.setTabVisible(self.tabs.indexOf(self.classes), has_classes)
         current = self.scores.currentIndex()
         if target in targets and not (current.isValid() and targets[current.row()] == target):
             self.scores.selectRow(targets.index(target))
@@ -137,6 +148,6 @@ class ResultsPage(Page):
 
 
 def _score_formats() -> dict[str, Callable[[float], str]]:
-    shares = ("r2", "willmott", "accuracy", "balanced_accuracy", "brier", "underrated")
+    shares = ("r2", "willmott", "accuracy", "balanced_accuracy", "brier", "auc", "underrated")
     patterns = dict.fromkeys(shares, "{:z.3f}") | {"mape": "{:.1f}", "max_relative_error": "{:.1f}"}
     return {_(SCORE_LABELS[key]): pattern.format for key, pattern in patterns.items()}

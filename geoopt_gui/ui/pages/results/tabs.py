@@ -5,21 +5,28 @@ from functools import partial
 import numpy as np
 from PySide6.QtWidgets import QWidget
 
-from geoopt_gui.arrays import Floats
 from geoopt_gui.dataset.dataset import Dataset
 from geoopt_gui.dataset.roles import ROW_STATES, RowState
-from geoopt_gui.i18n import _
+from geoopt_gui.i18n import _, prose
 from geoopt_gui.learning.cases import Cases
 from geoopt_gui.learning.evaluation import explanation, scores
-from geoopt_gui.learning.evaluation.review import Review, components_table
+from geoopt_gui.learning.evaluation.review import (
+    Review,
+    classes_notes,
+    classes_table,
+    components_table,
+    kinds_note,
+    kinds_table,
+)
 from geoopt_gui.learning.methods import METHODS
 from geoopt_gui.learning.model.coding import column_names
+from geoopt_gui.learning.model.head import likeliest
 from geoopt_gui.learning.model.prediction import spelt
-from geoopt_gui.learning.model.trained import TrainedModel
 from geoopt_gui.problems import ProblemError
 from geoopt_gui.progress import as_job
 from geoopt_gui.ui.plots.explanation import ComponentsPlot, ImportancePlot, ResponsePlot
 from geoopt_gui.ui.plots.fit import AgreementPlot, ConfusionPlot, ResidualPlot
+from geoopt_gui.ui.plots.roc import RocPlot
 from geoopt_gui.ui.session import Session
 from geoopt_gui.ui.widgets.controls import Choice, button
 from geoopt_gui.ui.widgets.layout import STRETCH, column, framed, row
@@ -29,6 +36,8 @@ from geoopt_gui.ui.widgets.text import label
 
 
 class Tab(QWidget):
+    """One view of one target's results."""
+
     def __init__(self, session: Session) -> None:
         super().__init__()
         self.session = session
@@ -38,6 +47,8 @@ class Tab(QWidget):
 
 
 class FitTab(Tab):
+    """Measured against predicted, as plots and by row."""
+
     def __init__(self, session: Session) -> None:
         super().__init__(session)
         self.agreement, self.residuals = AgreementPlot(), ResidualPlot()
@@ -55,14 +66,49 @@ class FitTab(Tab):
             if not variable.levels:
                 plot.draw(cases, target, answers)
         if variable.levels:
-            self.confusion.draw(variable, scores.confusion_matrix(measured, answers))
+            self.confusion.draw(
+                variable,
+                scores.confusion_matrix(measured, likeliest(answers), len(variable.levels)),
+            )
+
+
+class ClassesTab(Tab):
+    """How often each class is found, and its ROC curve."""
+
+    def __init__(self, session: Session) -> None:
+        super().__init__(session)
+        self.roc, self.table, self.note = RocPlot(), FrameView(), label(role="muted")
+        self._picture = framed(self.roc)
+        self.setLayout(row((self._picture, 1), (column((self.table, 1), self.note, gap=6), 2)))
+
+    def draw(self, review: Review, target: int) -> None:
+        model = review.model
+        self.table.set_frame(classes_table(model, target))
+        self.note.setText(prose(classes_notes(model, target)))
+        self._picture.setVisible(model.has_cases)
+        if model.has_cases:
+            self.roc.draw(model.cases, target, model.left_out[target])
+
+
+class KindsTab(Tab):
+    """Each kind of member's share and own score."""
+
+    def __init__(self, session: Session) -> None:
+        super().__init__(session)
+        self.table = FrameView()
+        alone = _("To train one kind alone, choose it as the method on the Train page.")
+        self.setLayout(column((self.table, 1), label(prose([kinds_note(), alone]), "muted"), gap=6))
+
+    def draw(self, review: Review, target: int) -> None:
+        self.table.set_frame(kinds_table(review.model, [target]))
 
 
 class DriversTab(Tab):
+    """Each input's importance, and the response to one of them."""
+
     def __init__(self, session: Session) -> None:
         super().__init__(session)
         self.importance, self.response, self.input = ImportancePlot(), ResponsePlot(), Choice()
-        self._weighed: tuple[TrainedModel, Floats] | None = None
         self.input.chosen.connect(self._trace)
         caution = label(_("These show what the model has learnt, not cause and effect."), "muted")
         plots = row((framed(self.importance), 1), (framed(self.response), 1))
@@ -73,16 +119,8 @@ class DriversTab(Tab):
         self._model, self._target = review.model, target
         self.importance.reset()
         self.response.reset()
-        if self._weighed and self._weighed[0] is review.model:
-            self._show_importance(*self._weighed)
-        else:
-            job = explanation.importances(review.model)
-            self.session.run_beside(job, partial(self._show_importance, review.model))
-
-    def _show_importance(self, model: TrainedModel, growth: Floats) -> None:
-        if model is not self._model:
-            return
-        self._weighed, cases = (model, growth), model.cases
+        model, cases = review.model, review.model.cases
+        growth = explanation.input_importances(model)
         if model.validated:
             self.importance.draw(cases.inputs, cases.targets[self._target], growth[self._target])
         else:
@@ -100,6 +138,8 @@ class DriversTab(Tab):
 
 
 class WorstRowsTab(Tab):
+    """The rows that were furthest off, which the user may exclude."""
+
     def __init__(self, session: Session) -> None:
         super().__init__(session)
         self.table = FrameView()
@@ -110,7 +150,7 @@ class WorstRowsTab(Tab):
             None: button(_("Include again"), partial(self._mark, None)),
         }
         rule = _(
-            "Select rows to exclude them, then train again. A poor fit trains no network but "
+            "Select rows to exclude them, then train again. A poor fit trains no member but "
             "stays in the scores, so that dropping it cannot flatter them. Wrong data, such as a "
             "typing error, leaves the scores too."
         )
@@ -165,6 +205,8 @@ def _values(cases: Cases, place: int) -> dict[str, object]:
 
 
 class ComponentsTab(Tab):
+    """The principal components."""
+
     def __init__(self, session: Session) -> None:
         super().__init__(session)
         self.plot, self.table = ComponentsPlot(), FrameView()
@@ -180,6 +222,8 @@ class ComponentsTab(Tab):
 
 
 class NotesTab(Tab):
+    """What was filled in or left out, and how the model was trained."""
+
     def __init__(self, session: Session) -> None:
         super().__init__(session)
         self.notes, self.facts = Notices(limit=10), label(role="muted")
@@ -195,8 +239,10 @@ class NotesTab(Tab):
         self.facts.setText(
             facts.format(
                 method=_(METHODS[model.settings.method].title),
-                evaluations=model.evaluations,
-                seconds=model.seconds,
-                **dict(model.settings.validation),
+                evaluations=model.log.evaluations,
+                seconds=model.log.seconds,
+                members=len(model.networks_of(target)),
+                folds=crossed.folds if (crossed := model.scorecards[target].crossed) else 0,
+                seed=model.settings.validation.seed,
             )
         )

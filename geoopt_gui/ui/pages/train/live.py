@@ -14,6 +14,8 @@ REDRAW_MS = 100
 
 
 class LivePlots(Card):
+    """The networks' training error, drawn as it falls."""
+
     def __init__(self) -> None:
         self.plots = {"swarm": ErrorPlot("swarm"), "bp": ErrorPlot("bp")}
         super().__init__("", *((plot, 1) for plot in self.plots.values()))
@@ -38,11 +40,17 @@ class LivePlots(Card):
         self._show_stages(model.settings)
         for plot in self.plots.values():
             plot.draw(model)
+        self._hint_at_no_networks(model.settings)
 
     def show_nothing(self, cases: Cases, settings: TrainingSettings) -> None:
         self._clear(cases, settings)
         for plot in self.plots.values():
             plot.show_hint(_("Press Train, and the error\nis drawn here as it falls."))
+        self._hint_at_no_networks(settings)
+
+    def _hint_at_no_networks(self, settings: TrainingSettings) -> None:
+        for plot in () if settings.validation.has_networks else self.plots.values():
+            plot.show_hint(_("This method trains no network,\nso there is no curve to draw."))
 
     def _clear(self, cases: Cases, settings: TrainingSettings) -> None:
         labels = [] if settings.network.joint else [target.symbol for target in cases.targets]

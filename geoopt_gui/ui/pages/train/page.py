@@ -124,7 +124,10 @@ class TrainPage(Page):
     def _done(self, model: NamedModel) -> None:
         self._end()
         self.session.edit(lambda project: project.with_model(model))
-        name, seconds = self.session.project.model_named().name, number(model.trained.seconds, 2)
+        name, seconds = (
+            self.session.project.model_named().name,
+            number(model.trained.log.seconds, 2),
+        )
         text = _("“{name}” was trained in {seconds} s.").format(name=name, seconds=seconds)
         self.outcome.say(text, "good")
         self.session.inform(text)

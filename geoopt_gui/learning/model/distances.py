@@ -1,0 +1,34 @@
+"""Setting many rows against many points, quickly and in little memory."""
+
+from collections.abc import Callable
+
+import numpy as np
+
+from geoopt_gui.arrays import Floats
+
+NUMBERS_IN_CACHE = 32_768
+
+
+def squared_distances(rows: Floats, points: Floats) -> Floats:
+    """(..., rows, points), as one matrix product: |r|² - 2r·p + |p|²."""
+
+    def widened(x: Floats, first: bool) -> Floats:
+        squares = np.vecdot(x, x)[..., None]
+        ones = np.ones_like(squares)
+        return np.concatenate([x, squares, ones] if first else [-2 * x, ones, squares], axis=-1)
+
+    return widened(rows, True) @ widened(points, False).mT
+
+
+def nearest_distances(rows: Floats, points: Floats) -> Floats:
+    def nearest(part: Floats) -> Floats:
+        return points[squared_distances(part, points).argmin(axis=1)]
+
+    # The product above is not exact for a row that lies on a point.
+    return np.linalg.norm(rows - by_slices(nearest, rows, len(points)), axis=1)
+
+
+def by_slices(work: Callable[[Floats], Floats], x: Floats, numbers_per_row: int) -> Floats:
+    """`work(x)` for work that treats each row alone, on as many rows as fit the cache."""
+    step = max(NUMBERS_IN_CACHE // numbers_per_row, 128)
+    return np.concatenate([work(x[at : at + step]) for at in range(0, max(len(x), 1), step)])

@@ -1,0 +1,84 @@
+"""Sharing a plan's runs out in chunks, and gathering the fitted networks into their teams."""
+
+import math
+from dataclasses import replace
+
+import numpy as np
+
+from geoopt_gui.arrays import Floats
+from geoopt_gui.i18n import _
+from geoopt_gui.learning import parallel
+from geoopt_gui.learning.cases import shown
+from geoopt_gui.learning.model.committee import Committee
+from geoopt_gui.learning.model.members.network import Network
+from geoopt_gui.learning.model.records import Curve
+from geoopt_gui.learning.settings import TrainingSettings
+from geoopt_gui.learning.training.fitting import Chunk, Fitted
+from geoopt_gui.learning.training.readiness import numbers_per_run
+from geoopt_gui.learning.training.runs import NetworkPlan
+from geoopt_gui.learning.training.teams import Trained
+from geoopt_gui.learning.training.weighting import evidence_shares, log_jacobian
+from geoopt_gui.problems import ProblemError
+
+CHUNK_NUMBERS = 500_000
+# Below this, sharing the work costs more than it gains.
+LEAST_SHARED_NUMBERS = 10_000
+
+
+def chunks_of(plan: NetworkPlan, settings: TrainingSettings, plan_count: int) -> list[Chunk]:
+    """Runs of one shape go together, as many as fit the cache and leave work for every core."""
+    chunks: list[Chunk] = []
+    for topology in dict.fromkeys(run.topology for run in plan.runs):
+        runs = [run for run in plan.runs if run.topology == topology]
+        numbers = len(runs) * numbers_per_run(topology, plan.longest, settings)
+        cores = min(math.ceil(parallel.WORKERS / plan_count), numbers // LEAST_SHARED_NUMBERS)
+        size = math.ceil(len(runs) / max(cores, math.ceil(numbers / CHUNK_NUMBERS)))
+        for start in range(0, len(runs), size):
+            chunks.append(Chunk(plan, runs[start : start + size], len(chunks)))
+    return chunks
+
+
+def gathered(plan: NetworkPlan, fitted: dict[Chunk, Fitted]) -> tuple[Trained, list[Curve]]:
+    """The curves have their runs in the plan's order."""
+    parts = {chunk: result for chunk, result in fitted.items() if chunk.plan is plan}
+    runs = [run for chunk in parts for run in chunk.runs]
+    order = [runs.index(run) for run in plan.runs]
+    rows = [row for result in parts.values() for row in result.weights]
+    weights = [rows[place] for place in order]
+    curves = []
+    for pieces in zip(*(result.curves for result in parts.values()), strict=True):
+        errors = stacked([piece.errors for piece in pieces])[order]
+        evaluations = stacked([piece.evaluations for piece in pieces])[order]
+        curves.append(replace(pieces[0], errors=errors, evaluations=evaluations))
+    known = [result.evidence for result in parts.values() if result.evidence is not None]
+    # For classes, equal shares proved more accurate.
+    evidence = np.concatenate(known)[order] if known and max(plan.widths) == 1 else None
+    teams = {}
+    for team in dict.fromkeys(run.team for run in plan.runs):
+        places = [place for place, run in enumerate(plan.runs) if run.team is team]
+        own, shares = [plan.runs[place] for place in places], np.ones(len(places))
+        if evidence is not None:
+            changes = [log_jacobian(run.target_steps, plan.y[run.rows]) for run in own]
+            shares = evidence_shares(evidence[places] + changes, len(team.split.training))
+        networks = (
+            Network(run.input_steps, run.target_steps, float(share), run.topology, weights[place])
+            for run, place, share in zip(own, places, shares, strict=True)
+        )
+        teams[team] = Committee(plan.targets, plan.widths, tuple(networks))
+    return teams, curves
+
+
+def stacked(histories: list[Floats]) -> Floats:
+    """Runs that ended early keep their last value."""
+    steps = np.arange(max(history.shape[1] for history in histories))
+    return np.vstack([history.take(steps, axis=1, mode="clip") for history in histories])
+
+
+def refuse_collapse(plan: NetworkPlan, committee: Committee) -> None:
+    rows = plan.runs[0].rows[:1000]
+    if np.ptp(committee.outputs(plan.x[rows]), axis=0).max() < 1e-4 * np.nanstd(plan.y[rows]):
+        message = _(
+            "The network for {target} collapsed to a constant: it gives one answer whatever the "
+            "inputs. Lower the learning rate or the weight bound, or change the activation."
+        )
+        raise ProblemError("collapsed", message.format(target=shown(plan.label)))

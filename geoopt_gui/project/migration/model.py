@@ -1,0 +1,123 @@
+"""Format 1 had networks only, one interval width to a target, and worked out its scores when asked.
+
+Its answers, intervals and scores are kept. What a model now stores is worked out from its cases.
+"""
+
+from dataclasses import replace
+from itertools import groupby
+from typing import Any, TypeVar
+
+import numpy as np
+from pydantic import TypeAdapter
+
+from geoopt_gui.arrays import Floats
+from geoopt_gui.learning.cases import Cases, Variable
+from geoopt_gui.learning.model.coding import encode
+from geoopt_gui.learning.model.committee import Committee
+from geoopt_gui.learning.model.coverage import Coverage
+from geoopt_gui.learning.model.head import Head, Softmax
+from geoopt_gui.learning.model.members.network import Network
+from geoopt_gui.learning.model.records import Curve, Scorecard, TrainingLog
+from geoopt_gui.learning.model.spread import ErrorLaw, Spread
+from geoopt_gui.learning.model.steps import Fill, Scale, known_means
+from geoopt_gui.learning.model.trained import TrainedModel
+from geoopt_gui.learning.settings import TrainingSettings
+from geoopt_gui.learning.training.folds import Split
+from geoopt_gui.learning.training.scorecards import validation
+from geoopt_gui.learning.training.shuffling import influence
+from geoopt_gui.learning.training.teams import Team, Trained, answering
+from geoopt_gui.learning.training.train import with_holdout_scores
+from geoopt_gui.progress import finish
+
+Json = dict[str, Any]
+Part = TypeVar("Part")
+
+
+def store_heads_and_scores(project: Json, arrays: list[np.ndarray]) -> None:
+    for entry in (project["comparison"] or {}).get("entries", []):
+        entry["performances"] = entry.pop("showings")
+    if (old := project["model"]) is None:
+        return
+
+    def read(kind: type[Part], value: Any) -> Part:
+        return TypeAdapter(kind).validate_python(value, context=arrays)
+
+    cases, settings = read(Cases, old["cases"]), read(TrainingSettings, old["settings"])
+    kinds, curves = [], []
+    for committee in old["committees"]:
+        networks = read(list[Network], committee["networks"])
+        kinds.append(_teams(cases, committee, networks, arrays))
+        curves += read(
+            list[Curve], [it | {"label": committee["label"]} for it in committee["curves"]]
+        )
+    left_out = tuple(arrays[head["left_out"]] for head in old["heads"])
+    heads, scorecards = [], []
+    for index, (head, answers) in enumerate(zip(old["heads"], left_out, strict=True)):
+        heads.append(_head(cases, index, head["sharpness"], answers))
+        trained = next(it for it in kinds if index in answering(it).targets)
+        scorecards.append(_scorecard(cases, index, heads[-1], answers, trained, settings))
+    model = TrainedModel(
+        cases=cases,
+        source=old["source"],
+        untrained=read(tuple[Variable, ...], old["untrained"]),
+        settings=settings,
+        committees=tuple(map(answering, kinds)),
+        heads=tuple(heads),
+        coverage=Coverage.of(cases),
+        extents=cases.extents,
+        sites=(),
+        left_out=left_out,
+        scorecards=tuple(scorecards),
+        log=TrainingLog(tuple(curves), old["evaluations"], old["seconds"]),
+    )
+    adapter = TypeAdapter(TrainedModel)
+    project["model"] = adapter.dump_python(with_holdout_scores(model), mode="json", context=arrays)
+
+
+def _teams(cases: Cases, old: Json, networks: list[Network], arrays: list[np.ndarray]) -> Trained:
+    """Neighbours that left out the same rows were one team."""
+    targets, teams = tuple(old["targets"]), {}
+    widths = tuple(len(cases.targets[index].levels) or 1 for index in targets)
+    places = [(arrays[it["left_out"]].tolist(), it["member"]) for it in old["networks"]]
+    for (rows, answers), pairs in groupby(zip(places, networks, strict=True), lambda it: it[0]):
+        left_out = np.array(rows, np.int64)
+        split = Split(np.setdiff1d(np.flatnonzero(cases.trains), left_out), left_out)
+        members = tuple(network for _place, network in pairs)
+        teams[Team(split, answers, 0 if rows else None)] = Committee(targets, widths, members)
+    return teams
+
+
+def _head(cases: Cases, index: int, sharpness: float, left_out: Floats) -> Head:
+    target, y = cases.targets[index], cases.y[:, index]
+    if target.levels:
+        frequencies = known_means(encode([target], y[~cases.held_out, None]))
+        return Head(np.ones(1), Softmax(1 / sharpness), frequencies)
+    if np.isnan(left_out).all():
+        return Head(np.ones(1))
+    zeros = np.zeros(encode(cases.inputs, cases.x).shape[1])
+    constant = ErrorLaw(1.0, np.ones(3), np.zeros(3), 1.0, y - left_out)
+    steps, effects = (Fill(zeros), Scale(zeros, zeros)), np.zeros(len(cases.inputs))
+    return Head(np.ones(1), spread=Spread(steps, zeros[None], effects, (constant,), 0.0))
+
+
+def _scorecard(
+    cases: Cases,
+    index: int,
+    head: Head,
+    left_out: Floats,
+    trained: Trained,
+    settings: TrainingSettings,
+) -> Scorecard:
+    card = Scorecard(None, False, None, {}, (), np.full(len(cases.inputs), np.nan))
+    if not settings.validation.folds:
+        return card
+    sizes = np.cumsum([len(team.split.left_out) for team in trained if team.scheme == 0])
+    scored = np.unique(np.concatenate([team.split.left_out for team in trained]))
+    crossed = validation(cases, index, head, left_out, int(np.sum(sizes <= len(scored))))
+    return replace(
+        card,
+        crossed=crossed,
+        by_site=cases.has_sites,
+        kinds=(crossed.scores,),
+        importances=finish(influence(cases, index, head, [trained], settings.validation.seed))[0],
+    )
