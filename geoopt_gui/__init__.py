@@ -18,6 +18,7 @@ _HOMES = {
     "write_template": "api.check",
     "standard_cases": "api.check",
     "estimate_parameters": "api.estimate",
+    "read_plan": "api.plans",
     "ground_movement": "api.basin",
     "along_line": "api.basin",
     "back_analyse": "api.ground",

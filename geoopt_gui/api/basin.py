@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from geoopt_gui.api.plans import as_frame
 from geoopt_gui.arrays import Floats
 from geoopt_gui.ground.imports.matched import EAST, NAME, NORTH, Matched
 from geoopt_gui.ground.imports.panels import read_panels
@@ -42,7 +43,7 @@ def ground_movement(
     """
     azimuth = fields.checked_azimuth(azimuth)
     readings, problems = _readings(panels, doubts)
-    points = pd.DataFrame(points)
+    points = as_frame(points)
     refuse_over(len(points), MOST_POINTS, _("points"))
     positions, remarks = _positions(points, readings)
     warn_of([*problems, *remarks])
@@ -59,7 +60,7 @@ def along_line(panels: Any, line: Any, step: float = USUAL_STEP, **doubts: str) 
     `line` has the north and east of its vertices. Across is along + 90°, to the right.
     """
     readings, problems = _readings(panels, doubts)
-    line = pd.DataFrame(line)
+    line = as_frame(line)
     refuse_over(len(line), MOST_LINE_VERTICES, _("vertices"))
     vertices, remarks = _positions(line, readings)
     warn_of([*problems, *remarks])
@@ -78,7 +79,7 @@ def find_scenario(
 
 
 def _readings(panels: Any, doubts: dict[str, str]) -> tuple[Readings, list[Problem]]:
-    plan, problems = read_panels(table_from_frame(pd.DataFrame(panels)), need_parameters=True)
+    plan, problems = read_panels(table_from_frame(as_frame(panels)), need_parameters=True)
     readings = Readings(plan, shipped_limits(), Doubts.checked(**doubts))
     return readings, [*problems, *plan_problems(readings)]
 

@@ -6,6 +6,7 @@ from typing import Any
 
 import pandas as pd
 
+from geoopt_gui.api.plans import as_frame
 from geoopt_gui.export.ground.fit import estimates_frame, points_listing
 from geoopt_gui.ground.imports.panels import read_panels
 from geoopt_gui.ground.imports.survey import read_survey
@@ -38,8 +39,8 @@ def back_analyse(
     Each of `bounds` is (low, high), or one number to fix that parameter. `line` places a survey
     that is given by distance: `line_north`, `line_east` and `line_azimuth`.
     """
-    plan, problems = read_panels(table_from_frame(pd.DataFrame(panels)), need_parameters=False)
-    measured, remarks = read_survey(table_from_frame(pd.DataFrame(survey)))
+    plan, problems = read_panels(table_from_frame(as_frame(panels)), need_parameters=False)
+    measured, remarks = read_survey(table_from_frame(as_frame(survey)))
     site = Site(
         plan, survey=measured, line=SurveyLine.checked(**line), bounds=as_bounds(bounds or {})
     )

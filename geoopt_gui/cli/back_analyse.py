@@ -3,8 +3,8 @@
 from argparse import ArgumentParser, Namespace
 from dataclasses import replace
 
-from geoopt_gui.cli.basin import add_drawing_options, panels_help, site_from
 from geoopt_gui.cli.console import check_outputs, print_csv, report, run_job
+from geoopt_gui.cli.plan_files import add_drawing_options, panels_help, plan_sources, site_from
 from geoopt_gui.ground.site import SurveyLine
 from geoopt_gui.ground.surveys.unknowns import as_bounds
 from geoopt_gui.i18n import _
@@ -37,7 +37,7 @@ def run(arguments: Namespace) -> None:
     from geoopt_gui.export.ground.plan import synthetic_problems
     from geoopt_gui.ground.surveys.back_analysis import back_analyse
 
-    check_outputs([arguments.excel], arguments.panels, arguments.survey)
+    check_outputs([arguments.excel], *plan_sources(arguments), arguments.survey)
     pairs = (text.partition("=") for text in arguments.bound)
     bounds = as_bounds({name: ends.split(":") for name, _sign, ends in pairs})
     line = {name: getattr(arguments, name) for name in SurveyLine.model_fields}

@@ -2,14 +2,13 @@
 
 from argparse import ArgumentParser, Namespace
 from datetime import date
-from pathlib import Path
 
 from geoopt_gui.cli.basin_changes import add_change_options, changed_site
 from geoopt_gui.cli.console import check_outputs, print_csv, report, run_job
-from geoopt_gui.ground.site import Site
+from geoopt_gui.cli.plan_files import add_drawing_options, panels_help, plan_sources, site_from
 from geoopt_gui.ground.trough.fields import ALL_QUANTITIES, checked_azimuth
 from geoopt_gui.i18n import _
-from geoopt_gui.problems import Problem, ProblemError
+from geoopt_gui.problems import Problem
 
 TABLES = (
     *("buildings", "grades", "lines", "stretches", "towers", "spans"),
@@ -43,50 +42,6 @@ def add_arguments(parser: ArgumentParser) -> None:
     add("--quantity", choices=ALL_QUANTITIES, default="W", help=_("What the raster holds."))
 
 
-def panels_help() -> str:
-    return _("A table of panels, a DXF drawing of them, or a project that has some.")
-
-
-def add_drawing_options(parser: ArgumentParser) -> None:
-    parser.add_argument("--layer", help=_("The layer of the drawing that holds the panels."))
-    parser.add_argument(
-        "--set",
-        nargs="+",
-        action="extend",
-        default=[],
-        metavar="NAME=VALUE",
-        help=_("The values of a drawing's panels, as in depth=400 thickness=3 q=0.75."),
-    )
-
-
-def site_from(arguments: Namespace, need_parameters: bool, **other_files: str | None) -> Site:
-    """`other_files` are by part of the site. A part with none is sought in the panels' workbook."""
-    from geoopt_gui.ground.imports.plan import read_part, read_plan
-    from geoopt_gui.project.file import load_project
-
-    path = Path(arguments.panels)
-    if path.suffix.lower() == ".dxf":
-        from geoopt_gui.ground.imports.drawing import read_drawn_panels
-
-        values = dict(text.partition("=")[::2] for text in arguments.set)
-        panels, found = run_job(read_drawn_panels(path, arguments.layer, values, need_parameters))
-        site = Site(panels)
-        report(found)
-    elif arguments.layer or arguments.set:
-        raise ProblemError("not-a-drawing", _("--layer and --set go only with a DXF drawing."))
-    elif path.suffix.lower() == ".geoopt":
-        site = load_project(path).site
-    else:
-        own = tuple(part for part, file in other_files.items() if not file)
-        site, by_part = run_job(read_plan(path, need_parameters, own))
-        report(problem for problems in by_part.values() for problem in problems)
-    for part, file in other_files.items():
-        if file:
-            site, problems = run_job(read_part(site, file, part))
-            report(problems)
-    return site
-
-
 def run(arguments: Namespace) -> None:
     from geoopt_gui.export.ground.plan import synthetic_problems, write_plan_template
     from geoopt_gui.ground.assessment import LATER_STEPS, View, assess
@@ -96,7 +51,7 @@ def run(arguments: Namespace) -> None:
 
     outputs = (arguments.template, arguments.excel, arguments.dxf, arguments.raster)
     files = {"buildings": arguments.points, "lines": arguments.lines, "towers": arguments.towers}
-    check_outputs(outputs, arguments.panels, *files.values())
+    check_outputs(outputs, *plan_sources(arguments), *files.values())
     if arguments.template:
         return run_job(write_plan_template(arguments.template))
     azimuth = checked_azimuth(arguments.azimuth)

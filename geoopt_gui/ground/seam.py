@@ -16,7 +16,10 @@ from geoopt_gui.problems import ProblemError
 
 @dataclass(frozen=True, eq=False)
 class SeamFrame:
-    """`axes` are the strike and the rise in plan, and `outline` is the panel in the seam."""
+    """The plane in which a panel lies.
+
+    `axes` are the strike and the rise in plan, and `outline` is the panel in the seam.
+    """
 
     origin: Floats
     axes: Floats
@@ -43,6 +46,35 @@ class SeamFrame:
         """Where points of the seam act on the surface, in grid axes from the origin."""
         scale = (1, self.cos_dip + self.sin_dip * cot_theta)
         return (points * scale - (0, self.origin_depth * cot_theta)) @ self.axes
+
+
+@dataclass(frozen=True, eq=False)
+class Plane:
+    """The plane that best fits some depths. `misfit` is the furthest that one lies from it."""
+
+    centre: Floats
+    depth: float
+    gradient: Floats
+    misfit: float
+
+    @property
+    def dip(self) -> float:
+        return math.degrees(math.atan(np.hypot(*self.gradient)))
+
+    @property
+    def strike_azimuth(self) -> float:
+        return (math.degrees(math.atan2(*self.gradient)) - 90) % 360
+
+    def depth_under(self, position: Floats) -> float:
+        return float(self.depth + (position - self.centre) @ self.gradient)
+
+
+def plane_through(positions: Floats, depths: Floats) -> Plane | None:
+    """None if the positions lie in one line."""
+    centre, depth = positions.mean(axis=0), float(depths.mean())
+    gradient, _squares, rank, _sizes = np.linalg.lstsq(positions - centre, depths - depth, 1e-3)
+    misfit = abs((positions - centre) @ gradient - (depths - depth)).max()
+    return Plane(centre, depth, gradient, float(misfit)) if rank == 2 else None
 
 
 def frame_of(panel: Panel) -> SeamFrame:

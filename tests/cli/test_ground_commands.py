@@ -1,5 +1,5 @@
 import io
-from dataclasses import astuple
+from dataclasses import astuple, replace
 
 import ezdxf
 import numpy as np
@@ -112,7 +112,9 @@ def test_the_sample_is_marked_and_its_panels_survive_an_export(tmp_path):
     assert site.synthetic and site.buildings.synthetic and site.survey.synthetic
     finish(write_workbook(tmp_path / "again.xlsx", [panels_table(site)]))
     again, _problems = finish(read_plan(tmp_path / "again.xlsx", True))
-    assert list(map(astuple, again.panels)) == list(map(astuple, site.panels))
+    assert [astuple(replace(it, id="")) for it in again.panels] == [
+        astuple(replace(it, id="", positions=())) for it in site.panels
+    ]
 
 
 def test_back_analyse_command(capsys, tmp_path, panels):
@@ -138,4 +140,6 @@ def test_basin_takes_its_panels_from_a_layer_of_a_drawing(capsys, tmp_path):
     values = ("depth=100", "thickness=1", "q=0.7", "b=0.3", "tan_beta=2", "offset=10")
     assert run(capsys, *words, "--set", *values)[1]["W"].item() == pytest.approx(66.4347, abs=1e-4)
     assert "--set" in run(capsys, *words)[2]
-    assert "Goaf, Village" in run(capsys, "basin", path, "--set", *values)[2]
+    assert "Goaf, Village" in run(capsys, "basin", path, "--layer", "x", "--set", *values)[2]
+    assert run(capsys, "basin", path, "--set", *values)[1]["name"].item() == "Village 1"
+    assert "grade" not in run(capsys, "basin", path, "--layer", "goaf", "--set", *values)[1]

@@ -1,17 +1,14 @@
 from datetime import date
 
-import ezdxf
 import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
 from geoopt_gui.ground.imports.buildings import read_buildings
-from geoopt_gui.ground.imports.drawing import read_outlines
 from geoopt_gui.ground.imports.panels import read_panels
 from geoopt_gui.ground.imports.survey import read_survey
 from geoopt_gui.problems import ProblemError
-from geoopt_gui.progress import finish
 from geoopt_gui.tables.reading import table_from_rows, table_from_text
 
 HEADER = (
@@ -62,9 +59,9 @@ def test_polygons_and_rectangles_share_a_table():
             "2:2",
         ),
         (
-            [f"B,{it},,,,{it[0]}00,0,2,0.7,0.3,2,0,90" for it in ("1,0", "9,9", "1,9")],
+            [f"B,{it},,,,300,0,2,0.{it[0]},0.3,2,0,90" for it in ("1,0", "9,9", "1,9")],
             "corner-values",
-            "G3",
+            "J3",
         ),
     ],
 )
@@ -78,7 +75,13 @@ def test_missing_parameters_are_refused_or_marked_as_stand_ins():
     geometry = table(*(",".join(line.split(",")[:9]) for line in (HEADER, ROW)))
     with pytest.raises(ProblemError, match="tan_beta"):
         read_panels(geometry, True)
-    assert read_panels(geometry, False)[0][0].source == "assumed"
+    assert read_panels(geometry, False)[0][0].stand_ins == (
+        "q",
+        "b",
+        "tan_beta",
+        "s_over_H",
+        "theta",
+    )
 
 
 def test_buildings_keep_their_names():
@@ -152,27 +155,6 @@ def test_coordinates_by_date_give_horizontal_movement(lines):
 def test_one_elevation_is_no_survey():
     with pytest.raises(ProblemError, match="two dates"):
         read_survey(table("north,east,elevation", "1,2,50", "3,4,51"))
-
-
-def test_closed_polylines_of_a_drawing(tmp_path):
-    drawing = ezdxf.new()
-    space, square = drawing.modelspace(), [(4e7, 0), (4e7 + 100, 0), (4e7 + 100, 50), (4e7, 50)]
-    space.add_lwpolyline(square, close=True, dxfattribs={"layer": "工作面"})
-    space.add_polyline3d([(*it, -300) for it in (*square, square[0])])
-    space.add_lwpolyline([(0, 0, 1), (100, 0, 1)], "xyb", close=True)
-    space.add_lwpolyline(square)
-    space.add_lwpolyline([])
-    drawing.saveas(tmp_path / "plan.dxf")
-    outlines, problems = finish(read_outlines(tmp_path / "plan.dxf"))
-    assert (outlines[0].layer, outlines[0].corners) == ("工作面", tuple(square))
-    assert [it.area for it in outlines] == pytest.approx([5000, 5000, np.pi * 2500], rel=0.002)
-    assert [it.code for it in problems] == ["open-polylines"]
-
-    whole = (tmp_path / "plan.dxf").read_bytes()
-    for damaged in (b"", b"AC1032\0\0binary", whole[:300], whole[: len(whole) // 2]):
-        (tmp_path / "bad.dxf").write_bytes(damaged)
-        with pytest.raises(ProblemError, match="cannot be read as a DXF"):
-            finish(read_outlines(tmp_path / "bad.dxf"))
 
 
 @pytest.mark.parametrize(

@@ -1,4 +1,4 @@
-"""Panels as a table that can be read back, and the blank workbook for a plan."""
+"""A plan as tables that can be read back, and the blank workbook for one."""
 
 from collections.abc import Iterable, Iterator
 from pathlib import Path
@@ -6,15 +6,49 @@ from pathlib import Path
 import pandas as pd
 
 from geoopt_gui.export.sheets import SheetTable, write_workbook
-from geoopt_gui.ground.imports import buildings, panels, survey
-from geoopt_gui.ground.panel import Mining, Panel, Rectangle
+from geoopt_gui.ground.imports import buildings, face_positions, lines, panel_columns, survey
+from geoopt_gui.ground.panel import PARTS
+from geoopt_gui.ground.plan_rows import rows_of
 from geoopt_gui.ground.site import Site
-from geoopt_gui.i18n import N_, _, name_list
+from geoopt_gui.i18n import N_, _, name_list, prose
 from geoopt_gui.problems import Problem
 from geoopt_gui.progress import Job
 from geoopt_gui.tables.columns import Column
 
 SYNTHETIC_NOTE = N_("SYNTHETIC: made-up data for demonstration. It describes no real mine.")
+
+_SHEETS = {
+    "panels": (N_("Panels"), panel_columns.COLUMNS),
+    "advance": (N_("Face positions"), face_positions.COLUMNS),
+    "buildings": (N_("Buildings"), buildings.ALL_COLUMNS),
+    "lines": (N_("Lines"), lines.LINE_COLUMNS),
+    "towers": (N_("Towers"), lines.TOWER_COLUMNS),
+}
+_CHOICES = {
+    key: declaration.choices
+    for part in PARTS.values()
+    for key, declaration in part.declarations().items()
+    if declaration.choices
+}
+_GUIDE = {
+    N_("Rectangle"): N_(
+        "One row. North and east give the corner on the lower edge from which the strike side runs."
+    ),
+    N_("Polygon"): N_(
+        "One row for each corner, in order, all with one name. Leave both lengths empty, and give "
+        "the other values in the first row. A depth in every row gives the dip too."
+    ),
+    N_("Optional"): N_("Every column after θ may stay empty, and so may the other sheets."),
+    N_("Buildings"): N_(
+        "One row for a point, or one for each corner, all with one name. Columns of your own are "
+        "kept in the results."
+    ),
+    N_("Lines"): N_("A road, railway, pipe or river has one row for each vertex, in order."),
+    N_("Survey"): N_(
+        "Give north and east, or else the distance along the line. Horizontal movements are "
+        "optional."
+    ),
+}
 
 
 def synthetic_problems(synthetic: bool) -> list[Problem]:
@@ -26,67 +60,37 @@ def headers(columns: Iterable[Column]) -> dict[str, str]:
 
 
 def panels_table(site: Site) -> SheetTable:
-    names = headers(panels.COLUMNS)
-    rows = [row for panel in site.panels for row in _rows(panel)]
-    frame = pd.DataFrame(rows, columns=list(names)).dropna(axis=1, how="all").rename(columns=names)
+    return part_table(site, "panels")
+
+
+def part_table(site: Site, part: str) -> SheetTable:
+    """`part` is panels, advance, buildings, lines or towers. Empty columns are left out."""
+    title, columns = _SHEETS[part]
+    frame = pd.DataFrame(rows_of(site, part))
+    for key in _CHOICES.keys() & set(frame) if part == "panels" else ():
+        frame[key] = frame[key].map({choice: _(text) for choice, text in _CHOICES[key].items()})
+    names = headers((*columns, panel_columns.STAND_INS))
+    order = [*(key for key in names if key in frame), *(key for key in frame if key not in names)]
+    frame = frame[order].rename(columns=names)
     notes = (_(SYNTHETIC_NOTE),) if site.synthetic else ()
-    return SheetTable(_("Panels"), frame, notes, dict.fromkeys(frame.columns, "General"))
+    return SheetTable(_(title), frame, notes, dict.fromkeys(frame.columns, "General"))
 
 
 def write_plan_template(path: str | Path) -> Job[None]:
     survey_columns = (*buildings.COLUMNS, survey.DISTANCE, survey.SUBSIDENCE, *survey.MOVEMENTS)
-    sheets = {
-        _("Panels"): panels.COLUMNS,
-        _("Buildings"): buildings.COLUMNS,
-        _("Survey"): survey_columns,
-    }
     blank = [
-        SheetTable(name, pd.DataFrame(columns=list(headers(columns).values()), dtype=object))
-        for name, columns in sheets.items()
+        SheetTable(_(name), pd.DataFrame(columns=list(headers(columns).values()), dtype=object))
+        for name, columns in (*_SHEETS.values(), (N_("Survey"), survey_columns))
     ]
-    yield from write_workbook(path, [*blank, _guide()])
+    guide = pd.DataFrame(_guide(), columns=[_("Item"), _("Meaning")])
+    yield from write_workbook(path, [*blank, SheetTable(_("Guide"), guide)])
 
 
-def _rows(panel: Panel) -> Iterator[dict[str, object]]:
-    values: dict[str, object] = {"start": panel.start and panel.start.isoformat()}
-    for part in (panel.seam, panel.parameters, panel.offsets, panel.mining):
-        values |= dict(part)
-    values |= {key: size for key, size in panel.ranges if size}
-    values["advance"] = _(Mining.declarations()["advance"].choices[panel.mining.advance])
-    if isinstance(panel.shape, Rectangle):
-        yield {"name": panel.name, **dict(panel.shape), **values}
-        return
-    for place, (east, north) in enumerate(panel.shape):
-        yield {"name": panel.name, "north": north, "east": east, **({} if place else values)}
-
-
-def _guide() -> SheetTable:
-    names = headers(panels.COLUMNS)
-    ways = name_list(map(_, Mining.declarations()["advance"].choices.values()))
-    rows = [
-        (
-            _("Rectangle"),
-            _(
-                "One row. North and east give the corner on the lower edge from which the "
-                "strike side runs."
-            ),
-        ),
-        (
-            _("Polygon"),
-            _(
-                "One row for each corner, in order, all with one name. Leave both lengths "
-                "empty, and give the other values in the first row."
-            ),
-        ),
-        (_("Optional"), _("Every column after θ may stay empty, and so may the other two sheets.")),
-        (
-            _("Survey"),
-            _(
-                "Give north and east, or else the distance along the line. Horizontal "
-                "movements are optional."
-            ),
-        ),
-        *((names[it.key], _(it.help)) for it in panels.COLUMNS if it.help),
-        (names["advance"], ways),
-    ]
-    return SheetTable(_("Guide"), pd.DataFrame(rows, columns=[_("Item"), _("Meaning")]))
+def _guide() -> Iterator[tuple[str, str]]:
+    yield from ((_(item), _(meaning)) for item, meaning in _GUIDE.items())
+    for title, columns in _SHEETS.values():
+        for column, header in zip(columns, headers(columns).values(), strict=True):
+            choices = name_list(map(_, _CHOICES.get(column.key, {}).values()))
+            allowed = [_("Allowed: {allowed}.").format(allowed=choices)] if choices else []
+            if column.help:
+                yield f"{_(title)}: {header}", prose([_(column.help), *allowed])

@@ -1,8 +1,8 @@
 """A table read through declared columns, with refusals that name the cell."""
 
 import re
-from collections.abc import Callable, Sequence
-from contextlib import suppress
+from collections.abc import Callable, Collection, Sequence
+from dataclasses import replace
 from datetime import date
 
 import numpy as np
@@ -14,8 +14,16 @@ from geoopt_gui.i18n import N_, _, name_list
 from geoopt_gui.problems import Problem, ProblemError
 from geoopt_gui.tables.cells import parse_number
 from geoopt_gui.tables.columns import Column
-from geoopt_gui.tables.matching import match_columns, plain, split_unit
+from geoopt_gui.tables.dates import DATE, date_in, dates_in  # noqa: F401
+from geoopt_gui.tables.matching import (
+    match_columns,
+    plain,
+    split_unit,
+    stated_unit,
+    states_other_unit,
+)
 from geoopt_gui.tables.sheet import Table, cell_text
+from geoopt_gui.tables.units import converts
 
 # fmt: off
 NAME = Column("name", "ID", N_("Name"), "",
@@ -28,31 +36,41 @@ EAST = Column("east", "Y", N_("East"), "m",
               ("E", "easting", "东", "东坐标", "横坐标", "Y坐标", "坐标Y", "东向坐标"))
 # fmt: on
 
-DATE = re.compile(
-    r"((?:19|20)\d\d)(?:[-/.年]\s*(\d\d?)[-/.月]\s*(\d\d?)日?|(\d\d)(\d\d))(?:[ T]\d\d:\d\d\S*)?"
+_BRACKETED_WORD = re.compile(r"[(\[（]\s*([A-Za-z]{2,})\.?\s*[)\]）]$")
+_REMARK = re.compile(
+    r"(?i)mean|av[eg]\w*|approx|true|grid|local|design|mined|max|min|est|total|net|gross|"
+    r"optional|measured|planned|actual|utm|gk|cgcs|wgs|north\w*|east\w*|cum\w*"
 )
+_ROW_NUMBER = re.compile(r"no|id|point(?:no|id)?|序号|点号|[角拐]点\w*")
+_ZONED_EASTINGS = (1.3e7, 4.6e7)
 
 
-def date_in(text: str) -> date | None:
-    """Only year-first dates, since 3/4/2025 could be either of two days."""
-    if found := DATE.search(text):
-        with suppress(ValueError):
-            return date(*(int(part) for part in found.groups() if part))
-    return None
+def name_column(*own_aliases: str) -> Column:
+    """For one kind of thing, whose own words for its name come before a corner's number."""
+    general = ("名称", "编号", "label", "点名", "点号", "测点", "序号", "No", "point", "station")
+    return replace(NAME, aliases=(*own_aliases, *general))
+
+
+def numbers_rows(header: str) -> bool:
+    """Whether a header is that of a running number, or of a corner's."""
+    return bool(_ROW_NUMBER.fullmatch(plain(header)))
 
 
 class Matched:
-    """Places count the table's rows from 0."""
+    """A table whose headers are paired with declared columns. Places count its rows from 0."""
 
     def __init__(
         self,
         table: Table,
         columns: Sequence[Column],
         suits: Callable[[str, Column], bool] = lambda header, column: True,
+        text_keys: Collection[str] = ("name",),
     ) -> None:
-        self.table = table
+        self.table, self._text_keys = table, text_keys
+        self._used: list[str] = []
+        self._x_axis = ""
         self.columns = {column.key: column for column in columns}
-        self.matches = match_columns(table.frame.columns, columns, suits)
+        self.matches = match_columns(table.frame.columns, columns, suits, _is_likely)
         for problem in table.problems:
             if problem.severity == "error" and problem.column in self._sheet_columns():
                 raise ProblemError(
@@ -73,10 +91,29 @@ class Matched:
             raise ProblemError("missing-column", text, self.table.sheet.name)
 
     def numbers(self, key: str) -> Floats:
-        """In the column's unit, with NaN for an empty cell or an absent column."""
+        """In the column's unit, with NaN for an empty cell or an absent column.
+
+        A cell or a unit that is given but cannot be read is refused.
+        """
         if key not in self:
             return np.full(len(self), np.nan)
-        return self.numbers_under(self.matches[key].header) * self.matches[key].factor
+        return self.numbers_as(self.header(key), self.columns[key])
+
+    def numbers_as(self, header: str, column: Column) -> Floats:
+        unit = stated_unit(header, column) or _unknown_unit(header, column)
+        if unit and not converts(unit, column.unit):
+            message = _("{column} is in {unit}, which cannot be converted to {wanted}.")
+            text = message.format(column=header, unit=unit, wanted=column.unit)
+            place = self.table.sheet_column(header)
+            raise ProblemError("foreign-unit", text, self.table.sheet.name, column=place)
+        values = self.table.numbers(header, column.unit, unit)
+        for place in np.flatnonzero(self.table.unread(header, values))[:1]:
+            message = _("“{text}” in {column} cannot be read as a number in {unit}.")
+            message = message if column.unit else _("“{text}” in {column} is not a number.")
+            typed = self.table.typed(header)[place]
+            text = message.format(text=typed, column=header, unit=column.unit)
+            raise self.refusal_under("not-a-number", text, place, header)
+        return values
 
     def numbers_under(self, header: str) -> Floats:
         cells = self.table.frame[header]
@@ -87,61 +124,110 @@ class Matched:
             if (value := parse_number(cells.iloc[place])) is None:
                 message = _("“{text}” in {column} is not a number.")
                 text = message.format(text=cells.iloc[place], column=header)
-                raise self._refusal("not-a-number", text, place, header)
+                raise self.refusal_under("not-a-number", text, place, header)
             values[place] = value
         return values
 
     def texts(self, key: str) -> list[str]:
-        if key not in self:
-            return [""] * len(self)
-        cells = self.table.frame[self.matches[key].header]
-        return ["" if pd.isna(cell) else cell_text(cell) for cell in cells]
+        return self.texts_under(self.header(key)) if key in self else [""] * len(self)
+
+    def texts_under(self, header: str) -> list[str]:
+        """As typed, so that the seam 3-5 is not the middle of a range. A dash is empty."""
+        cells = self.table.frame[header]
+        if cells.dtype != float:
+            return ["" if pd.isna(cell) else cell_text(cell) for cell in cells]
+        is_given = cells.notna().to_numpy() | self.table.unread(header)
+        typed = zip(self.table.typed(header), is_given, strict=True)
+        return [text.strip() if given else "" for text, given in typed]
 
     def names(self) -> tuple[str, ...]:
         return tuple(name or str(place + 1) for place, name in enumerate(self.texts("name")))
 
     def dates(self, key: str) -> list[date | None]:
         texts = self.texts(key)
-        days = list(map(date_in, texts))
+        days = dates_in(texts)
         for place, (text, day) in enumerate(zip(texts, days, strict=True)):
             if text and not day:
-                message = _("“{text}” is not a date. Write it as 2025-03-31.").format(text=text)
-                raise self.refusal("bad-date", message, place, key)
+                message = _("“{text}” is not a date, or could be two. Write it as 2025-03-31.")
+                raise self.refusal("bad-date", message.format(text=text), place, key)
         return days
 
     def positions(self) -> Floats:
         self.require("north", "east")
-        positions = np.column_stack([self.numbers("east"), self.numbers("north")])
-        for place, axis in np.argwhere(~(abs(positions) <= FARTHEST))[:1]:
-            key = ("east", "north")[axis]
-            message = _("{column} needs a coordinate in metres here.")
-            raise self.refusal("no-coordinate", message.format(column=self.header(key)), place, key)
+        return self.positions_under(self.header("north"), self.header("east"))
+
+    def positions_under(self, north: str, east: str, optional: bool = False) -> Floats:
+        """Rows of east and north. Where they are `optional`, a row may leave both empty."""
+        positions = np.column_stack([self.numbers_as(east, EAST), self.numbers_as(north, NORTH)])
+        is_empty = np.logical_and(np.isnan(positions[:, 0]), np.isnan(positions[:, 1]) & optional)
+        for place, axis in np.argwhere(~(abs(positions) <= FARTHEST) & ~is_empty[:, None])[:1]:
+            header = (east, north)[axis]
+            message = _("{column} needs a coordinate in metres here.").format(column=header)
+            raise self.refusal_under("no-coordinate", message, place, header)
+        self._used += [north, east]
+        if re.fullmatch(r"[^北xn]*x[^北n]*", plain(split_unit(north)[0])) and not is_empty.all():
+            y, x = positions[~is_empty].T
+            # No northing has eight digits: that is an easting after the number of its zone.
+            is_east = ((x > _ZONED_EASTINGS[0]) & (x < _ZONED_EASTINGS[1]) & (y < 1e7)).all()
+            self._x_axis = "east" if is_east else "north"
+            return positions[:, ::-1] if is_east else positions
         return positions
 
     def header(self, key: str) -> str:
         return self.matches[key].header if key in self else ""
 
     def refusal(self, code: str, message: str, place: int, key: str = "") -> ProblemError:
-        return self._refusal(code, message, place, self.header(key))
+        return self.refusal_under(code, message, place, self.header(key))
+
+    def refusal_under(self, code: str, message: str, place: int, header: str) -> ProblemError:
+        row = int(self.table.frame.index[place])
+        column = self.table.sheet_column(header) if header else None
+        return ProblemError(code, message, self.table.sheet.name, row, column)
+
+    def unused(self, also_used: Collection[str] = ()) -> list[str]:
+        """The headers of the columns that hold something and are paired with nothing."""
+        used = {*(it.header for it in self.matches.values()), *self._used, *also_used}
+        return [it for it in self.table.frame if it not in used and any(self.texts_under(it))]
+
+    def unused_problems(self, also_used: Collection[str] = ()) -> list[Problem]:
+        unused = name_list(self.unused(also_used)[:30])
+        message = _("These columns are not used: {headers}.").format(headers=unused)
+        return [Problem("unused-columns", message, "notice")] if unused else []
 
     def problems(self, also_used: Sequence[str] = ()) -> list[Problem]:
         """What reading noticed in the columns that are used, and how the headers were taken."""
-        used = {None, *self._sheet_columns(), *map(self.table.sheet_column, also_used)}
+        others = map(self.table.sheet_column, (*also_used, *self._used))
+        used = {None, *self._sheet_columns(), *others}
         problems = [
             problem
             for problem in self.table.problems
             if problem.code not in ("empty-cells", "other-sheets", "left-out-title")
             and (problem.column in used or problem.code == "outside-table")
         ]
-        if plain(split_unit(self.header("north"))[0]).strip("坐标0123456789") == "x":
+        if self._x_axis == "north":
             message = _("X is read as north and Y as east, as in Chinese survey files.")
             problems.append(Problem("x-is-north", message, "notice"))
+        elif self._x_axis == "east":
+            message = _("X is read as east and Y as north, since X starts with a zone's number.")
+            problems.append(Problem("x-is-east", message))
         return problems
 
     def _sheet_columns(self) -> set[int]:
-        return {self.table.sheet_column(match.header) for match in self.matches.values()}
+        """Of the numbers: what reading remarks on names and dates is beside the point."""
+        return {
+            self.table.sheet_column(match.header)
+            for key, match in self.matches.items()
+            if key not in self._text_keys
+        }
 
-    def _refusal(self, code: str, message: str, place: int, header: str) -> ProblemError:
-        row = int(self.table.frame.index[place])
-        column = self.table.sheet_column(header) if header else None
-        return ProblemError(code, message, self.table.sheet.name, row, column)
+
+def _is_likely(header: str, column: Column) -> bool:
+    """The number of a row or a corner is the name only if nothing else is."""
+    return column.key != "name" or not numbers_rows(header)
+
+
+def _unknown_unit(header: str, column: Column) -> str:
+    """A word in brackets where the unit belongs, unless it is a usual remark."""
+    found = _BRACKETED_WORD.search(header)
+    is_foreign = found and column.unit and states_other_unit(header, column)
+    return found[1] if found and is_foreign and not _REMARK.fullmatch(found[1]) else ""

@@ -1,61 +1,127 @@
 """One workbook can hold a whole plan, on sheets that are named for its parts."""
 
+import re
+import unicodedata
+from collections.abc import Callable
 from dataclasses import replace
 from pathlib import Path
+from typing import Any
 
 from geoopt_gui.ground.imports.buildings import read_buildings
+from geoopt_gui.ground.imports.face_positions import with_positions
+from geoopt_gui.ground.imports.lines import read_lines, read_towers
+from geoopt_gui.ground.imports.merging import OBJECTS, added
 from geoopt_gui.ground.imports.panels import read_panels
 from geoopt_gui.ground.imports.survey import read_survey
 from geoopt_gui.ground.site import Site
-from geoopt_gui.problems import Problem, ProblemError
+from geoopt_gui.i18n import _, name_list
+from geoopt_gui.problems import Problem, ProblemError, Severity
 from geoopt_gui.progress import Job
+from geoopt_gui.tables.matching import simplified
 from geoopt_gui.tables.reading import open_table
 from geoopt_gui.tables.sheet import Table
 
+_READERS: dict[str, Callable[[Table], tuple[Any, list[Problem]]]] = {
+    "buildings": read_buildings,
+    "lines": read_lines,
+    "towers": read_towers,
+    "survey": read_survey,
+}
+# The first that fits decides: "工作面推进" is no table of panels, and "观测线" none of lines.
 _SHEET_WORDS = {
-    "panels": ("panel", "工作面"),
-    "buildings": ("building", "建筑", "建(构)筑"),
-    "survey": ("survey", "观测", "实测"),
+    "guide": r"guide|说明|notes?$|cover|封面",
+    "advance": r"advance|face position|推进|进尺",
+    "survey": r"survey|观测|实测",
+    "towers": r"tower|pylon|power|chimney|塔|高压|输电|烟囱",
+    "buildings": r"building|house|建筑|建\(构\)筑|房屋",
+    "lines": r"\blines?\b|road|rail|pipe|river|线路|线状|铁路|[公道]路|管[线道]|河",
+    "panels": r"panel|\bfaces?\b|longwall|工作面|采空区",
 }
 
 
 def open_part(path: str | Path, part: str) -> Job[Table]:
-    """The sheet that is named for `part`, or else the file's main table."""
+    """The first sheet that is named for `part`, or else the file's main table."""
     table = yield from open_table(path)
-    name = _sheet_for(part, table)
-    return table if name in (None, table.sheet.name) else (yield from open_table(path, name))
+    names = _sheets_for(part, table)
+    if not names and part == "panels" and _part_on(table.sheet.name):
+        # The largest sheet holds something else, so the panels are on one with a plain name.
+        names = _sheets_for("", table)
+    if not names or names[0] == table.sheet.name:
+        return table
+    return (yield from open_table(path, names[0]))
 
 
 def read_part(site: Site, path: str | Path, part: str) -> Job[tuple[Site, list[Problem]]]:
-    """The site with its buildings or its survey replaced."""
+    """The site with its buildings, lines, towers, survey or faces' advance replaced."""
     table = yield from open_part(path, part)
-    if part == "buildings":
-        buildings, problems = read_buildings(table)
-        return replace(site, buildings=buildings), problems
-    survey, problems = read_survey(table)
-    return replace(site, survey=survey), problems
+    site, problems = _with_part(site, table, part)
+    return site, [*problems, *_unread(_sheets_for(part, table)[1:])]
 
 
 def read_plan(
-    path: str | Path, need_parameters: bool, parts: tuple[str, ...] = ("buildings", "survey")
+    path: str | Path, need_parameters: bool, parts: tuple[str, ...] = (*OBJECTS, "survey")
 ) -> Job[tuple[Site, dict[str, list[Problem]]]]:
-    """The panels, and those of `parts` that have a sheet with something on it.
+    """The panels with their advance, and those of `parts` that have a sheet with something on it.
 
     Problems are by part. One that keeps a part out stands with those of the panels.
     """
     table = yield from open_part(path, "panels")
     panels, problems = read_panels(table, need_parameters)
     site, by_part = Site(panels), {"panels": problems}
-    for part in parts:
-        if _sheet_for(part, table) not in (None, table.sheet.name):
+    for part in ("panels", "advance", *parts):
+        names = [name for name in _sheets_for(part, table) if name != table.sheet.name]
+        for name in names[: 1 if part == "survey" else None]:
             try:
-                site, by_part[part] = yield from read_part(site, path, part)
+                if part == "survey":
+                    site, remarks = yield from read_part(site, path, part)
+                else:
+                    sheet = yield from open_table(path, name)
+                    site, remarks = _with_more(site, sheet, part, need_parameters)
+                by_part.setdefault(part, []).extend(remarks)
             except ProblemError as error:
+                is_other_table = error.problem.code in ("empty", "missing-column")
+                if part in ("panels", "advance") and not is_other_table:
+                    raise
+                if need_parameters and part in OBJECTS and not is_other_table:
+                    raise
                 if error.problem.code != "empty":
-                    problems.append(replace(error.problem, severity="warning"))
+                    message = _("The sheet “{sheet}” is left out. {cause}")
+                    text = message.format(sheet=name, cause=error.problem.message)
+                    problems.append(replace(error.problem, message=text, severity="warning"))
+    problems += _unread([it for it in _sheets_for("", table) if it != table.sheet.name], "notice")
     return site, by_part
 
 
-def _sheet_for(part: str, table: Table) -> str | None:
-    names = table.sheet.sheet_names
-    return next((it for it in names if any(w in it.casefold() for w in _SHEET_WORDS[part])), None)
+def _with_part(site: Site, table: Table, part: str) -> tuple[Site, list[Problem]]:
+    if part == "advance":
+        panels, problems = with_positions(site.panels, table)
+        return replace(site, panels=panels), problems
+    found, problems = _READERS[part](table)
+    return replace(site, **{part: found}), problems
+
+
+def _with_more(
+    site: Site, table: Table, part: str, need_parameters: bool
+) -> tuple[Site, list[Problem]]:
+    """Sheets of one part add up, as when each seam or village has its own."""
+    if part == "advance":
+        return _with_part(site, table, part)
+    if part == "panels":
+        panels, problems = read_panels(table, need_parameters)
+        return added(site, Site(panels)), problems
+    more, problems = _with_part(Site(), table, part)
+    return added(site, more), problems
+
+
+def _part_on(sheet_name: str) -> str:
+    name = simplified(unicodedata.normalize("NFKC", sheet_name)).casefold().replace("_", " ")
+    return next((part for part, words in _SHEET_WORDS.items() if re.search(words, name)), "")
+
+
+def _sheets_for(part: str, table: Table) -> list[str]:
+    return [name for name in table.sheet.sheet_names if _part_on(name) == part]
+
+
+def _unread(sheet_names: list[str], severity: Severity = "warning") -> list[Problem]:
+    message = _("These sheets are not read: {names}.").format(names=name_list(sheet_names))
+    return [Problem("other-sheets", message, severity)] if sheet_names else []

@@ -1,34 +1,36 @@
 """The panels, one at a time, as forms."""
 
+from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
 from typing import Any
 
 from PySide6.QtCore import Signal
-from PySide6.QtWidgets import QBoxLayout, QLineEdit, QMenu, QPushButton
+from PySide6.QtWidgets import QBoxLayout, QLabel, QLineEdit, QMenu, QPushButton
 
-from geoopt_gui.ground.imports.matched import date_in
-from geoopt_gui.ground.panel import Panel, Rectangle
+from geoopt_gui.ground.imports import typed_lines
+from geoopt_gui.ground.imports.panel_columns import SEAM_NAME, SLICE_NAME
+from geoopt_gui.ground.imports.panel_edits import with_parameters_of, with_typed
+from geoopt_gui.ground.panel import PARTS, Panel, Rectangle
 from geoopt_gui.i18n import N_, _
 from geoopt_gui.problems import ProblemError
+from geoopt_gui.settings import Settings
+from geoopt_gui.tables.dates import date_in
 from geoopt_gui.ui.forms import SettingsForm, add_field, form_grid, show_error
-from geoopt_gui.ui.pages.ground.corner_box import CornerBox
+from geoopt_gui.ui.pages.ground.lines_box import LinesBox
 from geoopt_gui.ui.pages.ground.plan import Plan
 from geoopt_gui.ui.widgets.controls import Choice, button
 from geoopt_gui.ui.widgets.layout import STRETCH, Card, Fold, column, holder, row, scrolling
-from geoopt_gui.ui.widgets.text import label
+from geoopt_gui.ui.widgets.text import label, restyle
 
-_PARTS = ("parameters", "ranges", "seam", "shape", "offsets", "mining")
 _SOURCES = {
-    "typed": "",
-    "assumed": N_("Some values are stand-ins. Type this panel's own."),
     "predicted": N_("From the model's prediction."),
     "fitted": N_("From the back-analysis."),
 }
 
 
 class PanelEditor(Card):
-    """`forms` are by the field of `Panel` that they edit."""
+    """One panel's values as forms, which are by the field of `Panel` that they edit."""
 
     selected = Signal()
 
@@ -43,19 +45,28 @@ class PanelEditor(Card):
         )
         self.choice.setAccessibleName(_("Panel"))
         self.choice.chosen.connect(self.selected)
-        self.forms = {part: SettingsForm() for part in _PARTS}
+        self.forms = {part: SettingsForm() for part in PARTS}
+        self._retyped: set[str] = set()
         for part, form in self.forms.items():
+            form.set_settings(PARTS[part]())
             form.edited.connect(partial(self._take, part))
-        self.name, self.start, self.corners = QLineEdit(), QLineEdit(), CornerBox()
-        self.name.editingFinished.connect(self._take_name)
+            for key, editor in form.editors.items():
+                if isinstance(editor, QLineEdit):
+                    editor.textEdited.connect(partial(self._note_typing, key))
+                    editor.editingFinished.connect(partial(self._take_retyped, form, key))
+        self.name, self.seam_name, self.slice_name = QLineEdit(), QLineEdit(), QLineEdit()
+        self._names = {key: getattr(self, key) for key in ("name", "seam_name", "slice_name")}
+        for key, editor in self._names.items():
+            editor.editingFinished.connect(partial(self._take_name, key))
+        self.start = QLineEdit()
         self.start.editingFinished.connect(self._take_start)
+        self.corners, self.positions = LinesBox(_("Corners"), 7), LinesBox(_("Face positions"), 5)
         self.corners.edited.connect(self._take_corners)
-        self.remove = button(_("Remove"), self._remove, "link")
-        self.confirm = button(
-            _("These values are right"), lambda: self._change(source="typed"), "link"
-        )
+        self.positions.edited.connect(self._take_positions)
+        self.remove = button(_("Remove"), lambda: plan.remove_panels([self.panel]), "link")
+        self.confirm = button(_("These values are right"), partial(self._set, stand_ins=()), "link")
         self.share = button(_("Use for all panels"), self._share, "link")
-        self.drop_errors = button(_("Leave them out"), lambda: self._change(residuals=None), "link")
+        self.drop_errors = button(_("Leave them out"), partial(self._set, residuals=None), "link")
 
         self.body.addLayout(
             row(label(_("Panel"), "heading", False), (self.choice, 1), self._add_button(), gap=6)
@@ -67,7 +78,7 @@ class PanelEditor(Card):
 
     @property
     def index(self) -> int:
-        return self.choice.key or 0
+        return min(self.choice.key or 0, max(len(self.plan.site.panels) - 1, 0))
 
     @property
     def panel(self) -> Panel:
@@ -95,39 +106,54 @@ class PanelEditor(Card):
         menu.addAction(_("From a DXF drawing…"), lambda: plan.open_drawing())
         menu.addAction(_("The sample plan"), plan.open_sample)
         menu.addSeparator()
+        menu.addAction(_("Buildings…"), lambda: plan.open_part("buildings"))
+        menu.addAction(_("Roads, pipes and rivers…"), lambda: plan.open_part("lines"))
+        menu.addAction(_("Towers…"), lambda: plan.open_part("towers"))
+        menu.addAction(_("Face positions by date…"), lambda: plan.open_part("advance"))
+        menu.addSeparator()
         menu.addAction(_("Save a blank Excel template…"), plan.save_template)
         self.add = button(_("Add"), lambda: None)
         self.add.setMenu(menu)
         return self.add
 
     def _fields(self) -> QBoxLayout:
-        forms, names, dates = self.forms, form_grid(), form_grid()
+        forms, names, seams, dates = self.forms, form_grid(), form_grid(), form_grid()
         add_field(names, _("Name"), self.name)
+        for it in (SEAM_NAME, SLICE_NAME):
+            add_field(seams, _(it.label), self._names[it.key], _(it.help))
         self.start.setPlaceholderText("2025-03-31")
         help = _("Panels are mined in the order of their dates, and otherwise as listed.")
         self._start_error = add_field(dates, _("Start date"), self.start, help)
-        self._source, self._errors, self._corner_error = (
-            label(role="muted"),
-            label(role="muted"),
-            label(role="error"),
+        self._source, self._errors = label(role="muted"), label(role="muted")
+        self._corner_error, self._position_error = label(role="error"), label(role="error")
+        self.stand_ins = label(
+            _("The tinted values are stand-ins. Type this panel's own."), "warning"
         )
-        hint = label(_("Corners in order, one to a line: north, east."), "muted")
-        self._polygon = holder(column(hint, self.corners, self._corner_error, gap=4))
+        hint = _("Corners in order, one to a line: north, east and, if you have it, depth.")
+        self._polygon = holder(
+            column(label(hint, "muted"), self.corners, self._corner_error, gap=4)
+        )
+        hint = _("Where the face stood, one day to a line: date, metres from the set-up room.")
+        course = column(label(hint, "muted"), self.positions, self._position_error, gap=4)
         self._by_side = Fold(_("Offsets by side"), forms["offsets"])
         uncertainty = column(self._errors, row(self.drop_errors, STRETCH), forms["ranges"], gap=2)
+        timing = column(dates, forms["mining"], course, gap=0)
         layout = column(
-            self._source,
+            self.stand_ins,
             row(self.confirm, STRETCH),
+            self._source,
             forms["parameters"],
             row(Fold(_("Uncertainty"), holder(uncertainty))),
             row(self.share, STRETCH),
             label(_("Seam"), "heading"),
             forms["seam"],
+            seams,
+            Fold(_("Mining method"), forms["extraction"]),
             label(_("Position"), "heading"),
             names,
             forms["shape"],
             self._polygon,
-            Fold(_("Advance, time and pillars"), holder(column(dates, forms["mining"], gap=0))),
+            Fold(_("Advance, time and pillars"), holder(timing)),
             self._by_side,
             STRETCH,
             gap=2,
@@ -140,37 +166,56 @@ class PanelEditor(Card):
         for part, form in self.forms.items():
             if part != "shape" or is_rectangle:
                 form.set_settings(getattr(panel, part))
+            for key, editor in form.editors.items():
+                restyle(editor, "standIn", key in panel.stand_ins)
         self.forms["shape"].setVisible(is_rectangle)
         self._by_side.setVisible(is_rectangle)
         self._polygon.setVisible(not is_rectangle)
-        if isinstance(panel.shape, tuple):
-            self.corners.show_corners(panel.shape)
-        self.name.setText(panel.name)
+        self.corners.show_lines(typed_lines.corner_lines(panel))
+        self.positions.show_lines(typed_lines.position_lines(panel))
+        for key, editor in self._names.items():
+            editor.setText(panel.value(key))
         self.start.setText(panel.start.isoformat() if panel.start else "")
         show_error(self.start, self._start_error, "")
         show_error(self.corners, self._corner_error, "")
-        self._source.setText(_(_SOURCES[panel.source]))
-        self._source.setVisible(panel.source != "typed")
-        self.confirm.setVisible(panel.source == "assumed")
+        show_error(self.positions, self._position_error, "")
+        self._source.setText(_(_SOURCES[panel.source]) if panel.source in _SOURCES else "")
+        self._source.setVisible(panel.source in _SOURCES)
+        self.stand_ins.setVisible(bool(panel.stand_ins))
+        self.confirm.setVisible(bool(panel.stand_ins))
         self._errors.setVisible(panel.residuals is not None)
         self.drop_errors.setVisible(panel.residuals is not None)
         if panel.residuals is not None:
             text = _("The model's errors on unseen cases are sampled. Cases: {count}.")
             self._errors.setText(text.format(count=len(panel.residuals)))
 
-    def _change(self, **fields: Any) -> None:
+    def _edit(self, change: Callable[[Panel], Panel]) -> None:
         """A box that loses the focus late must not write into another panel."""
-        panels = self.plan.site.panels
-        if self._shown in panels:
-            self.plan.change_panel(panels.index(self._shown), **fields)
+        if self._shown and self._shown in self.plan.site.panels:
+            self.plan.put_panels([change(self._shown)])
 
-    def _take(self, part: str, settings: object) -> None:
-        is_retyped = part == "parameters" and self._shown and self._shown.source != "assumed"
-        self._change(**{part: settings}, **({"source": "typed"} if is_retyped else {}))
+    def _set(self, **fields: Any) -> None:
+        self._edit(partial(replace, **fields))
 
-    def _take_name(self) -> None:
-        if self._shown and self.name.text().strip() not in ("", self._shown.name):
-            self._change(name=self.name.text().strip())
+    def _take(self, part: str, settings: Settings) -> None:
+        if self._shown:
+            before = dict(getattr(self._shown, part))
+            values = {key: value for key, value in settings if value != before[key]}
+            self._edit(partial(with_typed, values=values))
+
+    def _note_typing(self, key: str, _text: str) -> None:
+        self._retyped.add(key)
+
+    def _take_retyped(self, form: SettingsForm, key: str) -> None:
+        """Typing the very value of a stand-in gives it too."""
+        is_typed, self._retyped = key in self._retyped and key not in form.errors, set()
+        if is_typed and self._shown and key in self._shown.stand_ins:
+            self._edit(partial(with_typed, values={key: getattr(form.settings, key)}))
+
+    def _take_name(self, key: str) -> None:
+        text = self._names[key].text().strip()
+        if self._shown and text != self._shown.value(key) and (text or key != "name"):
+            self._set(**{key: text})
 
     def _take_start(self) -> None:
         text = self.start.text().strip()
@@ -178,28 +223,21 @@ class PanelEditor(Card):
         wrong = _("Write the date as 2025-03-31.") if text and not day else ""
         show_error(self.start, self._start_error, wrong)
         if not wrong and self._shown and day != self._shown.start:
-            self._change(start=day)
+            self._set(start=day)
 
     def _take_corners(self) -> None:
+        self._take_lines(self.corners, self._corner_error, typed_lines.with_corner_lines)
+
+    def _take_positions(self) -> None:
+        self._take_lines(self.positions, self._position_error, typed_lines.with_position_lines)
+
+    def _take_lines(
+        self, box: LinesBox, error: QLabel, read: Callable[[Panel, str], Panel]
+    ) -> None:
         try:
-            self._change(shape=self.corners.corners())
-        except ProblemError as error:
-            show_error(self.corners, self._corner_error, error.problem.message)
+            self._edit(lambda panel: read(panel, box.toPlainText()))
+        except ProblemError as refusal:
+            show_error(box, error, refusal.problem.message)
 
     def _share(self) -> None:
-        own = self.panel
-        shared = {name: getattr(own, name) for name in ("parameters", "ranges", "residuals")}
-        self.plan.change(
-            panels=tuple(
-                replace(
-                    it,
-                    **shared,
-                    source="assumed" if it.source == "assumed" else own.source,
-                    synthetic=it.synthetic or own.synthetic,
-                )
-                for it in self.plan.site.panels
-            )
-        )
-
-    def _remove(self) -> None:
-        self.plan.change(panels=tuple(it for it in self.plan.site.panels if it is not self.panel))
+        self.plan.put_panels([with_parameters_of(it, self.panel) for it in self.plan.site.panels])

@@ -16,6 +16,7 @@ from geoopt_gui.ui.pages.ground.assessor import Assessor
 from geoopt_gui.ui.pages.ground.buildings_tab import BuildingsTab
 from geoopt_gui.ui.pages.ground.editor import PanelEditor
 from geoopt_gui.ui.pages.ground.exports import export_button
+from geoopt_gui.ui.pages.ground.faces_tab import FacesTab
 from geoopt_gui.ui.pages.ground.figures_tabs import ExtremesTab, SectionsTab
 from geoopt_gui.ui.pages.ground.limits_tab import LimitsTab
 from geoopt_gui.ui.pages.ground.lines_tabs import LinesTab, TowersTab
@@ -47,7 +48,7 @@ class GroundPage(Page):
         self.lines, self.towers, self.time = LinesTab(self.plan), TowersTab(self.plan), TimeTab()
         self.sections, self.extremes = SectionsTab(), ExtremesTab()
         self.scenarios, self.limits = ScenariosTab(session), LimitsTab(session)
-        self.survey = SurveyTab(self.plan)
+        self.faces, self.survey = FacesTab(self.plan), SurveyTab(self.plan)
         self.messages = Messages(self.refresh, lambda: self.show_tab(self.messages.list))
         self._results = (
             *(self.map, self.buildings, self.lines, self.towers),
@@ -61,6 +62,7 @@ class GroundPage(Page):
         # The tabs go in last, since each change of parent styles every widget anew.
         self.tabs.addTab(holder(row(self.editor, (holder(column(self.map)), 1))), _("Map"))
         for tab, title in (
+            (self.faces, _("Faces")),
             (self.buildings, _("Buildings")),
             (self.lines, _("Lines")),
             (self.towers, _("Towers")),
@@ -76,6 +78,8 @@ class GroundPage(Page):
         self._show_results(False)
 
         self.editor.selected.connect(self.refresh)
+        self.faces.selected.connect(self.editor.choice.choose)
+        self.plan.needs_values.connect(self._show_faces)
         self.view_bar.changed.connect(self._ask)
         self.map.map.clicked.connect(self._follow_click)
         self.time.point_chosen.connect(self._follow)
@@ -112,7 +116,14 @@ class GroundPage(Page):
         if not site.panels:
             self._clear()
             return
-        for part in (self.editor, self.view_bar, self.scenarios, self.limits, self.survey):
+        for part in (
+            self.editor,
+            self.faces,
+            self.view_bar,
+            self.scenarios,
+            self.limits,
+            self.survey,
+        ):
             part.refresh()
         self._ask()
         self._show_problems()
@@ -135,9 +146,12 @@ class GroundPage(Page):
             (_("Open the sample plan"), plan.open_sample),
             (_("Type a panel"), plan.add_panel),
             (_("Open a table…"), plan.open_panels),
-            (_("Pick from a DXF…"), plan.open_drawing),
+            (_("Open a drawing…"), plan.open_drawing),
             (_("Blank template…"), plan.save_template),
         )
+
+    def _show_faces(self) -> None:
+        self.show_tab(self.faces)
 
     def _ask(self) -> None:
         if self.isVisible() and self.plan.site.panels:

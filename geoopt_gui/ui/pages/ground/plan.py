@@ -1,37 +1,65 @@
 """Changes to the mine plan, and the files that they come from."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Collection, Iterable
 from dataclasses import replace
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from PySide6.QtCore import QObject, Signal
 from PySide6.QtWidgets import QWidget
 from shiboken6 import isValid
 
 from geoopt_gui.export.ground.plan import write_plan_template
-from geoopt_gui.ground.imports.plan import read_part, read_plan
-from geoopt_gui.ground.layout import beside, unused_name
-from geoopt_gui.ground.panel import Panel, Position
-from geoopt_gui.ground.site import Buildings, Site
-from geoopt_gui.i18n import _, sample_file
-from geoopt_gui.problems import Problem
+from geoopt_gui.ground.imports import merging
+from geoopt_gui.ground.imports.face_positions import with_positions
+from geoopt_gui.ground.imports.panel_edits import holds_outlines, with_table
+from geoopt_gui.ground.imports.plan import open_part, read_part, read_plan
+from geoopt_gui.ground.layout import beside
+from geoopt_gui.ground.panel import Panel
+from geoopt_gui.ground.site import Site
+from geoopt_gui.i18n import N_, _, name_list, sample_file
+from geoopt_gui.problems import Problem, ProblemError
 from geoopt_gui.progress import Job, Progress
+from geoopt_gui.tables.sheet import Table
 from geoopt_gui.ui import dialogs
-from geoopt_gui.ui.pages.ground.outline_picker import OutlinePicker
 from geoopt_gui.ui.session import Session
+
+if TYPE_CHECKING:
+    from geoopt_gui.ground.imports.drawing.layers import Drawing
+    from geoopt_gui.ui.pages.ground.drawing_picker import DrawingPicker
+
+Remarks = dict[str, list[Problem]]
+
+_TITLES = {
+    "buildings": N_("Open a table of buildings"),
+    "lines": N_("Open a table of roads, pipes or rivers"),
+    "towers": N_("Open a table of towers"),
+    "advance": N_("Open a table of face positions"),
+    "survey": N_("Open a survey"),
+}
+_PART_NAMES = {
+    "panels": N_("panels"),
+    "buildings": N_("buildings"),
+    "lines": N_("lines"),
+    "towers": N_("towers"),
+}
 
 
 class Plan(QObject):
-    """`remarks` are what reading the latest file noticed, by part of the site."""
+    """The open project's site, for the widgets that change it.
+
+    `remarks` are what reading the latest file noticed, by part of the site. `needs_values` is
+    emitted when panels have arrived whose depth is still a stand-in.
+    """
 
     asked_for_worker = Signal()
+    needs_values = Signal()
 
     def __init__(self, session: Session, parent: QWidget) -> None:
         super().__init__(parent)
         self.session, self._window = session, parent
-        self.remarks: dict[str, list[Problem]] = {}
-        self.picker: OutlinePicker | None = None
+        self.remarks: Remarks = {}
+        self.picker: DrawingPicker | None = None
         session.replaced.connect(self._start_afresh)
 
     @property
@@ -42,40 +70,48 @@ class Plan(QObject):
         self.remarks.pop("panels", None)
         self.session.update(site=replace(self.site, **fields))
 
-    def change_panel(self, index: int, **fields: Any) -> None:
-        panels = list(self.site.panels)
-        panels[index] = replace(panels[index], **fields)
-        self.change(panels=tuple(panels))
+    def put_panels(self, panels: Iterable[Panel], remarks: Iterable[Problem] = ()) -> None:
+        """Each in place of the one with its id."""
+        by_id = {panel.id: panel for panel in panels}
+        self.remarks["panels"] = list(remarks)
+        changed = tuple(by_id.get(it.id, it) for it in self.site.panels)
+        self.session.update(site=replace(self.site, panels=changed))
 
     def add_panel(self, like: Panel | None = None, polygon: bool = False) -> None:
         self.change(panels=(*self.site.panels, beside(self.site.panels, like, polygon)))
 
+    def remove_panels(self, panels: Collection[Panel]) -> None:
+        self.change(panels=tuple(it for it in self.site.panels if it not in panels))
+
     def open_sample(self) -> None:
-        self._read(read_plan(sample_file("mine_plan.xlsx"), False), self._take_plan)
+        self._open_plan(sample_file("mine_plan.xlsx"))
 
     def open_panels(self, path: Path | None = None) -> None:
+        """A table without coordinates gives its values to the panels that it names."""
+
+        def take(table: Table) -> None:
+            if self.site.panels and not holds_outlines(table):
+                self.put_panels(*with_table(self.site.panels, table))
+            elif path:
+                self._open_plan(path)
+
         if path := path or self.session.choose_file(_("Open a table of panels")):
-            self._read(read_plan(path, False), self._take_plan)
+            self._read(open_part(path, "panels"), take)
 
     def open_part(self, part: str, path: Path | None = None) -> None:
-        title = _("Open a table of buildings") if part == "buildings" else _("Open a survey")
-
-        def take(read: tuple[Site, list[Problem]]) -> None:
-            self.remarks[part] = read[1]
-            self.change(**{part: getattr(read[0], part)})
-
-        if path := path or self.session.choose_file(title):
-            self._read(read_part(self.site, path, part), take)
+        """`part` is buildings, lines, towers, advance or survey."""
+        if not (path := path or self.session.choose_file(_(_TITLES[part]))):
+            return
+        if part == "advance":
+            self._read(open_part(path, part), self._take_positions)
+        else:
+            job = read_part(Site(), path, part)
+            self._read(job, lambda read: self.take(read[0], {part: read[1]}))
 
     def open_drawing(self, path: Path | None = None) -> None:
-        def pick(read: tuple[list[Any], list[Problem]]) -> None:
-            self.picker = OutlinePicker(*read, self._window)
-            self.picker.picked.connect(self._take_outlines)
-            self.picker.open()
-
         name_filter = f"{_('DXF drawings')} (*.dxf)"
         if path := path or self.session.choose_file(_("Open a drawing"), name_filter):
-            self._read(_read_drawing(path), pick)
+            self._read(_read_drawing(path), lambda drawing: self._pick_from(path, drawing))
 
     def save_template(self) -> None:
         name = _("Mine plan") + ".xlsx"
@@ -83,56 +119,55 @@ class Plan(QObject):
             _("Save a blank plan"), dialogs.workbook_filter(), name, write_plan_template
         )
 
-    def _read(self, job: Job[Any], take: Callable[[Any], None]) -> None:
-        self.asked_for_worker.emit()
-        self.session.run(job, lambda read: take(read) if isValid(self) else None)
-
-    def _take_plan(self, read: tuple[Site, dict[str, list[Problem]]]) -> None:
-        site, problems = read
-        if (kept := self._kept()) is not None:
-            self.remarks = problems
-            self.session.update(
-                site=replace(
-                    kept,
-                    panels=(*kept.panels, *site.panels),
-                    buildings=site.buildings if site.buildings.names else kept.buildings,
-                    survey=site.survey or kept.survey,
-                )
+    def take(self, new: Site, remarks: Remarks) -> None:
+        """Join what was read to the site, asking first if the site has any of its parts."""
+        answer: str | None = "replace"
+        if clashes := merging.clashes(self.site, new):
+            question = _("The plan already has {parts}. Replace them, or add the new ones?")
+            answer = dialogs.ask(
+                question.format(parts=name_list(_(_PART_NAMES[part]) for part in clashes)),
+                {"replace": _("Replace them"), "add": _("Add")},
             )
+        if answer:
+            site = (merging.replaced if answer == "replace" else merging.added)(self.site, new)
+            self.remarks = remarks if new.panels else self.remarks | remarks
+            self.session.update(site=site)
+            if new.panels and any("depth" in panel.stand_ins for panel in site.panels):
+                self.needs_values.emit()
 
-    def _take_outlines(self, outlines: Sequence[tuple[Position, ...]]) -> None:
-        if (kept := self._kept()) is not None:
-            panels = list(kept.panels)
-            for corners in outlines:
-                like = panels[-1] if panels else Panel("")
-                name = unused_name(panels)
-                panels.append(Panel(name, corners, like.seam, like.parameters, source="assumed"))
-            self.remarks.clear()
-            self.session.update(site=replace(kept, panels=tuple(panels)))
+    def _open_plan(self, path: Path) -> None:
+        self._read(read_plan(path, False), lambda read: self.take(*read))
 
-    def _kept(self) -> Site | None:
-        """What stays beside new panels, or None on Cancel. A sample's other parts go with it."""
-        site = self.site
-        if not site.panels:
-            return site
-        question = _("The plan already has panels. Replace them, or add the new ones?")
-        answer = dialogs.ask(question, {"replace": _("Replace them"), "add": _("Add")})
-        if answer != "replace":
-            return site if answer else None
-        return replace(
-            site,
-            panels=(),
-            section=None,
-            buildings=Buildings() if site.buildings.synthetic else site.buildings,
-            survey=None if site.survey and site.survey.synthetic else site.survey,
-        )
+    def _read(self, job: Job[Any], take: Callable[[Any], None]) -> None:
+        self.session.run_beside(job, lambda read: self._reporting(take, read))
+
+    def _reporting(self, take: Callable[..., None], *read: Any) -> None:
+        try:
+            if isValid(self):
+                take(*read)
+        except ProblemError as error:
+            self.session.report(error.problem)
+
+    def _take_positions(self, table: Table) -> None:
+        self.put_panels(*with_positions(self.site.panels, table))
+
+    def _pick_from(self, path: Path, drawing: "Drawing") -> None:
+        from geoopt_gui.ui.pages.ground.drawing_picker import DrawingPicker
+
+        self.picker = DrawingPicker(self.session, path, drawing, self._window)
+        self.picker.picked.connect(self._take_drawn)
+        self.picker.open()
+
+    def _take_drawn(self, site: Site, problems: list[Problem]) -> None:
+        self._reporting(self.take, site, {"drawing": problems})
 
     def _start_afresh(self) -> None:
         self.remarks.clear()
 
 
-def _read_drawing(path: Path) -> Job[Any]:
+def _read_drawing(path: Path) -> Job["Drawing"]:
     yield Progress(0.0, _("Reading {file}").format(file=path.name))
-    from geoopt_gui.ground.imports.drawing import read_outlines
+    # ezdxf is slow to load, so the worker loads it.
+    from geoopt_gui.ground.imports.drawing.dxf import read_drawing
 
-    return (yield from read_outlines(path))
+    return (yield from read_drawing(path))

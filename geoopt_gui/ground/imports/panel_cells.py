@@ -1,0 +1,186 @@
+"""The cells of a table of panels as values by key. One that cannot be read is refused."""
+
+import re
+from collections.abc import Iterator
+from difflib import SequenceMatcher
+from typing import Any
+
+import numpy as np
+
+from geoopt_gui.ground.imports.corners import CornerColumns
+from geoopt_gui.ground.imports.matched import Matched
+from geoopt_gui.ground.imports.panel_columns import (
+    BY_KEY,
+    CHOICE_WORDS,
+    DEPTH,
+    FLOOR,
+    NAME_KEYS,
+    SURFACE,
+)
+from geoopt_gui.ground.panel import PART_OF, PARTS
+from geoopt_gui.i18n import _, name_list
+from geoopt_gui.problems import Problem, ProblemError
+from geoopt_gui.tables import notation
+from geoopt_gui.tables.columns import Column
+from geoopt_gui.tables.matching import plain, split_unit
+from geoopt_gui.tables.sheet import Table
+from geoopt_gui.tables.units import converts
+
+Values = dict[str, Any]
+
+_DATES, _DIRECTIONS = ("start", "end"), ("strike_azimuth", "dip_direction")
+_TEXT_KEYS = (*NAME_KEYS, *_DATES, *CHOICE_WORDS, "attitude", "stand_ins")
+_COMPASS = dict(zip(("N", "NE", "E", "SE", "S", "SW", "W", "NW"), range(0, 360, 45), strict=True))
+_COMPASS |= {name[::-1]: azimuth for name, azimuth in _COMPASS.items()}
+_COMPASS_LETTERS = str.maketrans("北东南西", "NESW", "偏向正- ")
+_QUADRANT = re.compile(r"([NS])(?:([EW])(\d.*)|(\d.*?)([EW]))")
+# What a header must not say to be each of these, whatever else it says.
+_NOT = {
+    "strike_azimuth": r"倾|dip|推进|advance|下山|上山",
+    "dip": r"方[向位]|伪|视|apparent|地[面表形]|surface|ground",
+    "thickness": r"等[价效]|equiv|松散|基岩|表土",
+    "depth": r"最[大小]|m(?:ax|in)(?!in[ge])|[上下]山",
+    "seam_name": r"厚|深|角|标高|走向|倾|产状",
+    "start": r"结束|[停终]采|end|finish",
+}
+_DIP_WORDS = re.compile(r"倾|斜度|坡|dip|incl|slope|grad|pitch|tilt|angle|neig|pend|^[aα]$")
+_OTHER_ANGLES = re.compile(r"移动|边界|裂缝|影响|下沉|摩擦|draw|limit|frict|β|θ|地[面表形]|surface")
+
+
+class PanelCells:
+    """`rows` has the values of each row's filled cells, under the keys of `panel_columns`."""
+
+    def __init__(self, table: Table) -> None:
+        self.table = table
+        self.wide = CornerColumns(table.frame.columns, (DEPTH, FLOOR, SURFACE))
+        self.matched = matched = Matched(table, list(BY_KEY.values()), self._suits, _TEXT_KEYS)
+        self.rows: list[Values] = [{} for _place in range(len(matched))]
+        for key in matched.matches:
+            for place, values in enumerate(self._column(key)):
+                self.rows[place] |= values
+
+    def dip_candidates(self) -> list[str]:
+        """The unused columns that could be the dip. One that probably is stops the reading."""
+        if "dip" in self.matched:
+            return []
+        candidates = []
+        for header in self.matched.unused(self.wide.headers):
+            name, unit = split_unit(header)
+            unit = unit or self.table.unit_of(header)
+            values = self.table.numbers(header, "°")
+            is_alike = (
+                _DIP_WORDS.search(plain(name))
+                or SequenceMatcher(None, sorted(plain(name)), "dip").ratio() > 0.8
+            )
+            fits = np.isfinite(values).any() and 0 < np.nanmax(abs(values)) < 90
+            if (is_alike or (unit == "°" and fits)) and not _OTHER_ANGLES.search(plain(name)):
+                message = _(
+                    "The table has no column for the dip, and “{header}” could be it. If so, name "
+                    "it “{dip}”. If not, add a column for the dip, with 0 for a flat seam."
+                ).format(header=header, dip=_(BY_KEY["dip"].label))
+                place = self.table.sheet_column(header)
+                raise ProblemError("which-column", message, self.table.sheet.name, column=place)
+            candidates += [header] * bool(fits)
+        return candidates
+
+    def problems(self) -> Iterator[Problem]:
+        yield from self.matched.problems()
+        lengths = [key for key in self.matched.matches if BY_KEY[key].unit == "m"]
+        units = {self.matched.header(key): self._unit(key) for key in lengths}
+        bare = [header for header, unit in units.items() if not unit]
+        if bare and {"ft", "in", "yd"} & set(units.values()):
+            message = _(
+                "Other lengths are in feet or inches, but these are read as metres: {names}."
+            )
+            yield Problem("mixed-units", message.format(names=name_list(bare)))
+        yield from self.matched.unused_problems(self.wide.headers)
+
+    def _unit(self, key: str) -> str:
+        return self.table.unit_of(self.matched.header(key))
+
+    def _suits(self, header: str, column: Column) -> bool:
+        key, name = column.key, plain(split_unit(header)[0])
+        if header in self.wide.headers or header == key:
+            return header == key and header not in self.wide.headers
+        if key.endswith("_range") != ("±" in header or header.endswith("_range")):
+            return False
+        if key in _NOT and re.search(_NOT[key], name):
+            return False
+        unit, cells = self.table.unit_of(header), self.table.frame[header]
+        is_length = bool(unit) and converts(unit, "m")
+        if name in ("走向", "倾向"):
+            # Alone, each word can be a direction or a length.
+            is_length = is_length or (cells.dtype == float and cells.max() > 360)
+            return (column.unit == "m") == is_length
+        if key in ("s_over_H", "offset") and "拐点" in header and cells.dtype == float:
+            return (is_length or cells.abs().max() > 1) == (key == "offset")
+        return True
+
+    def _column(self, key: str) -> Iterator[Values]:
+        matched = self.matched
+        if key in _DATES:
+            return ({key: day} if day else {} for day in matched.dates(key))
+        if key in _TEXT_KEYS or (key in _DIRECTIONS and self._has_bearings(key)):
+            texts = enumerate(matched.texts(key))
+            return (self._worded(key, text, place) if text else {} for place, text in texts)
+        # Converting a unit leaves noise in the last digits.
+        numbers = (float(f"{it:.14g}") for it in matched.numbers(key))
+        return ({} if np.isnan(it) else {key: it} for it in numbers)
+
+    def _has_bearings(self, key: str) -> bool:
+        return any(re.search("(?i)^[NESW北东南西正]", text) for text in self.matched.texts(key))
+
+    def _worded(self, key: str, text: str, place: int) -> Values:
+        if key in NAME_KEYS:
+            return {key: text}
+        if key == "stand_ins":
+            return {key: tuple(word for word in re.findall(r"\w+", text) if word in PART_OF)}
+        if key in CHOICE_WORDS:
+            return {key: self._choice(key, text, place)}
+        if key == "attitude":
+            direction, _sign, dip = (part.strip() for part in text.replace("/", "∠").partition("∠"))
+            azimuth, angle = _azimuth(direction), notation.measure(dip)
+            if azimuth is not None and angle and angle.unit in ("", "°"):
+                return {"dip_direction": azimuth, "dip": angle.value}
+            message = _("“{text}” is not a dip direction and a dip, such as 160°∠8°.")
+        elif (azimuth := _azimuth(text)) is not None:
+            return {key: azimuth}
+        else:
+            message = _("“{text}” is not a direction, such as 70° or N70°E.")
+        raise self.matched.refusal("not-a-number", message.format(text=text), place, key)
+
+    def _choice(self, key: str, text: str, place: int) -> str:
+        choices = PARTS[PART_OF[key]].declarations()[key].choices
+        for choice, label in choices.items():
+            if plain(text) in (choice, plain(label), plain(_(label))):
+                return choice
+        if key == "undermining" and text == "1":
+            # The first time under a count, but "yes" under a question.
+            return "first" if re.search("次数|times", self.matched.header(key)) else "repeated"
+        for choice, pattern in CHOICE_WORDS[key].items():
+            if re.search(pattern, plain(text)):
+                return choice
+        message = _("“{text}” in {column} is not one of: {choices}.").format(
+            text=text, column=self.matched.header(key), choices=name_list(map(_, choices.values()))
+        )
+        raise self.matched.refusal("bad-value", message, place, key)
+
+
+def _azimuth(text: str) -> float | None:
+    """From 70°, NE, N70°E or 北偏东70°."""
+    if (angle := notation.measure(text)) and angle.unit in ("", "°") and not angle.symbol:
+        return angle.value
+    letters = notation.plain(text).upper()
+    letters = re.sub("NORTH|EAST|SOUTH|WEST", lambda word: word[0][0], letters)
+    letters = letters.translate(_COMPASS_LETTERS)
+    if letters in _COMPASS:
+        return _COMPASS[letters]
+    found = _QUADRANT.fullmatch(letters)
+    angle = notation.measure(found[3] or found[4]) if found else None
+    if not (found and angle and angle.unit in ("", "°")):
+        return None
+    quadrant = found[1] + (found[2] or found[5])
+    if found[2] and abs(angle.value - _COMPASS[quadrant]) <= 45 and angle.value > 90:
+        return angle.value  # SE160° names the quadrant of an azimuth.
+    turn = angle.value if quadrant in ("NE", "SW") else -angle.value
+    return (_COMPASS[found[1]] + turn) % 360 if angle.value <= 90 else None

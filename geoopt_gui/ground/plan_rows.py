@@ -1,0 +1,76 @@
+"""The parts of a site as the rows of the tables that they are read from."""
+
+from collections.abc import Iterator
+
+from geoopt_gui.ground.panel import PARTS, Extraction, Panel, Position, Rectangle
+from geoopt_gui.ground.site import Site
+
+Row = dict[str, object]
+
+
+def rows_of(site: Site, part: str) -> list[Row]:
+    """By key, without what is empty. `part` is panels, advance, buildings, lines or towers."""
+    rows = {
+        "panels": _panels,
+        "advance": _advance,
+        "buildings": _buildings,
+        "lines": _lines,
+        "towers": _towers,
+    }[part](site)
+    return [{key: value for key, value in row.items() if value not in (None, "")} for row in rows]
+
+
+def _panels(site: Site) -> Iterator[Row]:
+    has_methods = any(panel.extraction != Extraction() for panel in site.panels)
+    for panel in site.panels:
+        values = _values(panel, has_methods)
+        if isinstance(panel.shape, Rectangle):
+            yield {"name": panel.name, **dict(panel.shape), **values}
+        else:
+            yield from _corners(panel.name, panel.shape, values)
+
+
+def _values(panel: Panel, with_method: bool) -> Row:
+    left_out = ("shape", "ranges", *(() if with_method else ("extraction",)))
+    values: Row = {
+        key: it for part in PARTS if part not in left_out for key, it in getattr(panel, part)
+    }
+    return values | {
+        **{key: size for key, size in panel.ranges if size},
+        "start": panel.start and panel.start.isoformat(),
+        "seam_name": panel.seam_name,
+        "slice_name": panel.slice_name,
+        "stand_ins": " ".join(panel.stand_ins),
+    }
+
+
+def _advance(site: Site) -> Iterator[Row]:
+    for panel in site.panels:
+        for it in panel.positions:
+            yield {"name": panel.name, "date": it.day.isoformat(), "distance": it.distance}
+
+
+def _buildings(site: Site) -> Iterator[Row]:
+    all_ = site.buildings
+    for at, (east, north) in enumerate(all_.positions.tolist()):
+        values: Row = {"kind": all_.kinds[at], "floor_area": all_.floor_areas[at]}
+        values |= {header: cells[at] for header, cells in all_.columns.items()}
+        yield from _corners(all_.names[at], all_.footprints[at] or ((east, north),), values)
+
+
+def _lines(site: Site) -> Iterator[Row]:
+    for line in site.lines:
+        yield from _corners(
+            line.name, line.vertices, {"kind": line.kind, "chainage": line.chainage}
+        )
+
+
+def _towers(site: Site) -> Iterator[Row]:
+    for it in site.towers:
+        values: Row = {"height": it.height, "kind": it.kind, "power_line": it.power_line}
+        yield from _corners(it.name, (it.position,), values)
+
+
+def _corners(name: str, corners: tuple[Position, ...], values: Row) -> Iterator[Row]:
+    for place, (east, north) in enumerate(corners):
+        yield {"name": name, "north": north, "east": east, **({} if place else values)}

@@ -1,0 +1,255 @@
+"""What each layer of a drawing is, and which of its outlines are faces."""
+
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import pyqtgraph as pg
+import shapely
+from PySide6.QtCore import QSize, Qt, Signal
+from PySide6.QtGui import QStandardItem, QStandardItemModel
+from PySide6.QtWidgets import QDialog, QHeaderView, QWidget
+
+from geoopt_gui.ground.imports.drawing.contents import Contents, contents_of, suggested_uses
+from geoopt_gui.ground.imports.drawing.dxf import read_drawing
+from geoopt_gui.ground.imports.drawing.faces import DrawnFace
+from geoopt_gui.ground.imports.drawing.layers import DRAWING_UNITS, USES, Drawing, Use
+from geoopt_gui.ground.imports.drawing.outlines import long_side
+from geoopt_gui.i18n import _
+from geoopt_gui.problems import Problem, ProblemError
+from geoopt_gui.progress import Job
+from geoopt_gui.ui.latest import Latest
+from geoopt_gui.ui.pages.ground.choice_cells import CHOICES, ChoiceCells
+from geoopt_gui.ui.plots.ground_plan import PlanPlot
+from geoopt_gui.ui.session import Session
+from geoopt_gui.ui.theme import NEUTRAL, series_colour
+from geoopt_gui.ui.widgets.controls import Choice, button
+from geoopt_gui.ui.widgets.layout import STRETCH, column, framed, holder, row, scrolling
+from geoopt_gui.ui.widgets.notices import Notices
+from geoopt_gui.ui.widgets.table import Index, TableView
+from geoopt_gui.ui.widgets.text import label, tooltip
+
+Reading = tuple[Drawing, dict[str, Use], Contents]
+
+_ENCODINGS = ("gb18030", "big5", "utf-8", "cp1252", "cp1251", "shift_jis")
+_MOST_NAMES = 60
+_USE = 1
+
+
+class DrawingPicker(QDialog):
+    """Shows a drawing with a suggested use for each layer. `picked` gives a site and problems."""
+
+    picked = Signal(object, list)
+
+    def __init__(self, session: Session, path: Path, drawing: Drawing, parent: QWidget) -> None:
+        super().__init__(parent)
+        self.setWindowTitle(_("What is on each layer of {file}?").format(file=path.name))
+        self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        self._path, self._drawing, self._contents = path, drawing, Contents()
+        self._uses: dict[str, Use] = {}
+        self._ticks: dict[bytes, bool] = {}
+        self._is_filling = False
+        self._latest: Latest[Reading] = Latest(session, "drawing", self)
+        self._latest.ready.connect(self._show)
+        self._latest.failed.connect(self._fail)
+        self.finished.connect(self._latest.forget)
+
+        self.layers, self._layer_rows = _table(_("Drawing layer"), _("Holds"), _("Found"))
+        self.layers.setItemDelegate(_UseCells(self.layers))
+        self.layers.clicked.connect(self._open_choice)
+        self._layer_rows.itemChanged.connect(self._take_use)
+        self.faces, self._face_rows = _table(_("Face"), _("Drawing layer"), _("Size (m)"))
+        self._face_rows.itemChanged.connect(self._take_tick)
+        self.unit = Choice({unit: unit for unit in DRAWING_UNITS})
+        self.encoding = Choice({None: _("As detected")} | {name: name for name in _ENCODINGS})
+        self.unit.chosen.connect(lambda unit: self._read_again(unit))
+        self.encoding.chosen.connect(lambda: self._read_again(self._unit))
+        self._unit: str | None = None
+        self.plot, self.notices, self.summary = PlanPlot(), Notices(limit=30), label()
+        self.plot.scene().sigMouseClicked.connect(self._click)
+        self.add = button(_("Add to the plan"), self._add, "primary")
+        self._lay_out()
+        self._ask(_reading(drawing, {}))
+
+    @property
+    def chosen(self) -> list[DrawnFace]:
+        return [it for it in self._contents.faces if self._ticks.get(it.outline.wkb, not it.doubt)]
+
+    def _lay_out(self) -> None:
+        messages = scrolling(holder(column(self.notices, STRETCH)))
+        messages.setFixedHeight(5 * self.fontMetrics().height())
+        settings = row(
+            label(_("Drawing unit"), wrap=False),
+            self.unit,
+            label(_("Code page"), wrap=False),
+            self.encoding,
+            STRETCH,
+        )
+        hint = label(_("Click a face in the drawing to take it or leave it out."), "muted")
+        body = column(
+            (
+                row(
+                    (column((self.layers, 3), (self.faces, 2)), 2),
+                    (column(settings, (framed(self.plot), 1), hint, messages, gap=6), 3),
+                ),
+                1,
+            ),
+            row((self.summary, 1), button(_("Cancel"), self.reject), self.add),
+        )
+        body.setContentsMargins(14, 14, 14, 14)
+        self.setLayout(body)
+        self.resize(self.screen().availableSize().boundedTo(QSize(1220, 720)) - QSize(40, 50))
+
+    def _ask(self, job: Job[Reading]) -> None:
+        self.add.setEnabled(False)
+        self.summary.setText(_("Finding outlines"))
+        self._latest.ask(object(), job)
+
+    def _read_again(self, unit: str | None) -> None:
+        self._unit = unit
+        self._ask(_reading_again(self._path, self.encoding.key, unit, dict(self._uses)))
+
+    def _open_choice(self, index: Index) -> None:
+        if index.column() == _USE:
+            self.layers.edit(index)
+
+    def _take_use(self, item: QStandardItem) -> None:
+        if not self._is_filling:
+            name = item.index().siblingAtColumn(0).data()
+            self._uses[name] = item.data(Qt.ItemDataRole.EditRole)
+            self._ask(_reading(self._drawing, dict(self._uses)))
+
+    def _take_tick(self, item: QStandardItem) -> None:
+        if not self._is_filling:
+            face = self._contents.faces[item.row()]
+            self._ticks[face.outline.wkb] = item.checkState() == Qt.CheckState.Checked
+            self._draw()
+
+    def _click(self, event: Any) -> None:
+        """Take or leave the smallest face around the click."""
+        place, faces = self.plot.plotItem.vb.mapSceneToView(event.scenePos()), self._contents.faces
+        around = [it for it in faces if shapely.contains_xy(it.outline, place.x(), place.y())]
+        if around:
+            face = min(around, key=lambda it: it.outline.area)
+            self._face_rows.item(faces.index(face)).setCheckState(_tick(face not in self.chosen))
+
+    def _show(self, reading: Reading) -> None:
+        is_new = reading[0] is not self._drawing or not self._layer_rows.rowCount()
+        self._drawing, uses, self._contents = reading
+        self._is_filling = True
+        self._list_layers(uses, is_new)
+        self._list_faces()
+        self._is_filling = False
+        self.unit.set_key(self._drawing.unit)
+        self.notices.show_problems(self._contents.problems)
+        self._draw()
+        if is_new:
+            self.plot.plotItem.autoRange(items=self._assessed or None, padding=0.1)
+
+    def _fail(self, problem: Problem) -> None:
+        self.notices.show_problems([problem])
+        self.summary.setText("")
+
+    def _list_layers(self, uses: dict[str, Use], is_new: bool) -> None:
+        rows, options = self._layer_rows, [(use, _(text)) for use, text in USES.items()]
+        if is_new:
+            rows.setRowCount(0)
+            for name in sorted(uses, key=lambda name: list(USES).index(uses[name])):
+                use = QStandardItem(uses[name])
+                use.setData(options, CHOICES)
+                rows.appendRow([_cell(name), use, _cell("")])
+        for at in range(rows.rowCount()):
+            rows.item(at, 2).setText(str(self._contents.counts.get(rows.item(at).text(), "")))
+
+    def _list_faces(self) -> None:
+        self._face_rows.setRowCount(0)
+        chosen = self.chosen
+        for face in self._contents.faces:
+            name = _cell(f"{face.panel.name} ({face.doubt})" if face.doubt else face.panel.name)
+            name.setCheckable(True)
+            name.setCheckState(_tick(face in chosen))
+            size = "{1:,.0f} × {2:,.0f}".format(*long_side(face.outline))
+            self._face_rows.appendRow([name, _cell(face.layer), _cell(size)])
+
+    def _draw(self) -> None:
+        plot, contents, chosen = self.plot, self._contents, self.chosen
+        plot.reset()
+        plot.plotItem.disableAutoRange()
+        plot.add_lines((layer.strokes for layer in contents.base), pg.mkColor(NEUTRAL + "70"))
+        left_out = (it for it in contents.faces if it not in chosen)
+        plot.add_lines(map(_ring, left_out), series_colour(0), style=Qt.PenStyle.DashLine)
+        footprints = (it.footprint or (it.position,) for it in contents.buildings)
+        self._assessed = [
+            plot.add_lines(map(_ring, chosen), series_colour(0), width=2),
+            plot.add_lines((np.array([*it, it[0]]) for it in footprints), series_colour(3)),
+            plot.add_lines((np.array(it.vertices) for it in contents.lines), series_colour(2)),
+        ][: 1 if chosen else 3 * bool(contents.buildings or contents.lines)]
+        if contents.towers:
+            east, north = np.array([it.position for it in contents.towers]).T
+            plot.add_points(east, north, series=4)
+        for face in chosen if len(chosen) <= _MOST_NAMES else ():
+            plot.add_name(face.outline.representative_point().coords[0], face.panel.name)
+        counts = [len(it) for it in (chosen, contents.buildings, contents.lines, contents.towers)]
+        text = _("Faces: {0}. Buildings: {1}. Lines: {2}. Towers: {3}.")
+        self.summary.setText(text.format(*counts))
+        self.add.setEnabled(any(counts) or bool(contents.base))
+
+    def _add(self) -> None:
+        try:
+            site = self._contents.site(self.chosen)
+        except ProblemError as error:
+            self.notices.show_problems([error.problem, *self._contents.problems])
+            return
+        # The list of faces has shown those in doubt, and the user has settled them.
+        problems = [it for it in self._contents.problems if it.code != "doubted-outlines"]
+        self.accept()
+        self.picked.emit(site, problems)
+
+
+class _UseCells(ChoiceCells):
+    """Shows the key of a layer's use in words."""
+
+    def initStyleOption(self, option: Any, index: Index) -> None:
+        super().initStyleOption(option, index)
+        if index.column() == _USE:
+            option.text = option.text.replace(index.data(), _(USES[index.data()]))
+
+
+def _reading(drawing: Drawing, chosen: dict[str, Use]) -> Job[Reading]:
+    uses = {name: chosen.get(name, use) for name, use in suggested_uses(drawing).items()}
+    return drawing, uses, (yield from contents_of(drawing, uses))
+
+
+def _reading_again(
+    path: Path, encoding: str | None, unit: str | None, chosen: dict[str, Use]
+) -> Job[Reading]:
+    drawing = yield from read_drawing(path, encoding, unit)
+    return (yield from _reading(drawing, chosen))
+
+
+def _table(*headers: str) -> tuple[TableView, QStandardItemModel]:
+    view = TableView()
+    model = QStandardItemModel(0, len(headers), view)
+    model.setHorizontalHeaderLabels(list(headers))
+    view.setModel(model)
+    view.verticalHeader().hide()
+    view.horizontalHeader().setDefaultAlignment(Qt.AlignmentFlag.AlignLeft)
+    view.horizontalHeader().setResizeContentsPrecision(30)
+    view.horizontalHeader().setSectionResizeMode(QHeaderView.ResizeMode.ResizeToContents)
+    view.horizontalHeader().setSectionResizeMode(0, QHeaderView.ResizeMode.Stretch)
+    return view, model
+
+
+def _cell(text: str) -> QStandardItem:
+    item = QStandardItem(text)
+    item.setEditable(False)
+    item.setToolTip(tooltip(text))
+    return item
+
+
+def _tick(is_ticked: bool) -> Qt.CheckState:
+    return Qt.CheckState.Checked if is_ticked else Qt.CheckState.Unchecked
+
+
+def _ring(face: DrawnFace) -> np.ndarray:
+    return shapely.get_coordinates(face.outline)
