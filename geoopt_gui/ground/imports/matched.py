@@ -108,7 +108,7 @@ class Matched:
             raise ProblemError("foreign-unit", text, self.table.sheet.name, column=place)
         values = self.table.numbers(header, column.unit, unit)
         for place in np.flatnonzero(self.table.unread(header, values))[:1]:
-            message = _("“{text}” in {column} cannot be read as a number in {unit}.")
+            message = _("“{text}” in {column} is not a number in {unit}.")
             message = message if column.unit else _("“{text}” in {column} is not a number.")
             typed = self.table.typed(header)[place]
             text = message.format(text=typed, column=header, unit=column.unit)

@@ -154,7 +154,7 @@ class PanelValues:
         strike = (values["dip_direction"] - 90) % 360
         if "strike_azimuth" not in values:
             self._remarked["dip-direction"].append(panel.name)
-        given: float = values.setdefault("strike_azimuth", strike)
+        given = values["strike_azimuth"] = values.get("strike_azimuth", strike)
         if _turn(given, strike) <= _DIRECTION_SLACK or values.get("dip") == 0:
             return panel
         if _turn(given + 180, strike) > _DIRECTION_SLACK:
