@@ -70,7 +70,7 @@ def stretches_listing(movements: Sequence[LineMovement]) -> Listing:
     stretches = [stretch for it in movements for stretch in it.stretches]
     kinds = [LINE_QUANTITIES[it.quantity] for it in stretches]
     listing.add("line", _("Route"), names)
-    listing.add("quantity", _("Quantity"), [it.caption for it in kinds])
+    listing.add("quantity", _("Limited quantity"), [it.caption for it in kinds])
     listing.add("limit", _("Limit"), [it.limit for it in stretches])
     listing.add("from", _("From chainage (m)"), [it.start for it in stretches], 1)
     listing.add("to", _("To chainage (m)"), [it.end for it in stretches], 1)
