@@ -16,6 +16,7 @@ from geoopt_gui.ground.objects.lines import USUAL_STEP, route_of
 from geoopt_gui.ground.objects.misplaced import FAULTS, far_placement
 from geoopt_gui.ground.objects.protected import Line
 from geoopt_gui.ground.panel import FARTHEST
+from geoopt_gui.ground.scenarios.changes import fingerprint
 from geoopt_gui.ground.scenarios.search import Goal, search
 from geoopt_gui.ground.site import Doubts, Scenario, Site
 from geoopt_gui.ground.trough import fields
@@ -75,7 +76,8 @@ def find_scenario(
 ) -> Job[Scenario]:
     """The scenario that protects the named objects, with a note that says how."""
     solution = yield from search(site, goal, objects, panels)
-    return replace(solution.scenario, note=solution_text(site, goal, objects, solution))
+    note = solution_text(site, goal, objects, solution)
+    return replace(solution.scenario, note=note, found_for=fingerprint(site))
 
 
 def _readings(panels: Any, doubts: dict[str, str]) -> tuple[Readings, list[Problem]]:

@@ -98,12 +98,14 @@ class Scenario:
     """Another way to mine the plan, as changes by the id of the panel.
 
     Whatever it does not change follows the plan, so scenarios never compare stale parameters.
-    `note` is what the search said of it, and goes once the user changes it.
+    `note` is what the search said of it, and goes once the user changes it. `found_for` is the
+    fingerprint of the site that was searched.
     """
 
     name: str
     changes: dict[str, Change] = field(default_factory=dict)
     note: str = ""
+    found_for: str = ""
     id: str = field(default_factory=new_id)
 
 

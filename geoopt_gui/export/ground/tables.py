@@ -84,7 +84,7 @@ def summary_tables(assessment: Assessment, outcomes: Sequence[Outcome]) -> Itera
         yield sheet_table(listing, _("Stages"), timeline.stages_text(), basis)
     if outcomes:
         yield sheet_table(scenarios.comparison_listing(site, outcomes), _("Scenarios"))
-        found = (f"{it.name}: {it.note}" for it in site.scenarios if it.note)
+        found = (f"{it.name}: {scenarios.note_of(site, it)}" for it in site.scenarios if it.note)
         yield sheet_table(scenarios.changes_listing(site), _("Changes by scenario"), *found)
 
 

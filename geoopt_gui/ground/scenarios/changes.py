@@ -1,8 +1,12 @@
 """A scenario's panels, and the edits of a site's scenarios."""
 
+import json
+import zlib
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from datetime import date
 from itertools import count
+from typing import Any
 
 import numpy as np
 import shapely
@@ -71,6 +75,22 @@ def with_change(site: Site, scenario_id: str, panel_id: str, **values: float | N
         key: it for key, it in (scenario.changes | {panel_id: change}).items() if it != Change()
     }
     return with_scenario(site, replace(scenario, changes=changes, note=""))
+
+
+def fingerprint(site: Site) -> str:
+    """It changes with all that a search's answer depends on, and outlasts saving."""
+
+    def plain(value: Any) -> Any:
+        if isinstance(value, np.ndarray):
+            return zlib.crc32(value.tobytes())
+        return str(value) if isinstance(value, date) else vars(value)
+
+    lines = [(it.kind, np.array(it.vertices, float)) for it in site.lines]
+    objects = site.buildings.positions, site.buildings.kinds, lines, site.towers
+    parts = site.panels, objects, site.limits, site.kind_limits, site.doubts
+    # Whole numbers come back from the file as floats.
+    text = json.dumps(json.loads(json.dumps(parts, default=plain), parse_int=float))
+    return f"{zlib.crc32(text.encode()):08x}"
 
 
 def faces_by_id(panels: Sequence[Panel], limits: Limits) -> dict[str, Face]:

@@ -17,7 +17,7 @@ from geoopt_gui.ground.trough.readings import Readings
 from geoopt_gui.ground.trough.uncertainty import is_uncertain, sampled_readings
 from geoopt_gui.i18n import _
 from geoopt_gui.problems import ProblemError
-from geoopt_gui.progress import finish
+from geoopt_gui.progress import Job, Progress
 
 _TOWER_KEYS = ("tower_tilt", "top_shift")
 
@@ -58,22 +58,25 @@ class Protection:
         buildings = [self._grader.footprints.points] if self._grader else []
         return np.vstack([self._towers, *buildings, *(route.points for route, _it in self._lines)])
 
-    def safe_share(self, readings: Readings) -> float:
+    def safe_share(self, readings: Readings) -> Job[float]:
         """Of the samples. It is 0 if the parameters as they are given are not safe."""
-        if not self._are_safe([it.ensemble for it in readings]).all():
+        if not (yield from self._are_safe([it.ensemble for it in readings])).all():
             return 0
-        if self._site.towers and finish(tower_movements(self._site, readings)).is_any_over:
+        if self._site.towers and (yield from tower_movements(self._site, readings)).is_any_over:
             return 0
         if not is_uncertain(readings):
             return 1
-        return float(self._are_safe(sampled_readings(readings)).mean())
+        return float((yield from self._are_safe(sampled_readings(readings))).mean())
 
-    def _are_safe(self, ensembles: Sequence[Ensemble]) -> Flags:
+    def _are_safe(self, ensembles: Sequence[Ensemble]) -> Job[Flags]:
         is_safe = np.ones(ensembles[0].count, bool)
         if self._grader:
-            is_safe &= (finish(sampled_grades(self._grader, ensembles)) <= self._grade).all(axis=0)
+            is_safe &= ((yield from sampled_grades(self._grader, ensembles)) <= self._grade).all(
+                axis=0
+            )
         for ensemble in ensembles:
             for route, limits in self._lines:
+                yield Progress(0.0)
                 sizes = dict(
                     zip(LINE_QUANTITIES, route.envelope(ensemble).max((0, 2)), strict=True)
                 )

@@ -19,7 +19,7 @@ from geoopt_gui.ground.trough.readings import Readings
 from geoopt_gui.ground.trough.uncertainty import is_uncertain
 from geoopt_gui.i18n import N_, _
 from geoopt_gui.problems import ProblemError
-from geoopt_gui.progress import Job, Progress
+from geoopt_gui.progress import Job, Progress, within
 from geoopt_gui.settings import Settings, setting
 
 _HEIGHT_STEP = 0.05
@@ -147,17 +147,19 @@ class _Trials:
     def hold(self, cuts: Cuts) -> Job[bool]:
         if (key := tuple(cuts.values())) not in self._shares:
             # Halving takes about a dozen trials for each panel, and often far fewer.
-            yield Progress(len(self._shares) / (len(self._shares) + 10), _("Searching"))
-            self._shares[key] = self._share(cuts)
+            done = len(self._shares) / (len(self._shares) + 10)
+            self._shares[key] = yield from within(self._share(cuts), done, done, _("Searching"))
         return self._shares[key] >= self.goal.confidence / 100
 
     def confidence(self, cuts: Cuts) -> float | None:
         return self._shares[tuple(cuts.values())] if self.is_uncertain else None
 
-    def _share(self, cuts: Cuts) -> float:
+    def _share(self, cuts: Cuts) -> Job[float]:
         if not (panels := mined_parts(self.faces, self.site.panels, self.changes(cuts))):
             return 1
-        return self.protection.safe_share(Readings(panels, self.limits, self.site.doubts))
+        return (
+            yield from self.protection.safe_share(Readings(panels, self.limits, self.site.doubts))
+        )
 
     def _most(self, key: str) -> int:
         """The steps that leave nothing of a panel."""

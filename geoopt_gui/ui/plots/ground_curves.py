@@ -64,7 +64,8 @@ class HistoryPlot(Plot):
         self.plotItem.getAxis("bottom").setTicks([_month_ticks(history.days[0], history.days[-1])])
         if view.azimuth is None and f"{key}_max" in history.values:
             for series, side in enumerate(("max", "min")):
-                self.add_line(days, history.values[f"{key}_{side}"], series)
+                name = (_("Greater principal"), _("Lesser principal"))[series]
+                self.add_line(days, history.values[f"{key}_{side}"], series, name)
         else:
             self.add_line(days, history.values[key])
         self.add_guide()
@@ -76,7 +77,7 @@ def _month_ticks(first: date, last: date) -> list[tuple[int, str]]:
     """About four first days of months."""
     start, end = (day.year * 12 + day.month - 1 for day in (first, last))
     step = next(
-        (it for it in (1, 2, 3, 6) if end - start <= 5 * it), 12 * ((end - start) // 60 + 1)
+        (it for it in (1, 2, 3, 6) if end - start <= 4 * it), 12 * ((end - start) // 48 + 1)
     )
     days = (
         date(month // 12, month % 12 + 1, 1) for month in range(start, end + 1) if not month % step

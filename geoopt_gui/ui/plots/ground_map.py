@@ -24,6 +24,9 @@ ZONES = "zones"
 """In place of a quantity, this shows the damage zones."""
 
 _MOST_BASE_LABELS = 60
+_LABEL_HEIGHT = 3.5
+"""Over the panels and lines, and under the towers and buildings."""
+
 _LINE_COLOUR = "#9b4fd6"
 _BLUES = [(86, 180, 233, 0), (86, 180, 233, 110), (30, 135, 205, 170), (20, 90, 170, 205)]
 _ORANGES = [(230, 159, 0, 0), (230, 159, 0, 110), (222, 115, 0, 170), (190, 70, 0, 205)]
@@ -129,7 +132,7 @@ class MapPlot(PlanPlot):
         add()
         items = [item for item in self.plotItem.items if item not in kept]
         for item in items:
-            item.setZValue(height + 10 * isinstance(item, pg.TextItem))
+            item.setZValue(max(height, _LABEL_HEIGHT) if isinstance(item, pg.TextItem) else height)
         self._layers[name] = tuple(depends_on), items
         self.legend.setVisible(bool(self.legend.items))
 

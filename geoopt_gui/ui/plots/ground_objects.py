@@ -17,7 +17,7 @@ from geoopt_gui.ui.plots.ground_plan import PlanPlot
 from geoopt_gui.ui.theme import NEUTRAL
 
 GRADE_COLOURS = ("#009e73", "#d9b500", "#e8730c", "#c8102e")
-_GRADE_SYMBOLS = ("o", "s", "t1", "d")
+_GRADE_SYMBOLS = ("o", "s", "t1", "star")
 _ALARM, _OBJECT = GRADE_COLOURS[-1], "#8c6239"
 _MOST_NAMES = 30
 
@@ -28,10 +28,14 @@ def add_panels(plot: PlanPlot, found: Assessment) -> None:
     plot.add_inked(rings, 1)
     plot.add_inked([rings[found.section_panel]], 2)
     if arrows := [face.dip_arrow() for face in goafs.faces if face.panel.seam.dip]:
-        plot.add_inked(arrows, 1.5)
+        plot.add_to_legend(plot.add_inked(arrows, 1.5), _("Arrows: down the dip"))
+    bold = plot.font()
+    bold.setBold(True)
     for index, (face, outline) in enumerate(zip(goafs.faces, goafs.outlines, strict=True)):
         if len(rings) <= _MOST_NAMES or index == found.section_panel:
-            plot.add_name(outline.representative_point().coords[0], face.panel.name)
+            name = plot.add_name(outline.representative_point().coords[0], face.panel.name)
+            name.setFont(bold)
+            name.border = pg.mkPen(NEUTRAL)
     if left := left_in_ground(found.site, goafs):
         item = plot.add_lines(left, NEUTRAL, width=2, style=Qt.PenStyle.DotLine)
         plot.add_to_legend(item, _("Coal left"))
@@ -85,17 +89,16 @@ def add_towers(plot: PlanPlot, found: Assessment) -> None:
     )
     plot.add_lines(spans[~is_over], _OBJECT, style=Qt.PenStyle.DashDotLine)
     plot.add_lines(spans[is_over], _ALARM, width=2, style=Qt.PenStyle.DashDotLine)
-    for chosen, symbol, colour, name in (
-        (~towers.is_tower_over & ~towers.placement.is_wrong, "p", _OBJECT, _("Towers")),
-        (towers.is_tower_over, "star", _ALARM, _("Towers over a limit")),
+    for chosen, colour, name in (
+        (~towers.is_tower_over & ~towers.placement.is_wrong, _OBJECT, _("Towers")),
+        (towers.is_tower_over, _ALARM, _("Towers over a limit")),
     ):
         if chosen.any():
-            size = 17 if symbol == "star" else 11
-            plot.add_to_legend(_add_marks(plot, positions[chosen], symbol, size, colour), name)
+            plot.add_to_legend(_add_marks(plot, positions[chosen], "p", 13, colour), name)
 
 
 def _add_marks(plot: PlanPlot, points: Any, symbol: str, size: int, colour: str) -> Any:
-    pen = pg.mkPen("white", width=0.5)
+    pen, size = pg.mkPen("white", width=0.5), size + 5 * (symbol == "star")
     item = pg.ScatterPlotItem(pos=points, symbol=symbol, size=size, brush=colour, pen=pen)
     plot.plotItem.addItem(item)
     return item

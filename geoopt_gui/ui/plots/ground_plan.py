@@ -35,9 +35,10 @@ class PlanPlot(Plot):
         self.plotItem.addItem(item)
         return item
 
-    def add_inked(self, lines: Iterable[Floats], width: float) -> None:
+    def add_inked(self, lines: Iterable[Floats], width: float) -> pg.PlotCurveItem:
         """In the colour of text, whatever the scheme."""
         self._inked.append((self.add_lines(lines, self._scheme.text, width=width), width))
+        return self._inked[-1][0]
 
     def add_name(self, place: Any, text: str, anchor: tuple[float, float] = (0.5, 0.5)) -> Any:
         item = self.add_text(place[0], place[1], text, anchor)

@@ -8,10 +8,10 @@ from geoopt_gui.ground.assessment import Assessment
 from geoopt_gui.ground.limits import limits_with
 from geoopt_gui.ground.objects.checks import some_of
 from geoopt_gui.ground.objects.kinds import GRADES
-from geoopt_gui.ground.scenarios.changes import faces_by_id, plan_extent
+from geoopt_gui.ground.scenarios.changes import faces_by_id, fingerprint, plan_extent
 from geoopt_gui.ground.scenarios.comparison import Outcome
 from geoopt_gui.ground.scenarios.search import Goal, Solution
-from geoopt_gui.ground.site import Change, Site
+from geoopt_gui.ground.site import Change, Scenario, Site
 from geoopt_gui.ground.trough.extremes import SOUGHT
 from geoopt_gui.ground.trough.fields import QUANTITIES
 from geoopt_gui.i18n import _, prose
@@ -93,6 +93,13 @@ def solution_text(site: Site, goal: Goal, objects: Sequence[str], solution: Solu
         text = _("It holds in {share:.1%} of the samples of the parameters.")
         sentences.append(text.format(share=solution.confidence))
     return prose(sentences)
+
+
+def note_of(site: Site, scenario: Scenario) -> str:
+    """What the search promised, for as long as the site is the one that it searched."""
+    if not scenario.note or scenario.found_for == fingerprint(site):
+        return scenario.note
+    return _("The plan, its objects or its limits have changed since this was found. Search again.")
 
 
 def _figures(assessment: Assessment) -> Iterator[tuple[str, float]]:

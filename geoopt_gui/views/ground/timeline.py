@@ -47,10 +47,10 @@ def stages_listing(stages: Sequence[Stage]) -> Listing:
     if any(it.first_day for it in stages):
         listing.add("start", _("Starts"), [str(it.first_day or "") for it in stages])
         listing.add("end", _("Ends"), [str(it.last_day or "") for it in stages])
-    for key, (label, quantity, _sign) in SOUGHT.items():
-        values = [it.extremes[key].value if it.extremes else 0.0 for it in stages]
-        listing.add_quantity(key, Quantity(label, *QUANTITIES[quantity][1:]), values)
     counts = [grade_counts(it.grades) for it in stages if it.grades is not None]
     for grade, column in zip(GRADES, np.transpose(counts), strict=False):
         listing.add(f"grade_{grade}", _("Grade {grade}").format(grade=grade), column, 0)
+    for key, (label, quantity, _sign) in SOUGHT.items():
+        values = [it.extremes[key].value if it.extremes else 0.0 for it in stages]
+        listing.add_quantity(key, Quantity(label, *QUANTITIES[quantity][1:]), values)
     return listing

@@ -51,7 +51,7 @@ class LimitsTab(QWidget):
         others = Card(_("Lines and towers"), (self.others, 1), label(hint, "muted"))
         hint = _("Most of these are rules of thumb. An emptied cell returns to its usual value.")
         figures = Card(_("Figures of the method"), (self.figures, 1), label(hint, "muted"))
-        self.setLayout(column(row((buildings, 6), (others, 5), (figures, 5))))
+        self.setLayout(row((column((buildings, 1), (figures, 1)), 1), (others, 1)))
 
     def refresh(self) -> None:
         site = self.session.project.site

@@ -25,7 +25,7 @@ class NumberGrid(QTableWidget):
         self.setHorizontalHeaderLabels(list(headers))
         self.horizontalHeader().setSectionResizeMode(QHeaderView.ResizeMode.Stretch)
         self.verticalHeader().setDefaultSectionSize(self.fontMetrics().height() + 11)
-        self.verticalHeader().setMaximumWidth(330)
+        self.verticalHeader().setMaximumWidth(340)
         self.setEditTriggers(self.EditTrigger.AllEditTriggers ^ self.EditTrigger.CurrentChanged)
         self.itemChanged.connect(self._take, Qt.ConnectionType.DirectConnection)
 

@@ -67,7 +67,7 @@ class ScenariosTab(QWidget):
         hint = _(
             "A scenario is the plan with some faces shorter, thinner, backfilled or in strips."
         )
-        self.note.setText(scenario.note if scenario else hint)
+        self.note.setText(scenarios.note_of(site, scenario) if scenario else hint)
         self.note.setVisible(bool(self.note.text()))
         self.changes.setVisible(scenario is not None)
         if scenario:

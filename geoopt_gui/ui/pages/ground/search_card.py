@@ -1,11 +1,12 @@
 """Choosing objects and a goal, for the search that makes a scenario of them."""
 
+from dataclasses import replace
+
 from PySide6.QtCore import QSortFilterProxyModel, QStringListModel, Qt
 from PySide6.QtWidgets import QLineEdit, QListView
 
 from geoopt_gui.api.basin import find_scenario
-from geoopt_gui.ground.assessment import deciding_parts
-from geoopt_gui.ground.scenarios.changes import with_scenario
+from geoopt_gui.ground.scenarios.changes import fingerprint, with_scenario
 from geoopt_gui.ground.scenarios.search import Goal
 from geoopt_gui.ground.site import Scenario, Site
 from geoopt_gui.i18n import _
@@ -37,8 +38,9 @@ class SearchCard(Card):
         self.objects.setSelectionMode(QListView.SelectionMode.ExtendedSelection)
         self.objects.selectionModel().selectionChanged.connect(self._count)
         self.goal, self.panel, self.message = SettingsForm(Goal()), Choice(), label(role="muted")
-        panels = form_grid()
+        self.start, panels = Choice(), form_grid()
         add_field(panels, _("Panels to change"), self.panel)
+        add_field(panels, _("Starting from"), self.start)
         self.find_button = button(_("Search"), self._search, "primary")
         self.body.addLayout(
             row((self.filter, 1), button(_("Select all"), self.objects.selectAll, "link"))
@@ -66,9 +68,8 @@ class SearchCard(Card):
             names := list(dict.fromkeys([*site.buildings.names, *names]))
         ) != self._names.stringList():
             self._names.setStringList(names)
-        self.panel.set_options(
-            {"": _("All nearby panels")} | {it.id: it.name for it in site.panels}
-        )
+        self.panel.set_options({"": _("All nearby")} | {it.id: it.name for it in site.panels})
+        self.start.set_options({"": _("As planned")} | {it.id: it.name for it in site.scenarios})
         self._count()
 
     def _chosen(self) -> list[str]:
@@ -77,7 +78,7 @@ class SearchCard(Card):
     def _count(self) -> None:
         count = len(self._chosen())
         self.find_button.setEnabled(bool(count))
-        hint = _("Chosen: {count}. Hold Ctrl or Shift to choose several.").format(count=count)
+        hint = _("Chosen: {count}. Ctrl or Shift adds more.").format(count=count)
         self.message.setText(hint)
 
     def _search(self) -> None:
@@ -85,12 +86,14 @@ class SearchCard(Card):
             return
         panels = [self.panel.key] if self.panel.key else []
         self._found.forget()
-        job = find_scenario(self.site, self.goal.settings, self._chosen(), panels)
-        self._found.ask(deciding_parts(self.site), job)
+        job = find_scenario(
+            replace(self.site, scenario=self.start.key), self.goal.settings, self._chosen(), panels
+        )
+        self._found.ask(fingerprint(self.site), job)
         self.message.setText(_("Searching"))
 
     def _take(self, scenario: Scenario) -> None:
-        if self._found.request == deciding_parts(self.site):
+        if scenario.found_for == fingerprint(self.site):
             edit_site(self.session, lambda site: with_scenario(site, scenario))
         else:
             self.message.setText(_("The plan changed during the search. Search again."))
