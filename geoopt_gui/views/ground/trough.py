@@ -28,7 +28,7 @@ def readings_text(assessment: Assessment) -> str:
         )
     elif titles:
         sentences.append(_("The plan is read as: {titles}.").format(titles=titles))
-    return prose(sentences)
+    return prose([*sentences, *_cautions(assessment)])
 
 
 def state_text(assessment: Assessment) -> str:
@@ -47,7 +47,8 @@ def headline(assessment: Assessment) -> str:
         text += f" ({title})"
     hectares = assessment.grid.area_above(assessment.trough.values["W"], affected) / HECTARE
     land = _("{hectares:,.1f} hm² sinks over {depth:g} mm")
-    return f"{text}  ·  {land.format(hectares=hectares, depth=affected)}"
+    parts = [text, land.format(hectares=hectares, depth=affected), *_cautions(assessment)]
+    return "  ·  ".join(parts)
 
 
 def section_key(section: Section) -> Iterator[str]:
@@ -112,6 +113,11 @@ def section_listing(section: Section) -> Listing:
             header = f"{quantity.caption}, {title}"
             listing.add(header, header, profiles[key], quantity.decimals)
     return listing
+
+
+def _cautions(assessment: Assessment) -> list[str]:
+    has_stand_ins = any(panel.stand_ins for panel in assessment.site.panels)
+    return [_("Some values are stand-ins.")] if has_stand_ins else []
 
 
 def _add_areas(listing: Listing, square_metres: np.ndarray) -> None:

@@ -134,6 +134,10 @@ class GroundPage(Page):
     def hideEvent(self, event: QHideEvent) -> None:
         self.assessor.rest()
 
+    def heightForWidth(self, width: int) -> int:
+        # Tabs would ask for their preferred height, and the page would scroll.
+        return -1
+
     def _empty_state(self) -> EmptyState:
         plan = self.plan
         return EmptyState(
