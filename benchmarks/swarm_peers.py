@@ -36,6 +36,7 @@ class Task:
     hidden: int
     iterations: int
     seeds: int
+    population: int = POPULATION
 
     @property
     def dimensions(self) -> int:
@@ -110,7 +111,7 @@ def _pyswarms_batched(task: Task, error: _Error, seed: int) -> None:
     error.lowest = _pyswarms_search(
         task, lambda swarm: ours(np.ascontiguousarray(swarm.T, np.float32)[None])[0]
     )
-    error.evaluations = POPULATION * (task.iterations + 1)
+    error.evaluations = task.population * (task.iterations + 1)
 
 
 def _pyswarms_search(task: Task, objective: Callable[[np.ndarray], np.ndarray]) -> float:
@@ -118,7 +119,7 @@ def _pyswarms_search(task: Task, objective: Callable[[np.ndarray], np.ndarray]) 
 
     ones = np.ones(task.dimensions)
     options = {"c1": 0.5, "c2": 0.3, "w": 0.9}
-    swarm = GlobalBestPSO(POPULATION, task.dimensions, options, bounds=(-ones, ones))
+    swarm = GlobalBestPSO(task.population, task.dimensions, options, bounds=(-ones, ones))
     # Its first iteration only scores the first population.
     return swarm.optimize(objective, task.iterations + 1, verbose=False)[0]
 
@@ -127,14 +128,14 @@ def _scikit_opt(task: Task, error: _Error, seed: int) -> None:
     from sko.PSO import PSO
 
     PSO(
-        lambda weights: error.of(weights), task.dimensions, POPULATION, task.iterations, -1, 1
+        lambda weights: error.of(weights), task.dimensions, task.population, task.iterations, -1, 1
     ).run()
 
 
 def _scikit_opt_fish(task: Task, error: _Error, seed: int) -> None:
     from sko.AFSA import AFSA
 
-    AFSA(error.of, task.dimensions, POPULATION, task.iterations, max_try_num=5).run()
+    AFSA(error.of, task.dimensions, task.population, task.iterations, max_try_num=5).run()
 
 
 def _mealpy(family: str, name: str, **options: Any) -> Callable[[Task, _Error, int], None]:
@@ -145,7 +146,7 @@ def _mealpy(family: str, name: str, **options: Any) -> Callable[[Task, _Error, i
         bounds = mealpy.FloatVar(lb=-ones, ub=ones)
         problem = {"obj_func": error.of, "bounds": bounds, "minmax": "min", "log_to": None}
         kind = getattr(getattr(mealpy, family), name)
-        kind(epoch=task.iterations, pop_size=POPULATION, **options).solve(problem, seed=seed)
+        kind(epoch=task.iterations, pop_size=task.population, **options).solve(problem, seed=seed)
 
     return search
 

@@ -1,7 +1,7 @@
 """The error of every candidate network of many swarms, in a few matrix products."""
 
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, partial, reduce
 
 import numpy as np
 
@@ -18,28 +18,38 @@ _FEWEST_ROWS = 16
 
 def swarm_objective(batch: Batch) -> Objective:
     """Masked mean squared error, in float32. One thread at a time may call it."""
-    topology = batch.topology
-    (first, (fan_in, _width)), *later = topology.layers
-    recodings = _recodings(topology)
-    blocks_for = cache(lambda population: _blocks(batch, population))
+    scorer_for = cache(partial(_Scorer, batch))
+    return lambda positions: scorer_for(positions.shape[2]).score(positions)
 
-    def objective(positions: Singles) -> Singles:
-        runs, _dimensions, population = positions.shape
-        first_weights = positions[:, first].reshape(runs, fan_in, -1).mT
-        later_weights = [
-            _in_products(
-                (positions[:, stretch].reshape(runs, len(recoding), -1).mT @ recoding)
-                .reshape(runs, -1, population, len(recoding))
-                .swapaxes(1, 2)
-            )
-            for (stretch, _shape), recoding in zip(later, recodings, strict=True)
+
+class _Scorer:
+    """The objective for one size of population.
+
+    Arrays and views are made beforehand: on a small table they cost as much as the arithmetic.
+    """
+
+    def __init__(self, batch: Batch, population: int) -> None:
+        topology, runs = batch.topology, len(batch.x)
+        self._positions = np.empty((runs, topology.weight_count, population), np.float32)
+        first, *later = (
+            self._positions[:, stretch].reshape(runs, fan_in, -1, copy=False).mT
+            for stretch, (fan_in, _width) in topology.layers
+        )
+        recoded = [np.empty(layer.shape, np.float32) for layer in later]
+        self._recodings = list(zip(later, _recodings(topology), recoded, strict=True))
+        by_candidate = [
+            _in_products(layer.reshape(runs, -1, population, layer.shape[2]).swapaxes(1, 2))
+            for layer in recoded
         ]
-        fitness = np.zeros((runs, population), np.float32)
-        for block in blocks_for(population):
-            fitness[block.runs] += block.error(first_weights, later_weights)
-        return fitness
+        self._blocks, self._errors = _blocks(batch, population, [first, *by_candidate])
 
-    return objective
+    def score(self, positions: Singles) -> Singles:
+        self._positions[...] = positions
+        for weights, recoding, recoded in self._recodings:
+            np.matmul(weights, recoding, out=recoded)
+        for block in self._blocks:
+            block.measure()
+        return self._errors[0].copy() if len(self._errors) == 1 else reduce(np.add, self._errors)
 
 
 def _recodings(topology: Topology) -> list[Singles]:
@@ -77,42 +87,46 @@ class _Scratch:
         ]
         self._nodes = [layer[:, :-1] for layer in layers]
         self._sources = [layer.swapaxes(1, 2)[:, :, None] for layer in layers]
-        self._outputs = np.empty((runs, population, topology.outputs, rows), np.float32)
-        sinks = [nodes.swapaxes(1, 2) for nodes in self._nodes[1:]] + [self._outputs]
+        outputs = np.empty((runs, population, topology.outputs, rows), np.float32)
+        self.outputs = outputs.reshape(runs, population, -1)
+        sinks = [nodes.swapaxes(1, 2) for nodes in self._nodes[1:]] + [outputs]
         self._sinks = [_in_products(sink) for sink in sinks]
         self._first_sink = self._nodes[0].reshape(runs, -1, rows, copy=False)
 
-    def forward(self, inputs: Singles, first: Singles, later: list[Singles]) -> Singles:
-        """(runs, population, outputs, rows), overwritten by the next call."""
-        np.matmul(first, inputs, out=self._first_sink)
-        for nodes, weights, source, sink in zip(
-            self._nodes, later, self._sources, self._sinks, strict=True
-        ):
+    def forward(self, inputs: Singles, weights: list[Singles]) -> None:
+        """Fill `outputs`, which is (runs, population, outputs x rows)."""
+        np.matmul(weights[0], inputs, out=self._first_sink)
+        for depth, nodes in enumerate(self._nodes):
             activate(self._activation, nodes)
-            np.matmul(weights, source, out=sink)
-        return self._outputs
+            np.matmul(weights[depth + 1], self._sources[depth], out=self._sinks[depth])
 
 
 @dataclass(frozen=True)
 class _Block:
     """Some rows of some runs. `shares` weighs each squared residual into its run's mean."""
 
-    runs: slice
+    weights: list[Singles]
     inputs: Singles
     targets: Singles
     shares: Singles
     scratch: _Scratch
+    errors: Singles
 
-    def error(self, first: Singles, later: list[Singles]) -> Singles:
-        runs = self.runs
-        residuals = self.scratch.forward(self.inputs, first[runs], [each[runs] for each in later])
+    def measure(self) -> None:
+        self.scratch.forward(self.inputs, self.weights)
+        residuals = self.scratch.outputs
         residuals -= self.targets
         residuals *= residuals
-        return np.matvec(residuals.reshape(*residuals.shape[:2], -1), self.shares)
+        np.matvec(residuals, self.shares, out=self.errors)
 
 
-def _blocks(batch: Batch, population: int) -> list[_Block]:
-    """How the rows are cut does not depend on the number of runs, so neither does any sum."""
+def _blocks(
+    batch: Batch, population: int, weights: list[Singles]
+) -> tuple[list[_Block], list[Singles]]:
+    """The blocks, and the errors (runs, population) that they fill for each slice of the rows.
+
+    How the rows are cut does not depend on the number of runs, so neither does any sum.
+    """
     topology = batch.topology
     run_count, row_count = batch.x.shape[:2]
     values_per_row = population * sum(topology.widths[1:])
@@ -123,17 +137,22 @@ def _blocks(batch: Batch, population: int) -> list[_Block]:
         inputs /= 2
     shares = batch.mask / np.maximum(batch.counts, 1)[:, None, None]
     scratch = cache(lambda runs, rows: _Scratch(topology, runs, population, rows))
-    return [
+    errors = [np.empty((run_count, population), np.float32) for _rows in row_slices]
+    # Subtracting is quicker with a copy of the targets for each candidate, if they are few.
+    copies = population if population * batch.y.size <= _SCRATCH_VALUES // 4 else 1
+    blocks = [
         _Block(
-            runs,
+            [layer[runs] for layer in weights],
             _rows_last(inputs[runs, rows]),
-            _rows_last(batch.y[runs, rows])[:, None],
-            _rows_last(shares[runs, rows]).reshape(runs.stop - runs.start, -1),
+            _by_run(batch.y[runs, rows])[:, None].repeat(copies, axis=1),
+            _by_run(shares[runs, rows]),
             scratch(runs.stop - runs.start, rows.stop - rows.start),
+            errors_of_rows[runs],
         )
         for runs in _even_slices(run_count, runs_at_once)
-        for rows in row_slices
+        for rows, errors_of_rows in zip(row_slices, errors, strict=True)
     ]
+    return blocks, errors
 
 
 def _even_slices(count: int, most: int) -> list[slice]:
@@ -144,3 +163,7 @@ def _even_slices(count: int, most: int) -> list[slice]:
 
 def _rows_last(values: Floats) -> Singles:
     return np.ascontiguousarray(values.mT, np.float32)
+
+
+def _by_run(values: Floats) -> Singles:
+    return _rows_last(values).reshape(len(values), -1)

@@ -10,12 +10,14 @@ from geoopt_gui.arrays import Ints, Singles
 
 _BLOCK_WORDS = 2**16
 _MOST_DRAWS_AHEAD = 16
+_CACHED_NUMBERS = 2**14
+"""Small arrays are scaled several at a time, while they still fit a core's cache."""
 
 
 class Draws:
     """Each method opens an endless stream of arrays (runs, *shape).
 
-    The caller may change an array, and the next one overwrites it.
+    The caller may change an array, and a later one overwrites it.
     Streams have their own bit generators, so it does not matter how far each has drawn ahead.
     """
 
@@ -51,19 +53,20 @@ class Draws:
         sources = [np.random.SFC64(seed) for seed in self._seeds()]
         runs, size, bits = len(sources), prod(shape), np.iinfo(level).bits
         words = -(-size * bits // 64)
-        ahead = min(_BLOCK_WORDS // (runs * words) + 1, _MOST_DRAWS_AHEAD)
-        numbers = np.empty((runs, *shape), np.float32)
-        flat = numbers.reshape(runs, size)
+        at_once = min(_CACHED_NUMBERS // (runs * size) + 1, _MOST_DRAWS_AHEAD)
+        turns = min(_BLOCK_WORDS // (runs * words), _MOST_DRAWS_AHEAD) // at_once or 1
+        numbers = np.empty((at_once, runs, *shape), np.float32)
+        flat, arrays = numbers.reshape(at_once, runs, size), list(numbers)
         spacing = np.float32((high - low) / 2**bits)
         centred_low = low + spacing / 2
         while True:
-            block = np.array([source.random_raw((ahead, words)) for source in sources])
-            for levels in block.view(level)[..., :size].swapaxes(0, 1):
+            block = np.array([source.random_raw((turns, at_once, words)) for source in sources])
+            for levels in block.view(level)[..., :size].transpose(1, 2, 0, 3):
                 flat[...] = levels
                 flat *= spacing
                 if low:
                     flat += centred_low
-                yield numbers
+                yield from arrays
 
     def _seeds(self) -> list[list[int]]:
         stream = next(self._streams)

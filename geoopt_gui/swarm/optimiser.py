@@ -2,6 +2,7 @@
 
 from abc import abstractmethod
 from collections.abc import Iterator, Sequence
+from functools import lru_cache
 from typing import ClassVar
 
 import numpy as np
@@ -16,6 +17,8 @@ __all__ = ["Best", "Objective", "Optimiser"]
 
 
 class Optimiser(Settings):
+    """The settings of a swarm, and the search that they define."""
+
     title: ClassVar[str]
     source: ClassVar[type[Draws]] = Draws
 
@@ -84,4 +87,10 @@ class Optimiser(Settings):
         return np.arange(self.iterations, dtype=np.float64) / max(self.iterations - 1, 1)
 
     def _confine(self, positions: Singles) -> Singles:
-        return positions.clip(-self.bound, self.bound, out=positions)
+        return positions.clip(*span(self.bound), out=positions)
+
+
+@lru_cache
+def span(limit: float) -> tuple[Singles, Singles]:
+    """From minus to plus `limit`, as arrays. NumPy would convert plain numbers at every use."""
+    return np.array(-limit, np.float32), np.array(limit, np.float32)

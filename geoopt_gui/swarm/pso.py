@@ -9,7 +9,7 @@ from geoopt_gui.arrays import Floats, Singles
 from geoopt_gui.i18n import N_
 from geoopt_gui.settings import setting
 from geoopt_gui.swarm.draws import Draws
-from geoopt_gui.swarm.optimiser import Optimiser
+from geoopt_gui.swarm.optimiser import Optimiser, span
 from geoopt_gui.swarm.record import Record
 
 
@@ -63,25 +63,28 @@ class Particles(Optimiser):
     def _moves(
         self, positions: Singles, fitness: Singles, record: Record, draws: Draws
     ) -> Iterator[None]:
-        limit = 2 * self.bound * self.speed_limit
+        speeds = span(2 * self.bound * self.speed_limit)
         own_pulls = draws.coarse(positions.shape[1:], high=self.c1)
         swarm_pulls = draws.coarse(positions.shape[1:], high=self.c2)
         settle = self._settled(positions, draws)
         own_best, own_fitness = positions.copy(), fitness
         swarm_best = record.best.position[:, :, None]
         velocity, gap = np.zeros_like(positions), np.zeros_like(positions)
-        for inertia in self._inertia.astype(np.float32):
+        no_better = np.empty_like(fitness)
+        kept = no_better[:, None]
+        for inertia in np.nditer(self._inertia.astype(np.float32)):
             velocity *= inertia
             gap *= next(own_pulls)
             velocity += gap
             np.subtract(swarm_best, positions, out=gap)
             gap *= next(swarm_pulls)
             velocity += gap
-            positions += velocity.clip(-limit, limit, out=velocity)
+            positions += velocity.clip(*speeds, out=velocity)
             fitness = record.score(next(settle))
             # Zeroing the gap moves a particle's own best to it, far faster than a masked copy.
             np.subtract(own_best, positions, out=gap)
-            gap *= (fitness >= own_fitness).astype(np.float32)[:, None]
+            no_better[...] = fitness >= own_fitness
+            gap *= kept
             np.add(positions, gap, out=own_best)
             np.minimum(own_fitness, fitness, out=own_fitness)
             yield
