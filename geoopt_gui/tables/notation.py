@@ -8,6 +8,7 @@ from typing import Literal, NamedTuple
 
 import numpy as np
 
+from geoopt_gui.tables.dates import DATE
 from geoopt_gui.tables.units import RUN_PER_RISE, convert, converts, known_unit
 
 _QUANTITY = re.compile(r"'?([-+]?) ?([.,]?\d(?:[\d.,' ]*\d)?\.?)(?:[eE]([-+]?\d+))? ?(.*)")
@@ -103,7 +104,7 @@ def measure(text: str, comma: bool = False) -> Measure | None:
     if single := _single(text, comma):
         return single
     text = plain(text)
-    if len(text) > 60:
+    if len(text) > 60 or DATE.match(text):
         return None
     if found := _RANGE_AND_MEAN.fullmatch(text) or _MEAN_AND_RANGE.fullmatch(text):
         ends, mean = _ends(found["range"], comma), _single(found["mean"], comma)
@@ -130,7 +131,7 @@ def _single(text: str, comma: bool) -> Measure | None:
         value = with_comma if suffix else None
     # 2020年 and 3月 are dates, and 0.5a has a footnote.
     unit = "" if suffix == "a" or suffix.startswith(("年", "月", "日")) else known_unit(suffix)
-    if value is not None and unit and not suffix.startswith(("(", "/", "1")):
+    if value is not None and unit and abs(value) < 1e100 and not suffix.startswith(("(", "/", "1")):
         return Measure(value, unit)
     text = plain(text)
     if found := _MINUTES.fullmatch(text):

@@ -215,7 +215,7 @@ def convert(values: Floats, unit: str, wanted: str) -> Floats:
         else:
             angle = np.arctan(values * factor(unit, ""))
         if wanted == RUN_PER_RISE:
-            return 1 / np.tan(angle)
+            return np.where(angle == 0, np.nan, 1 / np.tan(angle))
     if _powers(wanted) == _ANGLE:
         return angle * factor("rad", wanted)
     return np.tan(angle) / factor(wanted, "")

@@ -104,6 +104,11 @@ def test_a_turned_table_keeps_its_units_names_and_mark():
             for name, size in (("edge", 1), ("mid", 30), ("C", 900))
         ],
         [["Sample", "c", "φ"], ["BH1 at 5 m", 20, 30], ["BH2, 8 m", 25, 28], ["pit 2 m", 9, 33]],
+        [
+            ["Point", *(f"2025-10-{day} Z" for day in range(10, 30))],
+            ["Q", *range(20)],
+            ["P", *range(20)],
+        ],
         [["Site", *"abcdefgh"], ["Oak", *range(1, 9)], ["Elm", *range(2, 10)]],
     ],
 )

@@ -7,7 +7,7 @@ import numpy as np
 from geoopt_gui.tables.cells import Kind, kind_of, kinds_of, numbers_in
 from geoopt_gui.tables.dates import DATE
 from geoopt_gui.tables.formats.grid import filled
-from geoopt_gui.tables.limits import MOST_TURNED_ROWS
+from geoopt_gui.tables.limits import MAX_COLUMNS, MOST_TURNED_ROWS
 from geoopt_gui.tables.matching import is_unit, split_unit
 from geoopt_gui.tables.sheet import TURNED, Cells, Sheet, cell_text
 
@@ -38,24 +38,32 @@ def has_cases_in_columns(sheet: Sheet) -> bool | None:
         return False
     kinds = kinds_of(cells)
     # Names, symbols and units can each have a column.
-    start = int((2 * (kinds == Kind.NUMBER).sum(axis=0) >= len(cells) - 1).argmax())
-    is_measured = 2 * (kinds[:, start:] == Kind.NUMBER).sum(axis=1) > cells.shape[1] - start
+    numbers = (kinds == Kind.NUMBER).sum(axis=0)
+    start = int((2 * numbers > numbers.max()).argmax())
+    cases = cells.shape[1] - start
+    is_measured = 2 * (kinds[:, start:] == Kind.NUMBER).sum(axis=1) > cases
     if not 0 < start <= 3 or is_measured.sum() < 2:
         return False
     names = [" ".join(map(cell_text, row)).strip() for row in cells[is_measured, :start]]
     heads = [cell_text(cell) for cell in cells[: is_measured.argmax(), start:].flat if cell]
-    if len(set(names)) < len(names) or _are_serial(names) or any(map(DATE.search, heads + names)):
+    if len(set(names)) < len(names) or _are_serial(names) or any(map(DATE.search, names)):
+        return None if not heads and cases > max(3 * len(cells), 12) else False
+    if 5 * sum(_has_unit(head) or is_unit(head) for head in heads) > len(heads):
         return False
-    if any(_has_unit(head) or is_unit(head) for head in heads):
-        return False
-    cases = cells.shape[1] - start
-    are_numbered = not heads or (_are_serial(heads[:cases]) and not _VARIABLE.match(heads[0]))
-    is_wide = cases > (1 if are_numbered else 2) * len(cells)
+    # Headers of quantities are all different, and are more than a numbering.
+    are_repeated = cases > 8 and 2 * len(set(heads[-cases:])) < cases
+    are_numbered = _are_serial(heads[:cases]) and not _VARIABLE.match(heads[0])
+    head_cases = not heads or are_repeated or are_numbered
+    differ = _rows_differ(cells[is_measured, start:])
     if 2 * sum(map(_has_unit, names)) >= max(len(names), 3):
-        return are_numbered or cases > len(names) or _rows_differ(cells[is_measured, start:])
-    if len(names) > 2 and _rows_differ(cells[is_measured, start:]):
-        return is_wide or None
-    return None if cases > 3 * len(cells) and are_numbered else False
+        return head_cases or cases > len(names) or differ
+    if any(map(DATE.search, heads)):
+        return False
+    if sheet.cells.shape[1] > MAX_COLUMNS or (head_cases and cases > max(3 * len(cells), 12)):
+        return True
+    if len(names) > 2 and differ:
+        return cases > (1 if head_cases else 2) * len(cells) or None
+    return None if cases > 4 * len(cells) > 20 else False
 
 
 def _has_unit(text: str) -> bool:

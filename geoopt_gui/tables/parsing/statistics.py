@@ -39,6 +39,7 @@ _LABEL = re.compile(
 )
 
 
+@np.errstate(all="ignore")
 def statistics_rows(
     cells: Cells, kinds: Kinds, numbers: Floats, rows: Ints, numeric: Flags
 ) -> list[int]:
