@@ -9,7 +9,8 @@ Result = TypeVar("Result")
 Stage = Literal["swarm", "bp"]
 
 
-@dataclass(frozen=True, slots=True)
+# Events are never changed. They are not frozen only because that would slow each swarm iteration.
+@dataclass(slots=True)
 class CurvePoint:
     """One iteration's mean squared error, averaged over a batch of networks trained together."""
 
@@ -20,7 +21,7 @@ class CurvePoint:
     error: float
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(slots=True)
 class Progress:
     """How far a job is, from 0 to 1, and what it is doing."""
 

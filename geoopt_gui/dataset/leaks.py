@@ -37,7 +37,7 @@ def gives_away(frame: pd.DataFrame, header: str, target: str, target_is_class: b
     if pairs.shape[1] < _LEAST_ROWS_TO_TELL:
         return False
     if _is_named_after(header, target):
-        return _is_linear(pairs) or _is_linear(pd.DataFrame(pairs).rank(axis=1).to_numpy())
+        return _is_linear(pairs) or _is_linear(_ranks(pairs))
     if not _is_linear(pairs):
         return False
     ours, theirs = pairs
@@ -63,7 +63,7 @@ def settles(x: Floats, y: Floats, x_has_levels: bool, y_has_levels: bool) -> boo
     if x_has_levels:
         means = np.bincount(places, y) / np.bincount(places)
         return _is_linear(np.array([means[places], y]), _SETTLING_R2)
-    return _is_linear(pd.DataFrame([places, y]).rank(axis=1).to_numpy(), _SETTLING_R2)
+    return _is_linear(_ranks(np.array([places, y])), _SETTLING_R2)
 
 
 def _settles_classes(places: Ints, classes: Ints, is_look_up: bool) -> bool:
@@ -99,6 +99,12 @@ def _is_grade_of(cells: pd.Series, target: pd.Series) -> bool:
 def _is_named_after(header: str, target: str) -> bool:
     name = re.escape(split_unit(target)[0].strip())
     return bool(re.search(f"(?<![a-z]){name}(?![a-z])", header, re.I))
+
+
+def _ranks(pairs: Floats) -> Floats:
+    """Within each row. Equal values share the middle of their places."""
+    rows = zip(pairs, np.sort(pairs), strict=True)
+    return np.array([up.searchsorted(row) + up.searchsorted(row, "right") for row, up in rows]) / 2
 
 
 def _is_linear(pairs: Floats, least_r2: float = _SAME_R2) -> bool:

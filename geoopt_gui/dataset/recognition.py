@@ -5,6 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 import pandas as pd
 
+from geoopt_gui.arrays import Floats
 from geoopt_gui.dataset.labels import as_numbers, is_text
 from geoopt_gui.dataset.roles import ColumnRole
 from geoopt_gui.studies import CUSTOM, STUDIES
@@ -54,9 +55,9 @@ def keyed_role(cells: pd.Series, column: Column | None, believed_unit: str = "")
     in_cells = cells.attrs.get("units", {}).get(header)
     if column is None:
         unit = believed_unit or in_cells or split_unit(header)[1]
-        is_large = not (unit or is_text(cells)) and 2 * (cells.abs() > 1).sum() > cells.count()
+        is_large = not (unit or is_text(cells)) and _is_mostly_above_one(cells.to_numpy())
         unit = "" if unit == FRACTION else unit
-        return ColumnRole(header, unit=unit, mostly_above_one=bool(is_large))
+        return ColumnRole(header, unit=unit, mostly_above_one=is_large)
     unit = in_cells or believed_unit or stated_unit(header, column)
     # A foreign unit stays, and the column gives no values until the user chooses another.
     if not (unit and column.unit) or converts(unit, column.unit):
@@ -64,6 +65,10 @@ def keyed_role(cells: pd.Series, column: Column | None, believed_unit: str = "")
     elif unit == in_cells:
         unit = column.unit
     return ColumnRole(header, key=column.key, unit=unit, is_class=column.is_class)
+
+
+def _is_mostly_above_one(values: Floats) -> bool:
+    return bool(np.count_nonzero(abs(values) > 1) > np.count_nonzero(abs(values) <= 1))
 
 
 def absent_inputs(study: Study, keys: set[str]) -> list[Column]:

@@ -15,6 +15,8 @@ from geoopt_gui.swarm.selection import fittest, members
 
 
 class AntColony(Optimiser):
+    """Ants that sample around an archive of the best points so far."""
+
     title = N_("Ant colony (ACOR)")
 
     optimiser: Literal["aco"] = "aco"

@@ -20,6 +20,8 @@ from geoopt_gui.swarm.selection import members
 
 
 class FishSwarm(Optimiser):
+    """Fish that forage, gather and follow within their sight."""
+
     title = N_("Fish swarm (AFSA)")
 
     optimiser: Literal["afsa"] = "afsa"

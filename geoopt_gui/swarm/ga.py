@@ -18,6 +18,8 @@ _MUTATION_REACH = 0.4
 
 
 class Genetic(Optimiser):
+    """A population that is bred anew in each iteration."""
+
     title = N_("Genetic algorithm (GA)")
 
     optimiser: Literal["ga"] = "ga"

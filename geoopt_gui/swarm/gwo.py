@@ -67,6 +67,8 @@ class Wolves(Optimiser):
 
 
 class Gwo(Wolves):
+    """Grey wolves in their original form."""
+
     title = N_("Grey wolf (GWO)")
     exponent = 1
 

@@ -18,6 +18,8 @@ _PULL = 0.5
 
 
 class ImprovedGwo(Wolves):
+    """Grey wolves that keep a velocity, and explore for longer."""
+
     title = N_("Improved grey wolf (reconstructed)")
     exponent = 2
 

@@ -11,6 +11,8 @@ from geoopt_gui.swarm.pso import Particles
 
 
 class MutatingPso(Particles):
+    """Particles that now and then redraw one coordinate."""
+
     title = N_("Particle swarm with mutation")
 
     optimiser: Literal["mpso"] = "mpso"

@@ -96,6 +96,8 @@ class Particles(Optimiser):
 
 
 class Pso(Particles):
+    """Particles in their plain form."""
+
     title = N_("Particle swarm (PSO)")
 
     optimiser: Literal["pso"] = "pso"

@@ -13,6 +13,8 @@ from geoopt_gui.swarm.pso import Particles
 
 
 class SobolDraws(Draws):
+    """Streams of scrambled Sobol points."""
+
     def _stream(
         self, shape: tuple[int, ...], low: float, high: float, level: type[np.unsignedinteger]
     ) -> Iterator[Singles]:
@@ -39,6 +41,8 @@ class SobolDraws(Draws):
 
 
 class SobolPso(Particles):
+    """Particles that draw on Sobol points."""
+
     title = N_("Particle swarm with Sobol points")
     source = SobolDraws
 

@@ -18,6 +18,8 @@ NEUTRAL = SERIES[-1]
 
 @dataclass(frozen=True)
 class Colours:
+    """The colours of one theme, by their use."""
+
     window: str
     surface: str
     stripe: str
