@@ -191,3 +191,10 @@ def test_a_new_case_is_brought_to_the_unit_of_the_known_ones(model, tmp_path, ch
 def test_a_unit_that_nothing_can_be_converted_to_is_refused(model):
     with pytest.raises(ValueError, match="known cases state no unit"):
         model.predict(pd.DataFrame([{"Span": 500, "RQD": "80 ft", "Fill (%)": 40}]))
+
+
+@pytest.mark.parametrize("separator", ["\t", ",", ";"])
+@pytest.mark.parametrize("cell", ["4 Mar 2025", "see note 3", "seam 3 of 12"])
+def test_spaces_in_a_text_do_not_split_a_short_table(separator, cell):
+    text = f"name|north|q|start\nA|1|0.7|{cell}".replace("|", separator)
+    assert table_from_text(text).frame.to_numpy().tolist() == [["A", 1, 0.7, cell]]

@@ -29,7 +29,7 @@ PREVIEW_BYTES = 65_536
 SAMPLE_LINES = 200
 LONGEST_LINE = 1_000_000
 
-_HOLDS_SEPARATOR = re.compile(r"[^\d\s][,;|，；]\S|\S[,;|，；][^\d\s]|[^\d\s][,;|] \d")
+_SPACED_NUMBERS = re.compile(r"[-+\d.,]+(?: +[-+\d.,]+)+")
 
 
 def decoded(data: bytes, encoding: str | None) -> tuple[str, str]:
@@ -99,6 +99,8 @@ def sheet_from_text(text: str, encoding: str | None = None) -> Sheet:
     text = text.replace("\0", "")
     sample = [line for line in islice(_lines(text), SAMPLE_LINES) if line.strip()]
     separator = max(SEPARATORS, key=lambda separator: _fitness(sample, separator))
+    if separator == " ":
+        separator = next((it for it in SEPARATORS[:-1] if _splits_evenly(sample, it)), " ")
     if separator == "," and _is_one_column_of_decimal_commas(sample):
         separator = "\t"
     if separator != " ":
@@ -135,9 +137,6 @@ def _lines(text: str) -> Iterator[str]:
 def _fitness(lines: list[str], separator: str) -> float:
     """The right separator gives rows of one length, and as many numbers as any."""
     if separator == " ":
-        # In `500 ft,20 m` the comma separates, however regular the spaces are.
-        if 4 * sum(bool(_HOLDS_SEPARATOR.search(line)) for line in lines) > 3 * len(lines):
-            return 0.0
         rows = [_words(line) for line in lines]
     else:
         try:
@@ -152,6 +151,15 @@ def _fitness(lines: list[str], separator: str) -> float:
     regular = sum(len(row) == width for row in rows) / len(rows)
     # Spaces also stand inside cells, so they must do clearly better than a real separator.
     return (numbers + 0.1) * (regular + 1) * (0.8 if separator == " " else 1)
+
+
+def _splits_evenly(lines: list[str], separator: str) -> bool:
+    """Then it is the separator, however many numbers `4 Mar 2025` gives when split at spaces."""
+    rows = [line.strip().split(separator) for line in lines]
+    width = _usual_width(rows)
+    cells = [cell.strip() for row in rows if len(row) == width for cell in row]
+    spaced = sum(bool(_SPACED_NUMBERS.fullmatch(cell)) for cell in cells)
+    return width > 1 and 4 * len(cells) > 3 * width * len(rows) and 2 * spaced < len(rows)
 
 
 def _is_number(cell: str) -> bool:

@@ -10,7 +10,7 @@ from geoopt_gui.arrays import Flags, Ints
 from geoopt_gui.i18n import N_, _
 from geoopt_gui.problems import Problem, Severity
 from geoopt_gui.tables.formats.grid import filled
-from geoopt_gui.tables.notation import measure
+from geoopt_gui.tables.matching import split_unit
 from geoopt_gui.tables.parsing.measures import ReadColumn
 from geoopt_gui.tables.parsing.statistics import ends_with_mean
 from geoopt_gui.tables.parsing.values import RawColumn, distinct_first
@@ -151,7 +151,7 @@ def column_problems(
             text = _(message).format(
                 text=_shortened(cell_text(raw.cells[place])),
                 column=raw.header,
-                value=_value(read, place, cell_text(raw.cells[place])),
+                value=_value(raw.header, read, place),
                 count=len(places),
             )
             yield Problem(code, text, severity, sheet, int(rows[place]), column)
@@ -235,13 +235,13 @@ def doubts(
         yield Problem("repeated-columns", message, "warning", sheet, *place)
 
 
-def _value(read: ReadColumn, place: int, typed: str) -> str:
-    """With its unit, unless that is the one that was typed."""
+def _value(header: str, read: ReadColumn, place: int) -> str:
+    """With its unit, unless the header shows that."""
     value = read.values[place]
     if not isinstance(value, float):
         return cell_text(value)
     unit = read.units.unit if read.units and read.units.unit != FRACTION else ""
-    if (found := measure(typed)) and found.unit == unit:
+    if split_unit(header)[1] == unit:
         unit = ""
     if unit == RUN_PER_RISE:
         return f"1:{value:g}"
