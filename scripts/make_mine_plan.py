@@ -1,15 +1,26 @@
-"""Write the sample plan in each language: invented panels and buildings, and a computed survey."""
+"""Write the sample plan in each language: invented panels and objects, and a computed survey."""
 
 from dataclasses import replace
-from datetime import date
+from datetime import date, timedelta
 from pathlib import Path
 
 import numpy as np
 import pandas as pd
 
-from geoopt_gui.export.ground.plan import SYNTHETIC_NOTE, panels_table
+from geoopt_gui.export.ground.plan import SYNTHETIC_NOTE, part_table
 from geoopt_gui.export.sheets import SheetTable, write_workbook
-from geoopt_gui.ground.panel import Mining, Panel, Parameters, Ranges, Rectangle, Seam
+from geoopt_gui.ground.imports.buildings import Building, gathered
+from geoopt_gui.ground.objects.protected import Buildings, Line, Tower
+from geoopt_gui.ground.panel import (
+    FacePosition,
+    Mining,
+    Panel,
+    Parameters,
+    Position,
+    Ranges,
+    Rectangle,
+    Seam,
+)
 from geoopt_gui.ground.seam import frame_of
 from geoopt_gui.ground.site import Site
 from geoopt_gui.ground.trough import fields
@@ -17,6 +28,7 @@ from geoopt_gui.ground.trough.basin import Basin
 from geoopt_gui.i18n import LANGUAGES, N_, _, prose, sample_file, set_language
 from geoopt_gui.progress import finish
 
+START = date(2026, 3, 1)
 FIRST = Panel(
     "1201",
     Rectangle(north=3_912_400, east=39_506_200, strike_length=1100, dip_length=220),
@@ -24,27 +36,34 @@ FIRST = Panel(
     Parameters(q=0.78, b=0.3, tan_beta=2.1, s_over_H=0.06, theta=85),
     ranges=Ranges(q_range=0.08, b_range=0.04, tan_beta_range=0.25, s_over_H_range=0.03),
     mining=Mining(advance="strike", advance_rate=5),
-    start=date(2026, 3, 1),
+    start=START,
     synthetic=True,
 )
 FRAME = frame_of(FIRST)
 # Along the strike and up the dip from the first panel's corner, in metres.
 THIRD_OUTLINE = [(150, 520), (1000, 520), (1000, 640), (820, 760), (150, 760)]
+# The middle, the length and the width, the storeys, and the village.
 BUILDINGS = {
-    N_("School"): (560, 200),
-    N_("Clinic"): (240, -125),
-    N_("Pump house"): (1080, 330),
-    N_("Pylon 14"): (-120, 260),
-    N_("Pylon 15"): (420, 660),
-    N_("Farm"): (900, 860),
-    N_("Bridge"): (1330, 80),
-    N_("Houses, south"): (760, -190),
-    N_("Houses, west"): (-60, 680),
+    N_("School"): ((560, 225), 48, 14, 3, N_("East village")),
+    N_("Clinic"): ((240, -125), 24, 12, 2, N_("South village")),
+    N_("Pump house"): ((1080, 330), 10, 8, 1, N_("East village")),
+    N_("Farm"): ((900, 860), 30, 10, 1, N_("East village")),
+    N_("Houses, south"): ((760, -190), 60, 10, 2, N_("South village")),
+    N_("Houses, west"): ((-60, 680), 40, 10, 1, N_("West village")),
 }
+RAILWAY = [(-400, -330), (300, -260), (900, -60), (1500, 260)]
+WATER_MAIN = [(1080, 345), (700, 470), (-60, 660)]
+PYLONS = [(-120, 260), (150, 460), (420, 660), (690, 860)]
+# Days since the start, and metres from the set-up room.
+FIRST_POSITIONS = [(30, 130), (91, 450), (152, 750), (220, 1100)]
 
 
 def on_plan(points: object) -> np.ndarray:
     return (np.array(points) * (1, FRAME.cos_dip) @ FRAME.axes + FRAME.origin).round(2)
+
+
+def placed(points: object) -> tuple[Position, ...]:
+    return tuple(map(tuple, on_plan(points).tolist()))
 
 
 def panels() -> tuple[Panel, ...]:
@@ -59,11 +78,39 @@ def panels() -> tuple[Panel, ...]:
     third = replace(
         FIRST,
         name="1203",
-        shape=tuple(map(tuple, on_plan(THIRD_OUTLINE).tolist())),
+        shape=placed(THIRD_OUTLINE),
         seam=FIRST.seam.changed(depth=round(FRAME.depth(635)), thickness=2.4),
         start=date(2027, 9, 1),
     )
-    return FIRST, second, third
+    positions = (FacePosition(START + timedelta(days), at) for days, at in FIRST_POSITIONS)
+    first = replace(FIRST, positions=tuple(positions))
+    return tuple(replace(it, seam_name=_("Seam 12"), id=it.name) for it in (first, second, third))
+
+
+def buildings() -> Buildings:
+    box, listed = np.array([(-1, -1), (1, -1), (1, 1), (-1, 1)]) / 2, []
+    for name, (middle, length, width, storeys, village) in BUILDINGS.items():
+        footprint, area = placed(middle + box * (length, width)), length * width * storeys
+        own = {_("Village"): _(village)}
+        listed.append(
+            Building(_(name), placed([middle])[0], footprint, _("Brick-concrete"), area, own)
+        )
+    return gathered(listed)
+
+
+def lines() -> tuple[Line, ...]:
+    return (
+        Line(_("Branch railway"), placed(RAILWAY), _("Railway"), 2400),
+        Line(_("Water main"), placed(WATER_MAIN), _("Pipe")),
+    )
+
+
+def towers() -> tuple[Tower, ...]:
+    pylons = (
+        Tower(_("Pylon {number}").format(number=number), at, 32, _("Pylon"), _("110 kV line"))
+        for number, at in enumerate(placed(PYLONS), 13)
+    )
+    return (*pylons, Tower(_("Chimney"), placed([(1180, 120)])[0], 45, _("Chimney")))
 
 
 def survey(site: Site) -> pd.DataFrame:
@@ -85,15 +132,10 @@ def survey(site: Site) -> pd.DataFrame:
 
 
 def write(path: Path) -> None:
-    site = Site(panels())
-    east, north = on_plan(list(BUILDINGS.values())).T
-    buildings = pd.DataFrame(
-        {_("Name"): list(map(_, BUILDINGS)), _("North (m)"): north, _("East (m)"): east}
-    )
+    site = Site(panels(), buildings(), lines=lines(), towers=towers())
     how = _("Computed from the panels, with normal noise of 12 mm and a blunder of 400 mm at S23.")
     tables = [
-        panels_table(site),
-        SheetTable(_("Buildings"), buildings, (_(SYNTHETIC_NOTE),)),
+        *(part_table(site, part) for part in ("panels", "advance", "buildings", "lines", "towers")),
         SheetTable(_("Survey"), survey(site), (prose([_(SYNTHETIC_NOTE), how]),)),
     ]
     finish(write_workbook(path, tables))

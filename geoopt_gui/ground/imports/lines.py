@@ -27,13 +27,13 @@ LINE_COLUMNS = (
 )
 TOWER_COLUMNS = (
     name_column("tower", "tower name", "tower no", "pylon", "杆塔", "杆塔号", "塔号", "杆号",
-                "杆塔编号", "塔名"),
+                "杆塔编号", "塔名", "塔架"),
     NORTH, EAST,
     Column("height", "h", N_("Height"), "m",
            ("H", "tower height", "塔高", "全高", "高度", "杆高", "呼高", "呼称高")),
     _KIND,
     Column("power_line", "line", N_("Power line"), "",
-           ("line name", "线路", "线路名称", "所属线路"),
+           ("line name", "线路", "线路名称", "所属线路", "输电线路", "电力线路"),
            help=N_("Towers of one power line are joined by spans, in the order of their rows.")),
 )
 # fmt: on

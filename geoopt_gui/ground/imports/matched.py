@@ -42,6 +42,7 @@ _REMARK = re.compile(
     r"optional|measured|planned|actual|utm|gk|cgcs|wgs|north\w*|east\w*|cum\w*"
 )
 _ROW_NUMBER = re.compile(r"no|id|point(?:no|id)?|序号|点号|[角拐]点\w*")
+_BESIDE_THE_POINT = ("empty-cells", "other-sheets", "left-out-title", "unit-in-cell")
 _ZONED_EASTINGS = (1.3e7, 4.6e7)
 
 
@@ -69,6 +70,7 @@ class Matched:
         self.table, self._text_keys = table, text_keys
         self._used: list[str] = []
         self._x_axis = ""
+        self._converted: dict[tuple[str, str], str] = {}
         self.columns = {column.key: column for column in columns}
         self.matches = match_columns(table.frame.columns, columns, suits, _is_likely)
         for problem in table.problems:
@@ -107,6 +109,10 @@ class Matched:
             place = self.table.sheet_column(header)
             raise ProblemError("foreign-unit", text, self.table.sheet.name, column=place)
         values = self.table.numbers(header, column.unit, unit)
+        stated = self.table.cell_units.get(self.table.sheet_column(header))
+        for own in {unit, *(stated.values if stated else ())} - {"", column.unit}:
+            if column.unit and converts(own, column.unit):
+                self._converted[header, own] = column.unit
         for place in np.flatnonzero(self.table.unread(header, values))[:1]:
             message = _("“{text}” in {column} is not a number in {unit}.")
             message = message if column.unit else _("“{text}” in {column} is not a number.")
@@ -201,9 +207,15 @@ class Matched:
         problems = [
             problem
             for problem in self.table.problems
-            if problem.code not in ("empty-cells", "other-sheets", "left-out-title")
+            if problem.code not in _BESIDE_THE_POINT
             and (problem.column in used or problem.code == "outside-table")
         ]
+        if self._converted:
+            changes = (
+                f"{name}: {unit} → {to}" for (name, unit), to in sorted(self._converted.items())
+            )
+            message = _("Converted: {columns}.").format(columns=name_list(changes))
+            problems.append(Problem("converted", message, "notice"))
         if self._x_axis == "north":
             message = _("X is read as north and Y as east, as in Chinese survey files.")
             problems.append(Problem("x-is-north", message, "notice"))

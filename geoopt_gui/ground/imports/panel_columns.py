@@ -79,7 +79,7 @@ START = Column("start", "t0", N_("Start date"), "",
                ("start of mining", "开采日期", "开始日期", "开采时间", "开始时间", "始采日期",
                 "始采时间", "回采时间", "回采日期"),
                help=N_("The day on which the face starts, such as 2025-03-31."))
-STAND_INS = Column("stand_ins", "stand_ins", N_("Stand-ins"), "", ("暂用值",))
+STAND_INS = Column("stand_ins", "stand_ins", N_("Stand-ins"), "", ("暂定值",))
 _METHOD = [_DECLARED[key] for key in Extraction.model_fields]
 COLUMNS = (PANEL_NAME, *(it for it in _DECLARED.values() if it not in _METHOD), START, SEAM_NAME,
            SLICE_NAME, *_METHOD)

@@ -79,7 +79,12 @@ def _uses(drawing: Drawing, suggested: dict[str, Use], choices: DrawingChoices) 
     uses = suggested | named
     faces = [name for name, use in uses.items() if use == "faces"]
     # One depth and one thickness cannot be right for two seams.
-    if not faces or (len(set(map(seam_in, faces))) > 1 and not choices.table):
+    if len(set(map(seam_in, faces))) > 1 and not choices.table:
+        cause = _(
+            "The faces lie in several seams. To take them all, give their values with --faces."
+        )
+        raise _which_layer(drawing, cause)
+    if not faces:
         raise _which_layer(drawing, "")
     return uses
 
@@ -109,6 +114,6 @@ def _taken(
     if rest := [name for name, use in uses.items() if use == "base" and suggested[name] != "base"]:
         message = _(
             "These layers seem to hold faces or objects, and are not assessed: {layers}. "
-            "Name them with --layer, or add --objects."
+            "--layer adds faces, and --objects adds the objects."
         )
         yield Problem("layers-not-assessed", message.format(layers=name_list(rest)), "notice")
