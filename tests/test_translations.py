@@ -93,7 +93,11 @@ def test_the_chinese_sample_plan_reads_in_english_as_the_same_plan():
     set_language("en")
     chinese, _problems = finish(read_plan(path, True))
     english, _problems = finish(read_plan(sample_file("mine_plan.xlsx"), True))
-    assert list(map(vars, chinese.panels)) == list(map(vars, english.panels))
+    for one, other in zip(chinese.panels, english.panels, strict=True):
+        assert vars(replace(one, id=other.id, seam_name=other.seam_name)) == vars(other)
+    assert chinese.buildings.floor_areas == english.buildings.floor_areas
+    assert [it.chainage for it in chinese.lines] == [it.chainage for it in english.lines]
+    assert [(it.height, bool(it.power_line)) for it in chinese.towers][-2:] == [(32, 1), (45, 0)]
     assert chinese.buildings.names[0] == "学校"
     assert_array_equal(chinese.survey.measured, english.survey.measured)
 
@@ -101,12 +105,14 @@ def test_the_chinese_sample_plan_reads_in_english_as_the_same_plan():
 @pytest.mark.parametrize("way", Mining.declarations()["advance"].choices)
 def test_a_panel_exported_in_chinese_reads_back_in_english(tmp_path, way):
     site, _problems = finish(read_plan(sample_file("mine_plan.xlsx"), True))
-    site = Site((replace(site.panels[0], mining=Mining(advance=way)),))
+    method = {"method": "strips", "recovery": 40, "equivalent_height": 1, "parameters_for": "face"}
+    panel = site.panels[0].given(advance=way, undermining="repeated", slice_name="2", **method)
+    site = Site((replace(panel, positions=(), stand_ins=("depth",)),))
     set_language("zh_CN")
     finish(write_workbook(tmp_path / "plan.xlsx", [panels_table(site)]))
     set_language("en")
     again, _problems = finish(read_plan(tmp_path / "plan.xlsx", False))
-    assert vars(again.panels[0]) == vars(site.panels[0])
+    assert vars(replace(again.panels[0], id=panel.id)) == vars(site.panels[0])
 
 
 @pytest.mark.parametrize("command", COMMANDS)
