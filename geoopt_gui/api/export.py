@@ -12,14 +12,13 @@ from geoopt_gui.ground.assessment import View, assess
 from geoopt_gui.ground.scenarios.comparison import compare_scenarios
 from geoopt_gui.ground.surveys.back_analysis import back_analyse
 from geoopt_gui.i18n import _
-from geoopt_gui.learning.evaluation.explanation import importances
-from geoopt_gui.learning.evaluation.review import review
 from geoopt_gui.problems import Problem, ProblemError
 from geoopt_gui.progress import Job, Result, within
 from geoopt_gui.project.answers import Predictor, answering
 from geoopt_gui.project.physics.known_cases import reviewing_physics
 from geoopt_gui.project.project import Project
 from geoopt_gui.studies import STUDIES
+from geoopt_gui.views.review import review
 
 
 def export_workbook(project: Project, path: str | Path) -> Job[None]:
@@ -58,8 +57,6 @@ def gather(project: Project) -> Job[Contents]:
     if project.chosen:
         physics = reviewing_physics(project.chosen, project.thresholds)
         contents.physics = yield from within(physics, 0.1, 0.15)
-    if model and model.validated:
-        contents.importances = yield from within(importances(model), 0.15, 0.3)
     if project.new_cases and len(project.new_cases.frame):
         job = answering(Predictor.of(project), project.new_cases)
         contents.answers = yield from part(_("New cases"), job, 0.3, 0.4)

@@ -10,7 +10,7 @@ import pandas as pd
 from geoopt_gui.api.train import new_project, train_project
 from geoopt_gui.dataset.dataset import Dataset
 from geoopt_gui.learning.evaluation.caveats import synthetic_problems, training_problems
-from geoopt_gui.learning.evaluation.explanation import input_importances
+from geoopt_gui.learning.evaluation.explanation import importances
 from geoopt_gui.learning.evaluation.scores import (
     class_scores,
     cross_validated_scores,
@@ -101,7 +101,7 @@ class Model:
 
     def importances(self) -> pd.DataFrame:
         """The share by which each target's left-out error grows when an input is shuffled."""
-        return pd.DataFrame(input_importances(self.trained), self.targets, self.inputs)
+        return pd.DataFrame(importances(self.trained), self.targets, self.inputs)
 
     def predict(self, table: Any, level: float = 0.9) -> pd.DataFrame:
         """A row for each row of `table`, whose columns are matched by name."""

@@ -2,21 +2,20 @@
 
 from dataclasses import dataclass, field
 
-from geoopt_gui.arrays import Floats
 from geoopt_gui.dataset.classical import ClassicalCheck
 from geoopt_gui.export.text import demonstration_mark, stale_mark
 from geoopt_gui.ground.assessment import Assessment
 from geoopt_gui.ground.scenarios.comparison import Outcome
 from geoopt_gui.ground.surveys.back_analysis import BackAnalysis
-from geoopt_gui.i18n import _, name_list
 from geoopt_gui.learning.cases import Variable
-from geoopt_gui.learning.evaluation.review import Review
+from geoopt_gui.learning.evaluation.caveats import reliance_problems
 from geoopt_gui.project.answers import Answers
 from geoopt_gui.project.physics.known_cases import PhysicsReview
 from geoopt_gui.project.project import Project
 from geoopt_gui.studies import STUDIES
 from geoopt_gui.studies.study import heading
 from geoopt_gui.views.physics import reversals_in_brief
+from geoopt_gui.views.review import Review
 
 
 @dataclass(eq=False)
@@ -29,7 +28,6 @@ class Contents:
     project: Project
     review: Review | None = None
     physics: PhysicsReview | None = None
-    importances: Floats | None = None
     answers: Answers | None = None
     check: ClassicalCheck | None = None
     ground: Assessment | None = None
@@ -57,13 +55,8 @@ class Contents:
     @property
     def doubts(self) -> tuple[str, ...]:
         """Of targets that are not shown to beat a constant answer."""
-        if not self.review:
-            return ()
-        if not self.review.model.validated:
-            return (self.review.verdicts[0].text,)
-        verdicts = zip(self.review.model.cases.targets, self.review.verdicts, strict=True)
-        names = name_list(target.title for target, it in verdicts if not it.beats_mean)
-        return (_("Do not rely on these targets: {names}.").format(names=names),) if names else ()
+        problems = reliance_problems(self.review.model) if self.review else ()
+        return tuple(problem.message for problem in problems)
 
 
 def marks(synthetic: bool, stale: bool = False) -> tuple[str, ...]:

@@ -20,7 +20,6 @@ from geoopt_gui.learning.comparison.folds import error_label
 from geoopt_gui.learning.comparison.ranking import ranking
 from geoopt_gui.learning.comparison.record import Comparison
 from geoopt_gui.learning.evaluation.explanation import principal_components
-from geoopt_gui.learning.evaluation.review import Review
 from geoopt_gui.learning.evaluation.scores import confusion_matrix
 from geoopt_gui.learning.model.head import likeliest
 from geoopt_gui.learning.model.trained import TrainedModel
@@ -35,6 +34,7 @@ from geoopt_gui.ui.plots.ground_section import READINGS, FitPlot, SectionPlot
 from geoopt_gui.ui.plots.plot import Plot
 from geoopt_gui.ui.plots.roc import RocPlot
 from geoopt_gui.ui.widgets.notices import DEMONSTRATION
+from geoopt_gui.views.review import Review
 
 HALF, WIDE, MAP = (380, 290), (760, 290), (760, 500)
 

@@ -8,11 +8,11 @@ import numpy as np
 from geoopt_gui.arrays import Floats
 from geoopt_gui.i18n import _, prose
 from geoopt_gui.learning.cases import Variable
-from geoopt_gui.learning.evaluation.review import cautious_rule
 from geoopt_gui.learning.model.prediction import Estimate, spelt
 from geoopt_gui.project.answers import Answers
 from geoopt_gui.studies.study import Study
 from geoopt_gui.views import physics
+from geoopt_gui.views.review import cautious_rule
 
 
 def title_of(variable: Variable, study: Study) -> str:

@@ -77,10 +77,10 @@ def test_the_mix_follows_the_table(made_up):
 def test_a_folds_own_rows_have_no_part_in_its_shares(made_up):
     from geoopt_gui.api.model import dataset_of
     from geoopt_gui.learning.methods import configure
-    from geoopt_gui.learning.training.train import fit_ensemble
+    from geoopt_gui.learning.training.train import fit_teams
 
     cases = dataset_of(made_up(noise=0.5), "custom").cases
-    calibration = finish(fit_ensemble(cases, configure(**QUICK))).calibration(0)
+    calibration = finish(fit_teams(cases, configure(**QUICK))).calibration(0)
     before = calibration.left_out(0)
     rows = before.splits[0].left_out
     calibration.y = calibration.y + 3 * np.isin(np.arange(40), rows)[:, None]

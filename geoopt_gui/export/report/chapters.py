@@ -24,10 +24,18 @@ from geoopt_gui.files import replacing
 from geoopt_gui.i18n import _
 from geoopt_gui.learning.comparison.ranking import comparison_problems, conclusion, ranking
 from geoopt_gui.learning.comparison.tables import captioned, ranking_table
-from geoopt_gui.learning.evaluation.review import Review, score_help
+from geoopt_gui.learning.model.trained import TrainedModel
 from geoopt_gui.progress import LAST_CHANCE, Job, Progress
 from geoopt_gui.studies import CUSTOM, STUDIES
 from geoopt_gui.views.physics import disagreement_problems, physics_problems
+from geoopt_gui.views.review import (
+    Review,
+    classes_notes,
+    classes_table,
+    kinds_note,
+    kinds_table,
+    score_help,
+)
 
 Section = Literal["method", "scores", "comparison", "ground", "back_analysis"]
 
@@ -128,18 +136,29 @@ class _Report:
         self.document.heading(_("Scores and verdict"))
         if review.score_targets:
             meanings = (about(*pair) for pair in score_help().items() if pair[0] in review.scores)
-            title = _("Scores on rows that the networks did not see")
+            title = _("Scores on rows that the model did not see")
             # The verdicts follow in full.
             frame = pd.DataFrame(review.scores).drop(columns=_("Verdict"), errors="ignore")
             keys = 1 + (_("Scored on") in frame)
             self.document.table(SheetTable(title, frame, tuple(meanings)), keys)
         self._verdicts(review)
+        self._details(review.model)
         self._bullets(problem.message for problem in review.problems)
         self._figures("scores")
 
+    def _details(self, model: TrainedModel) -> None:
+        for index, target in enumerate(model.cases.targets):
+            if classes := classes_table(model, index):
+                title = _("Recall of {target}").format(target=target.title)
+                notes = classes_notes(model, index)
+                self.document.table(SheetTable(title, pd.DataFrame(classes), notes))
+        if model.settings.validation.kinds == "mix":
+            frame = pd.DataFrame(kinds_table(model))
+            self.document.table(SheetTable(_("Kinds of member"), frame, (kinds_note(),)), keys=2)
+
     def _verdicts(self, review: Review) -> None:
         for target, verdict in zip(review.model.cases.targets, review.verdicts, strict=True):
-            style = "List Bullet" if verdict.beats_mean else "Warning"
+            style = "List Bullet" if verdict.beats_mean and not verdict.missed else "Warning"
             self.document.text(about(target.title, verdict.text), style)
 
     def _physics(self) -> None:

@@ -22,8 +22,13 @@ from geoopt_gui.export.workbook.weights import scaling_table, weights_table
 from geoopt_gui.i18n import _
 from geoopt_gui.learning.cases import Cases, shown
 from geoopt_gui.learning.evaluation import scores
-from geoopt_gui.learning.evaluation.explanation import input_importances, principal_components
-from geoopt_gui.learning.evaluation.review import (
+from geoopt_gui.learning.evaluation.explanation import importances, principal_components
+from geoopt_gui.learning.model.head import likeliest
+from geoopt_gui.learning.model.trained import TrainedModel
+from geoopt_gui.project.answers import Answers
+from geoopt_gui.views.answers import answer_notes, every_case
+from geoopt_gui.views.physics import disagreement_problems, physics_problems
+from geoopt_gui.views.review import (
     Review,
     classes_notes,
     classes_table,
@@ -31,11 +36,6 @@ from geoopt_gui.learning.evaluation.review import (
     kinds_note,
     kinds_table,
 )
-from geoopt_gui.learning.model.head import likeliest
-from geoopt_gui.learning.model.trained import TrainedModel
-from geoopt_gui.project.answers import Answers
-from geoopt_gui.views.answers import answer_notes, every_case
-from geoopt_gui.views.physics import disagreement_problems, physics_problems
 
 AnySheet = SheetTable | Calculator
 
@@ -121,7 +121,7 @@ def _results(review: Review) -> Iterator[SheetTable]:
             name, pd.DataFrame(classes_table(model, index)), classes_notes(model, index)
         )
     if model.validated:
-        yield _importance(model.cases, input_importances(model))
+        yield _importance(model.cases, importances(model))
     if principal_components(model):
         chart = Chart("bars", _("Principal components"), 0, [1], _("Share of variance (%)"))
         note = _("From the first network's training rows. Each input's column holds its loadings.")

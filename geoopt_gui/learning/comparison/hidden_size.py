@@ -12,7 +12,7 @@ from geoopt_gui.learning.comparison.baselines import INNER_FOLDS, for_tuning
 from geoopt_gui.learning.comparison.folds import common_folds, error_label, fold_errors
 from geoopt_gui.learning.settings import TrainingSettings
 from geoopt_gui.learning.training.readiness import LEAST_ROWS, trainable
-from geoopt_gui.learning.training.train import fit_ensemble, target_sets
+from geoopt_gui.learning.training.train import fit_teams, target_sets
 from geoopt_gui.problems import ProblemError
 from geoopt_gui.progress import Job, Progress, within
 
@@ -117,14 +117,14 @@ def _errors_by_size(cases: Cases, settings: TrainingSettings) -> Job[Floats]:
     errors = np.full((len(cases.targets), len(SIZES), len(folds[0])), np.nan)
     failures = []
     for place, size in enumerate(SIZES):
-        job = fit_ensemble(cases, settings.adjusted(hidden=size), folds_only=True)
+        job = fit_teams(cases, settings.adjusted(hidden=size), folds_only=True)
         try:
-            ensemble = yield from within(job, place / len(SIZES), (place + 1) / len(SIZES))
+            teams = yield from within(job, place / len(SIZES), (place + 1) / len(SIZES))
         except ProblemError as error:
             failures.append(error)
             continue
         for index, splits in enumerate(folds):
-            answers = ensemble.calibration(index).left_out(0).answers
+            answers = teams.calibration(index).left_out(0).answers
             errors[index, place] = fold_errors(cases, index, answers, splits)
     if len(failures) == len(SIZES):
         raise failures[0]

@@ -28,7 +28,7 @@ from geoopt_gui.learning.evaluation.scores import score
 from geoopt_gui.learning.methods import METHODS, configure
 from geoopt_gui.learning.settings import TrainingSettings
 from geoopt_gui.learning.training.readiness import trainable
-from geoopt_gui.learning.training.train import fit_ensemble
+from geoopt_gui.learning.training.train import fit_teams
 from geoopt_gui.problems import ProblemError
 from geoopt_gui.progress import Job, Progress, as_job, within
 from geoopt_gui.settings import check_choice
@@ -135,15 +135,15 @@ def _entry(
 
 
 def _method_round(cases: Cases, settings: TrainingSettings, folds: list[Folds]) -> Job[_Round]:
-    ensemble = yield from fit_ensemble(cases, settings, folds_only=True)
+    teams = yield from fit_teams(cases, settings, folds_only=True)
     return _Round(
-        [ensemble.calibration(index).left_out(0).answers for index in range(len(folds))],
+        [teams.calibration(index).left_out(0).answers for index in range(len(folds))],
         [
             stage_errors(plan, curves, len(folds[index]))
-            for plan, curves in ensemble.curves.items()
+            for plan, curves in teams.curves.items()
             for index in plan.targets
         ],
-        ensemble.evaluations,
+        teams.evaluations,
     )
 
 

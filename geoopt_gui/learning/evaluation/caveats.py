@@ -5,6 +5,7 @@ import numpy as np
 from geoopt_gui.arrays import Floats
 from geoopt_gui.i18n import _, name_list
 from geoopt_gui.learning.cases import Variable
+from geoopt_gui.learning.evaluation.verdict import verdict
 from geoopt_gui.learning.model.trained import TrainedModel
 from geoopt_gui.learning.training.readiness import LEAST_ROWS
 from geoopt_gui.problems import Problem
@@ -16,6 +17,30 @@ NARROW_SPREAD = 0.12
 def synthetic_problems(model: TrainedModel) -> list[Problem]:
     message = _("Trained on synthetic rows: demonstration data, not for design.")
     return [Problem("synthetic", message)] if model.cases.synthetic else []
+
+
+def reliance_problems(model: TrainedModel) -> list[Problem]:
+    """What the scores say against relying on the answers, for wherever there are any."""
+    if not model.validated:
+        return [Problem("not-validated", verdict(model, 0).text)]
+    everywhere: list[str] = []
+    at_new_sites: list[str] = []
+    misses = []
+    for index, (target, card) in enumerate(zip(model.cases.targets, model.scorecards, strict=True)):
+        judged, known = verdict(model, index), card.at_known_sites
+        if not judged.beats_mean:
+            (at_new_sites if known and known.beats_plain else everywhere).append(target.title)
+        if judged.missed:
+            message = _("{target}: {text}").format(target=target.title, text=judged.misses)
+            misses.append(Problem("missed-class", message))
+    warnings = (
+        (_("Do not rely on these targets: {names}."), everywhere),
+        (_("At a new site, do not rely on these targets: {names}."), at_new_sites),
+    )
+    return [
+        *(Problem("unreliable", text.format(names=name_list(it))) for text, it in warnings if it),
+        *misses,
+    ]
 
 
 def training_problems(model: TrainedModel) -> list[Problem]:

@@ -3,21 +3,15 @@
 import numpy as np
 
 from geoopt_gui.arrays import Floats, Ints
-from geoopt_gui.i18n import _
 from geoopt_gui.learning.evaluation.scores import answered, squared_errors
 from geoopt_gui.learning.model.steps import Components
 from geoopt_gui.learning.model.trained import TrainedModel
-from geoopt_gui.progress import Job, as_job
 
 BACKGROUND_ROWS = 60
 CURVE_POINTS = 25
 
 
-def importances(model: TrainedModel) -> Job[Floats]:
-    return as_job(_("Weighing the inputs"), lambda: input_importances(model))
-
-
-def input_importances(model: TrainedModel) -> Floats:
+def importances(model: TrainedModel) -> Floats:
     """(targets, inputs): the share by which the left-out error grows when an input is shuffled.
 
     The error is the RMSE, or the root of the Brier score for a class. NaN without folds.

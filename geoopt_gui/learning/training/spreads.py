@@ -19,7 +19,7 @@ MOST_ANCHORS = 400
 LEAST_STRETCH = 0.1
 FURTHEST = 100.0
 # For the answer's size, the distance to a known case, and the committees' disagreement.
-USUAL_POWERS = np.array([0.35, 0.5, 0.5])
+USUAL_POWERS = np.array([0.45, 0.5, 0.5])
 LEAST_POWERS, MOST_POWERS = np.array([0, 0.15, 0]), np.array([1.1, 1.5, 1.5])
 POWER_DEVIATION = 0.3
 NEWTON_STEPS = 10

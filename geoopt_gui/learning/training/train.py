@@ -34,7 +34,7 @@ FITTING_SHARE = 0.92
 
 
 @dataclass(frozen=True, eq=False)
-class Ensemble:
+class FittedTeams:
     """Every fitted team, before any is mixed or dropped. `designs` has one for each target."""
 
     designs: list[Design]
@@ -52,34 +52,34 @@ def train(cases: Cases, settings: TrainingSettings) -> Job[TrainedModel]:
     yield Progress(0.0, _("Preparing the rows"))
     used, untrained = trainable(cases, settings)
     with parallel.one_blas_thread():
-        ensemble = yield from within(fit_ensemble(used, settings), 0, FITTING_SHARE)
+        teams = yield from within(fit_teams(used, settings), 0, FITTING_SHARE)
         parts = []
         for index in range(len(used.targets)):
             done = FITTING_SHARE + (1 - FITTING_SHARE) * index / len(used.targets)
-            job = _calibrated(ensemble.calibration(index), settings.validation.seed)
+            job = _calibrated(teams.calibration(index), settings.validation.seed)
             parts.append((yield from within(job, done, done, _("Scoring the model"))))
     heads, left_out, scorecards = zip(*parts, strict=True)
-    curves = tuple(curve for each in ensemble.curves.values() for curve in each)
+    curves = tuple(curve for each in teams.curves.values() for curve in each)
     model = TrainedModel(
         cases=used,
         source=cases.fingerprint,
         untrained=untrained,
         settings=settings,
-        committees=tuple(map(answering, ensemble.kinds)),
+        committees=tuple(map(answering, teams.kinds)),
         heads=heads,
         coverage=Coverage.of(used),
         extents=used.extents,
         sites=used.training_sites,
         left_out=left_out,
         scorecards=scorecards,
-        log=TrainingLog(curves, ensemble.evaluations, time.perf_counter() - started),
+        log=TrainingLog(curves, teams.evaluations, time.perf_counter() - started),
     )
     return with_holdout_scores(model)
 
 
-def fit_ensemble(
+def fit_teams(
     cases: Cases, settings: TrainingSettings, folds_only: bool = False
-) -> Job[Ensemble]:
+) -> Job[FittedTeams]:
     """`cases` are trainable. `folds_only` trains a whole model in each fold, for a comparison."""
     validation = settings.validation
     designs = [Design.of(cases, it, validation, folds_only) for it in target_sets(cases, settings)]
@@ -97,9 +97,9 @@ def fit_ensemble(
             refuse_collapse(plan, answering(networks))
     rest: dict[tuple[int, str], Trained] = {}
     for other, committees in zip(others, results[len(chunks) :], strict=True):
-        teams = rest.setdefault((other.target, other.kind), {})
-        teams |= zip(other.teams, committees, strict=True)
-    return Ensemble(
+        trained = rest.setdefault((other.target, other.kind), {})
+        trained |= zip(other.teams, committees, strict=True)
+    return FittedTeams(
         [design for design in designs for _target in design.targets],
         [*kinds, *rest.values()],
         curves,

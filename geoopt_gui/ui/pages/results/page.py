@@ -3,12 +3,10 @@
 from collections.abc import Callable
 from functools import partial
 
-from PySide6.QtCore import QModelIndex
 from PySide6.QtWidgets import QStackedLayout, QTabWidget
 
 from geoopt_gui.i18n import _
 from geoopt_gui.learning.evaluation.explanation import principal_components
-from geoopt_gui.learning.evaluation.review import Review, review, score_help
 from geoopt_gui.learning.evaluation.scores import SCORE_LABELS
 from geoopt_gui.ui import exports
 from geoopt_gui.ui.latest import Latest
@@ -21,6 +19,7 @@ from geoopt_gui.ui.widgets.layout import EmptyState, column, holder, row
 from geoopt_gui.ui.widgets.notices import Notice, Notices
 from geoopt_gui.ui.widgets.table import FrameView
 from geoopt_gui.ui.widgets.text import label
+from geoopt_gui.views.review import Review, review, score_help
 
 SEVERITIES = {True: "good", False: "error", None: "warning"}
 
@@ -67,7 +66,7 @@ class ResultsPage(Page):
             self._states.addWidget(state)
         self.target.chosen.connect(self._show_target)
         self.tabs.currentChanged.connect(self._draw_tab)
-        self.scores.selectionModel().currentRowChanged.connect(self._follow_scores)
+        self.scores.row_chosen.connect(self._follow_scores)
         session.busy_changed.connect(self._offer_restart)
         session.replaced.connect(self._start_over)
         self.latest.ready.connect(self._show)
@@ -118,9 +117,9 @@ class ResultsPage(Page):
         self._states.setCurrentWidget(self._content)
         self._show_target()
 
-    def _follow_scores(self, current: QModelIndex) -> None:
-        if self.review and current.isValid():
-            target = self.review.score_targets[current.row()]
+    def _follow_scores(self, row: int) -> None:
+        if self.review and row >= 0:
+            target = self.review.score_targets[row]
             if target != self.target.key:
                 self.target.choose(target)
 
@@ -136,14 +135,14 @@ class ResultsPage(Page):
         model = self.review.model
         has_classes = model.validated and bool(model.cases.targets[target].levels)
         self.tabs.setTabVisible(self.tabs.indexOf(self.classes), has_classes)
-        current = self.scores.currentIndex()
-        if target in targets and not (current.isValid() and targets[current.row()] == target):
+        current = self.scores.current_row()
+        if target in targets and not (current >= 0 and targets[current] == target):
             self.scores.selectRow(targets.index(target))
         self._draw_tab()
 
     def _draw_tab(self) -> None:
         tab = self.tabs.currentWidget()
-        if self.review and isinstance(tab, tabs.Tab):
+        if self.review and isinstance(tab, tabs.ResultsTab):
             tab.draw(self.review, self.target.key)
 
 

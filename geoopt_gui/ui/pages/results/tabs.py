@@ -10,14 +10,6 @@ from geoopt_gui.dataset.roles import ROW_STATES, RowState
 from geoopt_gui.i18n import _, prose
 from geoopt_gui.learning.cases import Cases
 from geoopt_gui.learning.evaluation import explanation, scores
-from geoopt_gui.learning.evaluation.review import (
-    Review,
-    classes_notes,
-    classes_table,
-    components_table,
-    kinds_note,
-    kinds_table,
-)
 from geoopt_gui.learning.methods import METHODS
 from geoopt_gui.learning.model.coding import column_names
 from geoopt_gui.learning.model.head import likeliest
@@ -33,9 +25,17 @@ from geoopt_gui.ui.widgets.layout import STRETCH, column, framed, row
 from geoopt_gui.ui.widgets.notices import Notices
 from geoopt_gui.ui.widgets.table import FrameView
 from geoopt_gui.ui.widgets.text import label
+from geoopt_gui.views.review import (
+    Review,
+    classes_notes,
+    classes_table,
+    components_table,
+    kinds_note,
+    kinds_table,
+)
 
 
-class Tab(QWidget):
+class ResultsTab(QWidget):
     """One view of one target's results."""
 
     def __init__(self, session: Session) -> None:
@@ -46,7 +46,7 @@ class Tab(QWidget):
         raise NotImplementedError
 
 
-class FitTab(Tab):
+class FitTab(ResultsTab):
     """Measured against predicted, as plots and by row."""
 
     def __init__(self, session: Session) -> None:
@@ -72,7 +72,7 @@ class FitTab(Tab):
             )
 
 
-class ClassesTab(Tab):
+class ClassesTab(ResultsTab):
     """How often each class is found, and its ROC curve."""
 
     def __init__(self, session: Session) -> None:
@@ -90,7 +90,7 @@ class ClassesTab(Tab):
             self.roc.draw(model.cases, target, model.left_out[target])
 
 
-class KindsTab(Tab):
+class KindsTab(ResultsTab):
     """Each kind of member's share and own score."""
 
     def __init__(self, session: Session) -> None:
@@ -103,7 +103,7 @@ class KindsTab(Tab):
         self.table.set_frame(kinds_table(review.model, [target]))
 
 
-class DriversTab(Tab):
+class DriversTab(ResultsTab):
     """Each input's importance, and the response to one of them."""
 
     def __init__(self, session: Session) -> None:
@@ -120,7 +120,7 @@ class DriversTab(Tab):
         self.importance.reset()
         self.response.reset()
         model, cases = review.model, review.model.cases
-        growth = explanation.input_importances(model)
+        growth = explanation.importances(model)
         if model.validated:
             self.importance.draw(cases.inputs, cases.targets[self._target], growth[self._target])
         else:
@@ -137,7 +137,7 @@ class DriversTab(Tab):
         self.session.run_beside(job, lambda curve: self.response.draw(*variables, *curve))
 
 
-class WorstRowsTab(Tab):
+class WorstRowsTab(ResultsTab):
     """The rows that were furthest off, which the user may exclude."""
 
     def __init__(self, session: Session) -> None:
@@ -204,7 +204,7 @@ def _values(cases: Cases, place: int) -> dict[str, object]:
     }
 
 
-class ComponentsTab(Tab):
+class ComponentsTab(ResultsTab):
     """The principal components."""
 
     def __init__(self, session: Session) -> None:
@@ -221,7 +221,7 @@ class ComponentsTab(Tab):
             self.table.set_frame(components_table(review.model), loadings)
 
 
-class NotesTab(Tab):
+class NotesTab(ResultsTab):
     """What was filled in or left out, and how the model was trained."""
 
     def __init__(self, session: Session) -> None:
