@@ -18,7 +18,8 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-CHECKOUT = Path(__file__).resolve().parent.parent
+from benchmarks.released import CHECKOUT
+
 # mealpy pins an old NumPy. The others get ours, and what our own objective imports.
 REQUIREMENTS = {
     "mealpy": ["mealpy==3.0.3"],
