@@ -69,8 +69,9 @@ def checking(
     thresholds: Thresholds,
     known: Dataset | None = None,
     matches: Matches | None = None,
+    ends: Values | None = None,
 ) -> Job[ClassicalCheck]:
-    """`known` are the cases on record, if `cases` are new ones."""
+    """`known` are the cases on record, if `cases` are new ones. Else `ends` give their ranges."""
     declared = study_named(study)
     check = declared.check
     if check is None:
@@ -82,8 +83,8 @@ def checking(
     else:
         read = read_like(cases, declared, (), known.roles if known else (), matches)
     values, problems = _possible_values(read, declared)
-    known_values = known.assembly.trusted_values if known else values
-    withheld, reasons = _withheld(read, check)
+    known_values = known.assembly.trusted_values if known else ends or values
+    withheld, reasons = withheld_rows(read, check)
     problems += reasons
     values = {key: np.where(withheld, np.nan, column) for key, column in values.items()}
     findings = yield from _findings(check, values, known_values, thresholds)
@@ -144,7 +145,7 @@ def _unread_problems(read: TableValues, key: str, rows: Flags) -> Iterator[Probl
     )
 
 
-def _withheld(read: TableValues, check: Check) -> tuple[Flags, list[Problem]]:
+def withheld_rows(read: TableValues, check: Check) -> tuple[Flags, list[Problem]]:
     """The rows in which the check would do without a value that the table gives, or may give."""
     rows, problems = np.zeros(len(read.table.frame), bool), []
     open_keys = open_inputs(read)

@@ -16,7 +16,8 @@ from geoopt_gui.learning.model.prediction import Estimate, Prediction
 from geoopt_gui.problems import Problem, ProblemError
 from geoopt_gui.progress import Job, Progress
 from geoopt_gui.project.models import NamedModel
-from geoopt_gui.project.physics.opinions import SecondOpinion, second_opinions
+from geoopt_gui.project.physics.opinions import SecondOpinion, by_target, second_opinions
+from geoopt_gui.project.physics.values import known_ends
 from geoopt_gui.project.predictions import follow_ups, predict_table
 from geoopt_gui.project.project import Project
 from geoopt_gui.studies import STUDIES
@@ -89,7 +90,9 @@ class Answers:
     @cached_property
     def opinions(self) -> tuple[SecondOpinion, ...]:
         model, edits = self.predictor.model, self.predictor.thresholds
-        return second_opinions(model, self.estimates, self.findings, edits) if model else ()
+        return (
+            second_opinions(model, by_target(self.estimates), self.findings, edits) if model else ()
+        )
 
 
 def answering(predictor: Predictor, table: Table, earlier: Answers | None = None) -> Job[Answers]:
@@ -102,7 +105,7 @@ def answering(predictor: Predictor, table: Table, earlier: Answers | None = None
     if earlier and _checks_alike(earlier, predictor, table):
         check = earlier.check
     elif study.check:
-        check = yield from checking(table, study.key, predictor.thresholds, known)
+        check = yield from _checking(predictor, table)
     if check and not prediction:
         problems += [problem for problem in check.problems if problem.code != "check-incomplete"]
     if len(table.frame) == 1:
@@ -129,8 +132,14 @@ def asking_the_check(
     study, edits = predictor.study, predictor.thresholds
     if study.check is None or predictor.model is None:
         return ()
-    check = yield from checking(table, study.key, edits, predictor.known)
-    return second_opinions(predictor.model, prediction.estimates, check.findings, edits)
+    check = yield from _checking(predictor, table)
+    return second_opinions(predictor.model, by_target(prediction.estimates), check.findings, edits)
+
+
+def _checking(predictor: Predictor, table: Table) -> Job[ClassicalCheck]:
+    """With no table of known cases, the model's own ranges stand for them."""
+    ends = known_ends(predictor.model) if predictor.model else None
+    return checking(table, predictor.study.key, predictor.thresholds, predictor.known, ends=ends)
 
 
 def _predicted(predictor: Predictor, table: Table) -> tuple[Prediction | None, list[Problem]]:

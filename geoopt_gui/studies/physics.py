@@ -22,13 +22,15 @@ class Expectation:
     """How one target should follow its inputs, all else being equal.
 
     A class rises as it becomes more hazardous. `hazard` is 1 where higher is worse, -1 where lower
-    is, and 0 where neither is. `limits` gives the values at which a decision turns.
+    is, and 0 where neither is. `limits` gives the values at which a decision turns. The
+    `designed` inputs are those that an engineer can choose.
     """
 
     rises_with: tuple[str, ...] = ()
     falls_with: tuple[str, ...] = ()
     hazard: Literal[-1, 0, 1] = 1
     limits: Callable[[Thresholds], Sequence[float]] = lambda edits: ()
+    designed: tuple[str, ...] = ()
 
     @property
     def trends(self) -> dict[str, int]:
@@ -39,8 +41,14 @@ def required_factor(edits: Thresholds) -> float:
     return float(REQUIRED_FACTOR.figures(edits)[0, 0])
 
 
+def with_required_factor(edits: Thresholds, factor: float) -> Thresholds:
+    REQUIRED_FACTOR.checked(((factor,),))
+    return edits | {REQUIRED_FACTOR.key: ((factor,),)}
+
+
 _RESISTING = ("cohesion", "friction_angle")
 _DRIVING = ("unit_weight", "slope_angle", "height", "ru")
+_GEOMETRY = ("slope_angle", "height")
 _VULNERABLE = Expectation(
     (*"DRASTIC", "recharge", "conductivity"), ("depth_to_water", "land_slope")
 )
@@ -55,12 +63,12 @@ _EXPECTATIONS = {
         "theta": Expectation(falls_with=("alpha",), hazard=0),
     },
     # The two scales of brittleness run opposite ways, so it has no trend.
-    "rockburst": {"grade": Expectation(("stress_ratio", "Wet"))},
+    "rockburst": {"grade": Expectation(("stress_ratio", "sigma_theta", "Wet"))},
     "slope": {
         "factor_of_safety": Expectation(
-            _RESISTING, _DRIVING, -1, lambda edits: (required_factor(edits), 1.0)
+            _RESISTING, _DRIVING, -1, lambda edits: (required_factor(edits), 1.0), _GEOMETRY
         ),
-        "status": Expectation(_DRIVING, _RESISTING),
+        "status": Expectation(_DRIVING, _RESISTING, designed=_GEOMETRY),
     },
     "groundwater": dict.fromkeys(("vulnerability", "grade", "no3"), _VULNERABLE),
     "seismic": dict.fromkeys(("D", "grade"), _SHAKEN),

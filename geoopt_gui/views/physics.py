@@ -99,7 +99,7 @@ def opinion_columns(opinions: Sequence[SecondOpinion]) -> dict[str, Any]:
     for opinion in opinions:
         target = opinion.target
         columns[f"{target.name}_check"] = spelt(target, opinion.nearest)
-        columns[f"{target.name}_cautious"] = spelt(target, opinion.cautious)
+        columns[f"{target.name}_governing"] = spelt(target, opinion.governing)
     if opinions:
         names = np.full(len(opinions[0].model), "", object)
         for opinion in opinions:
@@ -171,7 +171,7 @@ def check_scores_frame(scored: Sequence[ScoredOpinion]) -> pd.DataFrame:
 
 
 def check_scores_table(scored: Sequence[ScoredOpinion]) -> pd.DataFrame:
-    titles = {"model": _("Model"), "cautious": _("The more cautious"), "range": _("Typical range")}
+    titles = {"model": _("Model"), "governing": _("Governing answer"), "range": _("Typical range")}
     titles |= {it.key: it.title for each in scored for it in each.opinion.findings}
     targets = {each.opinion.target.name: each.opinion.target.caption for each in scored}
     frame = check_scores_frame(scored).replace({"target": targets, "by": titles})
@@ -264,4 +264,4 @@ def _score_lines(scored: ScoredOpinion) -> Iterator[dict[str, Any]]:
     for finding in opinion.findings:
         yield line("range" if opinion.is_range else finding.key, finding.values, finding.upper)
     if opinion.overrules[rows].any() and not opinion.is_range:
-        yield line("cautious", opinion.cautious)
+        yield line("governing", opinion.governing)

@@ -9,7 +9,6 @@ import pytest
 import geoopt_gui as geo
 from geoopt_gui.cli import main
 from geoopt_gui.learning.cases import Variable
-from geoopt_gui.learning.model.prediction import Estimate
 from geoopt_gui.project.models import NamedModel
 from geoopt_gui.project.physics.opinions import second_opinions
 from geoopt_gui.studies import STUDIES, bishop
@@ -35,8 +34,8 @@ def opinion(study, target, answers, edits=None, **inputs):
     declared, rows = STUDIES[study], len(answers)
     values = {key: np.broadcast_to(inputs.get(key, np.nan), rows) * 1.0 for key in declared.columns}
     findings = declared.check.run(values, values, {})
-    estimates = [Estimate(target, np.array(answers, float))]
-    found = second_opinions(NamedModel(None, study, ()), estimates, findings, edits or {})
+    by_target = {target: np.array(answers, float)}
+    found = second_opinions(NamedModel(None, study, ()), by_target, findings, edits or {})
     return found[0] if found else None
 
 
@@ -45,7 +44,7 @@ def test_python_keeps_the_models_answer_and_adds_the_cautious_one():
         answers = misled().predict([HIGH, LOW])
     assert answers.status.tolist() == ["Stable", "Failure"]
     assert answers.status_check.tolist() == ["Failure", "Stable"]
-    assert answers.status_cautious.tolist() == ["Failure", "Failure"]
+    assert answers.status_governing.tolist() == ["Failure", "Failure"]
     assert answers.disagrees.tolist() == ["status", "status"]
 
 
@@ -56,7 +55,7 @@ def test_a_number_disagrees_across_one_and_across_the_required_factor():
     assert found.disagrees.tolist() == [True, False, False] and not found.overrules.any()
     assert "0.99 and the classical check's 1.40 lie on either side of 1" in disagreement(found, 0)
     found = opinion("slope", factor, [1.1, 2.5], {"slope_required": ((1.5,),)}, height=20, **arai)
-    assert found.cautious == pytest.approx([1.1, 1.404], abs=0.002)
+    assert found.governing == pytest.approx([1.1, 1.404], abs=0.002)
 
 
 @pytest.mark.parametrize(
@@ -66,7 +65,7 @@ def test_only_a_grade_beyond_all_criteria_disagrees(levels):
     grade = Variable("grade", "grade", levels=levels, graded=True)
     found = opinion("rockburst", grade, range(4), stress_ratio=0.25, brittleness=20, Wet=4)
     assert found.disagrees.tolist() == [True, False, False, True]
-    assert found.cautious.tolist() == [1, 1, 2, 3] and found.target.levels == levels
+    assert found.governing.tolist() == [1, 1, 2, 3] and found.target.levels == levels
 
 
 def test_labels_that_do_not_say_which_is_which_are_not_compared():
@@ -108,8 +107,8 @@ def test_the_command_and_the_exports_lead_with_the_cautious_answer(tmp_path, cap
     pd.DataFrame([HIGH, LOW]).to_csv(cases, index=False)
     main(["predict", *map(str, (project, cases, "--excel", book, "--report", report))])
     out, err = capsys.readouterr()
-    assert "status_cautious" in out and "safer-sounding" in err
-    sheets = pd.read_excel(book, None, header=None, engine="calamine")
+    assert "status_governing" in out and "safer-sounding" in err
+    sheets = pd.read_excel(book, None, header=None, engine="openpyxl")
     rows = sheets["Predictions"].dropna(thresh=4).to_numpy()
     place = rows[0].tolist().index("Slope status, the more cautious")
     assert rows[1, place : place + 2].tolist() == ["Failure", "Stable"]

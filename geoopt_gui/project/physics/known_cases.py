@@ -7,13 +7,12 @@ import numpy as np
 
 from geoopt_gui.arrays import Flags, Floats
 from geoopt_gui.i18n import _
-from geoopt_gui.learning.cases import Variable
+from geoopt_gui.learning.cases import Extent, Variable
 from geoopt_gui.learning.evaluation.scores import unseen_answers
 from geoopt_gui.learning.model.head import likeliest
-from geoopt_gui.learning.model.prediction import Estimate
 from geoopt_gui.progress import Job, Progress
 from geoopt_gui.project.models import NamedModel
-from geoopt_gui.project.physics.opinions import SecondOpinion, second_opinions
+from geoopt_gui.project.physics.opinions import ByTarget, SecondOpinion, second_opinions
 from geoopt_gui.project.physics.values import findings_for, study_values
 from geoopt_gui.studies import STUDIES
 from geoopt_gui.studies.physics import expectation
@@ -67,16 +66,16 @@ class PhysicsReview:
 
 def reviewing_physics(model: NamedModel, edits: Thresholds) -> Job[PhysicsReview]:
     trained, cases = model.trained, model.trained.cases
-    if not len(cases) or STUDIES[model.study].check is None:
-        return PhysicsReview((), (), ())
     trends = yield from trends_of(model)
+    if not trained.has_cases or STUDIES[model.study].check is None:
+        return PhysicsReview(trends, (), ())
     findings = findings_for(model, cases.x, study_values(model, cases.x), edits)
-    estimates = [
-        Estimate(target, likeliest(answers) if target.levels else answers)
-        for target, answers in zip(cases.targets, unseen_answers(trained), strict=True)
-    ]
-    scored = scored_opinions(model, estimates, cases.y, findings, edits)
-    opinions = second_opinions(model, estimates, findings, edits)
+    answers = {
+        target: likeliest(unseen) if target.levels else unseen
+        for target, unseen in zip(cases.targets, unseen_answers(trained), strict=True)
+    }
+    scored = scored_opinions(model, answers, cases.y, findings, edits)
+    opinions = second_opinions(model, answers, findings, edits)
     spoken_of = {it.target for it in findings} - {it.target.name for it in opinions}
     unmatched = tuple(target for target in cases.targets if target.name in spoken_of)
     return PhysicsReview(trends, scored, unmatched)
@@ -85,7 +84,7 @@ def reviewing_physics(model: NamedModel, edits: Thresholds) -> Job[PhysicsReview
 def trends_of(model: NamedModel) -> Job[tuple[Trend, ...]]:
     cases = model.trained.cases
     trends: list[Trend] = []
-    for index in range(len(cases.targets) if len(cases) else 0):
+    for index in range(len(cases.targets)):
         yield Progress(index / len(cases.targets), _("Checking the physics"))
         trends += _trends(model, index)
     return tuple(trends)
@@ -93,15 +92,15 @@ def trends_of(model: NamedModel) -> Job[tuple[Trend, ...]]:
 
 def scored_opinions(
     model: NamedModel,
-    estimates: list[Estimate],
+    answers: ByTarget,
     measured: Floats,
     findings: tuple[Finding, ...],
     edits: Thresholds,
 ) -> tuple[ScoredOpinion, ...]:
     """`measured` is (rows, targets)."""
-    truths = [Estimate(it.target, y) for it, y in zip(estimates, measured.T, strict=True)]
+    truths = dict(zip(answers, measured.T, strict=True))
     pairs = zip(
-        second_opinions(model, estimates, findings, edits),
+        second_opinions(model, answers, findings, edits),
         second_opinions(model, truths, findings, edits),
         strict=True,
     )
@@ -109,15 +108,30 @@ def scored_opinions(
     return tuple(each for each in scored if each.rows.any())
 
 
+def _deviation(target: Variable, extent: Extent) -> float:
+    """As if the values were spread evenly."""
+    return (len(target.levels) or extent.high - extent.low) / 12**0.5
+
+
 def _trends(model: NamedModel, index: int) -> Iterator[Trend]:
-    """From the mean answer over known cases, as an input crosses the middle 90 % of its values."""
+    """From the mean answer over known cases, as an input crosses the middle 90 % of its values.
+
+    A model without its cases is tried on the typical case.
+    """
     trained = model.trained
     cases, target = trained.cases, trained.cases.targets[index]
     expected = expectation(model.study, target.name).trends
     if target.levels and not target.graded:
         return
     known = cases.x[cases.trains]
+    extents = [trained.extents[variable.name] for variable in (*cases.inputs, target)]
     background = known[:: 1 + len(known) // BACKGROUND_ROWS]
+    deviation = (
+        np.nanstd(cases.y[:, index]) if trained.has_cases else _deviation(target, extents[-1])
+    )
+    if not trained.has_cases:
+        background = np.array([[extent.typical for extent in extents[:-1]]])
+        known = np.linspace([it.low for it in extents[:-1]], [it.high for it in extents[:-1]], 21)
     for column, variable in enumerate(cases.inputs):
         values = known[~np.isnan(known[:, column]), column]
         if variable.name not in expected or variable.levels or len(np.unique(values)) < 2:
@@ -132,6 +146,6 @@ def _trends(model: NamedModel, index: int) -> Iterator[Trend]:
         end = int(np.argmax(np.maximum.accumulate(curve) - curve))
         start = int(np.argmax(curve[: end + 1]))
         change = float(curve[start] - curve[end])
-        is_reversed = bool(change > LEAST_REVERSAL * np.nanstd(cases.y[:, index]))
+        is_reversed = bool(change > LEAST_REVERSAL * deviation)
         direction = expected[variable.name]
         yield Trend(target, variable, direction, grid[start], grid[end], change, is_reversed)

@@ -1,6 +1,6 @@
 """The classical check's second opinion on each answer, and where the two disagree."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -16,6 +16,9 @@ from geoopt_gui.studies.physics import expectation
 from geoopt_gui.studies.study import Finding, level_words
 from geoopt_gui.studies.thresholds import Thresholds, look_up
 from geoopt_gui.tables.columns import Column
+
+ByTarget = Mapping[Variable, Floats]
+"""Each target's numbers, or its places among its levels."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -51,36 +54,40 @@ class SecondOpinion:
         return self.disagrees & (self.hazard * (self.nearest - self.model) > 0)
 
     @property
-    def cautious(self) -> Floats:
+    def governing(self) -> Floats:
+        """The more cautious of the two where they disagree, and otherwise the model's."""
         return np.where(self.overrules, self.nearest, self.model)
+
+    cautious = governing
 
 
 def second_opinions(
-    model: NamedModel, estimates: Sequence[Estimate], findings: Sequence[Finding], edits: Thresholds
+    model: NamedModel, answers: ByTarget, findings: Sequence[Finding], edits: Thresholds
 ) -> tuple[SecondOpinion, ...]:
     """One for each target that the check speaks of in terms that can be compared."""
     study, opinions = STUDIES[model.study], []
-    for estimate in (*estimates, *follow_up_estimates(model, estimates)):
-        name = estimate.target.name
-        own = tuple(finding for finding in findings if finding.target == name)
+    for target, values in {**answers, **follow_up_answers(model, answers)}.items():
+        own = tuple(finding for finding in findings if finding.target == target.name)
         if own and own[0].words:
-            opinions.append(_on_a_class(estimate, own, study.columns[name]))
-        elif own and not estimate.target.levels:
-            opinions.append(_on_a_number(estimate, own[0], model.study, edits))
+            opinions.append(_on_a_class(target, values, own, study.columns[target.name]))
+        elif own and not target.levels:
+            opinions.append(_on_a_number(target, values, own[0], model.study, edits))
     return tuple(filter(None, opinions))
 
 
-def follow_up_estimates(model: NamedModel, estimates: Sequence[Estimate]) -> list[Estimate]:
+def by_target(estimates: Sequence[Estimate]) -> ByTarget:
+    return {estimate.target: estimate.values for estimate in estimates}
+
+
+def follow_up_answers(model: NamedModel, answers: ByTarget) -> ByTarget:
     """The grade that follows from a predicted number, unless it was predicted too."""
     follow_up = STUDIES[model.study].follow_up
-    values = {it.target.name: it.values for it in estimates if not it.target.levels}
-    if not follow_up or follow_up.target not in values:
-        return []
+    values = {target.name: values for target, values in answers.items()}
+    if not follow_up or follow_up.target not in values or follow_up.column.key in values:
+        return {}
     column = follow_up.column
-    if any(it.target.name == column.key for it in estimates):
-        return []
     grade = Variable(column.key, column.symbol, levels=level_words(column), graded=True)
-    return [Estimate(grade, follow_up.places(values[follow_up.target], model.thresholds))]
+    return {grade: follow_up.places(values[follow_up.target], model.thresholds)}
 
 
 def study_ranks(target: Variable, column: Column) -> Floats | None:
@@ -97,9 +104,9 @@ def study_ranks(target: Variable, column: Column) -> Floats | None:
 
 
 def _on_a_number(
-    estimate: Estimate, finding: Finding, study: str, edits: Thresholds
+    target: Variable, values: Floats, finding: Finding, study: str, edits: Thresholds
 ) -> SecondOpinion:
-    expected, values = expectation(study, estimate.target.name), estimate.values
+    expected = expectation(study, target.name)
     low, high = finding.values, finding.values if finding.upper is None else finding.upper
     crossed = np.full(len(values), np.nan)
     if finding.upper is None:
@@ -110,26 +117,24 @@ def _on_a_number(
         # A typical range is no limit, so the last digit that it is given to does not count.
         slack = 0.5 * 10.0**-finding.decimals
         disagrees = (values < low - slack) | (values > high + slack)
-    return SecondOpinion(
-        estimate.target, (finding,), expected.hazard, values, low, high, crossed, disagrees
-    )
+    return SecondOpinion(target, (finding,), expected.hazard, values, low, high, crossed, disagrees)
 
 
 def _on_a_class(
-    estimate: Estimate, findings: tuple[Finding, ...], column: Column
+    target: Variable, values: Floats, findings: tuple[Finding, ...], column: Column
 ) -> SecondOpinion | None:
     """Criteria often differ among themselves, so only an answer beyond all of them disagrees."""
-    target, words = estimate.target, findings[0].words
+    words = findings[0].words
     said = np.array([finding.values for finding in findings])
     if not target.levels:
         # A grade that was learnt as a number, counted from 1.
-        answer = np.clip(np.round(estimate.values) - 1, 0, len(words) - 1)
+        answer = np.clip(np.round(values) - 1, 0, len(words) - 1)
         target = replace(target, levels=words, graded=True)
     elif words != level_words(column):
-        answer = estimate.values
+        answer = values
         said = look_up(places(pd.Series(words), target.levels, column), said)
     elif (ranks := study_ranks(target, column)) is not None:
-        answer = look_up(ranks, estimate.values)
+        answer = look_up(ranks, values)
         own = dict(zip(ranks.astype(int).tolist(), target.levels, strict=True))
         levels = tuple(own.get(rank, word) for rank, word in enumerate(words))
         target = replace(target, levels=levels, graded=True)

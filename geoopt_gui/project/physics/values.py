@@ -51,7 +51,11 @@ def findings_for(
         key: np.where(study.columns[key].impossible(column), np.nan, column)
         for key, column in values.items()
     }
-    findings = [it for it in study.check.run(possible, known_ends(model), edits) if it.target]
+    withheld = np.zeros(len(x), bool)
+    for key in study.check.optional:
+        withheld |= study.columns[key].impossible(values[key])
+    every = study.check.run(possible, known_ends(model), edits)
+    findings = [finding.without(withheld) for finding in every if finding.target]
     if study.takes_standard and STANDARD in edits:
         findings += _fuzzy_grade(model, x, Standard.of(edits[STANDARD]))
     return tuple(findings)

@@ -13,7 +13,7 @@ def show_disagreement(value: QLabel, body: QBoxLayout, opinion: SecondOpinion, r
         return ""
     is_overruled = bool(opinion.overrules[row])
     if is_overruled and not opinion.is_range:
-        value.setText(physics.answer_text(opinion, opinion.cautious[row]))
+        value.setText(physics.answer_text(opinion, opinion.governing[row]))
     restyle(value, "disputed", is_overruled)
     text = physics.disagreement_in_brief(opinion, row)
     words = label(text, "warning" if is_overruled else "muted")

@@ -1,0 +1,63 @@
+"""Saved questions, fitted to the model and the case in hand, which may have changed since."""
+
+from dataclasses import replace
+
+from geoopt_gui.project.questions.asked import Axis, Event, Goal, WhatIf
+from geoopt_gui.project.questions.case import Case
+
+
+def fitted_what_if(case: Case, question: WhatIf | None) -> WhatIf:
+    question = question or WhatIf()
+    target = _target(case, question.target)
+    names = _by_interest(case, target)
+    across = question.across if question.across.name in names else Axis(names[0])
+    others = [name for name in names if name != across.name]
+    if not others:
+        kind = "curve" if question.kind == "map" else question.kind
+        return replace(question, kind=kind, target=target, across=across, up=Axis())
+    up = question.up if question.up.name in others else Axis(others[0])
+    return replace(question, target=target, across=across, up=up)
+
+
+def fitted_goal(case: Case, goal: Goal | None) -> Goal:
+    goal = goal if goal and _target(case, goal.target) == goal.target else Goal(_target(case, ""))
+    place = case.target_place(goal.target)
+    names = [
+        it for it in _by_interest(case, goal.target) if not case.adjustable(it).variable.levels
+    ]
+    labels = [str(level) for level in case.targets[place].levels]
+    return replace(
+        goal,
+        vary=goal.vary if goal.vary in names else next(iter(names), case.inputs[0].name),
+        side=goal.side or ("below" if case.hazardous_side(place) == "above" else "above"),
+        label=goal.label if goal.label in labels else next(iter(labels), ""),
+    )
+
+
+def fitted_event(case: Case, event: Event | None) -> Event:
+    event = event or Event()
+    if (target := _target(case, event.target)) != event.target:
+        event = Event(target, uncertain=event.uncertain)
+    place = case.target_place(target)
+    labels = [str(level) for level in case.targets[place].levels]
+    numbers = {name for name, it in case.adjustables.items() if not it.variable.levels}
+    return replace(
+        event,
+        side=event.side or case.hazardous_side(place),
+        labels=tuple(it for it in event.labels if it in labels) or tuple(labels[-1:]),
+        uncertain=tuple(it for it in event.uncertain if it.name in numbers),
+    )
+
+
+def _target(case: Case, name: str) -> str:
+    names = [target.name for target in case.targets]
+    return name if name in names else names[0]
+
+
+def _by_interest(case: Case, target: str) -> list[str]:
+    """What a designer can choose comes first, then the other numbers."""
+    chosen = case.expected(case.target_place(target)).designed
+    return sorted(
+        case.adjustables,
+        key=lambda name: (name not in chosen, bool(case.adjustables[name].variable.levels)),
+    )

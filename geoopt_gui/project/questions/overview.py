@@ -1,0 +1,149 @@
+"""Many cases summed up by one result: graded, counted, ranked and placed."""
+
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+import numpy as np
+
+from geoopt_gui.arrays import Flags, Floats, Ints
+from geoopt_gui.learning.cases import Variable
+from geoopt_gui.project.answers import Answers
+from geoopt_gui.project.physics.opinions import SecondOpinion, follow_up_answers
+from geoopt_gui.project.questions import places
+from geoopt_gui.project.questions.asked import Overview
+from geoopt_gui.studies.physics import expectation
+
+MOST_BANDS = 5
+
+
+@dataclass(frozen=True, eq=False)
+class Result:
+    """One result for every case. Where the check overrules the model, `values` are the check's.
+
+    `target` is the key of the study's target that it speaks of.
+    """
+
+    variable: Variable
+    target: str
+    values: Floats
+    low: Floats | None = None
+    high: Floats | None = None
+    confidences: Floats | None = None
+    opinion: SecondOpinion | None = None
+
+
+@dataclass(frozen=True, eq=False)
+class Batch:
+    """Many cases under an overview whose defaults are filled in.
+
+    `grades` run from the calmest to the worst, NaN for no answer. Those of a class are the places
+    `order` among its levels. Those of a number are the bands between `cuts`, or the same reversed.
+    """
+
+    answers: Answers
+    overview: Overview
+    results: dict[str, Result]
+    columns: dict[str, Floats]
+    cuts: Floats
+    order: Ints
+    grades: Floats
+
+    @property
+    def result(self) -> Result:
+        return self.results[self.overview.result]
+
+    @cached_property
+    def doubtful(self) -> Flags:
+        """Outside the training cases, or with an input filled in."""
+        return np.array([bool(remark) for remark in self.answers.remarks])
+
+    @cached_property
+    def ranking(self) -> Ints:
+        """The answered cases, the worst first."""
+        result = self.result
+        finer = result.values if self.overview.worst == "above" else -result.values
+        if result.variable.levels:
+            finer = np.zeros(len(finer))
+            if (shares := result.confidences) is not None and result.variable.graded:
+                finer = shares @ np.arange(shares.shape[1])
+            elif shares is not None:
+                finer = shares[:, self.order[-1]]
+        rows = np.lexsort([-finer, -self.grades])
+        return rows[~np.isnan(self.grades[rows])]
+
+
+def batch_of(answers: Answers, overview: Overview) -> Batch | None:
+    """None if no case has any result."""
+    results = {it.variable.name: it for it in _results(answers) if not np.isnan(it.values).all()}
+    if not results:
+        return None
+    if overview.result not in results:
+        graded = (name for name, it in results.items() if it.variable.levels and it.opinion)
+        first = next(graded, next(iter(results)))
+        kept = overview if not overview.result else replace(overview, worst=None, limit=None)
+        overview = replace(kept, result=first)
+    result, columns = results[overview.result], places.position_columns(answers.table)
+    expected = expectation(answers.predictor.study.key, result.target)
+    overview = _placed(overview, answers, columns)
+    overview = replace(
+        overview, worst=overview.worst or ("below" if expected.hazard < 0 else "above")
+    )
+    if levels := [str(level) for level in result.variable.levels]:
+        is_chosen = overview.worst_label in levels and not result.variable.graded
+        worst = levels.index(overview.worst_label) if is_chosen else len(levels) - 1
+        overview = replace(overview, worst_label=levels[worst])
+        order = np.array([*(at for at in range(len(levels)) if at != worst), worst])
+        cuts, bands = np.empty(0), np.nan_to_num(result.values).astype(int)
+    else:
+        limits = expected.limits(answers.predictor.thresholds)
+        cuts = np.unique(limits if overview.limit is None else [overview.limit])
+        cuts = cuts if len(cuts) else _round_cuts(result.values)
+        order = np.arange(len(cuts) + 1)[:: 1 if overview.worst == "above" else -1]
+        # A value on a limit has not passed it.
+        bands = cuts.searchsorted(result.values, "left" if overview.worst == "above" else "right")
+    grades = np.where(np.isnan(result.values), np.nan, np.argsort(order)[bands])
+    return Batch(answers, overview, results, columns, cuts, order, grades)
+
+
+def _results(answers: Answers) -> list[Result]:
+    model = answers.predictor.model
+    results = [
+        Result(it.target, it.target.name, it.values, it.low, it.high, it.probabilities)
+        for it in answers.estimates
+    ]
+    if model:
+        following = follow_up_answers(model, {it.variable: it.values for it in results})
+        results += [Result(grade, grade.name, values) for grade, values in following.items()]
+    opinions = {it.target.name: it for it in answers.opinions}
+    for place, result in enumerate(results):
+        if opinion := opinions.get(result.target):
+            results[place] = result = replace(result, opinion=opinion)
+            if not opinion.is_range:
+                results[place] = replace(result, variable=opinion.target, values=opinion.governing)
+    for it in answers.findings:
+        if it.target and it.upper is None:
+            variable = Variable(it.key, it.title, it.unit, it.words, graded=bool(it.words))
+            results.append(Result(variable, it.target, it.values))
+    return results
+
+
+def _placed(overview: Overview, answers: Answers, columns: dict[str, Floats]) -> Overview:
+    east, north = places.coordinate_columns(columns)
+    found = {
+        "chainage": places.chainage_column(answers.table, columns),
+        "east": east,
+        "north": north,
+    }
+    chosen = {"chainage": overview.chainage, "east": overview.east, "north": overview.north}
+    kept = {name: header if header in columns else found[name] for name, header in chosen.items()}
+    return replace(overview, chainage=kept["chainage"], east=kept["east"], north=kept["north"])
+
+
+def _round_cuts(values: Floats) -> Floats:
+    low, high = np.nanquantile(values, [0.01, 0.99])
+    if low == high:
+        return np.array([float(f"{low:.3g}")])
+    steps = np.array([0.5, 1, 2, 2.5, 5, 10]) * 10 ** np.floor(np.log10((high - low) / MOST_BANDS))
+    counts = np.floor(high / steps) - np.floor(low / steps)
+    step = steps[np.argmax(counts < MOST_BANDS)]
+    return step * np.arange(np.floor(low / step) + 1, np.floor(high / step) + 1)

@@ -1,0 +1,162 @@
+"""What value do I need? The values of one input at which a goal is just met."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from typing import Literal
+
+import numpy as np
+
+from geoopt_gui.arrays import Floats
+from geoopt_gui.i18n import _
+from geoopt_gui.problems import ProblemError
+from geoopt_gui.progress import Job, Progress
+from geoopt_gui.project.questions.asked import Goal, Side
+from geoopt_gui.project.questions.case import Adjustable, Case, Trials
+from geoopt_gui.project.questions.sweep import CURVE_POINTS, Sweep, sweep
+
+Basis = Literal["estimate", "cautious", "check"]
+
+MARGIN = 0.25
+_ROUNDS, _PARTS = 3, 10
+
+
+@dataclass(frozen=True)
+class Crossing:
+    """A value at which the goal is just met. It `holds_above` that value, or else below."""
+
+    value: float
+    holds_above: bool
+    is_outside: bool
+
+
+@dataclass(frozen=True)
+class Solution:
+    """Where the goal holds on one basis. With no crossing it holds everywhere or nowhere."""
+
+    crossings: tuple[Crossing, ...]
+    holds_at_start: bool
+    searched: tuple[float, float]
+
+
+@dataclass(frozen=True, eq=False)
+class Solved:
+    """A goal, with its defaults filled in, and its solution on each basis that has an answer.
+
+    `check_objects` says that the check misses the goal at the best estimate.
+    """
+
+    goal: Goal
+    sweep: Sweep
+    solutions: dict[Basis, Solution]
+    check_objects: bool
+
+    @property
+    def varied(self) -> Adjustable:
+        return self.sweep.varied[0]
+
+    def best(self, basis: Basis) -> Crossing | None:
+        """Of several, the nearest to the case's own value, among the known cases if any is."""
+        own = np.nan_to_num(self.varied.value, nan=(self.varied.low + self.varied.high) / 2)
+        crossings = self.solutions[basis].crossings if basis in self.solutions else ()
+        return min(crossings, key=lambda it: (it.is_outside, abs(it.value - own)), default=None)
+
+
+def solving(case: Case, goal: Goal) -> Job[Solved]:
+    yield Progress(0.0, _("Varying the case"))
+    target, varied = case.target_place(goal.target), case.adjustable(goal.vary, is_number=True)
+    goal = _completed(case, target, replace(goal, vary=varied.variable.name))
+    curve = sweep(case, target, [(goal.vary, _search_grid(varied))])
+    solutions = {}
+    for basis, margins in _margins(case, goal, curve.trials).items():
+        yield Progress(0.5, _("Varying the case"))
+        known, holds = ~np.isnan(margins), margins >= 0
+        if known.any():
+            turns = np.flatnonzero(known[:-1] & known[1:] & (holds[:-1] != holds[1:]))
+            brackets = np.column_stack([curve.grids[0][turns], curve.grids[0][turns + 1]])
+            crossings = tuple(_crossings(case, goal, basis, brackets))
+            grid = curve.grids[0][known]
+            solutions[basis] = Solution(crossings, bool(holds[known][0]), (grid[0], grid[-1]))
+    solved = Solved(goal, curve, solutions, check_objects=False)
+    if "check" in solutions and (best := solved.best("estimate")):
+        there = _margins(case, goal, case.tried({goal.vary: np.array([best.value])}))
+        # The check is given to two decimals, and a smaller shortfall is none.
+        return replace(solved, check_objects=bool(there.get("check", [0])[0] < -0.005))
+    return solved
+
+
+def wanted_classes(case: Case, goal: Goal) -> list[int]:
+    """A grade stands for itself and all milder ones, unless it is the worst."""
+    target = case.target_place(goal.target)
+    variable, place = case.targets[target], case.class_place(target, goal.label)
+    is_ceiling = variable.graded and place < len(variable.levels) - 1
+    return list(range(place + 1)) if is_ceiling else [place]
+
+
+def _completed(case: Case, target: int, goal: Goal) -> Goal:
+    variable = case.targets[target]
+    goal = replace(goal, target=variable.name)
+    if variable.levels:
+        place = case.class_place(target, goal.label) if goal.label else 0
+        return replace(goal, label=str(variable.levels[place]))
+    limits = case.expected(target).limits(case.thresholds)
+    value = next(iter(limits), None) if goal.value is None else goal.value
+    if value is None or not np.isfinite(value):
+        message = _("Give the value that {target} must reach.")
+        raise ProblemError("no-value", message.format(target=variable.title))
+    safe_side: Side = "below" if case.hazardous_side(target) == "above" else "above"
+    return replace(goal, value=value, side=goal.side or safe_side)
+
+
+def _search_grid(varied: Adjustable) -> Floats:
+    low, high = varied.widened(MARGIN)
+    grid = np.linspace(low, high, CURVE_POINTS)
+    if 0 < 30 * low < high:
+        return np.unique([*grid, *np.geomspace(low, grid[4], 20)])
+    return grid
+
+
+def _margins(case: Case, goal: Goal, trials: Trials) -> dict[Basis, Floats]:
+    """By how much the goal is met in each trial. Far outside, the model has no say."""
+    target = case.target_place(goal.target)
+    estimate, opinion = trials.prediction.estimates[target], trials.opinion(target)
+    if opinion and (opinion.is_range or len(opinion.findings) > 1):
+        opinion = None
+    margins: dict[Basis, Floats] = {}
+    if (chances := estimate.probabilities) is not None:
+        wanted = wanted_classes(case, goal)
+        others = np.delete(chances, wanted, axis=1)
+        margins["estimate"] = chances[:, wanted].max(axis=1) - others.max(axis=1)
+        margins["cautious"] = chances[:, wanted].sum(axis=1) - case.level
+        if opinion:
+            places = [opinion.target.levels.index(estimate.target.levels[at]) for at in wanted]
+            margins["check"] = np.isin(opinion.low, places) - 0.5 + 0 * opinion.low
+    else:
+        sign, end = (1, estimate.low) if goal.side == "above" else (-1, estimate.high)
+        curves: dict[Basis, Floats | None] = {"estimate": estimate.values, "cautious": end}
+        curves["check"] = opinion.low if opinion and not opinion.target.levels else None
+        margins = {
+            by: sign * (it - (goal.value or 0)) for by, it in curves.items() if it is not None
+        }
+    return {
+        basis: margin if basis == "check" else np.where(trials.far, np.nan, margin)
+        for basis, margin in margins.items()
+    }
+
+
+def _crossings(case: Case, goal: Goal, basis: Basis, brackets: Floats) -> Iterator[Crossing]:
+    """Narrows all (crossings, 2) brackets together, since a model answers many rows at once."""
+    if not len(brackets):
+        return
+    each = np.arange(len(brackets))[:, None]
+    for _round in range(_ROUNDS):
+        grid = np.linspace(brackets[:, 0], brackets[:, 1], _PARTS + 1, axis=1)
+        trials = case.tried({goal.vary: grid.ravel()}, with_check=basis == "check")
+        margins = _margins(case, goal, trials)[basis].reshape(grid.shape)
+        pairs = np.diff(margins >= 0, axis=1).argmax(axis=1)[:, None] + [0, 1]
+        brackets = grid[each, pairs]
+    outside = trials.outside.reshape(grid.shape)[each, pairs].any(axis=1)
+    for (low, high), (before, after), is_outside in zip(
+        brackets, margins[each, pairs], outside, strict=True
+    ):
+        value = low + (high - low) * (before / (before - after) if before != after else 0.5)
+        yield Crossing(float(value), bool(after >= 0), bool(is_outside) and basis != "check")

@@ -1,0 +1,1 @@
+"""The answers to the questions that follow a prediction, as tables and sentences."""

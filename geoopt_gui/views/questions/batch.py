@@ -1,0 +1,98 @@
+"""Many cases in brief, and their scores where they were measured."""
+
+from itertools import pairwise
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from geoopt_gui.i18n import _
+from geoopt_gui.learning.evaluation.scores import SCORE_LABELS
+from geoopt_gui.learning.model.prediction import spelt
+from geoopt_gui.project.questions.outside_test import OutsideTest
+from geoopt_gui.project.questions.overview import Batch
+from geoopt_gui.views.answers import title_of
+from geoopt_gui.views.questions.case import figure
+
+WORST_CASES = 20
+
+
+def result_title(batch: Batch, name: str = "") -> str:
+    result = batch.results[name] if name else batch.result
+    return title_of(result.variable, batch.answers.predictor.study)
+
+
+def grade_names(batch: Batch) -> list[str]:
+    """From the calmest to the worst."""
+    names = [str(level) for level in batch.result.variable.levels]
+    if not names:
+        cuts = [figure(cut) for cut in batch.cuts]
+        under, over = ("≤", ">") if batch.overview.worst == "above" else ("<", "≥")
+        text = _("{low} to {high}")
+        between = (text.format(low=low, high=high) for low, high in pairwise(cuts))
+        names = [f"{under} {cuts[0]}", *between, f"{over} {cuts[-1]}"]
+    return [names[at] for at in batch.order]
+
+
+def grade_counts(batch: Batch) -> list[int]:
+    return [int(np.sum(batch.grades == grade)) for grade in range(len(batch.order))]
+
+
+def counts_table(batch: Batch) -> pd.DataFrame:
+    """The worst first."""
+    rows = list(zip(grade_names(batch), grade_counts(batch), strict=True))[::-1]
+    if unanswered := int(np.isnan(batch.grades).sum()):
+        rows.append((_("No answer"), unanswered))
+    frame = pd.DataFrame(rows, columns=[result_title(batch), _("Cases")])
+    return frame.assign(**{"%": (100 * frame.iloc[:, 1] / len(batch.grades)).round(1)})
+
+
+def counts_notes(batch: Batch) -> list[str]:
+    notes, opinion = [], batch.result.opinion
+    if opinion and not opinion.is_range and (count := opinion.overrules.sum()):
+        text = _("Cases counted by the classical check, which is more cautious there: {count}.")
+        notes.append(text.format(count=count))
+    if count := batch.doubtful.sum():
+        notes.append(_("Cases unlike the known ones, or incomplete: {count}.").format(count=count))
+    return notes
+
+
+def worst_table(batch: Batch) -> pd.DataFrame:
+    rows, answers, result = batch.ranking[:WORST_CASES], batch.answers, batch.result
+    columns: dict[str, Any] = {_("Row"): answers.table.frame.index.to_numpy()[rows] + 1}
+    if any(names := [answers.values.names[row] for row in rows]):
+        columns[_("Case")] = names
+    overview = batch.overview
+    for header in filter(None, (overview.chainage, overview.east, overview.north)):
+        columns.setdefault(header, answers.table.frame[header].to_numpy()[rows])
+    frame = pd.DataFrame(columns)
+    values = spelt(result.variable, result.values[rows])
+    frame.insert(1, result_title(batch), values, allow_duplicates=True)
+    return frame
+
+
+def outside_scores_table(test: OutsideTest) -> pd.DataFrame:
+    titles = {it.target.name: it.target.caption for it in test.prediction.estimates}
+    frame = test.scores.dropna(axis=1, how="all").rename(index=titles)
+    coverage = _("Inside the {percent:g} % interval").format(percent=100 * test.prediction.level)
+    headers = {key: _(label) for key, label in SCORE_LABELS.items()} | {"coverage": coverage}
+    first = [key for key in ("rows", "coverage") if key in frame]
+    frame = frame[[*first, *frame.columns.drop(first)]]
+    return frame.rename(columns=headers).rename_axis(_("Target")).reset_index()
+
+
+def measured_table(test: OutsideTest, sheet_rows: Any, target: int) -> pd.DataFrame:
+    """A row for every case, measured or not."""
+    estimate, measured = test.prediction.estimates[target], test.measured[:, target]
+    columns = {
+        _("Row"): np.asarray(sheet_rows) + 1,
+        _("Measured"): spelt(estimate.target, measured),
+        _("Predicted"): spelt(estimate.target, estimate.values),
+    }
+    if estimate.low is None or estimate.high is None:
+        is_missed, word = np.abs(measured - estimate.values) > 0, _("Wrong class")
+    else:
+        columns |= {_("From"): estimate.low, _("To"): estimate.high}
+        is_missed = (measured < estimate.low) | (measured > estimate.high)
+        word = _("Outside the interval")
+    return pd.DataFrame(columns | {_("Note"): np.array(["", word], object)[is_missed.astype(int)]})
