@@ -84,7 +84,8 @@ def read_like(
 ) -> TableValues:
     """Give a table's columns the meanings that they have in the training table.
 
-    The user's `matches` come first. Those that name no header of this table are passed over.
+    The user's `matches` come first. Those that name no header of this table are passed over, and
+    none hides a column that has the input's own name.
     """
     frame, known = table.frame, {role.name: role for role in training}
     is_own = {role.name for role in training if not role.key}
@@ -108,13 +109,13 @@ def read_like(
         if name in names and (not header or header in frame)
         if name in needed or header not in needed or name in {it.name for it in inputs}
     }
-    roles = {it: own[it] for it in frame if it in own and own[it].name not in matches}
+    roles = {it: own[it] for it in frame if it in own and not matches.get(own[it].name)}
     roles |= {header: under(header, name) for name, header in matches.items() if header}
 
     def free() -> list[str]:
         return [header for header in frame if header not in roles]
 
-    taken = {role.name for role in roles.values()} | matches.keys()
+    taken = {role.name for role in roles.values()}
     sites = [Variable(role.name, role.name) for role in training if role.role == "group"]
     for variable in (it for it in (*extras, *sites) if it.name not in taken):
         alike = [header for header in free() if is_respelt(header, variable)]

@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QApplication, QMenu, QStackedLayout, QTabWidget
 
 from geoopt_gui.dataset.dataset import Dataset
 from geoopt_gui.dataset.roles import RowState
-from geoopt_gui.i18n import N_, _, name_list
+from geoopt_gui.i18n import N_, _
 from geoopt_gui.problems import Problem
 from geoopt_gui.project.project import Project
 from geoopt_gui.tables.reading import table_from_text
@@ -17,16 +17,18 @@ from geoopt_gui.ui.pages.data.explorer import Explorer
 from geoopt_gui.ui.pages.data.problem_list import ProblemList
 from geoopt_gui.ui.pages.data.reading_bar import ReadingBar
 from geoopt_gui.ui.pages.data.sheet_view import SheetView
-from geoopt_gui.ui.pages.data.target_panel import TargetPanel
+from geoopt_gui.ui.pages.data.target_panel import QuestionBar, TargetPanel
+from geoopt_gui.ui.pages.data.updates import Updates
 from geoopt_gui.ui.pages.page import Page
 from geoopt_gui.ui.session import Session
 from geoopt_gui.ui.table_edits import CELLS_CHANGED_AT_ONCE
 from geoopt_gui.ui.widgets.controls import button
 from geoopt_gui.ui.widgets.layout import STRETCH, EmptyState, column, holder, row
 from geoopt_gui.ui.widgets.text import label, restyle
+from geoopt_gui.views.dataset import obstacle, use_summary
 from geoopt_gui.views.problems import described
 
-SIDE_WIDTH = 310
+SIDE_WIDTH, STRIP_HEIGHT = 310, 48
 MOST_SELECTED_HEADER_ROWS = 8
 ROW_COMMANDS: dict[RowState, str] = {
     "included": N_("Include"),
@@ -38,7 +40,7 @@ Key = QKeySequence.StandardKey
 
 
 class DataPage(Page):
-    """`row_actions` are by row state, and `header`."""
+    """The known cases, their roles and their problems. `row_actions` are by state, and `header`."""
 
     def __init__(self, session: Session) -> None:
         super().__init__(session)
@@ -51,7 +53,11 @@ class DataPage(Page):
         self.tabs = QTabWidget()
         self.summary = label("", "muted")
         self.targets = TargetPanel(self.edits)
+        self.question = QuestionBar(self.edits)
+        self.updates = Updates(session, self)
+        self.table_button = button(_("Append or reload"), lambda: None)
         self.row_actions = self._row_actions()
+        self.table_actions = self._table_actions()
         self.rows_button = button(_("Selected rows"), lambda: None)
         self.empty = EmptyState(
             _("No table yet"),
@@ -76,31 +82,44 @@ class DataPage(Page):
         actions["header"] = self.view.command(_("Use as the header"), self._use_as_header)
         return actions
 
+    def _table_actions(self) -> dict[str, QAction]:
+        menu = QMenu(self.table_button)
+        self.table_button.setMenu(menu)
+        return {
+            "append": menu.addAction(_("Append cases from a file…"), self.updates.append_file),
+            "append_pasted": menu.addAction(_("Append copied cases"), self.updates.append_pasted),
+            "reload": menu.addAction(_("Reload from the file"), self.updates.reload),
+        }
+
     def _lay_out(self) -> None:
         menu = QMenu(self.rows_button)
         menu.addActions(list(self.row_actions.values()))
         self.rows_button.setMenu(menu)
-        side = holder(column(self.targets, self.columns, (self.problems, 1)))
+        side = holder(column(self.columns, (self.problems, 1)))
         side.setFixedWidth(SIDE_WIDTH)
         self.tabs.addTab(holder(row((self.view, 1), side)), _("Cases"))
         self.tabs.addTab(self.explorer, _("Plots"))
         tools = row(
             self.rows_button,
+            self.table_button,
             button(_("Open another table…"), self.session.open_table, "link"),
             button(_("Paste a new table"), self.paste_table, "link"),
             gap=4,
         )
         self.tabs.setCornerWidget(holder(tools))
         self._stack.addWidget(self.empty)
-        self._stack.addWidget(
-            holder(column(row(self.reading, STRETCH), (self.tabs, 1), self.summary))
-        )
+        # Its height is fixed, so that a question that comes or goes moves nothing.
+        strip = holder(row(self.targets, (self.question, 1)))
+        strip.setFixedHeight(STRIP_HEIGHT)
+        rows = row(self.reading, STRETCH), strip, (self.tabs, 1), self.summary
+        self._stack.addWidget(holder(column(*rows, gap=6)))
 
     def _connect(self) -> None:
         QShortcut(Key.Paste, self.empty, self.paste_table)
         self.edits.settled.connect(self.refresh)
         self.view.sheet.typed.connect(self._edit)
         self.view.selectionModel().selectionChanged.connect(self._show_selection)
+        self.updates.report.problems.picked.connect(self._go_to_problem)
         self.problems.picked.connect(self._go_to_problem)
         self.explorer.row_picked.connect(self._go_to_row)
         self.tabs.currentChanged.connect(self._show_plots)
@@ -114,10 +133,12 @@ class DataPage(Page):
         self.reading.show_dataset(dataset, self.session.project.source)
         self.view.show_dataset(dataset)
         self.problems.show_problems(dataset.problems)
-        error = next((it for it in dataset.problems if it.severity == "error"), None)
-        self.summary.setText(described(error) if error else _summary(dataset))
+        error = obstacle(dataset)
+        self.summary.setText(described(error) if error else use_summary(dataset))
         restyle(self.summary, "role", "error" if error else "muted")
         self.targets.show_dataset(dataset)
+        self.question.show_dataset(dataset)
+        self.table_actions["reload"].setEnabled(bool(self.session.project.source))
         self._show_selection()
         self._show_plots()
 
@@ -175,18 +196,3 @@ class DataPage(Page):
     def _use_as_header(self) -> None:
         height = len(self.view.sheet.cells)
         self.reading.change_header_rows(tuple(r for r in self.view.selected_rows() if r < height))
-
-
-def _summary(dataset: Dataset) -> str:
-    cases = dataset.cases
-    text = _(
-        "Cases used: {used:,} of {rows:,}. Held out: {held:,}. Inputs: {inputs}. "
-        "To predict: {targets}."
-    )
-    return text.format(
-        used=len(cases),
-        rows=len(dataset.table.frame),
-        held=cases.held_out.sum(),
-        inputs=len(cases.inputs),
-        targets=name_list(target.title for target in cases.targets),
-    )

@@ -1,0 +1,78 @@
+"""Which row of one table is which row of another, after rows were inserted, sorted or changed."""
+
+from collections import defaultdict, deque
+from collections.abc import Sequence
+
+import numpy as np
+import pandas as pd
+
+from geoopt_gui.arrays import Flags, Ints
+from geoopt_gui.tables.cells import plain_numbers
+from geoopt_gui.tables.sheet import Cells, cell_text
+
+UNPAIRED = -1
+_LEAST_SHARE_ALIKE = 0.6
+_MOST_COMPARISONS = 300_000_000
+
+
+def cell_codes(*blocks: Cells) -> list[Ints]:
+    """A number for each cell. Within a column, it is equal for 5, `5.0` and ` 5 `."""
+    cells = np.concatenate(blocks)
+    codes = np.empty(cells.shape, np.int64)
+    for place, column in enumerate(cells.T):
+        numbers = plain_numbers(column)
+        fractions, exponents = np.frexp(numbers)
+        codes[:, place] = pd.factorize(np.ldexp(fractions.round(10), exponents))[0]
+        others = np.isnan(numbers)
+        texts = [" ".join(cell_text(cell).split()).casefold() for cell in column[others]]
+        codes[others, place] = -1 - pd.factorize(np.array(texts, object))[0]
+    return np.split(codes, np.cumsum([len(block) for block in blocks[:-1]]))
+
+
+def equal_rows(versions: Sequence[Ints], new: Ints, is_numbering: Flags) -> Ints:
+    """The place in `new` of each old row, in any of its `versions`. Twins pair off in order."""
+    pairs = np.full(len(versions[0]), UNPAIRED)
+    for columns in (slice(None), ~is_numbering)[
+        : 1 + (is_numbering.any() and not is_numbering.all())
+    ]:
+        for old in versions:
+            waiting: dict[bytes, deque[int]] = defaultdict(deque)
+            rows = new[:, columns]
+            for place in np.setdiff1d(np.arange(len(new)), pairs).tolist():
+                waiting[rows[place].tobytes()].append(place)
+            rows = old[:, columns]
+            for place in np.flatnonzero(pairs == UNPAIRED).tolist():
+                if twins := waiting.get(rows[place].tobytes()):
+                    pairs[place] = twins.popleft()
+    return pairs
+
+
+def with_changed_rows(
+    pairs: Ints, versions: Sequence[Ints], new: Ints, free: Ints, is_name: Flags, wanted: Ints
+) -> Ints:
+    """Also pair the `wanted` old rows with `free` new ones, where each is the other's likest.
+
+    Rows with different names are never one case, and those with one name need less else in common.
+    """
+    # A column that changed throughout, as with a new unit, says nothing of its rows.
+    kept = np.array(
+        [np.isin(a, b).mean() >= 0.5 for a, b in zip(versions[0].T, new.T, strict=True)]
+    )
+    wanted = wanted[: _MOST_COMPARISONS // max(len(free) * new.shape[1], 1)]
+    if not (len(wanted) and len(free) and kept.any()):
+        return pairs
+    alike = np.zeros((len(wanted), len(free)), np.uint16)
+    named_alike = np.ones(alike.shape, bool)
+    for column in np.flatnonzero(kept):
+        same = np.any([old[wanted, column, None] == new[free, column] for old in versions], axis=0)
+        alike += same
+        if is_name[column]:
+            named_alike &= same
+    alike *= named_alike
+    is_best = (alike == alike.max(axis=1, keepdims=True)) & (alike == alike.max(axis=0))
+    is_best &= alike >= kept.sum() * _LEAST_SHARE_ALIKE / (1 + (is_name & kept).any())
+    is_sure = is_best & (is_best.sum(axis=1, keepdims=True) == 1) & (is_best.sum(axis=0) == 1)
+    ours, theirs = np.nonzero(is_sure)
+    pairs = pairs.copy()
+    pairs[wanted[ours]] = free[theirs]
+    return pairs

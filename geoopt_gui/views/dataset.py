@@ -1,0 +1,50 @@
+"""Sentences about a table of known cases."""
+
+from geoopt_gui.dataset.dataset import Dataset
+from geoopt_gui.dataset.labels import is_text
+from geoopt_gui.dataset.roles import ColumnRole
+from geoopt_gui.i18n import _, name_list, prose
+from geoopt_gui.problems import Problem
+from geoopt_gui.studies import STUDIES
+from geoopt_gui.views.problems import ranked
+
+
+def target_summary(dataset: Dataset) -> str:
+    """The targets, and the kind of a lone one."""
+    targets = dataset.assembly.targets
+    if len(targets) != 1:
+        return name_list(target.title for target in targets)
+    (target,) = targets
+    text = _("{name}: one of {count} classes") if target.levels else _("{name}: a number")
+    return text.format(name=target.caption, count=len(target.levels))
+
+
+def limit_hints(dataset: Dataset, role: ColumnRole) -> tuple[str, str]:
+    """The lower and upper limit of a target, for as long as the user sets none."""
+    column = STUDIES[dataset.study].columns.get(role.key)
+    low, high = (column.low, column.high) if column else (None, None)
+    cells = dataset.training_frame[role.header]
+    if low is None and not is_text(cells) and cells.min() >= 0:
+        low = 0
+    lower, upper = (_("no limit") if it is None else f"{it:g}" for it in (low, high))
+    return lower, upper
+
+
+def obstacle(dataset: Dataset) -> Problem | None:
+    """What stops training, if anything does."""
+    stopping = (
+        it for it in dataset.problems if it.severity == "error" or it.code == "too-few-rows"
+    )
+    return next(iter(ranked(stopping)), None)
+
+
+def use_summary(dataset: Dataset) -> str:
+    cases = dataset.assembly.cases
+    text = _("Cases used: {used:,} of {rows:,}. Held out: {held:,}. Inputs: {inputs}.").format(
+        used=len(cases),
+        rows=len(dataset.table.frame),
+        held=cases.held_out.sum(),
+        inputs=len(cases.inputs),
+    )
+    groups = name_list(role.header for role in dataset.roles if role.role == "group")
+    return prose([text, _("Grouped by: {names}.").format(names=groups)]) if groups else text
