@@ -16,7 +16,7 @@ _MOST_CODES = 12
 _MOST_SHARE_OF_ONE_SITE = 0.8
 
 _ID = re.compile(r"(^| )(id|serial)$|^unnamed \d+$|^(idx|seq|row|s n)$|序号|编号|代号")
-_NUMBERED = re.compile(r"(^| )(no|nr|name|#)$|^(number|index)$|名称$|[孔点样面站井组]号")
+_NUMBERED = re.compile(r"(^| )(no|nr|name|#)$|^(number|index)$|名称$|[孔点样面站井组环桩炮洞]号")
 _NAME_ENDING = re.compile(r" ?((?<![a-z])(id|no|nr|num|number|name|code)s?|#|名称?|[编代序]?号)$")
 _CASE = Terms("case|sample|specimen|test|record", "样本|样品|试样|案例")
 # With numbers under them, these words mean a size or a position.

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 
+from geoopt_gui.dataset import vocabulary
 from geoopt_gui.dataset.assembly import Assembly
 from geoopt_gui.dataset.leaks import gives_away, settles
 from geoopt_gui.dataset.targets import is_outcome
@@ -55,7 +56,11 @@ def _results(data: Assembly) -> Iterator[tuple[str, str, str]]:
         "“{column}” looks like a result too, and is used as an input. Keep it only if it is known "
         "beforehand for a new case."
     )
+    # Such as the strength at 7 days, beside that at 28.
+    quantities = {word for it in data.targets for word in vocabulary.PROPERTY.found_in(it.name)}
+    quantities -= {"index", "rate"}
     for role in data.roles if data.targets else ():
         is_guessed = role.role == "input" and not role.key and role.name not in data.named
-        if is_guessed and is_outcome(frame[role.header], frame):
+        is_sibling = not quantities.isdisjoint(vocabulary.PROPERTY.found_in(role.header))
+        if is_guessed and (is_sibling or is_outcome(frame[role.header], frame)):
             yield role.name, "result-as-input", text.format(column=role.header)

@@ -1,4 +1,4 @@
-"""The step in which the user says which of a table's columns are the inputs that it seems to lack."""
+"""The step in which the user says which columns are the inputs that a table seems to lack."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass

@@ -12,6 +12,7 @@ from geoopt_gui.dataset.column_kinds import MOST_LEVELS, holds_codes, is_result
 from geoopt_gui.dataset.labels import is_text, plain_hazard_ranks
 from geoopt_gui.dataset.leaks import gives_away
 from geoopt_gui.dataset.vocabulary import words_of
+from geoopt_gui.tables.matching import split_unit
 
 # Points of evidence that a column is the target.
 _NAMED, _VERDICT, _CLASS, _RESPONSE, _PROPERTY, _HINT, _CONDITION = 11, 9, 7, 6, 3, 1.5, -2
@@ -53,8 +54,14 @@ def guessed_target(frame: pd.DataFrame, candidates: Sequence[str]) -> TargetGues
         best = is_worded[0]
     if not rivals:
         return TargetGuess(best)
-    is_by_place = meanings[best] < _PROPERTY and meanings[rivals[0]] > _CONDITION
-    are_both_results = meanings[rivals[0]] >= max(_RESPONSE, meanings[best] - 1)
+    is_by_place = meanings[best] < _PROPERTY and (
+        meanings[best] < 0 or meanings[rivals[0]] > _CONDITION
+    )
+    are_both_results = meanings[rivals[0]] >= max(_PROPERTY, meanings[best] - 1)
+    # Most tables do end in their target, so only a plain condition is passed over unasked.
+    last = candidates[-1]
+    if last in rivals and meanings[last] >= 0 and meanings[best] < _CLASS:
+        return TargetGuess(best, rivals[0] if lead < _CLEAR_LEAD else last)
     is_split = lead < _CLEAR_LEAD or is_by_place or are_both_results
     return TargetGuess(best, rivals[0] if is_split else "")
 
@@ -76,7 +83,8 @@ def guessed_kind(cells: pd.Series) -> tuple[bool, bool]:
     words = words_of(header)
     is_from_start = codes[0] in (0, 1) and codes[-1] - codes[0] == len(codes) - 1
     is_amount = _is_amount(header)
-    if vocabulary.CLASS.names(header) or "label" in words or "标签" in words:
+    is_coded = vocabulary.CLASS.names(header) or vocabulary.NOMINAL.names(header)
+    if is_coded or "label" in words or "标签" in words:
         # "Water level" and "Ore grade" are amounts, unless they run 1, 2, 3 like codes.
         may_be_amount = re.search("level|grade|degree|intensity|rating", words) and (
             is_amount or codes[-1] > _MOST_SET_LEVELS
@@ -110,6 +118,8 @@ def _meaning(cells: pd.Series, frame: pd.DataFrame) -> float:
     header = str(cells.name)
     words = words_of(header)
     is_coordinate = words == "y" and "x" in map(words_of, frame)
+    if _is_false_friend(header, frame):
+        return 0
     if vocabulary.TARGET.names(header) or (words == "y" and not is_coordinate):
         return _NAMED
     if _has_prediction(header, frame):
@@ -118,8 +128,16 @@ def _meaning(cells: pd.Series, frame: pd.DataFrame) -> float:
     if points is None:
         points = _CONDITION if is_text(cells) else _amount_meaning(cells)
     if vocabulary.MEASURED.names(header):
-        return points + _PROPERTY if points < 0 else max(points, _RESPONSE) + _HINT
+        return points + _PROPERTY if points < 0 else max(points, _VERDICT)
     return points
+
+
+def _is_false_friend(header: str, frame: pd.DataFrame) -> bool:
+    """A cone's sleeve friction fs is no factor of safety, and an output in t/d is production."""
+    words, unit = words_of(header), split_unit(header)[1]
+    if words == "fs":
+        return bool(unit) or any(words_of(other) in ("qc", "qt") for other in frame)
+    return "output" in words and "/" in unit
 
 
 def _class_meaning(cells: pd.Series, frame: pd.DataFrame) -> float | None:
@@ -141,7 +159,7 @@ def _class_meaning(cells: pd.Series, frame: pd.DataFrame) -> float | None:
         is_plain_verdict = any(map(vocabulary.HAZARD_SCALE[0].names, labels))
         return _CLASS if is_plain_verdict and not vocabulary.CONDITION.names(header) else _HINT
     if is_two and _YES_OR_NO_QUESTION.search(words_of(header)):
-        return _PROPERTY + _HINT
+        return _PROPERTY
     if vocabulary.CLASS.names(header) and not vocabulary.NOMINAL.names(header):
         if vocabulary.RESPONSE.names(header):
             return _CLASS

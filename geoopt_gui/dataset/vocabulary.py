@@ -7,8 +7,8 @@ from functools import lru_cache
 from geoopt_gui.tables.matching import simplified, split_unit
 
 _TRADITIONAL = str.maketrans(
-    "籤輸別損沈飛鑽場來種組個條頻擾許湧滲導縫隊驗試隧徑藥齡溫",
-    "签输别损沉飞钻场来种组个条频扰许涌渗导缝队验试隧径药龄温",
+    "籤輸別損沈飛鑽場來種組個條頻擾許湧滲導縫隊驗試隧徑藥齡溫載樁規圓導濃",
+    "签输别损沉飞钻场来种组个条频扰许涌渗导缝队验试隧径药龄温载桩规圆导浓",
 )
 _WORD_BREAK = re.compile(
     r"[^\w?#]+|_+|(?<=[a-z]{2})(?=[A-Z])|(?<=[A-Z]{2})(?=[A-Z][a-z]{2})|(?=[?#])"
@@ -55,6 +55,9 @@ class Terms:
     def names(self, text: str) -> bool:
         return bool(self._pattern.search(words_of(text)))
 
+    def found_in(self, text: str) -> set[str]:
+        return set(self._pattern.findall(words_of(text)))
+
     def is_all_of(self, text: str) -> bool:
         return bool(self._pattern.fullmatch(words_of(text)))
 
@@ -72,28 +75,34 @@ EVENT = Terms(
     r"|inrush|roof ?fall|caved|unstable|instability|severity|vulnerability|susceptibility",
     "液化|破坏|失稳|岩爆|冲击(?!倾向)|突出|突水|损坏|损害|危险|风险|滑坡|塌方|坍塌|垮塌|冒顶|发生|易发",
 )
-STATE = Terms("stable|stability|status|state|safe|performance", "稳定|状态|安全")
+STATE = Terms(
+    "stable|stability|status|state|safe|performance|(?:pillar|slope|roof|stope|wall) condition",
+    "稳定|状态|安全|效果",
+)
 CLASS = Terms(
     r"class|classe|classification|grade|level|category|categorie|cat|rank|rating|mode|code|flag"
     r"|type|kind|intensity|degree|zone|pattern",
-    "等级|级别|类别|分类|分级|类型|种类|模式|形式|烈度|程度|级$",
+    "等级|级别|类别|分类|分级|类型|种类|模式|形式|烈度|程度|规模|倾向性$|级$",
 )
 RESPONSE = Terms(
     r"ppv|particle velocity|vibration|fly ?rock|air ?blast|aop|air overpressure|back ?break"
     r"|over ?break|fragmentation|fragment size|x50|x80|p80|fos|fs|sf|factor of safety|safety factor"
     r"|settlement|subsidence|displacement|deformation|deflection|convergence|heave|closure|wmax|smax"
     r"|(?:penetration|advance|drilling|wear|erosion|production) rate|rate of penetration|rop|pr|fpi"
-    r"|capacity|qult|inflow|emission|dilution|elos|run ?out|lateral spread|wear|recovery"
-    r"|fractured? zone|wcfz|caving height|specific energy|nitrate|no3|cost",
+    r"|capacity|qult|(?:in|out)flow|emission|dilution|elos|run ?out|lateral spread|wear|recovery"
+    r"|fractured? zone|zone height|wcfz|caving height|specific energy|nitrate|no3|cost"
+    r"|(?:ultimate|failure|peak|buckling) load|penetration|sag|life|loss|scour|travel distance|take"
+    r"|(?:failure|damage|crack|plastic zone|edz) (?:depth|width|radius)|rebound rate|squeeze",
     "振速|振动速度|峰值速度|飞石|块度|大块率|超挖|安全系数|稳定性?系数|沉降|下沉|沉陷|位移|变形(?!模量)"
     "|收敛|隆起|掘进速[度率]|钻速|贯入度|承载力|涌水量|涌出量|[裂冒垮][隙缝落]带|导高|破坏深度|松动圈"
-    "|贫化|磨损|滑动距离|回收率",
+    "|贫化|磨损|滑动距离|回收率|来压步距|冲刷|损失|寿命|裂缝",
 )
 # As often measured to predict something else as predicted themselves.
 PROPERTY = Terms(
     r"ucs|strength|qu|su|bts|modulus|cbr|cc|compression index|permeability|conductivity|slump|flow"
-    r"|swell|swelling|cai|abrasivity|brittleness|toughness|mdd|omc|strain|rate|yield|index",
-    "强度|模量|压缩指数|压缩系数|渗透系数|渗透率|坍落度|扩展度|膨胀|湿陷系数|瓦斯含量|应变",
+    r"|swell|swelling|cai|abrasivity|brittleness|toughness|mdd|omc|strain|rate|yield|index"
+    r"|concentration|ocr|resistance",
+    "强度|模量|压缩指数|压缩系数|渗透系数|渗透率|坍落度|扩展度|膨胀|湿陷系数|瓦斯含量|应变|阻力",
 )
 
 # What it is predicted from.
@@ -102,10 +111,10 @@ CONDITION = Terms(
     r"|burden|stemming|diameter|dia|radius|span|distance|dist|angle|dip|slope|aspect|elevation|cover"
     r"|charge|explosive|powder|age|time|day|curing|content|ratio|density|weight|porosity|moisture"
     r"|water|temperature|rainfall|magnitude|mw|pga|amax|csr|stress|pressure|load|thrust|torque|rpm"
-    r"|velocity|vp|vs|rqd|rmr|gsi|spt|cohesion|friction|cement|lime|sand|silt|clay|ash|slag|aggr"
+    r"|velocity|vp|vs|rqd|rmr|gsi|spt|cement|lime|sand|silt|clay|ash|slag|aggr"
     r"|aggregate|ll|pl|pi|limit|area|volume|size|year|longitude|latitude|easting|northing|chainage",
     "特征|输入|参数|因素|深|厚|[高长宽角温密速]度|采高|坡[高角]|距|直径|孔径|跨度|倾角|药量|单耗|抵抗线"
-    "|龄期|时间|[含掺用]量|比$|[重容]度|容重|孔隙|含水|降雨|震级|应力|压力|荷载|推力|扭矩|聚力|斜长|里程",
+    "|龄期|时间|[含掺用]量|比$|[重容]度|容重|孔隙|含水|降雨|震级|应力|压力|荷载|推力|扭矩|斜长|里程",
 )
 DESCRIPTION = Terms(
     r"rock(?! ?burst)|soil|lithology|litho|formation|material|geology|geological|description|method"
@@ -136,9 +145,9 @@ ADDITIVE = Terms(
 PLACE = Terms(
     r"site|location|locality|mine|colliery|quarry|pit|project|tunnel|dam|coalfield|field|region"
     r"|district|earthquake|quake|eq|event|borehole|bore ?hole|boring|bh|drill ?hole|well|station"
-    r"|area|face|panel",
+    r"|area|face|panel|hole|city|country|province|county",
     "矿[区井山名]?|煤矿|采石场|场地|场址|工点|地点|位置|地区|工程|项目|隧[道洞]|地震(?:事件)?|钻孔"
-    "|观测站|测站|工作面|乡镇|县",
+    "|观测站|测站|工作面|乡镇|县|城市|省份",
 )
 SOURCE = Terms(
     r"source|reference|ref|citation|reporter|author|paper|publication|study|literature|database"

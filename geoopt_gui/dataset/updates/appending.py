@@ -98,7 +98,7 @@ def _converted(dataset: Dataset, values: TableValues, role: ColumnRole) -> list[
 
 
 def _twins(dataset: Dataset, shared: list[ColumnRole], cells: Cells) -> np.ndarray:
-    """For each new row, the place of the known row that it repeats, as read or before correction."""
+    """For each new row, the place of the known row that it repeats, corrected or not."""
     table = dataset.table
     block = np.ix_(table.frame.index, [table.sheet_column(role.header) for role in shared])
     as_read = table.frame[[role.header for role in shared]].to_numpy(object, na_value=None)

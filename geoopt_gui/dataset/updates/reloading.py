@@ -49,7 +49,7 @@ class _Reload:
         self.rows = np.array(sorted({*old.frame.index.tolist(), *deleted}))
         self.added = set(dataset.added_rows)
         self.new_rows, self.differs = self._pair_rows()
-        self.is_changed = self.differs.any(axis=1)
+        self.is_changed = self.differs.sum(axis=1) > 0
         if restored := self.fresh.layout.left_out.keys() & set(self.new_rows.tolist()):
             self.fresh = with_rows_restored(self.fresh, restored)
         self.changes: dict[tuple[int, int], str] = {}
@@ -118,7 +118,7 @@ class _Reload:
         # The user may have brought back a row that reading leaves out.
         aside = [row for row, why in fresh.layout.left_out.items() if why != "hidden"]
         rows = np.array([*fresh.frame.index, *aside])
-        ours, theirs = np.ix_(self.rows, list(shared)), np.ix_(rows, list(shared.values()))
+        ours, theirs = (self.rows[:, None], list(shared)), (rows[:, None], list(shared.values()))
         *versions, new = cell_codes(
             self.originals[ours], self.cells[ours], fresh.sheet.cells[theirs]
         )
@@ -183,13 +183,9 @@ class _Reload:
                 self.states[new_row] = state
         elif state or row in self.corrected:
             text = (
-                _(
-                    "The former row {row} ({cells}) was not found in the file. Its corrections are lost."
-                )
+                _("The former row {row} ({cells}) is not in the file. Its corrections are lost.")
                 if row in self.corrected
-                else _(
-                    "The former row {row} ({cells}) was not found in the file. Its mark is lost."
-                )
+                else _("The former row {row} ({cells}) is not in the file. Its mark is lost.")
             )
             quoted = name_list([cell for cell in cells if cell][:_MOST_CELLS_QUOTED])
             code = "correction-lost" if row in self.corrected else "exclusion-lost"

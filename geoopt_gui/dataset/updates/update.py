@@ -12,7 +12,7 @@ from geoopt_gui.tables.sheet import cell_text
 
 @dataclass(frozen=True)
 class Update:
-    """A dataset after new rows or a new reading of its file, and what the user should know of it."""
+    """A dataset after appending or reloading, and what the user should know of it."""
 
     dataset: Dataset
     summary: str

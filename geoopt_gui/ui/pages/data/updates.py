@@ -30,7 +30,8 @@ class UpdateReport(QDialog):
     """What an update did. It can stay open while the user attends to the cells that it names."""
 
     def __init__(self, parent: QWidget) -> None:
-        super().__init__(parent, windowTitle="GeoOpt")
+        super().__init__(parent)
+        self.setWindowTitle("GeoOpt")
         self.summary, self.problems = label(), ProblemList()
         self.problems.setMinimumHeight(LIST_HEIGHT)
         close = button(_("Close"), self.accept, "primary")
@@ -50,7 +51,8 @@ class AppendMatching(QDialog):
     """Asks which of the new rows' columns are the table's, where their names do not tell."""
 
     def __init__(self, parent: QWidget, matching: Matching) -> None:
-        super().__init__(parent, windowTitle="GeoOpt")
+        super().__init__(parent)
+        self.setWindowTitle("GeoOpt")
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         self.form = MatchingForm()
         self.append = button(_("Append"), self.accept, "primary")
