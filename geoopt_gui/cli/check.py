@@ -50,10 +50,10 @@ def run(arguments: Namespace) -> None:
 
     check_outputs([arguments.excel], arguments.file, arguments.known, arguments.standard)
     table = options.table_from(arguments)
-    project = _with_standard(_known(arguments, table), arguments.standard)
+    project = _with_standard(_known(arguments, table), arguments.standard).with_new_cases(table)
     columns = dict(arguments.match)
     matches = project.matches | matches_for(project.study, project.thresholds, table, columns)
-    project = replace(project, new_cases=table, matches=matches)
+    project = replace(project, matches=matches)
     if arguments.similar is None:
         frame, notes = _check(project, table)
     else:

@@ -10,7 +10,7 @@ import pandas as pd
 from geoopt_gui.arrays import Flags, Floats
 from geoopt_gui.dataset.column_kinds import site_names
 from geoopt_gui.dataset.labels import as_numbers, is_text, places, unread
-from geoopt_gui.dataset.roles import ColumnRole
+from geoopt_gui.dataset.roles import ColumnRole, Role
 from geoopt_gui.i18n import _, name_list
 from geoopt_gui.learning.cases import Label, Variable
 from geoopt_gui.problems import Problem, Severity
@@ -56,10 +56,14 @@ class TableValues:
 
     @cached_property
     def names(self) -> tuple[str, ...]:
+        return self.joined("id", "group")
+
+    def joined(self, *uses: Role) -> tuple[str, ...]:
+        """For each row, its cells in the first few columns that have one of these uses."""
         parts = [
             map(cell_text, self.table.frame[role.header].to_numpy(object, na_value=None))
             for role in self.roles
-            if role.role in ("id", "group")
+            if role.role in uses
         ][:_MOST_NAME_PARTS]
         if not parts:
             return ("",) * len(self.table.frame)

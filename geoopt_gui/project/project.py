@@ -99,6 +99,11 @@ class Project:
     def with_dataset(self, dataset: "Dataset") -> "Project":
         return replace(self, dataset=dataset, study=dataset.study)
 
+    def with_new_cases(self, table: "Table | None") -> "Project":
+        """That the last cases had no column for an input says nothing of these."""
+        matches = {name: header for name, header in self.matches.items() if header}
+        return replace(self, new_cases=table, matches=matches)
+
     def with_options(self, options: tuple[str, ...]) -> "Project":
         """State facts about the known cases. They hold for the chosen model's cases too."""
         models = (replace(it, options=options) if it is self.chosen else it for it in self.models)

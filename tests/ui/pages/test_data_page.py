@@ -46,6 +46,7 @@ def select(page, top, left, bottom, right):
 
 
 def tick(page, header):
+    page.targets.menu.aboutToShow.emit()
     next(action for action in page.targets.menu.actions() if action.text() == header).trigger()
 
 

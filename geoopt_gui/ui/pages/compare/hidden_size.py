@@ -12,6 +12,7 @@ from geoopt_gui.learning.comparison.hidden_size import (
 )
 from geoopt_gui.problems import Problem
 from geoopt_gui.ui.pages.compare.tabs import show_table
+from geoopt_gui.ui.pages.data.asking import once_target_is_settled
 from geoopt_gui.ui.plots.comparison import SizePlot
 from geoopt_gui.ui.session import Session
 from geoopt_gui.ui.widgets.controls import button
@@ -62,6 +63,9 @@ class HiddenSizeTab(QWidget):
         self.sizes.setText(", ".join(f"{s.target.title}: {s.size}" for s in searches))
 
     def _find(self) -> None:
+        once_target_is_settled(self._session, self._search)
+
+    def _search(self) -> None:
         dataset = self._session.project.dataset
         if dataset is None:
             return

@@ -19,6 +19,7 @@ from geoopt_gui.ui.latest import Latest
 from geoopt_gui.ui.pages.compare.choices import Choices
 from geoopt_gui.ui.pages.compare.hidden_size import HiddenSizeTab
 from geoopt_gui.ui.pages.compare.tabs import ConvergenceTab, RankingTab, RunsTab, SchedulesTab
+from geoopt_gui.ui.pages.data.asking import once_target_is_settled
 from geoopt_gui.ui.pages.page import Page
 from geoopt_gui.ui.session import Session
 from geoopt_gui.ui.widgets.controls import Choice, button
@@ -105,6 +106,9 @@ class ComparePage(Page):
         self._show_results()
 
     def compare(self) -> None:
+        once_target_is_settled(self.session, self._compare)
+
+    def _compare(self) -> None:
         if self._cases is None or self.session.busy or self.choices.form.errors:
             return
         own = self.session.project.settings

@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QApplication, QMenu, QStackedLayout, QTabWidget
 
 from geoopt_gui.dataset.dataset import Dataset
 from geoopt_gui.dataset.roles import RowState
-from geoopt_gui.i18n import N_, _
+from geoopt_gui.i18n import N_, _, prose
 from geoopt_gui.problems import Problem
 from geoopt_gui.project.project import Project
 from geoopt_gui.tables.reading import table_from_text
@@ -134,7 +134,7 @@ class DataPage(Page):
         self.view.show_dataset(dataset)
         self.problems.show_problems(dataset.problems)
         error = obstacle(dataset)
-        self.summary.setText(described(error) if error else use_summary(dataset))
+        self.summary.setText(prose([use_summary(dataset), described(error) if error else ""]))
         restyle(self.summary, "role", "error" if error else "muted")
         self.targets.show_dataset(dataset)
         self.question.show_dataset(dataset)

@@ -86,7 +86,7 @@ class CaseForm(QWidget):
                 texts[field.name] = "" if np.isnan(place) else words[int(place)]
             elif field.name in values.by_name:
                 texts[field.name] = number(values.given(field.name, field.unit)[row], 12)
-        self.fill(values.names[row], texts)
+        self.fill(values.joined("id")[row], texts)
         self.set_editable(len(answers.table.frame) == 1)
 
     def show_marks(self, answers: Answers | None, row: int) -> None:
@@ -117,7 +117,7 @@ class CaseForm(QWidget):
     def _add(self, grid: QGridLayout, field: Field) -> None:
         editor: QLineEdit | Choice
         if field.choices:
-            editor = Choice({"": "", **dict(field.choices)})
+            editor = Choice({"": field.blank, **dict(field.choices)})
             editor.chosen.connect(self.typed)
         else:
             editor = self._box(field.span)

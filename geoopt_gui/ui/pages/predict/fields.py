@@ -34,6 +34,7 @@ class Field:
     unit: str = ""
     is_input: bool = False
     is_folded: bool = False
+    blank: str = ""
 
 
 def case_fields(predictor: Predictor) -> tuple[Field, ...]:
@@ -52,7 +53,8 @@ def case_fields(predictor: Predictor) -> tuple[Field, ...]:
         headers = {field.header for field in fields.values()}
         for indicator in Standard.of(predictor.thresholds[STANDARD]).indicators:
             if indicator.name not in headers:
-                fields[indicator.name] = Field(indicator.name, indicator.name, indicator.caption)
+                name, choices = indicator.name, tuple((str(it), str(it)) for it in indicator.levels)
+                fields[name] = Field(name, name, indicator.caption, choices=choices)
 
     # A standard or a table may use other factors than the study's, which then stay out of the way.
     has_others = study.takes_standard and bool(fields)
@@ -61,7 +63,7 @@ def case_fields(predictor: Predictor) -> tuple[Field, ...]:
         key for it in study.derivations if it.key in inputs for key in (*it.needs, *it.optional)
     }
     for key, column in study.columns.items():
-        if key not in fields and key in inputs | sources:
+        if key not in fields and key in inputs | sources | set(study.alternatives.values()):
             fields[key] = Field(
                 key,
                 _header(column, roles.get(key)),
@@ -71,10 +73,21 @@ def case_fields(predictor: Predictor) -> tuple[Field, ...]:
                 unit=column.unit,
                 is_folded=has_others or key not in inputs,
             )
+    fields |= {field.name: field for field in _site_fields(predictor)}
     order = list(study.columns)
     return tuple(
         sorted(fields.values(), key=lambda it: order.index(it.name) if it.name in order else 999)
     )
+
+
+def _site_fields(predictor: Predictor) -> list[Field]:
+    groups = [role.header for role in predictor.roles if role.role == "group"]
+    sites = predictor.model.trained.sites if predictor.model else ()
+    if len(groups) != 1 or not any(sites):
+        return []
+    choices = tuple((site, site) for site in sorted(filter(None, sites)))
+    text = _("A case at one of the known sites gets the interval for known sites.")
+    return [Field(groups[0], groups[0], groups[0], text, choices, blank=_("A new one"))]
 
 
 def _input_field(variable: Variable, known: Extent, study: Study, role: ColumnRole | None) -> Field:

@@ -15,6 +15,7 @@ from geoopt_gui.problems import Problem, ProblemError
 from geoopt_gui.project.models import NamedModel
 from geoopt_gui.studies import STUDIES
 from geoopt_gui.ui import documents
+from geoopt_gui.ui.pages.data.asking import once_target_is_settled
 from geoopt_gui.ui.pages.page import Page
 from geoopt_gui.ui.pages.train.live import LivePlots
 from geoopt_gui.ui.pages.train.panels import SettingsPanels
@@ -108,6 +109,9 @@ class TrainPage(Page):
             self._show_plots(self._cases)
 
     def train(self) -> None:
+        once_target_is_settled(self.session, self._train)
+
+    def _train(self) -> None:
         if self._cases is None or self.session.busy:
             return
         self.outcome.say("")
