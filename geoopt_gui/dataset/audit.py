@@ -11,6 +11,7 @@ from geoopt_gui.dataset.column_kinds import MOST_LEVELS, is_called_a_name
 from geoopt_gui.dataset.leak_audit import leak_problems
 from geoopt_gui.dataset.recognition import absent_inputs
 from geoopt_gui.dataset.roles import rows_in
+from geoopt_gui.dataset.unit_audit import unit_problems
 from geoopt_gui.i18n import _, name_list
 from geoopt_gui.learning.training.readiness import LEAST_ROWS
 from geoopt_gui.problems import Problem
@@ -25,7 +26,7 @@ _DISAGREEMENT = 0.1
 def audit(data: Assembly) -> Iterator[Problem]:
     yield from _missing_roles(data)
     yield from _study_columns(data)
-    yield from data.values.unit_problems()
+    yield from unit_problems(data.values)
     yield from _derived_columns(data)
     yield from _unused_columns(data)
     yield from leak_problems(data)

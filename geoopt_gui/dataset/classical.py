@@ -14,6 +14,7 @@ from geoopt_gui.dataset.new_cases import read_like, refuse_foreign_units
 from geoopt_gui.dataset.questions import which_columns
 from geoopt_gui.dataset.roles import Matches
 from geoopt_gui.dataset.standard import Standard
+from geoopt_gui.dataset.unit_audit import unit_problems
 from geoopt_gui.dataset.values import TableValues
 from geoopt_gui.i18n import _, name_list
 from geoopt_gui.problems import Problem, ProblemError
@@ -116,7 +117,7 @@ def matches_for(
 
 
 def _possible_values(read: TableValues, study: Study) -> tuple[Values, list[Problem]]:
-    values, problems = dict(read.values), list(read.unit_problems())
+    values, problems = dict(read.values), list(unit_problems(read))
     outputs = {read.table.sheet_column(it.header) for it in read.roles if it.role == "target"}
     refuse_foreign_units(it for it in problems if it.column not in outputs)
     problems += [question.problem for question in which_columns(read)]

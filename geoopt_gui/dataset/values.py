@@ -16,9 +16,9 @@ from geoopt_gui.learning.cases import Label, Variable
 from geoopt_gui.problems import Problem, Severity
 from geoopt_gui.studies.study import Derivation, Study, full_name
 from geoopt_gui.tables.columns import Column
-from geoopt_gui.tables.matching import stated_unit, states_other_unit
+from geoopt_gui.tables.matching import split_unit
 from geoopt_gui.tables.sheet import Table, cell_text
-from geoopt_gui.tables.units import FRACTION, converts, factor, is_unusual
+from geoopt_gui.tables.units import FRACTION, is_unusual
 
 _MOST_CELLS_REPORTED = 50
 _MOST_NAME_PARTS = 4
@@ -138,13 +138,13 @@ class TableValues:
         role = self.by_name[name]
         if role.key:
             return self._given[name]
-        if unit:
+        if unit := unit or split_unit(name, role.unit)[1]:
             return self._zeroed(role, self.table.numbers(role.header, unit, role.unit))
-        if self._is_in_per_cent(role):
+        if self.is_in_per_cent(role):
             return self._zeroed(role, self.table.numbers(role.header, "%"))
         values = self._zeroed(role, as_numbers(self.cells(name), None))
         # Nothing says what the known cases are in, but it is hardly feet.
-        return np.full_like(values, np.nan) if is_unusual(self._unit_of(role)) else values
+        return np.full_like(values, np.nan) if is_unusual(self.unit_of(role)) else values
 
     def limits(self, name: str) -> tuple[float | None, float | None]:
         """The user's for a target, or else the study's."""
@@ -196,70 +196,6 @@ class TableValues:
             name, definition = full_name(self.study.columns[key]), _(self.derivations[key].text)
             yield Problem("derived-column", text.format(name=name, definition=definition), "notice")
 
-    def unit_problems(self, variables: Sequence[Variable] = ()) -> Iterator[Problem]:
-        """For the study's columns, and for those of the variables that are not the study's."""
-        units = {variable.name: variable.unit for variable in variables}
-        for role in self.roles:
-            wanted = self.study.columns[role.key].unit if role.key else units.get(role.name)
-            if wanted is not None and not is_text(self.cells(role.name)):
-                yield from self._unit_problems(role, wanted)
-
-    def _unit_problems(self, role: ColumnRole, wanted: str) -> Iterator[Problem]:
-        column = self.study.columns.get(role.key)
-        in_cells = self.table.cell_units.get(self.table.sheet_column(role.header))
-        if not (in_cells or self.cells(role.name).count()):
-            return
-        unit = self._unit_of(role)
-
-        def said(code: str, severity: Severity, text: str, **more: float) -> Problem:
-            words = {"header": role.header, "unit": unit or "1", "wanted": wanted or "1"}
-            return self.problem(code, text.format(**words, **more), severity, role.name)
-
-        if not (column or wanted):
-            if self._is_in_per_cent(role):
-                text = _("“{header}” is taken in per cent, as the known cases are: 80% is 80.")
-                yield said("unit-converted", "notice", text)
-            if unit not in ("", FRACTION, "°") and (in_cells or is_unusual(unit)):
-                text = _(
-                    "“{header}” is in {unit}, but the known cases state no unit, so it cannot be "
-                    "converted. Give it as they do, with no unit."
-                )
-                yield said("unit-unknown", "error" if is_unusual(unit) else "warning", text)
-                return
-        elif role.unit and not converts(role.unit, wanted):
-            text = _(
-                "“{header}” is in {unit}, which cannot be converted to {wanted}. "
-                "Correct its header, or choose its unit."
-            )
-            yield said("foreign-unit", "error", text)
-            return
-        if in_cells:
-            typed = self.table.typed(role.header)
-            text = _("“{cell}” cannot be converted to the unit of “{header}”, so it is missing.")
-            yield from self.cell_problems(
-                "foreign-unit",
-                role.name,
-                in_cells.rows & np.isnan(self.given(role.name, wanted)),
-                lambda row: text.format(cell=typed[row], header=role.header),
-            )
-        is_converted = bool(role.unit and wanted != role.unit and (column or wanted))
-        scale = factor(role.unit, wanted)
-        if column and not (in_cells and in_cells.unit == role.unit):
-            stated = stated_unit(role.header, column)
-            is_foreign = wanted and scale == 1 and states_other_unit(role.header, column)
-            if is_foreign or (stated not in ("", role.unit) and factor(stated, wanted) != scale):
-                text = _("“{header}” is read as {unit}, not as its header would have it.")
-                yield said("unit-doubted", "warning", text)
-            elif not stated and scale != 1:
-                text = _("“{header}” states no unit, and is read as {unit}.")
-                yield said("unit-doubted", "warning", text)
-        if is_converted and np.isnan(scale):
-            text = _("“{header}” is converted from a slope in {unit} to one in {wanted}.")
-            yield said("unit-converted", "notice", text)
-        elif is_converted and scale != 1:
-            text = _("“{header}” is converted from {unit} to {wanted} (× {factor:g}).")
-            yield said("unit-converted", "notice", text, factor=scale)
-
     def cell_problems(
         self, code: str, name: str, rows: Flags, message: Callable[[int], str]
     ) -> Iterator[Problem]:
@@ -302,11 +238,11 @@ class TableValues:
             column = replace(column, low=low, high=column.high if role.high is None else role.high)
         return column, values
 
-    def _is_in_per_cent(self, role: ColumnRole) -> bool:
+    def is_in_per_cent(self, role: ColumnRole) -> bool:
         """A lone 80% is 80 where the known cases are 57 and 70, and not 0.8."""
-        return role.mostly_above_one and self._unit_of(role) == FRACTION
+        return role.mostly_above_one and self.unit_of(role) == FRACTION
 
-    def _unit_of(self, role: ColumnRole) -> str:
+    def unit_of(self, role: ColumnRole) -> str:
         in_cells = self.table.cell_units.get(self.table.sheet_column(role.header))
         return role.unit or (in_cells.unit if in_cells else "")
 

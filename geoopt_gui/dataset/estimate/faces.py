@@ -5,6 +5,7 @@ from collections.abc import Mapping
 import numpy as np
 
 from geoopt_gui.dataset.new_cases import read_like
+from geoopt_gui.dataset.unit_audit import unit_problems
 from geoopt_gui.ground.limits import refuse_over
 from geoopt_gui.i18n import _, name_list
 from geoopt_gui.problems import Problem, ProblemError
@@ -42,4 +43,4 @@ def faces_in(
         message = _("No column describes a face. Give some of these: {names}.")
         names = name_list(column.key for column in DESCRIBING)
         raise ProblemError("missing-input", message.format(names=names), table.sheet.name)
-    return read.values, list(read.unit_problems())
+    return read.values, list(unit_problems(read))

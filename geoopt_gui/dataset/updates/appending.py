@@ -10,6 +10,7 @@ from geoopt_gui.dataset.labels import is_text
 from geoopt_gui.dataset.matching import Matching, matching_of
 from geoopt_gui.dataset.new_cases import read_like
 from geoopt_gui.dataset.roles import ColumnRole, Matches
+from geoopt_gui.dataset.unit_audit import unit_problems
 from geoopt_gui.dataset.updates.row_pairs import UNPAIRED, cell_codes, equal_rows
 from geoopt_gui.dataset.updates.update import Update, every_column, is_running_number, number_text
 from geoopt_gui.dataset.values import TableValues
@@ -62,7 +63,7 @@ def _remarks(dataset: Dataset, values: TableValues, shared: list[ColumnRole]) ->
         raise ProblemError("synthetic-rows", message)
     columns = every_column(dataset)
     unused = values.unused_columns(columns)
-    found = [*values.reading_problems(columns), *values.unit_problems(columns)]
+    found = [*values.reading_problems(columns), *unit_problems(values, columns)]
     text = _("In the new rows: {problem}")
     problems = []
     for problem in found:

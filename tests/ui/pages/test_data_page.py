@@ -152,11 +152,12 @@ def test_roles_study_columns_and_units(page):
 
 
 def test_a_missing_target_is_asked_for(page):
-    tick(page, "FOS")
+    page.view.selectColumn(6)
+    page.columns.role.choose("ignored")
     assert page.targets.names.text() == "Nothing yet."
     assert "predicted" in page.summary.text()
     tick(page, "FOS")
-    assert page.targets.names.text() == "F"
+    assert page.targets.names.text() == "F: a number"
     assert len(dataset(page).cases.targets) == 1
 
 

@@ -3,10 +3,8 @@ import pytest
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QApplication
 
-LINES = [
-    f"{'ABC'[i % 3]},{10 + 3 * i},{'<1' if i in (4, 9) else 7 * i % 23 + 1},{90 - i},{i * i % 17 + 1}"
-    for i in range(24)
-]
+CHARGES = ["<1" if i in (4, 9) else 7 * i % 23 + 1 for i in range(24)]
+LINES = [f"{'ABC'[i % 3]},{10 + 3 * i},{CHARGES[i]},{90 - i},{i * i % 17 + 1}" for i in range(24)]
 HEADER = "Mine,Burden (m),Charge (kg),Flyrock (m),PPV (mm/s)"
 
 

@@ -134,7 +134,7 @@ class DataPage(Page):
         self.view.show_dataset(dataset)
         self.problems.show_problems(dataset.problems)
         error = obstacle(dataset)
-        self.summary.setText(prose([use_summary(dataset), described(error) if error else ""]))
+        self.summary.setText(prose([*([described(error)] if error else []), use_summary(dataset)]))
         restyle(self.summary, "role", "error" if error else "muted")
         self.targets.show_dataset(dataset)
         self.question.show_dataset(dataset)
