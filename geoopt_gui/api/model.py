@@ -9,7 +9,11 @@ import pandas as pd
 
 from geoopt_gui.api.train import new_project, train_project
 from geoopt_gui.dataset.dataset import Dataset
-from geoopt_gui.learning.evaluation.caveats import synthetic_problems, training_problems
+from geoopt_gui.learning.evaluation.caveats import (
+    reliance_problems,
+    synthetic_problems,
+    training_problems,
+)
 from geoopt_gui.learning.evaluation.explanation import importances
 from geoopt_gui.learning.evaluation.scores import (
     class_scores,
@@ -109,7 +113,14 @@ class Model:
         model, cases_table = self.project.model_named(), table_from_frame(frame)
         cases, prediction = predict_table(model, cases_table, level)
         opinions = finish(asking_the_check(Predictor.of(self.project), cases_table, prediction))
-        warn_of([*synthetic_problems(self.trained), *cases.problems, *prediction.problems])
+        warn_of(
+            [
+                *synthetic_problems(self.trained),
+                *reliance_problems(self.trained),
+                *cases.problems,
+                *prediction.problems,
+            ]
+        )
         warn_of(list(physics.disagreement_problems(opinions)))
         results = prediction_frame(model, prediction).assign(**physics.opinion_columns(opinions))
         return results.set_axis(frame.index)
