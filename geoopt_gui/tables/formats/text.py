@@ -121,7 +121,7 @@ def split_rows(text: str, separator: str) -> Iterator[list[Cell]]:
         for row in reader:
             count += 1
             is_plain = (joined := "".join(row)).isprintable() and " " not in joined
-            yield [cell or None for cell in row] if is_plain else list(map(text_cell, row))
+            yield [*row] if is_plain and all(row) else list(map(text_cell, row))
     except csv.Error:
         message = _("A quotation mark in this row is not closed properly. Remove or double it.")
         raise ProblemError("open-quote", message, row=count) from None

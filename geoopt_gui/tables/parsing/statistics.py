@@ -145,8 +145,8 @@ def _labels(cells: Cells, kinds: Kinds, rows: Ints) -> dict[int, tuple[int, bool
     worded = kinds[rows, starts] == Kind.TEXT
     worded[-LONGEST_FOOTER:] = True
     labels = {}
-    for row, column in zip(rows[worded].tolist(), starts[worded].tolist(), strict=True):
-        text = cell_text(cells[row, column])
+    places = rows[worded].tolist(), starts[worded].tolist()
+    for row, column, text in zip(*places, map(cell_text, cells[places]), strict=True):
         is_id = text[-1:].isdigit() and text.isalnum()
         if not is_id and (match := _label(text)):
             labels[row] = column, bool(match["sure"])

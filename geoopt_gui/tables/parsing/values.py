@@ -54,8 +54,9 @@ class RawColumn:
     @cached_property
     def typed(self) -> Ints:
         """Where the cells are text, which in a text file is everywhere."""
-        if str not in set(map(type, self.cells)):
-            return np.empty(0, np.int64)
+        types = set(map(type, self.cells))
+        if str not in types or len(types) == 1:
+            return np.arange(len(self.cells) if str in types else 0)
         return np.flatnonzero([type(cell) is str for cell in self.cells])
 
     @cached_property
