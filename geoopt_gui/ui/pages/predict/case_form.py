@@ -145,9 +145,11 @@ class CaseForm(QWidget):
         if isinstance(editor, Choice):
             return editor.key or None
         text = editor.text().strip()
-        return (
-            float(typed_number(text, field.unit)) if text and not self._complaint(field) else None
-        )
+        if not text or self._complaint(field):
+            return None
+        # With no unit, only the known cases show whether 80% is 80 or 0.8.
+        is_open = text.endswith("%") and not field.unit
+        return text if is_open else float(typed_number(text, field.unit))
 
     def _complaint(self, field: Field) -> str:
         editor = self.editors[field.name]
