@@ -68,3 +68,11 @@ def test_errors_for_ground_movement_and_chances_follow_the_cases_own_interval(mo
         assert prediction.chances_above(0, estimate.high[row])[row] == pytest.approx(0.05, abs=0.01)
     assert prediction.errors(2) == {}
     assert np.isnan(prediction.chances_above(0, 5)[2])
+
+
+def test_a_repeat_of_a_known_case_keeps_the_scatter_of_the_measurements():
+    generator = np.random.default_rng(0)
+    design = pd.DataFrame([(a, b) for a in range(4) for b in range(4)] * 5, columns=["a", "b"])
+    known, again = (design.assign(y=design.a + generator.normal(0, 1, 80)) for _test in range(2))
+    found = geo.fit(known, ["y"], ["a", "b"], **QUICK).predict(again)
+    assert again.y.between(found.y_low, found.y_high).mean() > 0.83

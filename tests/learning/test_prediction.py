@@ -23,7 +23,9 @@ def test_a_row_predicts_the_same_alone_as_in_a_batch(made_up):
 
 
 def test_the_half_width_is_the_conformal_rank():
-    law = ErrorLaw(1, np.ones(3), np.zeros(3), 1, np.array([np.nan, *range(-1, -20, -1)]))
+    law = ErrorLaw(
+        1, np.zeros(3), np.ones(3), np.zeros(3), 1, np.array([np.nan, *range(-1, -20, -1)])
+    )
     assert law.quantile(0.9) == 18
     assert law.quantile(0.95) == 19
     assert np.isnan(law.quantile(0.96))

@@ -64,8 +64,9 @@ def half_widths(
     )
     halves = []
     for law in spread.laws:
+        lowest = working.values(_("Lower limit"), law.lowest)
         terms = working.values(_("Offset"), law.offsets), working.values(_("Power"), law.powers)
-        factors = working.each(_("Factor"), "({}+{})^{}", signs, *terms)
+        factors = working.each(_("Factor"), "(MAX({},{})+{})^{}", signs, lowest, *terms)
         (factor,) = working.values(_("Factor"), [law.scale * law.quantile(level)])
         halves.append(f"{factor}*PRODUCT({span(factors)})")
     return working.formulas(_("Half the interval"), halves)

@@ -15,17 +15,21 @@ from geoopt_gui.learning.parallel import by_row_blocks
 class ErrorLaw:
     """A case's spread as `scale` × Π (sign + offset)^power, over the signs of a `Spread`.
 
-    `ratios` are the known cases' left-out residuals over their own spreads, NaN where there is
-    none. A missing input adds its effect, which is stated for a prediction of the `usual_size`.
+    No sign counts as less than its entry in `lowest`, below which nothing was scored. A case that
+    repeats a known one thus keeps the scatter of the measurements. `ratios` are the known cases'
+    left-out residuals over their own spreads, NaN where there is none. A missing input adds its
+    effect, which is stated for a prediction of the `usual_size`.
     """
 
     scale: float
+    lowest: Floats
     offsets: Floats
     powers: Floats
     usual_size: float
     ratios: Floats
 
     def spreads(self, signs: Floats, missing_effects: Floats) -> Floats:
+        signs = np.maximum(signs, self.lowest)
         complete = self.scale * np.prod((signs + self.offsets) ** self.powers, axis=1)
         size = (signs[:, 0] + self.offsets[0]) / (self.usual_size + self.offsets[0])
         return np.hypot(complete, missing_effects * size ** self.powers[0])

@@ -22,6 +22,7 @@ FURTHEST = 100.0
 USUAL_POWERS = np.array([0.45, 0.5, 0.5])
 LEAST_POWERS, MOST_POWERS = np.array([0, 0.15, 0]), np.array([1.1, 1.5, 1.5])
 POWER_DEVIATION = 0.3
+LOWEST_SHARE = 0.1
 NEWTON_STEPS = 10
 
 
@@ -63,14 +64,17 @@ def _cross_fitted_law(
     small = min(0.1 * sizes.mean(), np.quantile(sizes[sizes > 0], 0.25))
     offsets = np.array([small, *(signs[scored, 1:].mean(axis=0) * [0.5, 1])])
     offsets[offsets <= 0] = 1
+    lowest = np.quantile(signs[scored], LOWEST_SHARE, axis=0) * [0, 1, 1]
     usual, ratios = USUAL_POWERS * [not is_signed, 1, 1], np.full(len(y), np.nan)
 
     def law(rows: Ints) -> ErrorLaw:
-        logs = np.log(signs[rows] + offsets)
+        logs = np.log(np.maximum(signs[rows], lowest) + offsets)
         powers = _likeliest_powers(logs - logs.mean(axis=0), np.abs(residuals[rows]), usual)
         # For normal errors this is their standard deviation, and one blunder moves it less.
         scale = 1.25 * np.mean(np.abs(residuals[rows]) * np.exp(-logs @ powers))
-        return ErrorLaw(max(float(scale), 1e-300), offsets, powers, float(sizes.mean()), ratios)
+        return ErrorLaw(
+            max(float(scale), 1e-300), lowest, offsets, powers, float(sizes.mean()), ratios
+        )
 
     for _training, left_out in scheme.splits:
         others = np.setdiff1d(scored, left_out)

@@ -95,7 +95,7 @@ def _head(cases: Cases, index: int, sharpness: float, left_out: Floats) -> Head:
     if np.isnan(left_out).all():
         return Head(np.ones(1))
     zeros = np.zeros(encode(cases.inputs, cases.x).shape[1])
-    constant = ErrorLaw(1.0, np.ones(3), np.zeros(3), 1.0, y - left_out)
+    constant = ErrorLaw(1.0, np.zeros(3), np.ones(3), np.zeros(3), 1.0, y - left_out)
     steps, effects = (Fill(zeros), Scale(zeros, zeros)), np.zeros(len(cases.inputs))
     return Head(np.ones(1), spread=Spread(steps, zeros[None], effects, (constant,), 0.0))
 

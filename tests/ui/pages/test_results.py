@@ -98,3 +98,19 @@ def test_a_model_without_folds_claims_no_score(show, idle):
     idle()
     assert page.verdict.text.startswith("Not validated")
     assert not page.scores.isVisible() and not page.fit.isVisible()
+
+
+def test_a_missed_class_its_roc_and_the_kinds_are_shown(show, made_up, tmp_path, count_pixels):
+    table = made_up(80).assign(y=lambda rows: np.where(rows.a > 2, "minor", "stable"))
+    table.loc[::20, "y"] = "collapse"
+    table.to_csv(tmp_path / "rare.csv", index=False)
+    page = show(path=tmp_path / "rare.csv", targets=["y"])
+    assert column(page.scores, "Verdict") == ["Often misses collapse"]
+    assert page.verdict.property("severity") == "warning"
+    page.tabs.setCurrentWidget(page.classes)
+    recalls = zip(*(column(page.classes.table, it) for it in ("Class", "Recall (%)")), strict=True)
+    assert dict(recalls)["collapse"] == 0
+    assert count_pixels(page.classes.roc, SERIES[0]) > 300
+    page.tabs.setCurrentWidget(page.kinds)
+    assert list(column(page.kinds.table, "Kind of member")) == ["BP networks", "Extra trees"]
+    assert sum(column(page.kinds.table, "Share (%)")) == pytest.approx(100, abs=0.2)
