@@ -3,23 +3,20 @@
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import cycle
 from typing import Any, Literal
 
 import numpy as np
 import pandas as pd
-from openpyxl.chart import BarChart, Reference, ScatterChart, Series
-from openpyxl.chart.shapes import GraphicalProperties
-from openpyxl.chart.title import Title, title_maker
-from openpyxl.drawing.line import LineProperties
-from openpyxl.drawing.text import CharacterProperties
-from openpyxl.utils import get_column_letter
-from openpyxl.worksheet._write_only import WriteOnlyWorksheet
+from xlsxwriter import Workbook
+from xlsxwriter.worksheet import Worksheet
 
 from geoopt_gui.arrays import Floats
 from geoopt_gui.export.text import plain_text
 from geoopt_gui.i18n import _
 
-COLOURS = ("0072B2", "D55E00", "009E73", "CC79A7", "E69F00", "56B4E9")
+COLOURS = ("#0072B2", "#D55E00", "#009E73", "#CC79A7", "#E69F00", "#56B4E9")
+PIXELS = {"width": 605, "height": 340}
 MOST_POINTS = 5000
 ROWS_PER_CHART = 19
 WIDE = 7
@@ -27,7 +24,7 @@ WIDE = 7
 
 @dataclass(frozen=True)
 class Chart:
-    """`x` and `ys` are places among the table's columns. `agreement` adds the line y = x."""
+    """A chart of a table's columns, at the places `x` and `ys`. `agreement` adds y = x."""
 
     kind: Literal["agreement", "lines", "bars"]
     title: str
@@ -39,55 +36,70 @@ class Chart:
 
 
 def add_charts(
-    sheet: WriteOnlyWorksheet, charts: Sequence[Chart], frame: pd.DataFrame, header_row: int
+    book: Workbook, sheet: Worksheet, charts: Sequence[Chart], frame: pd.DataFrame, header_row: int
 ) -> None:
-    """Beside the table, or beneath one that is wider than it is long."""
+    """Beside the table, or beneath one that is wider than it is long. Rows count from 0."""
     rows, columns = frame.shape
     beneath = columns > max(rows, WIDE)
-    column, top = (1, header_row + rows) if beneath else (columns + 2, header_row)
+    column, top = (0, header_row + rows) if beneath else (columns + 1, header_row)
+    last = header_row + min(rows, MOST_POINTS)
+    cells = [[sheet.name, header_row + 1, place, last, place] for place in range(columns)]
     for place, chart in enumerate(charts):
-        anchor = f"{get_column_letter(column)}{top + 2 + place * ROWS_PER_CHART}"
-        sheet.add_chart(_native(sheet, chart, frame, header_row), anchor)
+        native = book.add_chart({"type": "column" if chart.kind == "bars" else "scatter"})
+        _add_series(native, chart, frame, cells)
+        _label(native, chart, frame)
+        _keep_text_off_the_plot(native)
+        sheet.insert_chart(top + 2 + place * ROWS_PER_CHART, column, native)
 
 
-def _native(sheet: WriteOnlyWorksheet, chart: Chart, frame: pd.DataFrame, header_row: int) -> Any:
-    def cells(place: int) -> Reference:
-        last = header_row + min(len(frame), MOST_POINTS)
-        return Reference(sheet, place + 1, header_row + 1, place + 1, last)
-
-    native = BarChart() if chart.kind == "bars" else ScatterChart(scatterStyle="lineMarker")
-    for number, place in enumerate(chart.ys):
-        x = None if chart.kind == "bars" else cells(chart.x)
-        series = Series(cells(place), x, title=plain_text(str(frame.columns[place])))
-        native.series.append(_painted(series, chart.kind, COLOURS[number % len(COLOURS)]))
-    heights = frame.iloc[:, list(chart.ys)].to_numpy(float)
-    if chart.kind == "bars":
-        native.set_categories(cells(chart.x))
-        native.y_axis.scaling.min = None if (heights < 0).any() else 0
+def _add_series(native: Any, chart: Chart, frame: pd.DataFrame, cells: list[list[Any]]) -> None:
+    series = [
+        (str(frame.columns[place]), place, _paint(chart.kind, colour))
+        for place, colour in zip(chart.ys, cycle(COLOURS))
+    ]
     if chart.kind == "agreement":
-        diagonal = Series(cells(chart.x), cells(chart.x), title="1:1")
-        native.series.append(_painted(diagonal, "lines", "999999"))
-        for axis in (native.x_axis, native.y_axis):
-            axis.scaling.min, axis.scaling.max = _ends(np.append(heights, frame.iloc[:, chart.x]))
+        series.append(("1:1", chart.x, _paint("lines", "#999999")))
+    for name, place, paint in series:
+        native.add_series(
+            {"name": _inert(name), "categories": cells[chart.x], "values": cells[place], **paint}
+        )
 
+
+def _label(native: Any, chart: Chart, frame: pd.DataFrame) -> None:
     title = chart.title
     if len(frame) > MOST_POINTS:
         title = _("{title} (the first {count:,} rows)").format(title=title, count=MOST_POINTS)
-    native.title = _title(title, 12)
-    native.width, native.height, native.varyColors, native.roundedCorners = 16, 9, False, False
-    for axis, label in ((native.x_axis, frame.columns[chart.x]), (native.y_axis, chart.y_label)):
-        axis.title, axis.delete, axis.tickLblPos = _title(str(label), 10), False, "low"
-        axis.number_format = "General"
-        axis.numFmt.sourceLinked = False
-        if axis.majorGridlines:
-            axis.majorGridlines.spPr = GraphicalProperties(ln=LineProperties(solidFill="E3E3E3"))
-    native.x_axis.axPos = "b"
-    native.y_axis.scaling.logBase = 10 if chart.logarithmic else None
-    native.y_axis.scaling.orientation = "maxMin" if chart.downward else "minMax"
-    native.legend.position, native.legend.overlay = "b", False
-    if len(chart.ys) == 1:
-        native.legend = None
-    return native
+    x, y = _axis(str(frame.columns[chart.x])), _axis(chart.y_label)
+    heights = frame.iloc[:, list(chart.ys)].to_numpy(float)
+    if chart.kind == "bars":
+        x["major_gridlines"], y["min"] = None, None if (heights < 0).any() else 0
+    if chart.kind == "agreement":
+        x["min"], x["max"] = y["min"], y["max"] = _ends(np.append(heights, frame.iloc[:, chart.x]))
+    native.set_title(_title(title, 12))
+    native.set_x_axis(x)
+    native.set_y_axis(
+        y | {"log_base": 10 if chart.logarithmic else None, "reverse": chart.downward}
+    )
+    native.set_legend({"position": "bottom", "none": len(chart.ys) == 1})
+    native.set_size(PIXELS)
+
+
+def _keep_text_off_the_plot(native: Any) -> None:
+    """Office may lay a legend or title over the plot unless told not to. XlsxWriter never tells."""
+    write_layout = native._write_layout
+
+    def with_overlay(layout: Any, kind: str) -> None:
+        write_layout(layout, kind)
+        if kind in ("legend", "text"):
+            native._xml_empty_tag("c:overlay", [("val", 0)])
+
+    native._write_layout = with_overlay
+
+
+def _axis(label: str) -> dict[str, Any]:
+    grid = {"visible": True, "line": {"color": "#E3E3E3"}}
+    plain = {"label_position": "low", "num_format": "General", "num_format_linked": False}
+    return _title(label, 10) | plain | {"major_gridlines": grid}
 
 
 def _ends(values: Floats) -> tuple[float, float]:
@@ -96,23 +108,19 @@ def _ends(values: Floats) -> tuple[float, float]:
     return step * (math.ceil(values.min() / step) - 1), step * (math.floor(values.max() / step) + 1)
 
 
-def _painted(series: Any, kind: str, colour: str) -> Any:
-    look = series.graphicalProperties
+def _paint(kind: str, colour: str) -> dict[str, Any]:
+    filled = {"fill": {"color": colour}, "border": {"none": True}}
     if kind == "bars":
-        look.solidFill, series.invertIfNegative = colour, False
-    elif kind == "lines":
-        look.line.solidFill, look.line.width = colour, 19_050
-        series.marker.symbol, series.smooth = "none", False
-    else:
-        look.line.noFill = True
-        series.marker.symbol, series.marker.size = "circle", 6
-        series.marker.graphicalProperties = GraphicalProperties(solidFill=colour)
-    return series
+        return filled
+    if kind == "lines":
+        return {"line": {"color": colour, "width": 1.5}, "marker": {"type": "none"}}
+    return {"marker": {"type": "circle", "size": 6, **filled}}
 
 
-def _title(text: str, points: int) -> Title:
-    title = title_maker(plain_text(text))
-    title.overlay = False
-    for paragraph in title.tx.rich.p:
-        paragraph.pPr.defRPr = CharacterProperties(sz=100 * points, b=False)
-    return title
+def _title(text: str, points: int) -> dict[str, Any]:
+    return {"name": _inert(text), "name_font": {"size": points, "bold": False}}
+
+
+def _inert(text: str) -> str:
+    """XlsxWriter would take a name such as `a!B2` for a reference to a cell."""
+    return plain_text(text).replace("!", "!\N{ZERO WIDTH SPACE}")

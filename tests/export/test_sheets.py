@@ -2,12 +2,16 @@ import os
 import subprocess
 import sys
 import tempfile
+from dataclasses import replace
+from zipfile import ZipFile
 
 import numpy as np
 import openpyxl
 import pandas as pd
 import pytest
+from python_calamine import CalamineWorkbook
 
+from geoopt_gui.export.sheet_charts import Chart
 from geoopt_gui.export.sheets import SheetTable, number_format, write_workbook
 from geoopt_gui.progress import finish
 
@@ -81,3 +85,23 @@ def test_a_full_disk_is_named_whenever_it_strikes(tmp_path):
     )
     assert (result.stdout.split(), result.stderr) == (["disk-full"] * 3, "")
     assert not list(tmp_path.iterdir())
+
+
+def test_text_that_the_writer_could_take_for_more_stays_text(tmp_path):
+    texts = ["<r>a</r>", "{=1}", "http://a.b", "_x0041_", "1e3"]
+    chart = Chart("bars", "Data!A1", 0, [1], "=Data!A1")
+    table = SheetTable("a", pd.DataFrame({"name": texts, "Data!B1": 1.0}), charts=(chart,))
+    finish(write_workbook(tmp_path / "a.xlsx", [table, replace(table, name="A")]))
+    book = CalamineWorkbook.from_path(tmp_path / "a.xlsx")
+    assert book.sheet_names == ["a", "A1"]
+    assert [row[0] for row in book.get_sheet_by_index(0).to_python()[1:]] == texts
+    with ZipFile(tmp_path / "a.xlsx") as archive:
+        assert b"<c:f>Data" not in archive.read("xl/charts/chart1.xml")
+
+
+def test_dates_and_flags_keep_their_kind(tmp_path):
+    days = pd.to_datetime(["2024-03-01 00:00", None, "2024-03-02 08:30"])
+    frame = pd.DataFrame({"day": days, "flag": [True, False, True]})
+    finish(write_workbook(tmp_path / "a.xlsx", [SheetTable("a", frame)]))
+    _header, *rows = openpyxl.load_workbook(tmp_path / "a.xlsx")["a"].values
+    assert rows == [(days[0], True), (None, False), (days[2], True)]

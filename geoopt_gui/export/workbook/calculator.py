@@ -6,26 +6,26 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
-from openpyxl.cell import Cell
-from openpyxl.styles import Alignment, Border, Font, PatternFill, Side
-from openpyxl.utils import get_column_letter, quote_sheetname
-from openpyxl.workbook.defined_name import DefinedName
-from openpyxl.worksheet._write_only import WriteOnlyWorksheet
-from openpyxl.worksheet.datavalidation import DataValidation
+from xlsxwriter import Workbook
+from xlsxwriter.utility import quote_sheetname
 
 from geoopt_gui.export.contents import heading_of
 from geoopt_gui.export.sheets import (
+    BLANK,
     HEADER_STYLE,
     NOTE_STYLE,
+    Cell,
+    Formula,
     Row,
+    Sheet,
     SheetTable,
-    cell,
+    Style,
     number_format,
     text_width,
 )
 from geoopt_gui.export.workbook import heads
 from geoopt_gui.export.workbook.budget import Budget
-from geoopt_gui.export.workbook.formulas import Formula, Vector, Working, span
+from geoopt_gui.export.workbook.formulas import Vector, Working, span
 from geoopt_gui.export.workbook.members import committee_outputs, size_of
 from geoopt_gui.i18n import _
 from geoopt_gui.learning.cases import Variable
@@ -34,14 +34,11 @@ from geoopt_gui.learning.model.prediction import far_remark
 from geoopt_gui.learning.model.trained import TrainedModel
 from geoopt_gui.project.project import Project
 
-_CENTRED = {"alignment": Alignment(horizontal="center")}
-_TYPED = {
-    "fill": PatternFill("solid", fgColor="FFF8DC"),
-    "border": Border(*[Side("thin", color="999999")] * 4),
-    **_CENTRED,
-}
-_ANSWER = {"font": Font(name="Calibri", size=11, bold=True), **_CENTRED}
-_MARK = {"font": Font(name="Calibri", size=11, bold=True, color="B3261E")}
+_CENTRED: Style = {"align": "center"}
+_TYPED: Style = {"bg_color": "#FFF8DC", "border": 1, "border_color": "#999999", **_CENTRED}
+_ANSWER: Style = {"bold": True, **_CENTRED}
+_MARK: Style = {"bold": True, "font_color": "#B3261E"}
+_NOTHING: Cell = (None, None)
 
 
 @dataclass(frozen=True, eq=False)
@@ -54,8 +51,8 @@ class Calculator:
     notes: tuple[str, ...]
     size: int
 
-    def lay_out(self, sheet: WriteOnlyWorksheet) -> Iterator[Row]:
-        return _Form(sheet, self.project, self.budget, self.notes).rows()
+    def lay_out(self, book: Workbook, sheet: Sheet) -> Iterator[Row]:
+        return _Form(book, sheet, self.project, self.budget, self.notes).rows()
 
 
 def calculator(project: Project) -> Calculator | SheetTable:
@@ -72,27 +69,27 @@ class _Form:
     """The sheet's rows: notes, inputs, results, and the working, which is folded away."""
 
     def __init__(
-        self, sheet: WriteOnlyWorksheet, project: Project, budget: Budget, notes: tuple[str, ...]
+        self, book: Workbook, sheet: Sheet, project: Project, budget: Budget, notes: tuple[str, ...]
     ) -> None:
-        self.sheet, self.project, self.budget = sheet, project, budget
+        self.book, self.sheet, self.project, self.budget = book, sheet, project, budget
         self.model: TrainedModel = project.model_named().trained
         inputs, targets = self.model.cases.inputs, self.model.cases.targets
         self.typed = [f"$B${len(notes) + 3 + place}" for place in range(len(inputs))]
         height = len(notes) + len(inputs) + sum(2 + len(it.levels) for it in targets) + 8
         self.working = Working(height + 1)
-        self.form: list[Row] = [*([cell(sheet, note, **NOTE_STYLE)] for note in notes), []]
+        self.form: list[Row] = [*([self._cell(note, **NOTE_STYLE)] for note in notes), []]
         coded = self._add_inputs()
         self.at_known_site = self._add_site()
         self._add_results(coded)
         note = _("The working is folded away below. Changing it changes the results.")
-        self.form += [[], [cell(sheet, note, **NOTE_STYLE)]]
+        self.form += [[], [self._cell(note, **NOTE_STYLE)]]
         self._set_up()
 
     def rows(self) -> Iterator[Row]:
         yield from self.form
         yield from [[]] * (self.working.first_row - 1 - len(self.form))
         for values in self.working.rows:
-            yield [self._cell(value) for value in values]
+            yield [(value, None) for value in values]
 
     def _add_inputs(self) -> Vector:
         working, inputs = self.working, self.model.cases.inputs
@@ -123,7 +120,7 @@ class _Form:
             self._add_named(
                 f"in_{place + 1}",
                 heading_of(variable, self.project),
-                self._cell(None, number_format="@" if variable.levels else "General", **_TYPED),
+                self._cell(BLANK, num_format="@" if variable.levels else "General", **_TYPED),
                 *(self._cell(None if variable.levels else end, **_CENTRED) for end in ends),
                 self._cell(Formula(mark), **_MARK),
             )
@@ -134,25 +131,23 @@ class _Form:
         spreads = [head.spread for head in self.model.heads if head.spread]
         if not (self.budget.whole and self.model.sites and spreads):
             return "1=0"
-        name, typed = self._cell(None, number_format="@", **_TYPED), f"$B${len(self.form) + 1}"
+        name, typed = self._cell(BLANK, num_format="@", **_TYPED), f"$B${len(self.form) + 1}"
         self._add_named("site", _("Site (leave empty if new)"), name)
         sites = span(self.working.values(_("Known sites"), self.model.sites))
-        self.sheet.data_validations.append(
-            DataValidation("list", sites, sqref=typed.replace("$", ""))
-        )
+        self._allow(typed, validate="list", source=f"={sites}", show_error=False)
         return f'SUMPRODUCT(1*EXACT(UPPER(TRIM({typed}&"")),UPPER(TRIM({sites}))))>0'
 
     def _coded(self, variable: Variable, typed: str) -> Vector:
         """One input as the network's columns. What is not valid counts as 0, and is not shown."""
         if not variable.levels:
-            self._allow(typed, "decimal", "-1E+100", "1E+100")
+            self._allow(typed, validate="decimal", criteria=">", value=-1e100)
             return [f"IF(ISNUMBER({typed}),{typed},0)"]
         words = [
             str(it).removesuffix(".0") if isinstance(it, float) else str(it)
             for it in variable.levels
         ]
         levels = self.working.values(variable.symbol, words)
-        self._allow(typed, "list", span(levels))
+        self._allow(typed, validate="list", source=f"={span(levels)}")
         # Unlike MATCH, EXACT reads no * or ? as a wildcard.
         differ_in_case = len({word.upper() for word in words}) < len(words)
         tidy = 'TRIM({}&"")' if differ_in_case else 'UPPER(TRIM({}&""))'
@@ -207,8 +202,8 @@ class _Form:
         self._add_named(
             f"out_{index + 1}",
             heading_of(target, self.project),
-            self._result(answer, number_format=shown, **_ANSWER),
-            *(self._result(end, number_format=shown, **_CENTRED) for end in ends),
+            self._result(answer, num_format=shown, **_ANSWER),
+            *(self._result(end, num_format=shown, **_CENTRED) for end in ends),
             self._result(self.mark, **_MARK),
         )
 
@@ -218,7 +213,7 @@ class _Form:
         labels = span(self.working.values(_("Class"), target.levels))
         label = self._result(f"INDEX({labels},1,{heads.likeliest_place(chances)})", **_ANSWER)
         title, mark = heading_of(target, self.project), self._result(self.mark, **_MARK)
-        self._add_named(f"out_{index + 1}", title, label, None, None, mark)
+        self._add_named(f"out_{index + 1}", title, label, _NOTHING, _NOTHING, mark)
         for level, chance in zip(target.levels, chances, strict=True):
             self._add_detail(_("Confidence in {level}").format(level=level), chance, "0.0%")
         if (alarms := head.alarms(target)) is not None:
@@ -226,44 +221,37 @@ class _Form:
             self._add_detail(_("Cautious reading"), f"INDEX({labels},1,{place})", "General")
 
     def _add_detail(self, title: str, formula: str, shown: str) -> None:
-        indented = self._cell(title, alignment=Alignment(horizontal="left", indent=2))
-        self.form.append([indented, self._result(formula, number_format=shown, **_CENTRED)])
+        indented = self._cell(title, align="left", indent=2)
+        self.form.append([indented, self._result(formula, num_format=shown, **_CENTRED)])
 
     def _add_header(self, *headers: str) -> None:
         self.form.append([self._cell(header, **HEADER_STYLE) for header in headers])
 
-    def _add_named(self, name: str, title: str, *cells: Cell | None) -> None:
+    def _add_named(self, name: str, title: str, *cells: Cell) -> None:
         self.form.append([self._cell(title), *cells])
-        address = f"{quote_sheetname(self.sheet.title)}!$B${len(self.form)}"
-        self.sheet.parent.defined_names.add(DefinedName(name, attr_text=address))
+        self.book.define_name(name, f"={quote_sheetname(self.sheet.name)}!$B${len(self.form)}")
 
-    def _allow(self, typed: str, kind: str, first: str, second: str | None = None) -> None:
-        rule = DataValidation(kind, first, second, allow_blank=True, showErrorMessage=True)
-        rule.add(typed.replace("$", ""))
-        self.sheet.data_validations.append(rule)
+    def _allow(self, typed: str, **rule: Any) -> None:
+        self.sheet.data_validation(typed, rule)
 
     def _result(self, formula: str, **style: Any) -> Cell:
         return self._cell(Formula(f'IF({self.ready},{formula},"")'), **style)
 
     def _cell(self, value: Any, **style: Any) -> Cell:
-        result = cell(self.sheet, value, **style)
-        if isinstance(value, Formula):
-            result.value = f"={value}"
-        return result
+        return value, self.book.add_format(style)
 
     def _set_up(self) -> None:
         sheet, cases = self.sheet, self.model.cases
         labels = [heading_of(it, self.project) for it in (*cases.inputs, *cases.targets)]
         widths = min(max(28, *map(text_width, labels)) + 2, 60), 18, 14, 14, 52
-        for place, width in enumerate(widths, 1):
-            sheet.column_dimensions[get_column_letter(place)].width = width
-        first = self.working.first_row
-        sheet.row_dimensions.group(first, first + len(self.working.rows) - 1, hidden=True)
-        sheet.sheet_properties.outlinePr.summaryBelow = False
-        sheet.print_area = f"A1:E{len(self.form)}"
-        sheet.sheet_view.showGridLines = False
-        selection = sheet.sheet_view.selection[0]
-        selection.activeCell = selection.sqref = self.typed[0].replace("$", "")
+        for place, width in enumerate(widths):
+            sheet.set_column(place, place, width)
+        for place in range(len(self.working.rows)):
+            sheet.set_row(self.working.first_row - 1 + place, options={"level": 1, "hidden": True})
+        sheet.outline_settings(symbols_below=False)
+        sheet.print_area(f"A1:E{len(self.form)}")
+        sheet.hide_gridlines(2)
+        sheet.set_selection(self.typed[0])
 
 
 def _quoted(text: str) -> str:

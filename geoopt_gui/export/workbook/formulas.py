@@ -6,9 +6,10 @@ The steps mirror learning/model/steps.py.
 from collections.abc import Iterable, Sequence
 from typing import Any, assert_never
 
-from openpyxl.utils import get_column_letter
+from xlsxwriter.utility import xl_col_to_name
 
 from geoopt_gui.arrays import Floats
+from geoopt_gui.export.sheets import Formula
 from geoopt_gui.i18n import _
 from geoopt_gui.learning.model.steps import (
     Components,
@@ -23,10 +24,6 @@ from geoopt_gui.learning.model.steps import (
 
 Vector = Sequence[str]
 """The addresses of neighbouring cells in one row."""
-
-
-class Formula(str):
-    """A formula, without its equals sign. Any other text on the sheet stays text."""
 
 
 def span(vector: Vector) -> str:
@@ -46,7 +43,7 @@ class Working:
     def values(self, label: str, values: Iterable[Any] = ()) -> Vector:
         row, number = [label, *values], self.first_row + len(self.rows)
         self.rows.append(row)
-        return [f"${get_column_letter(place)}${number}" for place in range(2, len(row) + 1)]
+        return [f"${xl_col_to_name(place)}${number}" for place in range(1, len(row))]
 
     def formulas(self, label: str, formulas: Iterable[str]) -> Vector:
         return self.values(label, map(Formula, formulas))
@@ -56,7 +53,7 @@ class Working:
 
     def next_address(self, place: int) -> str:
         """Of a value in the row that is added next."""
-        return f"${get_column_letter(place + 2)}${self.first_row + len(self.rows)}"
+        return f"${xl_col_to_name(place + 1)}${self.first_row + len(self.rows)}"
 
     def added(self, total: Vector, share: float, x: Vector) -> Vector:
         (cell,) = self.values(_("Share"), [share])
