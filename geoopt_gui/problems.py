@@ -1,6 +1,5 @@
 """Problems are values: a stable code, a message, and the cell that they concern."""
 
-import warnings
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import Literal
@@ -72,8 +71,3 @@ class ProblemWarning(UserWarning):
     def __init__(self, problem: Problem, summed_up: Sequence[Problem] = ()) -> None:
         self.problem, self.problems = problem, tuple(summed_up) or (problem,)
         super().__init__(str(problem))
-
-
-def warn_of(problems: Sequence[Problem]) -> None:
-    for problem in problems:
-        warnings.warn(ProblemWarning(problem), stacklevel=3)

@@ -1,9 +1,9 @@
 """The model, as Python programs see it."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import Any
+from typing import Any, Literal
 
 import pandas as pd
 
@@ -25,15 +25,15 @@ from geoopt_gui.learning.evaluation.scores import (
 from geoopt_gui.learning.evaluation.verdict import verdict
 from geoopt_gui.learning.methods import DEFAULT_METHOD
 from geoopt_gui.learning.model.trained import TrainedModel
-from geoopt_gui.problems import warn_of
 from geoopt_gui.progress import finish
 from geoopt_gui.project.answers import Predictor, asking_the_check
 from geoopt_gui.project.physics.known_cases import reviewing_physics, trends_of
-from geoopt_gui.project.predictions import predict_table, prediction_frame
+from geoopt_gui.project.predictions import matches_for, predict_table, prediction_frame
 from geoopt_gui.project.project import Project
 from geoopt_gui.tables.reading import table_from_frame
 from geoopt_gui.tables.sheet import Table
 from geoopt_gui.views import physics
+from geoopt_gui.views.problems import python_remedies, warn_of
 
 
 @dataclass(frozen=True, repr=False)
@@ -107,12 +107,18 @@ class Model:
         """The share by which each target's left-out error grows when an input is shuffled."""
         return pd.DataFrame(importances(self.trained), self.targets, self.inputs)
 
-    def predict(self, table: Any, level: float = 0.9) -> pd.DataFrame:
-        """A row for each row of `table`, whose columns are matched by name."""
+    def predict(
+        self, table: Any, level: float = 0.9, columns: Mapping[str, str | None] | None = None
+    ) -> pd.DataFrame:
+        """A row for each row of `table`. `columns` gives an input's header, where it differs."""
         frame = as_frame(table)
         model, cases_table = self.project.model_named(), table_from_frame(frame)
-        cases, prediction = predict_table(model, cases_table, level)
-        opinions = finish(asking_the_check(Predictor.of(self.project), cases_table, prediction))
+        matches = self.project.with_new_cases(cases_table).matches
+        matches |= matches_for(model, cases_table, columns)
+        with python_remedies():
+            cases, prediction = predict_table(model, cases_table, level, matches)
+        predictor = replace(Predictor.of(self.project), matches=matches)
+        opinions = finish(asking_the_check(predictor, cases_table, prediction))
         warn_of(
             [
                 *synthetic_problems(self.trained),
@@ -139,7 +145,7 @@ class Model:
     def project_with(self, new_cases: Any) -> Project:
         if new_cases is None:
             return self.project
-        return replace(self.project, new_cases=table_of(new_cases))
+        return self.project.with_new_cases(table_of(new_cases))
 
     def __repr__(self) -> str:
         return f"Model({self.trained.settings.method!r}, {self.inputs} -> {self.targets})"
@@ -153,17 +159,30 @@ def fit(
     method: str = DEFAULT_METHOD,
     seed: int = 0,
     classes: Sequence[str] | None = None,
-    group: str | None = None,
+    group: str | Literal[False] | None = None,
     holdout: Any = None,
+    numbers: Sequence[str] | None = None,
+    blank_is_zero: Sequence[str] | None = None,
+    columns: Mapping[str, str | None] | None = None,
     **settings: Any,
 ) -> Model:
     """Train on a DataFrame of cases. Problems that do not stop it come as `ProblemWarning`s.
 
-    `holdout` is a count of last rows, a list of positions or a mask. `settings` change those of
-    the method; docs/settings.md lists them.
+    `holdout` is a count of last rows, a list of positions or a mask. With `group` False, no
+    column of sites groups the rows. `columns` gives the header of a study's column, by its key.
+    `settings` change those of the method; docs/settings.md lists them.
     """
     dataset = dataset_of(
-        table, study, targets=targets, inputs=inputs, classes=classes, group=group, holdout=holdout
+        table,
+        study,
+        targets=targets,
+        inputs=inputs,
+        classes=classes,
+        group=group,
+        holdout=holdout,
+        numbers=numbers,
+        blank_is_zero=blank_is_zero,
+        columns=columns,
     )
     project = new_project(dataset, method, seed=seed, **settings)
     model = finish(train_project(project))

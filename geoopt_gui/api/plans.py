@@ -11,9 +11,10 @@ from geoopt_gui.ground.imports import plan
 from geoopt_gui.ground.imports.merging import OBJECTS
 from geoopt_gui.ground.plan_rows import rows_of
 from geoopt_gui.i18n import _
-from geoopt_gui.problems import ProblemError, warn_of
+from geoopt_gui.problems import ProblemError
 from geoopt_gui.progress import finish
 from geoopt_gui.tables.reading import table_from_frame
+from geoopt_gui.views.problems import warn_of
 
 
 @dataclass(frozen=True, eq=False)

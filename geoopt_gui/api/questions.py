@@ -128,7 +128,9 @@ def chance_of(
 
 def tested_on(project: Project, table: Table) -> tuple[OutsideTest, list[Problem]]:
     model = project.model_named()
-    cases, prediction = predict_table(model, table, project.level)
+    cases, prediction = predict_table(
+        model, table, project.level, project.with_new_cases(table).matches
+    )
     test = outside_test(model, cases.values, prediction)
     problems = *synthetic_problems(model.trained), *cases.problems, *prediction.problems
     return test, [*problems, *test.problems]

@@ -1,13 +1,14 @@
 """All that is said about new cases, on the Predict page and in exports."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 
 from geoopt_gui.arrays import Floats
 from geoopt_gui.dataset.classical import ClassicalCheck, checking
 from geoopt_gui.dataset.dataset import Dataset
+from geoopt_gui.dataset.matching import Matching, matching_of
 from geoopt_gui.dataset.new_cases import read_like
-from geoopt_gui.dataset.roles import ColumnRole
+from geoopt_gui.dataset.roles import ColumnRole, Matches
 from geoopt_gui.dataset.similar import comparable_inputs
 from geoopt_gui.dataset.values import TableValues
 from geoopt_gui.i18n import _
@@ -38,12 +39,20 @@ class Predictor:
     known: Dataset | None
     thresholds: Thresholds
     level: float
+    matches: Matches = field(default_factory=dict)
 
     @classmethod
     def of(cls, project: Project) -> "Predictor":
         study, dataset = project.answering_study, project.dataset
         known = dataset if dataset and dataset.study == study else None
-        return cls(STUDIES[study], project.chosen, known, project.thresholds, project.level)
+        return cls(
+            STUDIES[study],
+            project.chosen,
+            known,
+            project.thresholds,
+            project.level,
+            project.matches,
+        )
 
     @property
     def cases(self) -> Cases | None:
@@ -78,6 +87,7 @@ class Answers:
     check: ClassicalCheck | None
     comparable: Floats | None
     problems: tuple[Problem, ...]
+    matching: Matching
 
     @property
     def estimates(self) -> tuple[Estimate, ...]:
@@ -99,15 +109,21 @@ def answering(predictor: Predictor, table: Table, earlier: Answers | None = None
     """The classical check of `earlier` answers is kept if it still holds, since it can be slow."""
     yield Progress(0.0, _("Working out the new cases"))
     study, model, known = predictor.study, predictor.model, predictor.known
-    values = read_like(table, study, predictor.inputs, predictor.roles)
+    values = read_like(table, study, predictor.inputs, predictor.roles, predictor.matches)
     prediction, problems = _predicted(predictor, table)
     check = None
     if earlier and _checks_alike(earlier, predictor, table):
         check = earlier.check
     elif study.check:
-        check = yield from _checking(predictor, table)
-    if check and not prediction:
-        problems += [problem for problem in check.problems if problem.code != "check-incomplete"]
+        try:
+            check = yield from _checking(predictor, table)
+        except ProblemError as error:
+            problems.append(error.problem)
+    if check:
+        # A prediction has already told of the units and of the values that are impossible.
+        told = {(it.code, it.row, it.column) for it in problems}
+        unsaid = (it for it in check.problems if (it.code, it.row, it.column) not in told)
+        problems += [problem for problem in unsaid if problem.code != "check-incomplete"]
     if len(table.frame) == 1:
         problems = [replace(problem, row=None, column=None) for problem in problems]
     yield Progress(1.0, _("Working out the new cases"))
@@ -120,8 +136,9 @@ def answering(predictor: Predictor, table: Table, earlier: Answers | None = None
         prediction.remarks() if prediction else [""] * len(table.frame),
         follow_ups(model, prediction) if model and prediction else {},
         check,
-        comparable_inputs(known, table) if known else None,
+        comparable_inputs(known, table, predictor.matches) if known else None,
         tuple(problem for problem in problems if problem.code not in _SAID_BY_MARKS),
+        matching_of(table, study, predictor.inputs, predictor.roles, predictor.matches),
     )
 
 
@@ -139,14 +156,17 @@ def asking_the_check(
 def _checking(predictor: Predictor, table: Table) -> Job[ClassicalCheck]:
     """With no table of known cases, the model's own ranges stand for them."""
     ends = known_ends(predictor.model) if predictor.model else None
-    return checking(table, predictor.study.key, predictor.thresholds, predictor.known, ends=ends)
+    study, edits = predictor.study.key, predictor.thresholds
+    return checking(table, study, edits, predictor.known, predictor.matches, ends=ends)
 
 
 def _predicted(predictor: Predictor, table: Table) -> tuple[Prediction | None, list[Problem]]:
     if predictor.model is None:
         return None, list(table.problems)
     try:
-        cases, prediction = predict_table(predictor.model, table, predictor.level)
+        cases, prediction = predict_table(
+            predictor.model, table, predictor.level, predictor.matches
+        )
     except ProblemError as error:
         return None, [error.problem]
     return prediction, [*prediction.problems, *cases.problems]

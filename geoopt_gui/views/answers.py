@@ -12,7 +12,11 @@ from geoopt_gui.learning.model.prediction import Estimate, spelt
 from geoopt_gui.project.answers import Answers
 from geoopt_gui.studies.study import Study
 from geoopt_gui.views import physics
+from geoopt_gui.views.own_columns import own_columns
 from geoopt_gui.views.review import cautious_rule
+
+# More of the user's own columns would push the answers out of sight.
+_MOST_LEADING = 3
 
 
 def title_of(variable: Variable, study: Study) -> str:
@@ -52,7 +56,8 @@ def every_case(answers: Answers) -> dict[str, Any]:
     columns: list[tuple[str, Any]] = [(_("Row"), answers.table.frame.index.to_numpy() + 1)]
     if any(values.names):
         columns.append((_("Case"), values.names))
-    columns += results(answers)
+    own = users_columns(answers)
+    columns += [*own[:_MOST_LEADING], *results(answers)]
     if any(marks := marks_of(answers)):
         columns.append((_("Marks"), marks))
     for estimate in answers.estimates:
@@ -68,11 +73,17 @@ def every_case(answers: Answers) -> dict[str, Any]:
         columns.append((title_of(variable, study), spelt(variable, column)))
 
     table: dict[str, Any] = {}
-    for header, column in columns:
+    for header, column in (*columns, *own[_MOST_LEADING:]):
         while header in table:
             header += " "
         table[header] = column
     return table
+
+
+def users_columns(answers: Answers) -> list[tuple[str, Any]]:
+    """The columns of the new cases that are no inputs of the model."""
+    inputs = [variable.name for variable in answers.predictor.inputs]
+    return list(own_columns(answers.values, inputs).items())
 
 
 def results(answers: Answers, shown: Sequence[Any] = ()) -> list[tuple[str, Any]]:

@@ -19,7 +19,8 @@ from geoopt_gui.learning.cases import Cases, Variable
 from geoopt_gui.learning.model.prediction import Estimate, spelt
 from geoopt_gui.project.answers import Answers
 from geoopt_gui.project.project import Project
-from geoopt_gui.views.answers import answer_notes, marks_of, results, title_of
+from geoopt_gui.tables.sheet import cell_text
+from geoopt_gui.views.answers import answer_notes, marks_of, results, title_of, users_columns
 from geoopt_gui.views.ground.buildings import damage_listing
 
 MOST_LEVELS = 8
@@ -54,16 +55,22 @@ def new_case_tables(answers: Answers) -> Iterator[SheetTable]:
     study, inputs = answers.values.study, answers.predictor.inputs
     rows = (answers.table.frame.index + 1).astype(str)
     key = (_("Case"), answers.values.names) if any(answers.values.names) else (_("Row"), rows)
+    # As text, since a chainage or a coordinate must keep every digit.
+    own = [
+        (header, [cell_text(cell) if cell == cell else "" for cell in cells])
+        for header, cells in users_columns(answers)
+    ]
     given = zip(inputs, answers.values.matrix(inputs).T, strict=True)
     yield SheetTable(
-        _("New cases"), frame_of([key, *((title_of(it, study), spelt(it, x)) for it, x in given)])
+        _("New cases"),
+        frame_of([key, *own, *((title_of(it, study), spelt(it, x)) for it, x in given)]),
     )
     if answers.estimates:
         columns: Columns = results(answers, [_texts(it) for it in answers.estimates])
         marks = marks_of(answers)
         columns += [(_("Marks"), marks)] * any(marks)
         notes = *interval_notes(answers), *answer_notes(answers)
-        yield SheetTable(_("Predictions"), frame_of([key, *columns]), notes)
+        yield SheetTable(_("Predictions"), frame_of([key, *own[:1], *columns]), notes)
     if check := answers.check:
         columns = [
             (
@@ -74,7 +81,7 @@ def new_case_tables(answers: Answers) -> Iterator[SheetTable]:
             if not np.isnan(finding.values).all()
         ]
         if columns:
-            yield SheetTable(check.title, frame_of([key, *columns]), check.notes)
+            yield SheetTable(check.title, frame_of([key, *own[:1], *columns]), check.notes)
 
 
 def damage_table(assessment: Assessment) -> SheetTable:

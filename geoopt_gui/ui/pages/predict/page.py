@@ -22,6 +22,7 @@ from geoopt_gui.ui.pages.page import Page
 from geoopt_gui.ui.pages.predict.cards import Cards
 from geoopt_gui.ui.pages.predict.case_panel import CasePanel
 from geoopt_gui.ui.pages.predict.details import Details
+from geoopt_gui.ui.pages.predict.matching import MatchingCard
 from geoopt_gui.ui.pages.predict.standard_panel import open_standard
 from geoopt_gui.ui.session import Session
 from geoopt_gui.ui.widgets.controls import Choice, button
@@ -33,6 +34,7 @@ from geoopt_gui.views.answers import every_case
 LEVELS = (0.5, 0.8, 0.9, 0.95, 0.99)
 # One case among so few known ones is answered at once, without waiting for the worker.
 MOST_KNOWN_ROWS_AT_ONCE = 2000
+ASKED_BY_MATCHING = "missing-input", "unmatched-input"
 
 Shown = tuple[Answers, dict[str, Any]]
 """The answers, and the table of all cases if there are several."""
@@ -55,10 +57,16 @@ class PredictPage(Page):
             "", "notice", (_("Go to Train"), lambda: session.show_page("train"))
         )
         self.marks, self.notices = Notice(), Notices(limit=2)
+        self.matching = MatchingCard(session)
         notices = self.untrained, self.marks, self.notices
         results = column(
             row((self.heading, 1), self.study, self.level, self.export, self.send),
-            (scrolling(holder(column(self.cards, *notices, (self.details, 1), gap=8))), 1),
+            (
+                scrolling(
+                    holder(column(self.matching, self.cards, *notices, (self.details, 1), gap=8))
+                ),
+                1,
+            ),
             gap=8,
         )
         self._stack = QStackedLayout(self)
@@ -144,7 +152,7 @@ class PredictPage(Page):
 
     def _take_loaded(self, answers: Answers) -> None:
         self._loaded = answers
-        self.session.update(new_cases=answers.table)
+        self.session.edit(lambda project: project.with_new_cases(answers.table))
 
     def _fail(self, problem: Problem) -> None:
         self.notices.show_problems([problem])
@@ -156,7 +164,10 @@ class PredictPage(Page):
         answers, columns = shown or (None, {})
         table = self.session.project.new_cases
         self._row = self._row if table is not None and self._row < len(table.frame) else 0
-        self.notices.show_problems(answers.problems if answers else ())
+        self.matching.show_matching(answers.matching if answers else None)
+        asked = () if self.matching.isHidden() else ASKED_BY_MATCHING
+        problems = answers.problems if answers else ()
+        self.notices.show_problems([it for it in problems if it.code not in asked])
         self.export.setEnabled(answers is not None)
         self.details.show_every_case(columns, self._row)
         self._show_case(answers)
@@ -219,11 +230,12 @@ def _known_rows(project: Project) -> int:
 
 
 def _loading(predictor: Predictor, path: Path) -> Job[Answers]:
-    """A sheet that lacks an input is refused here, so that the cases in hand stay."""
+    """A sheet that no matching can mend is refused here, so that the cases in hand stay."""
     table = yield from within(open_table(path), 0.0, 0.3)
     answers = yield from within(answering(predictor, table), 0.3, 1.0)
     for problem in answers.problems:
-        if problem.severity == "error":
+        can_be_matched = problem.code == "missing-input" and answers.matching.headers
+        if problem.severity == "error" and not can_be_matched:
             raise ProblemError(problem.code, problem.message)
     return answers
 
