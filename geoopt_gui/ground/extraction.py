@@ -1,9 +1,14 @@
 """Backfill, strips and repeated mining, as the caved face that would move the ground alike."""
 
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from geoopt_gui.ground.limits import Limits
 from geoopt_gui.ground.panel import Extraction, Offsets, Panel, Parameters
+from geoopt_gui.i18n import _
+from geoopt_gui.problems import Problem
+
+_LEAST_CAVING_Q = 0.27
 
 
 def equivalent_height(panel: Panel) -> float:
@@ -42,3 +47,32 @@ def as_caved(panel: Panel, limits: Limits) -> Panel:
         offsets=offsets,
         extraction=Extraction(),
     )
+
+
+def extraction_problems(panels: Sequence[Panel], limits: Limits) -> Iterator[Problem]:
+    """What each method did to its face's values, and what was given to no effect."""
+    for panel in panels:
+        extraction, caved, name = panel.extraction, as_caved(panel, limits), panel.name
+        is_reduced = caved.seam.thickness < panel.seam.thickness
+        if extraction.method == "caving" and (extraction.equivalent_height or extraction.recovery):
+            message = _("Panel {name} is caved, so its equivalent height or recovery is not used.")
+            yield Problem("unused-height", message.format(name=name))
+        elif extraction.method != "caving" and is_reduced == (panel.parameters.q < _LEAST_CAVING_Q):
+            if is_reduced:
+                message = _(
+                    "Panel {name} has both a reduced height and a q far below that of caving. "
+                    "If that q already allows for the method, it is allowed for twice."
+                )
+                yield Problem("method-twice", message.format(name=name))
+            elif extraction.parameters_for == "caving":
+                message = _(
+                    "Panel {name} subsides as if it were caved. Give its equivalent height, or "
+                    "its own parameters."
+                )
+                yield Problem("method-without-effect", message.format(name=name))
+        if is_reduced or caved.parameters != panel.parameters:
+            message = _(
+                "For its method, panel {name} is worked out with a height of {height:g} m, "
+                "q {q:.3g}, tanβ {tan_beta:.3g} and s/H {s_over_H:.3g} (unconfirmed rules)."
+            ).format(name=name, height=caved.seam.thickness, **dict(caved.parameters))
+            yield Problem("method-applied", message, "notice")

@@ -3,7 +3,7 @@ from datetime import date
 import pytest
 
 from geoopt_gui.ground.advance import advance_of
-from geoopt_gui.ground.extraction import as_caved
+from geoopt_gui.ground.extraction import as_caved, extraction_problems
 from geoopt_gui.ground.layout import beside
 from geoopt_gui.ground.limits import shipped_limits
 from geoopt_gui.ground.panel import FacePosition, Panel
@@ -50,3 +50,18 @@ def test_the_face_follows_its_known_positions_and_then_their_mean_rate():
     assert advance_of(panel, 85).days[-1] == first + 25
     assert advance_of(Panel("", start=date(2025, 3, 1)), 200) is None
     assert advance_of(Panel("", start=date(2025, 3, 1)).given(advance_rate=4), 200).rate == 4
+
+
+@pytest.mark.parametrize(
+    ("values", "codes"),
+    [
+        ({"equivalent_height": 0.5}, ["unused-height"]),
+        ({"method": "backfill"}, ["method-without-effect"]),
+        ({"method": "backfill", "q": 0.1}, []),
+        ({"method": "strips", "recovery": 50, "q": 0.1}, ["method-twice", "method-applied"]),
+        ({"undermining": "repeated"}, ["method-applied"]),
+    ],
+)
+def test_what_a_method_did_or_failed_to_do_is_said(values, codes):
+    problems = extraction_problems([Panel("A").given(**values)], shipped_limits())
+    assert [it.code for it in problems] == codes

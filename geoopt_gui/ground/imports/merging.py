@@ -31,13 +31,16 @@ def added(site: Site, new: Site) -> Site:
     refuse_over(len(site.lines + new.lines), MOST_LINES, _("lines"))
     refuse_over(len(site.towers + new.towers), MOST_TOWERS, _("towers"))
     buildings = [*one_by_one(site.buildings), *one_by_one(new.buildings)]
+    synthetic = site.buildings.synthetic or new.buildings.synthetic
     return replace(
         site,
         panels=site.panels + new.panels,
-        buildings=gathered(buildings, site.buildings.synthetic or new.buildings.synthetic),
+        buildings=gathered(buildings, synthetic) if new.buildings.names else site.buildings,
         lines=site.lines + new.lines,
         towers=site.towers + new.towers,
-        base=tuple({it.name: it for it in site.base + new.base}.values()),
+        base=tuple({it.name: it for it in site.base + new.base}.values())
+        if new.base
+        else site.base,
         survey=new.survey or site.survey,
     )
 

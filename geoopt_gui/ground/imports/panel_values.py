@@ -143,6 +143,9 @@ class PanelValues:
             if "depth" in panel.stand_ins:
                 self._require(panel, ["depth"], values, place)
             values["s_over_H"] = values["offset"] / max(values.get("depth", panel.seam.depth), 1)
+        if panel.extraction.method == "caving" and "method" not in values:
+            for key, method in (("equivalent_height", "backfill"), ("recovery", "strips")):
+                values |= {"method": method} if values.get(key) else {}
         if all(side in values for side in Offsets.model_fields):
             values.setdefault("s_over_H", 0)
         if "dip_direction" in values:

@@ -6,6 +6,7 @@ import numpy as np
 import shapely
 
 from geoopt_gui.arrays import Floats
+from geoopt_gui.ground.extraction import extraction_problems
 from geoopt_gui.ground.limits import Limits
 from geoopt_gui.ground.trough.face import Face
 from geoopt_gui.ground.trough.goaf import DRAWING_ERROR, Goafs
@@ -20,6 +21,7 @@ _WIDEST_PLAN = 100_000
 def plan_problems(readings: Readings) -> list[Problem]:
     goafs, limits = readings.standing, readings.limits
     problems = [it for face in goafs.faces for it in _of_panel(face, limits)]
+    problems += extraction_problems(readings.panels, limits)
     if readings.narrow:
         problems.append(_of_narrow_panels(readings))
     for index in range(len(goafs.panels)):

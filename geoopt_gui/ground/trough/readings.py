@@ -58,7 +58,7 @@ class Readings(Sequence[Reading]):
 
     def __init__(self, panels: Sequence[Panel], limits: Limits, doubts: Doubts) -> None:
         caved = [as_caved(panel, limits) for panel in panels]
-        self.limits, self.doubts = limits, doubts
+        self.panels, self.limits, self.doubts = panels, limits, doubts
         self.standing = Goafs(caved, limits["crushed_pillar"])
         crushed = _with_pillars_crushed(self.standing, limits["narrow_pillar"])
         self.has_doubtful_pillars = crushed is not None

@@ -10,14 +10,14 @@ from shapely import LineString
 from geoopt_gui.arrays import Floats
 from geoopt_gui.ground import limits
 from geoopt_gui.ground.imports.buildings import Building, gathered
-from geoopt_gui.ground.imports.drawing.faces import DrawnFace, faces_on
+from geoopt_gui.ground.imports.drawing.faces import DrawnFace, face_name, faces_on
 from geoopt_gui.ground.imports.drawing.layers import Drawing, Layer, Use, use_by_name
 from geoopt_gui.ground.imports.drawing.objects import buildings_on, lines_on, towers_on
 from geoopt_gui.ground.imports.drawing.outlines import outlines_in
 from geoopt_gui.ground.objects.protected import Line, Tower
 from geoopt_gui.ground.site import BaseLayer, Site
 from geoopt_gui.i18n import _, name_list
-from geoopt_gui.problems import Problem
+from geoopt_gui.problems import Problem, ProblemError
 from geoopt_gui.progress import Job, Progress
 
 _MOST_LISTED = 5
@@ -42,6 +42,9 @@ class Contents:
 
     def site(self, chosen: Collection[DrawnFace] | None = None) -> Site:
         """With the `chosen` faces, or else those that are in no doubt."""
+        for problem in self.problems:
+            if problem.severity == "error":
+                raise ProblemError(problem.code, problem.message)
         faces = [it for it in self.faces if (not it.doubt if chosen is None else it in chosen)]
         corners = sum(len(it.outline.exterior.coords) - 1 for it in faces)
         vertices = sum(len(it.vertices) for it in self.lines)
@@ -81,7 +84,13 @@ def contents_of(drawing: Drawing, uses: Mapping[str, Use]) -> Job[Contents]:
 
     text, contents = _("Finding outlines"), Contents()
     yield Progress(0.0, text)
-    contents.faces, left_over = faces_on(drawing, layers_for("faces"), layers_for("floor"))
+    contents.faces, left_over, crowded = faces_on(drawing, layers_for("faces"), layers_for("floor"))
+    for name in crowded:
+        message = _(
+            "Layer {layer} has too many outlines for a layer of faces. The limit is {most}."
+        )
+        message = message.format(layer=name, most=limits.MOST_PANELS)
+        contents.problems.append(Problem("too-large", message, "error"))
     for layer in layers_for("faces"):
         own = [it for it in contents.faces if it.layer == layer.name]
         contents.counts[layer.name] = sum(not it.doubt for it in own)
@@ -94,7 +103,8 @@ def contents_of(drawing: Drawing, uses: Mapping[str, Use]) -> Job[Contents]:
             contents.counts[layer.name] = len(found)
     for name, strokes in left_over.items():
         contents.problems += _left_over(name, uses[name], strokes, contents.counts[name])
-    contents.base, remarks = _base(drawing, uses, left_over)
+    names = {it.panel.name for it in contents.faces}
+    contents.base, remarks = _base(drawing, uses, left_over, names)
     contents.problems += [*drawing.problems, *remarks, *_unused(layers_for("unused"))]
     return contents
 
@@ -141,18 +151,20 @@ def _unused(layers: Sequence[Layer]) -> Iterator[Problem]:
 
 
 def _base(
-    drawing: Drawing, uses: Mapping[str, Use], left_over: Mapping[str, list[LineString]]
+    drawing: Drawing,
+    uses: Mapping[str, Use],
+    left_over: Mapping[str, list[LineString]],
+    face_names: Collection[str],
 ) -> tuple[list[BaseLayer], list[Problem]]:
     """The lightest layers first, for as long as the map can bear them."""
     layers = []
     for layer in drawing.layers:
         if uses[layer.name] in ("base", "floor"):
-            labels = tuple((it.position, it.words) for it in layer.texts)
-            layers.append(BaseLayer(layer.name, joined_strokes(layer.strokes), labels))
+            texts = (it for it in layer.texts if face_name(it.words) not in face_names)
+            labels = tuple((it.position, it.words) for it in texts)
+            layers.append(BaseLayer(layer.name, _joined(layer.strokes), labels))
         elif strokes := left_over.get(layer.name):
-            layers.append(
-                BaseLayer(layer.name, joined_strokes([np.array(it.coords) for it in strokes]))
-            )
+            layers.append(BaseLayer(layer.name, _joined([np.array(it.coords) for it in strokes])))
     kept, cut, points, labelled = [], [], 0, 0
     for it in sorted(layers, key=lambda it: len(it.strokes)):
         fits = points + len(it.strokes) <= limits.MOST_BASE_POINTS
@@ -167,7 +179,7 @@ def _base(
     return kept, remarks if cut else []
 
 
-def joined_strokes(strokes: Sequence[Floats]) -> Floats:
+def _joined(strokes: Sequence[Floats]) -> Floats:
     """East and north in one array, with a row of NaN after each stroke."""
     gap = np.full((1, 2), np.nan)
     return np.vstack([gap[:0], *(part for it in strokes for part in (it[:, :2], gap))])

@@ -12,8 +12,10 @@ from shapely import LineString, Polygon
 
 from geoopt_gui.ground.imports.drawing.layers import Drawing, Layer, Text, seam_in, use_by_name
 from geoopt_gui.ground.imports.drawing.outlines import corners_of, long_side, outlines_in
-from geoopt_gui.ground.panel import PARAMETERS, Panel, Seam
+from geoopt_gui.ground.limits import MOST_PANELS, shipped_limits
+from geoopt_gui.ground.panel import PARAMETERS, Panel, Parameters, Seam
 from geoopt_gui.ground.seam import Plane, plane_through
+from geoopt_gui.ground.trough.checks import usual_theta
 from geoopt_gui.i18n import _
 
 GAP = 1.0
@@ -25,6 +27,7 @@ _MEASUREMENT = re.compile(
     r"^[-+±]\d|\d\.\d|[=:°%‰∠]|\d\s*(?:m|米|t|吨)\b|\d\s*[年月]|^(?:19|20)\d\d[-/]\d|"
     r"巷|顺槽|切眼|停采|断层|煤柱|^ZK"
 )
+_MOST_OUTLINES = 2 * MOST_PANELS
 _LEAST_WIDTH, _LEAST_AREA = 3.0, 100.0
 
 
@@ -40,12 +43,15 @@ class DrawnFace:
 
 def faces_on(
     drawing: Drawing, layers: Sequence[Layer], floors: Sequence[Layer]
-) -> tuple[list[DrawnFace], dict[str, list[LineString]]]:
-    """The faces, and by layer the strokes that close nothing. Only their outlines are given."""
+) -> tuple[list[DrawnFace], dict[str, list[LineString]], list[str]]:
+    """The faces, by layer the strokes that close nothing, and the layers with far too many."""
     found: list[tuple[Layer, Polygon]] = []
-    doubts, left_over = [], {}
+    doubts, left_over, crowded = [], {}, []
     for layer in layers:
         outlines, left_over[layer.name] = outlines_in(layer.strokes, GAP)
+        if len(outlines) > _MOST_OUTLINES:
+            crowded.append(layer.name)
+            continue
         found += [(layer, outline) for outline in outlines]
         doubts += _doubts(outlines)
     names = _names(drawing, found, doubts)
@@ -53,15 +59,20 @@ def faces_on(
         long_side(outline)[2] for (_layer, outline), it in zip(found, names, strict=True) if it
     ]
     spare = (name for number in count(1) if (name := f"P{number}") not in names)
+    contours = {it.name: _contours(floors, seam_in(it.name)) for it in layers}
     faces = []
     for (layer, outline), name, doubt in zip(found, names, doubts, strict=True):
         _azimuth, length, width = long_side(outline)
         if not (name or doubt) and widths and width < min(np.median(widths) / 4, length / 8):
             doubt = _("narrow and unnamed, like a pillar")
-        panel = _panel(name or next(spare), outline, layer, floors)
+        panel = _panel(name or next(spare), outline, layer, contours[layer.name])
         faces.append(DrawnFace(layer.name, outline, panel, doubt))
     faces.sort(key=lambda it: (it.layer, bool(it.doubt), len(it.panel.name), it.panel.name))
-    return faces, left_over
+    return faces, left_over, crowded
+
+
+def face_name(words: str) -> str:
+    return _FACE_WORD.sub("", words).strip() or words
 
 
 def _doubts(outlines: list[Polygon]) -> list[str]:
@@ -110,7 +121,7 @@ def _names(drawing: Drawing, found: list[tuple[Layer, Polygon]], doubts: list[st
     for _rank_of_claim, _off_centre, place, number in sorted(claims):
         if not names[place] and number not in used:
             words = texts[number][1].words
-            names[place] = _FACE_WORD.sub("", words).strip() or words
+            names[place] = face_name(words)
             used.add(number)
     return names
 
@@ -132,33 +143,40 @@ def _rank(text: Text, layer: Layer, own: Layer) -> float:
     return rank + (1 if seam and bare[0] == seam[0] else 0.5)
 
 
-def _panel(name: str, outline: Polygon, layer: Layer, floors: Sequence[Layer]) -> Panel:
+def _panel(name: str, outline: Polygon, layer: Layer, contours: shapely.STRtree) -> Panel:
     """The strike follows a side of the face. Only floor contours can tell which way it dips."""
     strike, dip = long_side(outline)[0], 0.0
     stand_ins: tuple[str, ...] = ("depth", "thickness", "dip", "strike_azimuth", *PARAMETERS)
-    if floor := _floor_under(outline, seam_in(layer.name), floors):
+    if floor := _floor_under(outline, contours):
         turn = (floor.strike_azimuth - strike + 45) % 90 - 45
         strike = round(floor.strike_azimuth - (turn if abs(turn) < 10 else 0), 2) % 360
         dip = floor.dip
         stand_ins = tuple(key for key in stand_ins if key != "strike_azimuth")
     seam = Seam(dip=round(dip, 1), strike_azimuth=strike)
+    parameters = Parameters(theta=usual_theta(seam.dip, shipped_limits()))
     return Panel(
-        name, corners_of(outline), seam, seam_name=seam_in(layer.name), stand_ins=stand_ins
+        name,
+        corners_of(outline),
+        seam,
+        parameters,
+        seam_name=seam_in(layer.name),
+        stand_ins=stand_ins,
     )
 
 
-def _floor_under(outline: Polygon, seam: str, floors: Sequence[Layer]) -> Plane | None:
+def _contours(floors: Sequence[Layer], seam: str) -> shapely.STRtree:
+    own = [it for it in floors if seam_in(it.name) in ("", seam) or not seam]
+    strokes = (stroke for layer in own for stroke in layer.strokes if len(stroke) > 1)
+    return shapely.STRtree([LineString(stroke) for stroke in strokes])
+
+
+def _floor_under(outline: Polygon, contours: shapely.STRtree) -> Plane | None:
     """The plane of the contours around a face, if they have elevations and agree."""
-    around = outline.buffer(max(long_side(outline)[2], 100))
-    lines = [
-        LineString(stroke)
-        for layer in floors
-        if seam_in(layer.name) in ("", seam) or not seam
-        for stroke in layer.strokes
-        if len(stroke) > 1
-    ]
-    near = shapely.segmentize(shapely.intersection(np.array(lines, object), around), 20)
-    points = shapely.get_coordinates(near, include_z=True)
+    around = outline.convex_hull.buffer(max(long_side(outline)[2], 100), 2)
+    near = shapely.intersection(contours.geometries[contours.query(around)], around)
+    points = shapely.get_coordinates(shapely.segmentize(near, 20), include_z=True)
+    # A contour that was drawn without its elevation lies at 0.
+    points = points[points[:, 2] != 0]
     if len(points) > 3 and np.ptp(points[:, 2]) > 0.1:
         plane = plane_through(points[:, :2], -points[:, 2])
         if plane and plane.misfit < np.ptp(points[:, 2]) / 4 and plane.dip < 80:

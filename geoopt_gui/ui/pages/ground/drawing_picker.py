@@ -76,8 +76,8 @@ class DrawingPicker(QDialog):
         return [it for it in self._contents.faces if self._ticks.get(it.outline.wkb, not it.doubt)]
 
     def _lay_out(self) -> None:
-        messages = scrolling(holder(column(self.notices, STRETCH)))
-        messages.setFixedHeight(5 * self.fontMetrics().height())
+        messages = self._messages = scrolling(holder(column(self.notices, STRETCH)))
+        messages.setFixedHeight(6 * self.fontMetrics().height())
         settings = row(
             label(_("Drawing unit"), wrap=False),
             self.unit,
@@ -140,14 +140,21 @@ class DrawingPicker(QDialog):
         self._list_layers(uses, is_new)
         self._list_faces()
         self._is_filling = False
+        for table in (self.layers, self.faces):
+            table.resizeColumnToContents(1)
+            table.resizeColumnToContents(2)
         self.unit.set_key(self._drawing.unit)
-        self.notices.show_problems(self._contents.problems)
+        self._say(self._contents.problems)
         self._draw()
         if is_new:
             self.plot.plotItem.autoRange(items=self._assessed or None, padding=0.1)
 
+    def _say(self, problems: list[Problem]) -> None:
+        self.notices.show_problems(problems)
+        self._messages.setVisible(bool(problems))
+
     def _fail(self, problem: Problem) -> None:
-        self.notices.show_problems([problem])
+        self._say([problem])
         self.summary.setText("")
 
     def _list_layers(self, uses: dict[str, Use], is_new: bool) -> None:
@@ -198,7 +205,7 @@ class DrawingPicker(QDialog):
         try:
             site = self._contents.site(self.chosen)
         except ProblemError as error:
-            self.notices.show_problems([error.problem, *self._contents.problems])
+            self._say(list(dict.fromkeys([error.problem, *self._contents.problems])))
             return
         # The list of faces has shown those in doubt, and the user has settled them.
         problems = [it for it in self._contents.problems if it.code != "doubted-outlines"]
@@ -235,7 +242,6 @@ def _table(*headers: str) -> tuple[TableView, QStandardItemModel]:
     view.verticalHeader().hide()
     view.horizontalHeader().setDefaultAlignment(Qt.AlignmentFlag.AlignLeft)
     view.horizontalHeader().setResizeContentsPrecision(30)
-    view.horizontalHeader().setSectionResizeMode(QHeaderView.ResizeMode.ResizeToContents)
     view.horizontalHeader().setSectionResizeMode(0, QHeaderView.ResizeMode.Stretch)
     return view, model
 

@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QApplication, QLineEdit, QWidget
 from geoopt_gui.ground.imports.panel_edits import with_cells
 from geoopt_gui.ground.imports.pasted import pasted_cells, pasted_table, with_pasted_table
 from geoopt_gui.ground.site import Site
-from geoopt_gui.i18n import _
+from geoopt_gui.i18n import _, prose
 from geoopt_gui.problems import ProblemError
 from geoopt_gui.ui.pages.ground.choice_cells import CHOICES, ChoiceCells
 from geoopt_gui.ui.pages.ground.faces_model import KEYS, FacesModel
@@ -56,7 +56,6 @@ class FacesTab(QWidget):
         self.model = self.table.faces
         self.model.typed.connect(self._take_typed)
         self.table.clicked.connect(self._open_choice)
-        self.table.selectionModel().currentRowChanged.connect(self._announce)
         self.filter = QLineEdit(
             placeholderText=_("Filter by name or seam"), clearButtonEnabled=True
         )
@@ -100,11 +99,17 @@ class FacesTab(QWidget):
             "with their headers find their faces by name."
         )
         if count := sum(key in KEYS for it in panels for key in it.stand_ins):
-            hint = _("Stand-ins, marked with ?: {count}.").format(count=count) + " " + hint
+            hint = prose([_("Stand-ins, marked with ?: {count}.").format(count=count), hint])
         self._say(hint, "muted")
 
     def showEvent(self, event: object) -> None:
         self.refresh()
+
+    def hideEvent(self, event: object) -> None:
+        """The map then opens on the face that the cursor was in."""
+        panels, current = self.plan.site.panels, self.table.currentIndex()
+        if current.isValid() and (panel := self.model.panels[current.row()]) in panels:
+            self.selected.emit(panels.index(panel))
 
     def paste(self) -> None:
         self._reporting(lambda: self._paste(QApplication.clipboard().text()))
@@ -142,6 +147,8 @@ class FacesTab(QWidget):
                 self.plan.take(Site(panels), {"panels": problems})
             else:
                 self.plan.put_panels(panels, problems)
+            if missed := [it for it in problems if it.code in ("unknown-panel", "unused-columns")]:
+                self._say(prose(it.message for it in missed), "warning")
             return
         block, selected = pasted_cells(text), self._selected()
         if not block or not selected:
@@ -196,8 +203,3 @@ class FacesTab(QWidget):
     def _open_choice(self, index: Index) -> None:
         if index.data(CHOICES) and len(self.table.selectedIndexes()) == 1:
             self.table.edit(index)
-
-    def _announce(self, current: Index) -> None:
-        panels = self.plan.site.panels
-        if current.isValid() and (panel := self.model.panels[current.row()]) in panels:
-            self.selected.emit(panels.index(panel))

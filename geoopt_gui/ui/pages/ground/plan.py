@@ -48,8 +48,7 @@ _PART_NAMES = {
 class Plan(QObject):
     """The open project's site, for the widgets that change it.
 
-    `remarks` are what reading the latest file noticed, by part of the site. `needs_values` is
-    emitted when panels have arrived whose depth is still a stand-in.
+    `needs_values` is emitted when panels have arrived whose depth is still a stand-in.
     """
 
     asked_for_worker = Signal()
@@ -58,7 +57,7 @@ class Plan(QObject):
     def __init__(self, session: Session, parent: QWidget) -> None:
         super().__init__(parent)
         self.session, self._window = session, parent
-        self.remarks: Remarks = {}
+        self._remarks: dict[str, tuple[object, list[Problem]]] = {}
         self.picker: DrawingPicker | None = None
         session.replaced.connect(self._start_afresh)
 
@@ -66,16 +65,23 @@ class Plan(QObject):
     def site(self) -> Site:
         return self.session.project.site
 
+    @property
+    def remarks(self) -> Remarks:
+        """What reading noticed, by part, for as long as the site holds what was read."""
+        return {
+            part: problems
+            for part, (held, problems) in self._remarks.items()
+            if held is _held(self.site, part)
+        }
+
     def change(self, **fields: Any) -> None:
-        self.remarks.pop("panels", None)
         self.session.update(site=replace(self.site, **fields))
 
     def put_panels(self, panels: Iterable[Panel], remarks: Iterable[Problem] = ()) -> None:
         """Each in place of the one with its id."""
         by_id = {panel.id: panel for panel in panels}
-        self.remarks["panels"] = list(remarks)
         changed = tuple(by_id.get(it.id, it) for it in self.site.panels)
-        self.session.update(site=replace(self.site, panels=changed))
+        self._move_to(replace(self.site, panels=changed), {"panels": list(remarks)})
 
     def add_panel(self, like: Panel | None = None, polygon: bool = False) -> None:
         self.change(panels=(*self.site.panels, beside(self.site.panels, like, polygon)))
@@ -130,10 +136,13 @@ class Plan(QObject):
             )
         if answer:
             site = (merging.replaced if answer == "replace" else merging.added)(self.site, new)
-            self.remarks = remarks if new.panels else self.remarks | remarks
-            self.session.update(site=site)
+            self._move_to(site, remarks)
             if new.panels and any("depth" in panel.stand_ins for panel in site.panels):
                 self.needs_values.emit()
+
+    def _move_to(self, site: Site, remarks: Remarks) -> None:
+        self._remarks |= {part: (_held(site, part), problems) for part, problems in remarks.items()}
+        self.session.update(site=site)
 
     def _open_plan(self, path: Path) -> None:
         self._read(read_plan(path, False), lambda read: self.take(*read))
@@ -162,7 +171,12 @@ class Plan(QObject):
         self._reporting(self.take, site, {"drawing": problems})
 
     def _start_afresh(self) -> None:
-        self.remarks.clear()
+        self._remarks.clear()
+
+
+def _held(site: Site, part: str) -> object:
+    """What the remarks on a part are about. Those on a drawing outlast edits of its faces."""
+    return getattr(site, {"advance": "panels", "drawing": "base"}.get(part, part))
 
 
 def _read_drawing(path: Path) -> Job["Drawing"]:
