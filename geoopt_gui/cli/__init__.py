@@ -24,6 +24,7 @@ COMMANDS = {
     "solve": N_("Find the value of an input that gives a wanted answer."),
     "chance": N_("Find the chance of passing a limit, with uncertain inputs."),
     "score": N_("Score a saved model on an outside table."),
+    "models": N_("List, compare, rename, delete or hand over a project's models."),
     "compare": N_("Compare methods and baselines on the same folds."),
     "check": N_("Apply a study's classical check. No model is needed."),
     "template": N_("Write a study's blank Excel template."),

@@ -25,7 +25,12 @@ def add_arguments(parser: ArgumentParser) -> None:
         metavar="METHOD",
         help=_("One of: %(choices)s."),
     )
-    parser.add_argument("--out", metavar="P.geoopt", help=_("Save the project here."))
+    parser.add_argument(
+        "--out",
+        metavar="P.geoopt",
+        help=_("Save the project here. One that is there already keeps its other models."),
+    )
+    parser.add_argument("--name", default="", help=_("The model's name in the project."))
     add_export_options(parser)
     options.add_setting_options(parser)
 
@@ -37,18 +42,18 @@ def run(arguments: Namespace) -> None:
     check_outputs([arguments.out, arguments.excel, arguments.report], arguments.file)
     dataset = options.dataset_from(arguments)
     project = new_project(dataset, arguments.method, **options.settings_from(arguments))
-    named = run_job(train_project(project))
+    project = replace(project, source=str(Path(arguments.file).resolve()))
+    named = replace(run_job(train_project(project)), name=arguments.name.strip())
     model = named.trained
-    project = replace(project.with_model(named), source=str(Path(arguments.file).resolve()))
     report([*dataset.problems, *caveats.synthetic_problems(model)])
     report([*caveats.training_problems(model), *caveats.score_problems(model)])
     if arguments.out:
-        from geoopt_gui.project.file import save_project
+        from geoopt_gui.api.models import add_to_saved
 
-        save_project(project, arguments.out)
+        named = run_job(add_to_saved(project, named, arguments.out))
     _print_results(model)
     _print_physics(named)
-    write_exports(project, arguments)
+    write_exports(project.with_model(named), arguments)
 
 
 def _print_results(model: "TrainedModel") -> None:

@@ -16,6 +16,7 @@ _PARTS = {
     "new_cases": N_("the change to the new cases"),
     "matches": N_("the matching of columns"),
     "site": N_("the change to the mine plan"),
+    "questions": N_("the change to the question"),
     "thresholds": N_("the change to the thresholds"),
     "comparison": N_("the comparison"),
     "size_searches": N_("the search for a hidden size"),

@@ -11,6 +11,7 @@ from geoopt_gui.i18n import _, name_list
 from geoopt_gui.learning.methods import configure
 from geoopt_gui.learning.settings import TrainingSettings
 from geoopt_gui.problems import ProblemError
+from geoopt_gui.project.questions.asked import Questions
 from geoopt_gui.studies import STUDIES
 
 if TYPE_CHECKING:
@@ -45,6 +46,7 @@ class Project:
     comparison: "Comparison | None" = None
     size_searches: "tuple[SizeSearch, ...]" = ()
     searched: str = ""
+    questions: Questions = field(default_factory=Questions)
     site: Site = field(default_factory=Site)
 
     @property
@@ -69,7 +71,7 @@ class Project:
     def model_is_stale(self) -> bool:
         """Whether the data or the settings have changed since the chosen model was trained."""
         model = self.chosen
-        if model is None or self.dataset is None:
+        if model is None or self.dataset is None or not model.trained.has_cases:
             return False
         is_newest = model is self.models[-1]
         # An earlier model is chosen for its own settings.

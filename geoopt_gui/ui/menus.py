@@ -77,7 +77,7 @@ class MenuBar(QMenuBar):
         menu = self.addMenu(_("&View"))
         for place, (key, page) in enumerate(PAGES.items(), 1):
             show = partial(self._session.show_page, key)
-            self._add(menu, f"show_{key}", _(page.title), show, f"Ctrl+{place}")
+            self._add(menu, f"show_{key}", _(page.title), show, f"Ctrl+{place % 10}")
         menu.addSeparator()
         system = {"system": _("Follow the system")}
         looks = {"light": _("Light"), "dark": _("Dark")}
@@ -104,7 +104,7 @@ class MenuBar(QMenuBar):
 
     def _enable(self) -> None:
         project, busy = self._session.project, self._session.busy
-        self.commands["train"].setEnabled(project.dataset is not None and not busy)
+        self.commands["train"].setEnabled(bool(project.dataset) and not self._session.job_running)
         self.commands["stop"].setEnabled(busy)
         self.commands["undo"].setEnabled(bool(self._session.history.earlier) or busy)
         self.commands["redo"].setEnabled(bool(self._session.history.undone))

@@ -28,6 +28,7 @@ WRITE_FAILURES = ("disk-full", "not-writable", "no-folder", "write-failed")
 class Session(QObject):
     """The open project with its history, its file, and the workers that pages run jobs on.
 
+    It is `busy` with any work, and has a `job_running` when that is one that the user started.
     Connect its signals to methods of widgets, not to lambdas: it outlives every page.
     """
 
@@ -46,7 +47,7 @@ class Session(QObject):
         self.history = History(Project())
         self.path: Path | None = None
         self.stamp = ""
-        self.busy = False
+        self.busy = self.job_running = False
         self._safe: Project | None = self.project
         self._openings = 0
         self._imported: set[Path] = set()
@@ -328,6 +329,7 @@ class Session(QObject):
         return self.path is not None and path.resolve() == self.path.resolve()
 
     def _note_busy(self) -> None:
-        if self.busy != any(worker.busy for worker in self._workers.values()):
-            self.busy = not self.busy
+        state = any(worker.busy for worker in self._workers.values()), self._jobs.busy
+        if state != (self.busy, self.job_running):
+            self.busy, self.job_running = state
             self.busy_changed.emit(self.busy)

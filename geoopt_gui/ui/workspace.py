@@ -23,6 +23,7 @@ from geoopt_gui.ui.widgets.text import label, tooltip
 
 NARROW = 1100
 BUILDING_PAUSE_MS = 30
+GROUP_ENDS = ("predict", "models")
 NEXT = {"data": "train", "results": "predict"}
 
 
@@ -33,9 +34,9 @@ class Rail(QFrame):
         super().__init__()
         self.setObjectName("rail")
         self.buttons = {key: self._step(session, key) for key in PAGES}
-        *steps, compare, ground = self.buttons.values()
-        layout = column(*steps, compare, ground, STRETCH, gap=3)
-        layout.insertSpacing(len(steps), 14)
+        layout = column(*self.buttons.values(), STRETCH, gap=3)
+        for last in GROUP_ENDS:
+            layout.insertSpacing(layout.indexOf(self.buttons[last]) + 1, 14)
         layout.setContentsMargins(8, 12, 8, 8)
         self.setLayout(layout)
         self.set_compact(False)

@@ -40,7 +40,7 @@ class Review:
     @property
     def failures(self) -> list[bool]:
         """Which rows of `scores` are not to be relied on."""
-        return [it == _in_brief(beats=False) for it in self.scores.get(_("Verdict"), [])] or [
+        return [it == in_brief(beats=False) for it in self.scores.get(_("Verdict"), [])] or [
             False
         ] * len(self.score_targets)
 
@@ -198,14 +198,14 @@ def _score_rows(
     card, is_class = model.scorecards[index], bool(model.cases.targets[index].levels)
     if crossed := card.crossed:
         title = _("New sites") if card.by_site else _("Cross-validation")
-        yield title, _in_brief(crossed.beats_plain, is_class, judged.missed), crossed.scores
+        yield title, in_brief(crossed.beats_plain, is_class, judged.missed), crossed.scores
     if known := card.at_known_sites:
-        yield _("Known sites"), "" if is_class else _in_brief(known.beats_plain), known.scores
+        yield _("Known sites"), "" if is_class else in_brief(known.beats_plain), known.scores
     if card.held_out.get("rows"):
         yield _("Held-out rows"), "", card.held_out
 
 
-def _in_brief(beats: bool, is_class: bool = False, missed: tuple[str, ...] = ()) -> str:
+def in_brief(beats: bool, is_class: bool = False, missed: tuple[str, ...] = ()) -> str:
     if not beats:
         return _("Do not rely on it")
     if missed:

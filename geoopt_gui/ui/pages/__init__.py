@@ -6,6 +6,8 @@ from geoopt_gui.i18n import N_
 
 
 class PageEntry(NamedTuple):
+    """A page's button on the rail, and its heading."""
+
     title: str
     purpose: str
 
@@ -17,5 +19,6 @@ PAGES = {
     "results": PageEntry(N_("Results"), N_("How well the model predicts rows that it did not see")),
     "predict": PageEntry(N_("Predict"), N_("Type a new case, or load a sheet of them")),
     "compare": PageEntry(N_("Compare"), N_("Run methods and baselines on the same folds")),
+    "models": PageEntry(N_("Models"), N_("Every model of this project, side by side")),
     "ground": PageEntry(N_("Ground movement"), N_("What the panels will do to the surface")),
 }

@@ -109,7 +109,7 @@ class ComparePage(Page):
         once_target_is_settled(self.session, self._compare)
 
     def _compare(self) -> None:
-        if self._cases is None or self.session.busy or self.choices.form.errors:
+        if self._cases is None or self.session.job_running or self.choices.form.errors:
             return
         own = self.session.project.settings
         try:
@@ -168,7 +168,7 @@ class ComparePage(Page):
         self.problems.show_problems(problems)
 
     def _show_buttons(self) -> None:
-        busy = self.session.busy
+        busy = self.session.job_running
         self.compare_button.setVisible(not busy)
         self.stop_button.setVisible(busy)
         self.invitation.title.setText(_("Working…") if busy else _("Nothing compared yet"))

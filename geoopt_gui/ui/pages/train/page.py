@@ -112,7 +112,7 @@ class TrainPage(Page):
         once_target_is_settled(self.session, self._train)
 
     def _train(self) -> None:
-        if self._cases is None or self.session.busy:
+        if self._cases is None or self.session.job_running:
             return
         self.outcome.say("")
         self.problems.show_problems([])
@@ -160,8 +160,8 @@ class TrainPage(Page):
 
     def _show_buttons(self) -> None:
         self.train_button.setVisible(not self.training)
-        self.train_button.setEnabled(not self.session.busy)
-        self.method.setEnabled(not self.session.busy)
+        self.train_button.setEnabled(not self.session.job_running)
+        self.method.setEnabled(not self.session.job_running)
         self.stop_button.setVisible(self.training)
 
     def _show_plots(self, cases: Cases) -> None:

@@ -1,0 +1,84 @@
+"""Jobs on a project's models: comparing their answers, handing one over, and taking one in."""
+
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import Any
+
+import pandas as pd
+
+from geoopt_gui.i18n import _
+from geoopt_gui.learning.evaluation.disclosure import case_values_held
+from geoopt_gui.problems import Problem, ProblemError
+from geoopt_gui.progress import Job, Progress
+from geoopt_gui.project.file import load_project, saving
+from geoopt_gui.project.models import NamedModel
+from geoopt_gui.project.new_table import with_table_of
+from geoopt_gui.project.predictions import predict_table
+from geoopt_gui.project.project import Project
+from geoopt_gui.tables.sheet import Table
+from geoopt_gui.views.models import predictions_table, scores_table
+
+
+@dataclass(frozen=True, eq=False)
+class SideBySide:
+    """Several models' scores and their answers for the same new cases, as tables."""
+
+    scores: pd.DataFrame
+    predictions: dict[str, Any]
+    problems: list[Problem]
+
+
+def side_by_side(
+    models: tuple[NamedModel, ...], new_cases: Table | None, level: float
+) -> Job[SideBySide]:
+    predictions, problems, names = [], [], []
+    for place, model in enumerate(models):
+        yield Progress(place / len(models), _("Working out the new cases"))
+        if new_cases is None:
+            break
+        try:
+            cases, prediction = predict_table(model, new_cases, level)
+        except ProblemError as error:
+            message = _("“{name}” gives no answer. {cause}")
+            text = message.format(name=model.name, cause=error.problem.message)
+            problems.append(Problem(error.problem.code, text))
+        else:
+            names = [name or str(number) for number, name in enumerate(cases.names, 1)]
+            predictions.append((model, prediction))
+    if len({model.trained.source for model in models}) > 1:
+        text = _("The models were trained on different cases, so their scores do not compare.")
+        problems.append(Problem("different-cases", text, "notice"))
+    return SideBySide(scores_table(models), predictions_table(names, predictions), problems)
+
+
+def disclosure(model: NamedModel) -> list[str]:
+    """In plain sentences, what a colleague who is handed the model can learn of its cases."""
+    return case_values_held(model.trained)
+
+
+def hand_over(model: NamedModel, path: str | Path) -> Job[None]:
+    """Save a project that holds this model, without its cases, and nothing else."""
+    yield Progress(0.0, _("Saving {file}").format(file=Path(path).name))
+    trained = model.trained.without_cases()
+    empty = Project(model.study, settings=trained.settings, thresholds=model.thresholds)
+    yield from saving(empty.with_model(replace(model, trained=trained)), path)
+
+
+def models_in(path: Path) -> Job[tuple[NamedModel, ...]]:
+    yield Progress(0.0, _("Opening {file}").format(file=path.name))
+    project = load_project(path)
+    project.model_named()  # refuses a project that has none
+    return project.models
+
+
+def add_to_saved(project: Project, model: NamedModel, path: str | Path) -> Job[NamedModel]:
+    """Save `project` with the model. A project at `path` keeps its own models and its mine."""
+    try:
+        saved = load_project(path) if Path(path).exists() else project
+    except ProblemError as error:
+        if error.problem.code != "damaged-project":
+            raise
+        saved = project
+    saved = replace(with_table_of(saved, project), settings=project.settings).with_model(model)
+    yield from saving(saved, path)
+    return saved.model_named()
