@@ -35,12 +35,18 @@ ACCURACY = (
     Claim("predicts better than", "igwo-bp", "pls"),
 )
 
+TABLES = (
+    "blast_flyrock_262", "concrete_slump_103", "rock_ucs_170", "slope_fos_planar_149",
+    "blast_fragmentation_101", "blast_ppv_fieldlog_701", "groundwater_drastic_62",
+    "slope_status_184", "liquefaction_cpt_250", "rockburst_zhou2016_246", "liquefaction_gravel_234",
+)  # fmt: skip
+
 
 def measured() -> list[dict[str, Performance]]:
     """Every entrant's performance, for the first target of each table."""
     keys = ["pso", *(key for claim in ACCURACY for key in (claim.method, claim.rival))]
     results = []
-    for table in REAL_TABLES:
+    for table in (table for table in REAL_TABLES if table.name in TABLES):
         inputs, targets = table.read()
         target = [targets.columns[0]]
         comparison = geoopt_gui.compare(

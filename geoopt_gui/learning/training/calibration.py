@@ -85,16 +85,14 @@ class Calibration:
         return shares / shares.sum()
 
     def _fitted(self, rows: Ints) -> Head:
-        """One mix answers at new and known sites alike, so both K-folds count."""
-        outputs = np.concatenate([each[:, rows] for each in self.outputs], axis=1)
-        y = np.tile(self.y[rows], (len(self.outputs), 1))
-        pull = len(self.outputs) * (CLASS_PULL if self.target.levels else NUMBER_PULL)
-        errors = (outputs - y).reshape(len(outputs), -1)
-        head = Head(best_shares(errors, self._usual_shares(), pull))
-        if not self.target.levels:
-            return head
+        """One mix answers at new and known sites alike, so both K-folds count, and equally."""
+        outputs, y = [each[:, rows] for each in self.outputs], self.y[rows]
+        errors = [(each - y).reshape(len(each), -1) for each in outputs]
+        relative = np.hstack([it / (np.linalg.norm(it, axis=1).min() or 1) for it in errors])
+        pull = len(outputs) * (CLASS_PULL if self.target.levels else NUMBER_PULL)
+        head = Head(best_shares(relative, self._usual_shares(), pull))
         # A new site's are the less certain probabilities.
-        return self._with_softmax(head, outputs[:, : len(rows)], y[: len(rows)])
+        return self._with_softmax(head, outputs[0], y) if self.target.levels else head
 
     def _with_softmax(self, head: Head, outputs: Floats, y: Floats) -> Head:
         # Logarithms let a rare class be as unlikely as it is. Networks alone keep the plain form.

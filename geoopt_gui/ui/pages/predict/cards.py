@@ -19,7 +19,7 @@ from geoopt_gui.ui.pages.predict.disagreement import show_disagreement
 from geoopt_gui.ui.widgets.layout import Card, Flow, clear
 from geoopt_gui.ui.widgets.layout import column as in_column
 from geoopt_gui.ui.widgets.layout import row as in_row
-from geoopt_gui.ui.widgets.text import label, number, span, tooltip
+from geoopt_gui.ui.widgets.text import label, number, restyle, span, tooltip
 from geoopt_gui.views.doubts import doubts
 
 CARDS_IN_A_ROW = 5
@@ -186,6 +186,9 @@ class Cards(QWidget):
         for opinion in answers.opinions:
             card = self.targets[opinion.target.name]
             card.disagreement = show_disagreement(card.value, card.body, opinion, row)
+        if answers.prediction and answers.prediction.marks.far[row].any():
+            for card in self.targets.values():
+                restyle(card.value, "disputed", True)
         has_no_model = answers.prediction is None
         for name, card in self.targets.items():
             card.value.setHidden(has_no_model)

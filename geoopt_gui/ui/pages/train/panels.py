@@ -39,6 +39,8 @@ class StagePanel(Card):
 
 
 class SettingsPanels(QWidget):
+    """Every panel of training settings."""
+
     edited = Signal(object)
 
     def __init__(self) -> None:
@@ -94,6 +96,8 @@ class SettingsPanels(QWidget):
         self.bp.set_stage(flat["trainer"], settings.bp)
         self.preprocessing.set_settings(settings.preprocessing)
         self.validation.set_settings(settings.validation)
+        for panel in (self.topology, self.swarm, self.bp, self.preprocessing):
+            panel.setEnabled(settings.validation.has_networks)
 
     def _replace(self, section: str, part: Settings) -> None:
         self.edited.emit(self._settings.changed(**{section: part}))
