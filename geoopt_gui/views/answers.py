@@ -28,8 +28,8 @@ def one_case(answers: Answers, row: int) -> dict[str, Any]:
     """A table with a row for each target, class and classical result."""
     study = answers.values.study
     lines: list[tuple[Any, ...]] = [
-        (title, _("The more cautious"), values[row], None, None)
-        for title, values in _cautious(answers, row).items()
+        (title, _("Governing answer"), values[row], None, None)
+        for title, values in _governing(answers, row).items()
     ]
     for estimate in answers.estimates:
         target = estimate.target
@@ -87,16 +87,18 @@ def users_columns(answers: Answers) -> list[tuple[str, Any]]:
 
 
 def results(answers: Answers, shown: Sequence[Any] = ()) -> list[tuple[str, Any]]:
-    """Each target's answers, or what is `shown` for them. The more cautious ones come first."""
-    study, cautious = answers.values.study, _cautious(answers)
+    """Each target's answers, or what is `shown` for them. Governing ones come first."""
+    study, governing = answers.values.study, _governing(answers)
     shown = shown or [spelt(it.target, it.values) for it in answers.estimates]
     own = [(title_of(it.target, study), x) for it, x in zip(answers.estimates, shown, strict=True)]
     own += [(_(study.columns[key].label), words) for key, words in answers.follow_ups.items()]
     columns = []
     for name, values in own:
-        if name in cautious:
-            columns.append((_("{name}, the more cautious").format(name=name), cautious[name]))
-        columns.append((_("{name}, model").format(name=name) if name in cautious else name, values))
+        if name in governing:
+            columns.append((_("{name}, governing").format(name=name), governing[name]))
+        columns.append(
+            (_("{name}, model").format(name=name) if name in governing else name, values)
+        )
     for estimate in answers.estimates:
         columns += _cautious_reading(estimate, study).items()
     return columns
@@ -118,10 +120,10 @@ def answer_notes(answers: Answers) -> list[str]:
     return notes + [physics.confidence_note()] * has_classes
 
 
-def _cautious(answers: Answers, row: int | slice = slice(None)) -> dict[str, Any]:
+def _governing(answers: Answers, row: int | slice = slice(None)) -> dict[str, Any]:
     """Where the check overrules the model. A typical range is no answer, so it does not."""
     return {
-        title_of(it.target, answers.values.study): spelt(it.target, it.cautious)
+        title_of(it.target, answers.values.study): spelt(it.target, it.governing)
         for it in answers.opinions
         if it.overrules[row].any() and not it.is_range
     }

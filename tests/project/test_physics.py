@@ -110,7 +110,7 @@ def test_the_command_and_the_exports_lead_with_the_cautious_answer(tmp_path, cap
     assert "status_governing" in out and "safer-sounding" in err
     sheets = pd.read_excel(book, None, header=None, engine="openpyxl")
     rows = sheets["Predictions"].dropna(thresh=4).to_numpy()
-    place = rows[0].tolist().index("Slope status, the more cautious")
+    place = rows[0].tolist().index("Slope status, governing")
     assert rows[1, place : place + 2].tolist() == ["Failure", "Stable"]
     assert "Reversed" in sheets["Expected trends"].to_numpy()
     text = "\n".join(paragraph.text for paragraph in docx.Document(report).paragraphs)

@@ -58,8 +58,6 @@ class SecondOpinion:
         """The more cautious of the two where they disagree, and otherwise the model's."""
         return np.where(self.overrules, self.nearest, self.model)
 
-    cautious = governing
-
 
 def second_opinions(
     model: NamedModel, answers: ByTarget, findings: Sequence[Finding], edits: Thresholds

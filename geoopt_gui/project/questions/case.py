@@ -15,7 +15,7 @@ from geoopt_gui.i18n import _, name_list
 from geoopt_gui.learning.cases import Variable
 from geoopt_gui.learning.model.prediction import Prediction, predict
 from geoopt_gui.problems import ProblemError
-from geoopt_gui.project.answers import Predictor
+from geoopt_gui.project.answers import Answers, Predictor
 from geoopt_gui.project.models import NamedModel
 from geoopt_gui.project.physics.opinions import SecondOpinion, by_target, second_opinions
 from geoopt_gui.project.physics.values import as_study_value, findings_for
@@ -113,6 +113,13 @@ class Case:
             )
             for row in (range(len(x)) if rows is None else rows)
         ]
+
+    @classmethod
+    def answered_in(cls, answers: Answers, row: int) -> "Case | None":
+        """None unless a model has answered that row."""
+        if answers.prediction is None or answers.prediction.marks.missing[row].all():
+            return None
+        return cls.each_of(answers.predictor, answers.values, [row])[0]
 
     @property
     def study(self) -> Study:

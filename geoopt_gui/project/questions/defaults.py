@@ -1,9 +1,12 @@
 """Saved questions, fitted to the model and the case in hand, which may have changed since."""
 
+import math
 from dataclasses import replace
 
-from geoopt_gui.project.questions.asked import Axis, Event, Goal, WhatIf
-from geoopt_gui.project.questions.case import Case
+import numpy as np
+
+from geoopt_gui.project.questions.asked import Axis, Event, Goal, Uncertain, WhatIf
+from geoopt_gui.project.questions.case import Adjustable, Case
 
 
 def fitted_what_if(case: Case, question: WhatIf | None) -> WhatIf:
@@ -47,6 +50,17 @@ def fitted_event(case: Case, event: Event | None) -> Event:
         labels=tuple(it for it in event.labels if it in labels) or tuple(labels[-1:]),
         uncertain=tuple(it for it in event.uncertain if it.name in numbers),
     )
+
+
+def first_uncertainty(varied: Adjustable, is_normal: bool) -> Uncertain:
+    """A tenth of the case's value either way, for the user to change."""
+    name, value = varied.variable.name, varied.value
+    middle = (varied.low + varied.high) / 2 if math.isnan(value) else value
+    reach = float(f"{0.1 * (abs(middle) or varied.high - varied.low):.2g}")
+    if is_normal:
+        return Uncertain(name, "normal", middle if math.isnan(value) else None, reach)
+    low, high = varied.possible(np.array([middle - reach, middle + reach])).tolist()
+    return Uncertain(name, "range", low, high)
 
 
 def _target(case: Case, name: str) -> str:

@@ -1,6 +1,7 @@
 """A model's scores on new cases that hold the measured value."""
 
 from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import dataclass
 
 import numpy as np
@@ -12,6 +13,7 @@ from geoopt_gui.i18n import _, name_list
 from geoopt_gui.learning.evaluation.scores import score
 from geoopt_gui.learning.model.prediction import Estimate, Prediction
 from geoopt_gui.problems import Problem, ProblemError
+from geoopt_gui.project.answers import Answers
 from geoopt_gui.project.models import NamedModel
 
 
@@ -27,6 +29,12 @@ class OutsideTest:
     scores: pd.DataFrame
     problems: tuple[Problem, ...]
 
+    @property
+    def targets(self) -> list[int]:
+        """The places of those that were scored."""
+        names = [estimate.target.name for estimate in self.prediction.estimates]
+        return [names.index(name) for name in self.scores.index]
+
 
 def measured_values(model: NamedModel, read: TableValues) -> Floats:
     """An impossible value counts as not measured."""
@@ -36,6 +44,15 @@ def measured_values(model: NamedModel, read: TableValues) -> Floats:
         if not target.levels and target.name in read.values:
             measured[read.impossible(target.name), place] = np.nan
     return measured
+
+
+def outside_test_of(answers: Answers) -> OutsideTest | None:
+    """None unless the new cases hold a measured value."""
+    model = answers.predictor.model
+    if model and answers.prediction:
+        with suppress(ProblemError):
+            return outside_test(model, answers.values, answers.prediction)
+    return None
 
 
 def outside_test(model: NamedModel, read: TableValues, prediction: Prediction) -> OutsideTest:

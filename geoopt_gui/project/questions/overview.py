@@ -97,7 +97,7 @@ def batch_of(answers: Answers, overview: Overview) -> Batch | None:
     else:
         limits = expected.limits(answers.predictor.thresholds)
         cuts = np.unique(limits if overview.limit is None else [overview.limit])
-        cuts = cuts if len(cuts) else _round_cuts(result.values)
+        cuts = cuts if len(cuts) else round_cuts(result.values, MOST_BANDS)
         order = np.arange(len(cuts) + 1)[:: 1 if overview.worst == "above" else -1]
         # A value on a limit has not passed it.
         bands = cuts.searchsorted(result.values, "left" if overview.worst == "above" else "right")
@@ -139,11 +139,13 @@ def _placed(overview: Overview, answers: Answers, columns: dict[str, Floats]) ->
     return replace(overview, chainage=kept["chainage"], east=kept["east"], north=kept["north"])
 
 
-def _round_cuts(values: Floats) -> Floats:
+def round_cuts(values: Floats, most_bands: int) -> Floats:
+    """Round figures that part the values into bands of one width."""
     low, high = np.nanquantile(values, [0.01, 0.99])
     if low == high:
         return np.array([float(f"{low:.3g}")])
-    steps = np.array([0.5, 1, 2, 2.5, 5, 10]) * 10 ** np.floor(np.log10((high - low) / MOST_BANDS))
+    steps = np.array([0.5, 1, 2, 2.5, 5, 10]) * 10 ** np.floor(np.log10((high - low) / most_bands))
     counts = np.floor(high / steps) - np.floor(low / steps)
-    step = steps[np.argmax(counts < MOST_BANDS)]
-    return step * np.arange(np.floor(low / step) + 1, np.floor(high / step) + 1)
+    step = steps[np.argmax(counts < most_bands)]
+    cuts = step * np.arange(np.floor(low / step) + 1, np.floor(high / step) + 1)
+    return cuts if len(cuts) else np.array([(low + high) / 2])

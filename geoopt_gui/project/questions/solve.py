@@ -8,6 +8,7 @@ import numpy as np
 
 from geoopt_gui.arrays import Floats
 from geoopt_gui.i18n import _
+from geoopt_gui.learning.cases import Variable
 from geoopt_gui.problems import ProblemError
 from geoopt_gui.progress import Job, Progress
 from geoopt_gui.project.questions.asked import Goal, Side
@@ -42,23 +43,27 @@ class Solution:
 class Solved:
     """A goal, with its defaults filled in, and its solution on each basis that has an answer.
 
-    `check_objects` says that the check misses the goal at the best estimate.
+    `check_objects` to those on which the model meets the goal where the check misses it.
     """
 
     goal: Goal
     sweep: Sweep
     solutions: dict[Basis, Solution]
-    check_objects: bool
+    check_objects: frozenset[Basis]
 
     @property
     def varied(self) -> Adjustable:
         return self.sweep.varied[0]
 
+    def crossings(self, basis: Basis) -> tuple[Crossing, ...]:
+        return self.solutions[basis].crossings if basis in self.solutions else ()
+
     def best(self, basis: Basis) -> Crossing | None:
         """Of several, the nearest to the case's own value, among the known cases if any is."""
         own = np.nan_to_num(self.varied.value, nan=(self.varied.low + self.varied.high) / 2)
-        crossings = self.solutions[basis].crossings if basis in self.solutions else ()
-        return min(crossings, key=lambda it: (it.is_outside, abs(it.value - own)), default=None)
+        return min(
+            self.crossings(basis), key=lambda it: (it.is_outside, abs(it.value - own)), default=None
+        )
 
 
 def solving(case: Case, goal: Goal) -> Job[Solved]:
@@ -66,8 +71,8 @@ def solving(case: Case, goal: Goal) -> Job[Solved]:
     target, varied = case.target_place(goal.target), case.adjustable(goal.vary, is_number=True)
     goal = _completed(case, target, replace(goal, vary=varied.variable.name))
     curve = sweep(case, target, [(goal.vary, _search_grid(varied))])
-    solutions = {}
-    for basis, margins in _margins(case, goal, curve.trials).items():
+    solutions, every = {}, _margins(case, goal, curve.trials)
+    for basis, margins in every.items():
         yield Progress(0.5, _("Varying the case"))
         known, holds = ~np.isnan(margins), margins >= 0
         if known.any():
@@ -76,19 +81,15 @@ def solving(case: Case, goal: Goal) -> Job[Solved]:
             crossings = tuple(_crossings(case, goal, basis, brackets))
             grid = curve.grids[0][known]
             solutions[basis] = Solution(crossings, bool(holds[known][0]), (grid[0], grid[-1]))
-    solved = Solved(goal, curve, solutions, check_objects=False)
-    if "check" in solutions and (best := solved.best("estimate")):
-        there = _margins(case, goal, case.tried({goal.vary: np.array([best.value])}))
-        # The check is given to two decimals, and a smaller shortfall is none.
-        return replace(solved, check_objects=bool(there.get("check", [0])[0] < -0.005))
-    return solved
+    # The check is given to two decimals, and a smaller shortfall is none.
+    is_missed = every.get("check", np.nan) < -0.005
+    objections = frozenset(basis for basis, it in every.items() if np.any((it >= 0) & is_missed))
+    return Solved(goal, curve, solutions, objections)
 
 
-def wanted_classes(case: Case, goal: Goal) -> list[int]:
+def wanted_classes(target: Variable, place: int) -> list[int]:
     """A grade stands for itself and all milder ones, unless it is the worst."""
-    target = case.target_place(goal.target)
-    variable, place = case.targets[target], case.class_place(target, goal.label)
-    is_ceiling = variable.graded and place < len(variable.levels) - 1
+    is_ceiling = target.graded and place < len(target.levels) - 1
     return list(range(place + 1)) if is_ceiling else [place]
 
 
@@ -123,7 +124,7 @@ def _margins(case: Case, goal: Goal, trials: Trials) -> dict[Basis, Floats]:
         opinion = None
     margins: dict[Basis, Floats] = {}
     if (chances := estimate.probabilities) is not None:
-        wanted = wanted_classes(case, goal)
+        wanted = wanted_classes(estimate.target, case.class_place(target, goal.label))
         others = np.delete(chances, wanted, axis=1)
         margins["estimate"] = chances[:, wanted].max(axis=1) - others.max(axis=1)
         margins["cautious"] = chances[:, wanted].sum(axis=1) - case.level

@@ -1,18 +1,22 @@
 """Many cases in brief, and their scores where they were measured."""
 
+from collections.abc import Mapping
 from itertools import pairwise
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
+from geoopt_gui.arrays import Floats
 from geoopt_gui.i18n import _
 from geoopt_gui.learning.evaluation.scores import SCORE_LABELS
 from geoopt_gui.learning.model.prediction import spelt
+from geoopt_gui.project.answers import Answers
 from geoopt_gui.project.questions.outside_test import OutsideTest
 from geoopt_gui.project.questions.overview import Batch
+from geoopt_gui.studies.thresholds import look_up
 from geoopt_gui.views.answers import title_of
-from geoopt_gui.views.questions.case import figure
+from geoopt_gui.views.questions.case import amount, figure
 
 WORST_CASES = 20
 
@@ -57,6 +61,12 @@ def counts_notes(batch: Batch) -> list[str]:
     return notes
 
 
+def case_result(batch: Batch, row: int) -> str:
+    result = batch.result
+    shown = amount(result.variable, result.values[row])
+    return _("{name}: {result}.").format(name=_("This case"), result=shown)
+
+
 def worst_table(batch: Batch) -> pd.DataFrame:
     rows, answers, result = batch.ranking[:WORST_CASES], batch.answers, batch.result
     columns: dict[str, Any] = {_("Row"): answers.table.frame.index.to_numpy()[rows] + 1}
@@ -69,6 +79,38 @@ def worst_table(batch: Batch) -> pd.DataFrame:
     values = spelt(result.variable, result.values[rows])
     frame.insert(1, result_title(batch), values, allow_duplicates=True)
     return frame
+
+
+def profile_table(batch: Batch) -> pd.DataFrame:
+    """In the order of the chainage."""
+    result, title, header = batch.result, result_title(batch), batch.overview.chainage
+    columns = [(header, batch.columns[header]), (title, spelt(result.variable, result.values))]
+    if result.variable.levels:
+        columns.append((_("Grade, counted from the calmest"), batch.grades + 1))
+    elif result.low is not None and result.high is not None:
+        columns.append((_("{name}, from").format(name=title), result.low))
+        columns.append((_("{name}, to").format(name=title), result.high))
+    frame = pd.DataFrame(dict(enumerate(values for _header, values in columns)))
+    frame = frame.dropna(subset=[0]).sort_values(0, kind="stable")
+    return frame.set_axis([header for header, _values in columns], axis=1)
+
+
+def grade_ranks(answers: Answers, columns: Mapping[str, Any]) -> dict[str, Floats]:
+    """For the columns that hold grades, which sort by hazard and not by their spelling."""
+    targets = [it.target for it in answers.estimates] + [it.target for it in answers.opinions]
+    scales = [target.levels for target in targets if target.graded]
+    scales += [finding.words for finding in answers.findings if finding.words]
+    ranks = {}
+    for header, values in columns.items():
+        cells = pd.Series(values)
+        if not scales or cells.dtype.kind in "fiu":
+            continue
+        codes, words = pd.factorize(cells.mask(cells == ""))
+        if scale := next(
+            (it for it in scales if len(words) <= len(it) and set(words) <= set(it)), ()
+        ):
+            ranks[header] = look_up(np.array([scale.index(it) for it in words], float), codes * 1.0)
+    return ranks
 
 
 def outside_scores_table(test: OutsideTest) -> pd.DataFrame:

@@ -1,6 +1,7 @@
 """What every question says of the case that it is asked about."""
 
 from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
 
 import numpy as np
 
@@ -10,6 +11,15 @@ from geoopt_gui.learning.model.prediction import spelt
 from geoopt_gui.problems import Problem
 from geoopt_gui.project.questions.case import Adjustable, Case, Trials
 from geoopt_gui.studies.study import Study, heading
+
+
+@dataclass(frozen=True)
+class Headline:
+    """An answer for large type, under its title. `doubt` stands beside it."""
+
+    title: str
+    text: str
+    doubt: str = ""
 
 
 def figure(value: float, digits: int = 4) -> str:

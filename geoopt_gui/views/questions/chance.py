@@ -6,10 +6,11 @@ import numpy as np
 import pandas as pd
 
 from geoopt_gui.i18n import _, name_list, prose
+from geoopt_gui.learning.cases import Variable
 from geoopt_gui.problems import Problem
 from geoopt_gui.project.questions.chance import BishopChance, Chance
 from geoopt_gui.views import physics
-from geoopt_gui.views.questions.case import amount, case_problems, figure, percent
+from geoopt_gui.views.questions.case import Headline, amount, case_problems, figure, percent
 
 # Smaller shares of the samples are not worth a message.
 LEAST_SHARE = 0.01
@@ -29,13 +30,27 @@ def bishop_text(bishop: BishopChance) -> str:
     return _("Chance of {event}, by Bishop").format(event=passing)
 
 
-def headlines(chance: Chance) -> list[tuple[str, str]]:
-    """Each chance under its title, the larger first."""
-    lines = [(chance.chance, event_text(chance))]
+def class_events(target: Variable) -> dict[tuple[str, ...], str]:
+    """What can be asked of a class: each one, and each grade with all that are worse."""
+    labels = tuple(map(str, target.levels))
+    events: dict[tuple[str, ...], str] = {(label,): label for label in labels}
+    for place in range(1, len(labels) - 1) if target.graded else ():
+        events[labels[place:]] = _("{level} or worse").format(level=labels[place])
+    return events
+
+
+def headlines(chance: Chance) -> list[Headline]:
+    """The larger chance first."""
+    low, high = map(percent, chance.bounds)
+    is_unsure = chance.trials.far.mean() >= LEAST_SHARE
+    doubt = _("Anything from {low} to {high}").format(low=low, high=high) if is_unsure else ""
+    if chance.case.targets[chance.target].levels and not doubt:
+        doubt = _("Not a probability of failure")
+    lines = [Headline(event_text(chance), percent(chance.chance), doubt)]
     if bishop := chance.bishop:
-        lines.append((bishop.chance(bishop.limit), bishop_text(bishop)))
-    lines.sort(key=lambda line: -np.nan_to_num(line[0]))
-    return [(title, percent(share)) for share, title in lines]
+        share = bishop.chance(bishop.limit)
+        lines.insert(int(chance.chance > share), Headline(bishop_text(bishop), percent(share)))
+    return lines
 
 
 def chance_frame(chance: Chance) -> pd.DataFrame:
@@ -55,7 +70,7 @@ def chance_frame(chance: Chance) -> pd.DataFrame:
 
 
 def chance_table(chance: Chance) -> pd.DataFrame:
-    rows = headlines(chance)
+    rows = [(it.title, it.text) for it in headlines(chance)]
     for each in chance.event.uncertain:
         varied = chance.case.adjustable(each.name)
         text = _("Normal: mean {first}, deviation {second}")

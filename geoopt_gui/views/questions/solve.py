@@ -6,20 +6,25 @@ import numpy as np
 import pandas as pd
 
 from geoopt_gui.i18n import _, name_list
+from geoopt_gui.learning.cases import Label, Variable
 from geoopt_gui.problems import Problem
 from geoopt_gui.project.questions.solve import Basis, Solution, Solved, wanted_classes
-from geoopt_gui.views.questions.case import amount, case_problems, reversal_problems
+from geoopt_gui.views.questions.case import Headline, amount, case_problems, reversal_problems
 
 MOST_STRETCHES = 3
+
+
+def class_goal(target: Variable, label: Label) -> str:
+    place = list(map(str, target.levels)).index(str(label))
+    is_ceiling = len(wanted_classes(target, place)) > 1
+    return _("{level} or milder").format(level=label) if is_ceiling else str(label)
 
 
 def goal_text(solved: Solved) -> str:
     goal, case = solved.goal, solved.sweep.case
     target = case.targets[solved.sweep.target]
     if target.levels:
-        is_ceiling = len(wanted_classes(case, goal)) > 1
-        wanted = _("{level} or milder").format(level=goal.label) if is_ceiling else goal.label
-        return f"{target.title} = {wanted}"
+        return f"{target.title} = {class_goal(target, goal.label)}"
     sign = "≥" if goal.side == "above" else "≤"
     return f"{target.title} {sign} {amount(target, goal.value or 0)}"
 
@@ -58,18 +63,15 @@ def solution_text(solved: Solved, basis: Basis) -> str:
     return name_list([*parts[:MOST_STRETCHES], *["…"] * (len(parts) > MOST_STRETCHES)])
 
 
-def solution_note(solved: Solved, basis: Basis) -> str:
-    crossings = solved.solutions[basis].crossings
-    if any(it.is_outside for it in crossings):
-        return _("Unlike the known cases")
-    return _("Several solutions") if len(crossings) > 1 else ""
+def headlines(solved: Solved) -> list[Headline]:
+    return [
+        Headline(basis_title(solved, basis), solution_text(solved, basis), _doubt(solved, basis))
+        for basis in solved.solutions
+    ]
 
 
 def solutions_table(solved: Solved) -> pd.DataFrame:
-    rows = [
-        (basis_title(solved, basis), solution_text(solved, basis), solution_note(solved, basis))
-        for basis in solved.solutions
-    ]
+    rows = [(it.title, it.text, it.doubt) for it in headlines(solved)]
     return pd.DataFrame(rows, columns=[_("Given by"), goal_text(solved), _("Note")])
 
 
@@ -87,8 +89,8 @@ def solutions_frame(solved: Solved) -> pd.DataFrame:
 def solve_problems(solved: Solved, basis: Basis = "estimate") -> Iterator[Problem]:
     sweep, name = solved.sweep, solved.varied.variable.title
     words = {"goal": goal_text(solved), "name": name}
-    if solved.check_objects:
-        text = _("At the model's best estimate, the classical check does not give {goal}.")
+    if basis in solved.check_objects:
+        text = _("Where the model gives {goal}, the classical check does not.")
         yield Problem("check-disagrees", text.format(**words))
     yield from reversal_problems(sweep.case.targets[sweep.target], sweep.reversed_inputs)
     yield from case_problems(sweep.case, sweep.target, sweep.trials)
@@ -107,6 +109,17 @@ def solve_problems(solved: Solved, basis: Basis = "estimate") -> Iterator[Proble
         )
     if best and best.is_outside:
         yield Problem("outside", _("The solution is unlike the known cases, so it is less sure."))
+
+
+def _doubt(solved: Solved, basis: Basis) -> str:
+    crossings = solved.crossings(basis)
+    if basis != "check" and solved.sweep.reversed_inputs:
+        return _("The model's trend is against physics")
+    if basis in solved.check_objects:
+        return _("Not enough by the classical check")
+    if any(it.is_outside for it in crossings):
+        return _("Unlike the known cases")
+    return _("Several solutions") if len(crossings) > 1 else ""
 
 
 def _stretches(solution: Solution) -> list[tuple[float | None, float | None]]:

@@ -142,7 +142,7 @@ def test_a_sheet_of_cases_and_one_that_lacks_an_input(page_on, user, idle, tmp_p
     page.case.load.click()
     idle()
     assert page.cards.targets["grade"].value.text() == "none"
-    page.details.every_case.selectRow(1)
+    page.tabs.cases.table.selectRow(1)
     assert page.heading.text() == "Case 2 of 2: loud"
     assert page.cards.targets["grade"].value.text() == "strong"
     assert page.cards.check.results["by_Wet"].text() == "strong"

@@ -1,8 +1,6 @@
 """The tabs under the cards."""
 
-from typing import Any
-
-from PySide6.QtCore import QSize, Signal
+from PySide6.QtCore import QSize
 from PySide6.QtWidgets import QCheckBox, QTabWidget
 
 from geoopt_gui.dataset.similar import cases_table
@@ -26,14 +24,11 @@ SIMILAR_CASES = 5
 class Details(QTabWidget):
     """The tables behind the cards, and the figures behind the classical check."""
 
-    row_chosen = Signal(int)
-
     def __init__(self, session: Session) -> None:
         super().__init__()
         self._session = session
         self._study: Study | None = None
-        self._listed: object = None
-        self.every_case, self.similar, self.table = FrameView(), FrameView(), FrameView()
+        self.similar, self.table = FrameView(), FrameView()
         self.thresholds, self.standard = ThresholdPanel(session), StandardPanel(session)
         self.options: dict[str, QCheckBox] = {}
         self._corner = row()
@@ -45,15 +40,12 @@ class Details(QTabWidget):
                 "load a sheet or drop it here. Its columns are matched by name."
             ),
         )
-        self.addTab(self.no_case, _("Answers"))
-        self.addTab(self.every_case, _("All cases"))
+        self.addTab(self.no_case, _("New case"))
         self.addTab(self.similar, _("Similar known cases"))
         self.addTab(self.table, _("As a table"))
         self.addTab(self.thresholds, _("Thresholds"))
         self.addTab(self.standard, _("Grading standard"))
         self.setMinimumSize(420, 170)
-        self.every_case.setSelectionBehavior(FrameView.SelectionBehavior.SelectRows)
-        self.every_case.row_chosen.connect(self.row_chosen)
         session.replaced.connect(self._forget_study)
 
     def sizeHint(self) -> QSize:
@@ -74,26 +66,17 @@ class Details(QTabWidget):
             box.setChecked(origin is not None and key in origin.options)
         self.thresholds.show_tables(tables, predictor.thresholds)
         self.standard.show_standard()
-        is_sheet = table is not None and len(table.frame) > 1
         has_case, shown = table is not None, self.currentWidget()
         for tab, is_wanted in (
             (self.no_case, not has_case),
-            (self.every_case, is_sheet),
             (self.similar, has_case and predictor.known is not None),
             (self.table, has_case),
             (self.thresholds, bool(tables)),
             (self.standard, study.takes_standard),
         ):
             self.setTabVisible(self.indexOf(tab), is_wanted)
-        is_new_sheet = is_sheet and table is not self._listed
-        if is_new_sheet or not self.isTabVisible(self.indexOf(shown)):
+        if not self.isTabVisible(self.indexOf(shown)):
             self.setCurrentIndex(next(filter(self.isTabVisible, range(self.count()))))
-        self._listed = table
-
-    def show_every_case(self, columns: dict[str, Any], row: int) -> None:
-        self.every_case.set_frame(columns)
-        if columns:
-            self.every_case.selectRow(row)
 
     def show_case(self, answers: Answers | None, row: int) -> Cases | None:
         """Returns the similar known cases."""

@@ -1,7 +1,6 @@
 """Type a case or load many, and read the answers."""
 
 from pathlib import Path
-from typing import Any
 
 import numpy as np
 from PySide6.QtWidgets import QBoxLayout, QStackedLayout
@@ -23,21 +22,18 @@ from geoopt_gui.ui.pages.predict.cards import Cards
 from geoopt_gui.ui.pages.predict.case_panel import CasePanel
 from geoopt_gui.ui.pages.predict.details import Details
 from geoopt_gui.ui.pages.predict.matching import MatchingCard
+from geoopt_gui.ui.pages.predict.questions.tabs import AnswerTabs, ListedAnswers
 from geoopt_gui.ui.pages.predict.standard_panel import open_standard
 from geoopt_gui.ui.session import Session
 from geoopt_gui.ui.widgets.controls import Choice, button
 from geoopt_gui.ui.widgets.layout import STRETCH, EmptyState, column, holder, row, scrolling
 from geoopt_gui.ui.widgets.notices import Notice, Notices
 from geoopt_gui.ui.widgets.text import label
-from geoopt_gui.views.answers import every_case
 
 LEVELS = (0.5, 0.8, 0.9, 0.95, 0.99)
 # One case among so few known ones is answered at once, without waiting for the worker.
 MOST_KNOWN_ROWS_AT_ONCE = 2000
 ASKED_BY_MATCHING = "missing-input", "unmatched-input"
-
-Shown = tuple[Answers, dict[str, Any]]
-"""The answers, and the table of all cases if there are several."""
 
 
 class PredictPage(Page):
@@ -45,9 +41,9 @@ class PredictPage(Page):
 
     def __init__(self, session: Session) -> None:
         super().__init__(session)
-        self.latest: Latest[Shown] = Latest(session, "answers", self)
+        self.latest: Latest[ListedAnswers] = Latest(session, "answers", self)
         self._loaded: Answers | None = None
-        self._row = 0
+        self._row = self._asked_row = 0
         self.case, self.cards, self.details = CasePanel(session), Cards(), Details(session)
         self.heading, self.level = label(role="heading"), Choice()
         self.study = Choice(_checkable_studies())
@@ -59,30 +55,25 @@ class PredictPage(Page):
         self.marks, self.notices = Notice(), Notices(limit=2)
         self.matching = MatchingCard(session)
         notices = self.untrained, self.marks, self.notices
-        results = column(
-            row((self.heading, 1), self.study, self.level, self.export, self.send),
-            (
-                scrolling(
-                    holder(column(self.matching, self.cards, *notices, (self.details, 1), gap=8))
-                ),
-                1,
-            ),
-            gap=8,
-        )
+        answer = scrolling(holder(column(self.cards, *notices, (self.details, 1), gap=8)))
+        self.tabs, self.warnings = AnswerTabs(session, answer), Notices(limit=1)
+        controls = row((self.heading, 1), self.study, self.level, self.export, self.send)
+        results = column(controls, self.matching, (self.tabs, 1), self.warnings, gap=6)
         self._stack = QStackedLayout(self)
         self._stack.addWidget(holder(self._empty_state()))
         self._stack.addWidget(holder(row(self.case, (results, 1), gap=12)))
         self.study.chosen.connect(self._set_study)
         self.level.chosen.connect(self._set_level)
         self.case.file_wanted.connect(self.open_dropped)
-        self.details.row_chosen.connect(self._show_row)
+        self.tabs.row_chosen.connect(self._show_row)
+        self.tabs.currentChanged.connect(self._repeat_warnings)
         self.latest.ready.connect(self._show)
         self.latest.failed.connect(self._fail)
         self.latest.stopped.connect(self._stopped)
 
     @property
     def answers(self) -> Answers | None:
-        return self.latest.result[0] if self.latest.result else None
+        return self.latest.result.answers if self.latest.result else None
 
     def refresh(self) -> None:
         project = self.session.project
@@ -90,7 +81,11 @@ class PredictPage(Page):
         self._stack.setCurrentIndex(
             bool(predictor.inputs or project.dataset or predictor.study.check)
         )
+        if project.questions.row != self._asked_row:
+            self._row = self._asked_row = project.questions.row
         if (predictor, table) == self.latest.request:
+            if self.answers:
+                self._show_case(self.answers)
             return
         self.case.set_cases(predictor, table)
         self.details.set_cases(predictor, table)
@@ -156,20 +151,26 @@ class PredictPage(Page):
 
     def _fail(self, problem: Problem) -> None:
         self.notices.show_problems([problem])
+        self._repeat_warnings()
+
+    def _repeat_warnings(self) -> None:
+        """What is wrong with the cases is seen from every tab."""
+        is_away = self.tabs.currentWidget() is not self.tabs.answer
+        problems = self.notices.problems if is_away else ()
+        self.warnings.show_problems(it for it in problems if it.severity != "notice")
 
     def _stopped(self) -> None:
         self.heading.setText(_("Stopped. Load the cases again, or type one."))
 
-    def _show(self, shown: Shown | None, status: str = "") -> None:
-        answers, columns = shown or (None, {})
-        table = self.session.project.new_cases
-        self._row = self._row if table is not None and self._row < len(table.frame) else 0
+    def _show(self, listed: ListedAnswers | None, status: str = "") -> None:
+        answers = listed.answers if listed else None
         self.matching.show_matching(answers.matching if answers else None)
         asked = () if self.matching.isHidden() else ASKED_BY_MATCHING
         problems = answers.problems if answers else ()
         self.notices.show_problems([it for it in problems if it.code not in asked])
         self.export.setEnabled(answers is not None)
-        self.details.show_every_case(columns, self._row)
+        self.tabs.show_answers(listed)
+        self._repeat_warnings()
         self._show_case(answers)
         if answers is None:
             self.heading.setText(status or _("The new case"))
@@ -179,7 +180,9 @@ class PredictPage(Page):
         self._show_case(self.answers)
 
     def _show_case(self, answers: Answers | None) -> None:
-        row = self._row
+        table = self.session.project.new_cases
+        row = self._row = self._row if table is not None and self._row < len(table.frame) else 0
+        self.tabs.show_row(row)
         similar = self.details.show_case(answers, row)
         self.case.show_case(answers, row)
         self.cards.show_case(Predictor.of(self.session.project), answers, row, similar)
@@ -216,9 +219,9 @@ class PredictPage(Page):
         )
 
 
-def _answering(predictor: Predictor, table: Table, earlier: Answers | None) -> Job[Shown]:
+def _answering(predictor: Predictor, table: Table, earlier: Answers | None) -> Job[ListedAnswers]:
     answers = yield from answering(predictor, table, earlier)
-    return answers, every_case(answers) if len(table.frame) > 1 else {}
+    return ListedAnswers.of(answers)
 
 
 def _checkable_studies() -> dict[str, str]:

@@ -1,0 +1,93 @@
+"""The questions that follow a prediction, for workbooks and reports."""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
+
+import pandas as pd
+
+from geoopt_gui.export.sheet_charts import Chart
+from geoopt_gui.export.sheets import SheetTable
+from geoopt_gui.i18n import _
+from geoopt_gui.problems import Problem
+from geoopt_gui.project.questions.chance import Chance
+from geoopt_gui.project.questions.overview import Batch
+from geoopt_gui.project.questions.replies import Replies
+from geoopt_gui.project.questions.solve import Solved
+from geoopt_gui.project.questions.sweep import Sweep, Tornado
+from geoopt_gui.views.questions import batch as batch_views
+from geoopt_gui.views.questions import chance as chance_views
+from geoopt_gui.views.questions import solve as solve_views
+from geoopt_gui.views.questions import what_if as what_if_views
+from geoopt_gui.views.questions.case import case_text
+
+
+def batch_tables(replies: Replies) -> Iterator[SheetTable]:
+    if batch := replies.batch:
+        counts, title = batch_views.counts_table(batch), batch_views.result_title(batch)
+        chart = Chart("bars", title, 0, [1], _("Cases"))
+        notes = tuple(batch_views.counts_notes(batch))
+        yield SheetTable(_("Cases by grade"), counts, notes, charts=(chart,))
+        yield SheetTable(_("The worst cases"), batch_views.worst_table(batch), notes)
+    if test := replies.test:
+        frame = batch_views.outside_scores_table(test)
+        yield SheetTable(_("Test on the new cases"), frame, _messages(test.problems))
+
+
+def question_sheets(replies: Replies) -> Iterator[SheetTable]:
+    yield from batch_tables(replies)
+    if replies.batch and replies.batch.overview.chainage:
+        yield _profile(replies.batch)
+    if replies.what_if:
+        yield what_if_sheet(replies.what_if)
+    if solved := replies.solved:
+        yield solutions_sheet(solved)
+        yield replace(what_if_sheet(solved.sweep), name=_("Curve of the value needed"))
+    if chance := replies.chance:
+        yield chance_sheet(chance)
+        frame, label = chance_views.curve_table(chance), chance_views.curve_label(chance)
+        places = range(1, frame.shape[1])
+        chart = Chart("lines" if len(chance.limits) else "bars", label, 0, places, label)
+        if not pd.isna(chance.chance):
+            yield SheetTable(_("Curve of the chance"), frame, (label,), charts=(chart,))
+
+
+def what_if_sheet(answer: Sweep | Tornado) -> SheetTable:
+    frame, target = what_if_views.what_if_table(answer), answer.case.targets[answer.target]
+    notes = case_text(answer.case), *_messages(what_if_views.what_if_problems(answer))
+    if isinstance(answer, Tornado):
+        measure = what_if_views.tornado_measure(answer)
+        chart = Chart("bars", _("Swing"), 0, [frame.columns.get_loc(_("Swing"))], measure)
+        base = _("{measure} for the case itself: {value:.4g}.").format(
+            measure=measure, value=answer.base
+        )
+        return SheetTable(_("Tornado"), frame, (*notes, base), charts=(chart,))
+    if len(answer.varied) > 1:
+        return SheetTable(_("What if"), frame, notes)
+    first = 2 if target.levels else 1
+    last = first + len(target.levels) if target.levels else frame.shape[1] - 1
+    places = [at for at in range(first, last) if frame.dtypes.iloc[at].kind == "f"]
+    label = _("Confidence (%)") if target.levels else target.caption
+    chart = Chart("bars" if answer.varied[0].variable.levels else "lines", label, 0, places, label)
+    return SheetTable(_("What if"), frame, notes, charts=(chart,))
+
+
+def solutions_sheet(solved: Solved) -> SheetTable:
+    notes = case_text(solved.sweep.case), *_messages(solve_views.solve_problems(solved))
+    return SheetTable(_("Value needed"), solve_views.solutions_table(solved), notes)
+
+
+def chance_sheet(chance: Chance) -> SheetTable:
+    problems = _messages(chance_views.chance_problems(chance))
+    notes = case_text(chance.case), *problems, chance_views.method_note(chance)
+    return SheetTable(_("How likely"), chance_views.chance_table(chance), notes)
+
+
+def _profile(batch: Batch) -> SheetTable:
+    frame, title = batch_views.profile_table(batch), batch_views.result_title(batch)
+    places = [at for at in range(1, frame.shape[1]) if frame.dtypes.iloc[at].kind == "f"]
+    chart = Chart("lines", title, 0, places, frame.columns[places[0]])
+    return SheetTable(_("Profile"), frame, tuple(batch_views.counts_notes(batch)), charts=(chart,))
+
+
+def _messages(problems: Iterable[Problem]) -> tuple[str, ...]:
+    return tuple(map(str, problems))

@@ -1,0 +1,1 @@
+"""The tabs that follow an answer."""

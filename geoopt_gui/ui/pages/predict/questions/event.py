@@ -1,0 +1,159 @@
+"""How likely?"""
+
+import math
+from dataclasses import replace
+from functools import partial
+from typing import Any
+
+from PySide6.QtWidgets import QGridLayout, QWidget
+
+from geoopt_gui.i18n import _
+from geoopt_gui.progress import Job
+from geoopt_gui.project.questions.asked import Event, Uncertain
+from geoopt_gui.project.questions.case import Adjustable, Case
+from geoopt_gui.project.questions.chance import Chance, sampling
+from geoopt_gui.project.questions.defaults import first_uncertainty, fitted_event
+from geoopt_gui.studies.physics import required_factor, with_required_factor
+from geoopt_gui.studies.slope import SLOPE
+from geoopt_gui.ui.pages.predict.questions.headlines import Headlines
+from geoopt_gui.ui.pages.predict.questions.tab import NumberBox, QuestionTab
+from geoopt_gui.ui.plots.chance import ChancePlot, CirclePlot
+from geoopt_gui.ui.plots.plot import shortened
+from geoopt_gui.ui.session import Session
+from geoopt_gui.ui.widgets.controls import Choice
+from geoopt_gui.ui.widgets.layout import (
+    STRETCH,
+    Card,
+    clear,
+    column,
+    framed,
+    holder,
+    row,
+    scrolling,
+)
+from geoopt_gui.ui.widgets.text import label, tooltip
+from geoopt_gui.views.questions import chance as views
+from geoopt_gui.views.questions.case import long_title
+
+INPUTS_WIDTH = 366
+
+
+class EventTab(QuestionTab[Event, Chance]):
+    """The uncertain inputs on the left, and the chance that follows on the right."""
+
+    field = "event"
+
+    def __init__(self, session: Session) -> None:
+        super().__init__(session)
+        self.side = Choice({"above": _("above"), "below": _("below")})
+        self.labels, self.limit = Choice(), self.number_box(_("Limit"), 80)
+        self.required = self.number_box(_("Required F"))
+        self._required_row = holder(row(label(_("Required F"), wrap=False), self.required, gap=6))
+        self.side.setAccessibleName(_("Limit"))
+        self.labels.setAccessibleName(_("Class"))
+        self.headlines, self.plot, self.circle = Headlines(), ChancePlot(), CirclePlot()
+        self.inputs: dict[str, tuple[Choice, NumberBox, NumberBox]] = {}
+        self._listed: list[object] = []
+        self._grid = QGridLayout()
+        self._grid.setSpacing(5)
+        inputs = Card(_("Uncertain inputs"), (scrolling(holder(column(self._grid, STRETCH))), 1))
+        inputs.setFixedWidth(INPUTS_WIDTH)
+        inputs.body.setContentsMargins(10, 10, 6, 8)
+        event = self.target, self.side, self.limit, self.labels, STRETCH, self._required_row
+        plots = framed((self.plot, 1), (self.circle, 1))
+        left = column(self.headlines, (inputs, 1), gap=6)
+        self.headlines.setFixedWidth(INPUTS_WIDTH)
+        self.setLayout(
+            column(row(*event, gap=8), (row(left, (plots, 1), gap=6), 1), self.strip, gap=6)
+        )
+        self.target.chosen.connect(lambda name: self.change(target=name, limit=None, side=None))
+        self.side.chosen.connect(lambda side: self.change(side=side))
+        self.labels.chosen.connect(lambda labels: self.change(labels=tuple(labels)))
+        self.limit.entered.connect(lambda limit: self.change(limit=limit))
+        self.required.entered.connect(self._require)
+
+    def fitted(self, case: Case, question: Event | None) -> Event:
+        return fitted_event(case, question)
+
+    def answering(self, case: Case, question: Event) -> Job[Chance]:
+        return sampling(case, question)
+
+    def show_question(self, case: Case, question: Event) -> None:
+        place = case.target_place(question.target)
+        target = case.targets[place]
+        self.labels.set_options(views.class_events(target))
+        self.labels.set_key(question.labels)
+        self.target.set_key(question.target)
+        self.side.set_key(question.side)
+        limits = case.expected(place).limits(case.thresholds)
+        self.limit.show_value(question.limit, next(iter(limits), math.nan))
+        self.required.show_value(required_factor(case.thresholds))
+        # Once a limit of F is typed, Bishop's chance is for that.
+        self._required_row.setVisible(
+            case.study is SLOPE and not (limits and question.limit is not None)
+        )
+        self.circle.setVisible(case.study is SLOPE)
+        self.labels.setVisible(bool(target.levels))
+        for control in (self.side, self.limit):
+            control.setVisible(not target.levels)
+        self._show_inputs(case, {it.name: it for it in question.uncertain})
+
+    def show_answer(self, answer: Chance) -> None:
+        self.plot.draw(answer)
+        self.circle.setVisible(answer.bishop is not None)
+        if answer.bishop:
+            self.circle.draw(answer.bishop)
+        self.headlines.show_lines(views.headlines(answer))
+        self.strip.show_problems(views.chance_problems(answer), views.method_note(answer))
+
+    def clear(self) -> None:
+        self.plot.reset()
+        self.circle.reset()
+        self.circle.set_labels("", "")
+        self.headlines.show_lines([])
+
+    def _show_inputs(self, case: Case, uncertain: dict[str, Uncertain]) -> None:
+        numbers = {name: it for name, it in case.adjustables.items() if not it.variable.levels}
+        if self._listed != (listed := [it.variable for it in numbers.values()]):
+            self._listed, self.inputs = list(listed), {}
+            clear(self._grid)
+            for each in numbers.values():
+                self._add_input(case, each)
+        for name, (kind, first, second) in self.inputs.items():
+            given = uncertain.get(name)
+            kind.set_key(given.kind if given else "")
+            first.show_value(given.first if given else None, numbers[name].value)
+            second.show_value(given.second if given else None)
+            first.setEnabled(given is not None)
+            second.setEnabled(given is not None)
+
+    def _add_input(self, case: Case, varied: Adjustable) -> None:
+        name, title = varied.variable.name, long_title(varied.variable, case.study)
+        kind = Choice({"": _("Fixed"), "normal": _("Mean, SD"), "range": _("From, to")})
+        first, second = self.number_box(title, 58), self.number_box(title, 58)
+        words = label(shortened(varied.variable.caption, 14), wrap=False)
+        words.setToolTip(tooltip(title))
+        kind.setAccessibleName(title)
+        parts: tuple[QWidget, ...] = words, kind, first, second
+        for place, part in enumerate(parts):
+            self._grid.addWidget(part, len(self.inputs), place)
+        self.inputs[name] = kind, first, second
+        kind.chosen.connect(partial(self._set_kind, name))
+        first.entered.connect(lambda value: self._set_numbers(name, first=value))
+        second.entered.connect(lambda value: self._set_numbers(name, second=value or 0))
+
+    def _set_kind(self, name: str, kind: str) -> None:
+        kept = [it for it in self.question.uncertain if it.name != name]
+        if kind and self.case:
+            kept.append(first_uncertainty(self.case.adjustable(name), kind == "normal"))
+        self.change(uncertain=tuple(kept))
+
+    def _set_numbers(self, name: str, **numbers: Any) -> None:
+        each = (replace(it, **numbers) if it.name == name else it for it in self.question.uncertain)
+        self.change(uncertain=tuple(each))
+
+    def _require(self, factor: float | None) -> None:
+        factor = 1.0 if factor is None else factor
+        self.session.edit(
+            lambda it: replace(it, thresholds=with_required_factor(it.thresholds, factor))
+        )

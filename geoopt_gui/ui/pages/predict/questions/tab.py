@@ -1,0 +1,159 @@
+"""What the tabs that ask about one case share."""
+
+import math
+from collections.abc import Iterable
+from dataclasses import replace
+from typing import Any, Generic, TypeVar
+
+from PySide6.QtCore import Qt, Signal
+from PySide6.QtWidgets import QLineEdit, QWidget
+
+from geoopt_gui.i18n import _, prose
+from geoopt_gui.problems import Problem, ProblemError
+from geoopt_gui.progress import Job
+from geoopt_gui.project.questions.asked import Questions
+from geoopt_gui.project.questions.case import Case
+from geoopt_gui.ui.forms import typed_number
+from geoopt_gui.ui.latest import Latest
+from geoopt_gui.ui.session import Session
+from geoopt_gui.ui.widgets.controls import Choice
+from geoopt_gui.ui.widgets.notices import Notice
+from geoopt_gui.ui.widgets.text import number, restyle, tooltip
+from geoopt_gui.views.answers import title_of
+from geoopt_gui.views.questions.case import long_title
+
+Question = TypeVar("Question")
+Answer = TypeVar("Answer")
+SEVERITIES = ("error", "warning", "notice")
+
+
+def change_questions(session: Session, **changes: Any) -> None:
+    session.edit(lambda project: replace(project, questions=replace(project.questions, **changes)))
+
+
+class NumberBox(QLineEdit):
+    """A number that may be left empty, for the default that is shown in grey."""
+
+    entered = Signal(object)
+    refused = Signal(Problem)
+
+    def __init__(self, name: str, width: int = 70) -> None:
+        super().__init__(alignment=Qt.AlignmentFlag.AlignRight)
+        self.setAccessibleName(name)
+        self.setFixedWidth(width)
+        self.editingFinished.connect(self._take)
+
+    def show_value(self, value: float | None, default: float = math.nan) -> None:
+        restyle(self, "invalid", False)
+        self.setPlaceholderText(number(default))
+        if not self.isModified():
+            self.setText("" if value is None else number(value, 10))
+
+    def _take(self) -> None:
+        if not self.isModified():
+            return
+        self.setModified(False)
+        try:
+            self.entered.emit(float(typed_number(self.text())) if self.text().strip() else None)
+        except ProblemError as error:
+            restyle(self, "invalid", True)
+            self.refused.emit(error.problem)
+
+
+class Strip(Notice):
+    """Messages in two lines that never move the plot: the worst first, and all in the tooltip."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.problems: list[Problem] = []
+        self.setFixedHeight(2 * self.fontMetrics().lineSpacing() + 16)
+        self._label.setAlignment(Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignTop)
+        policy = self.sizePolicy()
+        policy.setRetainSizeWhenHidden(True)
+        self.setSizePolicy(policy)
+
+    def show_problems(self, problems: Iterable[Problem], help: str = "") -> None:
+        """`help` is shown where there is nothing graver to say."""
+        self.problems = sorted(problems, key=lambda it: SEVERITIES.index(it.severity))
+        worst = self.problems[0].severity if self.problems else "notice"
+        texts = [*(it.message for it in self.problems), *filter(None, [help])]
+        shown = texts if worst == "notice" else texts[: len(self.problems)]
+        self.say(prose(shown), worst)
+        self.setToolTip(tooltip("\n".join(texts)))
+
+
+class QuestionTab(QWidget, Generic[Question, Answer]):
+    """Shows one question of the project for one case, and works out its answer."""
+
+    field = ""
+
+    def __init__(self, session: Session) -> None:
+        super().__init__()
+        self.session = session
+        self.latest: Latest[Answer] = Latest(session, self.field, self)
+        self.target, self.strip = Choice(), Strip()
+        self.target.setAccessibleName(_("Target"))
+        self.case: Case | None = None
+        self._row = 0
+        self.question: Question
+        self.latest.ready.connect(self.show_answer)
+        self.latest.failed.connect(self.fail)
+
+    def show_case(self, case: Case | None, row: int, questions: Questions) -> None:
+        self.case, self._row = case, row
+        self.setEnabled(case is not None)
+        if case is None:
+            self.latest.forget()
+            self.clear()
+            self.strip.show_problems(
+                (), _("Type a whole case on the left, or load a sheet of them.")
+            )
+            return
+        self.question = self.fitted(case, getattr(questions, self.field))
+        self.target.set_options({it.name: title_of(it, case.study) for it in case.targets})
+        self.show_question(case, self.question)
+        if self.latest.ask((case, self.question), self.answering(case, self.question)):
+            self.clear()
+            self.strip.show_problems((), _("Working it out…"))
+
+    def change(self, **changes: Any) -> None:
+        question = replace(self.question, **changes)  # type: ignore[type-var]
+        change_questions(self.session, row=self._row, **{self.field: question})
+
+    def fail(self, problem: Problem) -> None:
+        self.clear()
+        is_prompt = problem.code == "no-value"
+        self.strip.show_problems([replace(problem, severity="notice") if is_prompt else problem])
+
+    def number_box(self, name: str, width: int = 70) -> NumberBox:
+        box = NumberBox(name, width)
+        box.refused.connect(self._refuse)
+        return box
+
+    def _refuse(self, problem: Problem) -> None:
+        """The answer in view is not for what was typed."""
+        self.latest.forget()
+        self.fail(problem)
+
+    def fitted(self, case: Case, question: Question | None) -> Question:
+        raise NotImplementedError
+
+    def answering(self, case: Case, question: Question) -> Job[Answer]:
+        raise NotImplementedError
+
+    def show_question(self, case: Case, question: Question) -> None:
+        raise NotImplementedError
+
+    def show_answer(self, answer: Answer) -> None:
+        raise NotImplementedError
+
+    def clear(self) -> None:
+        raise NotImplementedError
+
+
+def input_titles(case: Case, numbers_only: bool = False) -> dict[str, str]:
+    return {
+        name: long_title(it.variable, case.study)
+        for name, it in case.adjustables.items()
+        if not (numbers_only and it.variable.levels)
+    }
