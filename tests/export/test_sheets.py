@@ -92,9 +92,10 @@ def test_text_that_the_writer_could_take_for_more_stays_text(tmp_path):
     chart = Chart("bars", "Data!A1", 0, [1], "=Data!A1")
     table = SheetTable("a", pd.DataFrame({"name": texts, "Data!B1": 1.0}), charts=(chart,))
     finish(write_workbook(tmp_path / "a.xlsx", [table, replace(table, name="A")]))
-    book = CalamineWorkbook.from_path(tmp_path / "a.xlsx", load_merged_cells=False)
+    book = CalamineWorkbook.from_path(tmp_path / "a.xlsx")
     assert book.sheet_names == ["a", "A1"]
-    assert [row[0] for row in book.get_sheet_by_index(0).to_python()[1:]] == texts
+    rows = book.get_sheet_by_index(0, load_merged_cells=False).to_python()
+    assert [row[0] for row in rows[1:]] == texts
     with ZipFile(tmp_path / "a.xlsx") as archive:
         assert b"<c:f>Data" not in archive.read("xl/charts/chart1.xml")
 
