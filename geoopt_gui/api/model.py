@@ -215,4 +215,6 @@ def as_frame(table: Any) -> pd.DataFrame:
     is_one_case = isinstance(table, pd.Series) or (
         isinstance(table, dict) and all(map(pd.api.types.is_scalar, table.values()))
     )
-    return pd.DataFrame([table] if is_one_case else table)
+    frame = pd.DataFrame([table] if is_one_case else table)
+    frame.attrs = getattr(table, "attrs", {})  # what `read_table` noted of a row's cells
+    return frame

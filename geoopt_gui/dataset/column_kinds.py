@@ -31,12 +31,17 @@ _RESULT = Terms(
     "pred|predicted|prediction|forecast|fitted|(?:relative|absolute) error",
     "(?<!待)预测(?!目标)|预计|(?:相对|绝对)误差",
 )
+_WHEN = Terms(
+    "date|day|time|when|start|end|surveyed|tested|sampled|drilled|recorded|logged|built|blasted"
+    "|started|completed|cast",
+    "日期|时间",
+)
 _REMARK = Terms("remark|note|comment|date|time", "备注|说明|日期|时间")
 
 
 def is_remark(cells: pd.Series) -> bool:
     if not is_text(cells):
-        return False
+        return _holds_date_numbers(cells)
     first = cells.iloc[:50].dropna().tolist()
     is_date = first and all(map(_DATE.match, first))
     header = str(cells.name)
@@ -134,6 +139,14 @@ def site_names(cells: pd.Series) -> pd.Series:
         text = " ".join(cell.split()) if isinstance(cell, str) else f"{cell:.15g}"
         names[cell] = spellings.setdefault(text.casefold(), text)
     return cells.astype(object).map(names).fillna("")
+
+
+def _holds_date_numbers(cells: pd.Series) -> bool:
+    """Excel's count of days, for 1950 to 2064, or dates such as 20250304."""
+    if not _WHEN.names(str(cells.name)) or split_unit(str(cells.name))[1]:
+        return False
+    low, high = cells.min(), cells.max()
+    return bool(18_264 <= low <= high < 60_000 or 19_500_000 < low <= high < 21_000_000)
 
 
 def _thing(header: str) -> str:

@@ -125,10 +125,14 @@ class _Draft:
         ]
         self._settle_kinds()
         targets = [role for role in self.roles.values() if role.role == "target"]
+        # A result that could as well be the target is hardly known beforehand.
+        rivals = [it.runner_up for it in targets if it.runner_up]
+        rivals = [header for header in rivals if is_outcome(self.cells[header], self.frame)]
         honest = [
             header
             for header in extras
-            if not any(gives_away(self.frame, header, it.header, it.is_class) for it in targets)
+            if header not in rivals
+            and not any(gives_away(self.frame, header, it.header, it.is_class) for it in targets)
         ]
         # With nothing else to learn from, even a running number is meant as the input.
         counters = [it for it in self._free() if it in self.identifiers]

@@ -88,13 +88,13 @@ RESPONSE = Terms(
     r"ppv|particle velocity|vibration|fly ?rock|air ?blast|aop|air overpressure|back ?break"
     r"|over ?break|fragmentation|fragment size|x50|x80|p80|fos|fs|sf|factor of safety|safety factor"
     r"|settlement|subsidence|displacement|deformation|deflection|convergence|heave|closure|wmax|smax"
-    r"|(?:penetration|advance|drilling|wear|erosion|production) rate|rate of penetration|rop|pr|fpi"
+    r"|(?:penetration|drilling|wear|erosion) rate|rate of penetration|rop|pr|fpi"
     r"|capacity|qult|(?:in|out)flow|emission|dilution|elos|run ?out|lateral spread|wear|recovery"
     r"|fractured? zone|zone height|wcfz|caving height|specific energy|nitrate|no3|cost"
     r"|(?:ultimate|failure|peak|buckling) load|penetration|sag|life|loss|scour|travel distance|take"
     r"|(?:failure|damage|crack|plastic zone|edz) (?:depth|width|radius)|rebound rate|squeeze",
     "振速|振动速度|峰值速度|飞石|块度|大块率|超挖|安全系数|稳定性?系数|沉降|下沉|沉陷|位移|变形(?!模量)"
-    "|收敛|隆起|掘进速[度率]|钻速|贯入度|承载力|涌水量|涌出量|[裂冒垮][隙缝落]带|导高|破坏深度|松动圈"
+    "|收敛|隆起|钻速|贯入度|承载力|涌水量|涌出量|[裂冒垮][隙缝落]带|导高|破坏深度|松动圈"
     "|贫化|磨损|滑动距离|回收率|来压步距|冲刷|损失|寿命|裂缝",
 )
 # As often measured to predict something else as predicted themselves.
@@ -102,7 +102,7 @@ PROPERTY = Terms(
     r"ucs|strength|qu|su|bts|modulus|cbr|cc|compression index|permeability|conductivity|slump|flow"
     r"|swell|swelling|cai|abrasivity|brittleness|toughness|mdd|omc|strain|rate|yield|index"
     r"|concentration|ocr|resistance",
-    "强度|模量|压缩指数|压缩系数|渗透系数|渗透率|坍落度|扩展度|膨胀|湿陷系数|瓦斯含量|应变|阻力",
+    "强度|模量|压缩指数|压缩系数|渗透系数|渗透率|坍落度|扩展度|膨胀|湿陷系数|瓦斯含量|应变|阻力|掘进速[度率]",
 )
 
 # What it is predicted from.

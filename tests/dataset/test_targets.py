@@ -62,10 +62,10 @@ def test_split_evidence_is_asked_about_once(made):
     (question,) = data.questions
     assert question.decides_target and "runner-up is “Flyrock (m)”" in question.problem.message
     same, other = (data.with_answer(answer) for answer in question.answers)
-    assert [role.role for role in same.roles] == ["input", "input", "target"]
+    assert [role.role for role in same.roles] == ["input", "ignored", "target"]
     assert [role.role for role in other.roles] == ["input", "target", "ignored"]
     assert same.questions == other.questions == ()
-    assert codes(same) == ["result-as-input"]
+    assert codes(same.with_role("Flyrock (m)", role="input")) == ["result-as-input"]
     assert made(["Burden", "Flyrock (m)", "PPV (mm/s)"], targets="ppv").questions == ()
 
 
@@ -124,6 +124,7 @@ def test_plain_words_are_graded_only_where_the_hazard_is_clear(made, header, lev
         ("Site class=B,C,D", "input"),
         ("Boreholes=3,7,9", "input"),
         ("Distance to site=30,70,90", "input"),
+        ("Surveyed=45304,45310,45399", "ignored"),
         ("Area=30,70,90", "input"),
     ],
 )

@@ -72,6 +72,11 @@ def test_appending_to_a_study_keeps_the_tables_own_unit(dataset, slopes, table):
     assert "columns-blank" in codes(update)
 
 
+def test_a_blank_that_means_zero_is_still_the_same_row(dataset, table):
+    columns = {"Lime (%)": [None, 2, 3], "y": [1.5, 2.5, 4]}
+    assert len(appended(dataset(columns, blank_is_zero="Lime"), table(columns)).dataset.cases) == 3
+
+
 def test_other_headers_are_offered_and_then_appended(worked):
     new = table_from_rows(["孔深 (m)", "药量 (kg)", "PPV"], [[77, 12, 3.5]])
     proposed = append_matching(worked, new).proposed

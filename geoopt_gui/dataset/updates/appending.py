@@ -69,9 +69,9 @@ def _remarks(dataset: Dataset, values: TableValues, shared: list[ColumnRole]) ->
     for problem in found:
         if problem.column in unused or problem.code == "empty-cells":
             continue
+        message = text.format(problem=problem.message if problem.row is None else problem)
         if problem.severity == "error":
-            raise ProblemError(problem.code, text.format(problem=problem))
-        message = text.format(problem=problem)
+            raise ProblemError(problem.code, message)
         problems.append(Problem(problem.code, message, problem.severity, count=problem.count))
     if absent := [it.header for it in dataset.roles if it.role != "ignored" and it not in shared]:
         message = _("The new rows lack these columns, so they are blank there: {names}.")
@@ -94,6 +94,7 @@ def _converted(dataset: Dataset, values: TableValues, role: ColumnRole) -> list[
     numbers = values.given(role.name, role.unit)
     if column:
         numbers = convert(numbers, column.unit, role.unit or column.unit)
+    numbers = np.where(values.blanks(role.name), np.nan, numbers)
     pairs = zip(numbers.tolist(), typed, strict=True)
     return [text if np.isnan(number) else number_text(number) for number, text in pairs]
 

@@ -162,7 +162,7 @@ class SheetModel(QAbstractTableModel):
         if problems and problems[0].severity != "notice":
             tint = "error_tint" if tint == "warning_tint" else f"{problems[0].severity}_tint"
         elif not tint and (number := self._number(row, column)) is not None and np.isnan(number):
-            tint = "warning_tint"
+            tint = "" if self.roles[column].blank_is_zero else "warning_tint"
         return QColor(getattr(colours(), tint)) if tint else None
 
     def _foreground(self, row: int, column: int) -> QColor | None:
