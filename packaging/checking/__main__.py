@@ -23,6 +23,7 @@ CHECKS = (
     using.exports_a_workbook_and_a_report,
     using.compares_with_the_baselines,
     using.exports_a_drawing,
+    using.analyses_a_station,
     using.redirects_a_table_for_excel,
     using.explains_a_blocked_library,
     using.opens_from_the_start_menu,

@@ -40,8 +40,7 @@ def predicts_as_on_linux(app: Installation) -> None:
 def exports_a_workbook_and_a_report(app: Installation) -> None:
     workbook, report = app.documents / "结果 1.xlsx", app.documents / "报告 1.docx"
     app.geoopt("train", app.folder / SAMPLE, "--excel", workbook, "--report", report)
-    cells = [cell for sheet in openpyxl.load_workbook(workbook) for row in sheet for cell in row]
-    assert sum(isinstance(cell.value, float) for cell in cells) > 100
+    assert _count_numbers(workbook) > 100
     document = docx.Document(str(report))
     pictures = [part.blob for part in document.part.package.image_parts]
     assert document.tables and pictures
@@ -54,6 +53,18 @@ def compares_with_the_baselines(app: Installation) -> None:
     printed = app.geoopt("compare", cases, "--seeds", "1", "--folds", "3", "--language", "en")
     for baseline in ("forest", "SVR"):
         assert re.search(rf"{baseline}.* \d+\.\d+", printed), printed
+
+
+def analyses_a_station(app: Installation) -> None:
+    plan, workbook = app.folder / "samples" / "mine_plan.xlsx", app.documents / "观测站 1.xlsx"
+    arguments = ("back-analyse", plan, "--language", "en")
+    windows, linux = (
+        pd.read_csv(io.StringIO(printed), index_col="parameter")["value"]
+        for printed in (app.geoopt(*arguments, "--excel", workbook), _on_linux(*arguments))
+    )
+    assert 0 < linux["q"] < 1
+    pd.testing.assert_series_equal(windows, linux, rtol=0.01, atol=0.001)
+    assert _count_numbers(workbook) > 100
 
 
 def redirects_a_table_for_excel(app: Installation) -> None:
@@ -153,6 +164,11 @@ def _predicts_alike(app: Installation, project: Path) -> None:
     windows = predictions(app.geoopt, project, app.folder / SAMPLE)
     assert linux["q"].nunique() > 10
     pd.testing.assert_frame_equal(windows, linux, rtol=1e-9, atol=1e-12)
+
+
+def _count_numbers(workbook: Path) -> int:
+    rows = (row for sheet in openpyxl.load_workbook(workbook) for row in sheet.values)
+    return sum(isinstance(value, float) for row in rows for value in row)
 
 
 def _is_drawn(picture: Image.Image) -> bool:
