@@ -18,7 +18,7 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(arguments: Namespace) -> None:
-    from geoopt_gui.learning.evaluation.caveats import synthetic_problems
+    from geoopt_gui.learning.evaluation.caveats import reliance_problems, synthetic_problems
     from geoopt_gui.project.answers import Predictor, asking_the_check
     from geoopt_gui.project.file import load_project
     from geoopt_gui.project.predictions import matches_for, predict_table, prediction_frame
@@ -35,7 +35,8 @@ def run(arguments: Namespace) -> None:
     matches = project.matches | matches_for(model, table, dict(arguments.match))
     project = replace(project, level=level, matches=matches)
     cases, prediction = predict_table(model, table, level, matches)
-    report([*synthetic_problems(model.trained), *cases.problems, *prediction.problems])
+    report([*synthetic_problems(model.trained), *reliance_problems(model.trained)])
+    report([*cases.problems, *prediction.problems])
     opinions = run_job(asking_the_check(Predictor.of(project), table, prediction))
     report(disagreement_problems(opinions))
     frame = prediction_frame(model, prediction).assign(**opinion_columns(opinions))

@@ -125,7 +125,9 @@ def answering(predictor: Predictor, table: Table, earlier: Answers | None = None
         unsaid = (it for it in check.problems if (it.code, it.row, it.column) not in told)
         problems += [problem for problem in unsaid if problem.code != "check-incomplete"]
     if len(table.frame) == 1:
-        problems = [replace(problem, row=None, column=None) for problem in problems]
+        problems = [
+            replace(it, row=None, column=None) for it in problems if it.code != "far-outside"
+        ]
     yield Progress(1.0, _("Working out the new cases"))
 
     return Answers(
