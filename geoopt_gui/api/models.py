@@ -45,7 +45,7 @@ def side_by_side(
         else:
             names = [name or str(number) for number, name in enumerate(cases.names, 1)]
             predictions.append((model, prediction))
-    if len({model.trained.source for model in models}) > 1:
+    if len({model.trained.fingerprint for model in models}) > 1:
         text = _("The models were trained on different cases, so their scores do not compare.")
         problems.append(Problem("different-cases", text, "notice"))
     return SideBySide(scores_table(models), predictions_table(names, predictions), problems)

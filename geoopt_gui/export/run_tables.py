@@ -72,7 +72,7 @@ def settings_table(model: TrainedModel, level: float) -> SheetTable:
         if value is not None and value != {}
     ]
     rows += [
-        (_("Fingerprint of the data (SHA-256)"), "", model.source),
+        (_("Fingerprint of the data (SHA-256)"), "", model.fingerprint),
         (_("Swarm evaluations"), "", str(model.log.evaluations)),
         (_("Training time (s)"), "", f"{model.log.seconds:.1f}"),
         (_("Exported with"), "", _versions()),

@@ -84,7 +84,7 @@ class Project:
         if self.dataset is None:
             return False
         try:
-            return self.dataset.cases.fingerprint == model.trained.source
+            return self.dataset.cases.fingerprint == model.trained.fingerprint
         except ProblemError:
             return False
 

@@ -113,9 +113,9 @@ class Entry:
 
 @dataclass(frozen=True, eq=False)
 class Comparison:
-    """`source` is the fingerprint of the cases."""
+    """Every entrant's results, on the cases that have this `fingerprint`."""
 
-    source: str
+    fingerprint: str
     synthetic: bool
     targets: tuple[Variable, ...]
     untrained: tuple[Variable, ...]

@@ -21,13 +21,13 @@ class TrainedModel:
     """Committees of members, mixed by a head for each target, with what is known of their errors.
 
     `cases` holds the targets that were trained; `untrained` had too few or only equal values.
-    `source` is the fingerprint of the cases as they were given, and `sites` names those that
+    `fingerprint` is that of the cases as they were given, and `sites` names those that
     trained. `left_out` is each target's answer for each case from members that never saw it:
     (rows,) numbers or (rows, levels) probabilities, NaN where a row was not cross-validated.
     """
 
     cases: Cases
-    source: str
+    fingerprint: str
     untrained: tuple[Variable, ...]
     settings: TrainingSettings
     committees: tuple[Committee, ...]

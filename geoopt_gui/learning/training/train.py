@@ -62,7 +62,7 @@ def train(cases: Cases, settings: TrainingSettings) -> Job[TrainedModel]:
     curves = tuple(curve for each in teams.curves.values() for curve in each)
     model = TrainedModel(
         cases=used,
-        source=cases.fingerprint,
+        fingerprint=cases.fingerprint,
         untrained=untrained,
         settings=settings,
         committees=tuple(map(answering, teams.kinds)),

@@ -34,8 +34,10 @@ Part = TypeVar("Part")
 
 
 def store_heads_and_scores(project: Json, arrays: list[np.ndarray]) -> None:
-    for entry in (project["comparison"] or {}).get("entries", []):
-        entry["performances"] = entry.pop("showings")
+    if comparison := project["comparison"]:
+        comparison["fingerprint"] = comparison.pop("source")
+        for entry in comparison["entries"]:
+            entry["performances"] = entry.pop("showings")
     if (old := project["model"]) is None:
         return
 
@@ -58,7 +60,7 @@ def store_heads_and_scores(project: Json, arrays: list[np.ndarray]) -> None:
         scorecards.append(_scorecard(cases, index, heads[-1], answers, trained, settings))
     model = TrainedModel(
         cases=cases,
-        source=old["source"],
+        fingerprint=old["source"],
         untrained=read(tuple[Variable, ...], old["untrained"]),
         settings=settings,
         committees=tuple(map(answering, kinds)),

@@ -162,7 +162,7 @@ class ComparePage(Page):
         # The window's own badge tells of synthetic rows, as long as they are the open table's.
         shown_above = "synthetic" if self.session.project.synthetic else ""
         problems = [problem for problem in found if problem.code != shown_above]
-        if comparison and self._cases and comparison.source != self._cases.fingerprint:
+        if comparison and self._cases and comparison.fingerprint != self._cases.fingerprint:
             message = _("Out of date: the data has changed since this comparison. Compare again.")
             problems.insert(0, Problem("stale-comparison", message))
         self.problems.show_problems(problems)
