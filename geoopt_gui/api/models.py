@@ -29,7 +29,7 @@ class SideBySide:
 
 
 def side_by_side(
-    models: tuple[NamedModel, ...], new_cases: Table | None, level: float
+    models: tuple[NamedModel, ...], new_cases: Table | None, level: float, matches: dict[str, str]
 ) -> Job[SideBySide]:
     predictions, problems, names = [], [], []
     for place, model in enumerate(models):
@@ -37,7 +37,7 @@ def side_by_side(
         if new_cases is None:
             break
         try:
-            cases, prediction = predict_table(model, new_cases, level)
+            cases, prediction = predict_table(model, new_cases, level, matches)
         except ProblemError as error:
             message = _("“{name}” gives no answer. {cause}")
             text = message.format(name=model.name, cause=error.problem.message)

@@ -47,7 +47,7 @@ def run(arguments: Namespace) -> None:
         return
     if arguments.scores or arguments.predict:
         cases = run_job(open_table(arguments.predict)) if arguments.predict else None
-        compared = run_job(models.side_by_side(project.models, cases, project.level))
+        compared = run_job(models.side_by_side(project.models, cases, project.level, {}))
         report(compared.problems)
         print_csv(pd.DataFrame(compared.predictions) if cases else compared.scores)
         return

@@ -13,6 +13,7 @@ def add_arguments(parser: ArgumentParser) -> None:
     parser.add_argument("project", metavar="P.geoopt", help=_("A project with a trained model."))
     options.add_table_options(parser)
     options.add_match_option(parser)
+    parser.add_argument("--model", metavar="NAME", help=_("Left out, the model that is in use."))
     parser.add_argument("--level", type=float, help=_("The level of the intervals, such as 0.9."))
     add_export_options(parser)
 
@@ -31,9 +32,9 @@ def run(arguments: Namespace) -> None:
     table = options.table_from(arguments)
     level = project.level if arguments.level is None else arguments.level
     project = project.with_new_cases(table)
-    model = project.model_named()
+    model = project.model_named(arguments.model)
     matches = project.matches | matches_for(model, table, dict(arguments.match))
-    project = replace(project, level=level, matches=matches)
+    project = replace(project, chosen_id=model.id, level=level, matches=matches)
     cases, prediction = predict_table(model, table, level, matches)
     report([*synthetic_problems(model.trained), *reliance_problems(model.trained)])
     report([*cases.problems, *prediction.problems])

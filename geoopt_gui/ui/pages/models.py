@@ -69,7 +69,7 @@ class ModelsPage(Page):
         self.list.selectRow(selected[0] if is_listed else project.models.index(project.chosen))
         self.predictions.setVisible(project.new_cases is not None)
         self.no_cases.setVisible(project.new_cases is None)
-        request = project.models, project.new_cases, project.level
+        request = project.models, project.new_cases, project.level, project.matches
         if self.latest.ask(request, models.side_by_side(*request)):
             self.scores.set_frame({})
             self.predictions.set_frame({})
