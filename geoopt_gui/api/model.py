@@ -1,12 +1,14 @@
 """The model, as Python programs see it."""
 
-from collections.abc import Mapping, Sequence
+import math
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any, Literal
 
 import pandas as pd
 
+from geoopt_gui.api import questions
 from geoopt_gui.api.train import new_project, train_project
 from geoopt_gui.dataset.dataset import Dataset
 from geoopt_gui.learning.evaluation.caveats import (
@@ -30,10 +32,14 @@ from geoopt_gui.project.answers import Predictor, asking_the_check
 from geoopt_gui.project.physics.known_cases import reviewing_physics, trends_of
 from geoopt_gui.project.predictions import matches_for, predict_table, prediction_frame
 from geoopt_gui.project.project import Project
+from geoopt_gui.project.questions.asked import Side
+from geoopt_gui.project.questions.case import Case
+from geoopt_gui.project.questions.solve import Basis
 from geoopt_gui.tables.reading import table_from_frame
 from geoopt_gui.tables.sheet import Table
 from geoopt_gui.views import physics
 from geoopt_gui.views.problems import python_remedies, warn_of
+from geoopt_gui.views.questions.solve import solutions_frame, solve_problems
 
 
 @dataclass(frozen=True, repr=False)
@@ -130,6 +136,99 @@ class Model:
         warn_of(list(physics.disagreement_problems(opinions)))
         results = prediction_frame(model, prediction).assign(**physics.opinion_columns(opinions))
         return results.set_axis(frame.index)
+
+    def score(
+        self, table: Any, level: float = 0.9, columns: Mapping[str, str | None] | None = None
+    ) -> pd.DataFrame:
+        """As `scores`, on a table that holds measured values, and the intervals' `coverage`."""
+        with python_remedies():
+            test, problems = questions.tested_on(self._at(level), table_of(table), columns)
+        warn_of(problems)
+        return test.scores
+
+    def sweep(
+        self, case: Any, vary: Any, points: int | None = None, level: float = 0.9
+    ) -> pd.DataFrame:
+        """Predictions as one or two inputs change: by name, or mapped to their ends or values."""
+        if not isinstance(vary, Mapping):
+            vary = dict.fromkeys([vary] if isinstance(vary, str) else vary)
+        frame, problems = questions.swept(self._case(case, vary, level), vary, points)
+        warn_of(problems)
+        return frame
+
+    def tornado(
+        self, case: Any, target: str | None = None, change: float | None = None
+    ) -> pd.DataFrame:
+        """Each input moved over its known range, or by the share `change`; the widest first."""
+        frame, problems = questions.swings(self._case(case, ()), target, change)
+        warn_of(problems)
+        return frame.set_index("input")
+
+    def solve(
+        self,
+        case: Any,
+        vary: str,
+        target: str | None = None,
+        value: Any = None,
+        cautious: bool = False,
+        stay: Side | None = None,
+        level: float = 0.9,
+    ) -> float:
+        """The value of the input `vary` that gives `value`, or NaN if none does.
+
+        If `cautious`, the whole interval must `stay` above or below that value.
+        """
+        solved = questions.solved_for(self._case(case, [vary], level), vary, target, value, stay)
+        basis: Basis = "cautious" if cautious else "estimate"
+        warn_of(list(solve_problems(solved, basis)))
+        return best.value if (best := solved.best(basis)) else math.nan
+
+    def solutions(
+        self,
+        case: Any,
+        vary: str,
+        target: str | None = None,
+        value: Any = None,
+        stay: Side | None = None,
+        level: float = 0.9,
+    ) -> pd.DataFrame:
+        """Every solution: by the best estimate, at the cautious end, and by the classical check."""
+        solved = questions.solved_for(self._case(case, [vary], level), vary, target, value, stay)
+        warn_of(list(solve_problems(solved)))
+        return solutions_frame(solved)
+
+    def chance(
+        self,
+        case: Any,
+        target: str | None = None,
+        above: Any = None,
+        below: Any = None,
+        uncertain: Mapping[str, Any] | None = None,
+        ranges: Mapping[str, Any] | None = None,
+        equals: Any = None,
+        by: Literal["model", "bishop"] = "model",
+        required: float | None = None,
+    ) -> float:
+        """The chance of passing a limit, the model's own error included.
+
+        `uncertain` gives inputs a mean and a deviation, and `ranges` two ends. For a class, this
+        is the model's confidence, and no probability of failure.
+        """
+        normal, uniform = uncertain or {}, ranges or {}
+        limits = {"above": above, "below": below, "equals": equals}
+        asked = self._case(case, [*normal, *uniform])
+        chance = questions.chance_of(asked, target, limits, normal, uniform, required)
+        share, problems = questions.chance_by(chance, by)
+        warn_of(problems)
+        return share
+
+    def _at(self, level: float) -> Project:
+        return replace(self.project, level=level)
+
+    def _case(self, case: Any, supplied: Iterable[str], level: float = 0.9) -> Case:
+        found, problems = questions.one_case(self._at(level), table_of(case), supplied)
+        warn_of(problems)
+        return found
 
     def save(self, path: str | Path) -> None:
         from geoopt_gui.project.file import save_project

@@ -13,7 +13,7 @@ from geoopt_gui.learning.evaluation.caveats import synthetic_problems
 from geoopt_gui.problems import Problem, ProblemError
 from geoopt_gui.progress import finish
 from geoopt_gui.project.answers import Predictor
-from geoopt_gui.project.predictions import predict_table
+from geoopt_gui.project.predictions import matches_for, predict_table
 from geoopt_gui.project.project import Project
 from geoopt_gui.project.questions.asked import Axis, Event, Goal, Side, Uncertain
 from geoopt_gui.project.questions.case import Case
@@ -24,11 +24,15 @@ from geoopt_gui.project.questions.sweep import CURVE_POINTS, MAP_POINTS, grid_al
 from geoopt_gui.settings import check_choice
 from geoopt_gui.studies.physics import with_required_factor
 from geoopt_gui.tables.sheet import Table
+from geoopt_gui.views.questions.chance import chance_problems
 from geoopt_gui.views.questions.what_if import sweep_frame, tornado_frame, what_if_problems
+
+Columns = Mapping[str, str | None] | None
+"""The header of each input whose own is not in the table."""
 
 
 def cases_in(
-    project: Project, table: Table, supplied: Iterable[str] = ()
+    project: Project, table: Table, supplied: Iterable[str] = (), columns: Columns = None
 ) -> tuple[list[Case], list[Problem]]:
     """The table need not give the `supplied` inputs, nor what they derive."""
     model, predictor = project.model_named(), Predictor.of(project)
@@ -36,11 +40,14 @@ def cases_in(
     headers = {role.header: role.name for role in model.roles}
     known = {*study.columns, *(it.name for it in inputs)}
     names = frozenset(name if name in known else headers.get(name, name) for name in supplied)
-    read = read_like(table, study, inputs, model.roles)
+    matches = _matches(project, table, columns)
+    read = read_like(table, study, inputs, model.roles, matches)
     given = names | read.by_name.keys()
     derived = {it.key for it in study.derivations if given >= set(it.needs)}
-    waived = {it.name: "" for it in missing_inputs(read, inputs) if it.name in names | derived}
-    found = match_new_cases(table, model.study, inputs, model.roles, waived)
+    waived = {
+        it.name: "" for it in missing_inputs(read, inputs, matches) if it.name in names | derived
+    }
+    found = match_new_cases(table, model.study, inputs, model.roles, matches | waived)
     cases = [replace(it, supplied=names) for it in Case.each_of(predictor, found.values)]
     # Each question names the inputs that are still missing once it has given its own.
     problems = [it for it in found.problems if it.code not in ("missing-value", "empty-cells")]
@@ -126,14 +133,38 @@ def chance_of(
     return finish(sampling(case, Event(variable.name, wanted, _number(limit), uncertain=inputs)))
 
 
-def tested_on(project: Project, table: Table) -> tuple[OutsideTest, list[Problem]]:
+def chance_by(chance: Chance, by: str) -> tuple[float, list[Problem]]:
+    check_choice(by, ("model", "bishop"))
+    problems = list(chance_problems(chance))
+    if by == "model":
+        return chance.chance, problems
+    if chance.bishop is None:
+        message = _(
+            "Bishop's chance needs the slope study, and γ, c, φ, the slope angle and the height."
+        )
+        raise ProblemError("no-check", message)
+    return chance.bishop.chance(chance.bishop.limit), [
+        it for it in problems if it.code == "samples-clipped"
+    ]
+
+
+def tested_on(
+    project: Project, table: Table, columns: Columns = None
+) -> tuple[OutsideTest, list[Problem]]:
     model = project.model_named()
     cases, prediction = predict_table(
-        model, table, project.level, project.with_new_cases(table).matches
+        model, table, project.level, _matches(project, table, columns)
     )
     test = outside_test(model, cases.values, prediction)
     problems = *synthetic_problems(model.trained), *cases.problems, *prediction.problems
     return test, [*problems, *test.problems]
+
+
+def _matches(project: Project, table: Table, columns: Columns) -> dict[str, str]:
+    return {
+        **project.with_new_cases(table).matches,
+        **matches_for(project.model_named(), table, columns),
+    }
 
 
 def _target_place(case: Case, target: str | None) -> int:

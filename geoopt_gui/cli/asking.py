@@ -24,6 +24,7 @@ MOST_CASES = 1000
 def add_model_options(parser: ArgumentParser) -> None:
     parser.add_argument("project", metavar="P.geoopt", help=_("A project with a trained model."))
     options.add_table_options(parser)
+    options.add_match_option(parser)
     parser.add_argument("--model", help=_("The model to use, if not the project's chosen one."))
     parser.add_argument("--level", type=float, help=_("The level of the intervals, such as 0.9."))
 
@@ -63,7 +64,7 @@ def ask(arguments: Namespace, supplied: Iterable[str], question: Question) -> No
     from geoopt_gui.api.questions import cases_in
 
     project, table = project_from(arguments), options.table_from(arguments)
-    cases, problems = cases_in(project, table, supplied)
+    cases, problems = cases_in(project, table, supplied, dict(arguments.match))
     numbered = zip((table.frame.index + 1).tolist(), cases, strict=True)
     wanted = [(row, case) for row, case in numbered if arguments.row in (None, row)]
     if not 0 < len(wanted) <= MOST_CASES:

@@ -13,6 +13,7 @@ def add_arguments(parser: ArgumentParser) -> None:
 def run(arguments: Namespace) -> None:
     from geoopt_gui.api.questions import tested_on
 
-    test, problems = tested_on(asking.project_from(arguments), options.table_from(arguments))
+    project, table = asking.project_from(arguments), options.table_from(arguments)
+    test, problems = tested_on(project, table, dict(arguments.match))
     report(problems)
     print_csv(test.scores.reset_index())

@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
 
+import numpy as np
 import pandas as pd
 
 from geoopt_gui.export.sheet_charts import Chart
@@ -19,6 +20,8 @@ from geoopt_gui.views.questions import chance as chance_views
 from geoopt_gui.views.questions import solve as solve_views
 from geoopt_gui.views.questions import what_if as what_if_views
 from geoopt_gui.views.questions.case import case_text
+
+REPORTED_STEP = 10
 
 
 def batch_tables(replies: Replies) -> Iterator[SheetTable]:
@@ -49,6 +52,22 @@ def question_sheets(replies: Replies) -> Iterator[SheetTable]:
         chart = Chart("lines" if len(chance.limits) else "bars", label, 0, places, label)
         if not pd.isna(chance.chance):
             yield SheetTable(_("Curve of the chance"), frame, (label,), charts=(chart,))
+
+
+def question_tables(replies: Replies) -> Iterator[SheetTable]:
+    """For a report, whose figures show the curves. A sweep keeps a few of its rows."""
+    if what_if := replies.what_if:
+        table = what_if_sheet(what_if)
+        if isinstance(what_if, Sweep):
+            rows = np.arange(len(table.frame)).reshape(tuple(map(len, what_if.grids)))
+            steps = (1 if it.variable.levels else REPORTED_STEP for it in what_if.varied)
+            kept = rows[tuple(slice(None, None, step) for step in steps)].ravel()
+            table = replace(table, frame=table.frame.iloc[kept])
+        yield table
+    if replies.solved:
+        yield solutions_sheet(replies.solved)
+    if replies.chance:
+        yield chance_sheet(replies.chance)
 
 
 def what_if_sheet(answer: Sweep | Tornado) -> SheetTable:

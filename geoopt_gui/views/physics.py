@@ -36,7 +36,8 @@ def answer_text(opinion: SecondOpinion, value: float) -> str:
         return str(target.levels[int(value)])
     decimals = opinion.findings[0].decimals
     # 0.998 must not read as 1.00 beside a limit of 1.
-    if not opinion.is_range and 0 < round(value, 1) - value < 10.0**-decimals:
+    if value < round(value, decimals) and round(value, decimals) in opinion.limits:
+        decimals += 1
         value = np.floor(value * 10**decimals) / 10**decimals
     return f"{value:z.{decimals}f}"
 

@@ -53,7 +53,7 @@ def test_a_number_disagrees_across_one_and_across_the_required_factor():
     arai = {"unit_weight": 18.82, "cohesion": 41.65, "friction_angle": 15, "slope_angle": 33.69}
     found = opinion("slope", factor, [0.999, 1.1, 2.5], height=20, **arai)
     assert found.disagrees.tolist() == [True, False, False] and not found.overrules.any()
-    assert "0.99 and the classical check's 1.40 lie on either side of 1" in disagreement(found, 0)
+    assert "0.999 and the classical check's 1.40 lie on either side of 1" in disagreement(found, 0)
     found = opinion("slope", factor, [1.1, 2.5], {"slope_required": ((1.5,),)}, height=20, **arai)
     assert found.governing == pytest.approx([1.1, 1.404], abs=0.002)
 

@@ -27,7 +27,7 @@ class SecondOpinion:
 
     The check gives `low` to `high`: one value, a range, or the span of several criteria.
     `hazard` is 1 where higher is worse, -1 where lower is, and otherwise 0. `limit` is the one
-    that lies between the two answers, if any does.
+    of the `limits` that lies between the two answers, if any does.
     """
 
     target: Variable
@@ -38,6 +38,7 @@ class SecondOpinion:
     high: Floats
     limit: Floats
     disagrees: Flags
+    limits: Sequence[float] = ()
 
     @property
     def is_range(self) -> bool:
@@ -106,16 +107,18 @@ def _on_a_number(
 ) -> SecondOpinion:
     expected = expectation(study, target.name)
     low, high = finding.values, finding.values if finding.upper is None else finding.upper
-    crossed = np.full(len(values), np.nan)
+    limits, crossed = expected.limits(edits), np.full(len(values), np.nan)
     if finding.upper is None:
-        for limit in expected.limits(edits):
+        for limit in limits:
             crossed[(np.minimum(values, low) < limit) & (np.maximum(values, low) >= limit)] = limit
         disagrees = ~np.isnan(crossed)
     else:
         # A typical range is no limit, so the last digit that it is given to does not count.
         slack = 0.5 * 10.0**-finding.decimals
         disagrees = (values < low - slack) | (values > high + slack)
-    return SecondOpinion(target, (finding,), expected.hazard, values, low, high, crossed, disagrees)
+    return SecondOpinion(
+        target, (finding,), expected.hazard, values, low, high, crossed, disagrees, limits
+    )
 
 
 def _on_a_class(

@@ -25,25 +25,33 @@ from geoopt_gui.studies.physics import Expectation, expectation
 from geoopt_gui.studies.study import Derivation, Finding, Study, level_words
 from geoopt_gui.studies.thresholds import Thresholds
 
+# A tail is long if it reaches this many times further above the median than the least lies below.
+LONG_TAIL = 5
+
 Changes = Mapping[str, Floats]
 """New values by input, of one length. A category's are places among its levels."""
 
 
 @dataclass(frozen=True)
 class Adjustable:
-    """An input of the model, or a raw one that derives it. The known cases span `low` to `high`."""
+    """An input of the model, or a raw one that derives it. The known cases span `low` to `high`.
+
+    `usual` are those ends without a long upper tail, which would crowd a plot.
+    """
 
     variable: Variable
     value: float
     low: float
     high: float
+    usual: tuple[float, float]
 
-    def widened(self, share: float) -> tuple[float, float]:
-        """The known span with a margin, within what is possible. What was never negative is not."""
-        margin = share * ((self.high - self.low) or abs(self.high) or 1)
-        low = max(self.low - margin, self.low / 2) if self.low >= 0 else self.low - margin
-        ends = self.possible(np.array([low, self.high + margin]))
-        return float(ends[0]), float(ends[1])
+    def widened(self, ends: tuple[float, float], share: float) -> tuple[float, float]:
+        """With a margin, within what is possible. What was never negative does not become so."""
+        low, high = ends
+        margin = share * ((high - low) or abs(high) or 1)
+        low = max(low - margin, low / 2) if low >= 0 else low - margin
+        wider = self.possible(np.array([low, high + margin]))
+        return float(wider[0]), float(wider[1])
 
     def possible(self, values: Floats) -> Floats:
         return np.clip(values, self.variable.low, self.variable.high)
@@ -136,10 +144,10 @@ class Case:
     @cached_property
     def adjustables(self) -> dict[str, Adjustable]:
         """The model's inputs, then the raw inputs that the case gives."""
-        coverage = self.model.trained.coverage
+        lows, usual, highs = self._extents.tolist()
         found = {
-            it.name: Adjustable(it, *map(float, numbers))
-            for it, *numbers in zip(self.inputs, self.x, coverage.low, coverage.high, strict=True)
+            it.name: Adjustable(it, float(self.x[at]), lows[at], highs[at], (lows[at], usual[at]))
+            for at, it in enumerate(self.inputs)
         }
         for derivation in self._derivations:
             for key in (*derivation.needs, *derivation.optional):
@@ -193,6 +201,16 @@ class Case:
         return Trials(changes, x, prediction, findings, opinions)
 
     @cached_property
+    def _extents(self) -> Floats:
+        """(3, inputs): the least known values, the usual upper ends, and the greatest."""
+        extents = (self.model.trained.extents[it.name] for it in self.inputs)
+        low, typical, high = np.array([(it.low, it.typical, it.high) for it in extents]).T
+        has_tail = (high - typical > LONG_TAIL * (typical - low)) & (typical > low)
+        return np.array(
+            [low, np.where(has_tail, typical + LONG_TAIL / 2 * (typical - low), high), high]
+        )
+
+    @cached_property
     def _derivations(self) -> list[Derivation]:
         """Those that give an input of the model, and that the case has the values for."""
         numbers = {it.name for it in self.inputs if not it.levels}
@@ -235,18 +253,20 @@ class Case:
         words = level_words(column)
         variable = Variable(key, column.symbol, column.unit, words, False, column.low, column.high)
         if words:
-            return Adjustable(variable, value - 1, 0, len(words) - 1)
+            return Adjustable(variable, value - 1, 0, len(words) - 1, (0, len(words) - 1))
         least, most = column.low or 0, column.high or 100 * value
         grid = np.unique([least, *np.geomspace(max(least, 1e-5 * most), most, 2000)])
-        x, coverage = self._changed({key: grid})[0], self.model.trained.coverage
+        x, (lows, usual, highs) = self._changed({key: grid})[0], self._extents
         steps = np.abs(np.diff(x, axis=0)) > 0
-        moved = steps.any(axis=0)
-        is_inside = ((x >= coverage.low) & (x <= coverage.high))[:, moved].all(axis=1)
         is_moving = np.convolve(steps.any(axis=1), [1, 1]) > 0
-        span = grid[is_inside & is_moving]
-        if len(span) < 2:
-            span = np.array([np.fmax(value / 2, least), np.fmin(1.5 * value or 1, most)])
-        return Adjustable(variable, value, float(span[0]), float(span[-1]))
+
+        def span(ends: Floats) -> tuple[float, float]:
+            inside = grid[is_moving & ((x >= lows) & (x <= ends))[:, steps.any(axis=0)].all(axis=1)]
+            if len(inside) < 2:
+                return float(np.fmax(value / 2, least)), float(np.fmin(1.5 * value or 1, most))
+            return float(inside[0]), float(inside[-1])
+
+        return Adjustable(variable, value, *span(highs), span(usual))
 
 
 def _unknown(name: str, known: Iterable[str]) -> ProblemError:

@@ -7,11 +7,13 @@ import numpy as np
 
 from geoopt_gui.arrays import Flags, Floats, Ints
 from geoopt_gui.learning.cases import Variable
+from geoopt_gui.learning.model.prediction import Estimate
 from geoopt_gui.project.answers import Answers
 from geoopt_gui.project.physics.opinions import SecondOpinion, follow_up_answers
 from geoopt_gui.project.questions import places
 from geoopt_gui.project.questions.asked import Overview
 from geoopt_gui.studies.physics import expectation
+from geoopt_gui.studies.thresholds import look_up
 
 MOST_BANDS = 5
 
@@ -20,7 +22,8 @@ MOST_BANDS = 5
 class Result:
     """One result for every case. Where the check overrules the model, `values` are the check's.
 
-    `target` is the key of the study's target that it speaks of.
+    `target` is the key of the study's target that it speaks of. `is_cautious` marks a class's
+    cautious reading.
     """
 
     variable: Variable
@@ -30,6 +33,11 @@ class Result:
     high: Floats | None = None
     confidences: Floats | None = None
     opinion: SecondOpinion | None = None
+    is_cautious: bool = False
+
+    @property
+    def key(self) -> str:
+        return f"{self.variable.name}_cautious" if self.is_cautious else self.variable.name
 
 
 @dataclass(frozen=True, eq=False)
@@ -57,6 +65,16 @@ class Batch:
         """Outside the training cases, or with an input filled in."""
         return np.array([bool(remark) for remark in self.answers.remarks])
 
+    @property
+    def far(self) -> Flags:
+        """Where the result is the model's, and far outside its training range."""
+        prediction = self.answers.prediction
+        if prediction is None or self.result.variable.name in {
+            it.key for it in self.answers.findings if it.upper is None
+        }:
+            return np.zeros(len(self.grades), bool)
+        return np.asarray(prediction.marks.far.any(axis=1))
+
     @cached_property
     def ranking(self) -> Ints:
         """The answered cases, the worst first."""
@@ -74,7 +92,7 @@ class Batch:
 
 def batch_of(answers: Answers, overview: Overview) -> Batch | None:
     """None if no case has any result."""
-    results = {it.variable.name: it for it in _results(answers) if not np.isnan(it.values).all()}
+    results = {it.key: it for it in _results(answers) if not np.isnan(it.values).all()}
     if not results:
         return None
     if overview.result not in results:
@@ -120,11 +138,25 @@ def _results(answers: Answers) -> list[Result]:
             results[place] = result = replace(result, opinion=opinion)
             if not opinion.is_range:
                 results[place] = replace(result, variable=opinion.target, values=opinion.governing)
+    results += [
+        _read_cautiously(it, results[at])
+        for at, it in enumerate(answers.estimates)
+        if it.cautious is not None
+    ]
     for it in answers.findings:
         if it.target and it.upper is None:
             variable = Variable(it.key, it.title, it.unit, it.words, graded=bool(it.words))
             results.append(Result(variable, it.target, it.values))
     return results
+
+
+def _read_cautiously(estimate: Estimate, result: Result) -> Result:
+    """On the scale of the plain result, and never milder than it."""
+    scale = result.variable
+    on_scale = np.array([scale.levels.index(level) for level in estimate.target.levels], float)
+    values = look_up(on_scale, estimate.values if estimate.cautious is None else estimate.cautious)
+    values = np.maximum(values, result.values) if scale.graded else values
+    return replace(result, values=values, is_cautious=True)
 
 
 def _placed(overview: Overview, answers: Answers, columns: dict[str, Floats]) -> Overview:

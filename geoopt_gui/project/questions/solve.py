@@ -18,6 +18,8 @@ from geoopt_gui.project.questions.sweep import CURVE_POINTS, Sweep, sweep
 Basis = Literal["estimate", "cautious", "check"]
 
 MARGIN = 0.25
+# The check objects once it misses the goal by this share of it.
+LEAST_SHORTFALL = 0.02
 _ROUNDS, _PARTS = 3, 10
 
 
@@ -81,8 +83,7 @@ def solving(case: Case, goal: Goal) -> Job[Solved]:
             crossings = tuple(_crossings(case, goal, basis, brackets))
             grid = curve.grids[0][known]
             solutions[basis] = Solution(crossings, bool(holds[known][0]), (grid[0], grid[-1]))
-    # The check is given to two decimals, and a smaller shortfall is none.
-    is_missed = every.get("check", np.nan) < -0.005
+    is_missed = every.get("check", np.nan) < -LEAST_SHORTFALL * abs(goal.value or 0)
     objections = frozenset(basis for basis, it in every.items() if np.any((it >= 0) & is_missed))
     return Solved(goal, curve, solutions, objections)
 
@@ -109,11 +110,12 @@ def _completed(case: Case, target: int, goal: Goal) -> Goal:
 
 
 def _search_grid(varied: Adjustable) -> Floats:
-    low, high = varied.widened(MARGIN)
-    grid = np.linspace(low, high, CURVE_POINTS)
-    if 0 < 30 * low < high:
-        return np.unique([*grid, *np.geomspace(low, grid[4], 20)])
-    return grid
+    """Finer where the cases crowd, and toward 0 where they span orders of magnitude."""
+    low, high = varied.widened((varied.low, varied.high), MARGIN)
+    usual = min(varied.widened(varied.usual, MARGIN)[1], high)
+    grid = np.linspace(low, usual, CURVE_POINTS)
+    small = np.geomspace(low, grid[4], 20) if 0 < 30 * low < usual else ()
+    return np.unique([*grid, *small, *np.linspace(usual, high, CURVE_POINTS // 2)])
 
 
 def _margins(case: Case, goal: Goal, trials: Trials) -> dict[Basis, Floats]:

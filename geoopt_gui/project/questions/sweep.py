@@ -75,11 +75,11 @@ def exploring(case: Case, question: WhatIf) -> Job[Sweep | Tornado]:
 
 
 def grid_along(case: Case, axis: Axis, points: int) -> Floats:
-    """By default a little more than the known cases, and as far as the case itself."""
+    """By default a little more than the usual cases, and as far as the case itself."""
     varied = case.adjustable(axis.name)
     if varied.variable.levels:
         return np.arange(len(varied.variable.levels), dtype=float)
-    low, high = varied.widened(MARGIN)
+    low, high = varied.widened(varied.usual, MARGIN)
     low = float(np.fmin(low, varied.value)) if axis.low is None else axis.low
     high = float(np.fmax(high, varied.value)) if axis.high is None else axis.high
     if not low < high:

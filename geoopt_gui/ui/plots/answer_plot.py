@@ -49,6 +49,10 @@ class AnswerPlot(Plot):
         super().__init__(zoomable=zoomable)
         self.put_legend_beside()
 
+    def reset(self) -> None:
+        self.legend.clear()  # swatches are not among the plot's items
+        super().reset()
+
     def add_curve(
         self, x: Floats, y: Floats, colour: str, name: str = "", is_dashed: bool = False
     ) -> None:

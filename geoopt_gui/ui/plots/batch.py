@@ -6,7 +6,7 @@ import numpy as np
 import pyqtgraph as pg
 from PySide6.QtCore import Qt, QTimer, Signal
 
-from geoopt_gui.arrays import Floats, Ints
+from geoopt_gui.arrays import Flags, Floats, Ints
 from geoopt_gui.i18n import _
 from geoopt_gui.project.questions.overview import Batch
 from geoopt_gui.project.questions.places import east_scale
@@ -41,6 +41,8 @@ class CasesPlot(AnswerPlot):
         self._drawn: Ints = np.arange(0)
         self._marks: list[pg.ScatterPlotItem] = []
         self._titles = "", "", ""
+        self._far: Flags = np.zeros(0, bool)
+        self._crosses = pg.ScatterPlotItem(symbol="x", size=9, pen=None, brush=self._scheme.text)
         self._ring = pg.ScatterPlotItem(
             size=18, brush=None, pen=pg.mkPen(self._scheme.text, width=2)
         )
@@ -97,18 +99,26 @@ class CasesPlot(AnswerPlot):
             pg.ScatterPlotItem(symbol=grade_symbol(grade, count), brush=colour, pen=None, size=9)
             for grade, colour in enumerate(colours)
         ]
-        for item in (*self._marks, self._ring):
+        self._far = batch.far
+        for item in (*self._marks, self._crosses, self._ring):
             self.plotItem.addItem(item, ignoreBounds=True)
         for item, name, cases in list(
             zip(self._marks, grade_names(batch), grade_counts(batch), strict=True)
         )[::-1]:
             self.add_to_legend(item, f"{name} ({cases})")
+        if count := batch.far.sum():
+            far = _("Far outside")
+            self.add_to_legend(self._crosses, f"{far} ({count})")
+        self._crosses.clear()
         self._drawn = np.arange(0)
         self.set_labels(*titles)
         if len(self._ranking):
             placed = self._points[:, self._ranking]
             corners = np.column_stack([placed.min(axis=1), placed.max(axis=1)])
-            self.plotItem.plot(*corners, pen=None)  # the marks change with the view, and this not
+            # The marks change with the view, so they cannot set its range.
+            self.plotItem.addItem(
+                pg.ScatterPlotItem(*corners, size=9, pen=None, brush=(0, 0, 0, 0))
+            )
             self._show_within(corners)
 
     def _thin(self) -> None:
@@ -128,6 +138,7 @@ class CasesPlot(AnswerPlot):
         self.set_labels(*self._titles[:2], title)
         if not np.array_equal(rows, self._drawn):
             self._drawn = rows
+            self._crosses.setData(*self._points[:, rows[self._far[rows]]])
             for grade, item in enumerate(self._marks):
                 item.opts["size"] = 10 if len(rows) <= 500 else 6
                 item.setData(*self._points[:, rows[self._grades[rows] == grade]])

@@ -56,7 +56,8 @@ class CurvePlot(AnswerPlot):
         height = 50.0 if is_class else goal.value or 0
         if not is_class:
             self.add_guide((0, height))
-            self.plotItem.plot(sweep.grids[0][:1], [height], pen=None)  # keeps the goal in view
+            unseen = pg.ScatterPlotItem(sweep.grids[0][:1], [height], pen=None, brush=(0, 0, 0, 0))
+            self.plotItem.addItem(unseen)  # keeps the goal in view
         looks: tuple[tuple[Basis, str, str, str], ...] = (
             ("estimate", MODEL, "d", _("Best estimate")),
             ("cautious", SERIES[3], "t1", _("Cautious value")),

@@ -2,7 +2,6 @@
 
 import html
 from collections.abc import Sequence
-from itertools import pairwise
 
 import numpy as np
 import pyqtgraph as pg
@@ -57,7 +56,10 @@ class ContourPlot(AnswerPlot):
             for colour, level in zip(colours, estimate.target.levels, strict=True):
                 self.add_swatch(tinted(colour, 130), str(level))
         pixels = np.array([tinted(colour, 130).getRgb() for colour in colours], np.uint8)[bands]
-        pixels[fine(trials.outside.astype(float)) > 0.5] = np.array(tinted(NEUTRAL, 70).getRgb())
+        is_outside = fine(trials.outside.astype(float)) > 0.5
+        pixels[is_outside] = 0.25 * pixels[is_outside] + 0.75 * np.array(
+            tinted(NEUTRAL, 70).getRgb()
+        )
         if trials.outside.any():
             self.add_swatch(tinted(NEUTRAL, 70), _("Unlike the known cases"))
         image = pg.ImageItem(pixels, axisOrder="row-major", levels=(0, 255))
@@ -86,7 +88,7 @@ class ContourPlot(AnswerPlot):
         levels = opinion.target.levels
         for finding, surface in zip(opinion.findings, surfaces, strict=True):
             cuts = np.unique(limits) if len(limits) else round_cuts(finding.values, MOST_CONTOURS)
-            texts = [f"{low} | {high}" for low, high in pairwise(levels)]
+            texts = [f"≥ {level}" for level in levels[1:]]
             cuts = np.arange(0.5, len(texts), dtype=float) if levels else cuts
             name = _("Classical check") if len(surfaces) > 1 else finding.title
             is_named = any(label.text == html.escape(name) for _item, label in self.legend.items)
@@ -103,7 +105,7 @@ class ContourPlot(AnswerPlot):
         texts: Sequence[str] = (),
     ) -> None:
         generator, is_check = contour_generator(x, y, surface), colour == CHECK
-        for cut, text in zip(cuts, texts or map(figure, cuts), strict=True):
+        for place, (cut, text) in enumerate(zip(cuts, texts or map(figure, cuts), strict=True)):
             lines = [np.asarray(line) for line in generator.lines(cut)]
             if not lines:
                 continue
@@ -120,7 +122,9 @@ class ContourPlot(AnswerPlot):
                     antialias=True,
                 )
             longest, name = max(lines, key=len), ""
-            across, up = longest[len(longest) // (4 if is_check else 2)]
+            across, up = longest[
+                int(len(longest) * (0.62 + 0.1 * (place % 3) if is_check else 0.45))
+            ]
             words = self.add_text(across, up, text)
             if is_check:
                 words.setColor(CHECK_ON_MAP)

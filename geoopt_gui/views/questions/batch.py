@@ -1,6 +1,6 @@
 """Many cases in brief, and their scores where they were measured."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from itertools import pairwise
 from typing import Any
 
@@ -8,8 +8,9 @@ import numpy as np
 import pandas as pd
 
 from geoopt_gui.arrays import Floats
-from geoopt_gui.i18n import _
+from geoopt_gui.i18n import _, name_list
 from geoopt_gui.learning.evaluation.scores import SCORE_LABELS
+from geoopt_gui.learning.evaluation.verdict import verdict
 from geoopt_gui.learning.model.prediction import spelt
 from geoopt_gui.project.answers import Answers
 from geoopt_gui.project.questions.outside_test import OutsideTest
@@ -23,7 +24,8 @@ WORST_CASES = 20
 
 def result_title(batch: Batch, name: str = "") -> str:
     result = batch.results[name] if name else batch.result
-    return title_of(result.variable, batch.answers.predictor.study)
+    title = title_of(result.variable, batch.answers.predictor.study)
+    return _("{name}, cautious reading").format(name=title) if result.is_cautious else title
 
 
 def grade_names(batch: Batch) -> list[str]:
@@ -47,12 +49,12 @@ def counts_table(batch: Batch) -> pd.DataFrame:
     rows = list(zip(grade_names(batch), grade_counts(batch), strict=True))[::-1]
     if unanswered := int(np.isnan(batch.grades).sum()):
         rows.append((_("No answer"), unanswered))
-    frame = pd.DataFrame(rows, columns=[result_title(batch), _("Cases")])
+    frame = pd.DataFrame(rows, columns=[batch.result.variable.caption, _("Cases")])
     return frame.assign(**{"%": (100 * frame.iloc[:, 1] / len(batch.grades)).round(1)})
 
 
 def counts_notes(batch: Batch) -> list[str]:
-    notes, opinion = [], batch.result.opinion
+    notes, opinion = list(_doubts(batch)), batch.result.opinion
     if opinion and not opinion.is_range and (count := opinion.overrules.sum()):
         text = _("Cases counted by the classical check, which is more cautious there: {count}.")
         notes.append(text.format(count=count))
@@ -77,7 +79,9 @@ def worst_table(batch: Batch) -> pd.DataFrame:
         columns.setdefault(header, answers.table.frame[header].to_numpy()[rows])
     frame = pd.DataFrame(columns)
     values = spelt(result.variable, result.values[rows])
-    frame.insert(1, result_title(batch), values, allow_duplicates=True)
+    frame.insert(1, result.variable.caption, values, allow_duplicates=True)
+    if any(marks := [answers.remarks[row] for row in rows]):
+        frame.insert(frame.shape[1], _("Marks"), marks, allow_duplicates=True)
     return frame
 
 
@@ -93,6 +97,23 @@ def profile_table(batch: Batch) -> pd.DataFrame:
     frame = pd.DataFrame(dict(enumerate(values for _header, values in columns)))
     frame = frame.dropna(subset=[0]).sort_values(0, kind="stable")
     return frame.set_axis([header for header, _values in columns], axis=1)
+
+
+def _doubts(batch: Batch) -> Iterator[str]:
+    prediction, result = batch.answers.prediction, batch.result
+    for index, estimate in enumerate(prediction.estimates if prediction else ()):
+        if prediction is None or estimate.target.name != result.variable.name:
+            continue
+        if estimate.unreliable is not None and estimate.unreliable.any():
+            text = _("Do not rely on {target}: the model is no better than a plain guess.")
+            yield text.format(target=estimate.target.title)
+        elif (missed := verdict(prediction.model, index).missed) and not result.is_cautious:
+            text = _("The model often misses {classes}, so see the cautious reading too.")
+            yield text.format(classes=name_list(missed))
+    if count := batch.far.sum():
+        yield _(
+            "Cases far outside the training range, whose answers must not be used: {count}."
+        ).format(count=count)
 
 
 def grade_ranks(answers: Answers, columns: Mapping[str, Any]) -> dict[str, Floats]:
@@ -115,8 +136,11 @@ def grade_ranks(answers: Answers, columns: Mapping[str, Any]) -> dict[str, Float
 
 def outside_scores_table(test: OutsideTest) -> pd.DataFrame:
     titles = {it.target.name: it.target.caption for it in test.prediction.estimates}
-    frame = test.scores.dropna(axis=1, how="all").rename(index=titles)
-    coverage = _("Inside the {percent:g} % interval").format(percent=100 * test.prediction.level)
+    frame = test.scores.assign(coverage=100 * test.scores["coverage"])
+    frame = frame.dropna(axis=1, how="all").rename(index=titles)
+    coverage = _("Inside the {percent:g} % interval (%)").format(
+        percent=100 * test.prediction.level
+    )
     headers = {key: _(label) for key, label in SCORE_LABELS.items()} | {"coverage": coverage}
     first = [key for key in ("rows", "coverage") if key in frame]
     frame = frame[[*first, *frame.columns.drop(first)]]

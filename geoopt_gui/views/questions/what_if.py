@@ -14,6 +14,9 @@ from geoopt_gui.project.questions.sweep import Sweep, Tornado
 from geoopt_gui.views import physics
 from geoopt_gui.views.questions.case import case_problems, reversal_problems
 
+# Curves that agree still cross a limit a little apart.
+LEAST_DISPUTED = 0.05
+
 
 def sweep_frame(sweep: Sweep) -> pd.DataFrame:
     """The varied inputs and what they derive, then the columns of a prediction."""
@@ -110,7 +113,7 @@ def what_if_problems(answer: Sweep | Tornado) -> Iterator[Problem]:
     yield from reversal_problems(target, answer.reversed_inputs)
     yield from case_problems(case, answer.target, answer.trials)
     opinion = answer.trials.opinion(answer.target)
-    if isinstance(answer, Sweep) and opinion and opinion.overrules.any():
+    if isinstance(answer, Sweep) and opinion and opinion.overrules.mean() >= LEAST_DISPUTED:
         text = _(
             "The classical check is more cautious than the model at {share:.0%} of the points."
         )

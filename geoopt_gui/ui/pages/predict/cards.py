@@ -91,9 +91,7 @@ class TargetCard(Card):
             percent = label(_percent(chances[at]), wrap=False)
             grid.addWidget(percent, line, 2, Qt.AlignmentFlag.AlignRight)
         self.body.addLayout(grid)
-        self.body.addWidget(
-            label(_("The model's confidence, not a probability of failure."), "muted")
-        )
+        self.body.addWidget(label(_("Confidence, not a probability of failure."), "muted"))
 
     def add_other(self, source: str, answer: str, is_only_answer: bool) -> None:
         """An answer that is not the model's."""

@@ -30,7 +30,7 @@ class PhysicsTab(QWidget):
             gap=6,
         )
         title = label(_("Model and classical check, on the same rows"), "heading")
-        self.setLayout(row((trends, 1), (column(title, (self.scores, 1), self.record, gap=6), 1)))
+        self.setLayout(row((trends, 6), (column(title, (self.scores, 1), self.record, gap=6), 5)))
         self.latest.ready.connect(self._show)
         self.latest.failed.connect(session.reported)
 

@@ -88,10 +88,8 @@ class EventTab(QuestionTab[Event, Chance]):
         limits = case.expected(place).limits(case.thresholds)
         self.limit.show_value(question.limit, next(iter(limits), math.nan))
         self.required.show_value(required_factor(case.thresholds))
-        # Once a limit of F is typed, Bishop's chance is for that.
-        self._required_row.setVisible(
-            case.study is SLOPE and not (limits and question.limit is not None)
-        )
+        # For F itself, the limit serves Bishop too.
+        self._required_row.setVisible(case.study is SLOPE and not limits)
         self.circle.setVisible(case.study is SLOPE)
         self.labels.setVisible(bool(target.levels))
         for control in (self.side, self.limit):
@@ -130,7 +128,7 @@ class EventTab(QuestionTab[Event, Chance]):
     def _add_input(self, case: Case, varied: Adjustable) -> None:
         name, title = varied.variable.name, long_title(varied.variable, case.study)
         kind = Choice({"": _("Fixed"), "normal": _("Mean, SD"), "range": _("From, to")})
-        first, second = self.number_box(title, 58), self.number_box(title, 58)
+        first, second = self.number_box(title, 66), self.number_box(title, 66)
         words = label(shortened(varied.variable.caption, 14), wrap=False)
         words.setToolTip(tooltip(title))
         kind.setAccessibleName(title)

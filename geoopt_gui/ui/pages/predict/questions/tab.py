@@ -6,7 +6,8 @@ from dataclasses import replace
 from typing import Any, Generic, TypeVar
 
 from PySide6.QtCore import Qt, Signal
-from PySide6.QtWidgets import QLineEdit, QWidget
+from PySide6.QtGui import QResizeEvent
+from PySide6.QtWidgets import QLineEdit, QSizePolicy, QWidget
 
 from geoopt_gui.i18n import _, prose
 from geoopt_gui.problems import Problem, ProblemError
@@ -67,7 +68,8 @@ class Strip(Notice):
         super().__init__()
         self.problems: list[Problem] = []
         self.setFixedHeight(2 * self.fontMetrics().lineSpacing() + 16)
-        self._label.setAlignment(Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignTop)
+        self._words = ""
+        self._label.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
         policy = self.sizePolicy()
         policy.setRetainSizeWhenHidden(True)
         self.setSizePolicy(policy)
@@ -77,9 +79,21 @@ class Strip(Notice):
         self.problems = sorted(problems, key=lambda it: SEVERITIES.index(it.severity))
         worst = self.problems[0].severity if self.problems else "notice"
         texts = [*(it.message for it in self.problems), *filter(None, [help])]
-        shown = texts if worst == "notice" else texts[: len(self.problems)]
-        self.say(prose(shown), worst)
+        grave = [it.message for it in self.problems if it.severity != "notice"]
+        self._words = prose(grave or texts)
+        self.say(self._words, worst)
         self.setToolTip(tooltip("\n".join(texts)))
+        self._shorten()
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        super().resizeEvent(event)
+        self._shorten()
+
+    def _shorten(self) -> None:
+        room = 2 * self.width() - 170  # less the icon, the margins and what wrapping wastes
+        self._label.setText(
+            self.fontMetrics().elidedText(self._words, Qt.TextElideMode.ElideRight, room)
+        )
 
 
 class QuestionTab(QWidget, Generic[Question, Answer]):

@@ -92,6 +92,7 @@ class WhatIfTab(QuestionTab[WhatIf, Sweep | Tornado]):
         )
         self.kind.set_key(question.kind)
         self.target.set_key(question.target)
+        self.target.setVisible(len(case.targets) > 1)
         self.across.show_axis(case, question.across)
         if question.kind == "map":
             self.up.show_axis(case, question.up, question.across.name)
