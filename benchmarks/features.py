@@ -104,7 +104,7 @@ def ground_rows(bench):
         size,
         lambda: geo.back_analyse(panels, survey),
         ["back-analyse", PLAN],
-        lambda: bench.seconds(page.survey.fit.click),
+        lambda: bench.seconds(bench.window.page("station").fit.click),
     )
 
 

@@ -21,7 +21,9 @@ _HOMES = {
     "read_plan": "api.plans",
     "ground_movement": "api.basin",
     "along_line": "api.basin",
-    "back_analyse": "api.ground",
+    "read_survey": "api.back_analysis",
+    "back_analyse": "api.back_analysis",
+    "movement_angles": "api.back_analysis",
     "ProblemError": "problems",
     "ProblemWarning": "problems",
 }

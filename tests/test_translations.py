@@ -13,6 +13,7 @@ from geoopt_gui.export.ground.plan import panels_table
 from geoopt_gui.export.sheets import write_workbook
 from geoopt_gui.ground.imports import buildings, panels, survey
 from geoopt_gui.ground.imports.plan import read_plan
+from geoopt_gui.ground.imports.survey.book import read_station
 from geoopt_gui.ground.panel import Mining
 from geoopt_gui.ground.site import Site
 from geoopt_gui.i18n import LANGUAGES, _, name_list, prose, sample_file, set_language
@@ -99,7 +100,8 @@ def test_the_chinese_sample_plan_reads_in_english_as_the_same_plan():
     assert [it.chainage for it in chinese.lines] == [it.chainage for it in english.lines]
     assert [(it.height, bool(it.power_line)) for it in chinese.towers][-2:] == [(32, 1), (45, 0)]
     assert chinese.buildings.names[0] == "学校"
-    assert_array_equal(chinese.survey.measured, english.survey.measured)
+    surveys = (finish(read_station(site.stations[0])).survey for site in (chinese, english))
+    assert_array_equal(*(survey.measured for survey in surveys))
 
 
 @pytest.mark.parametrize("way", Mining.declarations()["advance"].choices)

@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from pathlib import Path
 
+from geoopt_gui.api.surveys import fitted_account
 from geoopt_gui.dataset.classical import checking
 from geoopt_gui.export.contents import Contents
 from geoopt_gui.export.report.chapters import Figure, write_report
@@ -10,7 +11,6 @@ from geoopt_gui.export.sheets import write_workbook
 from geoopt_gui.export.workbook.results import worksheets
 from geoopt_gui.ground.assessment import View, assess
 from geoopt_gui.ground.scenarios.comparison import compare_scenarios
-from geoopt_gui.ground.surveys.back_analysis import back_analyse
 from geoopt_gui.i18n import _
 from geoopt_gui.problems import Problem, ProblemError
 from geoopt_gui.progress import Job, Result, within
@@ -71,6 +71,8 @@ def gather(project: Project) -> Job[Contents]:
         contents.scenarios = (
             yield from part(_("Scenarios"), compare_scenarios(site), 0.7, 0.8)
         ) or ()
-    if site.panels and site.survey:
-        contents.back_analysis = yield from part(_("Back-analysis"), back_analyse(site), 0.8, 1)
+    for station in site.stations if site.panels else ():
+        fitting = fitted_account(station, site.panels, dataset, project.thresholds)
+        if account := (yield from part(_("Back-analysis"), fitting, 0.8, 1)):
+            contents.stations.append(account)
     return contents

@@ -1,75 +1,121 @@
-"""A back-analysed panel as one more case in the mine's own table."""
+"""One more station, typed or back-analysed, in the mine's own table of cases."""
 
 import math
+from collections.abc import Mapping
+
+import numpy as np
 
 from geoopt_gui.dataset.dataset import Dataset
+from geoopt_gui.dataset.estimate.stations import blank_values, check_study
 from geoopt_gui.export.ground.plan import SYNTHETIC_NOTE
 from geoopt_gui.ground.panel import Rectangle
 from geoopt_gui.ground.predicted import SEAM_KEYS, SIZE_KEYS
-from geoopt_gui.ground.surveys.back_analysis import BackAnalysis
+from geoopt_gui.ground.surveys.analysis import BackAnalysis
+from geoopt_gui.ground.surveys.model import basin_of, setting_out_of
 from geoopt_gui.ground.trough.extremes import extremes
 from geoopt_gui.i18n import _
 from geoopt_gui.problems import ProblemError
-from geoopt_gui.studies.study import heading
+from geoopt_gui.studies.study import heading, level_words
 from geoopt_gui.studies.subsidence import APPARENT_Q, SUBSIDENCE
 from geoopt_gui.tables.reading import table_from_rows
-from geoopt_gui.tables.units import factor
+from geoopt_gui.tables.units import convert, factor
+
+_IN_A_NEW_TABLE = ("f", "M", "H", "loose_layer", "alpha", "width", "length")
 
 
 def with_case(dataset: Dataset | None, analysis: BackAnalysis) -> Dataset:
-    """Add the panel's geology and its well-determined parameters. With no table, start one."""
-    found = analysis.parameters(determined_only=True)
+    """Add the panel's geology and its well-determined parameters."""
+    found = {key: it.value for key, it in analysis.parameters(determined_only=True).items()}
     if not found:
         raise ProblemError("nothing-determined", _("No parameter is well determined."))
-    if dataset is None:
-        return _new_table(analysis, _geology(analysis) | found)
-    if dataset.study != SUBSIDENCE.key:
-        message = _("The open table belongs to another study. Open a table of subsidence cases.")
-        raise ProblemError("other-study", message)
-    if analysis.synthetic != dataset.table.synthetic:
-        message = _("Synthetic and real cases are not mixed in one table. Open another table.")
-        raise ProblemError("synthetic-case", message)
-    if "q" in found and APPARENT_Q in dataset.options:
-        basin, seam = analysis.basin, analysis.panel.seam
+    panel, site = analysis.panel, setting_out_of(analysis)
+    if panel.extraction.method != "caving":
+        message = _("The case table is of caved faces, which backfill or strips would mislead.")
+        raise ProblemError("other-method", message)
+    if "theta" in found:
+        found["theta"] = min(found["theta"], 90)
+    if "q" in found and dataset and APPARENT_Q in dataset.options:
+        basin, seam = basin_of(site, analysis.values), panel.seam
         full = 1000 * seam.thickness * math.cos(math.radians(seam.dip))
         found["q"] = extremes(basin.sources, basin.final)["W"].value / full
-    return _appended(dataset, analysis, found)
-
-
-def _geology(analysis: BackAnalysis) -> dict[str, float]:
-    """A panel's size says how fully it was mined only if it lies alone."""
-    panel, goafs = analysis.panel, analysis.basin.goafs
     values = {key: getattr(panel.seam, name) for key, name in SEAM_KEYS.items()}
-    if isinstance(panel.shape, Rectangle) and not goafs.adjoining[goafs.panels.index(panel)]:
+    # A panel's size says how fully it was mined only if it lies alone.
+    if isinstance(panel.shape, Rectangle) and not site.goafs.adjoining[site.nearest]:
         values |= {key: getattr(panel.shape, name) for key, name in SIZE_KEYS.items()}
-    return values
+    if analysis.choices.overburden:
+        values["overburden"] = analysis.choices.overburden
+    if panel.extraction.undermining == "repeated":
+        values["repeated"] = 2
+    return with_station(dataset, panel.name, values | found, analysis.synthetic)
 
 
-def _new_table(analysis: BackAnalysis, values: dict[str, float]) -> Dataset:
-    columns = [it for it in SUBSIDENCE.columns.values() if it.key not in ("n", "offset")]
-    row = [analysis.panel.name, *(float(f"{values.get(it.key, math.nan):.4g}") for it in columns)]
-    notes = [_(SYNTHETIC_NOTE)] if analysis.synthetic else []
-    table = table_from_rows([_("Case name"), *map(heading, columns)], [row], _("Cases"), notes)
-    return Dataset.suggest(table, SUBSIDENCE.key)
+def with_station(
+    dataset: Dataset | None, name: str, values: Mapping[str, float], synthetic: bool = False
+) -> Dataset:
+    """`values` are by the subsidence study's keys. With no table, one is started."""
+    if not any(target.key in values for target in SUBSIDENCE.targets):
+        raise ProblemError("no-parameters", _("Give at least one of q, b, tanβ, s/H and θ."))
+    values = {key: float(f"{value:.4g}") for key, value in values.items()}
+    if dataset is None:
+        return _new_table(name, values, synthetic)
+    check_study(dataset)
+    if synthetic != dataset.table.synthetic:
+        message = _("Synthetic and real cases are not mixed in one table. Open another table.")
+        raise ProblemError("synthetic-case", message)
+    known = dataset.assembly.values.values
+    shared = [key for key in values if np.isfinite(known[key]).any()]
+    is_same = [np.isclose(known[key], values[key], rtol=2e-3) for key in shared]
+    if {it.key for it in SUBSIDENCE.targets} & {*shared} and np.all(is_same, axis=0).any():
+        raise ProblemError("repeated-case", _("The case table already has this station."))
+    return _appended(dataset, name, values)
 
 
-def _appended(dataset: Dataset, analysis: BackAnalysis, found: dict[str, float]) -> Dataset:
-    table, values = dataset.table, _geology(analysis) | found
+def _new_table(name: str, values: Mapping[str, float], synthetic: bool) -> Dataset:
+    wanted = {*_IN_A_NEW_TABLE, *values, *(it.key for it in SUBSIDENCE.targets)}
+    columns = [it for it in SUBSIDENCE.columns.values() if it.key in wanted]
+    row = [_cell(it.key, values[it.key], it.unit) if it.key in values else None for it in columns]
+    notes = [_(SYNTHETIC_NOTE)] if synthetic else []
+    headers = [_("Case name"), *map(heading, columns)]
+    return Dataset.suggest(
+        table_from_rows(headers, [[name, *row]], _("Cases"), notes), SUBSIDENCE.key
+    )
+
+
+def _appended(dataset: Dataset, name: str, values: dict[str, float]) -> Dataset:
+    """In the table's own units. A value that it has no column for gets one."""
+    table, keys = dataset.table, {role.key for role in dataset.roles}
     row, free_column = table.sheet.cells.shape
-    keys = {role.key for role in dataset.roles}
-    if "s_over_H" in found and "offset" in keys:
-        values["offset"] = found["s_over_H"] * values["H"]
-        keys.add("s_over_H")
+    if "offset" in keys and "s_over_H" not in keys and {"s_over_H", "H"} <= values.keys():
+        values["offset"] = values.pop("s_over_H") * values["H"]
+    if "n" in keys and "width" not in keys and {"width", "H"} <= values.keys():
+        case = blank_values(1) | {key: np.array([it]) for key, it in values.items()}
+        degree = next(it for it in SUBSIDENCE.derivations if it.key == "n").formula(case)
+        values = {key: it for key, it in values.items() if key not in SIZE_KEYS}
+        values.setdefault("n", float(degree[0]))
     changes = {}
     for role in dataset.roles:
         if role.key in values:
-            value = values[role.key] / factor(role.unit, SUBSIDENCE.columns[role.key].unit)
-            changes[row, table.sheet_column(role.header)] = f"{float(f'{value:.4g}'):.15g}"
-    for role in [role for role in dataset.roles if role.role == "id"][:1]:
-        if table.frame[role.header].dtype != float:
-            changes[row, table.sheet_column(role.header)] = analysis.panel.name
-    for column, key in enumerate((key for key in found if key not in keys), free_column):
-        changes[row, column] = f"{found[key]:.4g}"
+            changes[row, table.sheet_column(role.header)] = _cell(
+                role.key, values[role.key], role.unit
+            )
+    for role in [role for role in dataset.roles if role.role == "id"][-1:]:
+        if table.frame[role.header].dtype != float or name.isdigit():
+            changes[row, table.sheet_column(role.header)] = name
+    new = [key for key in values if key not in keys and key not in SIZE_KEYS]
+    for column, key in enumerate(new, free_column):
+        changes[row, column] = _cell(key, values[key], SUBSIDENCE.columns[key].unit)
         for header_row in table.layout.header_rows[-1:]:
             changes[header_row, column] = heading(SUBSIDENCE.columns[key])
     return dataset.with_cells(changes)
+
+
+def _cell(key: str, value: float, unit: str) -> str:
+    column = SUBSIDENCE.columns[key]
+    if column.levels:
+        return level_words(column)[int(value) - 1]
+    own = (
+        convert(np.array(value), column.unit, unit or column.unit)
+        if column.unit
+        else value / factor(unit, "")
+    )
+    return f"{float(f'{own:.4g}'):.15g}"

@@ -1,14 +1,21 @@
 """geoopt back-analyse"""
 
 from argparse import ArgumentParser, Namespace
-from dataclasses import replace
+from pathlib import Path
+from typing import TYPE_CHECKING
 
 from geoopt_gui.cli.console import check_outputs, print_csv, report, run_job
 from geoopt_gui.cli.plan_files import add_drawing_options, panels_help, plan_sources, site_from
-from geoopt_gui.ground.site import SurveyLine
+from geoopt_gui.ground.site import Site
+from geoopt_gui.ground.surveys.choices import OVERBURDEN, Criteria, SurveyLine
+from geoopt_gui.ground.surveys.station import Station
 from geoopt_gui.ground.surveys.unknowns import as_bounds
 from geoopt_gui.i18n import _
-from geoopt_gui.problems import Problem
+from geoopt_gui.problems import Problem, ProblemError
+from geoopt_gui.settings import check_choice
+
+if TYPE_CHECKING:
+    from geoopt_gui.project.project import Project
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -24,32 +31,116 @@ def add_arguments(parser: ArgumentParser) -> None:
         metavar="NAME=LOW:HIGH",
         help=_(
             "Bound a parameter, as in q=0.7:0.9, or fix it, as in theta=90. The names are q, b, "
-            "tan_beta, theta, s_over_H, offset (in metres), s_start, s_end, s_lower and s_upper."
+            "tan_beta, theta, s_over_H, offset (in metres), s_start, s_end, s_lower, s_upper and "
+            "time_factor."
         ),
     )
+    for option, metavar, text in (
+        ("--sheet", "NAME", _("Read only these sheets of the survey.")),
+        ("--skip-date", "DATE", _("Leave out these surveys, by date, day or number.")),
+        ("--skip-line", "LINE", _("Leave out these lines.")),
+        ("--drop", "PEG", _("Leave out these pegs.")),
+        ("--restore", "PEG", _("Keep these pegs in the fit, even where they look like blunders.")),
+        ("--critical", "NAME=VALUE", _("Change a critical value of the angles, as in tilt=3.")),
+    ):
+        add(option, action="extend", nargs="+", default=[], metavar=metavar, help=text)
     for name, declaration in SurveyLine.declarations().items():
         add(f"--{name.replace('_', '-')}", type=float, help=_(declaration.help))
-    add("--excel", metavar="R.xlsx", help=_("Write the parameters, and measured beside fitted."))
+    add("--day-zero", metavar="DATE", help=_("The date from which the survey counts its days."))
+    add("--station", metavar="NAME", help=_("Which station of a project. Left out, the latest."))
+    add("--known", metavar="FILE", help=_("The mine's stations, for the estimate."))
+    add("--overburden", choices=OVERBURDEN, help=_("The overburden's class, for the estimate."))
+    add(
+        "--print",
+        choices=("parameters", "angles", "pegs", "readings"),
+        default="parameters",
+        help=_("The table to print."),
+    )
+    add("--excel", metavar="R.xlsx", help=_("Write all the results to a workbook."))
 
 
 def run(arguments: Namespace) -> None:
-    from geoopt_gui.export.ground.fit import estimates_frame, fit_text, write_fit_workbook
+    from geoopt_gui.api.surveys import accounting, fitted_account
+    from geoopt_gui.export.ground.fit import write_station_workbook
     from geoopt_gui.export.ground.plan import synthetic_problems
-    from geoopt_gui.ground.surveys.back_analysis import back_analyse
+    from geoopt_gui.views.station.angles import angles_listing
+    from geoopt_gui.views.station.findings import fit_text, station_problems
+    from geoopt_gui.views.station.tables import estimates_frame, pegs_listing, survey_frame
 
-    check_outputs([arguments.excel], *plan_sources(arguments), arguments.survey)
+    check_outputs([arguments.excel], *plan_sources(arguments), arguments.survey, arguments.known)
+    site = site_from(arguments, False, **({} if arguments.survey else {"stations": None}))
+    station, known = _station(arguments, site), _known(arguments)
+    if arguments.print == "readings" and not arguments.excel:
+        account = run_job(accounting(station, site.panels))
+    else:
+        account = run_job(fitted_account(station, site.panels, known.dataset, known.thresholds))
+    analysis = account.analysis
+    quality = [Problem("fit", fit_text(analysis), "notice")] if analysis else []
+    report([*synthetic_problems(account.synthetic), *station_problems(account), *quality])
+    if arguments.excel:
+        run_job(write_station_workbook(account, arguments.excel))
+    if arguments.print == "parameters" and analysis:
+        print_csv(estimates_frame(analysis).round(4).reset_index())
+    elif arguments.print == "readings":
+        print_csv(
+            survey_frame(account.survey).pipe(
+                lambda it: it.round(dict.fromkeys(it.select_dtypes(float), 3))
+            )
+        )
+    else:
+        listing = angles_listing if arguments.print == "angles" else pegs_listing
+        print_csv(listing(account).frame().round(2))
+
+
+def _station(arguments: Namespace, site: Site) -> Station:
+    from geoopt_gui.ground.imports.survey.book import open_station
+    from geoopt_gui.ground.imports.survey.choosing import with_named_choices
+
+    if arguments.survey:
+        station = run_job(open_station(arguments.survey, arguments.sheet or None))
+    elif not site.stations:
+        raise ProblemError("no-survey", _("There is no survey to fit."))
+    else:
+        by_name = {it.name: it for it in site.stations}
+        check_choice(name := arguments.station or site.stations[-1].name, by_name)
+        station, sheets = by_name[name], [it.name for it in by_name[name].book]
+        for sheet in arguments.sheet:
+            check_choice(sheet, sheets)
+        if arguments.sheet:
+            station = station.choosing(skipped_sheets=(*sorted({*sheets} - {*arguments.sheet}),))
     pairs = (text.partition("=") for text in arguments.bound)
     bounds = as_bounds({name: ends.split(":") for name, _sign, ends in pairs})
+    station = station.choosing(bounds=station.choices.bounds | bounds)
     line = {name: getattr(arguments, name) for name in SurveyLine.model_fields}
-    site = site_from(arguments, False, survey=arguments.survey)
-    site = replace(
-        site,
-        bounds=site.bounds | bounds,
-        line=site.line.changed(**{name: it for name, it in line.items() if it is not None}),
+    if given := {name: it for name, it in line.items() if it is not None}:
+        station = station.choosing(placements={"": station.choices.placement("").changed(**given)})
+    critical = dict(text.partition("=")[::2] for text in arguments.critical)
+    for name in critical:
+        check_choice(name, Criteria.model_fields)
+    return run_job(
+        with_named_choices(
+            station.judged_by(station.criteria.changed(**critical)),
+            arguments.drop,
+            arguments.restore,
+            arguments.skip_line,
+            arguments.skip_date,
+            arguments.overburden or "",
+            arguments.day_zero,
+        )
     )
-    analysis = run_job(back_analyse(site))
-    quality = Problem("fit", fit_text(analysis), "notice")
-    report([*synthetic_problems(analysis.synthetic), *analysis.problems, quality])
-    if arguments.excel:
-        run_job(write_fit_workbook(analysis, arguments.excel))
-    print_csv(estimates_frame(analysis).round(4).reset_index())
+
+
+def _known(arguments: Namespace) -> "Project":
+    """The project whose cases and thresholds give the estimate."""
+    from geoopt_gui.dataset.dataset import Dataset
+    from geoopt_gui.project.file import load_project
+    from geoopt_gui.project.project import Project
+    from geoopt_gui.studies.subsidence import SUBSIDENCE
+    from geoopt_gui.tables.reading import open_table
+
+    path = Path(arguments.known or arguments.panels)
+    if path.suffix.lower() == ".geoopt":
+        return load_project(path)
+    if not arguments.known:
+        return Project()
+    return Project(dataset=Dataset.suggest(run_job(open_table(path)), SUBSIDENCE.key))

@@ -6,7 +6,6 @@ from geoopt_gui.dataset.classical import ClassicalCheck
 from geoopt_gui.export.text import demonstration_mark, stale_mark
 from geoopt_gui.ground.assessment import Assessment
 from geoopt_gui.ground.scenarios.comparison import Outcome
-from geoopt_gui.ground.surveys.back_analysis import BackAnalysis
 from geoopt_gui.learning.cases import Variable
 from geoopt_gui.learning.evaluation.caveats import reliance_problems
 from geoopt_gui.project.answers import Answers
@@ -16,6 +15,7 @@ from geoopt_gui.studies import STUDIES
 from geoopt_gui.studies.study import heading
 from geoopt_gui.views.physics import reversals_in_brief
 from geoopt_gui.views.review import Review
+from geoopt_gui.views.station.account import StationAccount
 
 
 @dataclass(eq=False)
@@ -32,14 +32,14 @@ class Contents:
     check: ClassicalCheck | None = None
     ground: Assessment | None = None
     scenarios: tuple[Outcome, ...] = ()
-    back_analysis: BackAnalysis | None = None
+    stations: list[StationAccount] = field(default_factory=list)
     omissions: list[str] = field(default_factory=list)
 
     @property
     def synthetic(self) -> bool:
         """Whether any part is."""
         project = self.project
-        parts = project, project.site, project.site.survey, project.new_cases, project.comparison
+        parts = project, project.site, *project.site.stations, project.new_cases, project.comparison
         return any(part and part.synthetic for part in parts)
 
     @property

@@ -6,7 +6,7 @@ from typing import Literal
 from geoopt_gui.arrays import Floats
 from geoopt_gui.ground.objects.protected import Buildings, Line, Tower
 from geoopt_gui.ground.panel import Panel, Position, new_id
-from geoopt_gui.ground.surveys.survey import Survey, SurveyLine
+from geoopt_gui.ground.surveys.station import Station
 from geoopt_gui.i18n import N_
 from geoopt_gui.settings import Settings, setting
 
@@ -115,15 +115,13 @@ class Site:
 
     `limits` replace figures of resources/ground/limits.csv, and `kind_limits` are the user's own
     for each other kind of object. `scenario` is the id of the one that is assessed, or empty for
-    the plan itself. `bounds` are the back-analysis's, and equal ones fix a parameter.
+    the plan itself.
     """
 
     panels: tuple[Panel, ...] = ()
     buildings: Buildings = field(default_factory=Buildings)
     section: tuple[Position, Position] | None = None
-    survey: Survey | None = None
-    line: SurveyLine = field(default_factory=SurveyLine)
-    bounds: dict[str, tuple[float, float]] = field(default_factory=dict)
+    stations: tuple[Station, ...] = ()
     limits: dict[str, float] = field(default_factory=dict)
     lines: tuple[Line, ...] = ()
     towers: tuple[Tower, ...] = ()

@@ -64,7 +64,7 @@ def open_table(
         guessed = () if encoding else encoding_doubts(text, used)
         return replace(table, problems=(*guessed, *table.problems))
     book = Workbook(data)
-    names = book.names if sheet is None else (_sheet_name(book, sheet),)
+    names = book.names if sheet is None else (sheet_named(book, sheet),)
     tables: list[Table] = []
     for place, name in enumerate(names):
         most = max(map(_size, tables), default=0)
@@ -209,7 +209,7 @@ def with_rows_restored(table: Table, rows: Iterable[int]) -> Table:
     return interpret(table.sheet, replace(table.layout, left_out=left_out))
 
 
-def _sheet_name(book: Workbook, sheet: str | int) -> str:
+def sheet_named(book: Workbook, sheet: str | int) -> str:
     for place, name in enumerate(book.names):
         if sheet in (place, name):
             return name

@@ -117,7 +117,7 @@ class Table:
 
     @property
     def synthetic(self) -> bool:
-        return any(map(_SYNTHETIC.search, self.notes))
+        return any(map(has_synthetic_mark, self.notes))
 
     @property
     def skips_hidden(self) -> bool:
@@ -178,6 +178,10 @@ def _in_unit(text: str, wanted: str, assumed: str) -> float:
     if found is None or found.symbol or ("," in text and found != measure(text, comma=True)):
         return np.nan
     return float(convert(np.array(found.value), found.unit or assumed, wanted))
+
+
+def has_synthetic_mark(text: str) -> bool:
+    return bool(_SYNTHETIC.search(text))
 
 
 def cell_text(cell: Cell) -> str:

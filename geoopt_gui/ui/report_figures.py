@@ -12,7 +12,6 @@ from PySide6.QtCore import Qt
 from geoopt_gui.export.contents import Contents
 from geoopt_gui.export.report.chapters import Figure, Section
 from geoopt_gui.ground.assessment import Assessment
-from geoopt_gui.ground.surveys.back_analysis import BackAnalysis
 from geoopt_gui.ground.trough.fields import QUANTITIES
 from geoopt_gui.ground.trough.sections import TITLES
 from geoopt_gui.i18n import _
@@ -30,12 +29,15 @@ from geoopt_gui.ui.plots.convergence import ErrorPlot
 from geoopt_gui.ui.plots.explanation import ComponentsPlot, ImportancePlot
 from geoopt_gui.ui.plots.fit import AgreementPlot, ConfusionPlot
 from geoopt_gui.ui.plots.ground_map import MapPlot
-from geoopt_gui.ui.plots.ground_section import READINGS, FitPlot, SectionPlot
+from geoopt_gui.ui.plots.ground_section import SectionPlot
 from geoopt_gui.ui.plots.plot import Plot
 from geoopt_gui.ui.plots.roc import RocPlot
+from geoopt_gui.ui.plots.station import LinePlot
 from geoopt_gui.ui.widgets.notices import DEMONSTRATION
 from geoopt_gui.views.review import Review
+from geoopt_gui.views.station.account import StationAccount
 
+_MOST_SURVEY_LINES = 4
 HALF, WIDE, MAP = (380, 290), (760, 290), (760, 500)
 
 
@@ -79,8 +81,8 @@ def _plans(contents: Contents) -> Iterator[_Plan]:
         yield from _comparison(contents.project.comparison)
     if contents.ground:
         yield from _ground(contents.ground)
-    if contents.back_analysis:
-        yield from _back_analysis(contents.back_analysis)
+    for account in contents.stations:
+        yield from _back_analysis(account)
 
 
 def _training(model: TrainedModel) -> Iterator[_Plan]:
@@ -137,11 +139,11 @@ def _draw_map(plot: MapPlot, assessment: Assessment) -> None:
             item.setSegmentedLineMode("on")  # as one long path, contours are slow at 300 dpi
 
 
-def _back_analysis(analysis: BackAnalysis) -> Iterator[_Plan]:
-    survey = analysis.survey
-    panels = [
-        _Drawing(FitPlot, FitPlot.show_survey, (survey, reading, analysis))
-        for reading in range(len(READINGS))
-        if not np.isnan(survey.measured[:, reading]).all()
-    ]
-    yield "back_analysis", _("The survey and its fit"), panels
+def _back_analysis(account: StationAccount) -> Iterator[_Plan]:
+    survey = account.survey
+    dates = list(range(survey.has_baseline, len(survey.times)))
+    for line in survey.lines[:_MOST_SURVEY_LINES]:
+        keys = ("W", "U") if np.isfinite(survey.measured[:, line.pegs, 1:]).any() else ("W",)
+        for key in keys:
+            drawing = _Drawing(LinePlot, LinePlot.show_line, (account, line, key, dates))
+            yield "back_analysis", _("The survey and its fit"), [drawing]

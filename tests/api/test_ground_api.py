@@ -1,19 +1,10 @@
 import warnings
-from dataclasses import replace
 
 import numpy as np
 import pandas as pd
 import pytest
 
 import geoopt_gui as geo
-from geoopt_gui.api.library import with_case
-from geoopt_gui.dataset.dataset import Dataset
-from geoopt_gui.ground.imports.panels import read_panels
-from geoopt_gui.ground.imports.survey import read_survey
-from geoopt_gui.ground.site import Site
-from geoopt_gui.ground.surveys.back_analysis import back_analyse
-from geoopt_gui.progress import finish
-from geoopt_gui.tables.reading import table_from_frame, table_from_text
 
 PANEL = {
     "north": 0,
@@ -61,48 +52,3 @@ def test_ground_movement_warns_and_refuses():
     ]:
         with pytest.raises(geo.ProblemError, match=words):
             geo.ground_movement(*arguments)
-
-
-@pytest.fixture(scope="module")
-def survey():
-    points = pd.DataFrame({"north": 50.0, "east": np.arange(-60, 210, 10.0)})
-    return points.assign(W=geo.ground_movement([PANEL], points)["W"].round())
-
-
-def test_back_analyse(survey):
-    with pytest.warns(geo.ProblemWarning, match="down as positive"):
-        fit = geo.back_analyse([PANEL], survey, bounds={"q": (0.5, 1), "s_over_H": 0.1})
-    assert fit.parameters["value"].to_dict() == pytest.approx(
-        {"q": 0.7, "tan_beta": 2, "s_over_H": 0.1, "theta": 90}, rel=0.002
-    )
-    assert fit.sum_of_squares == pytest.approx((fit.points["W_residual"] ** 2).sum())
-    with pytest.raises(geo.ProblemError, match="cannot be fitted"):
-        geo.back_analyse([PANEL], survey, bounds={"depth": (1, 2)})
-
-
-@pytest.fixture(scope="module")
-def analysis(survey):
-    panels = read_panels(table_from_frame(pd.DataFrame([PANEL])), True)[0]
-    return finish(back_analyse(Site(panels, survey=read_survey(table_from_frame(survey))[0])))
-
-
-def test_a_case_starts_a_table_without_the_fixed_theta(analysis):
-    dataset = with_case(None, analysis)
-    row = {it.key: dataset.table.frame[it.header].iloc[0] for it in dataset.roles}
-    assert [row[key] for key in ("M", "H", "width", "q", "tan_beta", "s_over_H")] == pytest.approx(
-        [1, 100, 100, 0.7, 2, 0.1], rel=0.01
-    )
-    assert np.isnan(row["theta"]) and np.isnan(row["b"])
-    assert len(with_case(dataset, analysis).table.frame) == 2
-
-
-def test_a_case_follows_the_tables_units_and_kind_of_q(analysis, survey):
-    text = "工作面,采厚/mm,采深,下沉率,拐点偏移距/m\na,2000,300,0.5,20\nb,2500,350,0.6,30"
-    dataset = Dataset.suggest(table_from_text(text), "subsidence")
-    name, *numbers = with_case(dataset, analysis).table.frame.iloc[-1]
-    assert name == "P1"
-    assert numbers == pytest.approx([1000, 100, survey["W"].max() / 1000, 10, 2], rel=0.01)
-    made_up = replace(analysis, survey=replace(analysis.survey, synthetic=True))
-    with pytest.raises(geo.ProblemError, match="not mixed"):
-        with_case(dataset, made_up)
-    assert with_case(None, made_up).table.synthetic

@@ -109,7 +109,7 @@ def test_a_filled_template_is_read(capsys, tmp_path):
 
 def test_the_sample_is_marked_and_its_panels_survive_an_export(tmp_path):
     site, _problems = finish(read_plan(SAMPLES / "mine_plan.xlsx", True))
-    assert site.synthetic and site.buildings.synthetic and site.survey.synthetic
+    assert site.synthetic and site.buildings.synthetic and site.stations[0].synthetic
     finish(write_workbook(tmp_path / "again.xlsx", [panels_table(site)]))
     again, _problems = finish(read_plan(tmp_path / "again.xlsx", True))
     assert [astuple(replace(it, id="")) for it in again.panels] == [

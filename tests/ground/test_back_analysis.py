@@ -1,128 +1,285 @@
+import warnings
 from dataclasses import replace
 
 import numpy as np
+import pandas as pd
 import pytest
 
-from geoopt_gui.ground.imports.plan import read_part
-from geoopt_gui.ground.site import Site, Survey, SurveyLine
-from geoopt_gui.ground.surveys.back_analysis import back_analyse
+import geoopt_gui as geo
+from geoopt_gui.api.library import with_case, with_station
+from geoopt_gui.api.surveys import fitted_account
+from geoopt_gui.dataset.dataset import Dataset
+from geoopt_gui.ground.imports.survey.book import station_of
+from geoopt_gui.ground.surveys.applying import applied
 from geoopt_gui.ground.surveys.fitting import Fitting
-from geoopt_gui.ground.trough import fields
-from geoopt_gui.ground.trough.basin import Basin
-from geoopt_gui.problems import ProblemError
 from geoopt_gui.progress import finish
+from geoopt_gui.tables.formats.frames import FrameSheet
+from geoopt_gui.tables.reading import table_from_text
+from scripts.synthetic_station import MINING, START, TRUTH, made_station, panels_of, spoilt
 
-TRUTH = {"q": 0.82, "b": 0.27, "tan_beta": 2.3, "s_over_H": 0.08, "theta": 82}
-GEOMETRY = {"strike_length": 1200, "dip_length": 600, "dip": 12, "north": 4e6, "east": 5e5}
-DISTANCES = np.arange(-350, 900, 30.0)
-
-
-def surveyed(made, horizontal=False):
-    points = np.column_stack([np.full_like(DISTANCES, 600), DISTANCES]) + np.array([5e5, 4e6])
-    found = Basin.of([made]).final(points)
-    measured = np.full((len(points), 4), np.nan)
-    measured[:, 0] = found[fields.W]
-    if horizontal:
-        measured[:, 1:3] = found[fields.MOVEMENT].T
-    measured += np.random.default_rng(0).normal(0, 15, measured.shape)
-    return Survey(tuple(f"S{k}" for k in range(len(points))), measured, points)
+UNDATED = {key: it for key, it in MINING.items() if key not in ("start", "advance_rate")}
+EARLY = (0, 50, 80, 110, 140)
 
 
-def codes(analysis):
-    return [it.code for it in analysis.problems]
+def fitted(survey, mining=MINING, *bounds, **choices):
+    """The fit, and its warnings by code."""
+    with warnings.catch_warnings(record=True) as caught:
+        warnings.simplefilter("always", geo.ProblemWarning)
+        fit = geo.back_analyse([mining], survey, *bounds, **choices)
+    problems = [it.message.problem for it in caught if it.category is geo.ProblemWarning]
+    return fit, {it.code: it.message for it in problems}
 
 
-def test_known_parameters_are_recovered_despite_blunders(panel):
-    survey = surveyed(panel(**GEOMETRY, **TRUTH), horizontal=True)
-    survey.measured[[8, 20], 0] += (600, 20_000)
-    found = finish(back_analyse(Site((panel(**GEOMETRY),), survey=survey)))
-    assert found.parameters(determined_only=True) == pytest.approx(TRUTH, rel=0.02)
-    assert np.argwhere(found.blunders).tolist() == [[8, 0], [20, 0]]
-    assert found.rms == pytest.approx(15, rel=0.15)
-    assert codes(found) == ["blunders"]
+def settled_line(mining, truth, north, noise=3):
+    points = pd.DataFrame({"north": mining["north"] + north, "east": mining["east"] + 400})
+    exact = geo.ground_movement([mining | truth], points)["W"]
+    return points.assign(W=exact + np.random.default_rng(0).normal(0, noise, len(points)))
 
 
-def test_fixed_and_bounded_parameters_along_a_placed_line(panel):
-    survey = replace(surveyed(panel(**GEOMETRY, **TRUTH)), positions=None, distances=DISTANCES)
-    line = SurveyLine(line_north=4e6, line_east=5e5 + 600, line_azimuth=0)
-    bounds = {"theta": (82, 82), "q": (0.5, 0.8), "offset": (32, 32)}
-    found = finish(
-        back_analyse(Site((panel(**GEOMETRY),), survey=survey, line=line, bounds=bounds))
+def assert_truth(fit, truth=TRUTH, rel=0.03):
+    table = fit.parameters[~fit.parameters["fixed"]]
+    assert table["determined"].all()
+    assert table["value"].to_dict() == pytest.approx(
+        {key: truth[key] for key in table.index}, rel=rel
     )
-    assert list(found.estimates) == ["q", "tan_beta", "offset", "theta"]
-    assert found.estimates["theta"][:4] == (82, 82, 82, True)
-    assert found.estimates["q"].on_bound
-    assert "q" not in found.parameters(determined_only=True)
-    assert found.applied_to(found.panel).parameters.s_over_H == 0.08
-    assert found.applied_to(found.panel).source == "assumed"
 
 
-def test_movement_along_each_of_two_crossing_lines(panel):
-    made, level = panel(**GEOMETRY, **TRUTH), np.zeros_like(DISTANCES)
-    lines = np.hstack([[level + 600, DISTANCES], [DISTANCES, level + 200]]).T + np.array([5e5, 4e6])
-    truth, measured = Basin.of([made]).final(lines), np.full((len(lines), 4), np.nan)
-    east, north = np.reshape(truth[fields.MOVEMENT], (2, 2, -1))
-    measured[:, 0], measured[:, 3] = truth[fields.W], np.append(north[0], east[1])
-    survey = Survey(tuple(map(str, range(len(lines)))), measured, lines)
-    found = finish(back_analyse(Site((made,), survey=survey)))
-    assert not codes(found)
-    assert found.parameters() == pytest.approx(TRUTH, rel=1e-4)
-    assert found.applied_to(made).source == "fitted"
+def test_moving_ground_gives_the_final_parameters_and_what_is_to_come():
+    fit, said = fitted(made_station(days=EARLY).frame(), MINING | {"advance": None})
+    assert_truth(fit)
+    assert set(fit.parameters.index) == set(TRUTH) and "With the strike" in said["direction-fitted"]
+    final = made_station(days=(0, 2000), levelling=0).subsidence[-1]
+    assert fit.pegs["W_to_come"].max() > 1000
+    np.testing.assert_allclose(fit.pegs["W_final"], final, atol=15)
 
 
-def test_a_trough_that_does_not_fit_determines_nothing(panel):
-    survey = surveyed(panel(**GEOMETRY, **TRUTH))
-    elsewhere = panel(**GEOMETRY | {"north": 4e6 + 400})
-    bounds = {"theta": (82, 82), "s_over_H": (0.08, 0.08)}
-    found = finish(back_analyse(Site((elsewhere,), survey=survey, bounds=bounds)))
-    assert "poor-fit" in codes(found)
-    assert not found.parameters(determined_only=True)
+def test_a_table_of_positions_and_days_since_the_start():
+    made, advance = made_station(days=EARLY), {"date": [START, "2023-08-12"], "advance": [0, 400]}
+    survey = made.frame().assign(date=lambda it: [(day - START).days for day in it["date"]])
+    fit, said = fitted(survey, UNDATED, advance=advance)
+    assert_truth(fit)
+    assert "day-zero" in said
+
+
+def test_a_station_that_was_set_out_late():
+    assert_truth(fitted(made_station(days=(90, 120, 150, 200, 300)).frame())[0])
+
+
+def test_moving_ground_is_not_taken_as_settled_without_dates_of_mining():
+    fit, said = fitted(made_station(days=EARLY).frame(), UNDATED)
+    q = fit.parameters.loc["q"]
+    assert "moving" in said and not fit.parameters["determined"].any()
+    assert q["held"] and q["low"] < TRUTH["q"] < q["high"]
+    fit, said = fitted(made_station().frame(), UNDATED)
+    assert "settled" in said
+    assert_truth(fit)
+
+
+@pytest.mark.parametrize(
+    ("mining", "truth"),
+    [({"dip": 70, "dip_length": 200}, {"theta": 42}), ({}, {"q": 0.03})],
+    ids=["steep", "backfill"],
+)
+def test_unusual_parameters_are_found(mining, truth):
+    mining, truth = UNDATED | mining, TRUTH | truth
+    survey = settled_line(mining, truth, np.arange(-800, 600, 20), noise=0.3)
+    assert_truth(fitted(survey, mining)[0], truth, rel=0.08)
+
+
+def test_what_leans_on_a_bound_is_not_determined():
+    mining, truth = UNDATED | {"dip": 70, "dip_length": 200}, TRUTH | {"theta": 42}
+    survey = settled_line(mining, truth, np.arange(-800, 600, 40))
+    table = fitted(survey, mining, {"theta": (45, 90)})[0].parameters
+    assert table["on_bound"]["theta"] and not table["determined"].any()
+
+
+def test_a_narrow_deep_panel_is_held_to_the_estimate():
+    mining = UNDATED | {"depth": 700, "dip_length": 130}
+    survey = settled_line(mining, TRUTH, np.arange(-500, 600, 60), noise=12)
+    fit, said = fitted(survey, mining, overburden="medium")
+    q = fit.parameters.loc["q"]
+    expected = geo.estimate_parameters({"overburden": "medium", "H": 700})["q"][0]
+    assert q["held"] and q["value"] == pytest.approx(expected) and q["low"] < 0.8 < q["high"]
+    assert "held to the estimate" in said["undetermined"]
+
+
+def test_blunders_are_single_pegs_and_the_user_has_the_last_word():
+    made = made_station(days=(0, 120, 200, 600))
+    made.readings[2, 8, 2] += 0.3
+    made.readings[1, [20, 21], 2] += (20, -0.5)
+    fit, said = fitted(made.frame())
+    assert_truth(fit)
+    assert fit.points["name"][fit.points["blunder"]].tolist() == ["Q21", "Q22", "Q9"]
+    assert "misfit" not in said and fit.rms < 9
+    points = fitted(made.frame(), restore=["Q9"], drop=["Q21", "Z5"])[0].points
+    assert points["name"][points["blunder"]].tolist() == ["Q22"]
+    assert set(points["name"][points["dropped"]]) == {"Q21", "Z5"}
+
+
+def test_a_hillside_that_slides_is_a_misfit_and_leaves_b_open():
+    made = made_station(days=(0, 120, 200, 600))
+    made.readings[2:, 5:20, 0] -= 0.66 * np.sin(np.linspace(0.6, 2.5, 15))
+    fit, said = fitted(made.frame())
+    b = fit.parameters.loc["b"]
+    assert "Q6–Q20" in said["misfit"] and not fit.points["blunder"].any()
+    assert not b["determined"] and b["low"] < TRUTH["b"] < b["high"]
+    assert fit.parameters["determined"]["q"]
+
+
+def test_the_intervals_hold_the_truth_on_spoilt_stations():
+    held = []
+    for seed in range(5):
+        made = spoilt(made_station(days=(0, 80, 140, 300), spacing=40, seed=seed), seed)
+        table = fitted(made.frame())[0].parameters.drop("theta")
+        assert table["determined"].all()
+        held += [it.low <= TRUTH[it.Index] <= it.high for it in table.itertuples()]
+    assert np.mean(held) >= 0.88
+
+
+def test_lines_by_distance_are_placed_or_their_origins_fitted():
+    line = settled_line(UNDATED, TRUTH, np.arange(-300, 620, 25))
+    survey = pd.DataFrame({"distance": line["north"] - line["north"][0], "W": line["W"]})
+    fit, _said = fitted(survey, UNDATED)
+    assert_truth(fit, TRUTH | {"centre": 460}, rel=0.05)
+    origin = {"line_north": line["north"][0], "line_east": line["east"][0], "line_azimuth": 0}
+    pegs = pd.DataFrame({"point": line.index + 1, "W": line["W"]})
+    table = fitted(pegs, UNDATED, {"offset": 18}, line_spacing=25, **origin)[0].parameters
+    assert table["value"].tolist() == pytest.approx([0.8, 2.2, 18, 90], rel=0.01)
+    with pytest.raises(geo.ProblemError, match="spacing"):
+        fitted(pegs, UNDATED)
+
+
+def test_movement_along_each_of_two_lines_under_one_prefix():
+    along, level = np.arange(-300, 900, 30.0), np.zeros(40)
+    points = pd.DataFrame(
+        {"north": np.append(along, level + 100), "east": np.append(level + 400, along)}
+    )
+    mining = UNDATED | {"north": 0, "east": 0}
+    parts = [
+        geo.ground_movement([mining | TRUTH], points[k : k + 40], it)
+        for k, it in ((0, 0), (40, 90))
+    ]
+    assert_truth(fitted(points.join(pd.concat(parts)[["W", "U"]]), mining)[0], rel=1e-3)
+
+
+def test_a_trough_that_does_not_fit_determines_nothing():
+    survey = settled_line(UNDATED, TRUTH, np.arange(-300, 620, 25))
+    fit, said = fitted(survey, UNDATED | {"north": MINING["north"] + 250}, {"s_over_H": 0.06})
+    assert "poor-fit" in said and not fit.parameters["determined"].any()
 
 
 def test_intervals_of_a_straight_line_are_the_textbooks():
     x = np.linspace(-1, 1, 20)
     y = 500 + 400 * x + 10 * (-1) ** np.arange(20)
     fitting = Fitting(lambda at: y - 1000 * (at[0] + at[1] * x), "")
-    best, _blunders = finish(fitting.best(np.full(2, np.nan), 900))
+    fit = fitting.solve(np.full(2, 0.1))
     (slope, level), covariance = np.polyfit(x, y, 1, cov=True)
     half = 2.1009 * np.sqrt(np.diag(covariance))[::-1]
     expected = np.array([level, slope])[:, None] + np.outer(half, (-1, 1))
-    np.testing.assert_allclose(1000 * finish(fitting.intervals(best)), expected, atol=0.02)
+    ends = finish(fitting.intervals(fit, 2.1009**2 * fit.total / 18, [0, 1]))
+    np.testing.assert_allclose(1000 * ends, expected, atol=0.02)
 
 
-def test_surveys_that_cannot_be_fitted_name_the_cause(panel):
-    survey, plan = surveyed(panel(**GEOMETRY, **TRUTH)), (panel(**GEOMETRY),)
-    few = Survey(survey.names[:4], survey.measured[10:14], survey.positions[10:14])
-    for site, words in [
-        (
-            Site(plan, survey=replace(survey, positions=survey.positions[:, ::-1])),
-            "seem to be swapped",
-        ),
-        (Site(plan, survey=replace(survey, positions=survey.positions + 9000)), "zone number"),
-        (Site(plan, survey=few), "Too few"),
-        (Site(plan, survey=survey, bounds={"q": (0.9, 0.7)}), "low to high"),
+def test_surveys_that_cannot_be_fitted_name_the_cause():
+    survey = settled_line(UNDATED, TRUTH, np.arange(-300, 620, 25))
+    for arguments, words in [
+        ((survey.rename(columns={"north": "east", "east": "north"}),), "seem to be swapped"),
+        ((survey.assign(east=survey["east"] + 9000),), "zone number"),
+        ((survey[12:16],), "Too few"),
+        ((survey, UNDATED, {"q": (0.9, 0.7)}), "low to high"),
+        ((survey, UNDATED, {"depth": 1}), "cannot be fitted"),
+        ((survey.assign(date="2021-01-01"),), "comes before panel"),
     ]:
-        with pytest.raises(ProblemError, match=words):
-            finish(back_analyse(site))
+        with pytest.raises(geo.ProblemError, match=words):
+            fitted(*arguments)
 
 
-def real_fit(site, path):
-    return finish(back_analyse(finish(read_part(site, path, "survey"))[0]))
+def test_angles_against_the_closed_form():
+    made = made_station(levelling=0.5, plan=2, spacing=15)
+    table = geo.movement_angles([MINING], spoilt(made, 1).frame()).set_index(["line", "side"])
+    outside = np.arange(0, 300, 0.1)
+    points = {"north": MINING["north"] - outside, "east": MINING["east"] + 400}
+    exact = geo.ground_movement([MINING | TRUTH], points, azimuth=0)
+    is_critical = (exact["tilt"] >= 3) | (exact["curvature"] >= 0.2) | (exact["strain"] >= 2)
+    expected = np.degrees(
+        np.arctan2(300, [outside[it].max() for it in (exact["W"] >= 10, is_critical)])
+    )
+    for side in (("Q", "lower"), ("Q", "upper"), ("Z", "start")):
+        found = table.loc[side, ["boundary_angle", "movement_angle"]].tolist()
+        assert found == pytest.approx(expected, abs=0.7)
+    assert table["max_subsidence_angle"]["Q", "lower"] == pytest.approx(90, abs=0.5)
+    end = table.loc["Z", "end"]
+    assert np.isnan(end["boundary_angle"]) and "does not reach" in end["note"]
 
 
-def test_deep_panel_line_beats_the_published_fit(panel, real_data):
-    size = {"strike_length": 770, "dip_length": 185, "depth": 614, "dip": 5, "thickness": 5.34}
-    deep = panel(north=674.79, east=414.15, strike_azimuth=225, **size)
+def test_speed_lag_and_duration_against_daily_values():
+    daily = made_station(days=range(600), levelling=0).subsidence
+    made = made_station(days=range(0, 600, 10), levelling=0.5)
+    found = geo.movement_angles([MINING], made.frame()).iloc[-1]
+    first = made.names.index("Z1")
+    places, peg = made.readings[0, first:, 1] - MINING["east"], made.names.index("Z26")
+    speeds = np.diff(daily[:, first:], axis=0)
+    assert found["max_speed"] == pytest.approx(speeds.max(), rel=0.05)
+    assert found["lag"] == pytest.approx(
+        4 * speeds[:, peg - first].argmax() - places[peg - first], abs=8
+    )
+    lead = places[peg - first] - 4 * np.argmax(daily[:, peg] >= 10)
+    assert found["advance_angle"] == pytest.approx(np.degrees(np.arctan2(300, lead)), abs=1.5)
+    ends = (
+        np.argmax(daily[:, peg] >= 10),
+        np.flatnonzero(daily[183:, peg] - daily[:-183, peg] > 30)[-1],
+    )
+    assert found["duration"] == pytest.approx(ends[1] - ends[0], abs=10)
+
+
+def test_angles_that_noise_or_moving_ground_hides():
+    noisy = geo.movement_angles([MINING], made_station(levelling=15).frame()).iloc[0]
+    assert np.isnan(noisy["boundary_angle"]) and "noise" in noisy["note"]
+    early = geo.movement_angles([MINING], made_station(days=EARLY).frame())
+    assert early[["boundary_angle", "movement_angle"]].isna().all(axis=None)
+
+
+def analysis_of(survey, mining):
+    account = fitted_account(station_of("", [FrameSheet.of(survey)]), panels_of(mining))
+    return finish(account).analysis
+
+
+def test_an_undetermined_value_is_applied_only_with_its_range():
+    mining = UNDATED | {"depth": 700, "dip_length": 130}
+    analysis = analysis_of(settled_line(mining, TRUTH, np.arange(-500, 600, 60), 12), mining)
+    panel, q = applied(analysis, analysis.panel), analysis.estimates["q"]
+    assert panel.ranges.q_range == pytest.approx(max(q.high - q.value, q.value - q.low), abs=0.01)
+    assert {"q", "b"} <= set(panel.stand_ins) and panel.ranges.b_range > 0.1
+
+
+def test_a_case_follows_the_tables_units_and_kind_of_q():
+    survey = settled_line(UNDATED, TRUTH, np.arange(-300, 620, 25), 1)
+    analysis = analysis_of(survey, UNDATED)
+    values = with_case(None, analysis).assembly.values.values
+    assert [values[key][0] for key in ("H", "width", "q", "theta", "b")] == pytest.approx(
+        [300, 320, 0.8, np.nan, np.nan], rel=0.01, nan_ok=True
+    )
+    text = "工作面,采厚/mm,采深,下沉率,拐点偏移距/m\na,2000,300,0.5,20\nb,2500,350,0.6,30"
+    dataset = Dataset.suggest(table_from_text(text), "subsidence")
+    longer = with_case(dataset, analysis)
+    name, *numbers = longer.table.frame.iloc[-1]
+    assert name == "2201"
+    assert numbers == pytest.approx([3000, 300, survey["W"].max() / 3000, 18, 0, 2.2], rel=0.02)
+    with pytest.raises(geo.ProblemError, match="already"):
+        with_case(longer, analysis)
+    with pytest.raises(geo.ProblemError, match="not mixed"):
+        with_case(dataset, replace(analysis, survey=replace(analysis.survey, synthetic=True)))
+    typed = with_station(longer, "c", {"overburden": 3, "q": 0.4}).assembly.values.values
+    assert (typed["overburden"][-1], typed["q"][-1]) == (3, 0.4)
+
+
+def test_real_lines(real_data):
+    deep = {"north": 674.79, "east": 414.15, "strike_azimuth": 225, "strike_length": 770}
+    deep |= {"dip_length": 185, "depth": 614, "dip": 5, "thickness": 5.34}
+    survey = geo.read_survey(real_data / "surveys/deep_panel_line_12.csv")
     bounds = {"q": (0.7, 0.9), "tan_beta": (1.2, 2.6), "theta": (80, 90), "offset": (50, 70)}
-    found = real_fit(Site((deep,), bounds=bounds), real_data / "surveys/deep_panel_line_12.csv")
-    assert len(found.residuals) == 12
-    assert found.sum_of_squares <= 1700
-    assert [key for key, it in found.estimates.items() if it.on_bound] == ["q", "offset"]
-
-
-def test_adriyala_line_does_not_determine_q(panel, real_data):
-    site = Site((panel(strike_length=2333, dip_length=250, depth=410, thickness=3.6),))
-    found = real_fit(site, real_data / "surveys/adriyala_cross_line_48.csv")
-    assert found.rms < 53
-    assert found.estimates["q"].low < 0.55 < 1 < found.estimates["q"].high
-    assert any("do not determine q:" in it.message for it in found.problems)
+    assert fitted(survey, deep, bounds)[0].sum_of_squares <= 1700
+    flat = UNDATED | {"strike_length": 2333, "dip_length": 250, "depth": 410, "thickness": 3.6}
+    for mining, line in ((deep, survey), (flat, real_data / "surveys/adriyala_six_epochs.csv")):
+        q = fitted(line, mining)[0].parameters.loc["q"]
+        assert q["held"] and 0.6 < q["value"] < 0.9

@@ -1,15 +1,11 @@
 from datetime import date
 
-import numpy as np
 import pytest
-from hypothesis import given
-from hypothesis import strategies as st
 
 from geoopt_gui.ground.imports.buildings import read_buildings
 from geoopt_gui.ground.imports.panels import read_panels
-from geoopt_gui.ground.imports.survey import read_survey
 from geoopt_gui.problems import ProblemError
-from geoopt_gui.tables.reading import table_from_rows, table_from_text
+from geoopt_gui.tables.reading import table_from_text
 
 HEADER = (
     "name,north,east,strike_azimuth,strike_length,dip_length,depth,dip,thickness,"
@@ -88,87 +84,3 @@ def test_buildings_keep_their_names():
     buildings, _problems = read_buildings(table("建筑物,Easting,Northing", "=1+1,5,7", ",6,8"))
     assert buildings.names == ("=1+1", "2")
     assert buildings.positions.tolist() == [[5, 7], [6, 8]]
-
-
-@given(
-    st.sampled_from([("W", 1), ("W", 1e-3), ("下沉值/m", 1e-3), ("Subsidence (cm)", 0.1)]),
-    st.sampled_from([1, -1]),
-    st.floats(50, 9000),
-)
-def test_any_sign_and_unit_of_subsidence(kind, sign, deepest):
-    header, scale = kind
-    expected = np.array([-0.01, 0.4, 1, 0.2]) * deepest
-    rows = [(25 * k, it * sign * scale) for k, it in enumerate(expected)]
-    survey, (understood,) = read_survey(table_from_rows(["距离", header], rows))
-    np.testing.assert_allclose(survey.measured[:, 0], expected)
-    assert ("down as negative" in understood.message) == (sign < 0)
-    assert ("in m," in understood.message) == (scale == 1e-3)
-
-
-@pytest.mark.parametrize(
-    "lines",
-    [
-        ["点号,X,Y,首次高程,末次高程", "a,10,20,50.5,50.4", "b,30,40,51,49.8"],
-        [
-            "point,north,east,2024-09-01,2023-01-05,2023-08-01",
-            "a,10,20,50.4,50.5,50.45",
-            "b,30,40,49.8,51,50",
-        ],
-        ["point,north,east,2023-01-05,2024-09-01", "a,10,20,0,-100", "b,30,40,0,-1200"],
-        [
-            "point,north,east,W 2023-06-05 (mm),W 2024-09-01 (mm)",
-            "a,10,20,7,100",
-            "b,30,40,90,1200",
-        ],
-        ["point,north,east,Z0,Z1", "a,10,20,50.5,50.4", "b,30,40,51,49.8"],
-        ["点号,X,Y,高程,累计下沉/mm,本次下沉/mm", "a,10,20,50.4,100,3", "b,30,40,49.8,1200,8"],
-        ["点号,X,Y,本次下沉/mm,下沉/mm", "a,10,20,3,100", "b,30,40,8,1200"],
-    ],
-)
-def test_surveys_by_date_across_the_columns(lines):
-    survey, _problems = read_survey(table(*lines))
-    assert survey.positions.tolist() == [[20, 10], [40, 30]]
-    np.testing.assert_allclose(survey.measured[:, 0], [100, 1200])
-    assert np.isnan(survey.measured[:, 1:]).all()
-
-
-@pytest.mark.parametrize(
-    "lines",
-    [
-        ["ID,X1,Y1,H1,X2,Y2,H2", "a,10,20,50.5,10.03,19.98,50.4", "lost,1,2,50,,,"],
-        [
-            "测点,观测日期,X,Y,高程",
-            "a,2024/9/1,10.03,19.98,50.4",
-            "a,2023/1/5,10,20,50.5",
-            "lost,2023/1/5,1,2,50",
-            "a,2023/6/5,10,20,50.48",
-        ],
-    ],
-)
-def test_coordinates_by_date_give_horizontal_movement(lines):
-    survey, problems = read_survey(table(*lines))
-    assert survey.names == ("a",)
-    np.testing.assert_allclose(survey.measured[0, :3], [100, -20, 30])
-    assert any(it.code == "unusable-points" and "lost" in it.message for it in problems)
-
-
-def test_one_elevation_is_no_survey():
-    with pytest.raises(ProblemError, match="two dates"):
-        read_survey(table("north,east,elevation", "1,2,50", "3,4,51"))
-
-
-@pytest.mark.parametrize(
-    ("columns", "last"),
-    [
-        ({"W": lambda w: [-900 if it == 1.2 else it for it in w]}, -900_000),
-        ({"W": lambda w: [1200 if it == 1.2 else -it for it in w]}, -1_200_000),
-        ({"Z2": lambda w: 50 - w, "Z1": lambda w: 50 + 0 * w}, 1200),
-        ({"2024-06-01": lambda w: -0.9 * w, "2025-01-01": lambda w: -w}, 1200),
-        ({"2024-06-01": lambda w: 0 * w - 80, "2025-01-01": lambda w: -80 - w}, 1200),
-    ],
-)
-def test_blunders_and_the_order_of_dates_do_not_change_how_a_survey_is_read(columns, last):
-    metres = np.array([0.01, 0.1, 0.5, 1.1, 1.6, 1.8, 1.5, 1.2])
-    rows = zip(range(8), *(make(metres) for make in columns.values()), strict=True)
-    survey = read_survey(table_from_rows(["distance", *columns], rows))[0]
-    assert survey.measured[:, 0] == pytest.approx([*1000 * metres[:-1], last])

@@ -64,7 +64,7 @@ def test_a_project_of_format_1_opens_whole():
     assert project.dataset.row_states == {3: "poor_fit", 4: "wrong", 5: "held_out"}
     assert (project.study, project.level, project.model_is_stale) == ("subsidence", 0.8, False)
     assert project.thresholds == {"seismic_weights": ((3, 3, 2, 2),)}
-    assert (len(site.panels), len(site.buildings.names), len(site.survey.names)) == (3, 9, 59)
+    assert (len(site.panels), len(site.buildings.names), len(site.stations)) == (3, 9, 1)
     assert site.panels[0].residuals.shape == (39, 5)
     assert len(project.comparison.finishers) == 2
     assert list(model.scores.rmse) == pytest.approx([0.070839088417, 1.37663151141])

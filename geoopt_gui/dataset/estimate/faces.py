@@ -32,7 +32,7 @@ def faces_in(
             at = read.problem("bad-face", message, "error", key, row)
             raise ProblemError(at.code, at.message, at.sheet, at.row, at.column)
     texts = [it.header for it in read.roles if it.role == "ignored" and not it.key]
-    absent = [it for it in SUBSIDENCE.inputs if it.key not in read.by_name]
+    absent = [it for it in SUBSIDENCE.inputs if it.key not in {role.key for role in read.roles}]
     for key, match in match_columns(texts, absent).items():
         if table.frame[match.header].dtype != float and table.frame[match.header].count():
             name, typed = full_name(SUBSIDENCE.columns[key]), max(table.typed(match.header))

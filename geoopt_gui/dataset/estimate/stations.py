@@ -23,6 +23,12 @@ def blank_values(rows: int) -> dict[str, Floats]:
     return dict.fromkeys(SUBSIDENCE.columns, np.full(rows, np.nan))
 
 
+def check_study(dataset: Dataset) -> None:
+    if dataset.study != SUBSIDENCE.key:
+        message = _("The open table belongs to another study. Open a table of subsidence cases.")
+        raise ProblemError("other-study", message)
+
+
 class Distribution(NamedTuple):
     """What one parameter may be, for each of some faces."""
 
@@ -58,11 +64,7 @@ class Stations:
         """Rows marked as wrong and impossible values are left out. A repeated row counts once."""
         if dataset is None:
             return cls(thresholds=thresholds)
-        if dataset.study != SUBSIDENCE.key:
-            message = _(
-                "The open table belongs to another study. Open a table of subsidence cases."
-            )
-            raise ProblemError("other-study", message)
+        check_study(dataset)
         given = dataset.assembly.trusted_values
         values = {
             key: np.where(column.impossible(given[key]), np.nan, given[key])

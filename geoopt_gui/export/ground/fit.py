@@ -1,5 +1,7 @@
-"""A back-analysis as plain tables."""
+"""A station and its back-analysis as a workbook."""
 
+from collections.abc import Iterator
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
@@ -7,69 +9,85 @@ import pandas as pd
 
 from geoopt_gui.export.ground.plan import SYNTHETIC_NOTE
 from geoopt_gui.export.ground.tables import sheet_table
+from geoopt_gui.export.sheet_charts import Chart
 from geoopt_gui.export.sheets import SheetTable, write_workbook
-from geoopt_gui.ground.imports.survey import MOVEMENTS, SUBSIDENCE
-from geoopt_gui.ground.surveys.back_analysis import BackAnalysis, Estimate
-from geoopt_gui.ground.surveys.unknowns import UNKNOWNS
-from geoopt_gui.ground.trough.fields import Quantity
-from geoopt_gui.i18n import N_, _
+from geoopt_gui.ground.surveys.profiles import profiles
+from geoopt_gui.ground.surveys.survey import PegLine
+from geoopt_gui.ground.trough.fields import QUANTITIES
+from geoopt_gui.i18n import _
 from geoopt_gui.progress import Job
 from geoopt_gui.views.ground.listing import Listing
+from geoopt_gui.views.problems import problem_rows
+from geoopt_gui.views.station.account import StationAccount
+from geoopt_gui.views.station.angles import angles_note, angles_table
+from geoopt_gui.views.station.findings import fit_text, station_problems
+from geoopt_gui.views.station.tables import estimates_listing, pegs_listing, points_listing
+
+_MOST_LINES_DRAWN = 12
 
 
-def write_fit_workbook(analysis: BackAnalysis, path: str | Path) -> Job[None]:
-    yield from write_workbook(path, fit_tables(analysis))
+def write_station_workbook(account: StationAccount, path: str | Path) -> Job[None]:
+    mark = (_(SYNTHETIC_NOTE),) if account.synthetic else ()
+    tables = [replace(it, notes=(*mark, *it.notes)) for it in station_tables(account)]
+    yield from write_workbook(path, tables)
 
 
-def fit_tables(analysis: BackAnalysis) -> list[SheetTable]:
-    mark = _(SYNTHETIC_NOTE) if analysis.synthetic else ""
-    estimates = analysis.estimates
+def station_tables(account: StationAccount) -> Iterator[SheetTable]:
+    name = _("Station: {name}").format(name=account.station.name)
+    if analysis := account.analysis:
+        yield parameters_table(account)
+        yield sheet_table(points_listing(analysis, labelled=True), _("Measured and fitted"), name)
+    if account.angles:
+        yield angles_sheet(account)
+    yield sheet_table(pegs_listing(account), _("Pegs"), name)
+    for line in account.survey.lines[:_MOST_LINES_DRAWN]:
+        yield _line_table(account, line, name)
+    yield sheet_table(_deformation(account), _("Measured deformation"), name)
+    messages = pd.DataFrame(problem_rows(station_problems(account)))
+    yield SheetTable(_("Station messages"), messages, (name,))
+
+
+def parameters_table(account: StationAccount) -> SheetTable:
+    """Whatever bears on the numbers stands above them."""
+    assert account.analysis
+    own = [it for it in station_problems(account) if it not in account.reading.problems]
+    notes = _("Station: {name}").format(name=account.station.name), fit_text(account.analysis)
+    listing = estimates_listing(account.analysis)
+    return sheet_table(listing, _("Back-analysis"), *notes, *(it.message for it in own))
+
+
+def angles_sheet(account: StationAccount) -> SheetTable:
+    return sheet_table(angles_table(account), _("Angles and speeds"), angles_note())
+
+
+def _line_table(account: StationAccount, line: PegLine, note: str) -> SheetTable:
+    survey, listing = account.survey, Listing()
+    listing.add("name", _("Name"), [survey.names[peg] for peg in line.pegs])
+    listing.add("distance", _("Distance (m)"), line.chainage, 1)
+    for label, subsidence in zip(survey.date_labels, survey.measured[:, line.pegs, 0], strict=True):
+        listing.add(label, label, subsidence, 0)
+    title, caption = _("Line {name}").format(name=line.name).strip(), QUANTITIES["W"].caption
+    chart = Chart("lines", title, 1, range(2, 2 + len(survey.times)), caption, downward=True)
+    return replace(sheet_table(listing, title, note, caption), charts=(chart,))
+
+
+def _deformation(account: StationAccount) -> Listing:
+    """Every quantity on every date, at the pegs or at the middles between them."""
+    survey, parts = account.survey, []
+    for line in filter(survey.is_placed, survey.lines):
+        for date, label in list(enumerate(survey.date_labels))[survey.has_baseline :]:
+            curves = profiles(survey.measured[date, line.pegs], line)
+            columns = {
+                key: pd.Series(it.values, it.chainage.round(2)) for key, it in curves.items()
+            }
+            table = pd.DataFrame(columns).rename_axis("distance").reset_index()
+            parts.append(table.assign(line=line.name, date=label))
     listing = Listing()
-    listing.add("parameter", _("Parameter"), [UNKNOWNS[key].caption for key in estimates])
-    for key, header in (("value", _("Value")), ("low", _("95 % from")), ("high", _("95 % to"))):
-        listing.add(key, header, [getattr(it, key) for it in estimates.values()], 3)
-    listing.add("verdict", _("Verdict"), list(map(verdict, estimates.values())))
-    notes = (mark, fit_text(analysis), *map(str, analysis.problems))
-    return [
-        sheet_table(listing, _("Back-analysis"), *notes),
-        sheet_table(points_listing(analysis), _("Measured and fitted"), mark),
-    ]
-
-
-def fit_text(analysis: BackAnalysis) -> str:
-    return _("Σv² = {total:,.0f} mm², RMS = {rms:.1f} mm. Measurements used: {count}.").format(
-        total=analysis.sum_of_squares, rms=analysis.rms, count=len(analysis.residuals)
-    )
-
-
-def verdict(estimate: Estimate) -> str:
-    if estimate.fixed:
-        return _("Fixed")
-    if estimate.on_bound:
-        return _("On a bound")
-    return _("Well determined") if estimate.determined else _("Not determined")
-
-
-def estimates_frame(analysis: BackAnalysis) -> pd.DataFrame:
-    index = pd.Index(list(analysis.estimates), name="parameter")
-    return pd.DataFrame(list(analysis.estimates.values()), index)
-
-
-def points_listing(analysis: BackAnalysis) -> Listing:
-    listing = Listing()
-    listing.add("name", _("Name"), analysis.survey.names)
-    listing.add("distance", _("Distance (m)"), analysis.survey.chainage, 1)
-    listing.add_positions(analysis.positions)
-    readings = zip(
-        (SUBSIDENCE, *MOVEMENTS), analysis.survey.measured.T, analysis.fitted.T, strict=True
-    )
-    for column, measured, fitted in readings:
-        if not np.isnan(measured).all():
-            key, quantity = column.key, Quantity(column.label, "mm", 1)
-            listing.add_quantity(key, quantity, measured, N_("{quantity}, measured"))
-            listing.add_quantity(f"{key}_fitted", quantity, fitted, N_("{quantity}, fitted"))
-            listing.add_quantity(
-                f"{key}_residual", quantity, measured - fitted, N_("{quantity}, residual")
-            )
-    listing.add("blunder", _("Blunder"), analysis.blunders.any(axis=1))
+    every = pd.concat(parts) if parts else pd.DataFrame(columns=["line", "date", "distance"])
+    listing.add("line", _("Line"), every["line"].tolist())
+    listing.add("date", _("Date"), every["date"].tolist())
+    listing.add("distance", _("Distance (m)"), every["distance"].to_numpy(float), 1)
+    for key, quantity in QUANTITIES.items():
+        if key in every and np.isfinite(values := every[key].to_numpy(float)).any():
+            listing.add_quantity(key, quantity, values)
     return listing

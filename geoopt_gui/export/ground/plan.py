@@ -6,10 +6,11 @@ from pathlib import Path
 import pandas as pd
 
 from geoopt_gui.export.sheets import SheetTable, write_workbook
-from geoopt_gui.ground.imports import buildings, face_positions, lines, panel_columns, survey
+from geoopt_gui.ground.imports import buildings, face_positions, lines, panel_columns
 from geoopt_gui.ground.panel import PARTS
 from geoopt_gui.ground.plan_rows import rows_of
 from geoopt_gui.ground.site import Site
+from geoopt_gui.ground.surveys.survey import COMPONENTS
 from geoopt_gui.i18n import N_, _, name_list, prose
 from geoopt_gui.problems import Problem
 from geoopt_gui.progress import Job
@@ -77,7 +78,9 @@ def part_table(site: Site, part: str) -> SheetTable:
 
 
 def write_plan_template(path: str | Path) -> Job[None]:
-    survey_columns = (*buildings.COLUMNS, survey.DISTANCE, survey.SUBSIDENCE, *survey.MOVEMENTS)
+    measured = (Column(key, key, it.label, it.unit) for key, it in COMPONENTS.items())
+    when_and_where = Column("date", "t", N_("Date")), Column("distance", "L", N_("Distance"), "m")
+    survey_columns = (*buildings.COLUMNS, *when_and_where, *measured)
     blank = [
         SheetTable(_(name), pd.DataFrame(columns=list(headers(columns).values()), dtype=object))
         for name, columns in (*_SHEETS.values(), (N_("Survey"), survey_columns))

@@ -10,7 +10,7 @@ from docx.shared import Cm
 
 from geoopt_gui.export import data_tables, run_tables
 from geoopt_gui.export.contents import Contents
-from geoopt_gui.export.ground.fit import fit_tables
+from geoopt_gui.export.ground.fit import angles_sheet, parameters_table
 from geoopt_gui.export.ground.plan import panels_table
 from geoopt_gui.export.ground.tables import notes, summary_tables
 from geoopt_gui.export.physics import physics_tables
@@ -206,11 +206,13 @@ class _Report:
             document.table(report_tables.damage_table(ground))
 
     def _back_analysis(self) -> None:
-        if analysis := self.contents.back_analysis:
+        if self.contents.stations:
             self.document.heading(_("Back-analysis"))
-            estimates, _points = fit_tables(analysis)
-            self.document.table(replace(estimates, name=_("Parameters fitted to the survey")))
-            self._figures("back_analysis")
+        for account in self.contents.stations:
+            title = _("Parameters fitted to the survey")
+            self.document.table(replace(parameters_table(account), name=title))
+            self.document.table(angles_sheet(account))
+        self._figures("back_analysis")
 
     def _repeating(self) -> None:
         document, project = self.document, self.project

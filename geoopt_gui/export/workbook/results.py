@@ -11,7 +11,7 @@ from geoopt_gui.export import data_tables, run_tables
 from geoopt_gui.export.comparison import comparison_sheets
 from geoopt_gui.export.contents import Contents, marks
 from geoopt_gui.export.data_tables import frame_of
-from geoopt_gui.export.ground.fit import fit_tables
+from geoopt_gui.export.ground.fit import station_tables
 from geoopt_gui.export.ground.tables import ground_tables
 from geoopt_gui.export.physics import physics_tables
 from geoopt_gui.export.sheet_charts import Chart
@@ -64,8 +64,8 @@ def worksheets(contents: Contents) -> Iterator[AnySheet]:
     if ground := contents.ground:
         synthetic = project.synthetic or ground.site.synthetic
         yield from _marked(marks(synthetic), ground_tables(ground))
-    if analysis := contents.back_analysis:
-        yield from _marked(marks(project.synthetic or analysis.synthetic), fit_tables(analysis))
+    for account in contents.stations:
+        yield from _marked(marks(project.synthetic or account.synthetic), station_tables(account))
     if model := project.model:
         settings = run_tables.settings_table(model, project.level)
         yield from _marked(of_model, [settings, weights_table(model), scaling_table(model)])

@@ -41,20 +41,20 @@ def added(site: Site, new: Site) -> Site:
         base=tuple({it.name: it for it in site.base + new.base}.values())
         if new.base
         else site.base,
-        survey=new.survey or site.survey,
+        stations=site.stations + new.stations,
     )
 
 
 def replaced(site: Site, new: Site) -> Site:
     """The site with the parts that `new` has. A sample's other parts go with its panels."""
     if new.panels:
-        is_sample = site.survey and site.survey.synthetic
-        site = replace(
-            _without_samples(site), section=None, survey=None if is_sample else site.survey
-        )
+        real = tuple(it for it in site.stations if not it.synthetic or it.analysis)
+        site = replace(_without_samples(site), section=None, stations=real)
         new = replace(new, panels=_with_known_values(new.panels, site.panels))
     parts = {part: getattr(new, part) for part in parts_in(new)}
-    return replace(site, **parts, base=new.base or site.base, survey=new.survey or site.survey)
+    held = [it.book_contents for it in site.stations]
+    stations = (*site.stations, *(it for it in new.stations if it.book_contents not in held))
+    return replace(site, **parts, base=new.base or site.base, stations=stations)
 
 
 def _without_samples(site: Site) -> Site:

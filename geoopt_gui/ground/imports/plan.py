@@ -12,8 +12,9 @@ from geoopt_gui.ground.imports.face_positions import with_positions
 from geoopt_gui.ground.imports.lines import read_lines, read_towers
 from geoopt_gui.ground.imports.merging import OBJECTS, added
 from geoopt_gui.ground.imports.panels import read_panels
-from geoopt_gui.ground.imports.survey import read_survey
+from geoopt_gui.ground.imports.survey.book import open_station
 from geoopt_gui.ground.site import Site
+from geoopt_gui.ground.surveys.station import Station
 from geoopt_gui.i18n import _, name_list
 from geoopt_gui.problems import Problem, ProblemError, Severity
 from geoopt_gui.progress import Job
@@ -25,13 +26,12 @@ _READERS: dict[str, Callable[[Table], tuple[Any, list[Problem]]]] = {
     "buildings": read_buildings,
     "lines": read_lines,
     "towers": read_towers,
-    "survey": read_survey,
 }
 # The first that fits decides: "工作面推进" is no table of panels, and "观测线" none of lines.
 _SHEET_WORDS = {
     "guide": r"guide|说明|notes?$|cover|封面",
     "advance": r"advance|face position|推进|进尺",
-    "survey": r"survey|观测|实测",
+    "stations": r"survey|观测|实测",
     "towers": r"tower|pylon|power|chimney|塔|高压|输电|烟囱",
     "buildings": r"building|house|建筑|建\(构\)筑|房屋",
     "lines": r"\blines?\b|road|rail|pipe|river|线路|线状|铁路|[公道]路|管[线道]|河",
@@ -52,14 +52,14 @@ def open_part(path: str | Path, part: str) -> Job[Table]:
 
 
 def read_part(site: Site, path: str | Path, part: str) -> Job[tuple[Site, list[Problem]]]:
-    """The site with its buildings, lines, towers, survey or faces' advance replaced."""
+    """The site with its buildings, lines, towers or faces' advance replaced."""
     table = yield from open_part(path, part)
     site, problems = _with_part(site, table, part)
     return site, [*problems, *_unread(_sheets_for(part, table)[1:])]
 
 
 def read_plan(
-    path: str | Path, need_parameters: bool, parts: tuple[str, ...] = (*OBJECTS, "survey")
+    path: str | Path, need_parameters: bool, parts: tuple[str, ...] = (*OBJECTS, "stations")
 ) -> Job[tuple[Site, dict[str, list[Problem]]]]:
     """The panels with their advance, and those of `parts` that have a sheet with something on it.
 
@@ -70,13 +70,13 @@ def read_plan(
     site, by_part = Site(panels), {"panels": problems}
     for part in ("panels", "advance", *parts):
         names = [name for name in _sheets_for(part, table) if name != table.sheet.name]
-        for name in names[: 1 if part == "survey" else None]:
+        if part == "stations":
+            site = replace(site, stations=(yield from _stations(path, names)))
+            continue
+        for name in names:
             try:
-                if part == "survey":
-                    site, remarks = yield from read_part(site, path, part)
-                else:
-                    sheet = yield from open_table(path, name)
-                    site, remarks = _with_more(site, sheet, part, need_parameters)
+                sheet = yield from open_table(path, name)
+                site, remarks = _with_more(site, sheet, part, need_parameters)
                 by_part.setdefault(part, []).extend(remarks)
             except ProblemError as error:
                 is_other_table = error.problem.code in ("empty", "missing-column")
@@ -90,6 +90,14 @@ def read_plan(
                     problems.append(replace(error.problem, message=text, severity="warning"))
     problems += _unread([it for it in _sheets_for("", table) if it != table.sheet.name], "notice")
     return site, by_part
+
+
+def _stations(path: str | Path, names: list[str]) -> Job[tuple[Station, ...]]:
+    """The plan's survey sheets are one station's, unless they are a blank template's."""
+    if not names:
+        return ()
+    station = yield from open_station(path, names)
+    return (station,) if any(len(sheet.rows) > 1 for sheet in station.book) else ()
 
 
 def _with_part(site: Site, table: Table, part: str) -> tuple[Site, list[Problem]]:

@@ -1,55 +1,141 @@
 """Measured ground movement. Positions are rows of (east, north) in metres."""
 
-from dataclasses import dataclass
+import math
+from collections.abc import Collection
+from dataclasses import dataclass, replace
+from datetime import date
+from functools import cached_property
+from typing import Literal, NamedTuple
 
 import numpy as np
 
-from geoopt_gui.arrays import Floats
-from geoopt_gui.ground.panel import coordinate
-from geoopt_gui.i18n import N_
-from geoopt_gui.settings import Settings, setting
+from geoopt_gui.arrays import Flags, Floats, Ints
+from geoopt_gui.ground.trough.fields import Quantity
+from geoopt_gui.i18n import N_, _
+
+Clock = Literal["calendar", "yearless", "days", "order"]
+"""How a survey's times are known: as dates, as dates with no year, in days, or only in order."""
+
+FIRST, LAST = -1.0, 1e9
+"""The times of a first and of a last survey that have neither a date nor a number."""
+
+COMPONENTS = {
+    "W": Quantity(N_("Subsidence W"), "mm", 1),
+    "U_east": Quantity(N_("Movement east"), "mm", 1),
+    "U_north": Quantity(N_("Movement north"), "mm", 1),
+    "U": Quantity(N_("Movement along the line"), "mm", 1),
+}
+
+
+class PegLine(NamedTuple):
+    """One observation line. `pegs` are places in the survey, in order along `chainage`.
+
+    `direction` is the way that it runs in plan, or None if only distances are known.
+    """
+
+    name: str
+    pegs: Ints
+    chainage: Floats
+    direction: Floats | None
 
 
 @dataclass(frozen=True, eq=False)
 class Survey:
-    """Points have `positions`, or else `distances` along a line.
+    """All that was measured at one station.
 
-    `measured` is (points, 4) in mm with NaN for a gap: subsidence, and movement to the east, to
-    the north and along the line.
+    `measured` is (dates, pegs, `COMPONENTS`) in mm, with NaN for a gap. `times` are on the `clock`:
+    dates as `date.toordinal` gives them, days, or numbers. `positions`, and `distances` along the
+    line, are NaN where not given.
     """
 
     names: tuple[str, ...]
+    line_names: tuple[str, ...]
+    clock: Clock
+    times: Floats
     measured: Floats
-    positions: Floats | None = None
-    distances: Floats | None = None
+    positions: Floats
+    distances: Floats
     synthetic: bool = False
 
     @property
+    def has_baseline(self) -> bool:
+        """Whether movements count from the first date, and not from before the mining."""
+        return len(self.times) > 1 and not np.nan_to_num(self.measured[0]).any()
+
+    @property
+    def is_dated(self) -> Flags:
+        return ~np.isin(self.times, (FIRST, LAST))
+
+    @cached_property
+    def latest(self) -> Floats:
+        """Each peg's last subsidence."""
+        backward = self.measured[::-1, :, 0]
+        return backward[np.isfinite(backward).argmax(axis=0), np.arange(len(self.names))]
+
+    @property
+    def keys(self) -> list[tuple[str, str]]:
+        """Each peg's line and name, which together tell it from all others."""
+        return list(zip(self.line_names, self.names, strict=True))
+
+    @property
+    def date_labels(self) -> list[str]:
+        return [time_label(self.clock, time) for time in self.times.tolist()]
+
+    @cached_property
+    def lines(self) -> list[PegLine]:
+        return [self._line(name) for name in dict.fromkeys(self.line_names)]
+
+    @property
     def chainage(self) -> Floats:
-        """The distances as given, or else from point to point."""
-        if self.positions is None:
-            return np.asarray(self.distances)
-        return np.append(0, np.cumsum(np.hypot(*np.diff(self.positions, axis=0).T)))
+        """Each peg's distance along its own line."""
+        chainage = np.empty(len(self.names))
+        for line in self.lines:
+            chainage[line.pegs] = line.chainage
+        return chainage
+
+    def among(self, keys: Collection[tuple[str, str]]) -> Flags:
+        return np.array([key in keys for key in self.keys])
+
+    def is_placed(self, line: PegLine) -> bool:
+        """Whether its pegs have coordinates or distances. If not, its chainage only counts them."""
+        return line.direction is not None or bool(np.isfinite(self.distances[line.pegs]).all())
+
+    def part(self, dates: Flags, pegs: Flags) -> "Survey":
+        places = np.flatnonzero(pegs)
+        return replace(
+            self,
+            names=tuple(self.names[place] for place in places),
+            line_names=tuple(self.line_names[place] for place in places),
+            times=self.times[dates],
+            measured=self.measured[dates][:, pegs],
+            positions=self.positions[pegs],
+            distances=self.distances[pegs],
+        )
+
+    def _line(self, name: str) -> PegLine:
+        pegs = np.flatnonzero([it == name for it in self.line_names])
+        points = self.positions[pegs]
+        if np.isfinite(points).all():
+            centred = points - points.mean(axis=0)
+            direction = np.linalg.eigh(centred.T @ centred)[1][:, -1]
+            listed = (centred @ direction) @ np.arange(len(pegs))
+            direction = direction * math.copysign(1, listed)
+            order = np.argsort(centred @ direction, kind="stable")
+            steps = np.hypot(*np.diff(points[order], axis=0).T)
+            return PegLine(name, pegs[order], np.append(0, np.cumsum(steps)), direction)
+        distances = self.distances[pegs]
+        if np.isnan(distances).any():
+            return PegLine(name, pegs, np.arange(1.0, len(pegs) + 1), None)
+        order = np.argsort(distances, kind="stable")
+        return PegLine(name, pegs[order], distances[order], None)
 
 
-class SurveyLine(Settings):
-    """Where a survey that is given by distance lies."""
-
-    line_azimuth: float | None = setting(
-        None,
-        N_("Line azimuth"),
-        N_("The way that distance grows. Left empty, the line crosses the panel toward the rise."),
-        low=-360,
-        high=720,
-        unit="°",
-    )
-    line_north: float | None = coordinate(
-        None,
-        N_("Line origin north"),
-        N_("Left empty, the line runs through the panel's centre and its origin is fitted."),
-    )
-    line_east: float | None = coordinate(
-        None,
-        N_("Line origin east"),
-        N_("Left empty, the line runs through the panel's centre and its origin is fitted."),
-    )
+def time_label(clock: Clock, time: float) -> str:
+    if time in (FIRST, LAST):
+        return _("First survey") if time < 0 else _("Last survey")
+    if clock == "order":
+        return _("Survey {number:g}").format(number=time)
+    if clock == "days":
+        return _("Day {number:g}").format(number=time)
+    day = date.fromordinal(int(time))
+    return day.isoformat() if clock == "calendar" else f"{day:%m-%d}"

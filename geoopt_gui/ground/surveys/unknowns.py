@@ -1,54 +1,62 @@
 """What a back-analysis can fit, and within which bounds."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
 
-from geoopt_gui.ground.panel import Offsets, Parameters, Rectangle
-from geoopt_gui.ground.site import Site
+from geoopt_gui.ground.panel import Mining, Offsets, Panel, Parameters, Rectangle
+from geoopt_gui.ground.surveys.choices import Bounds
 from geoopt_gui.i18n import N_, _, name_list
 from geoopt_gui.problems import ProblemError
 
-Bounds = dict[str, tuple[float, float]]
-
 
 class Unknown(NamedTuple):
-    """It is well determined if its interval reaches no further than `within` to either side.
+    """A value that a fit can find.
 
-    For a length, `within` is a share of the depth.
+    It is well determined if its interval reaches no further to either side than `within`, which
+    for a length is a share of the depth, and no further than `share` of its own value.
     """
 
     label: str
     within: float
     decimals: int
     unit: str = ""
+    share: float | None = None
 
     @property
     def caption(self) -> str:
         return f"{_(self.label)} ({self.unit})" if self.unit else _(self.label)
 
-    def tolerance(self, depth: float) -> float:
-        return self.within * depth if self.unit == "m" else self.within
+    def tolerance(self, value: float, depth: float) -> float:
+        within = self.within * depth if self.unit == "m" else self.within
+        return min(within, self.share * value) if self.share else within
 
 
 UNKNOWNS = {
-    "q": Unknown("q", 0.08, 3),
+    "q": Unknown("q", 0.08, 3, share=0.25),
     "b": Unknown("b", 0.05, 3),
     "tan_beta": Unknown("tanβ", 0.25, 2),
     "s_over_H": Unknown("s/H", 0.03, 3),
     "offset": Unknown(N_("Offset s"), 0.03, 1, "m"),
     "theta": Unknown("θ", 2.5, 1, "°"),
     **{key: Unknown(it.label, 0.03, 1, "m") for key, it in Offsets.declarations().items()},
-    "centre": Unknown(N_("Panel centre on the line"), 0.03, 1, "m"),
+    "time_factor": Unknown(N_("Time factor c"), np.inf, 4, "1/d", share=0.25),
 }
+_CENTRE = Unknown(N_("Panel centre on the line"), 0.03, 1, "m")
 _USUAL: Bounds = {
-    "q": (0.05, 1.3),
-    "b": (0.05, 0.6),
-    "tan_beta": (0.8, 5),
+    "q": (0.005, 1.3),
+    "b": (0.02, 0.8),
+    "tan_beta": (0.6, 6),
     "s_over_H": (-0.2, 0.45),
-    "theta": (45, 90),
+    "theta": (25, 95),
+    "time_factor": (0.0005, 2),
 }
+
+
+def unknown(key: str) -> Unknown:
+    """The centre of each further line has the line's name after its key."""
+    return UNKNOWNS.get(key, _CENTRE)
 
 
 def usual_bounds(key: str, depth: float) -> tuple[float, float]:
@@ -56,37 +64,39 @@ def usual_bounds(key: str, depth: float) -> tuple[float, float]:
     return _USUAL.get(key, (low, high))
 
 
-def bounds_for(site: Site) -> Bounds:
-    """The site's own bounds over the usual ones. b is fitted only to horizontal movements."""
-    for key, ends in site.bounds.items():
+def widest_bounds(key: str) -> tuple[float, float]:
+    declared = _declarations()[key]
+    return max(declared.low, 1e-3) if key == "q" else declared.low, declared.high
+
+
+def bounds_for(panels: Sequence[Panel], own: Bounds, has_movement: bool, is_timed: bool) -> Bounds:
+    """The user's bounds over the usual ones. b needs horizontal movements, and c needs dates."""
+    for key, ends in own.items():
         check_bounds(key, *ends)
     bounds = _USUAL.copy()
-    if not any(panel.seam.dip for panel in site.panels):
+    if not any(panel.seam.dip for panel in panels):
         bounds["theta"] = (90, 90)
-    bounds |= site.bounds
+    bounds |= own
     if "offset" in bounds:
-        if "s_over_H" in site.bounds:
+        if "s_over_H" in own:
             raise ProblemError(
                 "bad-bounds", _("Bound either s/H or the offset in metres, not both.")
             )
         del bounds["s_over_H"]
     elif all(side in bounds for side in Offsets.model_fields) and all(
-        isinstance(panel.shape, Rectangle) for panel in site.panels
+        isinstance(panel.shape, Rectangle) for panel in panels
     ):
         del bounds["s_over_H"]
-    if site.survey is None or np.isnan(site.survey.measured[:, 1:]).all():
-        del bounds["b"]
-    return {key: bounds[key] for key in UNKNOWNS if key in bounds}
+    absent = {"b": not has_movement, "time_factor": not is_timed}
+    return {key: bounds[key] for key in UNKNOWNS if key in bounds and not absent.get(key)}
 
 
 def check_bounds(key: str, low: float, high: float) -> None:
-    declared = Parameters.declarations() | Offsets.declarations()
-    declared["offset"] = declared["s_start"]
+    declared = _declarations()
     if key not in declared:
         message = _("{name} cannot be fitted. Choose from: {names}.")
         raise ProblemError("bad-bounds", message.format(name=key, names=name_list(declared)))
-    least, most = np.array([declared[key].low, declared[key].high], float)
-    if not least <= low <= high <= most:
+    if not declared[key].low <= low <= high <= declared[key].high:
         message = _("The bounds of {name} must run from low to high, within {allowed}.")
         words = {"name": _(UNKNOWNS[key].label), "allowed": declared[key].allowed()}
         raise ProblemError("bad-bounds", message.format(**words))
@@ -104,3 +114,9 @@ def as_bounds(given: Mapping[str, Any]) -> Bounds:
         check_bounds(key, low, high)
         bounds[key] = (low, high)
     return bounds
+
+
+def _declarations() -> dict[str, Any]:
+    declared = Parameters.declarations() | Offsets.declarations()
+    time_factor = Mining.declarations()["time_factor"]
+    return declared | {"offset": declared["s_start"], "time_factor": time_factor}

@@ -7,6 +7,7 @@ import numpy as np
 
 from geoopt_gui.project.migration.model import store_heads_and_scores
 from geoopt_gui.project.migration.named_models import name_the_model
+from geoopt_gui.project.migration.station import keep_the_survey_as_a_station
 
 Step = Callable[[dict[str, Any], list[np.ndarray]], None]
 
@@ -14,6 +15,7 @@ STEPS: dict[int, tuple[Step, ...]] = {
     1: (
         store_heads_and_scores,
         name_the_model,
+        keep_the_survey_as_a_station,
     )
 }
 """By the format that they start from. Each changes the project's JSON and its arrays in place."""

@@ -1,19 +1,13 @@
-"""One quantity along a section, and a survey beside its fit."""
+"""One quantity along a section."""
 
-import numpy as np
 import pyqtgraph as pg
 from PySide6.QtCore import Qt
 
-from geoopt_gui.ground.imports.survey import MOVEMENTS, SUBSIDENCE
-from geoopt_gui.ground.site import Survey
-from geoopt_gui.ground.surveys.back_analysis import BackAnalysis
 from geoopt_gui.ground.trough.fields import QUANTITIES
 from geoopt_gui.ground.trough.sections import Section
 from geoopt_gui.i18n import _
 from geoopt_gui.ui.plots.plot import Plot
 from geoopt_gui.ui.theme import series_colour
-
-READINGS = (SUBSIDENCE, *MOVEMENTS)
 
 
 class SectionPlot(Plot):
@@ -41,21 +35,3 @@ class SectionPlot(Plot):
             line.setPen(series_colour(series), width=1.5, style=Qt.PenStyle.DashLine)
         self.legend.setOffset((-4, -4) if key == "W" else (-4, 4))
         self.legend.setVisible(legend and bool(self.legend.items))
-
-
-class FitPlot(Plot):
-    def show_survey(self, survey: Survey, reading: int, analysis: BackAnalysis | None) -> None:
-        """`reading` is a place in `READINGS`."""
-        self.reset()
-        self.set_labels(_("Distance along the survey (m)"), f"{_(READINGS[reading].label)} (mm)")
-        self.plotItem.invertY(reading == 0)
-        distances, measured = survey.chainage, survey.measured[:, reading]
-        used = ~np.isnan(measured)
-        if analysis:
-            order, wrong = np.argsort(distances, kind="stable"), analysis.blunders[:, reading]
-            self.add_line(distances[order], analysis.fitted[order, reading], 1, _("Fitted"))
-            used &= ~wrong
-            if wrong.any():
-                self.add_points(distances[wrong], measured[wrong], 3, _("Blunder"))
-        self.add_points(distances[used], measured[used], 0, _("Measured"))
-        self.legend.setOffset((-4, -4))

@@ -100,22 +100,6 @@ def test_the_sample_from_one_click_to_exports_and_a_new_case(
         idle()
     assert all((tmp_path / name).stat().st_size > 5000 for name in ("a.dxf", "a.asc", "a.xlsx"))
 
-    page.tabs.setCurrentWidget(page.survey)
-    assert "survey-subsidence" in page.survey.notices.codes
-    for key in ("b", "s_over_H", "theta"):
-        page.survey.bounds.rows[key][3].click()
-    page.survey.fit.click()
-    idle()
-    assert column(page.survey.table, "Verdict") == ["Well determined", "Fixed"] * 2 + ["Fixed"]
-    assert "blunders" in page.survey.notices.codes
-    page.survey.keep.click()
-    idle()
-    assert len(window.session.project.dataset.table.frame) == 1
-    assert not page.survey.keep.isEnabled()
-    page.survey.use.click()
-    assert {it.source for it in page.plan.site.panels} == {"fitted"}
-    assert page.survey.analysis is not None
-
 
 def test_typing_redraws_and_a_wrong_plan_hides_its_results(page, idle, type_in):
     page.empty.buttons[1].click()

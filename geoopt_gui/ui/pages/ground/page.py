@@ -24,7 +24,6 @@ from geoopt_gui.ui.pages.ground.map_tab import MapTab
 from geoopt_gui.ui.pages.ground.messages import Messages
 from geoopt_gui.ui.pages.ground.plan import Plan
 from geoopt_gui.ui.pages.ground.scenarios_tab import ScenariosTab
-from geoopt_gui.ui.pages.ground.survey_tab import SurveyTab
 from geoopt_gui.ui.pages.ground.time_tab import TimeTab
 from geoopt_gui.ui.pages.ground.view_bar import ViewBar
 from geoopt_gui.ui.pages.page import Page
@@ -48,7 +47,7 @@ class GroundPage(Page):
         self.lines, self.towers, self.time = LinesTab(self.plan), TowersTab(self.plan), TimeTab()
         self.sections, self.extremes = SectionsTab(), ExtremesTab()
         self.scenarios, self.limits = ScenariosTab(session), LimitsTab(session)
-        self.faces, self.survey = FacesTab(self.plan), SurveyTab(self.plan)
+        self.faces = FacesTab(self.plan)
         self.messages = Messages(self.refresh, lambda: self.show_tab(self.messages.list))
         self._results = (
             *(self.map, self.buildings, self.lines, self.towers),
@@ -71,7 +70,6 @@ class GroundPage(Page):
             (self.sections, _("Sections")),
             (self.extremes, _("Extremes")),
             (self.limits, _("Limits")),
-            (self.survey, _("Back-analysis")),
             (self.messages.list, _("Messages")),
         ):
             self.tabs.addTab(holder(column(tab)), title)
@@ -99,7 +97,7 @@ class GroundPage(Page):
     def open_dropped(self, path: Path) -> None:
         """A table is taken to hold what the tab in view is about."""
         self.session.protect(path)
-        parts = ("buildings", "lines", "towers", "survey")
+        parts = ("buildings", "lines", "towers")
         if path.suffix.lower() == PROJECT_SUFFIX:
             super().open_dropped(path)
         elif path.suffix.lower() == ".dxf":
@@ -122,7 +120,6 @@ class GroundPage(Page):
             self.view_bar,
             self.scenarios,
             self.limits,
-            self.survey,
         ):
             part.refresh()
         self._ask()
@@ -201,5 +198,5 @@ class GroundPage(Page):
 
     def _show_problems(self) -> None:
         assessment = self.assessor.assessment
-        read = [it for part, each in self.plan.remarks.items() if part != "survey" for it in each]
+        read = [it for each in self.plan.remarks.values() for it in each]
         self.messages.show_problems([*read, *(assessment.problems if assessment else ())])

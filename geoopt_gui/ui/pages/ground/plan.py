@@ -35,7 +35,6 @@ _TITLES = {
     "lines": N_("Open a table of roads, pipes or rivers"),
     "towers": N_("Open a table of towers"),
     "advance": N_("Open a table of face positions"),
-    "survey": N_("Open a survey"),
 }
 _PART_NAMES = {
     "panels": N_("panels"),
@@ -51,7 +50,6 @@ class Plan(QObject):
     `needs_values` is emitted when panels have arrived whose depth is still a stand-in.
     """
 
-    asked_for_worker = Signal()
     needs_values = Signal()
 
     def __init__(self, session: Session, parent: QWidget) -> None:
@@ -105,7 +103,7 @@ class Plan(QObject):
             self._read(open_part(path, "panels"), take)
 
     def open_part(self, part: str, path: Path | None = None) -> None:
-        """`part` is buildings, lines, towers, advance or survey."""
+        """`part` is buildings, lines, towers or advance."""
         if not (path := path or self.session.choose_file(_(_TITLES[part]))):
             return
         if part == "advance":

@@ -1,0 +1,122 @@
+"""The jobs on an observation station, as every front end starts them."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from functools import partial
+
+import numpy as np
+
+from geoopt_gui.dataset.dataset import Dataset
+from geoopt_gui.dataset.estimate.stations import Stations, blank_values
+from geoopt_gui.ground.imports.survey.book import read_station
+from geoopt_gui.ground.panel import PARAMETERS, Panel
+from geoopt_gui.ground.predicted import SEAM_KEYS
+from geoopt_gui.ground.surveys.analysis import BackAnalysis, Interval
+from geoopt_gui.ground.surveys.angles import side_angles
+from geoopt_gui.ground.surveys.back_analysis import back_analyse
+from geoopt_gui.ground.surveys.model import readings, setting_out_of
+from geoopt_gui.ground.surveys.pace import paces
+from geoopt_gui.ground.surveys.setting_out import SettingOut, chosen
+from geoopt_gui.ground.surveys.settling import SIX_MONTHS
+from geoopt_gui.ground.surveys.station import Station
+from geoopt_gui.ground.trough.face import SETTLED
+from geoopt_gui.i18n import _
+from geoopt_gui.problems import ProblemError
+from geoopt_gui.progress import Job, Progress, within
+from geoopt_gui.studies.subsidence import SUBSIDENCE
+from geoopt_gui.studies.thresholds import Thresholds
+from geoopt_gui.views.station.account import Forecast, StationAccount
+
+_FORECAST_STEPS = 160
+_LEAST_Q_OF_BACKFILL = 0.01
+
+
+def accounting(
+    station: Station, panels: Sequence[Panel], earlier: StationAccount | None = None
+) -> Job[StationAccount]:
+    """Read and measure a station. An `earlier` account of the same sheets saves reading them."""
+    if earlier and _sheets(earlier.station) == _sheets(station):
+        reading = earlier.reading
+    else:
+        reading = yield from within(read_station(station), 0, 0.7)
+    yield Progress(0.7, _("Measuring the angles"))
+    survey, analysis = reading.survey, station.current_analysis(panels)
+    try:
+        survey = analysis.survey if analysis else chosen(survey, station.choices)
+        site = setting_out_of(analysis) if analysis else SettingOut(panels, survey, station.choices)
+    except ProblemError as error:
+        return StationAccount(station, reading, survey, obstacle=error.problem)
+    unknown_centres = dict.fromkeys(site.centres, np.nan)
+    positions = analysis.positions if analysis else site.positions(unknown_centres)
+    angles = tuple(side_angles(site, positions, station.criteria))
+    pace = tuple(paces(site, positions, station.criteria))
+    forecast = _forecast(site, analysis, station.criteria.settled) if analysis else None
+    return StationAccount(station, reading, survey, site, None, analysis, angles, pace, forecast)
+
+
+def analysing(
+    account: StationAccount,
+    panels: Sequence[Panel],
+    cases: Dataset | None = None,
+    thresholds: Thresholds | None = None,
+) -> Job[BackAnalysis]:
+    """The mine's `cases` give the estimate that holds what the survey leaves open."""
+    station, survey = account.station, account.reading.survey
+    is_usable = (
+        cases and cases.study == SUBSIDENCE.key and cases.table.synthetic <= station.synthetic
+    )
+    stations = Stations.of(cases if is_usable else None, thresholds or {})
+    expecting = partial(_expected, stations, station.choices.overburden)
+    return (yield from back_analyse(panels, survey, station.choices, expecting))
+
+
+def fitted_account(
+    station: Station,
+    panels: Sequence[Panel],
+    cases: Dataset | None = None,
+    thresholds: Thresholds | None = None,
+) -> Job[StationAccount]:
+    """With the station's own back-analysis if that is up to date, and else a new one."""
+    account = yield from within(accounting(station, panels), 0, 0.2)
+    if account.analysis:
+        return account
+    analysis = yield from within(analysing(account, panels, cases, thresholds), 0.2, 0.9)
+    job = accounting(replace(station, analysis=analysis), panels, account)
+    return (yield from within(job, 0.9, 1))
+
+
+def _sheets(station: Station) -> object:
+    return station.book, station.choices.skipped_sheets
+
+
+def _expected(stations: Stations, overburden: int, panel: Panel) -> dict[str, Interval]:
+    given = {key: getattr(panel.seam, name) for key, name in SEAM_KEYS.items()}
+    given["repeated"] = 1 + (panel.extraction.undermining == "repeated")
+    given["overburden"] = overburden or np.nan
+    face = blank_values(1) | {key: np.array([value], float) for key, value in given.items()}
+    expected = {}
+    for key in PARAMETERS:
+        # The fit finds the q of full mining, which a table of Wmax/(M·cos α) does not give.
+        source = (
+            Stations(thresholds=stations.thresholds)
+            if key == "q" and stations.apparent_q
+            else stations
+        )
+        quantiles = source.distribution(key, face).quantile(np.array([0.5, 0.025, 0.975]))
+        expected[key] = Interval(*quantiles.tolist())
+    if panel.extraction.method != "caving" and not panel.extraction.equivalent_height:
+        expected["q"] = replace(expected["q"], low=_LEAST_Q_OF_BACKFILL)
+    return expected
+
+
+def _forecast(site: SettingOut, analysis: BackAnalysis, settled: float) -> Forecast | None:
+    if site.days is None:
+        return None
+    courses = [face.course for face in site.goafs.faces if face.course]
+    mined_by = max(course.days[-1] for course in courses)
+    first = site.days[0] if site.survey.has_baseline else min(it.days[0] for it in courses)
+    end = max(mined_by + SETTLED / 2 / analysis.values["time_factor"], site.days[-1])
+    days = np.linspace(first, min(end, mined_by + 20 * SIX_MONTHS), _FORECAST_STEPS)
+    now, later = (readings(site, analysis.values, it)[..., 0] for it in (days, days + SIX_MONTHS))
+    is_moving = (later - now).max(axis=1) > settled
+    return Forecast(days, now, float(days[is_moving].max(initial=days[0])))

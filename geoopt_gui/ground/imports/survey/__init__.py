@@ -1,0 +1,1 @@
+"""A station's workbook, as the surveyor keeps it, becomes a `Survey`."""

@@ -1,0 +1,51 @@
+"""A file as a station's field book."""
+
+from collections.abc import Collection, Sequence
+from pathlib import Path
+
+from geoopt_gui.ground.imports.survey.reading import SurveyReading, read_sheets
+from geoopt_gui.ground.limits import MOST_SURVEY_CELLS, MOST_SURVEY_SHEETS, refuse_over
+from geoopt_gui.ground.surveys.station import BookSheet, Station
+from geoopt_gui.i18n import _
+from geoopt_gui.problems import ProblemError
+from geoopt_gui.progress import Job, Progress
+from geoopt_gui.tables.formats.text import decoded, sheet_from_text
+from geoopt_gui.tables.formats.workbook import Workbook, is_workbook
+from geoopt_gui.tables.reading import contents_of, sheet_named
+from geoopt_gui.tables.sheet import Sheet, has_synthetic_mark
+
+
+def open_station(path: str | Path, names: Sequence[str | int] | None = None) -> Job[Station]:
+    """With the sheets of these names or positions, or else all. Hidden sheets start unchosen."""
+    path, text = Path(path), _("Reading {file}").format(file=Path(path).name)
+    yield Progress(0.0, text)
+    data = contents_of(path)
+    if not is_workbook(data):
+        return station_of(path.stem, [sheet_from_text(*decoded(data, None))])
+    book, sheets = Workbook(data), list[Sheet]()
+    wanted = book.names if names is None else dict.fromkeys(sheet_named(book, it) for it in names)
+    refuse_over(len(wanted), MOST_SURVEY_SHEETS, _("sheets"))
+    for name in wanted:
+        yield Progress(len(sheets) / len(wanted), text)
+        sheets.append(book.sheet(name))
+        _check_size(sheets)
+    return station_of(path.stem, sheets, book.hidden if names is None else ())
+
+
+def station_of(name: str, sheets: Sequence[Sheet], skipped: Collection[str] = ()) -> Station:
+    _check_size(sheets)
+    book = tuple(map(BookSheet.of, sheets))
+    texts = {cell for sheet in book for row in sheet.rows for cell in row if isinstance(cell, str)}
+    station = Station(name, book, any(map(has_synthetic_mark, texts)))
+    return station.choosing(skipped_sheets=tuple(sorted(skipped)))
+
+
+def read_station(station: Station) -> Job[SurveyReading]:
+    sheets = [it.sheet() for it in station.book if it.name not in station.choices.skipped_sheets]
+    if not sheets:
+        raise ProblemError("no-survey", _("Choose at least one sheet."))
+    return (yield from read_sheets(sheets, station.synthetic))
+
+
+def _check_size(sheets: Sequence[Sheet]) -> None:
+    refuse_over(sum(it.cells.size for it in sheets), MOST_SURVEY_CELLS, _("cells in a survey"))

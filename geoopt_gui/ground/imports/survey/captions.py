@@ -1,0 +1,100 @@
+"""What the titles above a table, and its sheet's name, say of its readings."""
+
+import re
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from geoopt_gui.ground.imports.survey.rows import NAMED_PEG
+from geoopt_gui.ground.imports.survey.stamps import (
+    OTHER_DATE,
+    Stamp,
+    bare_stamps,
+    split_stamp,
+    tidy,
+)
+from geoopt_gui.tables.dates import DATE
+from geoopt_gui.tables.units import converts, known_unit
+
+_LINE = re.compile(
+    r"(?:测线|\bline) ?: ?(\S+)|((?:走向|倾[向斜])(?:观?测)?线? ?[a-z]?\d*(?=线|$|[ (观下沉]))"
+    r"|((?:[a-z]\d*|\d+)号?(?:观?测)?线|测线 ?(?:[a-z]\d*|\d+)|\bline ?(?:[a-z]\d*|\d+)\b"
+    r"|\b(?:strike|dip|cross|transverse|longitudinal) line)",
+    re.IGNORECASE,
+)
+_SUBJECTS = {
+    "": r"下沉|沉降|高程|subsid|settle|elevation",
+    "derived": r"倾斜(?!.?.?线|方向|长)|曲率|水平变形|\btilt|curvature|strain",
+    "U": r"水平[移位][动移]|horizontal",
+    "north": r"x ?坐标|坐标 ?x|北坐标|northing|^x$",
+    "east": r"y ?坐标|坐标 ?y|东坐标|easting|^y$",
+}
+
+
+class Caption(NamedTuple):
+    """`subject` is what columns hold that have only a date above them, if the title tells."""
+
+    stamp: Stamp
+    line: str
+    peg: str
+    unit: str
+    subject: str
+    year: int | None
+
+
+def caption_of(texts: Sequence[str], day_first: bool | None) -> Caption:
+    """The later of the texts stand nearer the table, and have the last word."""
+    texts = [tidy(text) for text in reversed(texts)]
+    stamp = Stamp()
+    for text in texts:
+        stamp = stamp.joined(_stamp(text, day_first))
+    whole = " | ".join(texts)
+    peg, year = NAMED_PEG.search(whole), re.search(r"(?<![\d.])((?:19|20)\d\d) ?年", whole)
+    subjects = (_subject(text.casefold()) for text in texts)
+    return Caption(
+        stamp,
+        line_in(whole),
+        peg[1] if peg else "",
+        _unit(whole),
+        next((it for it in subjects if it is not None), ""),
+        int(year[1]) if year else None,
+    )
+
+
+def sheet_caption(name: str, day_first: bool | None) -> Caption:
+    caption = caption_of([name], day_first)
+    if re.fullmatch(r"\d\d?(?:[-.]\d\d?)?", name.strip()):
+        stamp = bare_stamps([name], "number" if name.strip().isdigit() else "date", False)[0]
+        return caption._replace(stamp=stamp._replace(doubt=None))
+    return caption._replace(year=int(name)) if re.fullmatch(r"(19|20)\d\d", name) else caption
+
+
+def line_in(text: str) -> str:
+    found = _LINE.search(text)
+    name = next(filter(None, found.groups())).strip() if found else ""
+    return re.sub(r"^(走向|倾[向斜])(?:观?测)?线? ?", r"\1线", name)
+
+
+def _stamp(text: str, day_first: bool | None) -> Stamp:
+    """A title that spans several surveys, or dates something else, stamps none."""
+    if not (re.search("首次|初[始次]", text) and len(DATE.findall(text)) == 1):
+        text = OTHER_DATE.sub(" ", text)
+    spans = re.search(r"[\d月日次期] ?(?:[~至到—–]|-(?=第))|[月日次期] ?-|第\d+-|以[后前来]", text)
+    if spans or len(DATE.findall(text)) > 1:
+        return Stamp()
+    return split_stamp(text, day_first)[0]
+
+
+def _subject(text: str) -> str | None:
+    if re.search("速[度率]|velocity", text):
+        return "derived"
+    if re.search("本次下沉|本次沉降", text) and "累" not in text:
+        return "increment"
+    return next((kind for kind, words in _SUBJECTS.items() if re.search(words, text)), None)
+
+
+def _unit(text: str) -> str:
+    """One length for the whole table. A title that names two says nothing."""
+    stated = re.findall(r"(?:单位|units?) ?[:为]? ?([^|)]*)|\(([^|()]*)\)", text, re.IGNORECASE)
+    words = re.findall(r"[a-zA-Z]+|[毫厘]?米", " ".join(map("".join, stated)))
+    units = {unit for unit in map(known_unit, words) if unit and converts(unit, "m")}
+    return units.pop() if len(units) == 1 else ""

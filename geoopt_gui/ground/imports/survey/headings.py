@@ -1,0 +1,104 @@
+"""What a column of a station's workbook holds, from the words above it."""
+
+import re
+from functools import lru_cache
+from typing import NamedTuple
+
+from geoopt_gui.ground.imports.survey.stamps import Stamp, split_stamp
+from geoopt_gui.tables.columns import Column
+from geoopt_gui.tables.matching import split_unit, stated_unit
+from geoopt_gui.tables.units import converts, known_unit
+
+PLACES = ("north", "east", "distance", "spacing")
+MOVEMENTS = ("U_east", "U_north", "U")
+READINGS = ("elevation", "W", "increment", *MOVEMENTS)
+MEASURED = (*PLACES, *READINGS)
+TIMES = ("date", "day", "number")
+
+
+def _token(letters: str) -> str:
+    return rf"(?<![a-zδ])(?:{letters})(?![a-z])"
+
+
+_SINKING = "下沉|沉降|沉陷|subsid|settle"
+_MOVING = "位移|移动|偏移|坐标[差变]|movement|displacement|shift"
+_EAST, _NORTH = f"东|横坐标|east|{_token('y')}", f"北|纵坐标|north|{_token('x')}"
+_SINCE_LAST = re.compile(r"本[次期]|[单当]次|增量|increment|\bthis\b|since")
+# The first that matches decides.
+# fmt: off
+_KINDS = tuple((kind, re.compile(pattern)) for kind, pattern in {
+    "line": r"(?:测线|线)(?:号|名|别|编号|名称)$|^观?测线$"
+            r"|^(?:line|path|profile)(?: id| name| no\.?)?$",
+    "name": r"(?:^| )(?:\D{0,6}(?:点号|点名|点位|桩号|编号|名称|测点|沉降点)|name|point|peg|id"
+            r"|no\.?|station|label|marker)(?:$|[ \\/])",
+    "serial": r"序号",
+    "remark": r"备注|说明|状态|remark|\bnotes?\b|comment",
+    "derived": r"速[度率]|倾斜(?!.?.?线)|曲率|水平变形|应变|[较误限合]差|^高差|[上前]次"
+               r"|预[计测]|拟合|理论|间隔|推进|距[^ ]*(?:工作面|切眼)|横向|\brate\b|veloc"
+               r"|speed|tilt|curvature|strain|\bfit|predict|residual|previous|interval",
+    "W": rf"(?:{_SINKING})(?!.*高程)"
+         rf"|(?:垂直|竖[向直]|vertical|{_token('[zh]')}).*(?:{_MOVING}|变形)"
+         rf"|(?:{_MOVING}).*{_token('[zh]')}|高程(?:变化|差)|{_token('w|[δd][hz]')}"
+         r"|^(?:累[计积]|本[次期])(?:变化|变形)?[值量]?$",
+    "U_east": rf"{_token('u[ey]|[δd][ey]')}|(?:{_MOVING}|^u ).*(?:{_EAST})"
+              rf"|(?:{_EAST}).*(?:{_MOVING})",
+    "U_north": rf"{_token('u[nx]|[δd][nx]')}|(?:{_MOVING}|^u ).*(?:{_NORTH})"
+               rf"|(?:{_NORTH}).*(?:{_MOVING})",
+    "U": rf"{_MOVING}|{_token('u')}",
+    "north": rf"北|纵坐标|north|(?:^|标 ?)n$|^(?!.*(?:东|east)).*{_token('x')}",
+    "east": rf"{_EAST}|(?:^|标 ?)e$",
+    "elevation": rf"高程|标高|elev|height|level|{_token('z|h|rl')}",
+    "spacing": r"间距|边长|点距$|段长|spacing",
+    "distance": r"距|里程|distance|chainage|^l$",
+    "day": r"天数|历时|\bdays?\b|(?:时间|time|^t) ?[(/ ] ?(?:d|天)\)?$",
+    "date": r"日期|时间|\bdate\b|\btime\b|^t$",
+    "number": r"[次期]数|期次|测次|^观?测期$|\bepoch\b|^survey(?: no\.?)?$|campaign|cycle",
+}.items())
+# fmt: on
+_SUFFIX = re.compile(r"(?<=[a-z\u4e00-\u9fff]) ?#?(\d{1,3})$", re.IGNORECASE)
+_JOINED_UNIT = re.compile(r"(.*[\u4e00-\u9fff])(mm|cm|m|毫米|厘米)")
+_LENGTH = Column("length", "", "", "m")
+_LONGEST_CHINESE = 14
+
+
+class Heading(NamedTuple):
+    """One header cell. `words` are in lower case, and `suffix` is the 1 of Z1."""
+
+    words: str
+    unit: str
+    stamp: Stamp
+    suffix: float | None
+
+    @property
+    def kind(self) -> str:
+        return kind_of_words(self.words)
+
+
+@lru_cache(maxsize=8192)
+def heading_of(text: str, day_first: bool | None = None) -> Heading:
+    stamp, rest = split_stamp(text, day_first)
+    rest = rest.strip(" /-,")
+    is_sentence = ":" in rest.rstrip(":") or len(re.findall("[一-鿿]", rest)) > _LONGEST_CHINESE
+    if is_sentence:
+        return Heading("", "", stamp, None)
+    if len(rest.strip("()")) > (rest in ("M", "d", "t")) and converts(known_unit(rest) or "?", "m"):
+        return Heading("", known_unit(rest), stamp, None)
+    if kind_of_words(rest.casefold()) in TIMES:
+        return Heading(rest.casefold(), "", stamp, None)
+    name, unit = split_unit(rest, "m")[0], stated_unit(rest, _LENGTH)
+    if joined := _JOINED_UNIT.fullmatch(name):
+        name, unit = joined[1], known_unit(joined[2])
+    if (found := _SUFFIX.search(name)) and kind_of_words(
+        name[: found.start()].casefold()
+    ) != "name":
+        return Heading(name[: found.start()].casefold(), unit, stamp, float(found[1]))
+    return Heading("" if found else name.casefold(), unit, stamp, None)
+
+
+@lru_cache(maxsize=8192)
+def kind_of_words(words: str) -> str:
+    """One of `MEASURED` or `TIMES`, "name", "line", "serial", "remark" or "derived"; else ""."""
+    kind = next((kind for kind, pattern in _KINDS if pattern.search(words)), "")
+    if _SINCE_LAST.search(words) and not re.search("累[计积]|cumul|total|start|first", words):
+        return "increment" if kind == "W" else "derived" if kind in MOVEMENTS else kind
+    return kind

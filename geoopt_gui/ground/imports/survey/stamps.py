@@ -1,0 +1,154 @@
+"""When a reading was taken, in any of the ways that surveyors write it."""
+
+import re
+import unicodedata
+from contextlib import suppress
+from datetime import date, timedelta
+from functools import lru_cache
+from typing import NamedTuple
+
+from geoopt_gui.ground.surveys.survey import FIRST, LAST
+from geoopt_gui.tables.dates import DATE, date_in
+from geoopt_gui.tables.matching import simplified
+
+LEAP_YEAR = 2000
+OTHER_DATE = re.compile(
+    r"(?:开采|回采|始采|停采|制表|填表|打印|建站|设站|埋[设点]|上次|前次|首次|初[始次])"
+    rf"\D{{0,4}}(?:日期|时间)[: ]*(?:{DATE.pattern})",
+    re.IGNORECASE,
+)
+"""A date in a title that is not that of the survey below it."""
+
+_MONTHS = ("jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec")
+_MONTH_NAME = rf"(?<![a-z])({'|'.join(_MONTHS)})(?:[a-z]*(?:ary|ch|il|ust|ber)|[ety])?\.?(?![a-z])"
+_SHORT_YEAR = re.compile(r"(?<![\d.-])(\d\d)[.年-](\d\d?)[.月-](\d\d?)[日号]?(?![\d.-])")
+_MONTH_AND_DAY = re.compile(r"(?<![\d~-])(\d\d?) ?月 ?(\d\d?)(?: ?[日号])?(?![\d月])")
+_NAMED_MONTH = re.compile(rf"(\d\d?)[ -]?{_MONTH_NAME}|{_MONTH_NAME}[ -]?(\d\d?)(?!\d)")
+_YEAR_AND_MONTH = re.compile(r"((?:19|20)\d\d)(?: ?年 ?(\d\d?) ?月份?|[-/](\d\d?)$)")
+_BARE_MONTH_AND_DAY = re.compile(r"(\d\d?)[-/.](\d\d?)")
+_DAYS = re.compile(
+    r"(?:第|t ?= ?)?(\d+(?:\.\d+)?) ?(天|个月|d(?:ays?)?(?![a-z]))|\b(?:day|t ?=) ?(\d+)"
+)
+_NUMBER = re.compile(
+    r"第? ?([\d一二三四五六七八九十]+) ?[次期]|\b(?:survey|epoch|campaign|cycle) ?#?(\d+)"
+)
+_FIRST = re.compile(r"\b(?:first|initial|original|before)\b|首[次期测]|初[次始测]|原始|采前")
+_LAST = re.compile(r"\b(?:last|final|latest|after)\b|末[次期]|最终|最后|采后")
+_EXCEL_DAYS, _EXCEL_ORIGIN = (25_569, 73_050), date(1899, 12, 30)
+
+
+class Stamp(NamedTuple):
+    """All that a header says of a survey's time.
+
+    `yearless` is a month and a day, `elapsed` is days since the start, and `number` is the survey's
+    place in order, or `FIRST` or `LAST`. `doubt` is text that looks like a date and is no one day.
+    """
+
+    day: date | None = None
+    yearless: tuple[int, int] | None = None
+    elapsed: float | None = None
+    number: float | None = None
+    doubt: str | None = None
+
+    def __bool__(self) -> bool:
+        return any(part is not None for part in self)
+
+    def joined(self, other: "Stamp") -> "Stamp":
+        """With the other's parts where this one has none."""
+        return self._replace(
+            **{key: it for key, it in other._asdict().items() if getattr(self, key) is None}
+        )
+
+
+def tidy(text: str) -> str:
+    return " ".join(simplified(unicodedata.normalize("NFKC", text)).replace("_", " ").split())
+
+
+@lru_cache(maxsize=8192)
+def split_stamp(text: str, day_first: bool | None = None) -> tuple[Stamp, str]:
+    """The stamp in a text, and the rest of the text. Of a range of dates, the last counts."""
+    rest, stamp = tidy(text), Stamp()
+
+    def taken(pattern: re.Pattern[str]) -> re.Match[str] | None:
+        nonlocal rest
+        found = list(re.finditer(pattern.pattern, rest, re.IGNORECASE))
+        rest = re.sub(pattern.pattern, " ", rest, flags=re.IGNORECASE)
+        return found[-1] if found else None
+
+    if found := taken(DATE):
+        day = date_in(found[0], day_first)
+        stamp = Stamp(day, doubt=None if day else found[0])
+    elif found := taken(_SHORT_YEAR):
+        year, month, day_of_month = map(int, found.groups())
+        stamp = _dated(year + (2000 if year < 69 else 1900), month, day_of_month, found[0])
+    elif found := taken(_YEAR_AND_MONTH):
+        stamp = _dated(int(found[1]), int(found[2] or found[3]), 15, found[0])
+    elif found := taken(_MONTH_AND_DAY):
+        stamp = _yearless(int(found[1]), int(found[2]), found[0])
+    elif found := taken(_NAMED_MONTH):
+        month = _MONTHS.index((found[2] or found[3]).lower()) + 1
+        stamp = _yearless(month, int(found[1] or found[4]), found[0])
+    if found := taken(_DAYS):
+        days_each = 365.25 / 12 if found[2] == "个月" else 1
+        stamp = stamp._replace(elapsed=float(found[1] or found[3]) * days_each)
+    for pattern, number in ((_FIRST, FIRST), (_LAST, LAST)):
+        stamp = stamp._replace(number=number) if taken(pattern) else stamp
+    if found := taken(_NUMBER):
+        stamp = stamp._replace(number=_whole_number(found[1] or found[2]))
+    return stamp, " ".join(re.sub(r"\(\s*\)", " ", rest).split())
+
+
+def bare_stamps(texts: list[str], label: str, were_numbers: bool) -> list[Stamp]:
+    """Figures that stand where times do: 20230504, 45050, 5.4, 5-4, 30 days, or survey 3.
+
+    `label` is "date", "day" or "number" if a heading says which, and else "".
+    """
+    texts = list(map(tidy, texts))
+    if not all(re.fullmatch(r"\d+(\.\d+)?|\d\d?[-/]\d\d?", text) for text in texts):
+        return [Stamp(doubt=text) for text in texts]
+    pairs = [_BARE_MONTH_AND_DAY.fullmatch(text) for text in texts]
+    if any(re.search("[-/]", text) for text in texts) or (all(pairs) and label != "day"):
+        return [_month_and_day(*each, were_numbers) for each in zip(pairs, texts, strict=True)]
+    values = list(map(float, texts))
+    distinct = sorted(set(values))
+    are_running = distinct[0] <= 1 and distinct == [distinct[0] + k for k in range(len(distinct))]
+    if label == "number" or (are_running and label != "day"):
+        return [Stamp(number=value) for value in values]
+    return [_from_number(value, text, label) for value, text in zip(values, texts, strict=True)]
+
+
+def _month_and_day(pair: re.Match[str] | None, text: str, was_number: bool) -> Stamp:
+    # Excel keeps 5.10 as 5.1.
+    if pair is None or (was_number and pair[2] in ("1", "2", "3")):
+        return Stamp(doubt=text)
+    return _yearless(int(pair[1]), int(pair[2]), text)
+
+
+def _from_number(value: float, text: str, label: str) -> Stamp:
+    if day := date_in(text):
+        return Stamp(day)
+    if _EXCEL_DAYS[0] < value < _EXCEL_DAYS[1]:
+        return Stamp(_EXCEL_ORIGIN + timedelta(int(value)))
+    is_year_and_month = label != "day" and 1950 < value < 2100 and value % 1
+    return (
+        Stamp(doubt=text) if is_year_and_month or value > _EXCEL_DAYS[0] else Stamp(elapsed=value)
+    )
+
+
+def _dated(year: int, month: int, day: int, text: str) -> Stamp:
+    with suppress(ValueError):
+        return Stamp(date(year, month, day))
+    return Stamp(doubt=text)
+
+
+def _yearless(month: int, day: int, text: str) -> Stamp:
+    is_a_day = _dated(LEAP_YEAR, month, day, text).day
+    return Stamp(yearless=(month, day)) if is_a_day else Stamp(doubt=text)
+
+
+def _whole_number(text: str) -> float:
+    if text.isascii():
+        return float(text)
+    tens, ten, ones = text.rpartition("十")
+    tens_digit, ones_digit = ("一二三四五六七八九".find(it) + 1 if it else 0 for it in (tens, ones))
+    return float(10 * (tens_digit or bool(ten)) + ones_digit)

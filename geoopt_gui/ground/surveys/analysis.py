@@ -1,0 +1,113 @@
+"""A finished back-analysis, as plain data."""
+
+import math
+from dataclasses import dataclass
+from typing import Literal
+
+import numpy as np
+
+from geoopt_gui.arrays import Flags, Floats
+from geoopt_gui.ground.panel import PARAMETERS, Panel
+from geoopt_gui.ground.surveys.choices import Choices
+from geoopt_gui.ground.surveys.survey import Survey
+
+State = Literal["timed", "settled", "assumed-settled", "nearly-settled", "moving"]
+"""A fit follows the ground through time, or else takes its last survey, which it has judged."""
+
+
+@dataclass(frozen=True)
+class Interval:
+    """A value and its 95 % interval."""
+
+    value: float
+    low: float
+    high: float
+
+
+@dataclass(frozen=True)
+class FittedValue:
+    """One unknown of a fit. `low` to `high` is its 95 % interval, cut off at the bounds.
+
+    One that is `held` was drawn to the estimate for the mine, because the survey alone leaves it
+    anywhere from `survey_low` to `survey_high`.
+    """
+
+    value: float
+    low: float
+    high: float
+    fixed: bool = False
+    on_bound: bool = False
+    determined: bool = False
+    held: bool = False
+    survey_low: float = 0.0
+    survey_high: float = 0.0
+
+
+@dataclass(frozen=True, eq=False)
+class BackAnalysis:
+    """The parameters that a survey gives, and how well they fit it.
+
+    `plan` is the panels as they were given, and `panel` the one nearest the survey as it was
+    fitted, with `depth` the one that its offsets refer to. `days` are the survey's dates as
+    `date.toordinal` gives them, if the fit is timed. `fitted` and the flags are shaped like
+    `survey.measured`, and `final` is what each peg will read once the ground has settled.
+    `expected` is the estimate for the mine, from before this survey.
+    """
+
+    survey: Survey
+    choices: Choices
+    plan: tuple[Panel, ...]
+    panel: Panel
+    depth: float
+    state: State
+    days: Floats
+    positions: Floats
+    estimates: dict[str, FittedValue]
+    expected: dict[str, Interval]
+    fitted: Floats
+    final: Floats
+    used: Flags
+    blunders: Flags
+    misfits: Flags
+    is_poor: bool
+
+    @property
+    def synthetic(self) -> bool:
+        return self.survey.synthetic or self.panel.synthetic
+
+    @property
+    def values(self) -> dict[str, float]:
+        return {key: it.value for key, it in self.estimates.items()}
+
+    @property
+    def residuals(self) -> Floats:
+        """Measured minus fitted, for the readings that were used."""
+        return (self.survey.measured - self.fitted)[self.used]
+
+    @property
+    def sum_of_squares(self) -> float:
+        return float(self.residuals @ self.residuals)
+
+    @property
+    def rms(self) -> float:
+        return math.sqrt(self.sum_of_squares / len(self.residuals))
+
+    @property
+    def undetermined(self) -> list[str]:
+        """The fitted parameters that the survey leaves open. A line's place is no parameter."""
+        return [
+            key
+            for key, it in self.estimates.items()
+            if not (it.fixed or it.determined or key.startswith("centre"))
+        ]
+
+    def parameters(self, determined_only: bool = False) -> dict[str, Interval]:
+        """Those of the five that were fitted or fixed, with an offset in metres turned into s/H."""
+        found = {
+            key: np.array([it.value, it.low, it.high])
+            for key, it in self.estimates.items()
+            if it.determined or not determined_only
+        }
+        if "offset" in found:
+            found["s_over_H"] = found["offset"] / self.depth
+        return {key: Interval(*found[key].tolist()) for key in PARAMETERS if key in found}

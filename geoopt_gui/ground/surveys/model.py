@@ -1,0 +1,56 @@
+"""What a survey would read for given values of the unknowns."""
+
+from collections.abc import Mapping
+
+import numpy as np
+
+from geoopt_gui.arrays import Floats
+from geoopt_gui.ground.limits import shipped_limits
+from geoopt_gui.ground.panel import Offsets, Panel, Rectangle
+from geoopt_gui.ground.surveys.analysis import BackAnalysis
+from geoopt_gui.ground.surveys.setting_out import SettingOut
+from geoopt_gui.ground.trough import fields
+from geoopt_gui.ground.trough.basin import Basin
+from geoopt_gui.ground.trough.sources import Terms
+
+Unknowns = Mapping[str, float]
+
+
+def basin_of(site: SettingOut, values: Unknowns) -> Basin:
+    panels = zip(site.goafs.panels, site.goafs.depths, strict=True)
+    return Basin(site.goafs, [_terms(panel, depth, values) for panel, depth in panels])
+
+
+def readings(site: SettingOut, values: Unknowns, days: Floats | None) -> Floats:
+    """(days, pegs, components), or with no `days` the settled ground as one date.
+
+    Where the survey counts from its first date, so do these.
+    """
+    basin, points = basin_of(site, values), site.positions(values)
+    if days is None or site.days is None:
+        found = basin.final(points)[:, None]
+    else:
+        every = np.append(site.days[0], days)
+        found = basin.history(points, every, shipped_limits(), values["time_factor"])
+        found = found[:, 1:] - site.survey.has_baseline * found[:, :1]
+    east, north = found[fields.MOVEMENT]
+    along = east * site.directions[:, 0] + north * site.directions[:, 1]
+    return np.stack([found[fields.W], east, north, along], axis=-1)
+
+
+def setting_out_of(analysis: BackAnalysis) -> SettingOut:
+    """With the face going the way that the fit found."""
+    own = analysis.panel
+    panels = [
+        it.given(advance=own.mining.advance) if it.id == own.id else it for it in analysis.plan
+    ]
+    return SettingOut(panels, analysis.survey, analysis.choices)
+
+
+def _terms(panel: Panel, depth: float, values: Unknowns) -> Terms:
+    offset = values.get("offset", values.get("s_over_H", 0) * depth)
+    sides = [values.get(side, offset if own is None else own) for side, own in panel.offsets]
+    if not isinstance(panel.shape, Rectangle):
+        sides = [offset] * len(Offsets.model_fields)
+    q, tan_beta, theta = values["q"], values["tan_beta"], values["theta"]
+    return Terms(q, values.get("b", 0), tan_beta, theta, tuple(sides), depth)

@@ -1,0 +1,57 @@
+"""What the pegs on either side say of a peg. All arrays run in order along one line."""
+
+import numpy as np
+
+from geoopt_gui.arrays import Flags, Floats
+
+MAD_TO_SIGMA = 1.4826
+_STANDS_OUT = 2.0
+
+
+def spikes(values: Floats, least: float, ends: bool = True) -> Flags:
+    """The single values that stand above or below both neighbours by more than `least`.
+
+    A step, a ramp, a rounded peak and a run of values that agree with each other are no spikes.
+    """
+    known = np.flatnonzero(np.isfinite(values))
+    found = np.zeros(len(values), bool)
+    if len(known) < 3:
+        return found
+    padded = np.pad(values[known], 2, constant_values=np.nan)
+    far_left, left, own, right, far_right = (padded[at : at + len(known)] for at in range(5))
+    excess = np.fmax(own - np.fmax(left, right), np.fmin(left, right) - own)
+    beyond = np.nan_to_num(np.fmin(abs(left - far_left), abs(right - far_right)))
+    inside = (excess > least) & (excess > _STANDS_OUT * beyond)
+    # An end has one neighbour, which may itself be the spike.
+    inside[[0, -1]] &= ends & (excess > 2 * _STANDS_OUT * beyond)[[0, -1]]
+    # Of a good value between two spikes, all three stand out. The one nearest the rest is good.
+    usual = np.nanmedian([far_left, left, own, right, far_right], axis=0)
+    found[known] = inside & (abs(own - usual) > least)
+    return found
+
+
+def without_spikes(values: Floats, least: float, ends: bool = True) -> Floats:
+    return np.where(spikes(values, least, ends), np.nan, values)
+
+
+def interpolated(chainage: Floats, values: Floats, peg: int) -> float:
+    """One peg's value from two others on each side, or beyond the line's end from the nearest."""
+    known = np.flatnonzero(np.isfinite(values) & (chainage != chainage[peg]))
+    before, after = known[known < peg][-2:], known[known > peg][:2]
+    near = np.append(before, after)
+    if not (len(before) and len(after)):
+        return float(values[near[np.argmin(abs(near - peg))]]) if len(near) else np.nan
+    distances = chainage[near] - chainage[peg]
+    degree = len(set(distances)) - 1
+    return float(np.polyfit(distances / abs(distances).max(), values[near], degree)[-1])
+
+
+def noise(values: Floats, quiet_share: float = 0.5) -> float:
+    """The standard deviation of (dates, pegs), from third differences where the ground is quiet."""
+    differences = abs(np.diff(values, 3, axis=-1))
+    sizes = abs(values[..., 1:-2] + values[..., 2:-1])
+    known = np.isfinite(differences) & (sizes > 0)
+    if not known.any():
+        return 0.0
+    quiet = differences[known & (sizes <= np.quantile(sizes[known], quiet_share))]
+    return float(MAD_TO_SIGMA * np.median(quiet) / np.sqrt(20))

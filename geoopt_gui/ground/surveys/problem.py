@@ -1,0 +1,83 @@
+"""A survey as a least-squares problem in unknowns that are scaled to their bounds."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
+
+import numpy as np
+
+from geoopt_gui.arrays import Flags, Floats
+from geoopt_gui.ground.surveys.analysis import Interval
+from geoopt_gui.ground.surveys.choices import Bounds
+from geoopt_gui.ground.surveys.fitting import Fitting, Solution
+from geoopt_gui.ground.surveys.model import Unknowns, readings
+from geoopt_gui.ground.surveys.screening import sigmas, whitened
+from geoopt_gui.ground.surveys.setting_out import SettingOut
+from geoopt_gui.i18n import _
+
+_BY_RATIO = ("time_factor",)
+_SIGMAS_IN_95 = 1.96
+
+
+@dataclass(frozen=True, eq=False)
+class FitProblem:
+    """The `used` readings, each with its component's error, and the unknowns `held` to a prior."""
+
+    site: SettingOut
+    bounds: Bounds
+    used: Flags
+    sigmas: Floats = field(default_factory=lambda: np.ones(4))
+    held: Mapping[str, Interval] = field(default_factory=dict)
+
+    @property
+    def free(self) -> list[str]:
+        return [key for key, (low, high) in self.bounds.items() if low < high]
+
+    @property
+    def fitting(self) -> Fitting:
+        return Fitting(self._misfit, _("Fitting the survey"))
+
+    def values_at(self, scaled: Floats) -> dict[str, float]:
+        values = {key: float(ends[0]) for key, ends in self.bounds.items()}
+        for key, share in zip(self.free, scaled.tolist(), strict=True):
+            low, high = self.bounds[key]
+            is_ratio = key in _BY_RATIO
+            values[key] = low * (high / low) ** share if is_ratio else low + share * (high - low)
+        return values
+
+    def scaled(self, values: Unknowns) -> Floats:
+        shares = []
+        for key in self.free:
+            value, low, high = _on_scale(key, values[key], *self.bounds[key])
+            shares.append((value - low) / (high - low))
+        return np.clip(shares, 0, 1)
+
+    def fitted(self, values: Unknowns) -> Floats:
+        found = readings(self.site, values, self.site.days)
+        return np.broadcast_to(found, self.used.shape)
+
+    def residuals(self, values: Unknowns) -> Floats:
+        return np.where(self.used, self.site.survey.measured - self.fitted(values), np.nan)
+
+    def reweighted(self, start: Floats) -> tuple["FitProblem", Solution]:
+        """With the errors that the residuals at `start` show, and solved from there."""
+        white = self._white(self.values_at(start))
+        weighted = replace(self, sigmas=sigmas(white, self.used, self.site.survey, len(start)))
+        return weighted, weighted.fitting.solve(start)
+
+    def _white(self, values: Unknowns) -> Floats:
+        return whitened(self.residuals(values), self.used, self.site.survey.has_baseline)
+
+    def _misfit(self, scaled: Floats) -> Floats:
+        values = self.values_at(scaled)
+        pulls = []
+        for key, prior in self.held.items():
+            value, middle, low, high = _on_scale(
+                key, values[key], prior.value, prior.low, prior.high
+            )
+            reach = max(high - middle if value > middle else middle - low, (high - low) / 4, 1e-6)
+            pulls.append(_SIGMAS_IN_95 * (value - middle) / reach)
+        return np.append((self._white(values) / self.sigmas)[self.used], pulls)
+
+
+def _on_scale(key: str, *values: float) -> list[float]:
+    return np.log(values).tolist() if key in _BY_RATIO else list(values)

@@ -1,0 +1,74 @@
+"""A line of pegs as a main section through the goaf."""
+
+from typing import NamedTuple
+
+import numpy as np
+import shapely
+
+from geoopt_gui.arrays import Floats
+from geoopt_gui.ground.surveys.setting_out import SettingOut
+from geoopt_gui.ground.surveys.survey import PegLine
+
+_NEARLY_PARALLEL = np.cos(np.radians(25))
+
+
+class Edge(NamedTuple):
+    """One end of the goaf. `side` is "start", "end", "lower" or "upper"."""
+
+    side: str
+    place: float
+    depth: float
+
+
+class MainSection(NamedTuple):
+    """`places` are the pegs' distances along `axis`, the strike or the rise, as are the edges'."""
+
+    axis: Floats
+    is_strike: bool
+    places: Floats
+    edges: tuple[Edge, Edge]
+
+
+def main_section(site: SettingOut, line: PegLine, positions: Floats) -> MainSection | None:
+    """None for a line that is oblique to the seam, or that passes the goaf by."""
+    goafs, points = site.goafs, positions[line.pegs]
+    frame, direction = goafs.frames[site.nearest], site.directions[line.pegs[0]]
+    cosines = frame.axes @ direction
+    if abs(cosines).max() < _NEARLY_PARALLEL:
+        return None
+    is_strike = bool(abs(cosines[0]) > abs(cosines[1]))
+    axis, across = frame.axes if is_strike else frame.axes[::-1]
+    mined = [
+        k
+        for k in np.flatnonzero(goafs.group == goafs.group[site.nearest]).tolist()
+        if _is_mined(site, k)
+    ]
+    goaf = shapely.union_all([goafs.outlines[k] for k in mined or [site.nearest]])
+    corners = shapely.get_coordinates(goaf)
+    # The trough lies down the dip of the goaf, and the strike section with it.
+    shift = site.panel.seam.depth * np.tan(np.radians(0.7 * site.panel.seam.dip)) * is_strike
+    offsets, own = corners @ across, float(np.median(points @ across))
+    if not offsets.min() - shift < own < offsets.max():
+        return None
+    level = np.clip(own + shift, offsets.min() + 1, offsets.max() - 1)
+    reach = np.array([(corners @ axis).min() - 1, (corners @ axis).max() + 1])
+    cut = shapely.get_coordinates(goaf & shapely.LineString(np.outer(reach, axis) + level * across))
+    if not len(cut):
+        return None
+    ends = cut[[np.argmin(cut @ axis), np.argmax(cut @ axis)]]
+    sides = ("start", "end") if is_strike else ("lower", "upper")
+    first, last = (
+        Edge(side, float(end @ axis), _depth(site, end))
+        for side, end in zip(sides, ends, strict=True)
+    )
+    return MainSection(axis, is_strike, points @ axis, (first, last))
+
+
+def _is_mined(site: SettingOut, index: int) -> bool:
+    course = site.goafs.faces[index].course
+    return site.days is None or course is None or course.days[0] < site.days[-1]
+
+
+def _depth(site: SettingOut, point: Floats) -> float:
+    nearest = np.argmin(shapely.distance(site.goafs.outlines, shapely.Point(point)))
+    return site.goafs.frames[nearest].depth_under(point)

@@ -1,0 +1,67 @@
+"""Whether the ground had stopped by the last survey, from the readings alone."""
+
+import numpy as np
+
+from geoopt_gui.arrays import Flags, Floats
+from geoopt_gui.ground.surveys.analysis import State
+from geoopt_gui.ground.surveys.neighbours import noise, without_spikes
+from geoopt_gui.ground.surveys.survey import PegLine, Survey
+
+SIX_MONTHS = 182.6
+_NOISE_SIGMAS = 3.5
+_SHARE_THAT_MATTERS, _NEARLY = 0.01, 0.1
+_USUAL_INTERVAL = 60
+_DYING_AWAY = 100
+"""Days. Ground with a time factor of 0.01 has this many days of its present speed to come."""
+
+
+def last_dates(subsidence: Floats) -> list[int]:
+    """The dates, last first, on which at least half as many pegs were read as on any."""
+    counts = np.isfinite(subsidence).sum(axis=1)
+    return np.flatnonzero((counts > 0) & (2 * counts >= counts.max()))[::-1].tolist()
+
+
+def to_come(survey: Survey, line: PegLine, settled: float) -> Floats | None:
+    """Roughly what each peg has still to sink, as a share of the line's deepest.
+
+    It is 0 unless the peg sank faster than `settled` in six months up to its last survey, and None
+    if there is only one survey of moved ground.
+    """
+    subsidence = survey.measured[:, line.pegs, 0]
+    dates = [it for it in last_dates(subsidence) if it or not survey.has_baseline]
+    if len(dates) < 2:
+        return None
+    last, before = dates[:2]
+    change = subsidence[last] - subsidence[before]
+    is_timed = survey.clock != "order" and survey.is_dated[[last, before]].all()
+    days = survey.times[last] - survey.times[before] if is_timed else _USUAL_INTERVAL
+    scatter = _NOISE_SIGMAS * noise(change[None])
+    deepest = np.nanmax(without_spikes(subsidence[last], max(scatter, settled)), initial=1)
+    least = max(settled * days / SIX_MONTHS, scatter, _SHARE_THAT_MATTERS * deepest)
+    change = without_spikes(change, least)
+    moving = change > least
+    return np.where(moving & (moving.sum() > 1), change / days * _DYING_AWAY / deepest, 0)
+
+
+def state_of(survey: Survey, settled: float) -> tuple[State, float]:
+    """With the share of the subsidence that may be still to come."""
+    lines = [to_come(survey, line, settled) for line in survey.lines]
+    if share := max((float(it.max()) for it in lines if it is not None), default=0):
+        return "nearly-settled" if share < _NEARLY else "moving", share
+    return "assumed-settled" if any(it is None for it in lines) else "settled", 0
+
+
+def last_readings(survey: Survey) -> Flags:
+    """Each line's last subsidence, and its last movements if the ground had sunk as far by then."""
+    taken = np.zeros(survey.measured.shape, bool)
+    for line in survey.lines:
+        own = survey.measured[:, line.pegs]
+        depths = np.array(
+            [np.nansum(date) / max(np.isfinite(date).sum(), 1) for date in own[..., 0]]
+        )
+        final = depths[last_dates(own[..., 0])[:1]].sum()
+        for component in range(own.shape[-1]):
+            for date in last_dates(own[..., component])[:1]:
+                is_final = not component or abs(depths[date] - final) <= 0.05 * abs(final)
+                taken[date, line.pegs, component] = is_final
+    return taken & np.isfinite(survey.measured)

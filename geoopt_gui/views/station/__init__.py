@@ -1,0 +1,1 @@
+"""An observation station and its back-analysis, as tables and sentences."""

@@ -1,0 +1,48 @@
+"""All that is known of one station, for the window, the command line and the exports."""
+
+from dataclasses import dataclass
+
+from geoopt_gui.arrays import Floats
+from geoopt_gui.ground.imports.survey.reading import SurveyReading
+from geoopt_gui.ground.surveys.analysis import BackAnalysis
+from geoopt_gui.ground.surveys.angles import SideAngles
+from geoopt_gui.ground.surveys.pace import LinePace
+from geoopt_gui.ground.surveys.setting_out import SettingOut
+from geoopt_gui.ground.surveys.station import Station
+from geoopt_gui.ground.surveys.survey import Survey
+from geoopt_gui.problems import Problem
+
+
+@dataclass(frozen=True, eq=False)
+class Forecast:
+    """What every peg will read on `days`, by the fit: (days, pegs) of subsidence in mm.
+
+    `settled_on` is the day from which six months add no more than the settled figure.
+    """
+
+    days: Floats
+    subsidence: Floats
+    settled_on: float
+
+
+@dataclass(frozen=True, eq=False)
+class StationAccount:
+    """A station as read and measured. `survey` holds the chosen dates and lines.
+
+    `site` is None if the survey cannot be set out against the plan, and `obstacle` then says why.
+    `analysis` is None unless the station's own is up to date.
+    """
+
+    station: Station
+    reading: SurveyReading
+    survey: Survey
+    site: SettingOut | None = None
+    obstacle: Problem | None = None
+    analysis: BackAnalysis | None = None
+    angles: tuple[SideAngles, ...] = ()
+    paces: tuple[LinePace, ...] = ()
+    forecast: Forecast | None = None
+
+    @property
+    def synthetic(self) -> bool:
+        return self.station.synthetic or bool(self.analysis and self.analysis.synthetic)

@@ -1,0 +1,192 @@
+"""What a back-analysis has to say, in sentences."""
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from geoopt_gui.arrays import Flags
+from geoopt_gui.ground.surveys.analysis import BackAnalysis, FittedValue
+from geoopt_gui.ground.surveys.setting_out import SettingOut
+from geoopt_gui.ground.surveys.unknowns import unknown
+from geoopt_gui.ground.trough import fields
+from geoopt_gui.ground.trough.basin import day_of
+from geoopt_gui.i18n import _, name_list, prose
+from geoopt_gui.problems import Problem
+from geoopt_gui.views.station.account import StationAccount
+
+_MOST_NAMED = 20
+_LEAST_TO_COME = 10
+
+
+def station_problems(account: StationAccount) -> list[Problem]:
+    problems = [account.obstacle] if account.obstacle else []
+    analysis, site = account.analysis, account.site
+    if analysis and site:
+        problems += [
+            *_of_the_ground(analysis),
+            *_of_the_unknowns(analysis),
+            *_of_the_pegs(analysis),
+        ]
+        problems += [*_of_the_lines(analysis, site), *_of_the_dates(analysis, site)]
+        if text := forecast_text(account):
+            problems.append(Problem("forecast", text, "notice"))
+    elif account.station.analysis:
+        message = _("The panels or your choices have changed since the last fit. Fit again.")
+        problems.append(Problem("fit-outdated", message))
+    return [*problems, *account.reading.problems]
+
+
+def fit_text(analysis: BackAnalysis) -> str:
+    return _("Σv² = {total:,.0f} mm², RMS = {rms:.1f} mm. Measurements used: {count}.").format(
+        total=analysis.sum_of_squares, rms=analysis.rms, count=len(analysis.residuals)
+    )
+
+
+def state_text(analysis: BackAnalysis) -> str:
+    """How time entered the fit."""
+    texts = {
+        "timed": _("All dates are fitted together, with the time factor."),
+        "settled": _("The last survey is fitted alone, and it shows that the ground had settled."),
+        "assumed-settled": _(
+            "The ground is taken to have settled, which this survey cannot show. If it had not, q "
+            "is too low. Dates for the survey and the face would allow for that."
+        ),
+        "nearly-settled": _(
+            "The last survey is fitted alone. The ground had nearly settled by then but not quite, "
+            "so q is not determined and its interval reaches higher."
+        ),
+        "moving": _(
+            "The ground was still moving at the last survey, so no parameter is determined and "
+            "the estimate for the mine stands in. Date the surveys, and give the face its start "
+            "and rate or its positions, to fit all dates together."
+        ),
+    }
+    return texts[analysis.state]
+
+
+def forecast_text(account: StationAccount) -> str:
+    analysis, forecast = account.analysis, account.forecast
+    if not (analysis and forecast) or analysis.is_poor:
+        return ""
+    to_come = analysis.final[:, 0] - analysis.fitted[-1, :, 0]
+    if to_come.max() < _LEAST_TO_COME:
+        return _("By the fit, the ground had settled at the last survey.")
+    text = _(
+        "By the fit, up to {to_come:,.0f} mm is still to come, at peg {name}. The deepest peg will "
+        "reach {final:,.0f} mm, and the ground will have settled {days:,.0f} days after the last "
+        "survey."
+    ).format(
+        to_come=to_come.max(),
+        name=analysis.survey.names[to_come.argmax()],
+        final=analysis.final[:, 0].max(),
+        days=max(forecast.settled_on - analysis.days[-1], 0),
+    )
+    doubt = _("That rests on parameters that are not determined.")
+    return prose([text, doubt]) if analysis.undetermined else text
+
+
+def verdict(estimate: FittedValue) -> str:
+    if estimate.fixed:
+        return _("Fixed")
+    if estimate.on_bound:
+        return _("On a bound")
+    if estimate.held:
+        return _("Held to the estimate")
+    return _("Well determined") if estimate.determined else _("Not determined")
+
+
+def _of_the_ground(analysis: BackAnalysis) -> Iterator[Problem]:
+    if analysis.is_poor:
+        message = _(
+            "The trough does not fit this survey, so no parameter counts as determined. Check the "
+            "panels, the bounds, north and east, and that the ground has settled."
+        )
+        yield Problem("poor-fit", message)
+    is_moving = analysis.state in ("moving", "nearly-settled")
+    yield Problem(analysis.state, state_text(analysis), "warning" if is_moving else "notice")
+
+
+def _of_the_unknowns(analysis: BackAnalysis) -> Iterator[Problem]:
+    for key, it in analysis.estimates.items():
+        name = _(unknown(key).label)
+        if key in analysis.undetermined and not (analysis.is_poor or analysis.state == "moving"):
+            text = _(
+                "These data do not determine {name}: within the bounds, values from {low:.3g} to "
+                "{high:.3g} fit about as well."
+            ).format(name=name, low=it.survey_low, high=it.survey_high)
+            if it.held:
+                held = _("It is held to the estimate, {prior:.3g}, which gives {value:.3g}.")
+                text = prose(
+                    [text, held.format(prior=analysis.expected[key].value, value=it.value)]
+                )
+            yield Problem("undetermined", text)
+        if it.on_bound:
+            message = _(
+                "{name} sits on its bound, {value:.3g}. The other values depend on that bound."
+            )
+            yield Problem("on-bound", message.format(name=name, value=it.value))
+
+
+def _of_the_pegs(analysis: BackAnalysis) -> Iterator[Problem]:
+    survey = analysis.survey
+    errors = abs(survey.measured - analysis.fitted)
+    for line in survey.lines:
+        for part, text in (
+            (slice(0, 1), _("Pegs {names} sink up to {size:.0f} mm more or less than the trough.")),
+            (slice(1, 4), _("Pegs {names} move sideways up to {size:.0f} mm unlike the trough.")),
+        ):
+            flags = analysis.misfits[:, line.pegs, part]
+            if flags.any():
+                names = _runs(
+                    [survey.names[it] for it in line.pegs], np.asarray(flags.any(axis=(0, 2)))
+                )
+                found = text.format(names=names, size=errors[:, line.pegs, part][flags].max())
+                meaning = _(
+                    "They agree with each other, so this is a misfit and no blunder. They stay in "
+                    "the fit, and the intervals cover the answers with and without them."
+                )
+                yield Problem("misfit", prose([found, meaning]))
+    if len(pegs := np.flatnonzero(analysis.blunders.any(axis=(0, 2)))):
+        names = name_list(survey.names[peg] for peg in pegs[:_MOST_NAMED])
+        message = _("Pegs with a blunder, whose reading is left out of the fit: {count} ({names}).")
+        yield Problem("blunders", message.format(count=len(pegs), names=names))
+    if dropped := [name for line, name in survey.keys if (line, name) in analysis.choices.dropped]:
+        message = _("Pegs dropped by your choice: {names}.").format(names=name_list(dropped))
+        yield Problem("dropped", message, "notice")
+
+
+def _of_the_lines(analysis: BackAnalysis, site: SettingOut) -> Iterator[Problem]:
+    for key, line in site.centres.items():
+        azimuth = fields.azimuth_of(site.directions[line.pegs[0]])
+        message = _(
+            "The line is taken to cross the panel's centre at an azimuth of {azimuth:.0f}°. That "
+            "centre is fitted at distance {centre:.1f} m."
+        ).format(azimuth=azimuth, centre=analysis.estimates[key].value)
+        named = _("{name}: {meaning}").format(name=line.name, meaning=message)
+        yield Problem("line-assumed", named if line.name else message, "notice")
+
+
+def _of_the_dates(analysis: BackAnalysis, site: SettingOut) -> Iterator[Problem]:
+    if analysis.state != "timed":
+        return
+    panel, survey = analysis.panel, analysis.survey
+    if survey.clock == "days" and not analysis.choices.day_zero:
+        message = _("Day 0 is taken to be the day on which panel {name} starts.")
+        yield Problem("day-zero", message.format(name=panel.name), "notice")
+    if survey.clock == "yearless":
+        message = _("By the dates of the mining, the last survey is taken to be of {date}.")
+        yield Problem("no-year", message.format(date=day_of(analysis.days[-1])), "notice")
+    if next(it for it in analysis.plan if it.id == panel.id).mining.advance == "unknown":
+        way = _(panel.mining.declarations()["advance"].choices[panel.mining.advance])
+        message = _("The face's direction is not given. This one fits best: {way}.")
+        yield Problem("direction-fitted", message.format(way=way), "notice")
+    if undated := [face.panel.name for face in site.goafs.faces if not face.course]:
+        message = _(
+            "These panels have no dates, so they count as settled before the survey: {names}."
+        )
+        yield Problem("undated-panels", message.format(names=name_list(undated[:_MOST_NAMED])))
+
+
+def _runs(names: list[str], flags: Flags) -> str:
+    edges = np.flatnonzero(np.diff(flags, prepend=False, append=False)).reshape(-1, 2)
+    return name_list("–".join(dict.fromkeys((names[a], names[b - 1]))) for a, b in edges)

@@ -1,0 +1,180 @@
+"""A station's readings and its fit as tables."""
+
+from dataclasses import asdict
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from geoopt_gui.arrays import Floats, Ints
+from geoopt_gui.ground.surveys.analysis import BackAnalysis
+from geoopt_gui.ground.surveys.angles import cleaned
+from geoopt_gui.ground.surveys.profiles import speeds
+from geoopt_gui.ground.surveys.survey import COMPONENTS, Survey
+from geoopt_gui.ground.surveys.unknowns import unknown
+from geoopt_gui.ground.trough.basin import day_of
+from geoopt_gui.i18n import N_, _, name_list
+from geoopt_gui.views.ground.listing import Listing
+from geoopt_gui.views.station.account import StationAccount
+from geoopt_gui.views.station.findings import verdict
+
+_KINDS = {
+    "north": N_("coordinates"),
+    "east": N_("coordinates"),
+    "distance": N_("distances"),
+    "spacing": N_("distances"),
+    "elevation": N_("elevations"),
+    "W": N_("subsidence"),
+    "increment": N_("subsidence"),
+}
+_FLAGS = ("value", "low", "high", "fixed", "on_bound", "determined", "held")
+
+
+def survey_frame(survey: Survey) -> pd.DataFrame:
+    """A row for each peg on each date that it was read. It reads back as the same survey."""
+    dates, pegs = np.nonzero(np.isfinite(survey.measured).any(axis=2))
+    east, north = survey.positions[pegs].T
+    columns = {
+        "point": np.array(survey.names, object)[pegs],
+        "line": np.array(survey.line_names, object)[pegs],
+        "date": _dates(survey)[dates],
+        "north": north,
+        "east": east,
+    }
+    columns |= _measured(survey, survey.measured[dates, pegs])
+    if np.isfinite(survey.distances).any():
+        columns["distance"] = survey.distances[pegs]
+    frame = pd.DataFrame(columns)
+    frame.attrs["units"] = {key: "mm" for key in COMPONENTS if key in frame}
+    frame.attrs |= {"synthetic": True} if survey.synthetic else {}
+    return frame
+
+
+def estimates_frame(analysis: BackAnalysis) -> pd.DataFrame:
+    index = pd.Index(list(analysis.estimates), name="parameter")
+    return pd.DataFrame(map(asdict, analysis.estimates.values()), index)[list(_FLAGS)]
+
+
+def estimates_listing(analysis: BackAnalysis) -> Listing:
+    listing, estimates = Listing(), analysis.estimates
+    captions = [f"{unknown(key).caption} {key.partition(' ')[2]}".strip() for key in estimates]
+    listing.add("parameter", _("Parameter"), captions)
+    for part, header in (("value", _("Value")), ("low", _("95 % from")), ("high", _("95 % to"))):
+        values = [round(getattr(it, part), unknown(key).decimals) for key, it in estimates.items()]
+        listing.add(part, header, [float(it) for it in values])
+    listing.add("verdict", _("Verdict"), list(map(verdict, estimates.values())))
+    listing.alarming = [key in analysis.undetermined for key in estimates]
+    return listing
+
+
+def points_listing(analysis: BackAnalysis, labelled: bool = False) -> Listing:
+    """The readings that the fit took or found wrong. Dates are text if `labelled`."""
+    survey, listing = analysis.survey, Listing()
+    is_dropped = survey.among(analysis.choices.dropped)
+    is_fitted = np.asarray((analysis.used | analysis.blunders).any(axis=2))
+    is_read = np.isfinite(survey.measured).any(axis=2) & is_fitted.any(axis=1, keepdims=True)
+    dates, pegs = np.nonzero(is_fitted | (is_read & is_dropped))
+    listing.add("name", _("Name"), np.array(survey.names, object)[pegs])
+    listing.add("distance", _("Distance (m)"), survey.chainage[pegs], 1)
+    listing.add_positions(analysis.positions[pegs])
+    fitted = dict(zip(COMPONENTS, analysis.fitted[dates, pegs].T, strict=True))
+    for key, measured in _measured(survey, survey.measured[dates, pegs]).items():
+        quantity, residuals = COMPONENTS[key], measured - fitted[key]
+        listing.add_quantity(key, quantity, measured, N_("{quantity}, measured"))
+        listing.add_quantity(f"{key}_fitted", quantity, fitted[key], N_("{quantity}, fitted"))
+        listing.add_quantity(f"{key}_residual", quantity, residuals, N_("{quantity}, residual"))
+    listing.add("blunder", _("Blunder"), analysis.blunders[dates, pegs].any(axis=1))
+    listing.add("misfit", _("Misfit"), analysis.misfits[dates, pegs].any(axis=1))
+    listing.add("dropped", _("Dropped"), is_dropped[pegs])
+    listing.add("line", _("Line"), np.array(survey.line_names, object)[pegs])
+    if len(survey.times) > 1:
+        every = np.array(survey.date_labels, object) if labelled else _dates(survey)
+        listing.add("date", _("Date"), every[dates])
+    return listing
+
+
+def pegs_listing(account: StationAccount) -> Listing:
+    """A row for each peg, with its forecast once the fit is timed."""
+    survey, analysis, listing = account.survey, account.analysis, Listing()
+    listing.add("name", _("Name"), list(survey.names))
+    listing.add("line", _("Line"), list(survey.line_names))
+    listing.add("W", _("Last W (mm)"), survey.latest, 0)
+    if analysis and analysis.state == "timed":
+        final = analysis.final[:, 0]
+        listing.add("W_final", _("Final W, fitted (mm)"), final, 0)
+        listing.add("W_to_come", _("To come (mm)"), final - analysis.fitted[-1, :, 0], 0)
+    if survey.clock != "order" and survey.is_dated.sum() > 1:
+        listing.add("max_speed", _("Largest speed (mm/d)"), _fastest(account), 1)
+    states = [_state(account, peg, key) for peg, key in enumerate(survey.keys)]
+    listing.add("state", _("Remark"), states)
+    if analysis:
+        listing.alarming = np.asarray(
+            (analysis.blunders | analysis.misfits).any(axis=(0, 2))
+        ).tolist()
+    return listing
+
+
+def sheet_summary(account: StationAccount, name: str) -> str:
+    """What one sheet of the field book gave."""
+    if name in account.station.choices.skipped_sheets:
+        return _("Not used")
+    if (found := account.reading.sheets.get(name)) is None:
+        return _("No readings")
+    kinds = dict.fromkeys(_(_KINDS.get(kind, N_("horizontal movement"))) for kind in found.kinds)
+    text = _("Pegs: {pegs}. Dates: {dates}. Read: {kinds}.")
+    return text.format(pegs=found.pegs, dates=found.dates, kinds=name_list(kinds))
+
+
+def _fastest(account: StationAccount) -> Floats:
+    survey = account.survey
+    fastest, days = np.zeros(len(survey.names)), survey.times[survey.is_dated]
+    for line in survey.lines:
+        histories = cleaned(survey, line, ())[survey.is_dated, :, 0].T
+        fastest[line.pegs] = [speeds(days, it).values.max(initial=0) for it in histories]
+    return fastest
+
+
+def _state(account: StationAccount, peg: int, key: tuple[str, str]) -> str:
+    choices, analysis, survey = account.station.choices, account.analysis, account.survey
+    if key in choices.dropped:
+        return _("Dropped")
+    if key in choices.restored:
+        return _("Restored")
+    if analysis and len(dates := np.flatnonzero(analysis.blunders[:, peg].any(axis=1))):
+        return _("Blunder: {dates}").format(dates=_some_dates(survey, dates))
+    if analysis and analysis.misfits[:, peg].any():
+        return _("Misfit")
+    return (
+        _("Lost") if np.isnan(survey.measured[-1, peg]).all() and peg in _expected(survey) else ""
+    )
+
+
+def _expected(survey: Survey) -> Ints:
+    """The pegs of the lines that were read on the last date."""
+    read = [it.pegs for it in survey.lines if np.isfinite(survey.measured[-1, it.pegs]).any()]
+    return np.concatenate(read)
+
+
+def _some_dates(survey: Survey, dates: Ints) -> str:
+    labels = survey.date_labels
+    return name_list(labels[it] for it in dates[:2]) + ("…" if len(dates) > 2 else "")
+
+
+def _measured(survey: Survey, readings: Floats) -> dict[str, Floats]:
+    """The components that the survey has, by key."""
+    has = np.asarray(np.isfinite(survey.measured).any(axis=(0, 1)))
+    return {key: it for key, it, kept in zip(COMPONENTS, readings.T, has, strict=True) if kept}
+
+
+def _dates(survey: Survey) -> Any:
+    """Dates where the year is known, and else the days, or text that names each survey."""
+    times, is_dated = survey.times, survey.is_dated
+    if survey.clock == "days":
+        return np.where(is_dated, times, np.nan)
+    if survey.clock == "calendar" or (len(times) == 1 and not is_dated.any()):
+        days = [day_of(it) if known else None for it, known in zip(times, is_dated, strict=True)]
+        return pd.to_datetime(days).to_numpy()
+    # Programs and the reader need the same words in every language.
+    is_order = survey.clock == "order"
+    texts = [f"survey {it:g}" if is_order else day_of(it).strftime("%m-%d") for it in times]
+    return np.where(is_dated, np.array(texts, object), np.where(times < 0, "first", "last"))

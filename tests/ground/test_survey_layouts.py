@@ -1,0 +1,331 @@
+"""One synthetic station, kept in each of the ways that surveyors keep theirs."""
+
+from datetime import datetime
+
+import numpy as np
+import openpyxl
+import pytest
+
+import geoopt_gui as geo
+from geoopt_gui.ground.imports.survey.book import read_station, station_of
+from geoopt_gui.ground.surveys.station import BookSheet
+from geoopt_gui.progress import finish
+from geoopt_gui.tables.formats.frames import FrameSheet, given_cell
+from scripts.synthetic_station import made_station
+
+DAYS = (0, 100, 160, 250, 440)
+MADE = made_station(days=DAYS, spacing=90)
+NAMES, DATES, XYZ, W = MADE.names, MADE.dates, MADE.readings, MADE.subsidence.round()
+X, Y, Z = np.moveaxis(XYZ, 2, 0)
+STEPS = np.diff(W, axis=0, prepend=0)
+PEGS, EACH = range(len(NAMES)), range(len(DATES))
+LINES = {name: [k for k in PEGS if NAMES[k][0] == name] for name in "QZ"}
+ISO = [day.isoformat() for day in DATES]
+DOTTED = [f"{day.year}.{day.month}.{day.day}" for day in DATES]
+CHINESE = [f"{day.year}年{day.month}月{day.day}日" for day in DATES]
+YEARLESS = [f"{day.month}月{day.day}日" for day in DATES]
+NUMBERED = [f"第{number}次观测" for number in "一二三四五"]
+TITLE = ["2201工作面地表移动观测站观测成果表"]
+
+
+def flat(groups):
+    return [cell for group in groups for cell in group]
+
+
+def grouped(stamps, dates=EACH, pegs=PEGS, at=0):
+    """X, Y and Z under each date, and then the surveyor's own differences."""
+    above = [[*[None] * at, stamps[t], *[None] * (4 - at)] for t in dates]
+    below = ["X", "Y", "H", "本次下沉", "累计下沉"] * len(dates)
+    rows = [[NAMES[k], *flat([*XYZ[t, k], -STEPS[t, k], -W[t, k]] for t in dates)] for k in pegs]
+    return [TITLE, ["点号", *flat(above)], [None, *below], *rows]
+
+
+def wide(stamps, values, corner="点号", pegs=PEGS):
+    return [[corner, *stamps], *([NAMES[k], *values[:, k]] for k in pegs)]
+
+
+def one_date(t):
+    header = ["序号", "点号", "X(m)", "Y(m)", "高程(m)", "备注"]
+    return [header, *([k + 1, NAMES[k], *XYZ[t, k], None] for k in PEGS)]
+
+
+def turned(rows):
+    return [list(row) for row in zip(*rows, strict=True)]
+
+
+def numbered_pegs(line):
+    return [["测点", *ISO], *([at + 1, *Z[:, k]] for at, k in enumerate(LINES[line]))]
+
+
+PLACES = [["点名", "北坐标", "东坐标", "高程"], *([NAMES[k], *XYZ[0, k]] for k in PEGS)]
+FOOTER = [
+    ["最大下沉值", *W.max(axis=1)],
+    ["观测者：张三", None, "计算者：李四"],
+    ["注：2023.6.1 起加密观测"],
+]
+
+# Each has the clock that it should give, and whether it has coordinates by date.
+LAYOUTS = {
+    "groups": ("calendar", True, {"成果": grouped(DOTTED)}),
+    "dates over the middle": ("calendar", True, {"成果": grouped(CHINESE, at=1)}),
+    "sheets that repeat the first date": (
+        "calendar",
+        True,
+        {"上": grouped(ISO, (0, 1, 2)), "下": grouped(ISO, (0, 2, 3, 4)), "封面": [TITLE]},
+    ),
+    "no years, over sheets": (
+        "yearless",
+        True,
+        {"1": grouped(YEARLESS, (0, 1, 2, 3)), "2": grouped(YEARLESS, (0, 4))},
+    ),
+    "a sheet for each line": (
+        "calendar",
+        True,
+        {
+            f"{it}线": grouped(
+                [f"{a}\n({b})" for a, b in zip(NUMBERED, DOTTED, strict=True)], pegs=LINES[it]
+            )
+            for it in LINES
+        },
+    ),
+    "a sheet for each date": ("calendar", True, {DOTTED[t]: one_date(t) for t in EACH[::-1]}),
+    "dates in titles": (
+        "calendar",
+        True,
+        {
+            f"Sheet{t}": [
+                TITLE,
+                ["开采日期：2023.1.1", None, "观测日期：", CHINESE[t], "单位：m"],
+                *one_date(t),
+            ]
+            for t in EACH
+        },
+    ),
+    "dates under each other": (
+        "calendar",
+        True,
+        {"全部": flat([[f"{NUMBERED[t]} {DOTTED[t]}"], *one_date(t), []] for t in EACH)},
+    ),
+    "dates where it is signed": (
+        "calendar",
+        True,
+        {"全部": flat([TITLE, *one_date(t), ["观测者：张三", f"日期：{ISO[t]}"]] for t in EACH)},
+    ),
+    "dates side by side": (
+        "calendar",
+        True,
+        {
+            "a": [
+                flat([f"观测日期：{it}", *[None] * 6] for it in ISO),
+                *map(
+                    flat, zip(*([[*row, None] for row in one_date(t)] for t in EACH), strict=True)
+                ),
+            ]
+        },
+    ),
+    "numbers, with a list of dates": (
+        "calendar",
+        True,
+        {
+            "成果": grouped(NUMBERED),
+            "日程": [["观测次数", "观测日期"], *zip(range(1, 6), DOTTED, strict=True)],
+        },
+    ),
+    "numbers alone": ("order", True, {"成果": grouped(NUMBERED)}),
+    "long, with dates written once": (
+        "calendar",
+        True,
+        {
+            "a": [
+                ["日期", "测点编号", "X", "Y", "Z"],
+                *([None if k else DOTTED[t], NAMES[k], *XYZ[t, k]] for t in EACH for k in PEGS),
+            ]
+        },
+    ),
+    "a sheet for each coordinate": (
+        "calendar",
+        True,
+        {"X坐标": wide(ISO, X), "Y坐标": wide(ISO, Y), "高程": wide(ISO, Z)},
+    ),
+    "three rows for each peg": (
+        "calendar",
+        True,
+        {
+            "a": [
+                ["点号", "项目", *ISO],
+                *(
+                    [None if c else NAMES[k], "XYZ"[c], *XYZ[:, k, c]]
+                    for k in PEGS
+                    for c in range(3)
+                ),
+            ]
+        },
+    ),
+    "elevations under a title of subsidence": (
+        "calendar",
+        False,
+        {"沉降": [["沉降观测记录表"], *wide(CHINESE, Z), *FOOTER], "坐标": PLACES},
+    ),
+    "subsidence beside derived sheets": (
+        "calendar",
+        False,
+        {"倾斜": wide(ISO, W / 90), "下沉": wide(ISO, -W), "下沉速度": wide(ISO, STEPS / 30)},
+    ),
+    "metres, and eight digits": (
+        "calendar",
+        False,
+        {"a": wide([int(f"{it:%Y%m%d}") for it in DATES], -W / 1000)},
+    ),
+    "centimetres in the title, and serial dates": (
+        "calendar",
+        False,
+        {"a": [[*TITLE, "单位：cm"], *wide([it.toordinal() - 693594 for it in DATES], W / 10)]},
+    ),
+    "two-digit years": ("calendar", False, {"a": wide([it[2:] for it in DOTTED], W)}),
+    "the year in the title": ("calendar", False, {"a": [["2023年观测记录"], *wide(YEARLESS, W)]}),
+    "month and day": ("yearless", False, {"a": wide([f"{it.month}.{it.day}" for it in DATES], W)}),
+    "steps only": (
+        "calendar",
+        False,
+        {"a": [["点号", "本次下沉量/mm", *[None] * 4], *wide(ISO, STEPS, None)]},
+    ),
+    "steps that do not say so": ("calendar", False, {"a": wide(ISO, STEPS)}),
+    "initial elevations, then totals": (
+        "calendar",
+        False,
+        {
+            "a": [
+                ["点号", "初始高程(m)", *flat([it, None] for it in ISO)],
+                [None, None, *["本次(mm)", "累计(mm)"] * 5],
+                *([NAMES[k], Z[0, k], *flat(zip(STEPS[:, k], W[:, k], strict=True))] for k in PEGS),
+            ]
+        },
+    ),
+    "daily reports": (
+        "calendar",
+        False,
+        {
+            ISO[t]: [
+                [
+                    "点号",
+                    "初始高程",
+                    "上次高程",
+                    "本次高程",
+                    "本次沉降(mm)",
+                    "累计沉降(mm)",
+                    "速率(mm/d)",
+                ],
+                *(
+                    [NAMES[k], Z[0, k], Z[max(t - 1, 0), k], Z[t, k], -STEPS[t, k], -W[t, k], 0.1]
+                    for k in PEGS
+                ),
+            ]
+            for t in EACH
+        },
+    ),
+    "days across": (
+        "days",
+        False,
+        {"a": [["点号", "观测天数", *[None] * 4], *wide(DAYS, W, None)]},
+    ),
+    "days in words": ("days", False, {"a": wide([f"第{it}天" for it in DAYS], W)}),
+    "rows of numbers, dates and the face": (
+        "calendar",
+        False,
+        {
+            "a": [
+                ["观测次数", *range(1, 6)],
+                ["观测日期", *DOTTED],
+                ["推进距离(m)", *(4 * it for it in DAYS)],
+                *wide(["高程"] * 5, Z),
+            ]
+        },
+    ),
+    "pegs across": ("calendar", False, {"a": [TITLE, *turned(wide(DOTTED, -W, "日期"))]}),
+    "pegs across, days down": ("days", False, {"a": turned(wide(DAYS, W, "点号"))}),
+    "pegs across, line under line": (
+        "yearless",
+        False,
+        {
+            "a": flat(
+                [[f"{it}线"], *turned(wide(YEARLESS, W, "日期\\点号", LINES[it])), []]
+                for it in LINES
+            )
+        },
+    ),
+    "pegs across, with their coordinates": ("calendar", True, {"a": turned(grouped(ISO)[1:])}),
+    "a table for each peg": (
+        "calendar",
+        False,
+        {
+            "a": flat(
+                [[f"点号：{NAMES[k]}"], ["观测日期", "高程/m"], *zip(ISO, Z[:, k], strict=True)]
+                for k in PEGS
+            )
+        },
+    ),
+    "numbered pegs on two lines": (
+        "calendar",
+        False,
+        {"a": [["倾向观测线"], *numbered_pegs("Q"), ["走向观测线"], *numbered_pegs("Z")[1:]]},
+    ),
+    "numbered pegs on two sheets": (
+        "calendar",
+        False,
+        {"倾斜线": numbered_pegs("Q"), "走向线": numbered_pegs("Z")},
+    ),
+    "English": (
+        "calendar",
+        False,
+        {"a": [["Peg", *(f"Level {it:%d %b %Y} (m)" for it in DATES)], *wide(ISO, Z)[1:]]},
+    ),
+}
+
+
+def read(sheets):
+    book = [
+        BookSheet(name, [[given_cell(it) for it in row] for row in rows])
+        for name, rows in sheets.items()
+    ]
+    return finish(read_station(station_of("", [it.sheet() for it in book])))
+
+
+def codes(reading, severity="warning"):
+    return [it.code for it in reading.problems if it.severity == severity]
+
+
+@pytest.mark.parametrize("layout", LAYOUTS)
+def test_every_layout_gives_the_same_station(layout):
+    clock, has_movement, sheets = LAYOUTS[layout]
+    reading = read(sheets)
+    survey = reading.survey
+    assert codes(reading) == ["increments"] * ("do not say" in layout)
+    assert survey.clock == clock
+    assert [len(line.pegs) for line in survey.lines] == list(map(len, LINES.values()))
+    np.testing.assert_allclose(survey.measured[..., 0], W, atol=1e-3)
+    if clock == "calendar":
+        assert survey.date_labels == ISO
+    elif clock != "order":
+        assert (survey.times - survey.times[0]).tolist() == list(DAYS)
+    moved = 1000 * np.dstack([Y - Y[0], X - X[0]]) if has_movement else np.nan
+    np.testing.assert_allclose(survey.measured[..., 1:3], moved, atol=1e-3)
+
+
+@pytest.mark.parametrize("layout", ["groups", "numbers alone", "days across", "month and day"])
+def test_the_frame_of_a_saved_workbook_reads_back(layout, tmp_path):
+    book = openpyxl.Workbook()
+    for row in next(iter(LAYOUTS[layout][2].values())):
+        book.active.append(row)
+    if layout == "groups":
+        book.active.merge_cells("A2:A3")
+        for t, day in enumerate(DATES):
+            book.active.cell(2, 2 + 5 * t, datetime(day.year, day.month, day.day))
+            book.active.merge_cells(None, 2, 2 + 5 * t, 2, 6 + 5 * t)
+    book.save(tmp_path / "station.xlsx")
+    frame = geo.read_survey(tmp_path / "station.xlsx")
+    assert list(frame)[:6] == ["point", "line", "date", "north", "east", "W"]
+    assert frame["W"].tolist() == pytest.approx(W.ravel()) and frame["date"].nunique() == len(DAYS)
+    again = finish(read_station(station_of("", [FrameSheet.of(frame)]))).survey
+    first = read(LAYOUTS[layout][2]).survey
+    assert (again.clock, again.times.tolist()) == (first.clock, first.times.tolist())
+    np.testing.assert_allclose(again.measured, first.measured, atol=1e-6)
