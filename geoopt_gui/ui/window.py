@@ -142,8 +142,8 @@ class MainWindow(QMainWindow):
             yield
         self._build(self.workspace.current)
         yield
-        self.workspace.page(self.workspace.current)
-        yield
+        while self.workspace.build_a_step(self.workspace.current):
+            yield
         self._rebuild_timer.stop()
         self.workspace.show_page(self.workspace.current)
         self.warm_up()

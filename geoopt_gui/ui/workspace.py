@@ -1,5 +1,6 @@
 """The inside of the window: the rail, the heading, the notices and the page in view."""
 
+from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
@@ -22,7 +23,7 @@ from geoopt_gui.ui.widgets.notices import DEMONSTRATION, Notice, demonstration_n
 from geoopt_gui.ui.widgets.text import label, tooltip
 
 NARROW = 1100
-BUILDING_PAUSE_MS = 30
+BUILDING_PAUSE_MS = 15
 GROUP_ENDS = ("predict", "models")
 NEXT = {"data": "train", "results": "predict"}
 
@@ -97,6 +98,7 @@ class Workspace(QWidget):
         self._purpose.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
         self._stack = QStackedWidget()
         self._areas: dict[str, QScrollArea] = {}
+        self._unfinished: dict[str, Iterator[None]] = {}
         self._builds_ahead = True
 
         heading = row(self._title, (self._purpose, 100), STRETCH, gap=14)
@@ -122,23 +124,29 @@ class Workspace(QWidget):
         self._show_state()
 
     def page(self, key: str) -> Any:
-        if key not in self._areas:
-            page, area = page_class(key)(self._session), scrolling(QWidget())
-            self._stack.addWidget(area)
-            area.setWidget(page)  # last, since each change of parent styles every widget anew
-            self._areas[key] = area
+        while self.build_a_step(key):
+            pass
         return self._areas[key].widget()
 
+    def build_a_step(self, key: str) -> bool:
+        """Go on with building a page. Return whether there was anything left to do."""
+        if key in self._areas:
+            return False
+        steps = self._unfinished.pop(key, None) or self._building(key)
+        next(steps, None)
+        if key not in self._areas:
+            self._unfinished[key] = steps
+        return True
+
     def build_pages(self) -> None:
-        """One at a time, between the user's own events, so that a first visit is quick too."""
-        missing = [key for key in PAGES if key not in self._areas]
-        if missing and self._builds_ahead:
-            self.page(missing[0])
+        """A step at a time, between the user's own events, so that a first visit is quick too."""
+        if self._builds_ahead and any(map(self.build_a_step, PAGES)):
             QTimer.singleShot(BUILDING_PAUSE_MS, self, self.build_pages)
 
     def drop_a_page(self) -> bool:
         """The one in view goes last. Return whether there was any left."""
         self._builds_ahead = False
+        self._unfinished.clear()
         if not self._areas:
             return False
         area = self._areas.pop(min(self._areas, key=lambda key: key == self.current))
@@ -168,6 +176,15 @@ class Workspace(QWidget):
     def resizeEvent(self, event: object) -> None:
         self.rail.set_compact(self.width() < NARROW)
         self._purpose.setVisible(self.width() >= NARROW)
+
+    def _building(self, key: str) -> Iterator[None]:
+        page = page_class(key)(self._session)
+        yield from page.build()
+        yield
+        area = scrolling(QWidget())
+        self._stack.addWidget(area)
+        area.setWidget(page)  # last, since each change of parent styles every widget anew
+        self._areas[key] = area
 
     def _park_focus(self) -> None:
         """Qt would pass it from the page that is left to whatever control comes next."""

@@ -1,5 +1,6 @@
 """What every page is."""
 
+from collections.abc import Iterator
 from pathlib import Path
 
 from PySide6.QtGui import QShowEvent
@@ -17,6 +18,13 @@ class Page(QWidget):
         self.session = session
         self._refreshed_for: Project | None = None
         session.changed.connect(self._catch_up)
+
+    def build(self) -> Iterator[None]:
+        """A large page makes its widgets here, and yields often enough for the window not to stall.
+
+        Nothing can reach the page until this has ended, so it connects to the session last.
+        """
+        yield from ()
 
     def refresh(self) -> None:
         """Show `session.project`. Called when the page is in view and the project has changed."""

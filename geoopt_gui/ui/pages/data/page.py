@@ -1,5 +1,6 @@
 """The page itself: it joins the parts, and turns the user's commands into changes."""
 
+from collections.abc import Iterator
 from functools import partial
 
 from PySide6.QtGui import QAction, QKeySequence, QShortcut
@@ -20,7 +21,6 @@ from geoopt_gui.ui.pages.data.sheet_view import SheetView
 from geoopt_gui.ui.pages.data.target_panel import QuestionBar, TargetPanel
 from geoopt_gui.ui.pages.data.updates import Updates
 from geoopt_gui.ui.pages.page import Page
-from geoopt_gui.ui.session import Session
 from geoopt_gui.ui.table_edits import CELLS_CHANGED_AT_ONCE
 from geoopt_gui.ui.widgets.controls import button
 from geoopt_gui.ui.widgets.layout import STRETCH, EmptyState, column, holder, row
@@ -42,14 +42,16 @@ Key = QKeySequence.StandardKey
 class DataPage(Page):
     """The known cases, their roles and their problems. `row_actions` are by state, and `header`."""
 
-    def __init__(self, session: Session) -> None:
-        super().__init__(session)
+    def build(self) -> Iterator[None]:
+        session = self.session
         self.edits = session.table_edits
         self.reading = ReadingBar(self.edits)
         self.view = SheetView()
         self.columns = ColumnPanel(self.edits)
         self.problems = ProblemList()
+        yield
         self.explorer = Explorer()
+        yield
         self.tabs = QTabWidget()
         self.summary = label("", "muted")
         self.targets = TargetPanel(self.edits)

@@ -1,5 +1,6 @@
 """Type a case or load many, and read the answers."""
 
+from collections.abc import Iterator
 from pathlib import Path
 
 import numpy as np
@@ -24,7 +25,6 @@ from geoopt_gui.ui.pages.predict.details import Details
 from geoopt_gui.ui.pages.predict.matching import MatchingCard
 from geoopt_gui.ui.pages.predict.questions.tabs import AnswerTabs, ListedAnswers
 from geoopt_gui.ui.pages.predict.standard_panel import open_standard
-from geoopt_gui.ui.session import Session
 from geoopt_gui.ui.widgets.controls import Choice, button
 from geoopt_gui.ui.widgets.layout import STRETCH, EmptyState, column, holder, row, scrolling
 from geoopt_gui.ui.widgets.notices import Notice, Notices
@@ -39,8 +39,8 @@ ASKED_BY_MATCHING = "missing-input", "unmatched-input"
 class PredictPage(Page):
     """The new cases on the left, and the chosen model's answers on the right."""
 
-    def __init__(self, session: Session) -> None:
-        super().__init__(session)
+    def build(self) -> Iterator[None]:
+        session = self.session
         self.latest: Latest[ListedAnswers] = Latest(session, "answers", self)
         self._loaded: Answers | None = None
         self._row = self._asked_row = 0
@@ -56,7 +56,10 @@ class PredictPage(Page):
         self.matching = MatchingCard(session)
         notices = self.untrained, self.marks, self.notices
         answer = scrolling(holder(column(self.cards, *notices, (self.details, 1), gap=8)))
+        yield
         self.tabs, self.warnings = AnswerTabs(session, answer), Notices(limit=1)
+        yield from self.tabs.build()
+        yield
         controls = row((self.heading, 1), self.study, self.level, self.export, self.send)
         results = column(controls, self.matching, (self.tabs, 1), self.warnings, gap=6)
         self._stack = QStackedLayout(self)

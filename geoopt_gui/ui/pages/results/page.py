@@ -1,6 +1,6 @@
 """Every target's scores, and beneath them the details of one."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from functools import partial
 
 from PySide6.QtWidgets import QStackedLayout, QTabWidget
@@ -13,7 +13,6 @@ from geoopt_gui.ui.latest import Latest
 from geoopt_gui.ui.pages.page import Page
 from geoopt_gui.ui.pages.results import tabs
 from geoopt_gui.ui.pages.results.physics import PhysicsTab
-from geoopt_gui.ui.session import Session
 from geoopt_gui.ui.widgets.controls import Choice, button
 from geoopt_gui.ui.widgets.layout import EmptyState, column, holder, row
 from geoopt_gui.ui.widgets.notices import Notice, Notices
@@ -27,8 +26,8 @@ SEVERITIES = {True: "good", False: "error", None: "warning"}
 class ResultsPage(Page):
     """The page of the chosen model's scores and plots."""
 
-    def __init__(self, session: Session) -> None:
-        super().__init__(session)
+    def build(self) -> Iterator[None]:
+        session = self.session
         self.latest: Latest[Review] = Latest(session, "review", self)
         self.scores = FrameView()
         self.scores.setSelectionBehavior(FrameView.SelectionBehavior.SelectRows)
@@ -37,6 +36,7 @@ class ResultsPage(Page):
         self.target.setMinimumWidth(110)
         self.tabs = QTabWidget()
         self.fit, self.drivers = tabs.FitTab(session), tabs.DriversTab(session)
+        yield
         self.worst, self.components = tabs.WorstRowsTab(session), tabs.ComponentsTab(session)
         self.classes, self.kinds = tabs.ClassesTab(session), tabs.KindsTab(session)
         self.notes = tabs.NotesTab(session)
@@ -44,6 +44,7 @@ class ResultsPage(Page):
         self.tabs.addTab(self.classes, _("Recall and ROC"))
         self.tabs.addTab(self.kinds, _("Kinds of member"))
         self.tabs.addTab(self.drivers, _("What drives it"))
+        yield
         self.physics = PhysicsTab(session)
         self.tabs.addTab(self.physics, _("Physics"))
         self.tabs.addTab(self.worst, _("Worst rows"))

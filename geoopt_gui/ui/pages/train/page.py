@@ -1,5 +1,6 @@
 """Choose a method, adjust it if need be, and watch it train."""
 
+from collections.abc import Iterator
 from functools import partial
 
 from PySide6.QtWidgets import QStackedLayout
@@ -19,7 +20,6 @@ from geoopt_gui.ui.pages.data.asking import once_target_is_settled
 from geoopt_gui.ui.pages.page import Page
 from geoopt_gui.ui.pages.train.live import LivePlots
 from geoopt_gui.ui.pages.train.panels import SettingsPanels
-from geoopt_gui.ui.session import Session
 from geoopt_gui.ui.widgets.controls import Choice, button
 from geoopt_gui.ui.widgets.layout import Card, EmptyState, column, holder, row, scrolling
 from geoopt_gui.ui.widgets.notices import Notice, Notices
@@ -29,8 +29,8 @@ from geoopt_gui.ui.widgets.text import label, number, tooltip
 class TrainPage(Page):
     """The method and its settings, beside the live plots."""
 
-    def __init__(self, session: Session) -> None:
-        super().__init__(session)
+    def build(self) -> Iterator[None]:
+        session = self.session
         self.training = False
         self._cases: Cases | None = None
         self._column_change: tuple[Dataset, Dataset] | None = None
@@ -45,6 +45,7 @@ class TrainPage(Page):
         for each in (self.train_button, self.stop_button):
             each.setMinimumSize(120, 32)
         self.panels, self.live = SettingsPanels(), LivePlots()
+        yield
         self.problems = Notices()
         self.outcome = Notice(
             "",

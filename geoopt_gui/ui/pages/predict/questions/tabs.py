@@ -1,5 +1,6 @@
 """The answer, and the tabs that follow it."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any
 
@@ -57,16 +58,21 @@ class AnswerTabs(QTabWidget):
         self._table: object = None
         self._row = 0
         self.batches: Latest[Batch | None] = Latest(session, "overview", self)
+
+    def build(self) -> Iterator[None]:
+        """The tabs, in steps like the page's own."""
+        session, answer = self._session, self.answer
         self.cases, self.test = CasesTab(session), OutsideTestTab()
+        yield
         chainage = _("Choose the column that gives each case's chainage, above.")
         self.profile = PlacesTab(session, {"chainage": _("Chainage")}, chainage)
         coordinates = _("Choose the two columns that give each case's coordinates, above.")
         self.map = PlacesTab(session, {"east": _("East"), "north": _("North")}, coordinates)
-        self.what_if, self.goal, self.chance = (
-            WhatIfTab(session),
-            GoalTab(session),
-            EventTab(session),
-        )
+        yield
+        self.what_if = WhatIfTab(session)
+        yield
+        self.goal, self.chance = GoalTab(session), EventTab(session)
+        yield
         for tab, title in (
             (answer, _("Answer")),
             (self.cases, _("All cases")),
