@@ -28,6 +28,8 @@ TINY = 1e-12
 
 
 class BayesianRegularisation(DampedTrainer):
+    """The BP stage that sets its own weight decays."""
+
     title: ClassVar[str] = N_("Bayesian regularisation")
 
     trainer: Literal["bayes"] = "bayes"

@@ -14,6 +14,8 @@ MOST_DAMPING = 1e10
 
 
 class DampedTrainer(Trainer):
+    """A BP stage that takes damped Gauss-Newton steps."""
+
     def memory(self, batch_values: int, weight_count: int) -> int:
         return batch_values * weight_count + 3 * min(batch_values, weight_count) ** 2
 
@@ -29,7 +31,10 @@ class Damping:
 
 
 class Linearisation:
-    """`slopes` is Jᵀ. `gram` is JᵀJ, or JJᵀ when there are fewer residuals than weights."""
+    """The networks as linear functions of their weights, near the present ones.
+
+    `slopes` is Jᵀ. `gram` is JᵀJ, or JJᵀ when there are fewer residuals than weights.
+    """
 
     def __init__(self, slopes: Floats) -> None:
         self.slopes = slopes

@@ -14,6 +14,8 @@ from geoopt_gui.settings import setting
 
 
 class GradientDescent(Trainer):
+    """The BP stage that follows the slope on all rows at once."""
+
     title: ClassVar[str] = N_("Gradient descent")
 
     trainer: Literal["gd"] = "gd"

@@ -32,8 +32,8 @@ class _Scorer:
         topology, runs = batch.topology, len(batch.x)
         self._positions = np.empty((runs, topology.weight_count, population), np.float32)
         first, *later = (
-            self._positions[:, stretch].reshape(runs, fan_in, -1, copy=False).mT
-            for stretch, (fan_in, _width) in topology.layers
+            self._positions[:, places].reshape(runs, fan_in, -1, copy=False).mT
+            for places, (fan_in, _width) in topology.layers
         )
         recoded = [np.empty(layer.shape, np.float32) for layer in later]
         self._recodings = list(zip(later, _recodings(topology), recoded, strict=True))

@@ -11,7 +11,7 @@ from geoopt_gui.network.topology import Activation, Topology
 
 def matrices(topology: Topology, weights: Floats) -> list[Floats]:
     """Views of each layer as (runs, fan_in + 1, fan_out)."""
-    return [weights[:, stretch].reshape(-1, *shape) for stretch, shape in topology.layers]
+    return [weights[:, places].reshape(-1, *shape) for places, shape in topology.layers]
 
 
 def signals(topology: Topology, weights: Floats, x: Floats) -> list[Floats]:
@@ -51,9 +51,9 @@ def jacobian(topology: Topology, weights: Floats, values: list[Floats], mask: Fl
     result = np.empty((runs, topology.weight_count, outputs, rows))
     layers = matrices(topology, weights)
     delta = np.eye(outputs)[:, :, None] * np.ascontiguousarray(mask.mT)[:, None]
-    for depth, (stretch, shape) in reversed(list(enumerate(topology.layers))):
+    for depth, (places, shape) in reversed(list(enumerate(topology.layers))):
         below = np.ascontiguousarray(values[depth].mT)
-        part = result[:, stretch].reshape(runs, *shape, outputs, rows)
+        part = result[:, places].reshape(runs, *shape, outputs, rows)
         np.multiply(below[:, :, None, None], delta[:, None], out=part[:, :-1])
         part[:, -1] = delta
         if depth:

@@ -19,6 +19,8 @@ PATIENCE = 6
 
 
 class LevenbergMarquardt(DampedTrainer):
+    """The BP stage of Levenberg and Marquardt, with early stopping."""
+
     title: ClassVar[str] = N_("Levenberg-Marquardt")
 
     trainer: Literal["lm"] = "lm"

@@ -25,7 +25,7 @@ class Topology:
 
     @property
     def layers(self) -> list[tuple[slice, tuple[int, int]]]:
-        """Each layer's stretch of the flat vector and its matrix shape."""
+        """Each layer's slice of the flat vector and its matrix shape."""
         layers, start = [], 0
         for fan_in, fan_out in pairwise(self.widths):
             end = start + (fan_in + 1) * fan_out

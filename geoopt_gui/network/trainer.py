@@ -41,6 +41,8 @@ def goal_setting() -> Any:
 
 
 class Trainer(Settings):
+    """A BP stage, with its settings."""
+
     title: ClassVar[str]
 
     trainer: str

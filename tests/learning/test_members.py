@@ -1,3 +1,5 @@
+from dataclasses import replace
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -5,12 +7,15 @@ from sklearn.gaussian_process.kernels import DotProduct, Matern
 from threadpoolctl import threadpool_info, threadpool_limits
 
 import geoopt_gui as geo
+from geoopt_gui.api.model import dataset_of
 from geoopt_gui.learning import parallel
 from geoopt_gui.learning.evaluation.disclosure import case_values_held
+from geoopt_gui.learning.methods import configure
 from geoopt_gui.learning.model.members.process import Process
 from geoopt_gui.learning.training import processes
 from geoopt_gui.learning.training.boosting import fit_boosted
 from geoopt_gui.learning.training.calibration import best_shares
+from geoopt_gui.learning.training.train import fit_teams
 from geoopt_gui.learning.training.trees import fit_trees
 from geoopt_gui.progress import as_job, finish
 
@@ -75,9 +80,6 @@ def test_the_mix_follows_the_table(made_up):
 
 
 def test_a_folds_own_rows_have_no_part_in_its_shares(made_up):
-    from geoopt_gui.api.model import dataset_of
-    from geoopt_gui.learning.methods import configure
-    from geoopt_gui.learning.training.train import fit_teams
 
     cases = dataset_of(made_up(noise=0.5), "custom").cases
     calibration = finish(fit_teams(cases, configure(**QUICK))).calibration(0)
@@ -89,7 +91,6 @@ def test_a_folds_own_rows_have_no_part_in_its_shares(made_up):
 
 
 def test_a_model_without_its_cases_answers_and_scores_the_same(made_up, tmp_path):
-    from dataclasses import replace
 
     table = made_up().assign(Site=np.repeat(["North", "South", "East", "West"], 10))
     table["state"] = np.where(table.a > 2.6, "fall", "none")

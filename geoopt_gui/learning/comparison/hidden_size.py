@@ -24,7 +24,10 @@ _MOST_MEMBERS = 2
 
 @dataclass(frozen=True, eq=False)
 class SizeSearch:
-    """`errors` is (sizes, folds). `fold_picks` were chosen on each fold's training rows."""
+    """One target's search for a hidden size.
+
+    `errors` is (sizes, folds). `fold_picks` were chosen on each fold's training rows.
+    """
 
     target: Variable
     errors: Floats

@@ -15,7 +15,10 @@ SIGNIFICANCE = 0.05
 
 @dataclass(frozen=True, eq=False)
 class Standing:
-    """`p_value` is against the leader, corrected for the number of rivals; NaN for the leader."""
+    """One entrant's place in a ranking.
+
+    `p_value` is against the leader, corrected for the number of rivals; NaN for the leader.
+    """
 
     entry: Entry
     performance: Performance

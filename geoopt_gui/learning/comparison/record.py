@@ -18,6 +18,8 @@ USUAL = ("recommended", "bp", "pso-bp", "igwo-bp", "mean", "linear", "svr", "for
 
 
 class CompareSettings(Settings):
+    """How a comparison is run."""
+
     seeds: int = setting(
         3,
         N_("Seeds"),
@@ -74,7 +76,10 @@ class Trace:
 
 @dataclass(frozen=True, eq=False)
 class Convergence:
-    """The arrays are (seeds, folds), with NaN for a run that never reached the goal."""
+    """How fast one entrant's training error fell.
+
+    The arrays are (seeds, folds), with NaN for a run that never reached the goal.
+    """
 
     traces: tuple[Trace, ...]
     last_errors: Floats

@@ -26,6 +26,8 @@ ALL_TARGETS = ""
 
 
 class TopologyPanel(Card):
+    """The networks' shape, as a drawing and its settings."""
+
     edited = Signal(object)
 
     def __init__(self) -> None:
