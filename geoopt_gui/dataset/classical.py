@@ -84,6 +84,10 @@ def checking(
     else:
         read = read_like(cases, declared, (), known.roles if known else (), matches)
     values, problems = _possible_values(read, declared)
+    if isinstance(cases, Table):
+        given = [it for it in read.roles if declared.columns.get(it.key) not in declared.outputs]
+        places = {read.table.sheet_column(role.header) for role in given}
+        refuse_foreign_units(problem for problem in problems if problem.column in places)
     known_values = known.assembly.trusted_values if known else ends or values
     withheld, reasons = withheld_rows(read, check)
     problems += reasons
@@ -118,8 +122,6 @@ def matches_for(
 
 def _possible_values(read: TableValues, study: Study) -> tuple[Values, list[Problem]]:
     values, problems = dict(read.values), list(unit_problems(read))
-    outputs = {read.table.sheet_column(it.header) for it in read.roles if it.role == "target"}
-    refuse_foreign_units(it for it in problems if it.column not in outputs)
     problems += [question.problem for question in which_columns(read)]
     for column in (*study.inputs, *study.stand_ins, *study.sources):
         key = column.key

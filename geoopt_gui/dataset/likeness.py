@@ -18,7 +18,7 @@ from geoopt_gui.learning.cases import Variable
 from geoopt_gui.tables.columns import Column
 from geoopt_gui.tables.units import converts
 
-_ALIKE, _SAME_UNIT = 0.5, 0.3
+_ALIKE, _INITIALS, _SAME_UNIT = 0.5, 0.4, 0.3
 _LONGEST_SYMBOL = 3
 _UNTELLING = re.compile(r"\b(of|the|to|per|in|at|value|mean|average|avg)\b|平均|系数|的|值|度")
 _UNNAMED = re.compile(r"(column|unnamed|x|var|feature|特征) ?\d+")
@@ -36,10 +36,11 @@ def open_inputs(values: TableValues) -> dict[str, list[str]]:
     found = {}
     for column in absent_inputs(study, keys):
         is_optional = study.check is not None and column.key in study.check.optional
+        is_assumed = is_optional and column.key not in study.alternatives
         likenesses = {
             role.header: _likeness(values, role, column)
             for role in _unmatched(values)
-            if column.key not in role.unlike and _could_be(values, role, column, is_optional)
+            if column.key not in role.unlike and _could_be(values, role, column, is_assumed)
         }
         if likenesses:
             found[column.key] = sorted(likenesses, key=lambda header: -likenesses[header])
@@ -86,8 +87,8 @@ def _unmatched(values: TableValues) -> list[ColumnRole]:
     ]
 
 
-def _could_be(values: TableValues, role: ColumnRole, column: Column, is_optional: bool) -> bool:
-    """A check goes on without an optional input, so there a column is doubted more readily."""
+def _could_be(values: TableValues, role: ColumnRole, column: Column, is_assumed: bool) -> bool:
+    """Where a check would assume a value for the input, a column is doubted more readily."""
     header, words = role.header, words_of(role.header)
     if not _is_convertible(role, column) or _OTHER_RATIO.names(header):
         return False
@@ -95,14 +96,14 @@ def _could_be(values: TableValues, role: ColumnRole, column: Column, is_optional
     numbers = values.table.numbers(header, column.unit, role.unit)
     numbers = numbers[np.isfinite(numbers)]
     if not len(numbers) or 2 * column.impossible(numbers).sum() > len(numbers):
-        return is_optional and likeness > _ALIKE
+        return is_assumed and likeness > _ALIKE
     if likeness >= _ALIKE or _UNNAMED.fullmatch(words):
         return True
     known = vocabulary.CONDITION, vocabulary.RESPONSE, vocabulary.PROPERTY, vocabulary.CLASS
     if any(terms.names(header) for terms in known):
-        return is_optional and likeness > 0
+        return is_assumed and likeness > 0
     is_symbol = len(words) <= _LONGEST_SYMBOL and not re.search("[\u4e00-\u9fff]", words)
-    return is_optional or is_symbol or bool(role.unit and column.unit)
+    return is_assumed or is_symbol or bool(role.unit and column.unit)
 
 
 def _suits(values: TableValues, role: ColumnRole, variable: Variable, column: Column) -> bool:
@@ -139,7 +140,10 @@ def _name_likeness(header: str, column: Column) -> float:
         for theirs in map(_parts, names)
         if theirs
     ]
-    return min(max(shares, default=0.0), 1.0)
+    # B may be the burden, and CPD the charge per delay.
+    initials = {"".join(word[0] for word in words_of(name).split()) for name in names}
+    shares.append(_INITIALS * (words_of(header).replace(" ", "") in initials))
+    return min(max(shares), 1.0)
 
 
 def _parts(name: str) -> list[str]:

@@ -8,7 +8,7 @@ import pandas as pd
 
 from geoopt_gui.dataset import column_kinds
 from geoopt_gui.dataset.labels import is_text
-from geoopt_gui.dataset.leaks import gives_away
+from geoopt_gui.dataset.leaks import gives_away, is_drawn_from_standard
 from geoopt_gui.dataset.naming import no_column, role_named
 from geoopt_gui.dataset.recognition import keyed_role, study_headers
 from geoopt_gui.dataset.role_changes import adopted, as_target
@@ -61,6 +61,7 @@ class _Draft:
         self.frame, self.study, self.wishes = frame, study, wishes
         self.cells = {str(header): cells for header, cells in frame.items()}
         self.unsettled, self.labelled = table.unsettled, table.labelled
+        self.may_leak = not is_drawn_from_standard(table, study)
         keys = _keys(frame, table.has_header, study, wishes.matches)
         unlike = tuple(key for key, header in wishes.matches.items() if not header)
         self.roles = {
@@ -125,6 +126,7 @@ class _Draft:
         ]
         self._settle_kinds()
         targets = [role for role in self.roles.values() if role.role == "target"]
+        targets = targets if self.may_leak else []
         # A result that could as well be the target is hardly known beforehand.
         rivals = [it.runner_up for it in targets if it.runner_up]
         rivals = [header for header in rivals if is_outcome(self.cells[header], self.frame)]

@@ -67,6 +67,7 @@ def test_bishop_waits_for_a_column_that_could_be_ru(tmp_path, capsys):
     assert wet < 1 < dry
     assert factor(DRY | {"Pressure Ratio": 0.4}) == wet
     assert factor(DRY | {"Void ratio": 0.4, "Bench (m)": 0.5}) == dry
+    assert np.isnan(factor(DRY | {"ru": "wet"}))
     doubted = DRY | {"PWP": 0.4}
     result, problems = told(lambda: factor(doubted))
     assert np.isnan(result) and "“PWP” could be it" in problems[0].message
@@ -115,6 +116,9 @@ def test_an_indicator_may_be_described_in_words():
     assert result["fuzzy_grade"].tolist() == ["III", "I", ""]
     drawn = geo.standard_cases(standard)
     assert set(drawn["Vadose"][drawn.iloc[:, -1] == "III"]) == {"gravel"}
+    plain = geo.standard_cases(standard.replace({"clay, silt": "clay", "silt or sand": "silt"}))
+    trained, problems = told(lambda: geo.fit(plain, study="groundwater", **QUICK))
+    assert "Vadose" in trained.inputs and not any("gives" in it.code for it in problems)
 
 
 def test_the_gravest_problem_comes_first_and_odd_cells_are_summed_up():

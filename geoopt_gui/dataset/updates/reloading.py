@@ -13,7 +13,7 @@ from geoopt_gui.dataset.roles import RowState
 from geoopt_gui.dataset.updates.column_pairs import ColumnPairs
 from geoopt_gui.dataset.updates.row_pairs import UNPAIRED, cell_codes, equal_rows, with_changed_rows
 from geoopt_gui.dataset.updates.update import Update, is_running_number
-from geoopt_gui.i18n import _, name_list
+from geoopt_gui.i18n import _, name_list, prose
 from geoopt_gui.problems import Problem
 from geoopt_gui.progress import Job
 from geoopt_gui.tables.reading import edited, reopened, with_rows_restored
@@ -98,11 +98,12 @@ class _Reload:
             added_rows=tuple(self.kept_rows),
         ).with_table(table)
         is_paired = self.new_rows != UNPAIRED
-        summary = _(
-            "Reloaded. Rows that are new: {new:,}; changed: {changed:,}; gone: {gone:,}. "
-            "Kept: {corrections:,} corrected cells, {marked:,} marked rows and {added:,} rows that "
-            "the file lacks."
-        ).format(
+        rows = _("Reloaded. Rows that are new: {new:,}; changed: {changed:,}; gone: {gone:,}.")
+        kept = _(
+            "Corrected cells kept: {corrections:,}. Marked rows kept: {marked:,}. "
+            "Rows kept that the file lacks: {added:,}."
+        )
+        summary = prose([rows, kept]).format(
             new=len(self.fresh.frame) - is_paired.sum(),
             changed=self.is_changed.sum(),
             gone=(~is_paired).sum() - len(self.kept_rows),

@@ -58,21 +58,26 @@ def with_changed_rows(
     kept = np.array(
         [np.isin(a, b).mean() >= 0.5 for a, b in zip(versions[0].T, new.T, strict=True)]
     )
+    pairs = pairs.copy()
+    if _LEAST_SHARE_ALIKE <= kept.mean() < 1:
+        ours = [old[wanted][:, kept] for old in versions]
+        same = equal_rows(ours, new[free][:, kept], np.zeros(kept.sum(), bool))
+        pairs[wanted[same != UNPAIRED]] = free[same[same != UNPAIRED]]
+        wanted, free = wanted[same == UNPAIRED], np.setdiff1d(free, pairs)
     wanted = wanted[: _MOST_COMPARISONS // max(len(free) * new.shape[1], 1)]
     if not (len(wanted) and len(free) and kept.any()):
         return pairs
     alike = np.zeros((len(wanted), len(free)), np.uint16)
     named_alike = np.ones(alike.shape, bool)
     for column in np.flatnonzero(kept):
-        same = np.any([old[wanted, column, None] == new[free, column] for old in versions], axis=0)
-        alike += same
+        agree = np.any([old[wanted, column, None] == new[free, column] for old in versions], axis=0)
+        alike += agree
         if is_name[column]:
-            named_alike &= same
+            named_alike &= agree
     alike *= named_alike
     is_best = (alike == alike.max(axis=1, keepdims=True)) & (alike == alike.max(axis=0))
     is_best &= alike >= kept.sum() * _LEAST_SHARE_ALIKE / (1 + (is_name & kept).any())
     is_sure = is_best & (is_best.sum(axis=1, keepdims=True) == 1) & (is_best.sum(axis=0) == 1)
-    ours, theirs = np.nonzero(is_sure)
-    pairs = pairs.copy()
-    pairs[wanted[ours]] = free[theirs]
+    old_places, new_places = np.nonzero(is_sure)
+    pairs[wanted[old_places]] = free[new_places]
     return pairs

@@ -17,7 +17,7 @@ def test_other_headers_get_a_matching_step(window, make_project, idle, qtbot, tm
     idle()
     assert "a ← first" in card.summary.text() and not card.use.isVisible()
     assert page.answers.values.matrix(page.answers.predictor.inputs)[:, 0].tolist() == [1.2, 1.8]
-    assert page.latest.result[1]["Chainage"].tolist() == [12050, 12100]
+    assert page.latest.result.columns["Chainage"].tolist() == [12050, 12100]
     save_project(session.project, tmp_path / "p.geoopt")
     assert load_project(tmp_path / "p.geoopt").matches == {"a": "first"}
     session.undo()

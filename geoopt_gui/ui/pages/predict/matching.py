@@ -25,6 +25,7 @@ class MatchingForm(QWidget):
         self._pairs_per_line = pairs_per_line
         self._grid = QGridLayout(self)
         self._grid.setContentsMargins(0, 0, 0, 0)
+        self._grid.setHorizontalSpacing(12)
         self._grid.setColumnStretch(2 * pairs_per_line, 1)
 
     @property
