@@ -77,6 +77,12 @@ def of_a_polyline_that_overshoots(space):
     space.add_lwpolyline(at((-20, 0), (800, 0), (800, 200), (0, 200), (0, -20)), dxfattribs=FACES)
 
 
+def of_lines_crossed_by_each_months_advance(space):
+    add_lines(space, [*box(0, 0, 800, 200), *at((0, 0))])
+    for east in range(100, 800, 100):
+        add_lines(space, at((east, 0), (east, 200)))
+
+
 def of_a_hatch_over_its_boundary(space):
     space.add_lwpolyline(box(0, 0, 800, 200), close=True, dxfattribs=FACES)
     space.add_hatch(dxfattribs=FACES).paths.add_polyline_path(box(0, 0, 800, 200))
@@ -105,6 +111,7 @@ def of_mirrored_and_nested_blocks(space):
         of_lines,
         of_a_polyline_that_stops_short,
         of_a_polyline_that_overshoots,
+        of_lines_crossed_by_each_months_advance,
         of_a_hatch_over_its_boundary,
         of_a_3d_polyline,
         of_a_polyline_seen_from_below,
@@ -179,6 +186,23 @@ def test_faces_are_named_by_the_text_inside_them(document, space, read):
         "P1": ("3煤", 660),
         "9301": ("9煤", 20),
     }
+
+
+def test_names_tell_faces_apart_that_share_lines_or_lie_in_one_another(space, read):
+    add_lines(space, [*box(0, 0, 1400, 200), *at((0, 0))])
+    add_lines(space, at((800, 0), (800, 200)))
+    for corners in (box(0, 500, 1500, 300), box(100, 550, 900, 200)):
+        space.add_lwpolyline(corners, close=True, dxfattribs=FACES)
+    names = {
+        "3301": (9, 9),
+        "３３０２ 工作面(2024年回采)": (900, 9),
+        "3303": (9, 509),
+        "3304": (700, 650),
+    }
+    for words, place in names.items():
+        space.add_text(words, dxfattribs={"insert": at(place)[0]})
+    areas = {it.panel.name: round(it.outline.area) for it in read().faces if not it.doubt}
+    assert areas == {"3301": 160_000, "3302": 120_000, "3303": 450_000, "3304": 180_000}
 
 
 @pytest.mark.parametrize(("rise", "strike"), [(None, 70), (0.1, 70), (-0.1, 250)])

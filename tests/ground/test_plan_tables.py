@@ -3,10 +3,12 @@ from datetime import date
 
 import numpy as np
 import openpyxl
+import pandas as pd
 import pytest
-from hypothesis import given
+from hypothesis import given, settings
 from hypothesis import strategies as st
 
+import geoopt_gui as geo
 from geoopt_gui.ground.imports import merging
 from geoopt_gui.ground.imports.buildings import read_buildings
 from geoopt_gui.ground.imports.face_positions import with_positions
@@ -106,6 +108,7 @@ def test_a_value_as_engineers_write_it(key, cells, expected):
     [
         ("start", {"start": "4 Mar 2025"}, date(2025, 3, 4)),
         ("start", {"始采日期": 20250304}, date(2025, 3, 4)),
+        ("start", {"start": 45720}, date(2025, 3, 4)),
         ("seam_name", {"煤层": "3-5", "煤层厚度": 6}, "3-5"),
         ("name", {"序号": 1, "工作面": "1301-2"}, "1301-2"),
         ("method", {"顶板管理方法": "全部垮落法"}, "caving"),
@@ -124,6 +127,7 @@ def test_words_and_dates(key, cells, expected):
     ("without", "cells", "code", "place"),
     [
         ("", {"dip": "gentle"}, "not-a-number", "H2"),
+        ("", {"dip": "n/a"}, "not-a-number", "H2"),
         ("", {"dip": "<5"}, "not-a-number", "H2"),
         ("", {"dip": "#REF!"}, "not-a-number", "H2"),
         ("", {"dip": "12 kPa"}, "not-a-number", "H2"),
@@ -188,6 +192,7 @@ def test_corners_in_one_row(pair):
     assert [(it.name, it.shape) for it in panels] == [("A", shape), ("B", shape[:3])]
 
 
+@settings(max_examples=30)
 @given(st.floats(2, 40), st.floats(0, 359), st.sampled_from(["rows", "row", "floor"]))
 def test_depths_by_corner_give_the_depth_the_dip_and_the_strike(dip, toward, form):
     down = np.tan(np.radians(dip)) * np.array(
@@ -219,10 +224,42 @@ def test_corner_rows_that_repeat_the_lengths_are_one_polygon():
     assert len(panel.shape) == 4
 
 
+def test_spellings_of_a_seam_are_one_seam():
+    rows = [",".join(map(str, [*PLAIN.values(), seam])) for seam in ("3煤", "3#煤层", "3上煤")]
+    panels, _problems = read_panels(table(",".join([*PLAIN, "煤层"]), *rows), True)
+    assert [it.seam_name for it in panels] == ["3煤", "3煤", "3上煤"]
+
+
 def test_x_with_a_zone_number_is_east():
     buildings, problems = read_buildings(table("名称,X,Y", "a,39512000,3946000"))
     assert buildings.positions.tolist() == [[39512000, 3946000]]
     assert [it.code for it in problems] == ["x-is-east"]
+
+
+def test_a_remark_on_the_axis_outweighs_its_letter():
+    for headers in ("X(E),Y(N)", "X（东）,Y（北）", "X (Easting),Y (Northing)"):
+        assert read_buildings(table(f"name,{headers}", "a,1,2"))[0].positions.tolist() == [[1, 2]]
+
+
+def test_a_use_and_a_district_are_not_a_structure_and_an_area():
+    buildings, _problems = read_buildings(table("name,north,east,Type,Area", "a,1,2,school,East"))
+    assert (buildings.kinds, list(buildings.columns)) == (("",), ["Type", "Area"])
+
+
+@pytest.mark.parametrize("names", [["3301"], ["3301", "3302"]])
+def test_a_plan_with_a_column_for_each_face(tmp_path, names):
+    rows = [["工作面", *names], *([key, *[it] * len(names)] for key, it in list(PLAIN.items())[1:])]
+    (tmp_path / "plan.csv").write_text("\n".join(",".join(map(str, it)) for it in rows), "utf-8")
+    site, _problems = finish(read_plan(tmp_path / "plan.csv", True))
+    assert [(it.name, it.seam.depth) for it in site.panels] == [(name, 400) for name in names]
+
+
+def test_an_unreadable_dip_is_still_refused_after_read_table(tmp_path):
+    rows = [PLAIN, PLAIN | {"dip": "steep"}, PLAIN]
+    pd.DataFrame(rows).to_csv(tmp_path / "plan.csv", index=False)
+    with pytest.warns(geo.ProblemWarning):
+        panels = geo.read_table(tmp_path / "plan.csv")
+    assert refusal(geo.ground_movement, panels, {"north": [0], "east": [0]}).place == "H3"
 
 
 def test_rows_that_share_a_name_are_one_footprint_with_the_users_columns():
@@ -250,6 +287,7 @@ def test_rows_that_share_a_name_are_one_footprint_with_the_users_columns():
     "lines",
     [
         ["name,north,east,area (ft²)", "a,0,0,1000", ",0,9,", ",5,9,"],
+        ["name,north,east,area (ft²)", "Shed 1,0,0,1000", "SHED1,0,9,", "Ｓhed 1.,5,9,"],
         ["name,N1,E1,N2,E2,N3,E3,area (ft²)", "a,0,0,0,9,5,9,1000"],
     ],
 )

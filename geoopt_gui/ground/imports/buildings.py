@@ -1,5 +1,6 @@
 """Buildings, or any points, from a table. Rows that share a name are one footprint."""
 
+import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from math import isnan
 from typing import NamedTuple
@@ -15,6 +16,7 @@ from geoopt_gui.ground.panel import Position
 from geoopt_gui.i18n import N_, _, name_list
 from geoopt_gui.problems import Problem
 from geoopt_gui.tables.columns import Column
+from geoopt_gui.tables.matching import plain
 from geoopt_gui.tables.sheet import Table
 
 # fmt: off
@@ -31,6 +33,9 @@ FLOOR_AREA = Column("floor_area", "A", N_("Floor area"), "m²",
 # fmt: on
 COLUMNS = (NAME, NORTH, EAST)
 ALL_COLUMNS = (_NAME, NORTH, EAST, KIND, FLOOR_AREA)
+_STRUCTURE_WORDS = re.compile(
+    r"(?i)[砖框钢窑]|[土木石]结构|brick|concrete|frame|steel|timber|masonry"
+)
 _LONGEST_BUILDING = 300.0
 
 
@@ -71,11 +76,18 @@ def one_by_one(buildings: Buildings) -> Iterator[Building]:
 def read_buildings(table: Table) -> tuple[Buildings, list[Problem]]:
     refuse_over(len(table.frame), MOST_FOOTPRINT_CORNERS, _("rows of buildings"))
     wide = CornerColumns(table.frame.columns)
-    matched = Matched(
-        table, ALL_COLUMNS, lambda header, it: header not in wide.headers, ("name", "kind")
-    )
+
+    def suits(header: str, column: Column) -> bool:
+        """A plain "type" may be a building's use, and a plain "area" its district."""
+        cells = table.frame[header]
+        if column is KIND and plain(header) in ("type", "类型"):
+            return any(_STRUCTURE_WORDS.search(str(cell)) for cell in cells.unique())
+        is_district = column is FLOOR_AREA and plain(header) == "area" and cells.dtype != float
+        return header not in wide.headers and not is_district
+
+    matched = Matched(table, ALL_COLUMNS, suits, ("name", "kind"))
     corners = wide.positions(matched) if wide.corners else matched.positions()[:, None]
-    names, kinds, areas = matched.texts("name"), matched.texts("kind"), _floor_areas(matched)
+    names, kinds, areas = matched.labels("name"), matched.labels("kind"), _floor_areas(matched)
     for place in np.flatnonzero(np.isnan(corners).all(axis=(1, 2)))[:1]:
         raise matched.refusal("no-coordinate", _("This row has no corners."), place)
     own = {header: matched.texts_under(header) for header in matched.unused()}

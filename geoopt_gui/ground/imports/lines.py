@@ -55,7 +55,7 @@ def read_lines(table: Table) -> tuple[tuple[Line, ...], list[Problem]]:
     kinds, chainages = matched.texts("kind"), _chainages(matched)
     rows: dict[str, list[int]] = {}
     name = _("Line")
-    for place, typed in enumerate(matched.texts("name")):
+    for place, typed in enumerate(matched.labels("name")):
         name = typed or (str(place + 1) if wide.corners and "name" not in matched else name)
         rows.setdefault(name, []).append(place)
     refuse_over(len(rows), MOST_LINES, _("lines"))
@@ -93,7 +93,7 @@ def read_towers(table: Table) -> tuple[tuple[Tower, ...], list[Problem]]:
             name, (east, north), None if np.isnan(height) else height, kind, line, table.synthetic
         )
         for name, (east, north), height, kind, line in zip(
-            matched.names(), *columns, matched.texts("power_line"), strict=True
+            matched.names(), *columns, matched.labels("power_line"), strict=True
         )
     )
     return towers, [*matched.problems(), *_without_height(matched), *matched.unused_problems()]

@@ -1,9 +1,10 @@
 """A table read through declared columns, with refusals that name the cell."""
 
 import re
+import unicodedata
 from collections.abc import Callable, Collection, Sequence
 from dataclasses import replace
-from datetime import date
+from datetime import date, timedelta
 
 import numpy as np
 import pandas as pd
@@ -31,15 +32,17 @@ NAME = Column("name", "ID", N_("Name"), "",
                "名称", "编号", "点号", "点名", "测点", "测点号", "测点编号", "建筑物", "建筑物名称",
                "工作面", "工作面名称", "工作面编号"))
 NORTH = Column("north", "X", N_("North"), "m",
-               ("N", "northing", "北", "北坐标", "纵坐标", "X坐标", "坐标X", "北向坐标"))
+               ("N", "northing", "北", "北坐标", "纵坐标", "X坐标", "坐标X", "北向坐标",
+                "XN", "YN"))
 EAST = Column("east", "Y", N_("East"), "m",
-              ("E", "easting", "东", "东坐标", "横坐标", "Y坐标", "坐标Y", "东向坐标"))
+              ("E", "easting", "东", "东坐标", "横坐标", "Y坐标", "坐标Y", "东向坐标",
+               "XE", "YE"))
 # fmt: on
 
 _BRACKETED_WORD = re.compile(r"[(\[（]\s*([A-Za-z]{2,})\.?\s*[)\]）]$")
 _REMARK = re.compile(
     r"(?i)mean|av[eg]\w*|approx|true|grid|local|design|mined|max|min|est|total|net|gross|"
-    r"optional|measured|planned|actual|utm|gk|cgcs|wgs|north\w*|east\w*|cum\w*"
+    r"optional|measured|planned|actual|utm|gk|cgcs|wgs|north\w*|east\w*|cum\w*|mbgl"
 )
 _ROW_NUMBER = re.compile(r"no|id|point(?:no|id)?|序号|点号|[角拐]点\w*")
 _BESIDE_THE_POINT = ("empty-cells", "other-sheets", "left-out-title", "unit-in-cell")
@@ -72,7 +75,12 @@ class Matched:
         self._x_axis = ""
         self._converted: dict[tuple[str, str], str] = {}
         self.columns = {column.key: column for column in columns}
-        self.matches = match_columns(table.frame.columns, columns, suits, _is_likely)
+        self.matches = match_columns(
+            table.frame.columns,
+            columns,
+            lambda header, column: suits(header, column) and not _is_other_axis(header, column),
+            _is_likely,
+        )
         for problem in table.problems:
             if problem.severity == "error" and problem.column in self._sheet_columns():
                 raise ProblemError(
@@ -117,6 +125,7 @@ class Matched:
             message = _("“{text}” in {column} is not a number in {unit}.")
             message = message if column.unit else _("“{text}” in {column} is not a number.")
             typed = self.table.typed(header)[place]
+            message = message if typed else _("This cell of {column} held no number in its file.")
             text = message.format(text=typed, column=header, unit=column.unit)
             raise self.refusal_under("not-a-number", text, place, header)
         return values
@@ -146,12 +155,17 @@ class Matched:
         typed = zip(self.table.typed(header), is_given, strict=True)
         return [text.strip() if given else "" for text, given in typed]
 
+    def labels(self, key: str, folded: Callable[[str], str] | None = None) -> list[str]:
+        """Texts that say which rows belong together, each in the first of its spellings."""
+        first: dict[str, str] = {}
+        return [first.setdefault((folded or _folded)(text), text) for text in self.texts(key)]
+
     def names(self) -> tuple[str, ...]:
         return tuple(name or str(place + 1) for place, name in enumerate(self.texts("name")))
 
     def dates(self, key: str) -> list[date | None]:
         texts = self.texts(key)
-        days = dates_in(texts)
+        days = [day or _from_serial(text) for text, day in zip(texts, dates_in(texts), strict=True)]
         for place, (text, day) in enumerate(zip(texts, days, strict=True)):
             if text and not day:
                 message = _("“{text}” is not a date, or could be two. Write it as 2025-03-31.")
@@ -231,6 +245,23 @@ class Matched:
             for key, match in self.matches.items()
             if key not in self._text_keys
         }
+
+
+def _folded(name: str) -> str:
+    """Case tells the points A and a apart, but not School and SCHOOL."""
+    letters = "".join(unicodedata.normalize("NFKC", name).split()).rstrip(".。") or name
+    return letters.casefold() if len(letters) > 2 else letters
+
+
+def _from_serial(text: str) -> date | None:
+    """A date that lost its format in Excel shows as the days since the end of 1899."""
+    return date(1899, 12, 30) + timedelta(int(text)) if re.fullmatch(r"[345]\d{4}", text) else None
+
+
+def _is_other_axis(header: str, column: Column) -> bool:
+    """In X (E) and Y (N), the remark outweighs the letter."""
+    other = {"north": "e", "east": "n"}.get(column.key)
+    return bool(other and re.fullmatch(f"[xy]{other}|{other}[xy]", plain(split_unit(header)[0])))
 
 
 def _is_likely(header: str, column: Column) -> bool:

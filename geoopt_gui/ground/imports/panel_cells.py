@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Iterator
-from difflib import SequenceMatcher
 from typing import Any
 
 import numpy as np
@@ -16,6 +15,7 @@ from geoopt_gui.ground.imports.panel_columns import (
     FLOOR,
     NAME_KEYS,
     SURFACE,
+    seam_key,
 )
 from geoopt_gui.ground.panel import PART_OF, PARTS
 from geoopt_gui.i18n import _, name_list
@@ -59,29 +59,32 @@ class PanelCells:
             for place, values in enumerate(self._column(key)):
                 self.rows[place] |= values
 
-    def dip_candidates(self) -> list[str]:
-        """The unused columns that could be the dip. One that probably is stops the reading."""
+    def candidates(self, key: str) -> list[str]:
+        """The unused columns whose values could be the dip or θ, if that has no column."""
+        low, high = {"dip": (0, 90), "theta": (40, 95)}[key]
+        unused = [] if key in self.matched else self.matched.unused(self.wide.headers)
+        angles = {header: self.table.numbers(header, "°") for header in unused}
+        return [header for header, it in angles.items() if ((low < it) & (it <= high)).any()]
+
+    def refuse_hidden_dip(self, place: int) -> None:
+        """A seam is not flat if its cell says "unknown", or if a column looks like the dip."""
         if "dip" in self.matched:
-            return []
-        candidates = []
+            typed = self.table.typed(self.matched.header("dip"))[place]
+            if notation.plain(typed).strip("-/ "):
+                message = _("“{text}” is not a dip. Give one, with 0 for a flat seam.")
+                raise self.matched.refusal("not-a-number", message.format(text=typed), place, "dip")
+            return
+        angles = [header for header in self.candidates("dip") if self.table.unit_of(header) == "°"]
         for header in self.matched.unused(self.wide.headers):
-            name, unit = split_unit(header)
-            unit = unit or self.table.unit_of(header)
-            values = self.table.numbers(header, "°")
-            is_alike = (
-                _DIP_WORDS.search(plain(name))
-                or SequenceMatcher(None, sorted(plain(name)), "dip").ratio() > 0.8
-            )
-            fits = np.isfinite(values).any() and 0 < np.nanmax(abs(values)) < 90
-            if (is_alike or (unit == "°" and fits)) and not _OTHER_ANGLES.search(plain(name)):
+            name = plain(split_unit(header)[0])
+            is_alike = _DIP_WORDS.search(name) or sorted(name) == sorted("dip")
+            if (is_alike or header in angles) and not _OTHER_ANGLES.search(name):
                 message = _(
                     "The table has no column for the dip, and “{header}” could be it. If so, name "
                     "it “{dip}”. If not, add a column for the dip, with 0 for a flat seam."
                 ).format(header=header, dip=_(BY_KEY["dip"].label))
-                place = self.table.sheet_column(header)
-                raise ProblemError("which-column", message, self.table.sheet.name, column=place)
-            candidates += [header] * bool(fits)
-        return candidates
+                column = self.table.sheet_column(header)
+                raise ProblemError("which-column", message, self.table.sheet.name, column=column)
 
     def problems(self) -> Iterator[Problem]:
         yield from self.matched.problems()
@@ -121,7 +124,7 @@ class PanelCells:
         if key in _DATES:
             return ({key: day} if day else {} for day in matched.dates(key))
         if key in _TEXT_KEYS or (key in _DIRECTIONS and self._has_bearings(key)):
-            texts = enumerate(matched.texts(key))
+            texts = enumerate(matched.labels(key, seam_key if key == "seam_name" else None))
             return (self._worded(key, text, place) if text else {} for place, text in texts)
         # Converting a unit leaves noise in the last digits.
         numbers = (float(f"{it:.14g}") for it in matched.numbers(key))

@@ -19,12 +19,14 @@ _ALIASES = {
                    "倾向长度", "倾斜长", "倾斜长度", "斜长", "采宽", "工作面宽度", "倾向宽",
                    "倾向宽度", "倾斜宽度", "面宽", "面长", "倾向"),
     "depth": ("H", "H0", "mining depth", "cover", "cover depth", "depth of cover", "seam depth",
-              "采深", "开采深度", "埋深", "煤层埋深", "埋藏深度", "深度"),
+              "depth below surface", "overburden depth", "采深", "开采深度", "埋深", "煤层埋深",
+              "煤层平均埋深", "埋藏深度", "深度"),
     "thickness": ("M", "m", "mining thickness", "mining height", "extraction height",
                   "extracted thickness", "cutting height", "seam thickness", "采厚", "采高",
-                  "开采厚度", "煤厚", "煤层厚度"),
+                  "开采厚度", "煤厚", "煤层厚度", "煤层平均厚度"),
     "dip": ("α", "dip angle", "seam dip", "inclination", "seam inclination", "gradient",
-            "seam gradient", "倾角", "煤层倾角", "倾斜角", "煤层倾斜角", "坡度", "煤层坡度"),
+            "seam gradient", "倾角", "煤层倾角", "倾斜角", "煤层倾斜角", "坡度", "煤层坡度",
+            "煤层平均倾角"),
     "strike_azimuth": ("strike", "azimuth", "bearing", "strike direction", "strike bearing", "走向",
                        "煤层走向", "方位角", "走向方位", "走向方位角"),
     "q": ("η", "subsidence factor", "subsidence coefficient", "下沉系数"),
@@ -95,15 +97,16 @@ SURFACE = Column("surface", "Z0", N_("Surface elevation"), "m",
 OTHER_FORMS = (
     Column("offset", "s", N_("Offset s"), "m", ("S", "s0", "offset", "拐点偏移距", "拐点偏距")),
     Column("dip_direction", "dip dir", N_("Dip direction"), "°",
-           ("dip azimuth", "azimuth of dip", "direction of dip", "dip bearing", "倾向", "煤层倾向",
-            "倾向方位", "倾向方位角", "倾斜方向", "倾斜方位角", "下山方向", "下山方位角")),
+           ("dip azimuth", "azimuth of dip", "direction of dip", "dip bearing", "dip towards",
+            "倾向", "煤层倾向", "倾向方位", "倾向方位角", "倾斜方向", "倾斜方位角",
+            "下山方向", "下山方位角")),
     Column("attitude", "attitude", N_("Attitude"), "", ("产状", "煤层产状")),
     Column("least_depth", "Hmin", N_("Least depth"), "m",
            ("min depth", "minimum depth", "depth min", "upper depth", "最小采深", "最小埋深",
-            "最小开采深度", "上山采深", "上边界采深")),
+            "最小开采深度", "上山采深", "上边界采深", "H2")),
     Column("greatest_depth", "Hmax", N_("Greatest depth"), "m",
            ("max depth", "maximum depth", "depth max", "lower depth", "最大采深", "最大埋深",
-            "最大开采深度", "下山采深", "下边界采深")),
+            "最大开采深度", "下山采深", "下边界采深", "H1")),
     FLOOR, SURFACE,
     Column("end", "t1", N_("End date"), "",
            ("finish", "finish date", "end of mining", "停采日期", "停采时间", "结束日期",
@@ -119,3 +122,8 @@ def name_key(name: str) -> str:
     """What two spellings of a panel's name share, as 3301 and 3301工作面 do."""
     folded = unicodedata.normalize("NFKC", name).casefold()
     return re.sub(r"(?:综采|综放|回采)?工作面|panel|face|\s", "", folded) or folded
+
+
+def seam_key(name: str) -> str:
+    """The same for 3煤, 3#煤层 and Seam 3."""
+    return re.sub(r"seam|no\.?(?=\d)|[#号煤层]|\.$", "", name_key(name)) or name

@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
 from geoopt_gui.ground.imports.panel_cells import PanelCells, Values
-from geoopt_gui.ground.imports.panel_columns import BY_KEY, name_key
+from geoopt_gui.ground.imports.panel_columns import BY_KEY, name_key, seam_key
 from geoopt_gui.ground.imports.panel_values import PanelValues
 from geoopt_gui.ground.limits import shipped_limits
 from geoopt_gui.ground.panel import PARAMETERS, PART_OF, PARTS, Panel
@@ -106,16 +106,16 @@ def _by_panel(
     given: dict[Panel, tuple[Values, int]] = {}
     strangers: list[str] = []
     for place, row in sorted(enumerate(cells.rows), key=lambda pair: "name" in pair[1]):
-        name, seam = row.get("name"), _seam_key(row.get("seam_name", ""))
+        name, seam = row.get("name"), seam_key(row.get("seam_name", ""))
         named = [it for it in panels if name and name_key(it.name) == name_key(name)]
         if not name or len(named) > 1:
-            named = [it for it in named or panels if not seam or _seam_key(it.seam_name) == seam]
+            named = [it for it in named or panels if not seam or seam_key(it.seam_name) == seam]
         if not named or not (name or seam):
             strangers += filter(None, [name or row.get("seam_name")])
             continue
         values = {key: it for key, it in row.items() if key != "name"}
         for panel in named:
-            if _seam_key(panel.seam_name) == seam:
+            if seam_key(panel.seam_name) == seam:
                 values.pop("seam_name", None)
             given[panel] = given.get(panel, ({}, 0))[0] | values, place
     message = _("These rows name no panel of the plan, and are left out: {names}.")
@@ -123,10 +123,6 @@ def _by_panel(
     if not given:
         raise ProblemError(problem.code, problem.message, cells.table.sheet.name)
     return given, [problem] if strangers else []
-
-
-def _seam_key(name: str) -> str:
-    return name_key(name).removeprefix("seam").removesuffix("seam").rstrip("#号煤层")
 
 
 def _is_optional(key: str) -> bool:

@@ -15,7 +15,7 @@ from geoopt_gui.ground.panel import PARAMETERS, PART_OF, Offsets, Panel, Rectang
 from geoopt_gui.ground.seam import frame_of, plane_through
 from geoopt_gui.ground.trough.checks import usual_theta
 from geoopt_gui.ground.trough.fields import heading
-from geoopt_gui.i18n import N_, _, name_list
+from geoopt_gui.i18n import N_, _, name_list, prose
 from geoopt_gui.problems import Problem, ProblemError, Severity
 
 BY_CORNER = ("depth", "floor", "surface")
@@ -48,15 +48,15 @@ class PanelValues:
     def __init__(self, cells: PanelCells) -> None:
         self.cells, self.matched = cells, cells.matched
         self._remarked: dict[str, list[str]] = defaultdict(list)
-        self._dip_candidates: list[str] = []
 
     def remarks(self) -> Iterator[Problem]:
         for code, names in self._remarked.items():
             severity, message = _REMARKS[code]
             text = _(message).format(names=name_list(names[:10]))
-            if code == "assumed-dip" and self._dip_candidates:
-                hint = _("If one of these columns is the dip, rename it: {headers}.")
-                text += " " + hint.format(headers=name_list(self._dip_candidates[:10]))
+            key = code.removeprefix("assumed-")
+            if key != code and (candidates := self.cells.candidates(key)):
+                hint = _("If one of these columns holds it, rename that: {headers}.")
+                text = prose([text, hint.format(headers=name_list(candidates[:10]))])
             yield Problem(code, text, severity)
 
     def mean_thickness(self, corner_rows: Sequence[Values]) -> float:
@@ -111,7 +111,7 @@ class PanelValues:
         """The panel with `values`, which must hold all that is `needed` to calculate with it."""
         panel, values = self._in_own_terms(panel, values, place)
         if "dip" not in values:
-            self._dip_candidates = self.cells.dip_candidates()
+            self.cells.refuse_hidden_dip(place)
             self._remarked["assumed-dip"].append(panel.name)
         elif values["dip"] and "strike_azimuth" in panel.stand_ins:
             needed = [*needed, "strike_azimuth"]
@@ -171,7 +171,8 @@ class PanelValues:
         if way := {"strike": "back", "back": "strike"}.get(values.get("advance", "")):
             values["advance"] = way
         if isinstance(panel.shape, Rectangle):
-            east, north = heading(given) * values.get("strike_length", panel.shape.strike_length)
+            length = values.get("strike_length", panel.shape.strike_length)
+            east, north = np.round(heading(given) * length, 6)
             return panel.given(east=panel.shape.east + east, north=panel.shape.north + north)
         return panel
 

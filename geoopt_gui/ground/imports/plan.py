@@ -11,6 +11,7 @@ from geoopt_gui.ground.imports.buildings import read_buildings
 from geoopt_gui.ground.imports.face_positions import with_positions
 from geoopt_gui.ground.imports.lines import read_lines, read_towers
 from geoopt_gui.ground.imports.merging import OBJECTS, added
+from geoopt_gui.ground.imports.panel_columns import COLUMNS
 from geoopt_gui.ground.imports.panels import read_panels
 from geoopt_gui.ground.imports.survey.book import open_station
 from geoopt_gui.ground.site import Site
@@ -18,7 +19,7 @@ from geoopt_gui.ground.surveys.station import Station
 from geoopt_gui.i18n import _, name_list
 from geoopt_gui.problems import Problem, ProblemError, Severity
 from geoopt_gui.progress import Job
-from geoopt_gui.tables.matching import simplified
+from geoopt_gui.tables.matching import match_columns, simplified
 from geoopt_gui.tables.reading import open_table
 from geoopt_gui.tables.sheet import Table
 
@@ -46,9 +47,11 @@ def open_part(path: str | Path, part: str) -> Job[Table]:
     if not names and part == "panels" and _part_on(table.sheet.name):
         # The largest sheet holds something else, so the panels are on one with a plain name.
         names = _sheets_for("", table)
-    if not names or names[0] == table.sheet.name:
-        return table
-    return (yield from open_table(path, names[0]))
+    if names and names[0] != table.sheet.name:
+        table = yield from open_table(path, names[0])
+    if part == "panels" and _lists_quantities_downward(table):
+        return (yield from open_table(path, table.sheet.name or None, cases_in="columns"))
+    return table
 
 
 def read_part(site: Site, path: str | Path, part: str) -> Job[tuple[Site, list[Problem]]]:
@@ -119,6 +122,12 @@ def _with_more(
         return added(site, Site(panels)), problems
     more, problems = _with_part(Site(), table, part)
     return added(site, more), problems
+
+
+def _lists_quantities_downward(table: Table) -> bool:
+    """As a design report does, with a column for each face."""
+    labels = table.typed(table.frame.columns[0])[:50]
+    return {"depth", "thickness"} <= match_columns(filter(None, labels), COLUMNS).keys()
 
 
 def _part_on(sheet_name: str) -> str:

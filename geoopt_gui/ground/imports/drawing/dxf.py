@@ -1,9 +1,9 @@
 """From a DXF file to its layers."""
 
 import math
-import re
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Mapping
+from itertools import islice
 from pathlib import Path
 from typing import Any
 
@@ -12,6 +12,7 @@ import ezdxf
 import numpy as np
 from ezdxf import path as curves
 from ezdxf.document import Drawing as Document
+from ezdxf.filemanagement import dxf_file_info
 from ezdxf.lldxf.encoding import decode_dxf_unicode, decode_mif_to_unicode
 from ezdxf.math import Matrix44, Vec3
 from ezdxf.protocols import SupportsVirtualEntities, virtual_entities
@@ -25,6 +26,7 @@ from geoopt_gui.ground.imports.drawing.layers import (
     use_by_name,
 )
 from geoopt_gui.ground.limits import MOST_DRAWING_BYTES, refuse_over
+from geoopt_gui.ground.panel import FARTHEST
 from geoopt_gui.i18n import _, name_list
 from geoopt_gui.problems import Problem, ProblemError
 from geoopt_gui.progress import Job, Progress
@@ -90,18 +92,24 @@ def _opened(path: Path, encoding: str | None) -> tuple[Document, str]:
         message = _("{file} cannot be opened: {reason}.").format(file=path, reason=error.strerror)
         raise ProblemError("not-readable", message) from None
     try:
-        # Converters leave the Western code page in the header of a drawing with Chinese names.
-        foreign = b"\n".join(re.findall(rb"(?m)^.*?[\x80-\xff].*", path.read_bytes())[:5000])
-        if foreign and not encoding and path.read_bytes()[:18] != b"AutoCAD Binary DXF":
-            stated = ezdxf.filemanagement.dxf_file_info(path).encoding
-            if stated in ("cp1252", "utf-8"):
-                choices = ["cp1252", "utf-8", "gb18030"]
-                encoding = chardet.detect(foreign, include_encodings=choices)["encoding"]
+        encoding = encoding or _detected_encoding(path)
         document = ezdxf.readfile(path, encoding, errors="replace")
     except _DAMAGE:
         message = _("{file} cannot be read as a DXF drawing. In CAD, use Save as DXF.")
         raise ProblemError("not-a-drawing", message.format(file=path)) from None
     return document, encoding or document.output_encoding
+
+
+def _detected_encoding(path: Path) -> str | None:
+    """Converters leave a Western code page in the header of a drawing with Chinese names."""
+    with path.open("rb") as file:
+        if file.peek(18).startswith(b"AutoCAD Binary DXF"):
+            return None
+        words = b"".join(islice((line for line in file if not line.isascii()), 5000))
+    if not words or (stated := dxf_file_info(path).encoding) not in ("cp1252", "utf-8", "gbk"):
+        return None
+    choices = ["utf-8", "gb18030", *(["cp1252"] if stated == "cp1252" else [])]
+    return chardet.detect(words, include_encodings=choices)["encoding"]
 
 
 def _decoded(text: str) -> str:
@@ -209,7 +217,7 @@ def _moved(curve: Curve, matrix: Matrix44 | None) -> Curve:
     elif matrix is not None:
         rows = np.array(list(matrix.rows()))
         curve = curve @ rows[:3, :3] + rows[3, :3]
-    if not np.isfinite(_control_points(curve)).all():
+    if not (abs(_control_points(curve)) <= FARTHEST / DRAWING_UNITS["mm"]).all():
         raise ValueError("no coordinates")
     return curve
 

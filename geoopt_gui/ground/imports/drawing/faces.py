@@ -8,7 +8,7 @@ from itertools import count
 
 import numpy as np
 import shapely
-from shapely import LineString, Polygon
+from shapely import Geometry, LineString, Polygon
 
 from geoopt_gui.ground.imports.drawing.layers import Drawing, Layer, Text, seam_in, use_by_name
 from geoopt_gui.ground.imports.drawing.outlines import corners_of, long_side, outlines_in
@@ -24,9 +24,10 @@ _FACE_WORD = re.compile(r"(?:综采|综放|回采|采煤)?工作面|采空区|�
 _ENGLISH_FACE = re.compile(r"(?i)\b(?:panel|longwall|face|goaf)\b|\bLW")
 _FACE_NUMBER = re.compile(r"[A-Za-z]{0,3}-?\d[\d上下-]{1,7}[A-Za-z]?(?:\(\d\))?")
 _MEASUREMENT = re.compile(
-    r"^[-+±]\d|\d\.\d|[=:°%‰∠]|\d\s*(?:m|米|t|吨)\b|\d\s*[年月]|^(?:19|20)\d\d[-/]\d|"
-    r"巷|顺槽|切眼|停采|断层|煤柱|^ZK"
+    r"^[-+±]\d|\d\.\d|[=:°%‰∠]|\d\s*(?:m|米|t|吨)\b|\d\s*[年月]|^(?:19|20)\d\d[-/]\d"
 )
+_ROADWAY = re.compile(r"巷|顺槽|切眼|停采线|断层|煤柱|^ZK")
+_YEAR = re.compile(r"(?:19|20)\d\d")
 _MOST_OUTLINES = 2 * MOST_PANELS
 _LEAST_WIDTH, _LEAST_AREA = 3.0, 100.0
 
@@ -48,12 +49,13 @@ def faces_on(
     found: list[tuple[Layer, Polygon]] = []
     doubts, left_over, crowded = [], {}, []
     for layer in layers:
-        outlines, left_over[layer.name] = outlines_in(layer.strokes, GAP)
+        labels = _labels(drawing, layer)
+        outlines, left_over[layer.name] = outlines_in(layer.strokes, GAP, labels)
         if len(outlines) > _MOST_OUTLINES:
             crowded.append(layer.name)
             continue
         found += [(layer, outline) for outline in outlines]
-        doubts += _doubts(outlines)
+        doubts += _doubts(outlines, shapely.multipoints(labels) if labels else shapely.Point())
     names = _names(drawing, found, doubts)
     widths = [
         long_side(outline)[2] for (_layer, outline), it in zip(found, names, strict=True) if it
@@ -72,10 +74,18 @@ def faces_on(
 
 
 def face_name(words: str) -> str:
-    return _FACE_WORD.sub("", words).strip() or words
+    """3301 from 3301工作面(2024年回采), or from 工作面3301."""
+    parts = _FACE_WORD.split(unicodedata.normalize("NFKC", words))
+    return next(filter(None, (part.strip(" :") for part in parts)), "")
 
 
-def _doubts(outlines: list[Polygon]) -> list[str]:
+def _labels(drawing: Drawing, own: Layer) -> list[Geometry]:
+    """Where texts stand that are plainly the name of a face."""
+    texts = ((layer, text) for layer in drawing.layers for text in layer.texts)
+    return [shapely.Point(it.position) for layer, it in texts if _rank(it, layer, own) > 2]
+
+
+def _doubts(outlines: list[Polygon], labels: Geometry) -> list[str]:
     doubts = [
         _("too small for a face")
         if it.area < _LEAST_AREA or long_side(it)[2] < _LEAST_WIDTH
@@ -99,8 +109,10 @@ def _doubts(outlines: list[Polygon]) -> list[str]:
         if is_face_like.sum() > 1 or (is_face_like.any() and width > 500):
             doubts[outer] = _("a boundary around other faces")
         else:
-            for place in inner:
-                doubts[place] = _("inside another face")
+            is_named = (whole - shapely.union_all(tree.geometries[inner])).intersects(labels)
+            for place, (length, _width) in zip(inner, sizes, strict=True):
+                if not (is_named and length > 150 and outlines[place].intersects(labels)):
+                    doubts[place] = _("inside another face")
     return doubts
 
 
@@ -116,9 +128,9 @@ def _names(drawing: Drawing, found: list[tuple[Layer, Polygon]], doubts: list[st
             is_anothers = layer.name in face_layers or use_by_name(layer.name) != "base"
             if (layer is own or not is_anothers) and (rank := _rank(text, layer, own)):
                 off_centre = outline.centroid.distance(tree.geometries[number]) / outline.length
-                claims.append((-rank, off_centre, place, number))
+                claims.append((-rank, outline.area, off_centre, place, number))
     names, used = [""] * len(found), set()
-    for _rank_of_claim, _off_centre, place, number in sorted(claims):
+    for *_merits, place, number in sorted(claims):
         if not names[place] and number not in used:
             words = texts[number][1].words
             names[place] = face_name(words)
@@ -128,19 +140,19 @@ def _names(drawing: Drawing, found: list[tuple[Layer, Polygon]], doubts: list[st
 
 def _rank(text: Text, layer: Layer, own: Layer) -> float:
     """How much a text looks like the name of a face on layer `own`: 0 for not at all."""
-    words = unicodedata.normalize("NFKC", text.words)
-    bare = _FACE_WORD.sub("", words).strip()
+    words, bare = text.words, face_name(text.words)
     seam, its_seam = seam_in(own.name), seam_in(layer.name)
     if text.tag and NAME_TAG.search(text.tag):
         return 10
     if not bare or len(bare) > 24 or _MEASUREMENT.search(bare) or its_seam not in ("", seam):
         return 0
-    if re.search(r"(?i)等高|钻孔|坐标|contour|bore|grid", layer.name):
+    if _ROADWAY.search(words) or re.search(r"(?i)等高|钻孔|坐标|contour|bore|grid", layer.name):
         return 0
-    is_called_face = bare != words or bool(_ENGLISH_FACE.search(words))
+    is_called_face = bool(_FACE_WORD.search(words) or _ENGLISH_FACE.search(words))
     rank = 4 * is_called_face + 2 * bool(_FACE_NUMBER.fullmatch(bare)) + 2 * (layer is own)
     # The faces of seam 3 are numbered 3301, 3302 and so on.
-    return rank + (1 if seam and bare[0] == seam[0] else 0.5)
+    is_of_seam = bool(seam) and bare[0] == seam[0]
+    return 1 + rank + 0.5 * is_of_seam - 0.75 * bool(_YEAR.fullmatch(bare))
 
 
 def _panel(name: str, outline: Polygon, layer: Layer, contours: shapely.STRtree) -> Panel:

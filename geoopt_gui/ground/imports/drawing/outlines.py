@@ -4,6 +4,7 @@ from collections.abc import Iterable, Sequence
 
 import numpy as np
 import shapely
+from scipy.cluster.hierarchy import DisjointSet
 from shapely import Geometry, LineString, Polygon
 
 from geoopt_gui.arrays import Floats
@@ -12,11 +13,17 @@ from geoopt_gui.ground.panel import Position
 _GRID = 1e-3
 _STRAIGHT = 0.01
 _LEAST_AREA = 1.0
+_LONGEST_CROSSING = 400.0
 _SAME_OUTLINE = 0.98
 
 
-def outlines_in(strokes: Sequence[Floats], gap: float) -> tuple[list[Polygon], list[LineString]]:
-    """What the strokes enclose if gaps up to `gap` m are closed, and the strokes left over."""
+def outlines_in(
+    strokes: Sequence[Floats], gap: float, labels: Sequence[Geometry] = ()
+) -> tuple[list[Polygon], list[LineString]]:
+    """What the strokes enclose if gaps up to `gap` m are closed, and the strokes left over.
+
+    Short lines across an outline do not divide it, unless each side has one of the `labels`.
+    """
     rings, loose = [], []
     for stroke in strokes:
         if ring := _ring(stroke[:, :2], gap):
@@ -26,8 +33,9 @@ def outlines_in(strokes: Sequence[Floats], gap: float) -> tuple[list[Polygon], l
     rings = _distinct(rings)
     if not loose:
         return rings, []
-    rings += _cells(loose, rings, gap)
-    return rings, _off_the_edges(loose, rings, gap)
+    rings += _undivided(_cells(loose, rings, gap), labels)
+    left = {it: _ring(np.array(it.coords), gap) for it in _off_the_edges(loose, rings, gap)}
+    return [*rings, *filter(None, left.values())], [it for it, ring in left.items() if not ring]
 
 
 def lines_in(strokes: Sequence[Floats], gap: float) -> list[LineString]:
@@ -121,8 +129,26 @@ def _cells(loose: list[LineString], rings: list[Polygon], gap: float) -> list[Po
     for cell in shapely.get_parts(shapely.polygonize([noded])):
         is_new = not len(ring_tree.query(cell.representative_point(), "within"))
         if is_new and cell.area > max(_LEAST_AREA, gap * cell.length / 2):
-            cells.append(shapely.simplify(Polygon(cell.exterior), _STRAIGHT))
+            cells.append(Polygon(cell.exterior))
     return cells
+
+
+def _undivided(cells: list[Polygon], labels: Sequence[Geometry]) -> list[Polygon]:
+    """Faces are crossed by the lines of each month's advance, and houses by their hatching."""
+    if not cells:
+        return []
+    tree, groups = shapely.STRtree(cells), DisjointSet(range(len(cells)))
+    labelled = set(tree.query(labels, "within")[1].tolist()) if labels else set()
+    for one, other in tree.query(cells, "touches").T.tolist():
+        is_crossing = 0 < (cells[one] & cells[other]).length < _LONGEST_CROSSING
+        if is_crossing and not all(labelled & groups.subset(it) for it in (one, other)):
+            groups.merge(one, other)
+    wholes = (shapely.union_all([cells[at] for at in group]) for group in groups.subsets())
+    return [_simplified(whole.exterior) for whole in wholes]
+
+
+def _simplified(ring: Geometry) -> Polygon:
+    return shapely.simplify(shapely.normalize(Polygon(ring)), _STRAIGHT)
 
 
 def _bridges(lines: list[LineString], network: list[Geometry], gap: float) -> Iterable[LineString]:
