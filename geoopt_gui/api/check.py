@@ -80,7 +80,9 @@ def nearest_known(
     if absent:
         message = _("These inputs are not given, so they are not compared: {names}.")
         problems.append(Problem("not-compared", message.format(names=name_list(absent)), "notice"))
-    if cases.synthetic:
+    if cases.from_standard:
+        problems.append(Problem("synthetic", _("The known cases are drawn from your standard.")))
+    elif cases.synthetic:
         message = _("The known cases are synthetic: demonstration data, not for design.")
         problems.append(Problem("synthetic", message))
     return similar_table(cases, x, count), problems
@@ -92,7 +94,7 @@ def standard_cases(
     """Training rows drawn from a table of indicators by grades, marked as synthetic."""
     dataset = Standard.of(standard_rows(table_of(standard))).drawn(rows_per_grade, seed)
     frame = dataset.table.frame.reset_index(drop=True)
-    frame.attrs["synthetic"] = True
+    frame.attrs |= {"synthetic": True, "origin": "\n".join(dataset.table.notes)}
     return frame
 
 

@@ -9,6 +9,7 @@ import pandas as pd
 from geoopt_gui.arrays import Flags, Floats, Ints
 from geoopt_gui.dataset.labels import hazard_ranks, is_text, levels_of, places, plain_hazard_ranks
 from geoopt_gui.dataset.roles import ColumnRole, Role, RowState, rows_in, training_frame
+from geoopt_gui.dataset.standard_notes import is_from_standard, open_headers
 from geoopt_gui.dataset.values import TableValues
 from geoopt_gui.learning.cases import Cases, Variable
 from geoopt_gui.studies.study import Derivation, Study
@@ -68,6 +69,10 @@ class Assembly:
     @cached_property
     def cases(self) -> Cases:
         table, (groups, sites) = self.table, self._groups()
+        below, above = (
+            tuple(role.name for role in self.roles if role.header in headers)
+            for headers in open_headers(table)
+        )
         every = Cases(
             self.inputs,
             self.targets,
@@ -80,6 +85,9 @@ class Assembly:
             groups,
             table.synthetic,
             sites,
+            is_from_standard(table),
+            below,
+            above,
         )
         return every if self.used.all() else every.take(np.flatnonzero(self.used))
 

@@ -4,14 +4,16 @@ import re
 import unicodedata
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import compress
 
 import numpy as np
 
-from geoopt_gui.arrays import Flags, Floats
+from geoopt_gui.arrays import Flags, Floats, Ints
 from geoopt_gui.dataset.column_kinds import MOST_LEVELS
 from geoopt_gui.dataset.dataset import Dataset
 from geoopt_gui.dataset.labels import hazard_ranks
 from geoopt_gui.dataset.roles import ColumnRole
+from geoopt_gui.dataset.standard_notes import drawing_notes
 from geoopt_gui.i18n import _
 from geoopt_gui.learning.cases import Variable
 from geoopt_gui.problems import ProblemError
@@ -23,13 +25,10 @@ from geoopt_gui.tables.matching import plain, split_unit
 from geoopt_gui.tables.reading import table_from_rows
 from geoopt_gui.tables.sheet import Cell, Table, cell_text
 
-"""Where a project's thresholds keep the standard, as its cells."""
-
 ROWS_PER_GRADE = 40
 MOST_ROWS_PER_GRADE = 2000
 _MOST_INDICATORS = 200
 _GRADE = GROUNDWATER.columns["grade"]
-_NOTE = "SYNTHETIC rows, drawn from a grading standard. A score on them says nothing of the field."
 _WEIGHT_TITLES = ("weight", "weights", "w", "权重", "权值")
 _UNIT_TITLES = ("unit", "units", "单位")
 _NUMBERING_TITLES = ("no", "序号", "编号")
@@ -45,6 +44,7 @@ class Standard:
 
     `low`, `high` and `typical` are (indicators, grades). A descriptive indicator has levels in
     their place, and `described[name]` is (levels, grades): whether the grade lists that level.
+    `open_ends` is (indicators, 2): whether the lowest and the highest range are such as <5 and >9.
     """
 
     indicators: tuple[Variable, ...]
@@ -54,6 +54,7 @@ class Standard:
     typical: Floats
     weights: Floats
     described: dict[str, Flags]
+    open_ends: Flags
 
     @classmethod
     def of(cls, rows: Rows) -> "Standard":
@@ -75,19 +76,22 @@ class Standard:
         grades = tuple(cell_text(rows[0][place]) for place in graded)
         if not all(all(each) and len(set(each)) == len(each) for each in (names, grades)):
             raise _refusal(_("Each indicator and each grade needs a name of its own."))
-        indicators, bounds, described = [], [], {}
+        indicators, bounds, described, open_ends = [], [], {}, []
         for name, row in zip(names, rows[1:], strict=True):
             cells = [row[place] for place in graded]
             if all(map(_is_description, cells)):
                 levels, described[name] = _descriptions(cells)
                 indicators.append(Variable(name, name, levels=levels))
                 bounds.append(np.zeros((3, len(grades))))
+                open_ends.append([False, False])
             else:
                 indicators.append(Variable(name, *split_unit(name)))
                 bounds.append(_bounds(name, cells))
+                open_ends.append(_open_ends(name, cells))
         low, high, typical = np.swapaxes(bounds, 0, 1)
         weights = _weights(titled(_WEIGHT_TITLES) or [1.0] * len(names))
-        return cls(tuple(indicators), grades, low, high, typical, weights, described)
+        ends = np.array(open_ends)
+        return cls(tuple(indicators), grades, low, high, typical, weights, described, ends)
 
     def memberships(self, x: Floats) -> Floats:
         """(rows, grades) from (rows, indicators). Each falls linearly to its neighbours."""
@@ -105,22 +109,38 @@ class Standard:
             total += self.weights[place] * (peaks.T / sharers)[:, point_of]
         return total
 
-    def drawn(self, rows_per_grade: int = ROWS_PER_GRADE, seed: int = 0) -> Dataset:
-        """Synthetic rows, uniform within each grade's bounds. The grades take turns."""
+    def draw(self, rows_per_grade: int, seed: int) -> tuple[Floats, Ints]:
+        """Indicators uniform within each grade's bounds, and the grades, which take turns.
+
+        Each indicator's least and largest value lie on the standard's ends, so the rows span it.
+        """
         if not 1 <= rows_per_grade <= MOST_ROWS_PER_GRADE or seed < 0:
             message = _("Draw from 1 to {most} rows for each grade, with a seed of 0 or more.")
             raise ProblemError("bad-setting", message.format(most=MOST_ROWS_PER_GRADE))
         grades = np.tile(np.arange(len(self.grades)), rows_per_grade)
         random = np.random.default_rng(seed)
-        x = random.uniform(self.low.T[grades], self.high.T[grades]).astype(object)
+        x = random.uniform(self.low.T[grades], self.high.T[grades])
+        for ends, furthest in ((self.low, np.argmin), (self.high, np.argmax)):
+            for place, column in enumerate(x.T):
+                rows = np.flatnonzero(grades == furthest(ends[place]))
+                column[rows[furthest(column[rows])]] = ends[place, grades[rows[0]]]
         for place, indicator in enumerate(self.indicators):
             if indicator.levels:
                 listed = self.described[indicator.name].T[grades]
-                chosen = (listed * random.uniform(1, 2, listed.shape)).argmax(axis=1)
-                x[:, place] = [indicator.levels[level] for level in chosen]
+                x[:, place] = (listed * random.uniform(1, 2, listed.shape)).argmax(axis=1)
+        return x, grades
+
+    def drawn(self, rows_per_grade: int = ROWS_PER_GRADE, seed: int = 0) -> Dataset:
+        """Synthetic rows to train on, under notes that say where they come from."""
+        codes, grades = self.draw(rows_per_grade, seed)
+        x = codes.astype(object)
+        for place, indicator in enumerate(self.indicators):
+            if indicator.levels:
+                x[:, place] = [indicator.levels[int(level)] for level in codes[:, place]]
         rows = ([*values, self.grades[at]] for values, at in zip(x.tolist(), grades, strict=True))
         headers = [*(indicator.name for indicator in self.indicators), _GRADE.label]
-        table = table_from_rows(headers, rows, notes=[_NOTE])
+        notes = drawing_notes(*(compress(headers, side) for side in self.open_ends.T))
+        table = table_from_rows(headers, rows, notes=notes)
         *inputs, target = table.frame
         roles = (
             *(ColumnRole(header, "input", unit=split_unit(header)[1]) for header in inputs),
@@ -189,6 +209,15 @@ def _bounds(indicator: str, cells: Sequence[Cell]) -> Floats:
         raise _refusal(message.format(indicator=indicator))
     typical = places if are_points else ((low + high) / 2)[rising]
     return np.array([low[rising], high[rising], typical])
+
+
+def _open_ends(indicator: str, cells: Sequence[Cell]) -> list[bool]:
+    """In `≤50, ≤150, ≤300` every range is written open below, and the lowest one is."""
+    lows, highs = np.array([_ends(indicator, cell) for cell in cells]).T
+    return [
+        bool(np.any(np.isnan(lows) & (highs <= np.nanmin([*lows, *highs])))),
+        bool(np.any(np.isnan(highs) & (lows >= np.nanmax([*lows, *highs])))),
+    ]
 
 
 def _ends(indicator: str, cell: Cell) -> list[float]:

@@ -18,8 +18,10 @@ def about(name: str, meaning: str) -> str:
     return _("{name}: {meaning}").format(name=name, meaning=meaning)
 
 
-def demonstration_mark() -> str:
+def demonstration_mark(from_standard: bool = False) -> str:
     """The first word is not translated, since it marks the table when it is imported again."""
+    if from_standard:
+        return f"{_SYNTHETIC}: " + _("rows drawn from your grading standard train the model")
     return f"{_SYNTHETIC}: " + _("Demonstration data, not for design")
 
 

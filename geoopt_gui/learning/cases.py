@@ -72,7 +72,8 @@ class Cases:
 
     `groups` numbers each row's site, and `sites[number]` is that site's name, or empty. Held-out
     rows touch nothing but their own score. Rows set aside as a `poor_fit` train no member, yet
-    stay in the scores and intervals. Rows with wrong data are not here at all.
+    stay in the scores and intervals. Rows with wrong data are not here at all. Synthetic rows may
+    be drawn `from_standard`, whose ranges are `open_below` or `open_above` for the named inputs.
     """
 
     inputs: tuple[Variable, ...]
@@ -86,6 +87,9 @@ class Cases:
     groups: Ints | None = None
     synthetic: bool = False
     sites: tuple[str, ...] = ()
+    from_standard: bool = False
+    open_below: tuple[str, ...] = ()
+    open_above: tuple[str, ...] = ()
 
     def __len__(self) -> int:
         return len(self.x)

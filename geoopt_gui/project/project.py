@@ -6,6 +6,7 @@ from functools import reduce
 from itertools import count
 from typing import TYPE_CHECKING
 
+from geoopt_gui.dataset.standard_notes import is_from_standard
 from geoopt_gui.ground.site import Site
 from geoopt_gui.i18n import _, name_list
 from geoopt_gui.learning.methods import configure
@@ -66,6 +67,16 @@ class Project:
     def synthetic(self) -> bool:
         tables = self.dataset is not None and self.dataset.table.synthetic
         return tables or (self.model is not None and self.model.cases.synthetic)
+
+    @property
+    def from_standard(self) -> bool:
+        """Whether its synthetic cases were all drawn from the user's grading standard."""
+        drawn = []
+        if self.dataset and self.dataset.table.synthetic:
+            drawn.append(is_from_standard(self.dataset.table))
+        if self.model and self.model.cases.synthetic:
+            drawn.append(self.model.cases.from_standard)
+        return bool(drawn) and all(drawn)
 
     @property
     def model_is_stale(self) -> bool:

@@ -36,6 +36,7 @@ def as_dataframe(table: Table) -> pd.DataFrame:
     frame = frame.rename(columns=headers)
     # pandas copies attrs at every step, which costs nothing for text.
     attrs = {"synthetic": table.synthetic, "units": units, "unread": unread and json.dumps(unread)}
+    attrs["origin"] = table.synthetic and "\n".join(table.notes)
     frame.attrs = {name: value for name, value in attrs.items() if value}
     return frame
 

@@ -98,6 +98,8 @@ def _chance(estimate: Estimate) -> Any:
 
 
 def _trained_on(model: NamedModel, project: Project) -> str:
+    if model.trained.cases.from_standard:
+        return _("Your grading standard")
     if model.trained.cases.synthetic:
         return _("Synthetic cases")
     if not model.trained.has_cases:

@@ -24,7 +24,7 @@ def test_a_known_case_is_its_own_nearest():
 
 def test_a_model_trained_from_a_standard_says_that_it_is_synthetic():
     rows = geo.standard_cases(STANDARD, 15)
-    with pytest.warns(geo.ProblemWarning, match="not for design"):
+    with pytest.warns(geo.ProblemWarning, match="your grading standard"):
         model = geo.fit(rows, study="groundwater", members=1, folds=0)
         assert model.predict({"a": 8, "b": 1.8})["grade"][0] == "II"
     fuzzy = geo.classical_check({"a": 8, "b": 1.8}, "groundwater", standard=STANDARD)

@@ -111,7 +111,7 @@ class _Form:
         self._add_header(_("Input"), _("Value"), _("Trained from"), _("Trained to"), _("Marks"))
         coverage = self.model.coverage
         for place, (variable, typed) in enumerate(zip(inputs, self.typed, strict=True)):
-            ends = coverage.low[place], coverage.high[place]
+            ends = [_("no limit") if np.isinf(end) else end for end in coverage.ends[:, place]]
             fault = _("Choose from the list") if variable.levels else _("Type a number")
             mark = (
                 f'IF({typed}="","",IF({valid[place]}<>1,{_quoted(fault)},'
@@ -157,15 +157,17 @@ class _Form:
     def _outside(self) -> Iterator[str]:
         for variable, typed in zip(self.model.cases.inputs, self.typed, strict=True):
             low, high = typed.replace("B", "C"), typed.replace("B", "D")
-            beyond = f"IF(ISNUMBER({typed}),IF(OR({typed}<{low},{typed}>{high}),1,0),0)"
+            # An end that is open holds text.
+            passes = f"AND(ISNUMBER({low}),{typed}<{low}),AND(ISNUMBER({high}),{typed}>{high})"
+            beyond = f"IF(ISNUMBER({typed}),IF(OR({passes}),1,0),0)"
             yield "0" if variable.levels else beyond
 
     def _far(self) -> Iterator[str]:
         coverage = self.model.coverage
         for typed, *ends in zip(self.typed, coverage.far_low, coverage.far_high, strict=True):
-            low, high = self.working.values(_("Far outside"), ends)
+            low, high = self.working.values(_("Far outside"), np.clip(ends, -1e300, 1e300))
             beyond = f"IF(ISNUMBER({typed}),IF(OR({typed}<{low},{typed}>{high}),1,0),0)"
-            yield beyond if np.isfinite(ends).all() else "0"
+            yield beyond if np.isfinite(ends).any() else "0"
 
     def _add_results(self, coded: Vector) -> None:
         model, working, percent = self.model, self.working, 100 * self.project.level

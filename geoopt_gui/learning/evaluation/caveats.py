@@ -16,6 +16,11 @@ NARROW_SPREAD = 0.12
 
 def synthetic_problems(model: TrainedModel) -> list[Problem]:
     message = _("Trained on synthetic rows: demonstration data, not for design.")
+    if model.cases.from_standard:
+        message = _(
+            "Trained on rows drawn from your grading standard. Its scores show how well it "
+            "follows the standard, and say nothing of the field."
+        )
     return [Problem("synthetic", message)] if model.cases.synthetic else []
 
 

@@ -1,6 +1,6 @@
 """Whether a case lies among the training cases, in each input and in their combination."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -37,7 +37,8 @@ class Marks:
 class Coverage:
     """Where the training cases lie: each input's range, and landmarks among them.
 
-    Distances are Mahalanobis, over the number inputs.
+    Distances are Mahalanobis, over the number inputs. A grading standard covers every combination
+    within its ranges, and `standard_ends` are theirs, as (2, inputs).
     """
 
     low: Floats
@@ -48,6 +49,7 @@ class Coverage:
     whitening: Floats
     landmarks: Floats
     reach: float
+    standard_ends: Floats | None = None
 
     @classmethod
     def of(cls, cases: Cases) -> "Coverage":
@@ -67,16 +69,35 @@ class Coverage:
         gaps[gaps < 1e-9] = np.inf
         usual = np.quantile(gaps.min(axis=1), 0.95, method="lower")
         reach = max(UNUSUAL**2 * usual, 1.01 * furthest)
-        return cls(
+        coverage = cls(
             low, high, *_far_ends(cases, low, high, numbers), centre, whitening, landmarks, reach
+        )
+        return coverage._widened_to_standard(cases) if cases.from_standard else coverage
+
+    @property
+    def ends(self) -> Floats:
+        """(2, inputs): the values beyond which a case is outside."""
+        return np.array([self.low, self.high]) if self.standard_ends is None else self.standard_ends
+
+    def _widened_to_standard(self, cases: Cases) -> "Coverage":
+        """A range such as <5 reaches down to 0, or without limit if it has negative values."""
+        names = [variable.name for variable in cases.inputs]
+        floors = np.where(self.low < 0, -np.inf, 0)
+        low = np.where(np.isin(names, cases.open_below), floors, self.low)
+        high = np.where(np.isin(names, cases.open_above), np.inf, self.high)
+        return replace(
+            self,
+            far_low=np.minimum(self.far_low, low),
+            far_high=np.maximum(self.far_high, high),
+            standard_ends=np.array([low, high]),
         )
 
     def marks(self, x: Floats) -> Marks:
         slack = 1e-9 * np.maximum(np.abs(self.low), np.abs(self.high))
-        outside = (x < self.low - slack) | (x > self.high + slack)
+        outside = (x < self.ends[0] - slack) | (x > self.ends[1] + slack)
         missing = np.isnan(x)
         combination = by_row_blocks(self._unusual_together, np.where(outside, np.nan, x))
-        combination[(outside | missing).any(axis=1)] = False
+        combination[(outside | missing).any(axis=1) | (self.standard_ends is not None)] = False
         return Marks(
             outside, outside & ((x < self.far_low) | (x > self.far_high)), combination, missing
         )

@@ -21,6 +21,7 @@ from geoopt_gui.learning.settings import TrainingSettings
 from geoopt_gui.learning.training.calibration import Calibration
 from geoopt_gui.learning.training.kinds import assignments
 from geoopt_gui.learning.training.networks import chunks_of, gathered, refuse_collapse
+from geoopt_gui.learning.training.open_ends import level_at_open_ends
 from geoopt_gui.learning.training.readiness import trainable
 from geoopt_gui.learning.training.runs import NetworkPlan, plan_networks
 from geoopt_gui.learning.training.scorecards import kind_scores, validation
@@ -65,7 +66,7 @@ def train(cases: Cases, settings: TrainingSettings) -> Job[TrainedModel]:
         fingerprint=cases.fingerprint,
         untrained=untrained,
         settings=settings,
-        committees=tuple(map(answering, teams.kinds)),
+        committees=tuple(level_at_open_ends(answering(it), used) for it in teams.kinds),
         heads=heads,
         coverage=Coverage.of(used),
         extents=used.extents,
@@ -83,6 +84,12 @@ def fit_teams(
     """`cases` are trainable. `folds_only` trains a whole model in each fold, for a comparison."""
     validation = settings.validation
     designs = [Design.of(cases, it, validation, folds_only) for it in target_sets(cases, settings)]
+    return (yield from fit_designs(designs, settings))
+
+
+def fit_designs(designs: list[Design], settings: TrainingSettings) -> Job[FittedTeams]:
+    """`designs` follow `target_sets`."""
+    validation = settings.validation
     plans = [plan_networks(it, settings) for it in designs if validation.has_networks]
     chunks = [chunk for plan in plans for chunk in chunks_of(plan, settings, len(plans))]
     others = [assignment for design in designs for assignment in assignments(design, validation)]

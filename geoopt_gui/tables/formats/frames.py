@@ -27,7 +27,9 @@ class FrameSheet(Sheet):
 
     @property
     def notes(self) -> tuple[str, ...]:
-        return ("SYNTHETIC",) if self._frame.attrs.get("synthetic") else ()
+        attrs = self._frame.attrs
+        notes = ["SYNTHETIC", *attrs.get("origin", "").splitlines()]
+        return tuple(notes) if attrs.get("synthetic") else ()
 
     @property
     def height(self) -> int:

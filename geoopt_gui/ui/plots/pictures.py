@@ -13,7 +13,7 @@ from PySide6.QtWidgets import QAbstractGraphicsShapeItem, QApplication
 
 from geoopt_gui.progress import Job
 from geoopt_gui.ui.theme import LIGHT, colours
-from geoopt_gui.ui.widgets.notices import DEMONSTRATION, demonstration_notice
+from geoopt_gui.ui.widgets.notices import DEMONSTRATION, FROM_STANDARD, demonstration_notice
 from geoopt_gui.ui.worker import on_window_thread
 
 DPI = 300
@@ -100,7 +100,8 @@ def _paint(plot: PlotWidget, device: QPaintDevice) -> None:
             if plot.window().property(DEMONSTRATION):
                 painter.setPen(LIGHT.warning)
                 painter.setFont(QFont(plot.font().family(), 7))
-                painter.drawText(plot.rect().adjusted(4, 2, 0, 0), demonstration_notice())
+                notice = demonstration_notice(bool(plot.window().property(FROM_STANDARD)))
+                painter.drawText(plot.rect().adjusted(4, 2, 0, 0), notice)
 
 
 def _widen_pens(items: list[Any], factor: float, undo: ExitStack) -> None:

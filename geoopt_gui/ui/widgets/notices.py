@@ -16,8 +16,13 @@ from geoopt_gui.views.problems import grouped
 DEMONSTRATION = "demonstration"
 """The property of a window that shows synthetic data, so that pictures of its plots say so."""
 
+FROM_STANDARD = "from_standard"
+"""The property that those data are rows drawn from the user's grading standard."""
 
-def demonstration_notice() -> str:
+
+def demonstration_notice(from_standard: bool = False) -> str:
+    if from_standard:
+        return _("Drawn from your grading standard")
     return _("Demonstration data, not for design")
 
 
