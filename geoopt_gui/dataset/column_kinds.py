@@ -83,7 +83,10 @@ def is_identifier(cells: pd.Series, is_first: bool) -> bool:
 
 
 def holds_whole_numbers(cells: pd.Series) -> bool:
-    return not is_text(cells) and bool(cells.count()) and not (cells.dropna() % 1).any()
+    if is_text(cells):
+        return False
+    fractions = cells.to_numpy() % 1
+    return bool((fractions == 0).any() and not (fractions > 0).any())
 
 
 def holds_codes(cells: pd.Series) -> bool:
@@ -104,11 +107,12 @@ def is_coded_category(cells: pd.Series) -> bool:
 def names_origin(cells: pd.Series) -> bool:
     """Whether the column says where each case comes from: a site, an earthquake or a reference."""
     header = str(cells.name)
-    if _holds_answers(cells):
-        return False
     if is_text(cells):
-        return _is_called_a_place(header) or _is_called_a_source(header)
-    return holds_whole_numbers(cells) and not split_unit(header)[1] and _numbers_an_origin(header)
+        is_origin = _is_called_a_place(header) or _is_called_a_source(header)
+    else:
+        is_code = holds_whole_numbers(cells) and not split_unit(header)[1]
+        is_origin = is_code and _numbers_an_origin(header)
+    return is_origin and not _holds_answers(cells)
 
 
 def site_column(frame: pd.DataFrame) -> str | None:

@@ -1,6 +1,6 @@
 """Tick methods and baselines, run them on the same folds, and read how they differ."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from functools import partial
 from pathlib import Path
 
@@ -21,7 +21,6 @@ from geoopt_gui.ui.pages.compare.hidden_size import HiddenSizeTab
 from geoopt_gui.ui.pages.compare.tabs import ConvergenceTab, RankingTab, RunsTab, SchedulesTab
 from geoopt_gui.ui.pages.data.asking import once_target_is_settled
 from geoopt_gui.ui.pages.page import Page
-from geoopt_gui.ui.session import Session
 from geoopt_gui.ui.widgets.controls import Choice, button
 from geoopt_gui.ui.widgets.layout import EmptyState, column, holder, row, scrolling
 from geoopt_gui.ui.widgets.notices import Notices
@@ -32,8 +31,8 @@ from geoopt_gui.views.comparison import Standings, standings_by_target
 class ComparePage(Page):
     """The choice of methods, beside the project's comparison of them."""
 
-    def __init__(self, session: Session) -> None:
-        super().__init__(session)
+    def build(self) -> Iterator[None]:
+        session = self.session
         self.latest: Latest[list[Standings]] = Latest(session, "rankings", self)
         self._cases: Cases | None = None
         self._targets: tuple[Variable, ...] = ()
@@ -44,7 +43,9 @@ class ComparePage(Page):
         self.stop_button = button(_("Stop"), session.stop, tip="Esc")
         self.export_button = button(_("Export to Excel…"), self._export)
         self.ranking, self.convergence, self.runs = RankingTab(session), ConvergenceTab(), RunsTab()
+        yield
         self.schedules, self.hidden_size = SchedulesTab(), HiddenSizeTab(session)
+        yield
         self.invitation = EmptyState(
             "",
             _(

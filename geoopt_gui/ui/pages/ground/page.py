@@ -1,5 +1,6 @@
 """The mine plan, and what it does to the surface."""
 
+from collections.abc import Iterator
 from pathlib import Path
 
 from PySide6.QtCore import Qt
@@ -27,15 +28,14 @@ from geoopt_gui.ui.pages.ground.scenarios_tab import ScenariosTab
 from geoopt_gui.ui.pages.ground.time_tab import TimeTab
 from geoopt_gui.ui.pages.ground.view_bar import ViewBar
 from geoopt_gui.ui.pages.page import Page
-from geoopt_gui.ui.session import Session
 from geoopt_gui.ui.widgets.layout import EmptyState, column, holder, row
 
 
 class GroundPage(Page):
     """Tabs of the site and its results. While it cannot be worked out, earlier ones are hidden."""
 
-    def __init__(self, session: Session) -> None:
-        super().__init__(session)
+    def build(self) -> Iterator[None]:
+        session = self.session
         self.plan, self.assessor = Plan(session, self), Assessor(session, self)
         self._point: Position | None = None
         self.editor, self.view_bar, self.tabs = (
@@ -43,10 +43,16 @@ class GroundPage(Page):
             ViewBar(session),
             QTabWidget(),
         )
+        yield
         self.map, self.buildings = MapTab(self.plan), BuildingsTab(self.plan)
-        self.lines, self.towers, self.time = LinesTab(self.plan), TowersTab(self.plan), TimeTab()
+        yield
+        self.lines, self.towers = LinesTab(self.plan), TowersTab(self.plan)
+        yield
+        self.time = TimeTab()
+        yield
         self.sections, self.extremes = SectionsTab(), ExtremesTab()
         self.scenarios, self.limits = ScenariosTab(session), LimitsTab(session)
+        yield
         self.faces = FacesTab(self.plan)
         self.messages = Messages(self.refresh, lambda: self.show_tab(self.messages.list))
         self._results = (
@@ -58,6 +64,7 @@ class GroundPage(Page):
         self.empty = self._empty_state()
         self._work = holder(column(self.messages, (self.tabs, 1), self.view_bar, gap=6))
         self.setLayout(column(self.empty, self._work))
+        yield
         # The tabs go in last, since each change of parent styles every widget anew.
         self.tabs.addTab(holder(row(self.editor, (holder(column(self.map)), 1))), _("Map"))
         for tab, title in (
@@ -73,6 +80,7 @@ class GroundPage(Page):
             (self.messages.list, _("Messages")),
         ):
             self.tabs.addTab(holder(column(tab)), title)
+        yield
         self._show_results(False)
 
         self.editor.selected.connect(self.refresh)
