@@ -17,7 +17,8 @@ from geoopt_gui.ground.objects.misplaced import FAULTS, far_placement
 from geoopt_gui.ground.objects.protected import Line
 from geoopt_gui.ground.panel import FARTHEST
 from geoopt_gui.ground.scenarios.changes import fingerprint
-from geoopt_gui.ground.scenarios.search import Goal, search
+from geoopt_gui.ground.scenarios.goal import Goal
+from geoopt_gui.ground.scenarios.search import search
 from geoopt_gui.ground.site import Doubts, Scenario, Site
 from geoopt_gui.ground.trough import fields
 from geoopt_gui.ground.trough.checks import plan_problems

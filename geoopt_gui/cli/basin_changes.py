@@ -80,7 +80,7 @@ def _with_scenarios(site: Site, arguments: Namespace) -> Site:
     if not (arguments.protect or arguments.cut or goal):
         return site
     from geoopt_gui.api.basin import find_scenario
-    from geoopt_gui.ground.scenarios.search import Goal
+    from geoopt_gui.ground.scenarios.goal import Goal
 
     panels = [changes.panel_named(site, name).id for name in arguments.cut]
     found = run_job(find_scenario(site, Goal.checked(**goal), arguments.protect, panels))

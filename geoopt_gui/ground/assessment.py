@@ -197,7 +197,8 @@ def with_chances(assessment: Assessment) -> Job[Assessment]:
     damage = assessment.damage
     if not damage or damage.chances is not None or not is_uncertain(assessment.readings):
         return assessment
-    grades = yield from grading.sampled_grades(damage.grader, sampled_readings(assessment.readings))
+    ensembles = sampled_readings(assessment.readings)
+    grades = yield from grading.by_sample(damage.grader, ensembles, grading.Grader.grade)
     return replace(assessment, damage=replace(damage, chances=grading.chances_of(grades)))
 
 

@@ -1,6 +1,7 @@
 """Plane geometry that knows nothing of mining."""
 
 from collections.abc import Sequence
+from functools import lru_cache
 
 import numpy as np
 import shapely
@@ -54,6 +55,17 @@ def inset(shape: Geometry, by: Sequence[float]) -> Geometry:
     if (right - left) * (top - bottom) - shape.area < HAIR * shape.length:
         left, bottom, right, top = left + by[0], bottom + by[2], right - by[1], top - by[3]
         return shapely.box(left, bottom, right, top) if left < right and bottom < top else Polygon()
+    return _inset(shape, tuple(by))
+
+
+@lru_cache(4096)
+def _inset(shape: Geometry, by: tuple[float, ...]) -> Geometry:
+    """A search for a stopping line cuts the same goafs over and over."""
+    hull = shape.convex_hull
+    if len(set(by)) == 1 and by[0] > 0 and hull.area - shape.area < HAIR * shape.length:
+        core = hull.buffer(-by[0], join_style="mitre")
+        if core.is_valid and not core.is_empty:
+            return core
     for side, combine in ((1, less), (-1, merged)):
         widths = np.maximum(np.multiply(by, side), 0)
         if widths.max() > _OVERLAP and not shape.is_empty:

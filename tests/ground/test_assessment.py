@@ -6,7 +6,7 @@ from scipy.special import erfcinv
 
 from geoopt_gui.ground.assessment import View, assess, map_out, readings_of
 from geoopt_gui.ground.contours import areas_by_depth, contours_of, with_levels, zone_boundaries
-from geoopt_gui.ground.objects.damage import Grader, sampled_grades
+from geoopt_gui.ground.objects.damage import Grader, by_sample
 from geoopt_gui.ground.panel import PARAMETERS
 from geoopt_gui.ground.site import Buildings, Site
 from geoopt_gui.ground.trough.basin import Basin
@@ -82,7 +82,7 @@ def test_each_sample_is_the_trough_of_its_own_parameters(panel, site, scatter):
     assert (len(readings), len(ensembles)) == (1, 2)  # only some samples are narrow
     grader = Grader.of(made, readings)
     grades, peaks = (
-        finish(sampled_grades(grader, ensembles)),
+        finish(by_sample(grader, ensembles, Grader.grade)),
         np.max([grader.peaks(it) for it in ensembles], axis=0),
     )
     for sample in range(0, 200, 25):

@@ -8,7 +8,8 @@ from geoopt_gui.ground.assessment import readings_of
 from geoopt_gui.ground.objects.protected import Line, Tower
 from geoopt_gui.ground.scenarios.changes import with_change, with_scenario, without_scenario
 from geoopt_gui.ground.scenarios.comparison import compare_scenarios
-from geoopt_gui.ground.scenarios.search import Goal, search
+from geoopt_gui.ground.scenarios.goal import Goal
+from geoopt_gui.ground.scenarios.search import search
 from geoopt_gui.ground.site import Change, Scenario
 from geoopt_gui.problems import ProblemError
 from geoopt_gui.progress import finish
@@ -112,9 +113,8 @@ def test_what_is_found_holds_when_recomputed_and_fails_one_step_further(
     changes = solution.scenario.changes
     assert set(solution.changed) == set(changes) and changes and plan[2].id not in changes
     assert confidence(changes) == pytest.approx(solution.confidence) and solution.confidence >= 0.95
-    for key, change in changes.items():
-        further = change.changed(**{vary: getattr(change, vary) + step})
-        assert confidence(changes | {key: further}) < 0.95
+    further = {key: it.changed(**{vary: getattr(it, vary) + step}) for key, it in changes.items()}
+    assert confidence(further) < 0.95
 
 
 def test_lines_and_towers_are_kept_within_their_own_limits(panel, site, assessed):

@@ -1,8 +1,9 @@
 """Damage grades of buildings: the worst over each footprint, by the limits of its kind."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from datetime import date
+from typing import Any
 
 import numpy as np
 
@@ -28,7 +29,7 @@ from geoopt_gui.progress import Job, Progress
 
 UNGRADED = -1
 _POINTS_AT_A_TIME = 20_000
-_SAMPLED_POINTS_AT_A_TIME = 400
+_SAMPLED_PAIRS_AT_A_TIME = 80_000
 
 
 @dataclass(frozen=True, eq=False)
@@ -62,6 +63,11 @@ class Grader:
     def grade(self, peaks: Floats) -> Ints:
         """From `fields.PEAKS` by building, perhaps with a last axis of samples."""
         return self._each_grade(peaks).max(axis=0)
+
+    def usage(self, peaks: Floats, grade: int) -> Floats:
+        """(buildings, samples): over 1 for a building that is worse than this grade."""
+        limits = self.limits[:, grade:].min(axis=1)[..., None]
+        return np.nan_to_num(fields.deformation(peaks) / limits).max(axis=0)
 
     def decided_by(self, peaks: Floats) -> Ints:
         """The place in `fields.PEAKS` of the one that lies furthest into the grade."""
@@ -134,17 +140,20 @@ def peaks_by_reading(grader: Grader, readings: Readings, until: date | None = No
     return peaks
 
 
-def sampled_grades(grader: Grader, ensembles: Sequence[Ensemble]) -> Job[Ints]:
-    """(buildings, samples), each sample taking the worse of its readings."""
-    grades = np.empty((grader.limits.shape[-1], ensembles[0].count), int)
-    for done, places in _groups(grader.footprints, _SAMPLED_POINTS_AT_A_TIME):
+def by_sample(
+    grader: Grader, ensembles: Sequence[Ensemble], judge: Callable[[Grader, Floats], Any]
+) -> Job[Floats]:
+    """(buildings, samples) of a grade or a usage, each sample taking the worse of its readings."""
+    found = np.empty((grader.limits.shape[-1], ensembles[0].count))
+    size = _SAMPLED_PAIRS_AT_A_TIME // ensembles[0].count
+    for done, places in _groups(grader.footprints, size):
         yield Progress(done, _("Carrying the uncertainty through"))
         part = grader.only(places)
-        grades[places] = np.max([part.grade(part.peaks(it)) for it in ensembles], axis=0)
-    return grades
+        found[places] = np.max([judge(part, part.peaks(it)) for it in ensembles], axis=0)
+    return found
 
 
-def chances_of(grades: Ints) -> Floats:
+def chances_of(grades: Floats) -> Floats:
     reached = (grades >= np.arange(1, len(GRADES))[:, None, None]).mean(axis=-1)
     return np.where(grades[:, 0] == UNGRADED, np.nan, reached)
 

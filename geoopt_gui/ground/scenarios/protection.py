@@ -2,19 +2,19 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from functools import partial
 
 import numpy as np
 
-from geoopt_gui.arrays import Flags, Floats, Ints, Singles
+from geoopt_gui.arrays import Floats, Ints, Singles
 from geoopt_gui.ground.objects.checks import misplaced_names, some_of
-from geoopt_gui.ground.objects.damage import Grader, sampled_grades
+from geoopt_gui.ground.objects.damage import Grader, by_sample
 from geoopt_gui.ground.objects.kinds import GRADES, LINE_QUANTITIES, limits_of
 from geoopt_gui.ground.objects.lines import routes_of
 from geoopt_gui.ground.objects.towers import read_towers, tower_limits, tower_movements
 from geoopt_gui.ground.site import Site
 from geoopt_gui.ground.trough.ensemble import Ensemble
 from geoopt_gui.ground.trough.readings import Readings
-from geoopt_gui.ground.trough.uncertainty import is_uncertain, sampled_readings
 from geoopt_gui.i18n import _
 from geoopt_gui.problems import ProblemError
 from geoopt_gui.progress import Job, Progress
@@ -58,33 +58,31 @@ class Protection:
         buildings = [self._grader.footprints.points] if self._grader else []
         return np.vstack([self._towers, *buildings, *(route.points for route, _it in self._lines)])
 
-    def safe_share(self, readings: Readings) -> Job[float]:
-        """Of the samples. It is 0 if the parameters as they are given are not safe."""
-        if not (yield from self._are_safe([it.ensemble for it in readings])).all():
-            return 0
-        if self._site.towers and (yield from tower_movements(self._site, readings)).is_any_over:
-            return 0
-        if not is_uncertain(readings):
-            return 1
-        return float((yield from self._are_safe(sampled_readings(readings))).mean())
+    def is_safe_as_given(self, readings: Readings) -> Job[bool]:
+        """With the parameters as they are given. Only this also judges the spans."""
+        if (yield from self.usage([it.ensemble for it in readings])).item() > 1:
+            return False
+        return not (
+            self._site.towers and (yield from tower_movements(self._site, readings)).is_any_over
+        )
 
-    def _are_safe(self, ensembles: Sequence[Ensemble]) -> Job[Flags]:
-        is_safe = np.ones(ensembles[0].count, bool)
+    def usage(self, ensembles: Sequence[Ensemble]) -> Job[Floats]:
+        """For each sample, the largest share of its limit that any object's value takes."""
+        shares = [np.zeros(ensembles[0].count)]
         if self._grader:
-            is_safe &= ((yield from sampled_grades(self._grader, ensembles)) <= self._grade).all(
-                axis=0
-            )
+            job = by_sample(self._grader, ensembles, partial(Grader.usage, grade=self._grade))
+            shares += list((yield from job))
         for ensemble in ensembles:
             for route, limits in self._lines:
                 yield Progress(0.0)
                 sizes = dict(
                     zip(LINE_QUANTITIES, route.envelope(ensemble).max((0, 2)), strict=True)
                 )
-                is_safe &= np.all([sizes[key] <= limit for key, limit in limits.items()], axis=0)
+                shares += [sizes[key] / limit for key, limit in limits.items()]
             if len(self._towers):
                 worst = ensemble.worst(self._towers, self._read_towers)
-                is_safe &= ~(worst > self._tower_limits[..., None]).any(axis=(0, 1))
-        return is_safe
+                shares += list(np.nan_to_num(worst / self._tower_limits[..., None]).max(axis=1))
+        return np.max(shares, axis=0)
 
     def _read_towers(self, found: Singles, places: Ints) -> Sequence[Singles]:
         values = read_towers(found, self._heights[places])

@@ -169,7 +169,8 @@ def _of_pair(readings: Readings, first: int, second: int) -> Problem | None:
         text = prose([cause.format(gap=gap, **names), outcome])
         is_open = readings.doubts.pillars == "both"
         return Problem("narrow-pillar", text, "warning" if is_open else "notice")
-    if gap <= DRAWING_ERROR:
+    is_named = earlier.seam_name and later.seam_name
+    if gap <= max(DRAWING_ERROR, limits["crushed_pillar"]) and not is_named:
         message = _(
             "Panels {earlier} and {later} touch in plan but not in depth, so both keep their "
             "offsets. If they are one goaf, check their mean depths."

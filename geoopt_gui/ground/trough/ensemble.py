@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from datetime import date
-from functools import cache
+from functools import cache, cached_property
 from typing import NamedTuple
 
 import numpy as np
@@ -30,7 +30,7 @@ Read = Callable[[Singles, Ints], Sequence[Singles]]
 
 
 class OffsetLevels(NamedTuple):
-    """One panel's few levels of offsets, and the level that each sample takes."""
+    """One panel's few levels of offsets, the least first, and the level that each sample takes."""
 
     levels: list[Terms]
     level: Ints
@@ -187,14 +187,20 @@ class Ensemble:
         size = min(max(_PAIRS_AT_A_TIME // self.count, 1), most)
         return (near[start : start + size] for start in range(0, len(near), size))
 
+    @cached_property
+    def _reaches(self) -> Floats:
+        """How far beyond its outline each panel can move the ground."""
+        _q, _b, tan_beta, _s_over_h, theta = np.moveaxis(self.values, -1, 0)
+        spread = (REACH / tan_beta + abs(np.tan(np.radians(90 - theta)))).max(axis=1)
+        outward = [max(-min(self._offsets_of(k).levels[0].sides), 0) for k in range(len(spread))]
+        return spread * self.goafs.deepest + outward + self.goafs.widest_gap
+
     def _parts_near(self, points: Floats) -> dict[int, list[int]]:
         """By stage, in order, the panels that add something within reach of the points."""
         if not len(points):
             return {}
         box = shapely.box(*points.min(axis=0) - 1, *points.max(axis=0) + 1)
-        _q, _b, tan_beta, _s_over_h, theta = np.moveaxis(self.values, -1, 0)
-        spread = (REACH / tan_beta + abs(np.tan(np.radians(90 - theta)))).max(axis=1) + 0.5
-        is_near = shapely.distance(self.goafs.outlines, box) < spread * self.goafs.deepest
+        is_near = shapely.distance(self.goafs.outlines, box) < self._reaches
         parts = defaultdict(list)
         for index in np.flatnonzero(is_near).tolist():
             for stage in {stage for level in self._sources(index) for stage in level}:

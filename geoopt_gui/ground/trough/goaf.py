@@ -53,7 +53,7 @@ class Goafs:
         self.frames = [frame_of(panel) for panel in self.panels]
         self.outlines = [frame.to_plan(frame.outline) for frame in self.frames]
         self._tree = shapely.STRtree(self.outlines)
-        self._widest_gap = self._gap(*range(len(panels)))
+        self.widest_gap = self._gap(*range(len(panels)))
         self.group = np.arange(len(panels))
         self.adjoining: list[list[int]] = [[] for _panel in panels]
         self._cells = [frame.outline for frame in self.frames]
@@ -112,13 +112,16 @@ class Goafs:
         return [other for other in self._within(index, distance) if other < index]
 
     def in_one_seam(self, first: int, second: int) -> bool:
-        """Whether two panels lie at about one depth, and name no different seams or slices."""
+        """By their names where they have them, and otherwise by their depths."""
         for key in ("seam_name", "slice_name"):
             names = [getattr(self.panels[index], key) for index in (first, second)]
             if all(names) and names[0] != names[1]:
                 return False
         shallower, deeper = sorted(self._depths_where_nearest(first, second))
-        return deeper - shallower <= _SAME_SEAM * deeper
+        if deeper - shallower <= _SAME_SEAM * deeper:
+            return True
+        is_named = self.panels[first].seam_name and self.panels[second].seam_name
+        return bool(is_named) and not self.overlap(first, second)
 
     def pillar_between(self, first: int, second: int, widest: float) -> float:
         """The mean width of a strip of coal that stands between two panels of one goaf, or 0."""
@@ -209,7 +212,7 @@ class Goafs:
         """The panels of the same goaf that are near enough to bear on this one's offsets."""
         if (self.group == self.group[index]).sum() == 1:
             return (index,)
-        reach = 2 * times * max(map(abs, sides)) + self._widest_gap
+        reach = 2 * times * max(map(abs, sides)) + self.widest_gap
         near = self._within(index, reach)
         return tuple(other for other in near if self.group[other] == self.group[index])
 
@@ -239,7 +242,7 @@ class Goafs:
 
     def _join_to_earlier(self, index: int) -> None:
         """Give the panel the gaps between it and the goaf that it adjoins."""
-        near = self.earlier_within(index, self._widest_gap)
+        near = self.earlier_within(index, self.widest_gap)
         joined = [other for other in near if self._joins(index, other)]
         if not joined:
             return

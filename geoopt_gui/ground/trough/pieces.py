@@ -20,6 +20,8 @@ from geoopt_gui.ground.trough.sources import Terms
 REACH = 1.9
 """In influence radii. Beyond it, an edge adds under 0.01 % of the peak of any quantity."""
 
+_SLIVER = 2e-5
+
 # Abramowitz and Stegun's 7.1.26, which gives erf within 1.5e-7 from the exponential at hand.
 _ERF_P = 0.3275911 * math.sqrt(math.pi)
 _ERF_HALVES = [it / 2 for it in (1.061405429, -1.453152027, 1.421413741, -0.284496736, 0.254829592)]
@@ -144,7 +146,8 @@ def _rows(strips: Strips) -> Floats:
     """Four sides, four radii and a share, for each rectangle that has a share."""
     blocks, shares = strips
     table = np.vstack([blocks.sides.reshape(4, -1), blocks.radii.reshape(4, -1), shares])
-    return table[:, shares > 0]
+    # Rounded corners leave slivers, which cost as much as any rectangle and add nothing.
+    return table[:, (shares > 0) & (table[1] - table[0] > _SLIVER * table[4])]
 
 
 def _edge(inward: Singles, radius: Singles) -> list[Singles]:

@@ -4,7 +4,7 @@ from functools import partial
 
 import numpy as np
 
-from geoopt_gui.arrays import Floats
+from geoopt_gui.arrays import Floats, Ints
 from geoopt_gui.ground.panel import PARAMETERS, Panel, Parameters
 from geoopt_gui.ground.trough.basin import Basin
 from geoopt_gui.ground.trough.ensemble import Ensemble, OffsetLevels
@@ -14,7 +14,7 @@ from geoopt_gui.ground.trough.sources import OffsetRule, terms_of, terms_under, 
 
 SAMPLES = 200
 BAND = (0.05, 0.95)
-_OFFSET_LEVELS = 20
+_OFFSET, _OFFSET_LEVELS = PARAMETERS.index("s_over_H"), 20
 
 
 def is_uncertain(readings: Readings) -> bool:
@@ -38,11 +38,11 @@ def sampled_values(panel: Panel, count: int = SAMPLES) -> Floats:
     return np.clip(values, low, high)
 
 
-def sampled_readings(readings: Readings) -> list[Ensemble]:
-    """Each reading in every sample. A sample's offsets may make a panel narrow that was not."""
+def sampled_readings(readings: Readings, samples: Ints | slice = slice(None)) -> list[Ensemble]:
+    """Each reading in all samples or some. A sample's offsets may make a panel narrow."""
     ensembles = []
     for goafs in readings.states.values():
-        values = np.array([sampled_values(panel) for panel in goafs.panels])
+        values = np.array([_levelled(sampled_values(it))[samples] for it in goafs.panels])
         basin = Basin(goafs, [terms_of(goafs, index) for index in range(len(values))])
         widest = [terms_of(goafs, index, rows.max(axis=0)) for index, rows in enumerate(values)]
         may_be_narrow = [goafs.is_narrow(index, it.sides) for index, it in enumerate(widest)]
@@ -52,18 +52,22 @@ def sampled_readings(readings: Readings) -> list[Ensemble]:
     return ensembles
 
 
+def _levelled(values: Floats) -> Floats:
+    """Samples with nearly the same offsets share them, in groups of equal size."""
+    drawn = values[:, _OFFSET]
+    if len(np.unique(drawn)) > _OFFSET_LEVELS:
+        for group in np.array_split(np.argsort(drawn), _OFFSET_LEVELS):
+            drawn[group] = drawn[group].mean()
+    return values
+
+
 def _offsets(
     goafs: Goafs, values: Floats, rule: OffsetRule, may_be_narrow: list[bool], index: int
 ) -> OffsetLevels:
-    """Samples with nearly the same offsets share them, in groups of equal size."""
-    column = PARAMETERS.index("s_over_H")
-    drawn, own = values[index, :, column].copy(), values_of(goafs.panels[index])
-    if len(np.unique(drawn)) > _OFFSET_LEVELS:
-        for group in np.array_split(np.argsort(drawn), _OFFSET_LEVELS):
-            drawn[group] = np.median(drawn[group])
-    distinct, level = np.unique(drawn, return_inverse=True)
+    own = values_of(goafs.panels[index])
+    distinct, level = np.unique(values[index, :, _OFFSET], return_inverse=True)
     levels = []
-    for own[column] in distinct:
+    for own[_OFFSET] in distinct:
         terms = terms_of(goafs, index, own)
         levels.append(terms_under(rule, goafs, index, terms) if may_be_narrow[index] else terms)
     return OffsetLevels(levels, level)

@@ -10,7 +10,8 @@ from geoopt_gui.ground.objects.checks import some_of
 from geoopt_gui.ground.objects.kinds import GRADES
 from geoopt_gui.ground.scenarios.changes import faces_by_id, fingerprint, plan_extent
 from geoopt_gui.ground.scenarios.comparison import Outcome
-from geoopt_gui.ground.scenarios.search import Goal, Solution
+from geoopt_gui.ground.scenarios.goal import Goal
+from geoopt_gui.ground.scenarios.search import Solution
 from geoopt_gui.ground.site import Change, Scenario, Site
 from geoopt_gui.ground.trough.extremes import SOUGHT
 from geoopt_gui.ground.trough.fields import QUANTITIES

@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QLineEdit, QListView
 
 from geoopt_gui.api.basin import find_scenario
 from geoopt_gui.ground.scenarios.changes import fingerprint, with_scenario
-from geoopt_gui.ground.scenarios.search import Goal
+from geoopt_gui.ground.scenarios.goal import Goal
 from geoopt_gui.ground.site import Scenario, Site
 from geoopt_gui.i18n import _
 from geoopt_gui.problems import Problem
