@@ -12,9 +12,12 @@ import pytest
 
 import geoopt_gui as geo
 from geoopt_gui.export.workbook import budget
+from geoopt_gui.learning import parallel
 from geoopt_gui.learning.model.members import Kind
 from geoopt_gui.learning.model.prediction import far_remark
 from geoopt_gui.learning.model.steps import InputStep, TargetStep
+from geoopt_gui.learning.side_processes import SideProcesses
+from geoopt_gui.learning.training import trees
 from geoopt_gui.network.topology import Activation
 from geoopt_gui.paths import SAMPLES
 
@@ -28,7 +31,7 @@ FAR_OUT = {"a": -4000.0, "b": 9e5, "c": 0.0, "rock": "=1+1"}
 FAULTS = {"gap": {"b": None}, "text": {"b": "two"}, "unknown": {"rock": "s*"}}
 MODELS = {
     "committee": {"targets": ["y", "z"], "members": 4},
-    "boosted": {"targets": ["y", "state"], "method": "boosted"},
+    "boosted": {"targets": ["y", "state"], "method": "boosted", "holdout": 20},
     "sites": {"targets": ["z"], "members": 2, "group": "mine"},
     "rare": {"targets": ["event"], "method": "trees"},
     "pca": {"targets": ["y"], "method": "pca-pso-bp", "pca_components": 3},
@@ -60,6 +63,15 @@ def cases():
 def named(book, name, right=0, down=0):
     ((sheet, address),) = book.defined_names[name].destinations
     return book[sheet][address.replace("$", "")].offset(down, right)
+
+
+@pytest.fixture(scope="module", autouse=True)
+def few_trees():
+    """Side processes would not see the change, so none is used."""
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(trees, "MOST_TREES", 4)
+        patch.setattr(parallel, "side_processes", lambda _pid: SideProcesses(0))
+        yield
 
 
 @pytest.fixture(scope="module")
