@@ -239,7 +239,7 @@ class Panel:
     residuals: Floats | None = None
     mining: Mining = field(default_factory=Mining)
     start: date | None = None
-    source: Literal["typed", "assumed", "predicted", "fitted"] = "typed"
+    source: Literal["typed", "predicted", "fitted"] = "typed"
     synthetic: bool = False
     seam_name: str = ""
     slice_name: str = ""

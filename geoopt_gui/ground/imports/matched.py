@@ -13,9 +13,8 @@ from geoopt_gui.arrays import Floats
 from geoopt_gui.ground.panel import FARTHEST
 from geoopt_gui.i18n import N_, _, name_list
 from geoopt_gui.problems import Problem, ProblemError
-from geoopt_gui.tables.cells import parse_number
 from geoopt_gui.tables.columns import Column
-from geoopt_gui.tables.dates import DATE, date_in, dates_in  # noqa: F401
+from geoopt_gui.tables.dates import dates_in
 from geoopt_gui.tables.matching import (
     match_columns,
     plain,
@@ -128,19 +127,6 @@ class Matched:
             message = message if typed else _("This cell of {column} held no number in its file.")
             text = message.format(text=typed, column=header, unit=column.unit)
             raise self.refusal_under("not-a-number", text, place, header)
-        return values
-
-    def numbers_under(self, header: str) -> Floats:
-        cells = self.table.frame[header]
-        if cells.dtype == float:
-            return cells.to_numpy()
-        values = np.full(len(self), np.nan)
-        for place in np.flatnonzero(cells.notna()).tolist():
-            if (value := parse_number(cells.iloc[place])) is None:
-                message = _("“{text}” in {column} is not a number.")
-                text = message.format(text=cells.iloc[place], column=header)
-                raise self.refusal_under("not-a-number", text, place, header)
-            values[place] = value
         return values
 
     def texts(self, key: str) -> list[str]:

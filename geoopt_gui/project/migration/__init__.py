@@ -7,6 +7,7 @@ import numpy as np
 
 from geoopt_gui.project.migration.model import store_heads_and_scores
 from geoopt_gui.project.migration.named_models import name_the_model
+from geoopt_gui.project.migration.site import list_the_stand_ins
 from geoopt_gui.project.migration.station import keep_the_survey_as_a_station
 
 Step = Callable[[dict[str, Any], list[np.ndarray]], None]
@@ -15,6 +16,7 @@ STEPS: dict[int, tuple[Step, ...]] = {
     1: (
         store_heads_and_scores,
         name_the_model,
+        list_the_stand_ins,
         keep_the_survey_as_a_station,
     )
 }

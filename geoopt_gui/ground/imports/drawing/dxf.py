@@ -1,8 +1,7 @@
 """From a DXF file to its layers."""
 
-import math
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator
 from itertools import islice
 from pathlib import Path
 from typing import Any
@@ -25,6 +24,7 @@ from geoopt_gui.ground.imports.drawing.layers import (
     Text,
     use_by_name,
 )
+from geoopt_gui.ground.imports.drawing.units import unit_of
 from geoopt_gui.ground.limits import MOST_DRAWING_BYTES, refuse_over
 from geoopt_gui.ground.panel import FARTHEST
 from geoopt_gui.i18n import _, name_list
@@ -34,11 +34,6 @@ from geoopt_gui.settings import check_choice
 
 CHORD_ERROR = 0.05
 _MOST_ENTITIES = 500_000
-_INSUNITS = {0: "m", 1: "in", 2: "ft", 4: "mm", 5: "cm", 6: "m", 7: "km", 10: "yd", 14: "dm"}
-_INSUNITS |= {21: "us-ft"}
-# CAD templates come set to these units, and plans are drawn in metres without changing that.
-_RIVAL_UNITS = {"mm": "m", "in": "m", "m": "mm"}
-_USUAL_SIZES = {"faces": 1000, "buildings": 20}
 _DAMAGE = (OSError, ezdxf.DXFError, ValueError, LookupError, StopIteration, ArithmeticError)
 
 Curve = Floats | curves.Path
@@ -62,7 +57,8 @@ def read_drawing(path: Path, encoding: str | None = None, unit: str | None = Non
 
     problems = list(walk.problems())
     if not unit:
-        unit, remarks = _unit_of(document, walk.curves)
+        sizes = {name: map(_size, drawn) for name, drawn in walk.curves.items()}
+        unit, remarks = unit_of(document.units, sizes)
         problems += remarks
     hidden = {
         _decoded(it.dxf.name).casefold() for it in document.layers if it.is_off() or it.is_frozen()
@@ -228,40 +224,12 @@ def _control_points(curve: Curve) -> Floats:
     return curve
 
 
+def _size(curve: Curve) -> float:
+    return float(np.ptp(_control_points(curve)[:, :2], axis=0).max())
+
+
 def _chords(curve: Curve, error: float) -> Floats:
     if not isinstance(curve, curves.Path):
         return curve
-    error = max(error, 1e-6 * np.ptp(_control_points(curve), axis=0).max())
+    error = max(error, 1e-6 * _size(curve))
     return np.array([point.xyz for point in curve.flattening(error, segments=2)])
-
-
-def _unit_of(document: Document, drawn: Mapping[str, list[Curve]]) -> tuple[str, list[Problem]]:
-    """The stated unit, unless it is a template's and gives faces or houses an absurd size."""
-    if (stated := _INSUNITS.get(document.units)) is None:
-        message = _("The drawing states a unit that no mine plan has. It is read in metres.")
-        return "m", [Problem("drawing-unit", message)]
-    size, usual = _telling_size(drawn)
-    choices = (stated, _RIVAL_UNITS.get(stated, stated))
-    unit = min(choices, key=lambda it: abs(math.log(size * DRAWING_UNITS[it] / usual)))
-    if unit != stated:
-        message = _(
-            "In {stated}, as the drawing has it, its outlines would be {size:.3g} m long. It is "
-            "read in {unit} instead. Check the sizes, and choose another unit if they are wrong."
-        )
-    elif unit != "m":
-        message = _("The drawing is in {unit}, and is converted to metres. Check the sizes.")
-    else:
-        return unit, []
-    text = message.format(stated=stated, unit=unit, size=size * DRAWING_UNITS[stated])
-    return unit, [Problem("drawing-unit", text)]
-
-
-def _telling_size(drawn: Mapping[str, list[Curve]]) -> tuple[float, float]:
-    """The size of the larger faces, or else houses, or else anything; and what is usual in m."""
-    for use, usual in (*_USUAL_SIZES.items(), (None, _USUAL_SIZES["faces"])):
-        chosen = (it for name in drawn if use in (None, use_by_name(name)) for it in drawn[name])
-        sizes = sorted(np.ptp(_control_points(it)[:, :2], axis=0).max() for it in chosen)
-        if sizes and sizes[-1]:
-            # The very largest may be a stray line to the origin.
-            return sizes[-2 if len(sizes) > 5 and sizes[-2] else -1], usual
-    return 1.0, 1.0

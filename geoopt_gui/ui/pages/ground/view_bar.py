@@ -7,10 +7,10 @@ from functools import partial
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QDoubleSpinBox, QLineEdit, QSlider, QWidget
 
-from geoopt_gui.ground.imports.matched import date_in
 from geoopt_gui.ground.site import Doubts
 from geoopt_gui.ground.trough.readings import Readings
 from geoopt_gui.i18n import _
+from geoopt_gui.tables.dates import date_in
 from geoopt_gui.ui.pages.ground.tabs import edit_site
 from geoopt_gui.ui.session import Session
 from geoopt_gui.ui.widgets.controls import Choice
