@@ -2,10 +2,12 @@
 
 from dataclasses import dataclass, replace
 from functools import cached_property
+from typing import Literal
 
 import numpy as np
 
 from geoopt_gui.arrays import Flags, Floats, Ints
+from geoopt_gui.i18n import _
 from geoopt_gui.learning.cases import Variable
 from geoopt_gui.learning.model.prediction import Estimate
 from geoopt_gui.project.answers import Answers
@@ -22,8 +24,8 @@ MOST_BANDS = 5
 class Result:
     """One result for every case. Where the check overrules the model, `values` are the check's.
 
-    `target` is the key of the study's target that it speaks of. `is_cautious` marks a class's
-    cautious reading.
+    `target` is the key of the study's target that it speaks of. `reading` says whose it is: the
+    model's answer, its cautious reading of a class, its confidence in the last class, or the check's.
     """
 
     variable: Variable
@@ -33,11 +35,11 @@ class Result:
     high: Floats | None = None
     confidences: Floats | None = None
     opinion: SecondOpinion | None = None
-    is_cautious: bool = False
+    reading: Literal["answer", "cautious", "confidence", "check"] = "answer"
 
     @property
     def key(self) -> str:
-        return f"{self.variable.name}_cautious" if self.is_cautious else self.variable.name
+        return f"{self.variable.name}_{self.reading}"
 
 
 @dataclass(frozen=True, eq=False)
@@ -69,9 +71,7 @@ class Batch:
     def far(self) -> Flags:
         """Where the result is the model's, and far outside its training range."""
         prediction = self.answers.prediction
-        if prediction is None or self.result.variable.name in {
-            it.key for it in self.answers.findings if it.upper is None
-        }:
+        if prediction is None or self.result.reading == "check":
             return np.zeros(len(self.grades), bool)
         return np.asarray(prediction.marks.far.any(axis=1))
 
@@ -143,10 +143,16 @@ def _results(answers: Answers) -> list[Result]:
         for at, it in enumerate(answers.estimates)
         if it.cautious is not None
     ]
+    for estimate in answers.estimates:
+        if estimate.probabilities is not None:
+            target, title = estimate.target, _("Confidence in {level}")
+            variable = Variable(target.name, title.format(level=target.levels[-1]), "%")
+            shares = 100 * estimate.probabilities[:, -1]
+            results.append(Result(variable, target.name, shares, reading="confidence"))
     for it in answers.findings:
         if it.target and it.upper is None:
             variable = Variable(it.key, it.title, it.unit, it.words, graded=bool(it.words))
-            results.append(Result(variable, it.target, it.values))
+            results.append(Result(variable, it.target, it.values, reading="check"))
     return results
 
 
@@ -156,7 +162,7 @@ def _read_cautiously(estimate: Estimate, result: Result) -> Result:
     on_scale = np.array([scale.levels.index(level) for level in estimate.target.levels], float)
     values = look_up(on_scale, estimate.values if estimate.cautious is None else estimate.cautious)
     values = np.maximum(values, result.values) if scale.graded else values
-    return replace(result, values=values, is_cautious=True)
+    return replace(result, values=values, reading="cautious")
 
 
 def _placed(overview: Overview, answers: Answers, columns: dict[str, Floats]) -> Overview:

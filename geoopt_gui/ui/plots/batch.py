@@ -28,6 +28,11 @@ PICKING_PIXELS = 12
 SETTLING_MS = 80
 
 
+def _whole_ticks(values: list[float], scale: float, spacing: float) -> list[str]:
+    """Coordinates keep all their digits."""
+    return [f"{value * scale:z.10g}" for value in np.round(values, 12 - int(np.log10(spacing)))]
+
+
 class CasesPlot(AnswerPlot):
     """A mark for each case, by grade, with the worst on top. A click chooses the nearest."""
 
@@ -49,6 +54,8 @@ class CasesPlot(AnswerPlot):
         self._settling = QTimer(self, singleShot=True, interval=SETTLING_MS)
         self._settling.timeout.connect(self._thin)
         self.plotItem.vb.sigRangeChanged.connect(lambda: self._settling.start())
+        for side in ("left", "bottom"):
+            self.plotItem.getAxis(side).tickStrings = _whole_ticks
         self.scene().sigMouseClicked.connect(self._pick)
 
     def draw_map(self, batch: Batch) -> None:
@@ -140,7 +147,7 @@ class CasesPlot(AnswerPlot):
             self._drawn = rows
             self._crosses.setData(*self._points[:, rows[self._far[rows]]])
             for grade, item in enumerate(self._marks):
-                item.opts["size"] = 10 if len(rows) <= 500 else 6
+                item.opts["size"] = 10 if len(rows) <= 500 else 5
                 item.setData(*self._points[:, rows[self._grades[rows] == grade]])
 
     def _pick(self, event: Any) -> None:

@@ -63,13 +63,24 @@ class ColumnsModel(QAbstractTableModel):
         if role == Role.TextAlignmentRole:
             side = Qt.AlignmentFlag.AlignRight if is_number else Qt.AlignmentFlag.AlignLeft
             return side | Qt.AlignmentFlag.AlignVCenter
-        if is_missing(value):
-            return ""
-        usual = number if isinstance(value, float | np.floating) else str
-        text = self.formats.get(self.headers[index.column()], usual)(value)
+        text = self.text(index.column(), value)
         if role == Role.ToolTipRole:
             return None if is_number else tooltip(text)
         return text
+
+    def text(self, column: int, value: Any) -> str:
+        if is_missing(value):
+            return ""
+        usual = number if isinstance(value, float | np.floating) else str
+        return self.formats.get(self.headers[column], usual)(value)
+
+    def long_texts(self, column: int) -> list[str]:
+        """Cells that may be wider than the first few: the last, and the extremes of numbers."""
+        values = self.columns[column]
+        cells = [values[-1]] if len(values) else []
+        if cells and isinstance(values, np.ndarray) and values.dtype.kind in "fiu":
+            cells = [np.fmin.reduce(values), np.fmax.reduce(values)]
+        return [self.text(column, cell) for cell in cells]
 
 
 def column_format(values: Any) -> Callable[[Any], str] | None:

@@ -33,6 +33,7 @@ if TYPE_CHECKING:
 __all__ = ["ROOT", "FrameView", "Index", "Role", "TableView", "filter_help"]
 
 WIDEST_COLUMN = 420
+CELL_MARGINS = 18
 COPYING_SPELL_SECONDS = 0.03
 
 
@@ -252,7 +253,7 @@ class FrameView(TableView):
         table.rows = self._wanted_rows()
         table.endResetModel()
         self.resizeColumnsToContents()
-        self._widths = [min(self.columnWidth(at), WIDEST_COLUMN) for at in range(len(headers))]
+        self._widths = [min(self._needed_width(at), WIDEST_COLUMN) for at in range(len(headers))]
         self._fit_headers()
 
     def flag_rows(self, flagged: Sequence[bool]) -> None:
@@ -269,6 +270,10 @@ class FrameView(TableView):
     def resizeEvent(self, event: QResizeEvent) -> None:
         super().resizeEvent(event)
         self._spread_columns()
+
+    def _needed_width(self, column: int) -> int:
+        texts = map(self.fontMetrics().horizontalAdvance, self._table.long_texts(column))
+        return max(self.columnWidth(column), max(texts, default=0) + CELL_MARGINS)
 
     def _wanted_rows(self) -> Ints:
         columns, header = self._table.columns, self.horizontalHeader()

@@ -24,8 +24,12 @@ WORST_CASES = 20
 
 def result_title(batch: Batch, name: str = "") -> str:
     result = batch.results[name] if name else batch.result
+    if result.reading == "confidence":
+        return result.variable.caption
     title = title_of(result.variable, batch.answers.predictor.study)
-    return _("{name}, cautious reading").format(name=title) if result.is_cautious else title
+    return (
+        _("{name}, cautious reading").format(name=title) if result.reading == "cautious" else title
+    )
 
 
 def grade_names(batch: Batch) -> list[str]:
@@ -101,15 +105,19 @@ def profile_table(batch: Batch) -> pd.DataFrame:
 
 def _doubts(batch: Batch) -> Iterator[str]:
     prediction, result = batch.answers.prediction, batch.result
-    for index, estimate in enumerate(prediction.estimates if prediction else ()):
-        if prediction is None or estimate.target.name != result.variable.name:
+    if prediction is None:
+        return
+    for index, estimate in enumerate(prediction.estimates):
+        if estimate.target.name != result.variable.name:
             continue
         if estimate.unreliable is not None and estimate.unreliable.any():
             text = _("Do not rely on {target}: the model is no better than a plain guess.")
             yield text.format(target=estimate.target.title)
-        elif (missed := verdict(prediction.model, index).missed) and not result.is_cautious:
+        elif (missed := verdict(prediction.model, index).missed) and result.reading == "answer":
             text = _("The model often misses {classes}, so see the cautious reading too.")
             yield text.format(classes=name_list(missed))
+    if result.reading == "confidence":
+        yield _("Confidence, not a probability of failure.")
     if count := batch.far.sum():
         yield _(
             "Cases far outside the training range, whose answers must not be used: {count}."

@@ -43,7 +43,8 @@ class PredictPage(Page):
         session = self.session
         self.latest: Latest[ListedAnswers] = Latest(session, "answers", self)
         self._loaded: Answers | None = None
-        self._row = self._asked_row = 0
+        self._row = 0
+        self._asked: tuple[Table | None, int] = None, 0
         self.case, self.cards, self.details = CasePanel(session), Cards(), Details(session)
         self.heading, self.level = label(role="heading"), Choice()
         self.study = Choice(_checkable_studies())
@@ -84,8 +85,8 @@ class PredictPage(Page):
         self._stack.setCurrentIndex(
             bool(predictor.inputs or project.dataset or predictor.study.check)
         )
-        if project.questions.row != self._asked_row:
-            self._row = self._asked_row = project.questions.row
+        if (asked := (table, project.questions.row)) != self._asked:
+            self._asked, self._row = asked, project.questions.row
         if (predictor, table) == self.latest.request:
             if self.answers:
                 self._show_case(self.answers)

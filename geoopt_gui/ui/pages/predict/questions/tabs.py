@@ -22,6 +22,7 @@ from geoopt_gui.ui.pages.predict.questions.outside_test import OutsideTestTab
 from geoopt_gui.ui.pages.predict.questions.tab import QuestionTab, change_questions
 from geoopt_gui.ui.pages.predict.questions.what_if import WhatIfTab
 from geoopt_gui.ui.session import Session
+from geoopt_gui.ui.widgets.row_order import sort_keys
 from geoopt_gui.views.answers import every_case
 from geoopt_gui.views.questions.batch import grade_ranks
 
@@ -42,7 +43,10 @@ class ListedAnswers:
         if len(answers.table.frame) == 1:
             return cls(answers, {}, {}, outside_test_of(answers))
         columns = every_case(answers)
-        return cls(answers, columns, grade_ranks(answers, columns), outside_test_of(answers))
+        ranks = {header: sort_keys(it) for header, it in columns.items()}
+        return cls(
+            answers, columns, ranks | grade_ranks(answers, columns), outside_test_of(answers)
+        )
 
 
 class AnswerTabs(QTabWidget):
