@@ -17,6 +17,7 @@ from geoopt_gui.progress import Job, Result, within
 from geoopt_gui.project.answers import Predictor, answering
 from geoopt_gui.project.physics.known_cases import reviewing_physics
 from geoopt_gui.project.project import Project
+from geoopt_gui.project.questions.replies import replying
 from geoopt_gui.studies import STUDIES
 from geoopt_gui.views.review import review
 
@@ -62,6 +63,10 @@ def gather(project: Project) -> Job[Contents]:
         contents.answers = yield from part(_("New cases"), job, 0.3, 0.4)
     if (answers := contents.answers) and model and not answers.prediction:
         omit(_("Predictions"), answers.problems[0])
+    if answers:
+        contents.replies = yield from within(replying(answers, project.questions), 0.4, 0.4)
+        for refusal in contents.replies.refusals:
+            omit(_("Further questions"), refusal)
     if dataset and STUDIES[project.study].check:
         check = checking(dataset, project.study, project.thresholds)
         contents.check = yield from part(_("Classical check"), check, 0.4, 0.5)

@@ -11,6 +11,7 @@ from geoopt_gui.learning.evaluation.caveats import reliance_problems
 from geoopt_gui.project.answers import Answers
 from geoopt_gui.project.physics.known_cases import PhysicsReview
 from geoopt_gui.project.project import Project
+from geoopt_gui.project.questions.replies import Replies
 from geoopt_gui.studies import STUDIES
 from geoopt_gui.studies.study import heading
 from geoopt_gui.views.physics import reversals_in_brief
@@ -29,6 +30,7 @@ class Contents:
     review: Review | None = None
     physics: PhysicsReview | None = None
     answers: Answers | None = None
+    replies: Replies = field(default_factory=Replies)
     check: ClassicalCheck | None = None
     ground: Assessment | None = None
     scenarios: tuple[Outcome, ...] = ()

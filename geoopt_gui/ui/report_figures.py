@@ -23,7 +23,11 @@ from geoopt_gui.learning.evaluation.scores import confusion_matrix
 from geoopt_gui.learning.model.head import likeliest
 from geoopt_gui.learning.model.trained import TrainedModel
 from geoopt_gui.progress import Job, Progress, within
+from geoopt_gui.project.questions.replies import Replies
+from geoopt_gui.project.questions.sweep import Tornado
 from geoopt_gui.ui.plots import pictures
+from geoopt_gui.ui.plots.batch import CasesPlot
+from geoopt_gui.ui.plots.chance import ChancePlot, CirclePlot
 from geoopt_gui.ui.plots.comparison import RankingPlot
 from geoopt_gui.ui.plots.convergence import ErrorPlot
 from geoopt_gui.ui.plots.explanation import ComponentsPlot, ImportancePlot
@@ -33,6 +37,9 @@ from geoopt_gui.ui.plots.ground_section import SectionPlot
 from geoopt_gui.ui.plots.plot import Plot
 from geoopt_gui.ui.plots.roc import RocPlot
 from geoopt_gui.ui.plots.station import LinePlot
+from geoopt_gui.ui.plots.sweep_curve import CurvePlot
+from geoopt_gui.ui.plots.sweep_map import ContourPlot
+from geoopt_gui.ui.plots.tornado import TornadoPlot
 from geoopt_gui.ui.widgets.notices import DEMONSTRATION
 from geoopt_gui.views.review import Review
 from geoopt_gui.views.station.account import StationAccount
@@ -77,6 +84,7 @@ def _plans(contents: Contents) -> Iterator[_Plan]:
     if contents.review:
         yield from _training(contents.review.model)
         yield from _targets(contents.review)
+    yield from _replies(contents.replies)
     if contents.project.comparison:
         yield from _comparison(contents.project.comparison)
     if contents.ground:
@@ -109,6 +117,32 @@ def _targets(review: Review) -> Iterator[_Plan]:
             data = cases.inputs, target, review.model.scorecards[index].importances
             panels.append(_Drawing(ImportancePlot, ImportancePlot.draw, data))
         yield "scores", _("{target} on unseen cases").format(target=target.title), panels
+
+
+def _replies(replies: Replies) -> Iterator[_Plan]:
+    batch, what_if, solved, chance = replies.batch, replies.what_if, replies.solved, replies.chance
+    if batch and batch.overview.chainage:
+        drawing = _Drawing(CasesPlot, CasesPlot.draw_profile, (batch,))
+        yield "predictions", _("The cases along the chainage"), [drawing]
+    if batch and batch.overview.east and batch.overview.north:
+        drawing = _Drawing(CasesPlot, CasesPlot.draw_map, (batch,))
+        yield "predictions", _("The cases on the map"), [drawing]
+    if isinstance(what_if, Tornado):
+        yield "questions", _("Tornado"), [_Drawing(TornadoPlot, TornadoPlot.draw, (what_if,))]
+    elif what_if:
+        kind = CurvePlot if len(what_if.varied) == 1 else ContourPlot
+        yield "questions", _("What if"), [_Drawing(kind, kind.draw, (what_if,))]
+    if solved:
+        yield (
+            "questions",
+            _("Value needed"),
+            [_Drawing(CurvePlot, CurvePlot.draw_solved, (solved,))],
+        )
+    if chance:
+        panels = [_Drawing(ChancePlot, ChancePlot.draw, (chance,))]
+        if chance.bishop:
+            panels.append(_Drawing(CirclePlot, CirclePlot.draw, (chance.bishop,)))
+        yield "questions", _("How likely"), panels
 
 
 def _comparison(comparison: Comparison) -> Iterator[_Plan]:

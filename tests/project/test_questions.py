@@ -14,8 +14,9 @@ from geoopt_gui.api.model import table_of
 from geoopt_gui.cli import main
 from geoopt_gui.progress import finish
 from geoopt_gui.project.answers import Predictor, answering
+from geoopt_gui.project.file import load_project
 from geoopt_gui.project.questions import places
-from geoopt_gui.project.questions.asked import Overview
+from geoopt_gui.project.questions.asked import Event, Goal, Overview, Questions, Uncertain, WhatIf
 from geoopt_gui.project.questions.overview import batch_of
 from geoopt_gui.studies import STUDIES
 from geoopt_gui.studies.bishop import factor_of_safety
@@ -202,3 +203,16 @@ def test_the_commands_give_pythons_answers(tmp_path, capsys):
     chance = known().chance(CASE, above=6.5, uncertain={"a": (2, 0.1)})
     assert run("chance", "--above 6.5 --uncertain a=2,0.1").chance[1] == pytest.approx(chance)
     assert run("score").coverage[0] == 0.5
+
+
+def test_questions_are_saved_and_exported(tmp_path):
+    event = Event(uncertain=(Uncertain("a", "normal", None, 0.1),), limit=6.5)
+    questions = Questions(1, WhatIf("tornado"), Goal(vary="a", value=7.5), event)
+    table = table_of([CASE | {"b": 1.5, "y": 7}, CASE | {"y": 6}])
+    geo.Model(replace(known().project, new_cases=table, questions=questions)).save(tmp_path / "p")
+    assert load_project(tmp_path / "p").questions == questions
+    geo.load(tmp_path / "p").export_workbook(tmp_path / "w.xlsx")
+    sheets = pd.read_excel(tmp_path / "w.xlsx", None, header=None, engine="openpyxl")
+    assert {"Cases by grade", "Test on the new cases", "Tornado", "How likely"} <= set(sheets)
+    best = known().solve(CASE, vary="a", value=7.5)
+    assert f"a ≤ {best:.4g}" in sheets["Value needed"].to_numpy()

@@ -14,6 +14,7 @@ from geoopt_gui.export.ground.fit import angles_sheet, parameters_table
 from geoopt_gui.export.ground.plan import panels_table
 from geoopt_gui.export.ground.tables import notes, summary_tables
 from geoopt_gui.export.physics import physics_tables
+from geoopt_gui.export.questions import batch_tables, question_tables
 from geoopt_gui.export.report import tables as report_tables
 from geoopt_gui.export.report.columns import TextColumn
 from geoopt_gui.export.report.document import Document
@@ -37,7 +38,9 @@ from geoopt_gui.views.review import (
     score_help,
 )
 
-Section = Literal["method", "scores", "comparison", "ground", "back_analysis"]
+Section = Literal[
+    "method", "scores", "predictions", "questions", "comparison", "ground", "back_analysis"
+]
 
 
 @dataclass(frozen=True)
@@ -75,6 +78,7 @@ class _Report:
             self._scores,
             self._physics,
             self._predictions,
+            self._questions,
             self._comparison,
             self._ground,
             self._back_analysis,
@@ -173,11 +177,22 @@ class _Report:
         if answers := self.contents.answers:
             self.document.heading(_("Predictions"))
             self._warn(self.contents.cautions)
-            for table in report_tables.new_case_tables(answers):
+            for table in (
+                *batch_tables(self.contents.replies),
+                *report_tables.new_case_tables(answers),
+            ):
                 self.document.table(table)
+            self._figures("predictions")
             if answers.problems:
                 table = data_tables.problems_table(_("Checks of new cases"), answers.problems)
                 self.document.table(table, keys=3)
+
+    def _questions(self) -> None:
+        if tables := list(question_tables(self.contents.replies)):
+            self.document.heading(_("Further questions"))
+            for table in tables:
+                self.document.table(table)
+            self._figures("questions")
 
     def _comparison(self) -> None:
         if not (comparison := self.project.comparison):

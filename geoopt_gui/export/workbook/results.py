@@ -14,6 +14,7 @@ from geoopt_gui.export.data_tables import frame_of
 from geoopt_gui.export.ground.fit import station_tables
 from geoopt_gui.export.ground.tables import ground_tables
 from geoopt_gui.export.physics import physics_tables
+from geoopt_gui.export.questions import question_sheets
 from geoopt_gui.export.sheet_charts import Chart
 from geoopt_gui.export.sheets import SheetTable
 from geoopt_gui.export.text import without_marks
@@ -54,6 +55,7 @@ def worksheets(contents: Contents) -> Iterator[AnySheet]:
         synthetic = project.synthetic or answers.table.synthetic
         notes = *marks(synthetic, project.model_is_stale), *contents.cautions
         yield from _marked(notes, _new_cases(answers))
+        yield from _marked(notes, question_sheets(contents.replies))
     if review:
         yield from _marked((*of_model, *contents.cautions), [calculator(project)])
         yield from _marked(of_model, _results(review))

@@ -23,7 +23,8 @@ def fitted_what_if(case: Case, question: WhatIf | None) -> WhatIf:
 
 
 def fitted_goal(case: Case, goal: Goal | None) -> Goal:
-    goal = goal if goal and _target(case, goal.target) == goal.target else Goal(_target(case, ""))
+    target = _target(case, goal.target if goal else "")
+    goal = replace(goal if goal and goal.target in ("", target) else Goal(), target=target)
     place = case.target_place(goal.target)
     names = [
         it for it in _by_interest(case, goal.target) if not case.adjustable(it).variable.levels
@@ -39,8 +40,9 @@ def fitted_goal(case: Case, goal: Goal | None) -> Goal:
 
 def fitted_event(case: Case, event: Event | None) -> Event:
     event = event or Event()
-    if (target := _target(case, event.target)) != event.target:
-        event = Event(target, uncertain=event.uncertain)
+    target = _target(case, event.target)
+    kept = event if event.target in ("", target) else Event(uncertain=event.uncertain)
+    event = replace(kept, target=target)
     place = case.target_place(target)
     labels = [str(level) for level in case.targets[place].levels]
     numbers = {name for name, it in case.adjustables.items() if not it.variable.levels}

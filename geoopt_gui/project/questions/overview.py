@@ -25,7 +25,8 @@ class Result:
     """One result for every case. Where the check overrules the model, `values` are the check's.
 
     `target` is the key of the study's target that it speaks of. `reading` says whose it is: the
-    model's answer, its cautious reading of a class, its confidence in the last class, or the check's.
+    model's answer, its cautious reading of a class, its confidence in the last class, or the
+    classical check's.
     """
 
     variable: Variable
