@@ -1,5 +1,6 @@
 """The main window. A change of language or colours rebuilds its inside around the same session."""
 
+import gc
 from collections.abc import Iterator
 from pathlib import Path
 from typing import Any, cast
@@ -139,6 +140,8 @@ class MainWindow(QMainWindow):
     def _rebuild(self) -> Iterator[None]:
         """In short steps. The pages go first, since Qt would style each of their widgets again."""
         while self.workspace.drop_a_page():
+            yield
+            gc.collect()  # left to itself, it would free every page amid some later step
             yield
         self._build(self.workspace.current)
         yield
