@@ -25,7 +25,10 @@ def corners(count):
 
 def rectangles(count):
     size = {"strike_length": LENGTH, "dip_length": WIDTH}
-    rows = [{"east": east, "north": north} | size for east, north in corners(count)]
+    rows = [
+        {"east": east, "north": north, "seam_name": f"S{number // 10}"} | size
+        for number, (east, north) in enumerate(corners(count))
+    ]
     return pd.DataFrame(rows).assign(**SEAM, **PARAMETERS)
 
 

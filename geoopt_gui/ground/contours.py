@@ -58,15 +58,17 @@ def contours_of(assessment: Assessment, key: str) -> dict[float, list[Floats]]:
     return below | grid.contours(values[f"{key}_max"], levels[levels > 0])
 
 
-def label_places(contours: dict[float, list[Floats]], spacing: float) -> list[tuple[float, Floats]]:
+def label_places(
+    contours: dict[float, list[Floats]], spacing: float, avoided: Sequence[Floats] = ()
+) -> list[tuple[float, Floats]]:
     """Each line that is long enough gets a place about as far from all earlier ones as it can."""
     places: list[tuple[float, Floats]] = []
     lines = [(level, line) for level, found in contours.items() for line in found]
     for level, line in sorted(lines, key=lambda it: np.ptp(it[1], axis=0).max())[-_MOST_LABELS:]:
         candidates = line[:: max(len(line) // 200, 1)]
-        taken = np.array([place for _level, place in places]).reshape(-1, 1, 2)
+        taken = np.array([*avoided, *(place for _level, place in places)]).reshape(-1, 1, 2)
         room = np.linalg.norm(candidates - taken, axis=-1).min(axis=0, initial=3 * spacing)
-        if room.max() > spacing and np.ptp(line, axis=0).max() > spacing:
+        if room.max() > spacing / 2 and np.ptp(line, axis=0).max() > spacing:
             places.append((level, candidates[room.argmax()]))
     return places
 

@@ -143,3 +143,36 @@ def test_basin_takes_its_panels_from_a_layer_of_a_drawing(capsys, tmp_path):
     assert "Goaf, Village" in run(capsys, "basin", path, "--layer", "x", "--set", *values)[2]
     assert run(capsys, "basin", path, "--set", *values)[1]["name"].item() == "Village 1"
     assert "grade" not in run(capsys, "basin", path, "--layer", "goaf", "--set", *values)[1]
+
+
+def test_basin_follows_lines_and_finds_a_stopping_line(capsys, tmp_path, panels):
+    road = pd.DataFrame({"north": [4_099_800, 4_100_900], "east": [39_500_400] * 2})
+    road.assign(name="road", kind="road").to_csv(tmp_path / "lines.csv", index=False)
+    lines = ("basin", panels, "--lines", tmp_path / "lines.csv")
+    table, expected = run(capsys, *lines)[1], geo.along_line(PANEL, road)
+    np.testing.assert_allclose(table[list(expected)], expected, atol=1e-4)
+    stretches = run(capsys, *lines, "--limit", "road:W=1000", "--print", "stretches")[1]
+    ends = 4_099_800 + stretches.loc[0, ["from", "to"]].to_numpy(float)
+    assert at([39_500_400] * 2, ends) == pytest.approx(1000, abs=1)
+
+    (tmp_path / "points.csv").write_text("name,north,east\nschool,4100400,39500500\n", "utf-8")
+    points = ("basin", panels, "--points", tmp_path / "points.csv")
+    files = ("--excel", tmp_path / "out.xlsx", "--dxf", tmp_path / "out.dxf")
+    _status, table, err = run(capsys, *points, *lines[2:], "--protect", "school", *files)
+    assert table.set_index("figure").loc["Buildings of grade I"].tolist() == [0, 1]
+    short = int(err.partition("%%c ")[2].split()[0])
+    for metres, grade in ((short, "I"), (short - 1, "II")):
+        change = ("--change", f"=1+1 %%c:stop_short={metres}")
+        assert run(capsys, *points, *change)[1]["grade"].item() == grade
+    sheets = openpyxl.load_workbook(tmp_path / "out.xlsx").sheetnames
+    assert {"Scenarios", "Changes by scenario", "Line 1 road", "Damage zones"} < set(sheets)
+    layers = {it.dxf.layer for it in ezdxf.readfile(tmp_path / "out.dxf").modelspace()}
+    assert {"COAL_LEFT", "LINES", "DAMAGE_ZONE_II", "DIP_ARROWS", "BUILDINGS_I"} < layers
+    for words in (
+        ["--limit", "tilt=3"],
+        ["--change", "B:height=1"],
+        ["--print", "towers"],
+        ["--at", "school"],
+    ):
+        status, _table, err = run(capsys, *points, *words)
+        assert (status, err.count("\n")) == (1, 1)

@@ -56,11 +56,16 @@ class Face:
         along = (self.frame.projected(corners, cot_theta) + self.frame.origin) @ self.directions[0]
         return along.min(), np.ptp(along)
 
+    @property
+    def name_place(self) -> Floats:
+        """Off the middle, where the deepest contours and the drawing's own name lie."""
+        return self.line_at(0.8).mean(axis=0)
+
     def dip_arrow(self) -> Floats:
-        """(5, 2): a line in plan that draws an arrow down the dip, beside the panel's name."""
+        """(5, 2): a line in plan that draws an arrow down the dip, near the panel's start."""
         outline, (strike, rise) = self.frame.to_plan(self.frame.outline), self.frame.axes
         size = min(np.ptp(shapely.get_coordinates(outline) @ rise) / 4, np.sqrt(outline.area) / 4)
-        middle = self.line_at(0.2).mean(axis=0)
+        middle = self.line_at(0.12).mean(axis=0)
         shape = np.array([(0, 1), (0, -1), (0.3, -0.4), (0, -1), (-0.3, -0.4)])
         return middle + size * shape @ np.array([strike, rise])
 

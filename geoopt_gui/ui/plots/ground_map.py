@@ -12,7 +12,7 @@ from PySide6.QtCore import QPointF, QRectF, Qt, Signal
 from geoopt_gui.arrays import Floats
 from geoopt_gui.ground.assessment import Assessment
 from geoopt_gui.ground.contours import contours_of, label_places, limit_levels, zone_boundaries
-from geoopt_gui.ground.site import BaseLayer
+from geoopt_gui.ground.site import BaseLayer, Site
 from geoopt_gui.ground.trough.fields import ALL_QUANTITIES
 from geoopt_gui.i18n import _
 from geoopt_gui.ui.plots import ground_objects
@@ -23,7 +23,7 @@ from geoopt_gui.ui.theme import NEUTRAL, Colours, series_colour
 ZONES = "zones"
 """In place of a quantity, this shows the damage zones."""
 
-_MOST_BASE_LABELS = 60
+_MOST_BASE_LABELS, _MOST_AVOIDED = 60, 150
 _LABEL_HEIGHT = 3.5
 """Over the panels and lines, and under the towers and buildings."""
 
@@ -68,7 +68,7 @@ class MapPlot(PlanPlot):
         self._frame(found)
         site, damage = found.site, found.damage
         base = site.base if with_base else ()
-        self._layer("base", 1, [base], lambda: self._add_base(base))
+        self._layer("base", 1, [base], lambda: self._add_base(base, site))
         if key == ZONES:
             self._layer("trough", 0, [found.zones], lambda: self._add_zones(found))
         else:
@@ -146,12 +146,13 @@ class MapPlot(PlanPlot):
             self.plotItem.setRange(extent, padding=0)
         self._extent = extent
 
-    def _add_base(self, layers: tuple[BaseLayer, ...]) -> None:
+    def _add_base(self, layers: tuple[BaseLayer, ...], site: Site) -> None:
         if layers:
             self.add_lines((layer.strokes for layer in layers), (138, 143, 152, 120))
         labels = [label for layer in layers for label in layer.labels]
         for place, text in labels if len(labels) <= _MOST_BASE_LABELS else ():
-            self.add_name(place, text).setOpacity(0.55)
+            if not any(panel.name in text for panel in site.panels):
+                self.add_name(place, text).setOpacity(0.55)
 
     def _add_quantity(self, found: Assessment, key: str, least_size: float) -> None:
         values = found.trough.values[key]
@@ -177,7 +178,7 @@ class MapPlot(PlanPlot):
             self.add_to_legend(
                 item, _("Affected land") if key == "W" else _("Limits of the grades")
             )
-        self._add_labels(contours, "{:g}".format)
+        self._add_labels(found, contours, "{:g}".format)
 
     def _add_zones(self, found: Assessment) -> None:
         self._bar.hide()
@@ -191,17 +192,22 @@ class MapPlot(PlanPlot):
             if lines:
                 item = self.add_lines(lines, colour, width=1.5)
                 self.add_to_legend(item, _("Zone {grade}").format(grade=grade))
-        self._add_labels(dict(enumerate(boundaries.values())), list(boundaries).__getitem__)
+        self._add_labels(found, dict(enumerate(boundaries.values())), list(boundaries).__getitem__)
 
     def _add_image(self, values: Any) -> None:
         self.image = pg.ImageItem(values, axisOrder="row-major", rect=self._extent)
         self.plotItem.addItem(self.image)
 
-    def _add_labels(self, contours: dict[Any, list[Floats]], text: Callable[[Any], str]) -> None:
+    def _add_labels(
+        self, found: Assessment, contours: dict[Any, list[Floats]], text: Callable[[Any], str]
+    ) -> None:
         font = self.font()
         font.setPointSizeF(font.pointSizeF() * 0.8)
-        spacing = max(self._extent.width() / 1.5, self._extent.height()) / 14
-        for level, place in label_places(contours, spacing):
+        spacing = max(self._extent.width() / 1.5, self._extent.height()) / 18
+        buildings = found.site.buildings.positions
+        names = [face.name_place for face in found.readings.standing.faces]
+        avoided = [*names, *buildings] if len(names) + len(buildings) <= _MOST_AVOIDED else []
+        for level, place in label_places(contours, spacing, avoided):
             self.add_name(place, text(level)).setFont(font)
 
     def _announce(self, signal: Any, place: QPointF) -> None:

@@ -31,9 +31,9 @@ def add_panels(plot: PlanPlot, found: Assessment) -> None:
         plot.add_to_legend(plot.add_inked(arrows, 1.5), _("Arrows: down the dip"))
     bold = plot.font()
     bold.setBold(True)
-    for index, (face, outline) in enumerate(zip(goafs.faces, goafs.outlines, strict=True)):
+    for index, face in enumerate(goafs.faces):
         if len(rings) <= _MOST_NAMES or index == found.section_panel:
-            name = plot.add_name(outline.representative_point().coords[0], face.panel.name)
+            name = plot.add_name(face.name_place, face.panel.name)
             name.setFont(bold)
             name.border = pg.mkPen(NEUTRAL)
     if left := left_in_ground(found.site, goafs):
@@ -57,7 +57,7 @@ def add_buildings(plot: PlanPlot, found: Assessment) -> None:
         if len(corners) > chosen.sum():
             ends = np.flatnonzero(np.diff(owners)) + 1
             plot.add_lines([np.insert(corners, ends, np.nan, axis=0)], colour)
-        size = 12 if len(grades) < 30 else 8 if len(grades) < 300 else 5
+        size = 12 if len(grades) < 30 else 7 if len(grades) < 300 else 5
         item = _add_marks(plot, buildings.positions[chosen], symbol, size, colour)
         name = (
             _("No grade") if grade == UNGRADED else _("Grade {grade}").format(grade=GRADES[grade])
@@ -98,7 +98,7 @@ def add_towers(plot: PlanPlot, found: Assessment) -> None:
 
 
 def _add_marks(plot: PlanPlot, points: Any, symbol: str, size: int, colour: str) -> Any:
-    pen, size = pg.mkPen("white", width=0.5), size + 5 * (symbol == "star")
+    pen, size = pg.mkPen("white", width=0.5), size + size // 3 * (symbol == "star")
     item = pg.ScatterPlotItem(pos=points, symbol=symbol, size=size, brush=colour, pen=pen)
     plot.plotItem.addItem(item)
     return item

@@ -82,6 +82,10 @@ def solution_text(site: Site, goal: Goal, objects: Sequence[str], solution: Solu
         if change.stop_short + change.start_further >= np.ptp(plan_extent(face)):
             text = _("Leave {name} unmined.")
         sentences.append(text.format(name=face.panel.name, value=getattr(change, goal.vary)))
+    if goal.vary != "height" and any(faces[key].goes_either_way for key in solution.changed):
+        sentences.append(
+            _("Not every face has a direction of advance, so check the ends on the map.")
+        )
     kept = _("That keeps {objects} within grade {grade} or their own limits.")
     if not sentences:
         kept = _("With no change, {objects} stay within grade {grade} or their own limits.")

@@ -2,19 +2,18 @@ import time
 from dataclasses import replace
 from datetime import date
 
-import ezdxf
 import numpy as np
 import pytest
 from PySide6.QtCore import QPointF, Qt
 from PySide6.QtWidgets import QMenu
 
-from geoopt_gui.ground import assessment
-from geoopt_gui.ground.panel import Mining, Panel, Ranges
-from geoopt_gui.ground.site import Site
-from geoopt_gui.ground.trough import uncertainty
+from geoopt_gui.ground.objects.protected import Buildings, Line, Tower
+from geoopt_gui.ground.panel import Mining, Panel, Ranges, Rectangle
+from geoopt_gui.ground.site import BaseLayer, Site
 from geoopt_gui.progress import Progress
 from geoopt_gui.project.file import load_project, save_project
 from geoopt_gui.ui.pages.ground.sending import send_prediction
+from geoopt_gui.ui.plots.ground_objects import GRADE_COLOURS
 from geoopt_gui.ui.theme import series_colour
 
 CASE = {
@@ -30,69 +29,69 @@ CASE = {
 }
 
 
+HOUSES = Buildings(("house", "lost"), np.array([(600.0, 100), (39_000_100, 100)]))
+
+
 @pytest.fixture
-def page(window, monkeypatch):
-    monkeypatch.setattr(assessment, "sampled_basins", lambda it: uncertainty.sampled_basins(it, 8))
+def page(window):
     return window.page("ground")
 
 
 @pytest.fixture
-def type_in(qtbot, idle):
+def type_in(type_into, idle):
     def type_(editor, text):
-        editor.setText(text)
-        qtbot.keyClick(editor, Qt.Key.Key_Return)
+        type_into(editor, text)
         idle()
 
     return type_
 
 
+@pytest.fixture
+def open_site(session, page, idle):
+    def open_(tab, *panels, **parts):
+        session.update(site=Site(panels or (Panel("A"),), **parts))
+        page.show_tab(tab)
+        idle()
+
+    return open_
+
+
 def deepest(page):
-    return page.calculator.assessment.trough.extremes["W"].value
+    return page.assessor.assessment.trough.extremes["W"].value
 
 
 def column(view, header):
     model = view.model()
-    headers = [model.headerData(at, Qt.Orientation.Horizontal) for at in range(model.columnCount())]
-    return [model.index(row, headers.index(header)).data() for row in range(model.rowCount())]
+    place = [view.header_text(at) for at in range(model.columnCount())].index(header)
+    return [model.index(row, place).data() for row in range(model.rowCount())]
 
 
-def test_an_earlier_trough_is_hidden_while_the_new_one_waits(qtbot, session, page, idle):
-    def other_work():
-        while True:
-            time.sleep(0.01)
-            yield Progress(0.0)
-
-    page.plan.add_panel()
-    idle()
-    session.run(other_work(), print)
-    page.plan.add_panel(page.editor.panel)
-    assert not page.map.isVisible() and "running work" in page.failure.text
-    session.stop()
-    idle()
-    assert page.map.isVisible() and not page.failure.text
-    assert len(page.calculator.assessment.site.panels) == 2
-    page.tabs.setCurrentIndex(1)
-    qtbot.waitUntil(lambda: len(page.sections.plots) == 5)
-    assert all(plot.plotItem.listDataItems() for plot in page.sections.plots.values())
+def other_work():
+    while True:
+        time.sleep(0.01)
+        yield Progress(0.0)
 
 
-def test_the_sample_from_one_click_to_exports_and_a_new_case(
-    window, page, idle, user, tmp_path, count_pixels
-):
+def test_the_sample_from_one_click_to_exports(window, page, idle, user, tmp_path, count_pixels):
     page.empty.buttons[0].click()
     idle()
-    assert count_pixels(page.map.map, "#2a70b8") > 1500
+    plot = page.map.map
+    assert count_pixels(plot, "#4a85c2") > 1500 and count_pixels(plot, GRADE_COLOURS[3]) > 50
+    assert plot.width() * plot.height() > 0.45 * page.width() * page.height()
+    assert {"10", "1000"} < {
+        it.toPlainText() for it in plot.plotItem.items if hasattr(it, "toPlainText")
+    }
+    page.map.line.choose("dip")
     assert count_pixels(page.map.section, series_colour(0)) > 200
-    assert page.calculator.assessment.sections["dip"].band
+    assert page.assessor.assessment.sections["dip"].band
 
-    page.tabs.setCurrentIndex(2)
-    table = page.buildings.table
-    assert [column(table, it)[0] for it in ("Name", "Grade", "Final grade")] == [
-        "School",
-        "IV",
-        "I",
-    ]
-    assert column(table, "Chance\n≥ II")[0] == "100%"
+    page.show_tab(page.buildings)
+    first = [column(page.buildings.table, it)[0] for it in ("Name", "Grade", "Chance\n≥ II")]
+    assert first == ["School", "IV", "100%"]
+    for at in range(page.tabs.count()):
+        page.tabs.setCurrentIndex(at)
+        idle()
+        assert page.height() < window.height() - 80
 
     user.files += [tmp_path / name for name in ("a.dxf", "a.asc", "a.xlsx")]
     for action in page.export.menu().actions():
@@ -101,32 +100,38 @@ def test_the_sample_from_one_click_to_exports_and_a_new_case(
     assert all((tmp_path / name).stat().st_size > 5000 for name in ("a.dxf", "a.asc", "a.xlsx"))
 
 
-def test_typing_redraws_and_a_wrong_plan_hides_its_results(page, idle, type_in):
-    page.empty.buttons[1].click()
-    idle()
-    before, editors = deepest(page), page.editor.forms["parameters"].editors
-    type_in(editors["q"], "0.375")
+def test_typing_redraws_and_a_wrong_plan_hides_its_results(page, idle, type_in, open_site):
+    open_site(page.map, base=(BaseLayer("roads", np.array([(0.0, 0), (900, 900)])),))
+    before, size, forms = deepest(page), page.map.map.size(), page.editor.forms
+    type_in(forms["parameters"].editors["q"], "0.375")
     assert deepest(page) == pytest.approx(before / 2)
-    assert page.map.deepest.text() == f"{before / 2:,.0f} mm"
-
+    assert f"{before / 2:,.0f} mm" in page.map.headline.text()
     page.map.quantity.choose("strain")
-    low, high = page.map.map.plotItem.items[0].getLevels()
+    low, high = page.map.map.image.getLevels()
     assert low == -high
+    type_in(page.map.levels, "0.5, 1")
+    assert page.plan.site.contour_levels == {"strain": (0.5, 1)}
 
-    type_in(editors["s_over_H"], "0.2")
-    assert "half the width" in page.warning.text
-    assert page.map.without_offsets.isVisible()
-    type_in(editors["s_over_H"], "0.3")
-    assert "leave nothing" in page.failure.text
-    assert not page.map.isVisible() and not page.export.isEnabled()
+    type_in(forms["parameters"].editors["s_over_H"], "0.2")
+    assert "half the width" in page.messages.headline and page.map.map.size() == size
+    assert "(without offsets)" in page.map.headline.text()
+    worse = deepest(page)
+    page.view_bar.doubts["offsets"].choose("kept")
+    idle()
+    assert deepest(page) < worse / 3 and "(with offsets)" in page.map.headline.text()
+
+    page.plan.change(panels=(Panel("A").given(depth=10, dip=30),))
+    idle()
+    assert page.messages.codes == ["above-ground"]
+    assert not page.map.isVisible() and not page.export.isEnabled() and page.editor.isVisible()
     page.session.undo()
     idle()
-    assert page.map.isVisible() and editors["s_over_H"].text() == "0.2"
+    assert page.map.isVisible() and deepest(page) < worse / 3
 
 
-def test_time_slider_cursor_and_dragged_line(page, session, idle):
-    session.update(site=Site((Panel("A", start=date(2025, 1, 1), mining=Mining(advance_rate=4)),)))
-    idle()
+def test_time_slider_cursor_clicked_point_and_dragged_line(page, session, idle, open_site, type_in):
+    dated = Panel("A", start=date(2025, 1, 1), mining=Mining(advance_rate=4))
+    open_site(page.map, dated, buildings=HOUSES)
     settled, plot = deepest(page), page.map.map
     plot.scene().sigMouseMoved.emit(plot.plotItem.vb.mapViewToScene(QPointF(400, 100)))
     assert float(page.map.readout.text().split()[-2]) == pytest.approx(settled, rel=0.003)
@@ -134,44 +139,94 @@ def test_time_slider_cursor_and_dragged_line(page, session, idle):
     for days in (20, 40, 60):
         page.view_bar.slider.setValue(days)
     idle()
-    assert page.calculator.assessment.view.day == date(2025, 3, 2)
+    assert page.assessor.assessment.view.day == date(2025, 3, 2)
     assert 0 < deepest(page) < settled / 2
+    assert {"Face on the day", "Grade I (1)"} < {name.text for _it, name in plot.legend.items}
+    type_in(page.view_bar.date, "2025年7月1日")
+    assert "Grade IV (1)" in {name.text for _it, name in plot.legend.items}
 
+    plot.clicked.emit(200, 100)
+    page.show_tab(page.time)
+    idle()
+    assert page.time.text.text().startswith("North 100, east 200 sinks fastest on 2025-03")
+    type_in(page.time.point, "house")
+    assert page.assessor.assessment.history.position == (600, 100)
+
+    page.show_tab(page.map)
     page.map.line.choose("line")
     idle()
-    start = np.array(session.project.site.section[0])
+    east, north = session.project.site.section[0]
     plot.line.translate(50, 0)
     idle()
-    assert page.calculator.assessment.sections["line"].points[0] == pytest.approx(
-        start + np.array([50, 0])
-    )
+    assert page.assessor.assessment.sections["line"].points[0] == pytest.approx((east + 50, north))
 
 
-def test_panels_picked_from_a_drawing_are_marked_until_confirmed(page, qtbot, idle, user, tmp_path):
-    drawing = ezdxf.new()
-    for layer, size in (("roads", 900), ("panels", 400)):
-        corners = [(0, 0), (size, 0), (size, size), (0, size)]
-        drawing.modelspace().add_lwpolyline(corners, close=True, dxfattribs={"layer": layer})
-    drawing.saveas(tmp_path / "plan.dxf")
-    user.files.append(tmp_path / "plan.dxf")
-    page.empty.buttons[3].click()
+def test_mending_kinds_and_limits_change_the_grades(page, idle, open_site, type_in):
+    open_site(page.buildings, buildings=HOUSES)
+    table = page.buildings.table
+    assert column(table, "Grade") == ["IV", ""] and page.messages.codes[0] == "misplaced"
+    page.buildings.mend.click()
     idle()
-    picker = page.plan.picker
-    inside_both = picker.plot.plotItem.vb.mapViewToScene(QPointF(200, 200))
-    qtbot.mouseClick(
-        picker.plot.viewport(), Qt.MouseButton.LeftButton, pos=picker.plot.mapFromScene(inside_both)
-    )
-    picker.add.click()
-    idle()
-    assert [it.shape[2] for it in page.plan.site.panels] == [(400, 400)]
-    assert "stand-in" in page.warning.text
-    page.editor.confirm.click()
-    idle()
-    assert not page.warning.text
+    assert column(table, "Grade") == ["IV", "IV"] and not page.buildings.mend.isVisible()
+    table.selectRow(1)
+    type_in(page.buildings.kind, "timber")
+    assert column(table, "Why no grade") == ["", "No limits for its kind"]
 
-    page.editor.corners.setPlainText("0 0\n400\t400\n0, 400\n400 0")
-    qtbot.waitUntil(lambda: "crosses itself" in page.failure.text)
-    assert "\t" in page.editor.corners.toPlainText()
+    grid = page.limits.buildings
+    grid.item(0, 2).setText("1")
+    assert not page.plan.site.limits and grid.item(0, 2).text() == "6"
+    grid.item(0, 2).setText("20")
+    for place, text in enumerate(("50", "60", "70")):
+        grid.item(5, place).setText(text)
+    idle()
+    assert column(table, "Grade") == ["III", "I"]
+
+
+def test_lines_and_towers_are_judged_by_typed_limits(page, idle, open_site, type_in, count_pixels):
+    line, tower = Line("road", ((400, -400), (400, 600))), Tower("mast", (400, 0))
+    open_site(page.lines, lines=(line,), towers=(tower,))
+    assert column(page.lines.summary, "Verdict") == ["Not judged"]
+    page.limits.others.item(1, 0).setText("5")
+    idle()
+    page.lines.quantity.choose("tilt_along")
+    assert len(column(page.lines.stretches, "Limit")) == 2
+    assert count_pixels(page.lines.plot, series_colour(0)) > 200
+
+    page.show_tab(page.towers)
+    page.towers.towers.selectRow(0)
+    type_in(page.towers.height_box, "30")
+    assert float(column(page.towers.towers, "Shift of the top,\nfinal\n(mm)")[0]) > 600
+
+
+def test_a_search_makes_a_scenario_that_is_compared_and_undone(
+    page, session, idle, open_site, type_in
+):
+    tab = page.scenarios
+    open_site(tab, Panel("A", ranges=Ranges(q_range=0.1)), buildings=HOUSES)
+    tab.search.objects.selectAll()
+    tab.search.find_button.click()
+    idle()
+    assert "misplaced or without limits: lost" in tab.search.message.text()
+    tab.search.filter.setText("hou")
+    tab.search.find_button.click()
+    idle()
+    assert tab.note.text().startswith("Stop A 3") and "samples" in tab.note.text()
+    row = column(tab.comparison, "Result").index("Buildings of grade I")
+    assert [column(tab.comparison, it)[row] for it in ("As planned", tab.name.text())] == ["0", "1"]
+    assert page.assessor.assessment.damage.chances[0, 0] <= 0.1
+
+    page.plan.change(panels=(page.plan.site.panels[0].given(q=0.9),))
+    assert "Search again" in tab.note.text()
+    tab.add.click()
+    type_in(tab.name, "fill")
+    tab.changes.item(0, 3).setText("80")
+    idle()
+    row = column(tab.comparison, "Result").index("Subsidence (mm)")
+    assert float(column(tab.comparison, "fill")[row]) == pytest.approx(deepest(page), abs=0.1)
+    assert deepest(page) < 500
+    tab.delete.click()
+    session.undo()
+    assert [it.name for it in page.plan.site.scenarios] == ["Stopping line, grade I", "fill"]
 
 
 def test_a_prediction_reaches_a_panel_and_is_saved_with_its_residuals(
@@ -184,7 +239,7 @@ def test_a_prediction_reaches_a_panel_and_is_saved_with_its_residuals(
     idle()
     (panel,) = session.project.site.panels
     assert (panel.seam.depth, panel.parameters.theta, panel.synthetic) == (500, 90, True)
-    assert page.isVisible() and page.calculator.assessment.sections["dip"].band
+    assert page.isVisible() and page.assessor.assessment.sections["dip"].band
 
     session.update(site=replace(session.project.site, panels=(Panel("old"), panel)))
     send_prediction(session, page.editor.remove, CASE | {"q": 0.9}, residuals)
@@ -199,26 +254,26 @@ def test_a_prediction_reaches_a_panel_and_is_saved_with_its_residuals(
     np.testing.assert_array_equal(saved.residuals, panel.residuals)
 
 
-def test_edited_limits_change_the_grades(page, idle, type_in, user, tmp_path):
-    (tmp_path / "houses.csv").write_text("name,north,east\nhouse,100,400\n", "utf-8")
-    page.plan.add_panel()
-    page.tabs.setCurrentIndex(2)
-    user.files.append(tmp_path / "houses.csv")
-    page.plan.open_part("buildings")
+def test_a_prediction_sent_during_another_job_and_an_edit_leaves_one_panel(page, session, idle):
+    session.update(site=Site((Panel("A"),)))
+    session.run(other_work(), print)
+    send_prediction(session, page.editor.remove, CASE, {})
+    menu = page.editor.remove.findChild(QMenu)
+    menu.actions()[0].trigger()
+    menu.close()
+    page.plan.change(panels=(page.plan.site.panels[0].given(strike_length=900),))
+    session.stop()
     idle()
-    assert column(page.buildings.table, "Grade") == ["IV"]
-    type_in(page.buildings.limits["strain_III"], "1")
-    assert not page.plan.site.limits
-    type_in(page.buildings.limits["strain_III"], "20")
-    assert column(page.buildings.table, "Grade") == ["III"]
+    (panel,) = session.project.site.panels
+    assert (panel.shape, panel.parameters.q) == (Rectangle(strike_length=900), 0.6)
 
 
 def test_stopping_the_slow_part_keeps_the_map_and_says_so(page, session, idle):
-    page.calculator.advanced.connect(session.stop, Qt.ConnectionType.SingleShotConnection)
+    page.assessor.advanced.connect(session.stop, Qt.ConnectionType.SingleShotConnection)
     session.update(site=Site((Panel("A", ranges=Ranges(q_range=0.1)),)))
     idle()
-    assert "stopped" in page.failure.text
-    assert page.map.isVisible() and not page.calculator.assessment.sections["dip"].band
-    page.failure.buttons[0].click()
+    assert page.messages.codes == ["stopped"]
+    assert page.map.isVisible() and not page.assessor.assessment.sections["dip"].band
+    page.messages.try_again.click()
     idle()
-    assert not page.failure.text and page.calculator.assessment.sections["dip"].band
+    assert not page.messages.codes and page.assessor.assessment.sections["dip"].band

@@ -1,11 +1,12 @@
 """Each building's grade, and the counts by grade."""
 
 from geoopt_gui.ground.assessment import Assessment
+from geoopt_gui.ground.objects.edits import with_building_kind
 from geoopt_gui.ground.objects.misplaced import with_confirmed_positions, with_mended_positions
 from geoopt_gui.ground.objects.protected import Buildings
 from geoopt_gui.i18n import _, prose
 from geoopt_gui.ui.pages.ground.plan import Plan
-from geoopt_gui.ui.pages.ground.tabs import Tab, edit_site, show_listing
+from geoopt_gui.ui.pages.ground.tabs import RowsBox, Tab, edit_site, show_listing
 from geoopt_gui.ui.widgets.controls import button
 from geoopt_gui.ui.widgets.layout import Card, EmptyState, column, row
 from geoopt_gui.ui.widgets.table import FrameView
@@ -36,7 +37,10 @@ class BuildingsTab(Tab):
             _("They are right"), lambda: edit_site(plan.session, with_confirmed_positions)
         )
         self._misplaced = label(role="error")
+        hint = _("Kind of the selected rows, then Enter")
+        self.kind = RowsBox(plan.session, self.table, hint, with_building_kind)
         actions = row(
+            self.kind,
             (self._misplaced, 1),
             self.mend,
             self.keep,

@@ -3,10 +3,12 @@
 from PySide6.QtWidgets import QTabWidget
 
 from geoopt_gui.ground.assessment import Assessment
+from geoopt_gui.ground.objects.edits import with_tower_height
 from geoopt_gui.ground.objects.kinds import LINE_QUANTITIES
 from geoopt_gui.i18n import _
+from geoopt_gui.ui.forms import typed_number
 from geoopt_gui.ui.pages.ground.plan import Plan
-from geoopt_gui.ui.pages.ground.tabs import Tab, show_listing
+from geoopt_gui.ui.pages.ground.tabs import RowsBox, Tab, show_listing
 from geoopt_gui.ui.plots.ground_curves import LinePlot
 from geoopt_gui.ui.widgets.controls import Choice, button
 from geoopt_gui.ui.widgets.layout import STRETCH, Card, EmptyState, column, row
@@ -76,8 +78,15 @@ class TowersTab(Tab):
             (_("Open a table of towers…"), lambda: plan.open_part("towers")),
         )
         self.towers, self.spans = FrameView(), FrameView()
+        self.height_box = RowsBox(
+            plan.session,
+            self.towers,
+            _("Height of the selected rows (m), then Enter"),
+            lambda site, rows, text: with_tower_height(site, rows, float(typed_number(text))),
+        )
         actions = row(
             label(_("Towers"), "heading", False),
+            self.height_box,
             STRETCH,
             button(_("Open another table…"), lambda: plan.open_part("towers"), "link"),
             button(_("Remove all"), lambda: plan.change(towers=()), "link"),

@@ -5,10 +5,11 @@ from collections.abc import Callable
 from dataclasses import replace
 
 from PySide6.QtGui import QShowEvent
-from PySide6.QtWidgets import QWidget
+from PySide6.QtWidgets import QLineEdit, QWidget
 
 from geoopt_gui.ground.assessment import Assessment
 from geoopt_gui.ground.site import Site
+from geoopt_gui.i18n import _
 from geoopt_gui.ui.session import Session
 from geoopt_gui.ui.widgets.table import FrameView
 from geoopt_gui.views.ground.listing import Listing
@@ -40,6 +41,30 @@ class Tab(QWidget):
     def showEvent(self, event: QShowEvent) -> None:
         if self.assessment:
             self.take(self.assessment)
+
+
+class RowsBox(QLineEdit):
+    """A box whose text, on Enter, changes the rows of the site that are selected in a table."""
+
+    def __init__(
+        self,
+        session: Session,
+        table: FrameView,
+        hint: str,
+        change: Callable[[Site, list[int], str], Site],
+    ) -> None:
+        super().__init__(placeholderText=hint)
+        self._session, self._table, self._change = session, table, change
+        self.setAccessibleName(hint)
+        self.setFixedWidth(self.fontMetrics().horizontalAdvance(hint) + 30)
+        self.returnPressed.connect(self._apply)
+
+    def _apply(self) -> None:
+        if rows := self._table.selected_rows():
+            edit_site(self._session, lambda site: self._change(site, rows, self.text()))
+            self.clear()
+        else:
+            self._session.inform(_("Select rows in the table first."))
 
 
 def edit_site(session: Session, change: Callable[[Site], Site]) -> None:
