@@ -4,7 +4,8 @@ from collections.abc import Iterator
 
 from geoopt_gui.dataset import vocabulary
 from geoopt_gui.dataset.assembly import Assembly
-from geoopt_gui.dataset.leaks import gives_away, is_drawn_from_standard, settles
+from geoopt_gui.dataset.leaks import gives_away, settles
+from geoopt_gui.dataset.standard_notes import is_from_standard
 from geoopt_gui.dataset.targets import is_outcome
 from geoopt_gui.i18n import _
 from geoopt_gui.problems import Problem
@@ -12,7 +13,8 @@ from geoopt_gui.problems import Problem
 
 def leak_problems(data: Assembly) -> Iterator[Problem]:
     """A column is named once, for the gravest of its faults."""
-    if is_drawn_from_standard(data.table, data.study):
+    # In such rows every indicator gives the grade, and is meant to.
+    if is_from_standard(data.table):
         return
     named = set()
     for name, code, message in (*_copies(data), *_settling(data), *_results(data)):

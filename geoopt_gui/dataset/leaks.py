@@ -9,20 +9,13 @@ from geoopt_gui.arrays import Floats, Ints
 from geoopt_gui.dataset import vocabulary
 from geoopt_gui.dataset.column_kinds import MOST_LEVELS
 from geoopt_gui.dataset.labels import is_text
-from geoopt_gui.studies.study import Study
 from geoopt_gui.tables.matching import split_unit
-from geoopt_gui.tables.sheet import Table
 
 _LEAST_ROWS_TO_TELL, _LEAST_ROWS_TO_SETTLE, _ENOUGH_ROWS_TO_TELL = 10, 20, 2000
 _SAME_R2, _SETTLING_R2 = 0.99998, 0.995
 # Of the rows that always naming the commonest class would get wrong.
 _SETTLING_ERROR_SHARE = 0.05
 _LEAST_ROWS_OUTSIDE_COMMONEST = 6
-
-
-def is_drawn_from_standard(table: Table, study: Study) -> bool:
-    """In such rows every indicator gives the grade, and is meant to."""
-    return study.takes_standard and table.synthetic
 
 
 def gives_away(frame: pd.DataFrame, header: str, target: str, target_is_class: bool) -> bool:

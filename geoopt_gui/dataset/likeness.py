@@ -19,6 +19,7 @@ from geoopt_gui.tables.columns import Column
 from geoopt_gui.tables.units import converts
 
 _ALIKE, _INITIALS, _SAME_UNIT = 0.5, 0.4, 0.3
+_CLEAR_LEAD = 0.2
 _LONGEST_SYMBOL = 3
 _UNTELLING = re.compile(r"\b(of|the|to|per|in|at|value|mean|average|avg)\b|平均|系数|的|值|度")
 _UNNAMED = re.compile(r"(column|unnamed|x|var|feature|特征) ?\d+")
@@ -70,7 +71,7 @@ def likely_matches(
 def _standing_out(pairs: Mapping[tuple[str, str], float]) -> tuple[str, str] | None:
     for (name, header), points in sorted(pairs.items(), key=lambda item: -item[1]):
         rivals = [it for pair, it in pairs.items() if (pair[0] == name) != (pair[1] == header)]
-        if not rivals or points - max(rivals) > 0.1:
+        if not rivals or points - max(rivals) > _CLEAR_LEAD:
             return name, header
     return None
 

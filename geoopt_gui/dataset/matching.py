@@ -38,9 +38,14 @@ def matching_of(
     headers = dict(zip((role.header for role in values.roles), table.frame, strict=True))
     absent = missing_inputs(values, inputs)
     used = values.with_sources([variable.name for variable in inputs])
-    suggested = likely_matches(values, absent, used)
     doubts = open_inputs(values) if for_check and study.check else {}
-    suggested = {key: found[0] for key, found in doubts.items()} | suggested
+    suggested = likely_matches(values, absent, used)
+    # The check's own inputs come first, and no column is suggested twice.
+    for key, found in doubts.items():
+        spoken_for = {header for name, header in suggested.items() if name in study.columns}
+        if key not in suggested and found[0] not in spoken_for:
+            suggested = {name: it for name, it in suggested.items() if it != found[0]}
+            suggested[key] = found[0]
     free = {role.header for role in values.roles if not (role.key or role.name in used)}
     free |= {header for found in doubts.values() for header in found}
     chosen = {name: it for name, it in matches.items() if not it or it in table.frame}

@@ -15,7 +15,7 @@ from geoopt_gui.i18n import _, name_list, prose
 from geoopt_gui.learning.cases import Variable
 from geoopt_gui.problems import Problem, ProblemError
 from geoopt_gui.studies import STUDIES
-from geoopt_gui.studies.study import Study, full_name
+from geoopt_gui.studies.study import Study, with_key
 from geoopt_gui.tables.matching import split_unit
 from geoopt_gui.tables.sheet import Table
 
@@ -113,20 +113,16 @@ def _unit_changes(values: TableValues, training: Sequence[ColumnRole]) -> Iterat
 def _refusal(
     values: TableValues, missing: Sequence[Variable], inputs: Sequence[Variable]
 ) -> ProblemError:
-    names = name_list(described(variable, values.study) for variable in missing)
+    columns = values.study.columns
+    names = name_list(
+        with_key(columns[it.name]) if it.name in columns else it.name for it in missing
+    )
     sentences = [_("The new cases lack these inputs: {names}.").format(names=names)]
     likely = likely_matches(values, missing, (it.name for it in inputs))
     for name, header in likely.items():
         sentences.append(_("“{header}” may be {name}.").format(header=header, name=name))
     sentences.append(_("Match a column to each, or add one."))
     return ProblemError("missing-input", prose(sentences), values.table.sheet.name)
-
-
-def described(variable: Variable, study: Study) -> str:
-    column = study.columns.get(variable.name)
-    if column is None:
-        return variable.name
-    return full_name(column) + ("" if column.key == column.symbol else f" ({column.key})")
 
 
 def _problems(values: TableValues, inputs: Sequence[Variable], x: Floats) -> Iterator[Problem]:

@@ -14,7 +14,7 @@ from geoopt_gui.dataset.roles import ColumnRole
 from geoopt_gui.dataset.values import TableValues
 from geoopt_gui.i18n import _
 from geoopt_gui.problems import Problem
-from geoopt_gui.studies.study import full_name
+from geoopt_gui.studies.study import full_name, with_key
 
 _MOST_OFFERED = 3
 _LEAST_BLANK_SHARE = 0.1
@@ -56,16 +56,16 @@ def questions(data: Assembly) -> Iterator[Question]:
 
 def which_columns(values: TableValues) -> Iterator[Question]:
     for key, headers in open_inputs(values).items():
-        name = full_name(values.study.columns[key])
+        column = values.study.columns[key]
         none = {it: {"unlike": (*values.by_name[it].unlike, key)} for it in headers}
         answers = [Answer(header, {header: {"key": key}}) for header in headers[:_MOST_OFFERED]]
-        message = _("No column matches {name} ({key}), but “{header}” could be it.")
+        message = _("No column matches {name}, but “{header}” could be it.")
         yield Question(
-            _("Which column is {name}?").format(name=name),
+            _("Which column is {name}?").format(name=full_name(column)),
             (*answers, Answer(_("None of them"), none)),
             values.problem(
                 "unmatched-input",
-                message.format(name=name, key=key, header=headers[0]),
+                message.format(name=with_key(column), header=headers[0]),
                 "warning",
                 headers[0],
             ),

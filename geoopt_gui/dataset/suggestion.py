@@ -8,11 +8,12 @@ import pandas as pd
 
 from geoopt_gui.dataset import column_kinds
 from geoopt_gui.dataset.labels import is_text
-from geoopt_gui.dataset.leaks import gives_away, is_drawn_from_standard
+from geoopt_gui.dataset.leaks import gives_away
 from geoopt_gui.dataset.naming import no_column, role_named
 from geoopt_gui.dataset.recognition import keyed_role, study_headers
 from geoopt_gui.dataset.role_changes import adopted, as_target
 from geoopt_gui.dataset.roles import ColumnRole, Matches
+from geoopt_gui.dataset.standard_notes import is_from_standard
 from geoopt_gui.dataset.targets import guessed_target, is_outcome, names_water_source
 from geoopt_gui.i18n import _
 from geoopt_gui.problems import ProblemError
@@ -61,7 +62,7 @@ class _Draft:
         self.frame, self.study, self.wishes = frame, study, wishes
         self.cells = {str(header): cells for header, cells in frame.items()}
         self.unsettled, self.labelled = table.unsettled, table.labelled
-        self.may_leak = not is_drawn_from_standard(table, study)
+        self.may_leak = not is_from_standard(table)
         keys = _keys(frame, table.has_header, study, wishes.matches)
         unlike = tuple(key for key, header in wishes.matches.items() if not header)
         self.roles = {

@@ -21,7 +21,7 @@ Values = Mapping[str, Floats]
 
 @dataclass(frozen=True)
 class Derivation:
-    """How the column `key` is worked out where a table does not give it."""
+    """A formula that gives the column `key` where a table does not give it."""
 
     key: str
     needs: tuple[str, ...]
@@ -183,6 +183,11 @@ def full_name(column: Column, translate: Callable[[str], str] = _) -> str:
     """Such as `Mining depth H`."""
     label = translate(column.label)
     return label if column.levels else f"{label} {column.symbol}"
+
+
+def with_key(column: Column) -> str:
+    """Such as `Slope height H (height)`, for a message that a program's author may read."""
+    return full_name(column) + ("" if column.key == column.symbol else f" ({column.key})")
 
 
 def heading(column: Column, translate: Callable[[str], str] = _) -> str:

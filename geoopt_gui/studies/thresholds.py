@@ -39,7 +39,7 @@ WEIGHTS = Rule(
 
 @dataclass(frozen=True)
 class ThresholdTable:
-    """Names the figures of resources/thresholds/<key>.csv. All its text is untranslated."""
+    """A titled table of the figures in resources/thresholds/<key>.csv. Its text is untranslated."""
 
     key: str
     title: str

@@ -77,6 +77,12 @@ def test_a_blank_that_means_zero_is_still_the_same_row(dataset, table):
     assert len(appended(dataset(columns, blank_is_zero="Lime"), table(columns)).dataset.cases) == 3
 
 
+def test_a_row_with_odd_cells_is_known_again():
+    odd = sheet([["1200 cm", "<5", "tuff", "2~3"], *ROWS])
+    corrected = Dataset.suggest(odd).with_cells({(1, 1): "13"})
+    assert "had: 15" in appended(corrected, odd).summary
+
+
 def test_other_headers_are_offered_and_then_appended(worked):
     new = table_from_rows(["孔深 (m)", "药量 (kg)", "PPV"], [[77, 12, 3.5]])
     proposed = append_matching(worked, new).proposed

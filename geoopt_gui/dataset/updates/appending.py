@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from geoopt_gui.arrays import Flags
+from geoopt_gui.arrays import Flags, Ints
 from geoopt_gui.dataset.dataset import Dataset
 from geoopt_gui.dataset.labels import is_text
 from geoopt_gui.dataset.matching import Matching, matching_of
@@ -35,8 +35,8 @@ def appended(dataset: Dataset, table: Table, matches: Matches | None = None) -> 
     values = read_like(table, STUDIES[dataset.study], every_column(dataset), dataset.roles, matches)
     shared = [role for role in dataset.roles if role.name in values.by_name]
     remarks = _remarks(dataset, values, shared)
-    cells = np.array([_converted(dataset, values, role) for role in shared], object).T
-    twins = _twins(dataset, shared, cells)
+    cells = _as_read(dataset, values, shared)
+    twins = _twins(dataset, values, shared, cells)
     is_new = twins == UNPAIRED
     columns = [dataset.table.sheet_column(role.header) for role in shared]
     changes = {
@@ -99,23 +99,29 @@ def _converted(dataset: Dataset, values: TableValues, role: ColumnRole) -> list[
     return [text if np.isnan(number) else number_text(number) for number, text in pairs]
 
 
-def _twins(dataset: Dataset, shared: list[ColumnRole], cells: Cells) -> np.ndarray:
+def _twins(dataset: Dataset, values: TableValues, shared: list[ColumnRole], cells: Cells) -> Ints:
     """For each new row, the place of the known row that it repeats, corrected or not."""
-    table = dataset.table
+    table, new = dataset.table, values.table
     block = np.ix_(table.frame.index, [table.sheet_column(role.header) for role in shared])
-    as_read = table.frame[[role.header for role in shared]].to_numpy(object, na_value=None)
-    known = as_read, table.sheet.cells[block], dataset.corrections.undone(table.sheet.cells)[block]
-    *versions, new = cell_codes(*known, np.where(cells == "", np.array(None), cells))
+    as_read = _as_read(dataset, dataset.assembly.values, shared)
+    originals = dataset.corrections.undone(table.sheet.cells)[block]
+    uncorrected = np.where(originals != table.sheet.cells[block], originals, as_read)
+    typed = np.array([new.typed(values.by_name[role.name].header) for role in shared], object).T
     is_numbering = np.array([is_running_number(dataset, role) for role in shared])
-    pairs = equal_rows(versions, new, is_numbering)
-    twins = np.full(len(new), UNPAIRED)
-    twins[pairs[pairs != UNPAIRED]] = np.flatnonzero(pairs != UNPAIRED)
+    twins = np.full(len(cells), UNPAIRED)
+    # A row may be typed exactly as a known one was, or mean the same in other units.
+    for blocks in ((originals, typed), (as_read, uncorrected, cells)):
+        *versions, codes = cell_codes(*blocks)
+        pairs = equal_rows(versions, codes, is_numbering)
+        twins[pairs[pairs != UNPAIRED]] = np.flatnonzero(pairs != UNPAIRED)
     return twins
 
 
-def _already_there(
-    dataset: Dataset, table: Table, twins: np.ndarray, rows: Flags
-) -> Iterator[Problem]:
+def _as_read(dataset: Dataset, values: TableValues, shared: list[ColumnRole]) -> Cells:
+    return np.array([_converted(dataset, values, role) for role in shared], object).T
+
+
+def _already_there(dataset: Dataset, table: Table, twins: Ints, rows: Flags) -> Iterator[Problem]:
     text = _("Row {row} of the new rows repeats this one, so it was not appended.")
     known = dataset.table
     for place in np.flatnonzero(rows).tolist():

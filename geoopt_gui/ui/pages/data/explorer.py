@@ -17,7 +17,7 @@ MOST_CORRELATED = 20
 
 
 class Explorer(QWidget):
-    """It shows the inputs and targets in the rows that are used. `row_picked` is a sheet row."""
+    """Plots of the inputs and targets in the rows that are used. `row_picked` is a sheet row."""
 
     row_picked = Signal(int)
 

@@ -20,6 +20,8 @@ MOST_NUMBERED_SQUARES = 9
 
 @dataclass(frozen=True, eq=False)
 class Series:
+    """The values of one input or target, in the rows that are used."""
+
     variable: Variable
     values: Floats
 
@@ -37,6 +39,8 @@ class Series:
 
 
 class Histogram(Plot):
+    """The spread of one series."""
+
     def show_series(self, series: Series) -> None:
         self.set_labels(series.variable.caption, _("Cases"))
         values = series.values[np.isfinite(series.values)]
@@ -56,7 +60,7 @@ class Histogram(Plot):
 
 
 class ScatterPlot(Plot):
-    """`point_picked` gives a place in the series."""
+    """One series against another. `point_picked` gives a place in the series."""
 
     point_picked = Signal(int)
 
@@ -77,7 +81,9 @@ class ScatterPlot(Plot):
 
 
 class CorrelationPlot(Plot):
-    """Blue where two columns rise together, orange where one falls. Columns go by number along
+    """The correlation of every pair of series.
+
+    Blue where two columns rise together, orange where one falls. Columns go by number along
     the bottom, where their names would not fit.
     """
 

@@ -1,7 +1,7 @@
 """Saying which of a table's columns is which input."""
 
 from PySide6.QtCore import Qt, Signal
-from PySide6.QtWidgets import QGridLayout, QWidget
+from PySide6.QtWidgets import QGridLayout, QSizePolicy, QWidget
 
 from geoopt_gui.dataset.matching import Matching
 from geoopt_gui.i18n import _, name_list
@@ -9,7 +9,7 @@ from geoopt_gui.ui.plots.plot import shortened
 from geoopt_gui.ui.session import Session
 from geoopt_gui.ui.widgets.controls import Choice, button
 from geoopt_gui.ui.widgets.layout import Card, clear, holder, row
-from geoopt_gui.ui.widgets.text import label
+from geoopt_gui.ui.widgets.text import label, tooltip
 
 CHOICE_WIDTH, LONGEST_NAME = 190, 36
 
@@ -67,12 +67,15 @@ class MatchingCard(Card):
         self.form = MatchingForm(pairs_per_line=2)
         self.use = button(_("Use these columns"), self._use, "primary")
         self.change = button(_("Change"), lambda: self._set_open(True), "link")
-        self.summary = label("", "muted")
-        self._question = label(_("Which column holds each of these inputs?"), "heading")
+        self.summary = label("", "muted", wrap=False)
+        self._question = label(_("Which column holds each of these inputs?"), "heading", wrap=False)
         self._note = label(
             _("Check the suggestions. With “None of them”, the answers go without that input."),
             "muted",
+            wrap=False,
         )
+        for line in (self.summary, self._note):
+            line.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
         self._open = self._question, self.form, holder(row((self._note, 1), self.use))
         self._closed = holder(row((self.summary, 1), self.change))
         for widget in (*self._open, self._closed):
@@ -94,6 +97,7 @@ class MatchingCard(Card):
             self.summary.setText(
                 _("Columns matched by you: {pairs}").format(pairs=name_list(pairs))
             )
+            self.summary.setToolTip(tooltip(self.summary.text()))
             self._set_open(not matching.is_settled)
 
     def _set_open(self, is_open: bool) -> None:
