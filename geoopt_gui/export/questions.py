@@ -82,9 +82,10 @@ def what_if_sheet(answer: Sweep | Tornado) -> SheetTable:
         return SheetTable(_("Tornado"), frame, (*notes, base), charts=(chart,))
     if len(answer.varied) > 1:
         return SheetTable(_("What if"), frame, notes)
-    first = 2 if target.levels else 1
-    last = first + len(target.levels) if target.levels else frame.shape[1] - 1
-    places = [at for at in range(first, last) if frame.dtypes.iloc[at].kind == "f"]
+    places = [at for at in range(1, frame.shape[1]) if frame.dtypes.iloc[at].kind == "f"]
+    if target.levels:
+        first = frame.columns.get_loc(_("{name}, model").format(name=target.caption)) + 1
+        places = list(range(first, first + len(target.levels)))
     label = _("Confidence (%)") if target.levels else target.caption
     chart = Chart("bars" if answer.varied[0].variable.levels else "lines", label, 0, places, label)
     return SheetTable(_("What if"), frame, notes, charts=(chart,))

@@ -66,7 +66,8 @@ class CurvePlot(AnswerPlot):
         for basis, colour, symbol, name in looks:
             values = np.array([it.value for it in solved.crossings(basis)])
             if len(values):
-                self.add_marks(values, np.full(len(values), height), colour, symbol, name, 14)
+                mark = 100 * sweep.case.level if is_class and basis == "cautious" else height
+                self.add_marks(values, np.full(len(values), mark), colour, symbol, name, 14)
 
     def _draw_number(
         self,

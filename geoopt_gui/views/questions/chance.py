@@ -49,7 +49,10 @@ def headlines(chance: Chance) -> list[Headline]:
     lines = [Headline(event_text(chance), percent(chance.chance), doubt)]
     if bishop := chance.bishop:
         share = bishop.chance(bishop.limit)
-        lines.insert(int(chance.chance > share), Headline(bishop_text(bishop), percent(share)))
+        fixed = "" if np.ptp(bishop.factors) else _("No input is uncertain yet")
+        lines.insert(
+            int(chance.chance > share), Headline(bishop_text(bishop), percent(share), fixed)
+        )
     return lines
 
 
@@ -70,7 +73,9 @@ def chance_frame(chance: Chance) -> pd.DataFrame:
 
 
 def chance_table(chance: Chance) -> pd.DataFrame:
-    rows = [(it.title, it.text) for it in headlines(chance)]
+    rows = [
+        (it.title, f"{it.text} ({it.doubt})" if it.doubt else it.text) for it in headlines(chance)
+    ]
     for each in chance.event.uncertain:
         varied = chance.case.adjustable(each.name)
         text = _("Normal: mean {first}, deviation {second}")

@@ -42,14 +42,19 @@ def sweep_table(sweep: Sweep) -> pd.DataFrame:
         (it.variable.caption, spelt(it.variable, trials.changes[it.variable.name]))
         for it in sweep.varied
     ]
+    opinion = trials.opinion(sweep.target)
+    if opinion and opinion.overrules.any() and not opinion.is_range:
+        governing = spelt(opinion.target, opinion.governing)
+        columns.append((_("{name}, governing").format(name=name), governing))
     columns.append((_("{name}, model").format(name=name), spelt(estimate.target, estimate.values)))
     if estimate.probabilities is None:
         columns.append((_("{name}, from").format(name=name), estimate.low))
         columns.append((_("{name}, to").format(name=name), estimate.high))
     else:
         for level, shares in zip(estimate.target.levels, estimate.probabilities.T, strict=True):
-            columns.append((_("Confidence in {level} (%)").format(level=level), 100 * shares))
-    opinion = trials.opinion(sweep.target)
+            columns.append(
+                (_("Confidence in {level} (%)").format(level=level), np.round(100 * shares, 1))
+            )
     for finding in opinion.findings if opinion else ():
         if finding.upper is not None:
             columns.append((_("{name}, from").format(name=finding.caption), finding.values))
