@@ -31,7 +31,7 @@ def test_chinese_panels_with_units_and_an_offset_in_metres():
     assert tuple(dict(panel.shape).values()) == (3912400, 39506200, 1100, 220)
     assert tuple(dict(panel.seam).values()) == pytest.approx((400, 3.2, 8, 70))
     assert tuple(dict(panel.parameters).values()) == (0.78, 0.3, 2.1, 0.06, 85)
-    assert [it.code for it in problems] == ["x-is-north", "unused-columns"]
+    assert [it.code for it in problems] == ["converted", "x-is-north", "unused-columns"]
 
 
 def test_polygons_and_rectangles_share_a_table():

@@ -159,7 +159,8 @@ def _panel(name: str, outline: Polygon, layer: Layer, contours: shapely.STRtree)
     """The strike follows a side of the face. Only floor contours can tell which way it dips."""
     strike, dip = long_side(outline)[0], 0.0
     stand_ins: tuple[str, ...] = ("depth", "thickness", "dip", "strike_azimuth", *PARAMETERS)
-    if floor := _floor_under(outline, contours):
+    floor = _floor_under(outline, contours, 150) or _floor_under(outline, contours, 600)
+    if floor:
         turn = (floor.strike_azimuth - strike + 45) % 90 - 45
         strike = round(floor.strike_azimuth - (turn if abs(turn) < 10 else 0), 2) % 360
         dip = floor.dip
@@ -182,9 +183,9 @@ def _contours(floors: Sequence[Layer], seam: str) -> shapely.STRtree:
     return shapely.STRtree([LineString(stroke) for stroke in strokes])
 
 
-def _floor_under(outline: Polygon, contours: shapely.STRtree) -> Plane | None:
+def _floor_under(outline: Polygon, contours: shapely.STRtree, reach: float) -> Plane | None:
     """The plane of the contours around a face, if they have elevations and agree."""
-    around = outline.convex_hull.buffer(max(long_side(outline)[2], 100), 2)
+    around = outline.convex_hull.buffer(reach, 2)
     near = shapely.intersection(contours.geometries[contours.query(around)], around)
     points = shapely.get_coordinates(shapely.segmentize(near, 20), include_z=True)
     # A contour that was drawn without its elevation lies at 0.

@@ -125,7 +125,7 @@ class FacesModel(QAbstractTableModel):
         if not self._applies(row, key):
             return QColor(colours().border)
         is_banded = self._seams.index(self.panels[row].seam_name) % 2
-        return QColor(colours().notice_tint) if is_banded else None
+        return QColor(colours().window) if is_banded else None
 
     def _arrange(self) -> None:
         self.beginResetModel()

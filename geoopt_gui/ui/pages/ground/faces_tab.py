@@ -59,7 +59,7 @@ class FacesTab(QWidget):
         self.filter = QLineEdit(
             placeholderText=_("Filter by name or seam"), clearButtonEnabled=True
         )
-        self.filter.setMaximumWidth(200)
+        self.filter.setFixedWidth(self.fontMetrics().horizontalAdvance("0") * 28)
         self.filter.textChanged.connect(self.model.set_filter)
         self.status = label(role="muted")
         self.status.setFixedHeight(2 * self.fontMetrics().height() + 4)
@@ -99,7 +99,7 @@ class FacesTab(QWidget):
             "with their headers find their faces by name."
         )
         if count := sum(key in KEYS for it in panels for key in it.stand_ins):
-            hint = prose([_("Stand-ins, marked with ?: {count}.").format(count=count), hint])
+            hint = prose([_("Stand-ins (marked ?): {count}.").format(count=count), hint])
         self._say(hint, "muted")
 
     def showEvent(self, event: object) -> None:
