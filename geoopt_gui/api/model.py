@@ -235,6 +235,14 @@ class Model:
 
         save_project(self.project, path)
 
+    def hand_over(self, path: str | Path) -> list[str]:
+        """Save the model alone, without its table. Return what it still holds of the cases."""
+        from geoopt_gui.api.models import disclosure, hand_over
+
+        model = self.project.model_named()
+        finish(hand_over(model, path))
+        return disclosure(model)
+
     def export_workbook(self, path: str | Path, new_cases: Any = None) -> None:
         """Write the results workbook, with predictions for any `new_cases`."""
         from geoopt_gui.api.export import export_workbook

@@ -106,7 +106,7 @@ def _training(model: TrainedModel) -> Iterator[_Plan]:
 
 def _targets(review: Review) -> Iterator[_Plan]:
     cases = review.model.cases
-    for index in sorted(set(review.score_targets)):
+    for index in sorted(set(review.score_targets)) if review.model.has_cases else ():
         target, answers = cases.targets[index], review.answers[index]
         panels = [_Drawing(AgreementPlot, AgreementPlot.draw, (cases, index, answers))]
         if target.levels:

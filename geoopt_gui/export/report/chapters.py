@@ -110,6 +110,9 @@ class _Report:
         if cases is None:
             return
         document.heading(_("The data and its checks"))
+        if project.model and not project.model.has_cases:
+            document.text(_("The model was handed over without its cases."))
+            return
         document.table(report_tables.ranges_table(project, cases))
         unused = report_tables.unused_table(project, cases)
         if unused.size:
