@@ -130,6 +130,8 @@ def answering(predictor: Predictor, table: Table, earlier: Answers | None = None
         ]
     yield Progress(1.0, _("Working out the new cases"))
 
+    # Before there is a model, only the check needs any column.
+    needed = [it for it in predictor.inputs if model or it.name in study.columns]
     return Answers(
         predictor,
         table,
@@ -140,7 +142,7 @@ def answering(predictor: Predictor, table: Table, earlier: Answers | None = None
         check,
         comparable_inputs(known, table, predictor.matches) if known else None,
         tuple(problem for problem in problems if problem.code not in _SAID_BY_MARKS),
-        matching_of(table, study, predictor.inputs, predictor.roles, predictor.matches),
+        matching_of(table, study, needed, predictor.roles, predictor.matches),
     )
 
 

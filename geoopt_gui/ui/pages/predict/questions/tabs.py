@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from PySide6.QtCore import QSignalBlocker, Signal
-from PySide6.QtWidgets import QTabWidget, QWidget
+from PySide6.QtWidgets import QSizePolicy, QTabWidget, QWidget
 
 from geoopt_gui.arrays import Floats
 from geoopt_gui.i18n import _
@@ -27,6 +27,8 @@ from geoopt_gui.views.answers import every_case
 from geoopt_gui.views.questions.batch import grade_ranks
 
 MOST_AT_ONCE = 5000
+
+LEAST_HEIGHT = 280
 
 
 @dataclass(frozen=True, eq=False)
@@ -61,6 +63,9 @@ class AnswerTabs(QTabWidget):
         self._case: tuple[Answers, int, Case | None] | None = None
         self._table: object = None
         self._row = 0
+        # It gives way to the matching step and the warnings, rather than push them out of view.
+        self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Ignored)
+        self.setMinimumHeight(LEAST_HEIGHT)
         self.batches: Latest[Batch | None] = Latest(session, "overview", self)
 
     def build(self) -> Iterator[None]:
