@@ -1,19 +1,21 @@
 """The five parameters for a mine with few stations or none."""
 
 from collections.abc import Mapping
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from typing import Any
 
 import pandas as pd
 
 from geoopt_gui.api.model import as_frame, dataset_of
 from geoopt_gui.dataset.dataset import Dataset
-from geoopt_gui.dataset.estimate.contest import hold_contest
+from geoopt_gui.dataset.estimate.contest import Contest, hold_contest
 from geoopt_gui.dataset.estimate.estimation import Estimation, estimate
 from geoopt_gui.dataset.estimate.faces import faces_in
-from geoopt_gui.dataset.estimate.stations import Stations
+from geoopt_gui.dataset.estimate.stations import Stations, one_face
 from geoopt_gui.i18n import _
+from geoopt_gui.problems import Problem
 from geoopt_gui.progress import Job, Progress, finish
+from geoopt_gui.project.project import Project
 from geoopt_gui.studies.subsidence import SUBSIDENCE
 from geoopt_gui.studies.thresholds import Thresholds
 from geoopt_gui.tables.reading import table_from_frame
@@ -50,3 +52,34 @@ def estimating(
     contest = yield from hold_contest(Stations.of(stations, thresholds))
     estimation = estimate(faces, contest, level)
     return replace(estimation, problems=(*remarks, *estimation.problems))
+
+
+@dataclass(frozen=True, eq=False)
+class FaceEstimate:
+    """The estimate of a project's face from its `cases`. `before` is each interval without them."""
+
+    cases: Dataset | None
+    estimation: Estimation
+    before: dict[str, tuple[float, float]]
+
+
+def estimating_face(project: Project, earlier: FaceEstimate | None = None) -> Job[FaceEstimate]:
+    """An `earlier` estimate from the same stations saves training on them again."""
+    yield Progress(0.0, _("Estimating the parameters"))
+    cases, thresholds, face = project.dataset, project.thresholds, one_face(project.face.values())
+    is_other_study = cases is not None and cases.study != SUBSIDENCE.key
+    contest = earlier.estimation.contest if earlier and earlier.cases is cases else None
+    if contest is None or contest.stations.thresholds != thresholds:
+        contest = yield from hold_contest(
+            Stations.of(None if is_other_study else cases, thresholds)
+        )
+    estimation = estimate(face, contest, project.level)
+    if is_other_study:
+        message = _("The open table belongs to another study, so no station is used.")
+        problems = *estimation.problems, Problem("other-study", message, "notice")
+        estimation = replace(estimation, problems=problems)
+    none = Stations(thresholds=thresholds, apparent_q=contest.stations.apparent_q)
+    alone = estimate(face, Contest(none, None, {}), project.level).parameters
+    return FaceEstimate(
+        cases, estimation, {key: (it.low[0], it.high[0]) for key, it in alone.items()}
+    )

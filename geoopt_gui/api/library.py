@@ -6,7 +6,7 @@ from collections.abc import Mapping
 import numpy as np
 
 from geoopt_gui.dataset.dataset import Dataset
-from geoopt_gui.dataset.estimate.stations import blank_values, check_study
+from geoopt_gui.dataset.estimate.stations import check_study, one_face
 from geoopt_gui.export.ground.plan import SYNTHETIC_NOTE
 from geoopt_gui.ground.panel import Rectangle
 from geoopt_gui.ground.predicted import SEAM_KEYS, SIZE_KEYS
@@ -88,10 +88,8 @@ def _appended(dataset: Dataset, name: str, values: dict[str, float]) -> Dataset:
     if "offset" in keys and "s_over_H" not in keys and {"s_over_H", "H"} <= values.keys():
         values["offset"] = values.pop("s_over_H") * values["H"]
     if "n" in keys and "width" not in keys and {"width", "H"} <= values.keys():
-        case = blank_values(1) | {key: np.array([it]) for key, it in values.items()}
-        degree = next(it for it in SUBSIDENCE.derivations if it.key == "n").formula(case)
-        values = {key: it for key, it in values.items() if key not in SIZE_KEYS}
-        values.setdefault("n", float(degree[0]))
+        degree = float(one_face(values)["n"][0])
+        values = {key: it for key, it in values.items() if key not in SIZE_KEYS} | {"n": degree}
     changes = {}
     for role in dataset.roles:
         if role.key in values:

@@ -5,12 +5,15 @@ from dataclasses import replace
 from functools import partial
 
 import numpy as np
+from shapely import Polygon
 
 from geoopt_gui.dataset.dataset import Dataset
-from geoopt_gui.dataset.estimate.stations import Stations, blank_values
+from geoopt_gui.dataset.estimate.stations import Stations, one_face
 from geoopt_gui.ground.imports.survey.book import read_station
+from geoopt_gui.ground.imports.survey.reading import SurveyReading
 from geoopt_gui.ground.panel import PARAMETERS, Panel
 from geoopt_gui.ground.predicted import SEAM_KEYS
+from geoopt_gui.ground.seam import plan_outline
 from geoopt_gui.ground.surveys.analysis import BackAnalysis, Interval
 from geoopt_gui.ground.surveys.angles import side_angles
 from geoopt_gui.ground.surveys.back_analysis import back_analyse
@@ -35,33 +38,35 @@ def accounting(
     station: Station, panels: Sequence[Panel], earlier: StationAccount | None = None
 ) -> Job[StationAccount]:
     """Read and measure a station. An `earlier` account of the same sheets saves reading them."""
-    if earlier and _sheets(earlier.station) == _sheets(station):
-        reading = earlier.reading
-    else:
-        reading = yield from within(read_station(station), 0, 0.7)
+    reading = yield from within(_reading(station, earlier), 0, 0.7)
     yield Progress(0.7, _("Measuring the angles"))
     survey, analysis = reading.survey, station.current_analysis(panels)
+    outlines: tuple[tuple[str, Polygon], ...] = ()
     try:
+        outlines = tuple((panel.name, plan_outline(panel)) for panel in panels)
         survey = analysis.survey if analysis else chosen(survey, station.choices)
         site = setting_out_of(analysis) if analysis else SettingOut(panels, survey, station.choices)
     except ProblemError as error:
-        return StationAccount(station, reading, survey, obstacle=error.problem)
+        return StationAccount(station, reading, survey, outlines, obstacle=error.problem)
     unknown_centres = dict.fromkeys(site.centres, np.nan)
     positions = analysis.positions if analysis else site.positions(unknown_centres)
     angles = tuple(side_angles(site, positions, station.criteria))
     pace = tuple(paces(site, positions, station.criteria))
     forecast = _forecast(site, analysis, station.criteria.settled) if analysis else None
-    return StationAccount(station, reading, survey, site, None, analysis, angles, pace, forecast)
+    return StationAccount(
+        station, reading, survey, outlines, site, None, analysis, angles, pace, forecast
+    )
 
 
 def analysing(
-    account: StationAccount,
+    station: Station,
     panels: Sequence[Panel],
     cases: Dataset | None = None,
     thresholds: Thresholds | None = None,
+    earlier: StationAccount | None = None,
 ) -> Job[BackAnalysis]:
     """The mine's `cases` give the estimate that holds what the survey leaves open."""
-    station, survey = account.station, account.reading.survey
+    survey = (yield from within(_reading(station, earlier), 0, 0)).survey
     is_usable = (
         cases and cases.study == SUBSIDENCE.key and cases.table.synthetic <= station.synthetic
     )
@@ -80,20 +85,27 @@ def fitted_account(
     account = yield from within(accounting(station, panels), 0, 0.2)
     if account.analysis:
         return account
-    analysis = yield from within(analysing(account, panels, cases, thresholds), 0.2, 0.9)
+    analysis = yield from within(analysing(station, panels, cases, thresholds, account), 0.2, 0.9)
     job = accounting(replace(station, analysis=analysis), panels, account)
     return (yield from within(job, 0.9, 1))
 
 
-def _sheets(station: Station) -> object:
-    return station.book, station.choices.skipped_sheets
+def _reading(station: Station, earlier: StationAccount | None) -> Job[SurveyReading]:
+    same_book = earlier and earlier.station.book == station.book
+    if (
+        earlier
+        and same_book
+        and earlier.station.choices.skipped_sheets == station.choices.skipped_sheets
+    ):
+        return earlier.reading
+    return (yield from read_station(station))
 
 
 def _expected(stations: Stations, overburden: int, panel: Panel) -> dict[str, Interval]:
     given = {key: getattr(panel.seam, name) for key, name in SEAM_KEYS.items()}
     given["repeated"] = 1 + (panel.extraction.undermining == "repeated")
     given["overburden"] = overburden or np.nan
-    face = blank_values(1) | {key: np.array([value], float) for key, value in given.items()}
+    face = one_face(given)
     expected = {}
     for key in PARAMETERS:
         # The fit finds the q of full mining, which a table of Wmax/(M·cos α) does not give.

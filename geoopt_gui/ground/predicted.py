@@ -88,6 +88,9 @@ def with_prediction(
         ranges=Ranges(**ranges),
         source="predicted",
     )
+    if case.get("repeated") == 2 and panel.extraction.method == "caving":
+        # These parameters allow for repeated mining already.
+        panel = panel.given(undermining="repeated", parameters_for="face")
     if apparent_q and values.get("q"):
         panel = _giving_observed(panel)
         table[:, PARAMETERS.index("q")] *= panel.parameters.q / values["q"]

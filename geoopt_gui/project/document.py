@@ -9,6 +9,7 @@ from geoopt_gui.learning.comparison.hidden_size import SizeSearch
 from geoopt_gui.learning.comparison.record import Comparison
 from geoopt_gui.learning.settings import TrainingSettings
 from geoopt_gui.project.models import NamedModel
+from geoopt_gui.project.new_face import NewFace
 from geoopt_gui.project.questions.asked import Questions
 from geoopt_gui.studies.thresholds import Thresholds
 from geoopt_gui.tables.sheet import Layout, Remark, Span
@@ -66,3 +67,4 @@ class SavedProject:
     site: Site
     questions: Questions = field(default_factory=Questions)
     matches: dict[str, str] = field(default_factory=dict)
+    face: NewFace = field(default_factory=NewFace)

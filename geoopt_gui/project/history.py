@@ -15,6 +15,7 @@ _PARTS = {
     "settings": N_("the change to the settings"),
     "new_cases": N_("the change to the new cases"),
     "matches": N_("the matching of columns"),
+    "face": N_("the change to the face"),
     "site": N_("the change to the mine plan"),
     "questions": N_("the change to the question"),
     "thresholds": N_("the change to the thresholds"),

@@ -10,11 +10,11 @@ from geoopt_gui.studies.subsidence import SUBSIDENCE
 _LEVELS = {"overburden": OVERBURDEN, "repeated": ("first", "repeated")}
 
 
-def _value(key: str) -> Any:
+def _value(key: str, label: str) -> Any:
     """Declared as the subsidence study declares it."""
     column = SUBSIDENCE.columns[key]
     help = column.help or column.label
-    return setting(None, column.label, help, low=column.low, high=column.high, unit=column.unit)
+    return setting(None, label, help, low=column.low, high=column.high, unit=column.unit)
 
 
 class NewFace(Settings):
@@ -27,13 +27,13 @@ class NewFace(Settings):
         SUBSIDENCE.columns["overburden"].help,
         choices={"": N_("Not known"), **dict(zip(OVERBURDEN, OVERBURDEN, strict=True))},
     )
-    f: float | None = _value("f")
-    M: float | None = _value("M")
-    H: float | None = _value("H")
-    alpha: float | None = _value("alpha")
-    loose_layer: float | None = _value("loose_layer")
-    width: float | None = _value("width")
-    length: float | None = _value("length")
+    f: float | None = _value("f", N_("Overburden firmness f"))
+    M: float | None = _value("M", N_("Mining thickness M"))
+    H: float | None = _value("H", N_("Mining depth H"))
+    alpha: float | None = _value("alpha", N_("Seam dip α"))
+    loose_layer: float | None = _value("loose_layer", N_("Loose layer h"))
+    width: float | None = _value("width", N_("Panel width"))
+    length: float | None = _value("length", N_("Panel length"))
     repeated: Literal["first", "repeated"] = setting(
         "first",
         N_("First or repeated mining"),
@@ -60,8 +60,8 @@ class NewFace(Settings):
 class TypedStation(NewFace):
     """A mined face with the parameters that were measured over it."""
 
-    q: float | None = _value("q")
-    b: float | None = _value("b")
-    tan_beta: float | None = _value("tan_beta")
-    s_over_H: float | None = _value("s_over_H")
-    theta: float | None = _value("theta")
+    q: float | None = _value("q", "q")
+    b: float | None = _value("b", "b")
+    tan_beta: float | None = _value("tan_beta", "tanβ")
+    s_over_H: float | None = _value("s_over_H", "s/H")
+    theta: float | None = _value("theta", "θ")

@@ -17,6 +17,7 @@ def has_work_for(project: Project, study: str) -> bool:
     """Whether the project holds real work that another table of this study could go on with."""
     has_models = any(not model.trained.cases.synthetic for model in project.models)
     has_mine = bool(project.site.panels) and not project.site.synthetic
+    has_mine |= bool(project.face.values()) or any(not it.synthetic for it in project.site.stations)
     return project.study == study and (has_models or has_mine)
 
 

@@ -12,6 +12,7 @@ from geoopt_gui.i18n import _, name_list
 from geoopt_gui.learning.methods import configure
 from geoopt_gui.learning.settings import TrainingSettings
 from geoopt_gui.problems import ProblemError
+from geoopt_gui.project.new_face import NewFace
 from geoopt_gui.project.questions.asked import Questions
 from geoopt_gui.studies import STUDIES
 
@@ -43,6 +44,7 @@ class Project:
     chosen_id: int = 0
     new_cases: "Table | None" = None
     matches: dict[str, str] = field(default_factory=dict)
+    face: NewFace = field(default_factory=NewFace)
     level: float = 0.9
     comparison: "Comparison | None" = None
     size_searches: "tuple[SizeSearch, ...]" = ()

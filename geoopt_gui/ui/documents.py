@@ -49,7 +49,11 @@ def first_page(project: Project) -> str:
         return "results" if project.dataset else "predict"
     if project.dataset:
         return "data"
-    return "ground" if project.site.panels else "start"
+    if project.site.panels:
+        return "ground"
+    if project.site.stations:
+        return "station"
+    return "estimate" if project.face.values() else "start"
 
 
 def checked(change: Callable[[], Dataset]) -> Job[Dataset]:

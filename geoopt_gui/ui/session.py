@@ -167,10 +167,10 @@ class Session(QObject):
         if path := dialogs.file_to_open(_("Open a table or project"), name_filter):
             self.open_file(path)
 
-    def open_table(self, study: str | None = None) -> None:
+    def open_table(self, study: str | None = None, page: str = "") -> None:
         """Ask for a table of cases. With no `study`, it is recognised from the headers."""
         if path := self.choose_file(_("Open a table of cases")):
-            self.open_file(path, study)
+            self.open_file(path, study, page)
 
     def open_file(self, path: str | Path, study: str | None = None, page: str = "") -> None:
         """Open a project or a table. Until it has been read in full, nothing changes."""

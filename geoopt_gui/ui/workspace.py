@@ -242,6 +242,8 @@ class Workspace(QWidget):
 def _is_demonstration(project: Project, page: str) -> bool:
     if page == "ground":
         return project.site.synthetic
+    if page == "station":
+        return project.site.synthetic or any(it.synthetic for it in project.site.stations)
     in_table = project.dataset and project.dataset.table.synthetic
     return bool(in_table or (project.model and project.model.cases.synthetic))
 

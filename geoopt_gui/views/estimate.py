@@ -6,8 +6,10 @@ import numpy as np
 import pandas as pd
 
 from geoopt_gui.dataset.estimate.estimation import Estimation, ParameterEstimate
+from geoopt_gui.dataset.estimate.stations import Stations
 from geoopt_gui.i18n import _, name_list
 from geoopt_gui.learning.training.readiness import LEAST_ROWS
+from geoopt_gui.studies.study import level_words
 from geoopt_gui.studies.subsidence import SUBSIDENCE
 
 
@@ -67,6 +69,18 @@ def basis_notes(estimation: Estimation) -> list[str]:
             _("From {count} stations on, a trained model is tried too.").format(count=LEAST_ROWS)
         )
     return notes
+
+
+def stations_table(stations: Stations) -> dict[str, Any]:
+    """The stations that the estimate rests on, with the columns that any of them has."""
+    table: dict[str, Any] = {_("Name"): list(stations.names)}
+    for column in (*SUBSIDENCE.targets, *SUBSIDENCE.inputs, *SUBSIDENCE.stand_ins):
+        values, words = stations.values[column.key], level_words(column)
+        if np.isfinite(values).any() and words:
+            table[_(column.label)] = ["" if np.isnan(it) else words[int(it) - 1] for it in values]
+        elif np.isfinite(values).any():
+            table[f"{column.symbol} ({column.unit})" if column.unit else column.symbol] = values
+    return table
 
 
 def _symbols(keys: list[str]) -> str:

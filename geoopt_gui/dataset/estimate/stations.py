@@ -1,5 +1,6 @@
 """A mine's stations, and how far they pull the prior toward their own level."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
@@ -27,6 +28,13 @@ def check_study(dataset: Dataset) -> None:
     if dataset.study != SUBSIDENCE.key:
         message = _("The open table belongs to another study. Open a table of subsidence cases.")
         raise ProblemError("other-study", message)
+
+
+def one_face(given: Mapping[str, float]) -> Values:
+    """With its mining degree worked out where its size is given."""
+    face = blank_values(1) | {key: np.array([value], float) for key, value in given.items()}
+    degree = next(it for it in SUBSIDENCE.derivations if it.key == "n")
+    return face if "n" in given else face | {"n": degree.formula(face)}
 
 
 class Distribution(NamedTuple):
@@ -58,6 +66,7 @@ class Stations:
     thresholds: Thresholds = field(default_factory=dict)
     apparent_q: bool = False
     synthetic: bool = False
+    names: tuple[str, ...] = ()
 
     @classmethod
     def of(cls, dataset: Dataset | None, thresholds: Thresholds) -> "Stations":
@@ -74,7 +83,10 @@ class Stations:
         rows = np.sort(np.unique(table, axis=0, return_index=True)[1])
         refuse_over(len(rows), MOST_STATIONS, _("stations"))
         values = {key: column[rows] for key, column in values.items()}
-        return cls(values, thresholds, APPARENT_Q in dataset.options, dataset.table.synthetic)
+        data = dataset.assembly
+        names = np.array(data.values.names, object)[~(data.wrong | data.kept_out)][rows]
+        apparent_q = APPARENT_Q in dataset.options
+        return cls(values, thresholds, apparent_q, dataset.table.synthetic, tuple(names))
 
     def measuring(self, key: str) -> Flags:
         """The stations that tell something of a parameter."""

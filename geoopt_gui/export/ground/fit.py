@@ -36,7 +36,7 @@ def station_tables(account: StationAccount) -> Iterator[SheetTable]:
     name = _("Station: {name}").format(name=account.station.name)
     if analysis := account.analysis:
         yield parameters_table(account)
-        yield sheet_table(points_listing(analysis, labelled=True), _("Measured and fitted"), name)
+        yield sheet_table(points_listing(analysis, labelled=True), _("Measured and fitted"))
     if account.angles:
         yield angles_sheet(account)
     yield sheet_table(pegs_listing(account), _("Pegs"), name)

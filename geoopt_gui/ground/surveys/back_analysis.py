@@ -9,7 +9,7 @@ from geoopt_gui.arrays import Flags, Floats
 from geoopt_gui.ground.limits import shipped_limits
 from geoopt_gui.ground.panel import Offsets, Panel
 from geoopt_gui.ground.surveys.analysis import BackAnalysis, Interval, State
-from geoopt_gui.ground.surveys.choices import Choices
+from geoopt_gui.ground.surveys.choices import Bounds, Choices
 from geoopt_gui.ground.surveys.judging import judge
 from geoopt_gui.ground.surveys.model import readings
 from geoopt_gui.ground.surveys.problem import FitProblem
@@ -96,10 +96,13 @@ def back_analyse(
     )
 
 
+def bounds_of(site: SettingOut) -> Bounds:
+    has_movement, is_timed = bool(_offered(site)[..., 1:].any()), site.days is not None
+    return bounds_for(site.goafs.panels, site.choices.bounds, has_movement, is_timed)
+
+
 def _problem(site: SettingOut) -> FitProblem:
-    survey, used = site.survey, _offered(site)
-    has_movement, is_timed = bool(used[..., 1:].any()), site.days is not None
-    bounds = bounds_for(site.goafs.panels, site.choices.bounds, has_movement, is_timed)
+    survey, used, bounds = site.survey, _offered(site), bounds_of(site)
     for key, middle in site.likely_centres().items():
         reach = float(np.ptp(site.centres[key].chainage))
         bounds[key] = (middle - reach, middle + reach)

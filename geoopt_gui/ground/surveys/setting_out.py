@@ -52,7 +52,9 @@ class SettingOut:
 
     def __init__(self, panels: Sequence[Panel], survey: Survey, choices: Choices) -> None:
         if not panels:
-            raise ProblemError("no-panels", _("There are no panels."))
+            raise ProblemError(
+                "no-panels", _("The angles and the fit need the mined panel. Open or type it.")
+            )
         self.survey, self.choices = survey, choices
         if survey.clock == "days" and not any(panel.first_day for panel in panels):
             # Days since the start need no calendar.

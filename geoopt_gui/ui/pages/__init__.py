@@ -20,5 +20,7 @@ PAGES = {
     "predict": PageEntry(N_("Predict"), N_("Type a new case, or load a sheet of them")),
     "compare": PageEntry(N_("Compare"), N_("Run methods and baselines on the same folds")),
     "models": PageEntry(N_("Models"), N_("Every model of this project, side by side")),
+    "estimate": PageEntry(N_("Estimate"), N_("The five parameters, from few stations or none")),
     "ground": PageEntry(N_("Ground movement"), N_("What the panels will do to the surface")),
+    "station": PageEntry(N_("Stations"), N_("From a surveyor's records to angles and parameters")),
 }

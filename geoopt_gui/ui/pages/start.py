@@ -9,6 +9,7 @@ from geoopt_gui.i18n import _, name_list
 from geoopt_gui.progress import Job, Progress
 from geoopt_gui.studies import STUDIES
 from geoopt_gui.studies.study import Study
+from geoopt_gui.studies.subsidence import SUBSIDENCE
 from geoopt_gui.ui import dialogs
 from geoopt_gui.ui.pages.page import Page
 from geoopt_gui.ui.preferences import recent_files
@@ -53,6 +54,14 @@ class StudyCard(Card):
             )
             buttons = [self.sample, self.own]
             heading.addWidget(self.template)
+        if study is SUBSIDENCE:
+            self.estimate = button(
+                _("No table? Estimate a face"), partial(session.show_page, "estimate"), "link"
+            )
+            self.records = button(
+                _("Survey records"), partial(session.show_page, "station"), "link"
+            )
+            self.body.addLayout(row(self.estimate, self.records, STRETCH, gap=0))
         if study.takes_standard:
             standard = button(_("Train from a grading standard…"), self._open_standard, "link")
             self.body.addLayout(row(standard, STRETCH))

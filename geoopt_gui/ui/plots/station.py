@@ -1,6 +1,7 @@
 """A station's lines by date, its pegs in time, and its pegs on the plan."""
 
 from collections.abc import Sequence
+from typing import Any
 
 import numpy as np
 import pyqtgraph as pg
@@ -26,9 +27,14 @@ _EARLY, _LATE = np.array([245, 190, 60]), np.array([20, 90, 200])
 class LinePlot(Plot):
     """One quantity along a line of pegs, from yellow for early dates to blue for late ones."""
 
-    def __init__(self) -> None:
+    def __init__(self, has_legend: bool = True) -> None:
         super().__init__()
+        self._has_legend = has_legend
         self.put_legend_beside()
+
+    def add_to_legend(self, item: Any, name: str) -> None:
+        if self._has_legend:
+            super().add_to_legend(item, name)
 
     def show_line(
         self, account: StationAccount, line: PegLine, key: str, dates: Sequence[int]
@@ -121,13 +127,13 @@ class PegPlot(Plot):
 class StationPlan(PlanPlot):
     """The pegs over the outlines of the panels."""
 
-    def show_station(self, account: StationAccount, outlines: dict[str, shapely.Geometry]) -> None:
-        survey, analysis = account.survey, account.analysis
+    def show_station(self, account: StationAccount) -> None:
+        survey, analysis, outlines = account.survey, account.analysis, account.outlines
         self.reset()
         self.legend.clear()
         self._inked.clear()
-        self.add_inked([shapely.get_coordinates(it) for it in outlines.values()], 1.5)
-        for name, outline in list(outlines.items())[:_MOST_LINES_NAMED]:
+        self.add_inked([shapely.get_coordinates(it) for _name, it in outlines], 1.5)
+        for name, outline in outlines[:_MOST_LINES_NAMED]:
             self.add_name(shapely.get_coordinates(outline)[0], name, (0, 1))
         positions = analysis.positions if analysis else survey.positions
         for series, line in enumerate(survey.lines):

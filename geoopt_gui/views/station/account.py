@@ -2,6 +2,8 @@
 
 from dataclasses import dataclass
 
+from shapely import Polygon
+
 from geoopt_gui.arrays import Floats
 from geoopt_gui.ground.imports.survey.reading import SurveyReading
 from geoopt_gui.ground.surveys.analysis import BackAnalysis
@@ -30,12 +32,13 @@ class StationAccount:
     """A station as read and measured. `survey` holds the chosen dates and lines.
 
     `site` is None if the survey cannot be set out against the plan, and `obstacle` then says why.
-    `analysis` is None unless the station's own is up to date.
+    `analysis` is None unless the station's own is up to date. `outlines` are the panels by name.
     """
 
     station: Station
     reading: SurveyReading
     survey: Survey
+    outlines: tuple[tuple[str, Polygon], ...] = ()
     site: SettingOut | None = None
     obstacle: Problem | None = None
     analysis: BackAnalysis | None = None

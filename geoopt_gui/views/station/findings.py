@@ -1,11 +1,13 @@
 """What a back-analysis has to say, in sentences."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 import numpy as np
 
 from geoopt_gui.arrays import Flags
+from geoopt_gui.ground.panel import Panel
 from geoopt_gui.ground.surveys.analysis import BackAnalysis, FittedValue
+from geoopt_gui.ground.surveys.applying import is_served
 from geoopt_gui.ground.surveys.setting_out import SettingOut
 from geoopt_gui.ground.surveys.unknowns import unknown
 from geoopt_gui.ground.trough import fields
@@ -34,6 +36,21 @@ def station_problems(account: StationAccount) -> list[Problem]:
         message = _("The panels or your choices have changed since the last fit. Fit again.")
         problems.append(Problem("fit-outdated", message))
     return [*problems, *account.reading.problems]
+
+
+def applied_problem(analysis: BackAnalysis, panels: Sequence[Panel]) -> Problem:
+    """What became of the panels when they were given the fitted parameters."""
+    parts = [_("The panels now have the fitted parameters, with their ranges.")]
+    if names := name_list(_(unknown(key).label) for key in analysis.undetermined):
+        text = _(
+            "The survey does not determine {names}. They are stand-ins until you confirm them."
+        )
+        parts.append(text.format(names=names))
+    if others := name_list(it.name for it in panels if not is_served(analysis, it)):
+        parts.append(
+            _("These are mined in another way, and keep their own: {names}.").format(names=others)
+        )
+    return Problem("applied", prose(parts), "warning" if names or others else "notice")
 
 
 def fit_text(analysis: BackAnalysis) -> str:

@@ -1,0 +1,168 @@
+"""The five parameters of a face, from its overburden and the mine's stations."""
+
+from collections.abc import Iterator
+
+import numpy as np
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QVBoxLayout
+
+from geoopt_gui.api.estimate import FaceEstimate, estimating_face
+from geoopt_gui.i18n import _, prose
+from geoopt_gui.problems import Problem
+from geoopt_gui.project.new_face import NewFace
+from geoopt_gui.studies.subsidence import SUBSIDENCE
+from geoopt_gui.tables.columns import Column
+from geoopt_gui.ui.forms import SettingsForm
+from geoopt_gui.ui.latest import Latest
+from geoopt_gui.ui.pages.estimate.adding import StationDialog
+from geoopt_gui.ui.pages.ground.sending import send_prediction
+from geoopt_gui.ui.pages.page import Page
+from geoopt_gui.ui.pages.predict.bars import interval_bar
+from geoopt_gui.ui.pages.predict.page import LEVELS
+from geoopt_gui.ui.widgets.controls import Choice, button
+from geoopt_gui.ui.widgets.layout import STRETCH, Card, Flow, clear, column, holder, row, scrolling
+from geoopt_gui.ui.widgets.notices import Notices
+from geoopt_gui.ui.widgets.table import FrameView
+from geoopt_gui.ui.widgets.text import label, span, tooltip
+from geoopt_gui.views.estimate import basis_notes, basis_of, stations_table
+
+NOTHING = "–"
+
+
+class ParameterCard(Card):
+    """One parameter: its value, its interval, and what they rest on."""
+
+    def __init__(self, declared: Column) -> None:
+        self._declared = declared
+        self.value, self.interval = label(NOTHING, "value", wrap=False), label(wrap=False)
+        self.basis, self.formula, self._bar = (
+            label(role="muted"),
+            label(role="muted"),
+            QVBoxLayout(),
+        )
+        name = label(_(declared.label), "muted")
+        name.setAlignment(Qt.AlignmentFlag.AlignTop)
+        name.setMinimumHeight(2 * name.fontMetrics().lineSpacing())
+        parts = name, self.value, self.interval, self._bar, self.basis, self.formula
+        super().__init__(declared.symbol, *parts, STRETCH)
+        self.body.setSpacing(3)
+        self.body.setContentsMargins(11, 10, 11, 10)
+
+    def show_estimate(self, found: FaceEstimate | None) -> None:
+        key, unit = self._declared.key, self._declared.unit
+        clear(self._bar)
+        for part in (self.interval, self.basis, self.formula):
+            part.clear()
+        self.value.setText(NOTHING)
+        if found is None or np.isnan((it := found.estimation.parameters[key]).values[0]):
+            return
+        value, low, high = (float(each[0]) for each in (it.values, it.low, it.high))
+        shown = f"{{:z.{1 if unit else 2}f}}".format
+        self.value.setText(shown(value) + unit)
+        self.interval.setText(span(shown(low), shown(high)))
+        self.basis.setText(basis_of(it, 0))
+        if np.isfinite(formula := found.estimation.formulas.get(key, [np.nan])[0]):
+            self.formula.setText(_("By formula: {value}").format(value=shown(formula) + unit))
+        if high > low:
+            bar = interval_bar(found.before[key], (low, high), value)
+            bar.setToolTip(tooltip(_("Blue: the interval. Grey: the interval with no station.")))
+            self._bar.addWidget(bar)
+
+
+class EstimatePage(Page):
+    """A face on the left, and its five cards over the stations that sharpen them."""
+
+    def build(self) -> Iterator[None]:
+        session = self.session
+        self.latest = Latest[FaceEstimate](session, "estimate", self)
+        self.form, self.level, self.stations = SettingsForm(), Choice(), FrameView()
+        self.cards = {it.key: ParameterCard(it) for it in SUBSIDENCE.targets}
+        yield
+        self.basis, self.notices = label(), Notices(limit=2)
+        self.send = button(_("Send to ground movement"), self._send, "primary")
+        self.type_station = button(_("Type a station…"), self._type_station)
+        self.dialog: StationDialog | None = None
+        self._count = label(role="heading", wrap=False)
+        self._none = label(_("Each station that you add narrows the intervals."), "muted")
+        self._none.setAlignment(Qt.AlignmentFlag.AlignCenter)
+        fields = column(self.form, STRETCH)
+        fields.setContentsMargins(0, 0, 4, 0)
+        face = Card(_("The face"), (scrolling(holder(fields)), 1))
+        face.setFixedWidth(340)
+        sources = (
+            self.type_station,
+            button(_("Open a table…"), lambda: session.open_table(SUBSIDENCE.key, page="estimate")),
+            button(_("From survey records…"), lambda: session.show_page("station")),
+        )
+        stations = Card(
+            "", row(self._count, STRETCH, *sources, gap=6), (self.stations, 1), (self._none, 1)
+        )
+        results = column(
+            row(
+                label(_("The five parameters"), "heading", wrap=False),
+                STRETCH,
+                self.level,
+                self.send,
+            ),
+            Flow(list(self.cards.values()), 120, 5),
+            self.basis,
+            self.notices,
+            (stations, 1),
+            gap=8,
+        )
+        self.setLayout(row(face, (results, 1), gap=12))
+        self.form.edited.connect(self._take_face)
+        self.level.chosen.connect(self._take_level)
+        self.latest.ready.connect(self._show)
+        self.latest.failed.connect(self._fail)
+        self.latest.stopped.connect(self._stop)
+
+    def refresh(self) -> None:
+        project, text = self.session.project, _("{percent:g} % interval")
+        self.form.set_settings(project.face)
+        levels = sorted({*LEVELS, project.level})
+        self.level.set_options({level: text.format(percent=100 * level) for level in levels})
+        self.level.set_key(project.level)
+        earlier = self.latest.result
+        request = project.face, project.dataset, project.thresholds, project.level
+        if self.latest.ask(request, estimating_face(project, earlier)):
+            self.send.setEnabled(False)
+            if not (earlier and earlier.cases is project.dataset):
+                self._show(None)
+
+    def _show(self, found: FaceEstimate | None) -> None:
+        for card in self.cards.values():
+            card.show_estimate(found)
+        self.send.setEnabled(found is not None)
+        self.basis.setText(prose(basis_notes(found.estimation)) if found else "")
+        self.notices.show_problems(found.estimation.problems if found else ())
+        table = stations_table(found.estimation.contest.stations) if found else {}
+        count = len(next(iter(table.values()), ()))
+        self.stations.set_frame(table)
+        self.stations.setVisible(count > 0)
+        self._none.setVisible(not count)
+        self._count.setText(_("Your stations: {count}").format(count=count))
+
+    def _fail(self, problem: Problem) -> None:
+        self._show(None)
+        self.notices.show_problems([problem])
+
+    def _stop(self) -> None:
+        self._fail(Problem("stopped", _("Stopped. Change a value to estimate again."), "notice"))
+
+    def _take_face(self, face: NewFace) -> None:
+        self.session.update(face=face)
+
+    def _take_level(self, level: float) -> None:
+        self.session.update(level=level)
+
+    def _type_station(self) -> None:
+        self.dialog = StationDialog(self.session, self)
+        self.dialog.open()
+
+    def _send(self) -> None:
+        if (found := self.latest.result) and not self.form.errors:
+            estimation, name = found.estimation, self.session.project.face.name
+            stations, case = estimation.contest.stations, estimation.case(0)
+            details = name, stations.synthetic, stations.apparent_q
+            send_prediction(self.session, self.send, case, estimation.errors(0), *details)

@@ -1,0 +1,120 @@
+"""A station's lines by date, its pegs in time, and its angles."""
+
+import numpy as np
+
+from geoopt_gui.ground.surveys.choices import Criteria
+from geoopt_gui.ground.surveys.station import Station
+from geoopt_gui.ground.trough.fields import QUANTITIES
+from geoopt_gui.i18n import _
+from geoopt_gui.ui.forms import SettingsForm
+from geoopt_gui.ui.pages.ground.tabs import show_listing
+from geoopt_gui.ui.pages.station.tab import StationTab
+from geoopt_gui.ui.plots.station import LinePlot, PegPlot
+from geoopt_gui.ui.session import Session
+from geoopt_gui.ui.widgets.controls import Choice, button
+from geoopt_gui.ui.widgets.layout import STRETCH, Card, column, framed, holder, row
+from geoopt_gui.ui.widgets.table import FrameView
+from geoopt_gui.ui.widgets.text import label
+from geoopt_gui.views.station.account import StationAccount
+from geoopt_gui.views.station.angles import angles_note, angles_table
+from geoopt_gui.views.station.tables import pegs_listing
+
+
+class LinesTab(StationTab):
+    """One quantity along one line, on one date or on all."""
+
+    def __init__(self, session: Session) -> None:
+        super().__init__(session)
+        self.line, self.quantity, self.date, self.plot = Choice(), Choice(), Choice(), LinePlot()
+        self._key = label(role="muted", wrap=False)
+        for choice in (self.line, self.quantity, self.date):
+            choice.chosen.connect(self.redraw)
+        bar = row(self.line, self.quantity, self.date, STRETCH, self._key, gap=6)
+        self.setLayout(column(framed(bar, (self.plot, 1))))
+
+    def draw(self, account: StationAccount) -> None:
+        survey = account.survey
+        lines = {it.name: it for it in survey.lines}
+        self.line.set_options({name: _("Line {name}").format(name=name) for name in lines})
+        self.line.setVisible(len(lines) > 1)
+        line = lines[self.line.key]
+        has_movement = np.isfinite(survey.measured[:, line.pegs, 1:]).any()
+        keys = list(QUANTITIES)[: 1 if not survey.is_placed(line) else None if has_movement else 3]
+        self.quantity.set_options({key: _(QUANTITIES[key].label) for key in keys})
+        dates = dict(list(enumerate(survey.date_labels))[survey.has_baseline :])
+        self.date.set_options({None: _("All dates"), **dates})
+        self.date.setVisible(len(dates) > 1)
+        self._key.setText(_("Points are measured, lines are fitted.") if account.analysis else "")
+        shown = list(dates) if self.date.key is None else [self.date.key]
+        self.plot.show_line(account, line, self.quantity.key, shown)
+
+
+class PegsTab(StationTab):
+    """Every peg, the chosen one's subsidence and speed, and the dropping and restoring of pegs."""
+
+    def __init__(self, session: Session) -> None:
+        super().__init__(session)
+        self.table, self.curve, self.speed = FrameView(), PegPlot(), PegPlot()
+        self.table.row_chosen.connect(self._show_peg)
+        self.drop = button(
+            _("Drop"), lambda: self._mark("dropped"), tip=_("Leave the selected pegs out.")
+        )
+        self.restore = button(
+            _("Restore"),
+            lambda: self._mark("restored"),
+            tip=_("Keep every reading of the selected pegs, even one that looks like a blunder."),
+        )
+        self.leave = button(
+            _("Let the fit decide"),
+            lambda: self._mark(""),
+            "link",
+            _("Undo Drop or Restore for the selected pegs."),
+        )
+        buttons = row(self.drop, self.restore, self.leave, STRETCH, gap=6)
+        self._plots = framed(self.curve, self.speed)
+        self.setLayout(row((holder(column((self.table, 1), buttons, gap=6)), 6), (self._plots, 5)))
+
+    def draw(self, account: StationAccount) -> None:
+        peg, survey = self.table.current_row(), account.survey
+        show_listing(self.table, pegs_listing(account), wrap_headers=True)
+        self._plots.setVisible(len(survey.times) > 1)
+        is_kept = 0 <= peg < len(survey.names)
+        self.table.selectRow(peg if is_kept else int(np.nanargmax(survey.latest)))
+
+    def _show_peg(self, peg: int) -> None:
+        if self.account and peg >= 0 and len(self.account.survey.times) > 1:
+            self.curve.show_peg(self.account, peg, as_speed=False)
+            self.speed.show_peg(self.account, peg, as_speed=True)
+
+    def _mark(self, field: str) -> None:
+        keys = self.account.survey.keys if self.account else []
+        selected = {keys[peg] for peg in self.table.selected_rows()}
+
+        def change(station: Station) -> Station:
+            marks = {
+                it: {*getattr(station.choices, it)} - selected for it in ("dropped", "restored")
+            }
+            if field:
+                marks[field] |= selected
+            return station.choosing(**{name: tuple(sorted(pegs)) for name, pegs in marks.items()})
+
+        self.edit(change)
+
+
+class AnglesTab(StationTab):
+    """The angles, speeds and durations, beside the critical values that define them."""
+
+    def __init__(self, session: Session) -> None:
+        super().__init__(session)
+        self.table, self.criteria = FrameView(), SettingsForm()
+        self.criteria.edited.connect(self._take_criteria)
+        form = Card(_("Critical values"), self.criteria, label(angles_note(), "muted"), STRETCH)
+        form.setFixedWidth(320)
+        self.setLayout(row((self.table, 1), form))
+
+    def draw(self, account: StationAccount) -> None:
+        show_listing(self.table, angles_table(account))
+        self.criteria.set_settings(account.station.criteria)
+
+    def _take_criteria(self, criteria: Criteria) -> None:
+        self.edit(lambda station: station.judged_by(criteria))

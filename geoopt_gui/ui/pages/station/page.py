@@ -1,0 +1,222 @@
+"""An observation station, from its raw records to its parameters."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from functools import partial
+from pathlib import Path
+
+from PySide6.QtWidgets import QTabWidget, QWidget
+from shiboken6 import isValid
+
+from geoopt_gui.api.library import with_case
+from geoopt_gui.api.surveys import accounting, analysing
+from geoopt_gui.export.ground.fit import write_station_workbook
+from geoopt_gui.ground.imports.plan import read_plan
+from geoopt_gui.ground.imports.survey.book import open_station
+from geoopt_gui.ground.surveys.analysis import BackAnalysis
+from geoopt_gui.ground.surveys.applying import applied, is_served
+from geoopt_gui.ground.surveys.station import Station
+from geoopt_gui.i18n import _, sample_file
+from geoopt_gui.problems import Problem
+from geoopt_gui.ui import dialogs
+from geoopt_gui.ui.documents import PROJECT_SUFFIX
+from geoopt_gui.ui.latest import Latest
+from geoopt_gui.ui.pages.estimate.adding import add_case
+from geoopt_gui.ui.pages.ground.messages import Messages
+from geoopt_gui.ui.pages.ground.plan import Plan
+from geoopt_gui.ui.pages.page import Page
+from geoopt_gui.ui.pages.station.fit_tab import FitTab
+from geoopt_gui.ui.pages.station.measured_tabs import AnglesTab, LinesTab, PegsTab
+from geoopt_gui.ui.pages.station.records_tab import RecordsTab
+from geoopt_gui.ui.pages.station.tab import edit_station
+from geoopt_gui.ui.widgets.controls import Choice, button
+from geoopt_gui.ui.widgets.layout import STRETCH, EmptyState, column, holder, row
+from geoopt_gui.views.station.account import StationAccount
+from geoopt_gui.views.station.findings import applied_problem, station_problems
+
+
+class StationPage(Page):
+    """One of the project's stations at a time. It is fitted against the mine plan's panels."""
+
+    def build(self) -> Iterator[None]:
+        session = self.session
+        self.plan, self.latest = (
+            Plan(session, self),
+            Latest[StationAccount](session, "station", self),
+        )
+        self.choice, self.tabs = Choice(), QTabWidget()
+        self.records, self.lines = RecordsTab(session), LinesTab(session)
+        yield
+        self.pegs, self.angles = PegsTab(session), AnglesTab(session)
+        yield
+        self.parameters = FitTab(session)
+        yield
+        self._views = self.records, self.lines, self.pegs, self.angles, self.parameters
+        self.messages = Messages(self.refresh, lambda: self.show_tab(self.messages.list))
+        self.open_panels = button(_("Open the panels…"), self.plan.open_panels, "primary")
+        self.fit = button(_("Fit"), self._fit, "primary")
+        self.use = button(
+            _("Use for the panels"), self._use, tip=_("Give the panels these values.")
+        )
+        self.keep = button(
+            _("Add to the case table"),
+            self._keep,
+            tip=_("Add this panel and its well-determined parameters to your cases."),
+        )
+        self.save = button(_("Export…"), self._save)
+        self.another = button(_("Open another…"), self.open_survey, "link")
+        self.remove = button(_("Remove"), self._remove, "link")
+        actions = self.open_panels, self.fit, self.use, self.keep, self.save
+        bar = row(self.choice, self.another, self.remove, STRETCH, *actions, gap=6)
+        self.empty = EmptyState(
+            _("What do the station's records say?"),
+            _(
+                "Open the surveyor's workbook as it is kept, with all its sheets and dates. It "
+                "gives the curves and the angles and, with the mined panel, the five parameters."
+            ),
+            (_("Open a survey…"), self.open_survey),
+            (_("Open the sample station"), self._open_sample),
+            (_("Blank template…"), self.plan.save_template),
+        )
+        self._work = holder(column(bar, self.messages, (self.tabs, 1), gap=6))
+        self.setLayout(column(self.empty, self._work))
+        titles = (
+            _("Records"),
+            _("Along the lines"),
+            _("Pegs"),
+            _("Angles and speeds"),
+            _("Parameters"),
+        )
+        for tab, title in zip(
+            (*self._views, self.messages.list), (*titles, _("Messages")), strict=True
+        ):
+            self.tabs.addTab(holder(column(tab)), title)
+            yield
+        self.choice.chosen.connect(self.refresh)
+        self.latest.ready.connect(self._show)
+        self.latest.failed.connect(self._show_failure)
+        self.latest.stopped.connect(self._show_stop)
+
+    @property
+    def station(self) -> Station | None:
+        return next((it for it in self.plan.site.stations if it.id == self.choice.key), None)
+
+    @property
+    def analysis(self) -> BackAnalysis | None:
+        station = self.station
+        return station.current_analysis(self.plan.site.panels) if station else None
+
+    def show_tab(self, tab: QWidget) -> None:
+        pages = map(self.tabs.widget, range(self.tabs.count()))
+        self.tabs.setCurrentWidget(next(it for it in pages if it and it.isAncestorOf(tab)))
+
+    def open_survey(self, path: Path | None = None) -> None:
+        if path := path or self.session.choose_file(_("Open a survey")):
+            self.session.run_beside(open_station(path), self._add)
+
+    def open_dropped(self, path: Path) -> None:
+        self.session.protect(path)
+        if path.suffix.lower() == PROJECT_SUFFIX:
+            super().open_dropped(path)
+        else:
+            self.open_survey(path)
+
+    def refresh(self) -> None:
+        site, known = (
+            self.plan.site,
+            {self.choice.itemData(it) for it in range(self.choice.count())},
+        )
+        self.choice.set_options({it.id: it.name for it in site.stations})
+        for place, it in enumerate(site.stations):
+            self.choice.setItemData(place, it.id)
+            if it.id not in known:
+                self.choice.set_key(it.id)
+        self.empty.setVisible(not site.stations)
+        self._work.setVisible(bool(site.stations))
+        if station := self.station:
+            job = accounting(station, site.panels, self.records.account)
+            self.latest.ask((station, site.panels), job)
+        else:
+            self.latest.forget()
+        self._show_actions()
+
+    def _show_actions(self) -> None:
+        account, analysis, has_panels = (
+            self.latest.result,
+            self.analysis,
+            bool(self.plan.site.panels),
+        )
+        self.open_panels.setVisible(not has_panels)
+        self.fit.setVisible(has_panels)
+        self.fit.setEnabled(bool(self.records.account and not (account and account.obstacle)))
+        self.use.setEnabled(analysis is not None)
+        self.keep.setEnabled(bool(analysis and analysis.parameters(determined_only=True)))
+        self.save.setEnabled(account is not None)
+
+    def _show(self, account: StationAccount) -> None:
+        self.messages.failure = None
+        for place, view in enumerate(self._views):
+            self.tabs.setTabEnabled(place, True)
+            view.take(account)
+        self.messages.show_problems(station_problems(account))
+        self._show_actions()
+
+    def _show_failure(self, problem: Problem) -> None:
+        """The records cannot be read, so only the choice of sheets stays."""
+        self.messages.failure = problem
+        self.messages.show_problems([])
+        self.show_tab(self.records)
+        for place in range(1, len(self._views)):
+            self.tabs.setTabEnabled(place, False)
+        if station := self.station:
+            self.records.show_unread(station)
+        self._show_actions()
+
+    def _show_stop(self) -> None:
+        self._show_failure(Problem("stopped", _("Stopped.")))
+
+    def _add(self, station: Station) -> None:
+        site = self.session.project.site
+        self.session.update(site=replace(site, stations=(*site.stations, station)))
+
+    def _open_sample(self) -> None:
+        job = read_plan(sample_file("station.xlsx"), need_parameters=False)
+        self.session.run_beside(job, lambda read: self.plan.take(*read))
+
+    def _remove(self) -> None:
+        self.plan.change(
+            stations=tuple(it for it in self.plan.site.stations if it is not self.station)
+        )
+
+    def _fit(self) -> None:
+        station, project = self.station, self.session.project
+        if station is None or self.parameters.bounds.error.text():
+            return
+
+        def take(analysis: BackAnalysis) -> None:
+            edit_station(self.session, station.id, lambda it: replace(it, analysis=analysis))
+            if isValid(self):
+                self.show_tab(self.parameters)
+
+        panels, earlier = project.site.panels, self.records.account
+        self.session.run(
+            analysing(station, panels, project.dataset, project.thresholds, earlier), take
+        )
+
+    def _use(self) -> None:
+        if analysis := self.analysis:
+            panels = self.plan.site.panels
+            self.plan.put_panels(applied(analysis, it) for it in panels if is_served(analysis, it))
+            self.session.report(applied_problem(analysis, panels))
+
+    def _keep(self) -> None:
+        if analysis := self.analysis:
+            add_case(self.session, partial(with_case, analysis=analysis))
+
+    def _save(self) -> None:
+        if account := self.latest.result:
+            name = _("{name} back-analysis").format(name=account.station.name) + ".xlsx"
+            write = partial(write_station_workbook, account)
+            self.session.export(
+                _("Export the back-analysis"), dialogs.workbook_filter(), name, write
+            )

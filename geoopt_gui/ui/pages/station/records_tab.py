@@ -1,0 +1,153 @@
+"""What was read from the field book, the choice of sheets, dates and lines, and the plan."""
+
+from collections.abc import Callable, Iterable
+from functools import partial
+from typing import Any
+
+import numpy as np
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QLineEdit, QListWidget, QListWidgetItem
+
+from geoopt_gui.ground.imports.survey.choosing import typed_date
+from geoopt_gui.ground.surveys.choices import SurveyLine
+from geoopt_gui.ground.surveys.station import Station
+from geoopt_gui.i18n import _
+from geoopt_gui.problems import ProblemError
+from geoopt_gui.ui.forms import SettingsForm, add_field, form_grid, show_error
+from geoopt_gui.ui.pages.station.tab import StationTab
+from geoopt_gui.ui.plots.station import StationPlan
+from geoopt_gui.ui.session import Session
+from geoopt_gui.ui.widgets.controls import Choice
+from geoopt_gui.ui.widgets.layout import STRETCH, Card, column, framed, holder, row
+from geoopt_gui.ui.widgets.text import label, tooltip
+from geoopt_gui.views.station.account import StationAccount
+from geoopt_gui.views.station.tables import sheet_summary
+
+
+class TickList(QListWidget):
+    """Things to tick. `on_tick` gets the key of one, and whether it is now ticked."""
+
+    def __init__(self, on_tick: Callable[[Any, bool], None]) -> None:
+        super().__init__()
+        self._keys: list[Any] = []
+        self._on_tick = on_tick
+        self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self.setSelectionMode(self.SelectionMode.NoSelection)
+        self.itemChanged.connect(self._announce)
+
+    def show_items(self, items: Iterable[tuple[Any, str, bool | None]]) -> None:
+        """Each is a key, its text, and whether it is ticked, or None if it must stay so."""
+        items = list(items)
+        self.blockSignals(True)
+        self._keys = [key for key, _text, _ticked in items]
+        if self.count() != len(items):
+            self.clear()
+            self.addItems([""] * len(items))
+        for place, (_key, text, is_ticked) in enumerate(items):
+            item = self.item(place)
+            item.setText(text)
+            item.setToolTip(tooltip(text))
+            item.setCheckState(
+                Qt.CheckState.Unchecked if is_ticked is False else Qt.CheckState.Checked
+            )
+            flags = Qt.ItemFlag.ItemIsUserCheckable | Qt.ItemFlag.ItemIsEnabled
+            item.setFlags(Qt.ItemFlag.NoItemFlags if is_ticked is None else flags)
+        self.blockSignals(False)
+
+    def _announce(self, item: QListWidgetItem) -> None:
+        self._on_tick(self._keys[self.row(item)], item.checkState() == Qt.CheckState.Checked)
+
+
+class RecordsTab(StationTab):
+    """Its lists stay usable when the chosen sheets cannot be read, so that others can be chosen."""
+
+    def __init__(self, session: Session) -> None:
+        super().__init__(session)
+        self.sheets = TickList(partial(self._tick, "skipped_sheets"))
+        self.dates = TickList(partial(self._tick, "skipped_times"))
+        self.lines = TickList(partial(self._tick, "skipped_lines"))
+        self.plan, self.placed_line, self.placement = StationPlan(), Choice(), SettingsForm()
+        self.placed_line.chosen.connect(self.redraw)
+        self.placement.edited.connect(self._place)
+        self.day_zero, grid = QLineEdit(placeholderText=_("The start of the face")), form_grid()
+        self.day_zero.editingFinished.connect(self._set_day_zero)
+        self._wrong_day = add_field(grid, _("Date of day 0"), self.day_zero)
+        self._days = holder(grid)
+        self._placing = Card(_("Where the line lies"), self.placed_line, self.placement, STRETCH)
+        self._placing.setMaximumWidth(270)
+        lists = row(
+            (column(label(_("Dates"), "heading"), self.dates, gap=4), 3),
+            (column(label(_("Lines"), "heading"), self.lines, gap=4), 2),
+        )
+        left = Card(_("Sheets"), (self.sheets, 2), (lists, 5), self._days)
+        left.setFixedWidth(450)
+        self.setLayout(row(left, self._placing, (framed(self.plan), 1)))
+
+    def draw(self, account: StationAccount) -> None:
+        station, choices, survey = account.station, account.station.choices, account.reading.survey
+        summaries = {it.name: sheet_summary(account, it.name) for it in station.book}
+        self._show_sheets(station, summaries)
+        counts = np.isfinite(survey.measured).any(axis=2).sum(axis=1)
+        texts = [
+            _("{name}, pegs: {count}").format(name=name, count=count)
+            for name, count in zip(survey.date_labels, counts, strict=True)
+        ]
+        ticks: list[bool | None] = [it not in choices.skipped_times for it in survey.times]
+        ticks[0] = None if survey.has_baseline or len(ticks) == 1 else ticks[0]
+        self.dates.show_items(zip(survey.times.tolist(), texts, ticks, strict=True))
+        self.lines.show_items(
+            (
+                it.name,
+                _("{name}, pegs: {count}").format(name=it.name or _("Line"), count=len(it.pegs)),
+                it.name not in choices.skipped_lines,
+            )
+            for it in survey.lines
+        )
+        unplaced = {it.name: it.name or _("Line") for it in survey.lines if it.direction is None}
+        self.placed_line.set_options(unplaced)
+        self.placed_line.setVisible(len(unplaced) > 1)
+        self._placing.setVisible(bool(unplaced))
+        self.placement.set_settings(choices.placement(self.placed_line.key or ""))
+        self._days.setVisible(survey.clock == "days")
+        self.day_zero.setText(str(choices.day_zero or ""))
+        show_error(self.day_zero, self._wrong_day, "")
+        self.plan.show_station(account)
+
+    def show_unread(self, station: Station) -> None:
+        self.station_id, self.account = station.id, None
+        self._show_sheets(station, {})
+        for ticks in (self.dates, self.lines):
+            ticks.show_items(())
+        self.plan.reset()
+        self._placing.hide()
+        self._days.hide()
+
+    def _show_sheets(self, station: Station, summaries: dict[str, str]) -> None:
+        self.sheets.show_items(
+            (
+                it.name,
+                "  —  ".join(filter(None, (it.name or station.name, summaries.get(it.name)))),
+                it.name not in station.choices.skipped_sheets if len(station.book) > 1 else None,
+            )
+            for it in station.book
+        )
+
+    def _tick(self, field: str, key: Any, is_ticked: bool) -> None:
+        def change(station: Station) -> Station:
+            others = {*getattr(station.choices, field)} - {key}
+            return station.choosing(
+                **{field: tuple(sorted(others if is_ticked else {*others, key}))}
+            )
+
+        self.edit(change)
+
+    def _place(self, placement: SurveyLine) -> None:
+        own = {self.placed_line.key: placement}
+        self.edit(lambda station: station.choosing(placements=station.choices.placements | own))
+
+    def _set_day_zero(self) -> None:
+        text = self.day_zero.text().strip()
+        try:
+            self.choose(day_zero=typed_date(text) if text else None)
+        except ProblemError as error:
+            show_error(self.day_zero, self._wrong_day, error.problem.message)

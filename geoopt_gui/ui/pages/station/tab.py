@@ -1,0 +1,55 @@
+"""What the tabs of a station share. Each draws only while it is in view."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from typing import Any
+
+from PySide6.QtGui import QShowEvent
+from PySide6.QtWidgets import QWidget
+
+from geoopt_gui.ground.surveys.station import Station
+from geoopt_gui.project.project import Project
+from geoopt_gui.ui.session import Session
+from geoopt_gui.views.station.account import StationAccount
+
+
+def edit_station(session: Session, station_id: str, change: Callable[[Station], Station]) -> None:
+    def changed(project: Project) -> Project:
+        stations = tuple(change(it) if it.id == station_id else it for it in project.site.stations)
+        return replace(project, site=replace(project.site, stations=stations))
+
+    session.edit(changed)
+
+
+class StationTab(QWidget):
+    """A view of the latest account of a station, whose edits go to the project."""
+
+    def __init__(self, session: Session) -> None:
+        super().__init__()
+        self.session = session
+        self.station_id = ""
+        self.account: StationAccount | None = None
+        self._drawn: StationAccount | None = None
+
+    def take(self, account: StationAccount) -> None:
+        self.station_id, self.account = account.station.id, account
+        if self.isVisible() and account is not self._drawn:
+            self.redraw()
+
+    def redraw(self) -> None:
+        self._drawn = self.account
+        if self.account:
+            self.draw(self.account)
+
+    def draw(self, account: StationAccount) -> None:
+        raise NotImplementedError
+
+    def showEvent(self, event: QShowEvent) -> None:
+        if self.account:
+            self.take(self.account)
+
+    def edit(self, change: Callable[[Station], Station]) -> None:
+        edit_station(self.session, self.station_id, change)
+
+    def choose(self, **changes: Any) -> None:
+        self.edit(lambda station: station.choosing(**changes))
