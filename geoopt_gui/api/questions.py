@@ -22,7 +22,7 @@ from geoopt_gui.project.questions.outside_test import OutsideTest, outside_test
 from geoopt_gui.project.questions.solve import Solved, solving
 from geoopt_gui.project.questions.sweep import CURVE_POINTS, MAP_POINTS, grid_along, sweep, tornado
 from geoopt_gui.settings import check_choice
-from geoopt_gui.studies.physics import with_required_factor
+from geoopt_gui.studies.slope import with_required_factor
 from geoopt_gui.tables.sheet import Table
 from geoopt_gui.views.questions.chance import chance_problems
 from geoopt_gui.views.questions.what_if import sweep_frame, tornado_frame, what_if_problems

@@ -4,7 +4,7 @@ import numpy as np
 
 from geoopt_gui.arrays import Floats
 from geoopt_gui.i18n import N_, _
-from geoopt_gui.studies.study import Check, Derivation, Finding, Sample, Study, Values
+from geoopt_gui.studies.study import Check, Derivation, Expectation, Finding, Sample, Study, Values
 from geoopt_gui.studies.thresholds import WEIGHTS, Rule, Thresholds, ThresholdTable, band, look_up
 from geoopt_gui.tables.columns import Column, Level
 
@@ -173,6 +173,10 @@ GROUNDWATER = Study(
     derivations=tuple(map(_rating_derivation, _MEASURED)),
     published_method="afsa-bp",
     published={"hidden": 5},
+    expectations=dict.fromkeys(
+        (target.key for target in _TARGETS),
+        Expectation((*_MEASURED, "recharge", "conductivity"), ("depth_to_water", "land_slope")),
+    ),
     check=Check(
         N_("DRASTIC index"),
         N_("A higher index means more vulnerable groundwater."),

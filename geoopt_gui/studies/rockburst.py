@@ -3,7 +3,16 @@
 import numpy as np
 
 from geoopt_gui.i18n import N_, _
-from geoopt_gui.studies.study import Check, Derivation, Finding, Sample, Study, Values, level_words
+from geoopt_gui.studies.study import (
+    Check,
+    Derivation,
+    Expectation,
+    Finding,
+    Sample,
+    Study,
+    Values,
+    level_words,
+)
 from geoopt_gui.studies.thresholds import Rule, Thresholds, ThresholdTable, band
 from geoopt_gui.tables.columns import Column, Level
 
@@ -106,6 +115,8 @@ ROCKBURST = Study(
     ),
     published_method="mpso-bp",
     published={"hidden": 9},
+    # The two scales of brittleness run opposite ways, so it has no trend.
+    expectations={_GRADE.key: Expectation(("stress_ratio", "sigma_theta", "Wet"))},
     check=Check(
         N_("Single criteria"),
         N_(

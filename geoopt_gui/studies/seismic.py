@@ -7,6 +7,7 @@ from geoopt_gui.i18n import N_, _
 from geoopt_gui.studies.study import (
     Check,
     Derivation,
+    Expectation,
     Finding,
     FollowUp,
     Sample,
@@ -139,6 +140,7 @@ SEISMIC = Study(
     follow_up=FollowUp(_GRADE, "D", _grade, "seismic_grades"),
     published_method="pso",
     published={"hidden": 10, "joint": True, "holdout_last": 10},
+    expectations=dict.fromkeys(("D", "grade"), Expectation(tuple(it.key for it in _INPUTS))),
     check=Check(
         N_("Weighted sum of the indicators"),
         N_(

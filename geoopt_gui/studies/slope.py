@@ -4,9 +4,8 @@ import numpy as np
 
 from geoopt_gui.i18n import N_, _
 from geoopt_gui.studies.bishop import factor_of_safety
-from geoopt_gui.studies.physics import REQUIRED_FACTOR
-from geoopt_gui.studies.study import Check, Finding, Sample, Study, Values, level_words
-from geoopt_gui.studies.thresholds import Thresholds
+from geoopt_gui.studies.study import Check, Expectation, Finding, Sample, Study, Values, level_words
+from geoopt_gui.studies.thresholds import Rule, Thresholds, ThresholdTable
 from geoopt_gui.tables.columns import Column, Level
 
 # fmt: off
@@ -45,6 +44,26 @@ _STATUS = Column(
     is_class=True,
 )
 # fmt: on
+_RESISTING = ("cohesion", "friction_angle")
+_DRIVING = ("unit_weight", "slope_angle", "height", "ru")
+_GEOMETRY = ("slope_angle", "height")
+REQUIRED_FACTOR = ThresholdTable(
+    "slope_required",
+    N_("Required factor of safety"),
+    N_("Type the factor that your design requires. Model and check are compared at 1 and at it."),
+    (N_("Required F"),),
+    (N_("Value"),),
+    Rule(N_("The factor must be above 0."), lambda figures: (figures > 0).all()),
+)
+
+
+def required_factor(edits: Thresholds) -> float:
+    return float(REQUIRED_FACTOR.figures(edits)[0, 0])
+
+
+def with_required_factor(edits: Thresholds, factor: float) -> Thresholds:
+    REQUIRED_FACTOR.checked(((factor,),))
+    return edits | {REQUIRED_FACTOR.key: ((factor,),)}
 
 
 def _bishop(values: Values, known: Values, edits: Thresholds) -> list[Finding]:
@@ -82,6 +101,12 @@ SLOPE = Study(
     (_FACTOR, _STATUS),
     published_method="pca-pso-bp",
     published={"hidden": 6, "holdout_last": 5},
+    expectations={
+        _FACTOR.key: Expectation(
+            _RESISTING, _DRIVING, -1, lambda edits: (required_factor(edits), 1.0), _GEOMETRY
+        ),
+        _STATUS.key: Expectation(_DRIVING, _RESISTING, designed=_GEOMETRY),
+    },
     check=Check(
         N_("Bishop's simplified method"),
         N_(

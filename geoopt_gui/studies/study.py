@@ -1,11 +1,11 @@
 """What a study declares. All text in a declaration is untranslated."""
 
 import re
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from pathlib import Path
-from typing import Any
+from typing import Any, Literal
 
 import numpy as np
 
@@ -111,6 +111,26 @@ class FollowUp:
 
 
 @dataclass(frozen=True)
+class Expectation:
+    """How one target should follow its inputs, all else being equal.
+
+    A class rises as it becomes more hazardous. `hazard` is 1 where higher is worse, -1 where lower
+    is, and 0 where neither is. `limits` gives the values at which a decision turns. The
+    `designed` inputs are those that an engineer can choose.
+    """
+
+    rises_with: tuple[str, ...] = ()
+    falls_with: tuple[str, ...] = ()
+    hazard: Literal[-1, 0, 1] = 1
+    limits: Callable[[Thresholds], Sequence[float]] = lambda edits: ()
+    designed: tuple[str, ...] = ()
+
+    @property
+    def trends(self) -> dict[str, int]:
+        return dict.fromkeys(self.rises_with, 1) | dict.fromkeys(self.falls_with, -1)
+
+
+@dataclass(frozen=True)
 class Study:
     """One kind of case table: its columns, its classical check and its paper's set-up.
 
@@ -132,6 +152,7 @@ class Study:
     options: tuple[Option, ...] = ()
     published_method: str = ""
     published: Mapping[str, Any] = field(default_factory=dict)
+    expectations: Mapping[str, Expectation] = field(default_factory=dict)
     check: Check | None = None
     sample: Sample | None = None
     advice: str = ""
@@ -152,6 +173,10 @@ class Study:
     @property
     def sample_path(self) -> Path | None:
         return sample_file(f"{self.key}.xlsx") if self.sample else None
+
+    def expected(self, target: str) -> Expectation:
+        """Nothing is expected of a target that is not the study's own."""
+        return self.expectations.get(target, Expectation(hazard=0))
 
     def own_thresholds(self, edits: Thresholds) -> Thresholds:
         keys = [table.key for table in self.check.tables] if self.check else []

@@ -5,7 +5,16 @@ import numpy as np
 from geoopt_gui.arrays import Floats
 from geoopt_gui.i18n import N_, _
 from geoopt_gui.studies.overburden import CLASSES, OVERBURDEN, RANGES, TABLES
-from geoopt_gui.studies.study import Check, Derivation, Finding, Option, Sample, Study, Values
+from geoopt_gui.studies.study import (
+    Check,
+    Derivation,
+    Expectation,
+    Finding,
+    Option,
+    Sample,
+    Study,
+    Values,
+)
 from geoopt_gui.studies.thresholds import Thresholds, look_up
 from geoopt_gui.tables.columns import Column, Level
 from geoopt_gui.tables.symbols import DEPTH, DIP
@@ -184,6 +193,13 @@ SUBSIDENCE = Study(
     published={
         "hidden": {"q": 15, "b": 13, "tan_beta": 21, "s_over_H": 19, "theta": 7},
         "holdout_last": 5,
+    },
+    expectations={
+        "q": Expectation(("loose_layer", "n"), ("f",)),
+        "b": Expectation(("loose_layer",)),
+        "tan_beta": Expectation(("H",), ("f",)),
+        "s_over_H": Expectation(("f",), hazard=-1),
+        "theta": Expectation(falls_with=("alpha",), hazard=0),
     },
     check=Check(
         N_("Typical ranges for the overburden"),

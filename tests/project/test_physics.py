@@ -12,7 +12,6 @@ from geoopt_gui.learning.cases import Variable
 from geoopt_gui.project.models import NamedModel
 from geoopt_gui.project.physics.opinions import second_opinions
 from geoopt_gui.studies import STUDIES, bishop
-from geoopt_gui.studies.physics import expectation
 from geoopt_gui.views.physics import disagreement
 
 pytestmark = pytest.mark.filterwarnings("ignore::geoopt_gui.problems.ProblemWarning")
@@ -93,8 +92,9 @@ def test_a_reversed_trend_is_named_and_the_check_is_scored_on_the_same_rows():
 @pytest.mark.parametrize("study", ["slope", "rockburst", "groundwater", "seismic", "subsidence"])
 def test_a_sample_that_follows_physics_raises_no_alarm(study):
     declared = STUDIES[study]
-    for target in declared.outputs:
-        assert set(expectation(study, target.key).trends) <= set(declared.columns) != set()
+    assert declared.expectations.keys() == {target.key for target in declared.outputs}
+    for expected in declared.expectations.values():
+        assert set() < expected.trends.keys() <= declared.columns.keys()
     with warnings.catch_warnings(record=True) as caught:
         warnings.simplefilter("always")
         geo.fit(geo.read_table(declared.sample_path), study=study, folds=0, members=4, iterations=3)

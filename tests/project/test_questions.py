@@ -129,6 +129,12 @@ def test_raw_inputs_pass_through_the_derivations():
     assert model.chance(TUNNEL, above="light") == pytest.approx(own.p_moderate[0] + own.p_strong[0])
 
 
+def test_the_check_follows_a_rating_that_the_case_had_derived():
+    well = dict.fromkeys("RASTIC", 5) | {"depth_to_water": 8}
+    curve = sample("groundwater").sweep(well, {"D": [2, 3]})
+    assert curve.vulnerability_check.tolist() == [100, 105]
+
+
 @pytest.mark.parametrize(
     ("ask", "code"),
     [

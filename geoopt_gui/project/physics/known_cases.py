@@ -15,7 +15,6 @@ from geoopt_gui.project.models import NamedModel
 from geoopt_gui.project.physics.opinions import ByTarget, SecondOpinion, second_opinions
 from geoopt_gui.project.physics.values import findings_for, study_values
 from geoopt_gui.studies import STUDIES
-from geoopt_gui.studies.physics import expectation
 from geoopt_gui.studies.study import Finding
 from geoopt_gui.studies.thresholds import Thresholds
 
@@ -120,7 +119,7 @@ def _trends(model: NamedModel, index: int) -> Iterator[Trend]:
     """
     trained = model.trained
     cases, target = trained.cases, trained.cases.targets[index]
-    expected = expectation(model.study, target.name).trends
+    expected = STUDIES[model.study].expected(target.name).trends
     if target.levels and not target.graded:
         return
     known = cases.x[cases.trains]

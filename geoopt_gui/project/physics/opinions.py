@@ -12,7 +12,6 @@ from geoopt_gui.learning.cases import Variable
 from geoopt_gui.learning.model.prediction import Estimate
 from geoopt_gui.project.models import NamedModel
 from geoopt_gui.studies import STUDIES
-from geoopt_gui.studies.physics import expectation
 from geoopt_gui.studies.study import Finding, level_words
 from geoopt_gui.studies.thresholds import Thresholds, look_up
 from geoopt_gui.tables.columns import Column
@@ -105,7 +104,7 @@ def study_ranks(target: Variable, column: Column) -> Floats | None:
 def _on_a_number(
     target: Variable, values: Floats, finding: Finding, study: str, edits: Thresholds
 ) -> SecondOpinion:
-    expected = expectation(study, target.name)
+    expected = STUDIES[study].expected(target.name)
     low, high = finding.values, finding.values if finding.upper is None else finding.upper
     limits, crossed = expected.limits(edits), np.full(len(values), np.nan)
     if finding.upper is None:

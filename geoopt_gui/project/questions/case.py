@@ -21,8 +21,7 @@ from geoopt_gui.project.physics.opinions import SecondOpinion, by_target, second
 from geoopt_gui.project.physics.values import as_study_value, findings_for
 from geoopt_gui.project.questions.asked import Side
 from geoopt_gui.studies import STUDIES
-from geoopt_gui.studies.physics import Expectation, expectation
-from geoopt_gui.studies.study import Derivation, Finding, Study, level_words
+from geoopt_gui.studies.study import Derivation, Expectation, Finding, Study, level_words
 from geoopt_gui.studies.thresholds import Thresholds
 
 # A tail is long if it reaches this many times further above the median than the least lies below.
@@ -185,7 +184,7 @@ class Case:
         return int(place)
 
     def expected(self, target: int) -> Expectation:
-        return expectation(self.model.study, self.targets[target].name)
+        return self.study.expected(self.targets[target].name)
 
     def hazardous_side(self, target: int) -> Side:
         return "below" if self.expected(target).hazard < 0 else "above"
@@ -242,6 +241,10 @@ class Case:
                     # A value that the case gives beside its sources moves in proportion.
                     derived = derived * np.where(np.isfinite(own), own, 1)
                 values[it.key] = changed[it.key] = np.where(np.isfinite(derived), derived, np.nan)
+        for it in (it for it in self._derivations if it.key in changes):
+            # Else the check would derive the value again, and not see the change.
+            stale = set(it.needs) - changes.keys() - inputs.keys()
+            values |= dict.fromkeys(stale, np.full(rows, np.nan))
         x = np.tile(self.x, (rows, 1))
         for place, name in enumerate(inputs):
             x[:, place] = changed.get(name, x[:, place])

@@ -13,8 +13,7 @@ from geoopt_gui.project.questions.asked import Event, Side, Uncertain
 from geoopt_gui.project.questions.case import Case, Trials
 from geoopt_gui.project.questions.sweep import refuse_impossible
 from geoopt_gui.studies.bishop import SlipCircle, critical_circle
-from geoopt_gui.studies.physics import required_factor
-from geoopt_gui.studies.slope import SLOPE
+from geoopt_gui.studies.slope import SLOPE, required_factor
 
 SAMPLES = 10_000
 CURVE_POINTS = 61

@@ -14,7 +14,6 @@ from geoopt_gui.project.answers import Answers
 from geoopt_gui.project.physics.opinions import SecondOpinion, follow_up_answers
 from geoopt_gui.project.questions import places
 from geoopt_gui.project.questions.asked import Overview
-from geoopt_gui.studies.physics import expectation
 from geoopt_gui.studies.thresholds import look_up
 
 MOST_BANDS = 5
@@ -102,7 +101,7 @@ def batch_of(answers: Answers, overview: Overview) -> Batch | None:
         kept = overview if not overview.result else replace(overview, worst=None, limit=None)
         overview = replace(kept, result=first)
     result, columns = results[overview.result], places.position_columns(answers.table)
-    expected = expectation(answers.predictor.study.key, result.target)
+    expected = answers.predictor.study.expected(result.target)
     overview = _placed(overview, answers, columns)
     overview = replace(
         overview, worst=overview.worst or ("below" if expected.hazard < 0 else "above")

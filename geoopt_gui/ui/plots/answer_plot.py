@@ -26,6 +26,11 @@ def grade_colours(count: int, is_graded: bool = True) -> list[str]:
     return [ramp.mapToQColor(share).name() for share in np.linspace(0, 1, count)]
 
 
+def class_colours(target: Variable) -> list[str]:
+    count = len(target.levels)
+    return grade_colours(count) if target.graded else list(map(series_colour, range(count)))
+
+
 def grade_symbol(grade: int, count: int) -> str:
     return "t1" if grade == count - 1 else GRADE_SYMBOLS[grade % len(GRADE_SYMBOLS)]
 

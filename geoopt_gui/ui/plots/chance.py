@@ -5,7 +5,7 @@ import pyqtgraph as pg
 
 from geoopt_gui.i18n import _
 from geoopt_gui.project.questions.chance import BishopChance, Chance
-from geoopt_gui.ui.plots.answer_plot import CHECK, MODEL, AnswerPlot, grade_colours
+from geoopt_gui.ui.plots.answer_plot import CHECK, MODEL, AnswerPlot, class_colours
 from geoopt_gui.ui.theme import NEUTRAL
 from geoopt_gui.views.questions.case import percent
 from geoopt_gui.views.questions.chance import curve_label, curve_table
@@ -26,7 +26,7 @@ class ChancePlot(AnswerPlot):
                 self.add_curve(chance.limits, table[name].to_numpy(), colour, name, colour == CHECK)
             self.add_guide((chance.event.limit or 0, 0), 90)
         elif not np.isnan(chance.chance):
-            places, colours = np.arange(len(table)), grade_colours(len(table), target.graded)
+            places, colours = np.arange(len(table)), class_colours(target)
             look = {"width": 0.6, "brushes": colours, "pen": pg.mkPen(None)}
             self.plotItem.addItem(pg.BarGraphItem(x=places, height=100 * chance.curve, **look))
             self.name_levels("bottom", target)

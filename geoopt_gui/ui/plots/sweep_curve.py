@@ -14,7 +14,7 @@ from geoopt_gui.ui.plots.answer_plot import (
     CHECK,
     MODEL,
     AnswerPlot,
-    grade_colours,
+    class_colours,
     grade_symbol,
     runs,
     tinted,
@@ -109,7 +109,7 @@ class CurvePlot(AnswerPlot):
     ) -> None:
         """The check's classes are strips beneath the curves."""
         scale = opinion.target if opinion else target
-        colours = grade_colours(len(scale.levels), scale.graded)
+        colours = class_colours(scale)
         for level, share in zip(target.levels, 100 * shares.T, strict=True):
             place = scale.levels.index(level)
             symbol = grade_symbol(place, len(colours))

@@ -17,6 +17,7 @@ from geoopt_gui.project.questions.sweep import Sweep
 from geoopt_gui.ui.plots.answer_plot import (
     CHECK,
     AnswerPlot,
+    class_colours,
     grade_colours,
     tinted,
 )
@@ -51,7 +52,7 @@ class ContourPlot(AnswerPlot):
             bands = cuts.searchsorted(fine(estimate.values))
             self._add_contours(x, y, fine(estimate.values), cuts, NEUTRAL, "")
         else:
-            colours = grade_colours(len(estimate.target.levels), estimate.target.graded)
+            colours = class_colours(estimate.target)
             bands = np.argmax([fine(share) for share in estimate.probabilities.T], axis=0)
             for colour, level in zip(colours, estimate.target.levels, strict=True):
                 self.add_swatch(tinted(colour, 130), str(level))
@@ -106,7 +107,8 @@ class ContourPlot(AnswerPlot):
     ) -> None:
         generator, is_check = contour_generator(x, y, surface), colour == CHECK
         for place, (cut, text) in enumerate(zip(cuts, texts or map(figure, cuts), strict=True)):
-            lines = [np.asarray(line) for line in generator.lines(cut)]
+            # A plateau may lie on the cut, where rounding alone would draw lines.
+            lines = [np.asarray(line) for line in generator.lines(cut - 1e-9 * abs(cut))]
             if not lines:
                 continue
             points = np.concatenate([[*line[::2], line[-1], (np.nan, np.nan)] for line in lines])

@@ -13,8 +13,7 @@ from geoopt_gui.project.questions.asked import Event, Uncertain
 from geoopt_gui.project.questions.case import Adjustable, Case
 from geoopt_gui.project.questions.chance import Chance, sampling
 from geoopt_gui.project.questions.defaults import first_uncertainty, fitted_event
-from geoopt_gui.studies.physics import required_factor, with_required_factor
-from geoopt_gui.studies.slope import SLOPE
+from geoopt_gui.studies.slope import SLOPE, required_factor, with_required_factor
 from geoopt_gui.ui.pages.predict.questions.headlines import Headlines
 from geoopt_gui.ui.pages.predict.questions.tab import NumberBox, QuestionTab
 from geoopt_gui.ui.plots.chance import ChancePlot, CirclePlot
