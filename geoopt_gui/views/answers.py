@@ -83,7 +83,13 @@ def every_case(answers: Answers) -> dict[str, Any]:
 def users_columns(answers: Answers) -> list[tuple[str, Any]]:
     """The columns of the new cases that are no inputs of the model."""
     inputs = [variable.name for variable in answers.predictor.inputs]
-    return list(own_columns(answers.values, inputs).items())
+    # A measured value must not pass for the answer, nor take its header.
+    targets = {estimate.target.name for estimate in answers.estimates}
+    given = {role.header for role in answers.values.roles if role.name in targets}
+    return [
+        (_("{name}, measured").format(name=header) if header in given else header, cells)
+        for header, cells in own_columns(answers.values, inputs).items()
+    ]
 
 
 def results(answers: Answers, shown: Sequence[Any] = ()) -> list[tuple[str, Any]]:
