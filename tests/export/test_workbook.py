@@ -53,7 +53,13 @@ def test_scores_predictions_and_settings_are_the_models(made_up, exported):
     assert table(book["Settings"]).set_index("Name")["Value"]["seed"] == "7"
     assert model.verdicts["y"] in table(book["Summary"])["Value"].tolist()
     charted = {sheet.title for sheet in book if sheet._charts}
-    assert charted == {"Fit of y", "Importance", "Convergence, swarm", "Convergence, BP"}
+    assert charted == {
+        "Cases by grade",
+        "Fit of y",
+        "Importance",
+        "Convergence, swarm",
+        "Convergence, BP",
+    }
     assert not any("SYNTHETIC" in sheet["A1"].value for sheet in book)
 
 

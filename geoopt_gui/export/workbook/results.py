@@ -27,6 +27,7 @@ from geoopt_gui.learning.evaluation.explanation import importances, principal_co
 from geoopt_gui.learning.model.head import likeliest
 from geoopt_gui.learning.model.trained import TrainedModel
 from geoopt_gui.project.answers import Answers
+from geoopt_gui.studies import STUDIES
 from geoopt_gui.views.answers import answer_notes, every_case
 from geoopt_gui.views.physics import disagreement_problems, physics_problems
 from geoopt_gui.views.review import (
@@ -57,7 +58,9 @@ def worksheets(contents: Contents) -> Iterator[AnySheet]:
         yield from _marked(notes, _new_cases(answers))
         yield from _marked(notes, question_sheets(contents.replies))
     if review:
-        yield from _marked((*of_model, *contents.cautions), [calculator(project)])
+        alone = _("This is the model's answer alone. Hold it against the classical check.")
+        unchecked = [alone] * bool(STUDIES[project.answering_study].check)
+        yield from _marked((*of_model, *contents.cautions, *unchecked), [calculator(project)])
         yield from _marked(of_model, _results(review))
         yield from _marked(of_model, physics_tables(contents.physics))
     yield from _marked(of_data, _checks(contents))

@@ -44,7 +44,7 @@ class ResponsePlot(Plot):
         self.reset()
         self.set_labels(
             varied.caption,
-            _("Probability") if target.levels else target.caption,
+            _("Confidence") if target.levels else target.caption,
             _("Mean response of {target} to {input}").format(
                 target=target.title, input=varied.symbol
             ),
