@@ -5,7 +5,7 @@ import subprocess
 import sys
 
 OF_SPEED = ("swarm_speed", "prediction", "reading", "ground", "window", "features")
-OF_QUALITY = ("accuracy", "swarm_quality", "claims")
+OF_QUALITY = ("accuracy", "swarm_quality", "claims", "stations", "estimate")
 
 os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
 for name in sys.argv[1:] or OF_SPEED + OF_QUALITY:

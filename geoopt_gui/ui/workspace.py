@@ -23,6 +23,7 @@ from geoopt_gui.ui.widgets.notices import DEMONSTRATION, Notice, demonstration_n
 from geoopt_gui.ui.widgets.text import label, tooltip
 
 NARROW = 1100
+LEAST_RAIL_HEIGHT = 280
 BUILDING_PAUSE_MS = 15
 GROUP_ENDS = ("predict", "models")
 NEXT = {"data": "train", "results": "predict"}
@@ -40,6 +41,8 @@ class Rail(QFrame):
             layout.insertSpacing(layout.indexOf(self.buttons[last]) + 1, 14)
         layout.setContentsMargins(8, 12, 8, 8)
         self.setLayout(layout)
+        # On a very small screen the buttons crowd, so that the window can still fit.
+        self.setMinimumHeight(LEAST_RAIL_HEIGHT)
         self.set_compact(False)
 
     def mark(self, current: str) -> None:

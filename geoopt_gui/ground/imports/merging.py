@@ -48,7 +48,8 @@ def added(site: Site, new: Site) -> Site:
 def replaced(site: Site, new: Site) -> Site:
     """The site with the parts that `new` has. A sample's other parts go with its panels."""
     if new.panels:
-        real = tuple(it for it in site.stations if not it.synthetic or it.analysis)
+        is_sample = any(it.synthetic for it in site.panels)
+        real = tuple(it for it in site.stations if not (is_sample and it.synthetic))
         site = replace(_without_samples(site), section=None, stations=real)
         new = replace(new, panels=_with_known_values(new.panels, site.panels))
     parts = {part: getattr(new, part) for part in parts_in(new)}

@@ -67,9 +67,13 @@ def _periods(days: Floats, subsidence: Floats, criteria: Criteria) -> tuple[Meas
     start = -outer_crossing(Profile(-days[::-1], subsidence[::-1]), criteria.boundary)
     is_active = np.diff(subsidence) / np.diff(days) * _MONTH > criteria.active
     active = missing("moving") if is_active[-1] else Measure(float(np.diff(days)[is_active].sum()))
-    each = np.arange(math.ceil(start), days[-1] - SIX_MONTHS)
+    # Ground that is slowing down adds no more after the last survey than its last speed would.
+    last_speed = (subsidence[-1] - subsidence[-2]) / (days[-1] - days[-2])
+    each = np.arange(math.floor(start), days[-1] + 1)
+    days = np.append(days, days[-1] + SIX_MONTHS)
+    subsidence = np.append(subsidence, subsidence[-1] + last_speed * SIX_MONTHS)
     added = np.interp(each + SIX_MONTHS, days, subsidence) - np.interp(each, days, subsidence)
-    if not len(each) or added[-1] > criteria.settled:
+    if added[-1] > criteria.settled:
         return missing("too-soon"), active
     end = each[added > criteria.settled].max(initial=start)
     return Measure(float(end - start)), active

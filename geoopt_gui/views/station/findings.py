@@ -1,6 +1,7 @@
 """What a back-analysis has to say, in sentences."""
 
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 
 import numpy as np
 
@@ -21,7 +22,7 @@ _LEAST_TO_COME = 10
 
 
 def station_problems(account: StationAccount) -> list[Problem]:
-    problems = [account.obstacle] if account.obstacle else []
+    problems = [replace(account.obstacle, severity="warning")] if account.obstacle else []
     analysis, site = account.analysis, account.site
     if analysis and site:
         problems += [

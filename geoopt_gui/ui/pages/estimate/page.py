@@ -78,14 +78,14 @@ class EstimatePage(Page):
         self.form, self.level, self.stations = SettingsForm(), Choice(), FrameView()
         self.cards = {it.key: ParameterCard(it) for it in SUBSIDENCE.targets}
         yield
-        self.basis, self.notices = label(), Notices(limit=2)
+        self.basis, self.notices = label(), Notices(limit=5)
         self.send = button(_("Send to ground movement"), self._send, "primary")
         self.type_station = button(_("Type a station…"), self._type_station)
         self.dialog: StationDialog | None = None
         self._count = label(role="heading", wrap=False)
         self._none = label(_("Each station that you add narrows the intervals."), "muted")
         self._none.setAlignment(Qt.AlignmentFlag.AlignCenter)
-        fields = column(self.form, STRETCH)
+        fields = column(self.form, self.notices, STRETCH)
         fields.setContentsMargins(0, 0, 4, 0)
         face = Card(_("The face"), (scrolling(holder(fields)), 1))
         face.setFixedWidth(340)
@@ -106,7 +106,6 @@ class EstimatePage(Page):
             ),
             Flow(list(self.cards.values()), 120, 5),
             self.basis,
-            self.notices,
             (stations, 1),
             gap=8,
         )

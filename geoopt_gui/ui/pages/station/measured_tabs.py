@@ -109,7 +109,7 @@ class AnglesTab(StationTab):
         self.table, self.criteria = FrameView(), SettingsForm()
         self.criteria.edited.connect(self._take_criteria)
         form = Card(_("Critical values"), self.criteria, label(angles_note(), "muted"), STRETCH)
-        form.setFixedWidth(320)
+        form.setFixedWidth(390)
         self.setLayout(row((self.table, 1), form))
 
     def draw(self, account: StationAccount) -> None:

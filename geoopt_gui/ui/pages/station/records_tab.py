@@ -33,6 +33,7 @@ class TickList(QListWidget):
         self._on_tick = on_tick
         self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.setSelectionMode(self.SelectionMode.NoSelection)
+        self.setSpacing(2)
         self.itemChanged.connect(self._announce)
 
     def show_items(self, items: Iterable[tuple[Any, str, bool | None]]) -> None:
@@ -126,7 +127,7 @@ class RecordsTab(StationTab):
         self.sheets.show_items(
             (
                 it.name,
-                "  —  ".join(filter(None, (it.name or station.name, summaries.get(it.name)))),
+                "\n".join(filter(None, (it.name or station.name, summaries.get(it.name)))),
                 it.name not in station.choices.skipped_sheets if len(station.book) > 1 else None,
             )
             for it in station.book
