@@ -7,11 +7,22 @@ import numpy as np
 import pandas as pd
 
 from geoopt_gui.dataset.values import TableValues
+from geoopt_gui.i18n import _
 from geoopt_gui.tables.sheet import cell_text
 
 
 def own_columns(values: TableValues, used: Collection[str]) -> dict[str, Any]:
-    """Those that neither give nor derive one of the `used` names, as they were typed."""
+    """Under headings for people. A measured target must not be taken for the prediction."""
+    outputs = {column.key for column in values.study.outputs}
+    targets = {it.header for it in values.roles if it.role == "target" or it.key in outputs}
+    return {
+        _("{name}, as given").format(name=header) if header in targets else header: cells
+        for header, cells in _unused(values, used).items()
+    }
+
+
+def _unused(values: TableValues, used: Collection[str]) -> dict[str, Any]:
+    """The columns that neither give nor derive one of the `used` names, as they were typed."""
     table, feeding = values.table, values.with_sources(used)
     naming = [role for role in values.roles if role.role in ("id", "group")]
     columns = {}
@@ -34,7 +45,7 @@ def with_own_columns(
 ) -> pd.DataFrame:
     """After the results, whose names and places programs rely on. The index counts the cases."""
     frame = frame.copy()
-    for header, cells in own_columns(values, used).items():
+    for header, cells in _unused(values, used).items():
         while header in frame:
             header += "_given"
         column = pd.Series(cells[frame.index], frame.index)
