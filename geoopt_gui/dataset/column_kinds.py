@@ -115,10 +115,10 @@ def names_origin(cells: pd.Series) -> bool:
     return is_origin and not _holds_answers(cells)
 
 
-def site_column(frame: pd.DataFrame) -> str | None:
+def site_column(columns: dict[str, pd.Series]) -> str | None:
     """The column whose repeating values should keep rows together in a fold, if there is one."""
     ranks = {}
-    for header, cells in frame.items():
+    for header, cells in columns.items():
         if not names_origin(cells) or 2 * cells.count() < len(cells):
             continue
         sizes = site_names(cells).replace("", None).value_counts()

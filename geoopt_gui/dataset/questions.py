@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 import numpy as np
+import pandas as pd
 
 from geoopt_gui.dataset import vocabulary
 from geoopt_gui.dataset.assembly import Assembly
@@ -110,9 +111,8 @@ def _blanks(data: Assembly) -> Iterator[Question]:
         for role in data.roles
         if role.role in (("input",) if are_named else ("input", "ignored"))
         and role.blank_is_zero is None
-        and not (role.key or role.is_class or is_text(frame[role.header]))
-        and frame[role.header].hasnans
-        and frame[role.header].min() > 0
+        and not (role.key or role.is_class)
+        and _has_gaps_among_amounts(frame[role.header])
     }
     for header, blank in blanks.items():
         takes_turns = any(np.array_equal(blank, ~other) for other in blanks.values())
@@ -132,3 +132,7 @@ def _blanks(data: Assembly) -> Iterator[Question]:
             ),
             data.values.problem("blank-may-be-zero", text, "warning", header),
         )
+
+
+def _has_gaps_among_amounts(cells: pd.Series) -> bool:
+    return not is_text(cells) and bool(np.isnan(cells.to_numpy()).any() and cells.min() > 0)

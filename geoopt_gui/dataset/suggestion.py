@@ -116,8 +116,8 @@ class _Draft:
             self._change([guess.header], runner_up=guess.runner_up)
 
     def choose_group(self) -> None:
-        free = [header for header in self._free() if not self.roles[header].key]
-        if header := column_kinds.site_column(self.frame[free]):
+        free = {header: self.cells[header] for header in self._free() if not self.roles[header].key}
+        if header := column_kinds.site_column(free):
             self._change([header], role="group")
 
     def choose_inputs(self) -> None:
@@ -214,7 +214,8 @@ def _keys(frame: pd.DataFrame, has_header: bool, study: Study, matches: Matches)
     if has_header or matches:
         given = {header: key for key, header in matches.items() if header}
         columns = [column for key, column in study.columns.items() if key not in matches]
-        return study_headers(frame.drop(columns=list(given)), columns) | given
+        rest = frame.drop(columns=list(given)) if given else frame
+        return study_headers(rest, columns) | given
     in_order = (*study.inputs, *study.outputs)
     if not len(study.inputs) <= frame.shape[1] <= len(in_order):
         return {}

@@ -172,7 +172,9 @@ def _class_meaning(cells: pd.Series, frame: pd.DataFrame) -> float | None:
 def _amount_meaning(cells: pd.Series) -> float:
     header = str(cells.name)
     # An experiment sets its factors to a few levels, and measures a new value every time.
-    is_set = cells.nunique() <= min(_MOST_SET_LEVELS, cells.count() / 8)
+    values = cells.to_numpy()
+    known = values[~np.isnan(values)]
+    is_set = len(pd.unique(known)) <= min(_MOST_SET_LEVELS, len(known) / 8)
     penalty = _HINT if is_set and not vocabulary.COUNT.names(header) else 0
     if vocabulary.RESPONSE.names(header):
         return _RESPONSE - penalty
