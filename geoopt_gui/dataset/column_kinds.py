@@ -182,9 +182,12 @@ def _holds_answers(cells: pd.Series) -> bool:
 
 
 def _numbers_an_origin(header: str) -> bool:
-    """`Station` and `Site no.` number places. `Distance to site` and `Boreholes` do not."""
+    """`Station` and `Site no.` number places. `Distance to site` and `Hole (Nos)` do not."""
     thing = _thing(header)
-    if thing == words_of(header) and (_MAY_BE_MEASURED.is_all_of(thing) or thing.endswith("s")):
+    is_plural = thing.endswith("s") or words_of(header).endswith("numbers")
+    if is_plural or vocabulary.COUNT.names(header):
+        return False
+    if thing == words_of(header) and _MAY_BE_MEASURED.is_all_of(thing):
         return False
     if thing != words_of(header) and _is_called_a_place(header):
         return True
