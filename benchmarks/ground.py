@@ -9,7 +9,12 @@ import pandas as pd
 from threadpoolctl import threadpool_limits
 
 import geoopt_gui as geo
+from geoopt_gui.ground import assessment
+from geoopt_gui.ground.objects.protected import Buildings
+from geoopt_gui.ground.panel import Panel
+from geoopt_gui.ground.site import Site
 from geoopt_gui.ground.trough import fields
+from geoopt_gui.progress import finish
 
 LENGTH, WIDTH, DEPTH, OFFSET = 800, 200, 400, 20
 SEAM = {"depth": DEPTH, "dip": 0, "thickness": 3, "strike_azimuth": 90}
@@ -106,6 +111,51 @@ def measure(panels, points):
     return min(times), peak / 1e6
 
 
+def site_of(footprints=False, pillar=40):
+    """Twenty dipping panels with uncertain parameters, under 2,000 buildings."""
+    cos, sin = np.cos(np.radians(6)), np.sin(np.radians(6))
+    shared = {"strike_length": 1500, "dip_length": 220, "dip": 6, "theta": 86.4, "thickness": 2.2}
+    shared |= {
+        "q_range": 0.1,
+        "b_range": 0.05,
+        "tan_beta_range": 0.3,
+        "s_over_H_range": 0.03,
+        "theta_range": 2,
+    }
+    panels = tuple(
+        Panel(f"P{column}{row}").given(
+            east=1600 * column,
+            north=row * (220 * cos + pillar),
+            depth=600 - row * (220 + pillar) * sin,
+            **shared,
+        )
+        for column in range(2)
+        for row in range(10)
+    )
+    points = np.random.default_rng(0).uniform((-400, -400), (3500, 3000), (2000, 2))
+    boxes = points[:, None] + [(-6, -4), (6, -4), (6, 4), (-6, 4)]
+    outlines = tuple(tuple(map(tuple, box)) for box in boxes) if footprints else ()
+    return Site(panels, Buildings(tuple(map(str, range(2000))), points, footprints=outlines))
+
+
+def print_assessments():
+    print("\n| 20 panels, 2,000 buildings | Map and grades (s) | Chances (s) | Times the grades |")
+    print("|---|---|---|---|")
+    for name, site in {
+        "Points": site_of(),
+        "Points, panels touching": site_of(pillar=0),
+        "Points, 20 m pillars (two readings)": site_of(pillar=20),
+        "Footprints": site_of(footprints=True),
+    }.items():
+        marks = [time.process_time()]
+        found = finish(assessment.map_out(site, assessment.View()))
+        for step in (assessment.with_damage, assessment.with_chances):
+            marks.append(time.process_time())
+            found = finish(step(found))
+        mapping, grading, chances = np.diff([*marks, time.process_time()])
+        print(f"| {name} | {mapping + grading:.2f} | {chances:.1f} | {chances / grading:.0f} |")
+
+
 def main():
     warnings.simplefilter("ignore", geo.ProblemWarning)
     points = grid(500)
@@ -128,6 +178,8 @@ def main():
         )
     name = f"NumPy sum over {cell} m cells ({error:.2%} off), scaled from {PEER_POINTS:,} points"
     print(f"| {name} | {peer:.0f} | {peer / base:.0f} | | |")
+    with threadpool_limits(1):
+        print_assessments()
 
 
 if __name__ == "__main__":

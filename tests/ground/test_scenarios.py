@@ -1,4 +1,5 @@
 from dataclasses import replace
+from datetime import date
 
 import numpy as np
 import pytest
@@ -136,3 +137,14 @@ def test_a_goal_that_other_panels_defeat_is_refused_and_a_safe_plan_is_left(pane
     with pytest.raises(ProblemError, match="nothing mined from under"):
         finish(search(made, Goal(), ["0"], [made.panels[1].id]))
     assert not finish(search(made, Goal(), ["1"])).scenario.changes
+
+
+def test_old_goaf_is_cut_only_when_it_is_named(panel, site):
+    planned = panel("new", date(2030, 1, 1), advance_rate=4, north=700, advance="strike")
+    made = site([panel("old", thickness=0.5), planned], (700, 800), (700, 100))
+    assert finish(search(made, Goal(), ["0"])).changed == (planned.id,)
+    old = made.panels[0].id
+    thicker = replace(made, panels=(made.panels[0].given(thickness=3), planned))
+    with pytest.raises(ProblemError, match="nothing mined from new"):
+        finish(search(thicker, Goal(), ["1"]))
+    assert finish(search(thicker, Goal(), ["1"], [old])).changed == (old,)

@@ -19,8 +19,7 @@ from geoopt_gui.i18n import _
 from geoopt_gui.progress import LAST_CHANCE, Job, Progress, within
 from geoopt_gui.views.ground.buildings import grade_names
 
-_RED, _YELLOW, _GREEN, _CYAN, _BLUE, _MAGENTA, _PLAIN = range(1, 8)
-_ORANGE = 30
+_RED, _YELLOW, _GREEN, _CYAN, _MAGENTA, _PLAIN, _ORANGE, _BLUE = 1, 2, 3, 4, 6, 7, 30, 150
 _COLOURS = {"W": _BLUE, "tilt": _GREEN, "curvature": _MAGENTA, "U": _CYAN, "strain": _YELLOW}
 _GRADE_COLOURS = {"I": _GREEN, "II": _YELLOW, "III": _ORANGE, "IV": _RED}
 

@@ -79,6 +79,12 @@ def summary_tables(assessment: Assessment, outcomes: Sequence[Outcome]) -> Itera
         yield sheet_table(
             lines.stretches_listing(assessment.lines), _("Stretches over a limit"), basis
         )
+    if towers := assessment.towers:
+        yield sheet_table(lines.towers_listing(assessment), _("Towers"), lines.towers_text(), basis)
+        if towers.spans:
+            yield sheet_table(
+                lines.spans_listing(assessment), _("Spans"), lines.towers_text(), basis
+            )
     if len(assessment.stages) > 1:
         listing = timeline.stages_listing(assessment.stages)
         yield sheet_table(listing, _("Stages"), timeline.stages_text(), basis)
@@ -108,12 +114,6 @@ def _object_tables(assessment: Assessment) -> Iterator[SheetTable]:
     if assessment.damage:
         listing = buildings.damage_listing(assessment)
         yield sheet_table(listing, _("Buildings"), buildings.damage_text(), basis)
-    if towers := assessment.towers:
-        yield sheet_table(lines.towers_listing(assessment), _("Towers"), lines.towers_text(), basis)
-        if towers.spans:
-            yield sheet_table(
-                lines.spans_listing(assessment), _("Spans"), lines.towers_text(), basis
-            )
     if len(assessment.lines) > _MOST_LINE_SHEETS:
         yield sheet_table(lines.chainage_listing(assessment.lines), _("By chainage"), basis)
         return
@@ -125,16 +125,17 @@ def _object_tables(assessment: Assessment) -> Iterator[SheetTable]:
 
 
 def _curve_tables(assessment: Assessment) -> Iterator[SheetTable]:
+    basis = trough.readings_text(assessment)
     if history := assessment.history:
         listing = timeline.history_listing(history)
-        table = sheet_table(listing, _("Against time"), timeline.history_text(history))
+        table = sheet_table(listing, _("Against time"), timeline.history_text(history), basis)
         shown = {key: timeline.HISTORY_QUANTITIES[key] for key in ("W", "speed", "tilt", "strain")}
         yield replace(table, charts=_charts(listing, "days", shown))
     for key, section in assessment.sections.items():
         note = _("Values are taken along the line, at an azimuth of {azimuth:.1f}°.")
         listing = trough.section_listing(section)
         table = sheet_table(
-            listing, _(TITLES[key]), note.format(azimuth=line_azimuth(section.points))
+            listing, _(TITLES[key]), note.format(azimuth=line_azimuth(section.points)), basis
         )
         yield replace(table, charts=_charts(listing, "distance", QUANTITIES))
 

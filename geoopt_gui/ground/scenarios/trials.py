@@ -41,9 +41,10 @@ class Trials:
         self.is_uncertain = is_uncertain(planned)
         points = self.protection.points
         self.distances = {key: _distance(face, points) for key, face in self.faces.items()}
-        chosen = [key for key in ids if key in self.faces] or [
-            key for key, it in self.distances.items() if it < _REACH_IN_DEPTHS
-        ]
+        near = [key for key, it in self.distances.items() if it < _REACH_IN_DEPTHS]
+        # Among dated panels, one with no dates is old goaf, which nobody can stop short.
+        dated = [key for key in near if self.faces[key].course]
+        chosen = [key for key in ids if key in self.faces] or dated or near
         self.most = {key: self._most(key) for key in chosen}
         clearances = {key: self._clearance(key, points) for key in chosen}
         self.lead = {key: it - min(clearances.values()) for key, it in clearances.items()}

@@ -134,7 +134,12 @@ class MapPlot(PlanPlot):
         for item in items:
             item.setZValue(max(height, _LABEL_HEIGHT) if isinstance(item, pg.TextItem) else height)
         self._layers[name] = tuple(depends_on), items
-        self.legend.setVisible(bool(self.legend.items))
+        # The legend would keep the rows of what was removed.
+        entries = [(sample.item, text.text) for sample, text in self.legend.items]
+        self.legend.clear()
+        for entry in sorted(entries, key=lambda it: it[0].zValue()):
+            self.legend.addItem(*entry)
+        self.legend.setVisible(bool(entries))
 
     def _frame(self, found: Assessment) -> None:
         grid = found.grid

@@ -33,5 +33,6 @@ class SectionPlot(Plot):
         for series, (title, profiles) in enumerate(section.by_reading.items(), 1):
             line = self.add_line(distances, profiles[key], series, title)
             line.setPen(series_colour(series), width=1.5, style=Qt.PenStyle.DashLine)
+            line.setZValue(-1)
         self.legend.setOffset((-4, -4) if key == "W" else (-4, 4))
         self.legend.setVisible(legend and bool(self.legend.items))

@@ -54,7 +54,8 @@ def changes_listing(site: Site) -> Listing:
     listing.add("scenario", _("Scenario"), [name for name, _face, _change in rows])
     listing.add("panel", _("Panel"), [face.panel.name for _name, face, _change in rows])
     for key, header in change_headers().items():
-        listing.add(key, header, [getattr(change, key) or None for _name, _face, change in rows])
+        if any(values := [getattr(change, key) or None for _name, _face, change in rows]):
+            listing.add(key, header, values)
     for key, title in (("stop_short", _("Stopping line")), ("start_further", _("Set-up room"))):
         ends = np.full((len(rows), 2, 2), np.nan)
         for own, (_name, face, change) in zip(ends, rows, strict=True):

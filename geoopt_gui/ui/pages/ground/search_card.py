@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from PySide6.QtCore import QSortFilterProxyModel, QStringListModel, Qt
-from PySide6.QtWidgets import QLineEdit, QListView
+from PySide6.QtWidgets import QLineEdit, QListView, QMenu
 
 from geoopt_gui.api.basin import find_scenario
 from geoopt_gui.ground.scenarios.changes import fingerprint, with_scenario
@@ -17,7 +17,7 @@ from geoopt_gui.ui.pages.ground.tabs import edit_site
 from geoopt_gui.ui.session import Session
 from geoopt_gui.ui.widgets.controls import Choice, button
 from geoopt_gui.ui.widgets.layout import Card, row
-from geoopt_gui.ui.widgets.text import label
+from geoopt_gui.ui.widgets.text import caption, label
 
 
 class SearchCard(Card):
@@ -37,9 +37,15 @@ class SearchCard(Card):
         self.objects.setEditTriggers(QListView.EditTrigger.NoEditTriggers)
         self.objects.setSelectionMode(QListView.SelectionMode.ExtendedSelection)
         self.objects.selectionModel().selectionChanged.connect(self._count)
-        self.goal, self.panel, self.message = SettingsForm(Goal()), Choice(), label(role="muted")
+        self.goal, self.message = SettingsForm(Goal()), label(role="muted")
+        self.panels, self._panel_menu = button("", lambda: None), QMenu(self)
+        self.panels.setMenu(self._panel_menu)
+        self._panel_menu.triggered.connect(self._count)
+        tip = _(
+            "With none ticked, those nearby. Undated ones are then left alone if others have dates."
+        )
         self.start, panels = Choice(), form_grid()
-        add_field(panels, _("Panels to change"), self.panel)
+        add_field(panels, _("Panels to change"), self.panels, tip)
         add_field(panels, _("Starting from"), self.start)
         self.find_button = button(_("Search"), self._search, "primary")
         self.body.addLayout(
@@ -68,14 +74,27 @@ class SearchCard(Card):
             names := list(dict.fromkeys([*site.buildings.names, *names]))
         ) != self._names.stringList():
             self._names.setStringList(names)
-        self.panel.set_options({"": _("All nearby")} | {it.id: it.name for it in site.panels})
+        ticked = self._ticked()
+        self._panel_menu.clear()
+        for panel in site.panels:
+            action = self._panel_menu.addAction(caption(panel.name))
+            action.setData(panel.id)
+            action.setCheckable(True)
+            action.setChecked(panel.id in ticked)
         self.start.set_options({"": _("As planned")} | {it.id: it.name for it in site.scenarios})
         self._count()
 
     def _chosen(self) -> list[str]:
         return [index.data() for index in sorted(self.objects.selectionModel().selectedIndexes())]
 
+    def _ticked(self) -> list[str]:
+        return [action.data() for action in self._panel_menu.actions() if action.isChecked()]
+
     def _count(self) -> None:
+        ticked = len(self._ticked())
+        self.panels.setText(
+            _("Ticked: {count}").format(count=ticked) if ticked else _("All nearby")
+        )
         count = len(self._chosen())
         self.find_button.setEnabled(bool(count))
         hint = _("Chosen: {count}. Ctrl or Shift adds more.").format(count=count)
@@ -84,10 +103,12 @@ class SearchCard(Card):
     def _search(self) -> None:
         if self.goal.errors:
             return
-        panels = [self.panel.key] if self.panel.key else []
         self._found.forget()
         job = find_scenario(
-            replace(self.site, scenario=self.start.key), self.goal.settings, self._chosen(), panels
+            replace(self.site, scenario=self.start.key),
+            self.goal.settings,
+            self._chosen(),
+            self._ticked(),
         )
         self._found.ask(fingerprint(self.site), job)
         self.message.setText(_("Searching"))
