@@ -13,6 +13,8 @@ _HOMES = {
     "export_report": "word_report",
     "compare": "api.compare",
     "find_hidden_size": "api.compare",
+    "reproduce_paper": "api.papers",
+    "natural_breaks": "learning.comparison.natural_breaks",
     "classical_check": "api.check",
     "similar_cases": "api.check",
     "write_template": "api.check",

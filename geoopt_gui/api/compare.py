@@ -7,13 +7,20 @@ from typing import Any, Literal
 
 import pandas as pd
 
-from geoopt_gui.api.model import dataset_of
+from geoopt_gui.api.model import Model, dataset_of
 from geoopt_gui.api.train import new_project
 from geoopt_gui.dataset.dataset import Dataset
+from geoopt_gui.i18n import _
+from geoopt_gui.learning.comparison.entrants import (
+    SHARED,
+    distinct,
+    entrants_for,
+    with_own_settings,
+)
 from geoopt_gui.learning.comparison.hidden_size import find_hidden_sizes
 from geoopt_gui.learning.comparison.ranking import comparison_problems, conclusion, ranking
-from geoopt_gui.learning.comparison.record import USUAL, CompareSettings, Comparison
-from geoopt_gui.learning.comparison.running import SHARED, entrants_for, run_comparison
+from geoopt_gui.learning.comparison.record import SAVED, USUAL, CompareSettings, Comparison
+from geoopt_gui.learning.comparison.running import run_comparison
 from geoopt_gui.learning.comparison.tables import (
     curves_table,
     ranking_table,
@@ -21,13 +28,18 @@ from geoopt_gui.learning.comparison.tables import (
     summary_table,
 )
 from geoopt_gui.learning.methods import DEFAULT_METHOD
+from geoopt_gui.problems import ProblemError
 from geoopt_gui.progress import Job, finish
+from geoopt_gui.project.entrants import ready_entrants
 from geoopt_gui.views.problems import warn_of
+
+Entered = str | Model | Mapping[str, Any]
+"""A method's key, a trained model, or a mapping of a `method`, its own settings and a `name`."""
 
 
 @dataclass(frozen=True, repr=False)
 class Compared:
-    """Each table has a `target` column. `error` is the RMSE, or the percentage of wrong classes."""
+    """A comparison's tables. `error` is the RMSE, or the percentage of wrong classes."""
 
     comparison: Comparison
 
@@ -64,8 +76,9 @@ class Compared:
         return self.ranking.to_string(index=False)
 
     def _table(self, table: Callable[[Comparison, int], pd.DataFrame]) -> pd.DataFrame:
-        """Methods stand under their keys, whatever the language."""
-        keys = {entry.entrant.title: entry.entrant.key for entry in self.comparison.entries}
+        """Methods with no name of their own stand under their keys, whatever the language."""
+        entrants = (entry.entrant for entry in self.comparison.entries)
+        keys = {entrant.title: entrant.name or entrant.key for entrant in entrants}
         frames = {
             target.name: table(self.comparison, index).replace({"method": keys})
             for index, target in enumerate(self.comparison.targets)
@@ -78,7 +91,7 @@ def compare(
     targets: Sequence[str] | None = None,
     inputs: Sequence[str] | None = None,
     study: str = "custom",
-    methods: Sequence[str] = USUAL,
+    methods: Sequence[Entered] = USUAL,
     classes: Sequence[str] | None = None,
     group: str | Literal[False] | None = None,
     holdout: Any = None,
@@ -90,7 +103,8 @@ def compare(
     """Score methods and baselines on the same folds. The columns are named as for `fit`.
 
     `settings` are `seeds`, `folds`, `common_goal`, and any of `fit`'s, each of which goes to every
-    method that has it.
+    method that has it. "published" and a trained model enter with their own settings and inputs,
+    and like the others they are trained afresh in each fold.
     """
     choices = targets, inputs, classes, group, holdout, numbers, blank_is_zero, columns
     dataset = dataset_of(table, study).choose(*choices)
@@ -100,7 +114,7 @@ def compare(
 
 
 def compare_dataset(
-    dataset: Dataset, methods: Sequence[str], settings: dict[str, Any]
+    dataset: Dataset, methods: Sequence[Entered], settings: dict[str, Any]
 ) -> Job[Comparison]:
     changes = dict(settings)
 
@@ -108,9 +122,20 @@ def compare_dataset(
         return {name: changes.pop(name) for name in names if name in changes}
 
     options = CompareSettings.checked(**taken(CompareSettings.model_fields))
-    own = new_project(dataset, DEFAULT_METHOD, **taken(SHARED)).settings
-    keys = [methods] if isinstance(methods, str) else methods
-    return run_comparison(dataset.cases, entrants_for(keys, own, changes), own, options)
+    project = new_project(dataset, DEFAULT_METHOD, **taken(SHARED))
+    keys, own_changes = [], []
+    for entered in [methods] if isinstance(methods, str | Model | Mapping) else methods:
+        own = dict(entered) if isinstance(entered, Mapping) else {"method": entered}
+        if (method := own.pop("method", None)) is None:
+            raise ProblemError("bad-setting", _("Each entry needs a `method`."))
+        if isinstance(method, Model):
+            project = project.with_model(method.project.model_named())
+            method = f"{SAVED}{project.chosen_id}"
+        keys.append(method)
+        own_changes.append(own)
+    plain = entrants_for(keys, project.settings, changes, ready_entrants(project))
+    entrants = distinct(list(map(with_own_settings, plain, own_changes)))
+    return run_comparison(dataset.cases, entrants, project.settings, options)
 
 
 def find_hidden_size(

@@ -5,6 +5,7 @@ from typing import Any
 
 from geoopt_gui.dataset.dataset import Dataset
 from geoopt_gui.i18n import _
+from geoopt_gui.learning.comparison.record import PUBLISHED
 from geoopt_gui.learning.methods import configure
 from geoopt_gui.learning.settings import TrainingSettings
 from geoopt_gui.learning.training.train import train
@@ -14,8 +15,6 @@ from geoopt_gui.project.models import NamedModel
 from geoopt_gui.project.project import Project
 from geoopt_gui.settings import check_choice
 from geoopt_gui.studies import STUDIES
-
-PUBLISHED = "published"
 
 
 def new_project(dataset: Dataset, method: str, **settings: Any) -> Project:

@@ -26,6 +26,7 @@ COMMANDS = {
     "score": N_("Score a saved model on an outside table."),
     "models": N_("List, compare, rename, delete or hand over a project's models."),
     "compare": N_("Compare methods and baselines on the same folds."),
+    "paper": N_("Run the comparison of the study's paper, case by case."),
     "check": N_("Apply a study's classical check. No model is needed."),
     "template": N_("Write a study's blank Excel template."),
     "standard": N_("Draw synthetic training rows from a grading standard."),

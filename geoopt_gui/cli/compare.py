@@ -1,5 +1,6 @@
 """geoopt compare"""
 
+import re
 from argparse import SUPPRESS, ArgumentParser, Namespace
 from typing import TYPE_CHECKING, Any
 
@@ -7,7 +8,7 @@ from geoopt_gui.cli import options
 from geoopt_gui.cli.console import check_outputs, report, run_job
 from geoopt_gui.i18n import _
 from geoopt_gui.learning.comparison.baselines import BASELINES
-from geoopt_gui.learning.comparison.record import USUAL, CompareSettings
+from geoopt_gui.learning.comparison.record import PUBLISHED, USUAL, CompareSettings
 from geoopt_gui.learning.methods import DEFAULT_METHOD, METHODS
 from geoopt_gui.problems import ProblemError
 
@@ -29,9 +30,20 @@ def add_arguments(parser: ArgumentParser) -> None:
         "--method",
         dest="methods",
         action="append",
-        choices=[*keys, "all"],
-        metavar="METHOD",
-        help=text.format(choices=", ".join([*keys, "all"]), usual=", ".join(USUAL)),
+        metavar="METHOD[:SETTING=VALUE,...]",
+        help=text.format(choices=", ".join([*keys, PUBLISHED, "all"]), usual=", ".join(USUAL)),
+    )
+    parser.add_argument(
+        "--project",
+        metavar="P.geoopt",
+        help=_("Enter this project's models too. Each is trained afresh in every fold."),
+    )
+    parser.add_argument(
+        "--model",
+        dest="models",
+        action="append",
+        metavar="NAME",
+        help=_("Enter only this model of the project. Repeat it for several."),
     )
     for name in _OWN_OPTIONS:
         text = _(CompareSettings.declarations()[name].help)
@@ -48,24 +60,55 @@ def add_arguments(parser: ArgumentParser) -> None:
 def run(arguments: Namespace) -> None:
     from geoopt_gui.export.sheets import write_workbook
 
-    check_outputs([arguments.excel], arguments.file)
+    check_outputs([arguments.excel], arguments.file, arguments.project)
     dataset = options.dataset_from(arguments)
     settings = options.settings_from(arguments)
     settings |= {name: value for name, value in vars(arguments).items() if name in _OWN_OPTIONS}
-    work = _find_hidden if arguments.find_hidden else _compare
-    sheets = work(dataset, arguments.methods or [], settings)
+    if arguments.find_hidden:
+        sheets = _find_hidden(dataset, arguments.methods or [], settings)
+    else:
+        sheets = _compare(dataset, [*_methods(arguments.methods), *_models(arguments)], settings)
     if arguments.excel:
         run_job(write_workbook(arguments.excel, sheets))
 
 
-def _compare(dataset: "Dataset", keys: list[str], settings: dict[str, Any]) -> list["SheetTable"]:
+def _methods(words: list[str] | None) -> list[Any]:
+    """Such as `bp:hidden=10,5,epochs=200`: a comma starts a new setting only before a name."""
+    methods: list[Any] = []
+    for key, _colon, own in (word.partition(":") for word in words or USUAL):
+        pairs = (each.partition("=") for each in re.split(r",(?=[^,]*=)", own) if each)
+        changes = {name.strip().replace("-", "_"): value for name, _equals, value in pairs}
+        values = {name: _value(name, value) for name, value in changes.items()}
+        methods += [*METHODS, *BASELINES] if key == "all" else [values | {"method": key}]
+    return methods
+
+
+def _value(name: str, text: str) -> Any:
+    if name == "hidden" and "," in text:
+        return tuple(text.split(","))
+    return None if text == "none" and name not in ("optimiser", "trainer") else text
+
+
+def _models(arguments: Namespace) -> list[Any]:
+    from geoopt_gui.api.model import load
+
+    if not arguments.project:
+        if arguments.models:
+            raise ProblemError("bad-setting", _("Name the model's project with --project."))
+        return []
+    names = arguments.models or [model.name for model in load(arguments.project).project.models]
+    return [load(arguments.project, name) for name in names]
+
+
+def _compare(
+    dataset: "Dataset", methods: list[Any], settings: dict[str, Any]
+) -> list["SheetTable"]:
     from geoopt_gui.api.compare import compare_dataset
     from geoopt_gui.export.comparison import comparison_sheets
     from geoopt_gui.learning.comparison.ranking import comparison_problems, conclusion, ranking
     from geoopt_gui.learning.comparison.tables import ranking_table
 
-    chosen = [*METHODS, *BASELINES] if "all" in keys else keys or USUAL
-    comparison = run_job(compare_dataset(dataset, chosen, settings))
+    comparison = run_job(compare_dataset(dataset, methods, settings))
     report([*dataset.problems, *comparison_problems(comparison)])
     for index, target in enumerate(comparison.targets):
         _print(target, ranking_table(comparison, index), conclusion(ranking(comparison, index)))
@@ -84,7 +127,12 @@ def _find_hidden(
         raise ProblemError("bad-setting", _("The hidden size is found for one method at a time."))
     project = new_project(dataset, keys[0] if keys else DEFAULT_METHOD, **settings)
     searches = run_job(find_hidden_sizes(dataset.cases, project.settings))
-    report([*dataset.problems, *synthetic_warning(dataset.cases.synthetic)])
+    report(
+        [
+            *dataset.problems,
+            *synthetic_warning(dataset.cases.synthetic, dataset.cases.from_standard),
+        ]
+    )
     for search in searches:
         _print(search.target, search.table(), search.conclusion())
     return [hidden_size_sheet(searches, dataset.cases.synthetic)]

@@ -4,10 +4,12 @@ from collections.abc import Callable, Sequence
 
 import pandas as pd
 
+from geoopt_gui.export.reproduction import reproduction_sheets
 from geoopt_gui.export.sheets import SheetTable
 from geoopt_gui.export.text import about
 from geoopt_gui.i18n import _
 from geoopt_gui.learning.cases import Variable
+from geoopt_gui.learning.comparison.entrants import COMMON
 from geoopt_gui.learning.comparison.folds import error_label
 from geoopt_gui.learning.comparison.hidden_size import SizeSearch
 from geoopt_gui.learning.comparison.ranking import (
@@ -25,6 +27,17 @@ from geoopt_gui.learning.comparison.tables import (
     runs_table,
     summary_table,
 )
+from geoopt_gui.project.project import Project
+
+
+def compare_page_sheets(project: Project) -> list[SheetTable]:
+    sheets = reproduction_sheets(project)
+    if project.comparison:
+        sheets += comparison_sheets(project.comparison)
+    if project.size_searches:
+        synthetic = bool(project.dataset and project.dataset.table.synthetic)
+        sheets.append(hidden_size_sheet(project.size_searches, synthetic))
+    return sheets
 
 
 def comparison_sheets(comparison: Comparison) -> list[SheetTable]:
@@ -74,9 +87,11 @@ def _stacked(tables: list[tuple[Variable, pd.DataFrame]]) -> pd.DataFrame:
 def _settings(comparison: Comparison, notes: tuple[str, ...]) -> SheetTable:
     """Under the names that `fit` and the command line take."""
     rows = [("", name, str(value)) for name, value in comparison.settings]
+    rows.append(("", "seed", str(comparison.seeds[0])))
     for entrant in (entry.entrant for entry in comparison.entries):
         if entrant.settings:
-            settings = entrant.settings.flat() | {"folds": comparison.settings.folds}
+            settings = {k: it for k, it in entrant.settings.flat().items() if k not in COMMON}
+            settings |= {"inputs": ", ".join(entrant.inputs)} if entrant.inputs else {}
             rows += [(entrant.title, name, str(value)) for name, value in settings.items()]
     frame = pd.DataFrame(rows, columns=[_("Method"), _("Setting"), _("Value")])
     return SheetTable(_("Comparison, settings"), frame, notes)

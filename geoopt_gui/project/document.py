@@ -7,6 +7,7 @@ from geoopt_gui.dataset.roles import ColumnRole, RowState
 from geoopt_gui.ground.site import Site
 from geoopt_gui.learning.comparison.hidden_size import SizeSearch
 from geoopt_gui.learning.comparison.record import Comparison
+from geoopt_gui.learning.comparison.reproduction import Reproduction
 from geoopt_gui.learning.settings import TrainingSettings
 from geoopt_gui.project.models import NamedModel
 from geoopt_gui.project.new_face import NewFace
@@ -68,3 +69,5 @@ class SavedProject:
     questions: Questions = field(default_factory=Questions)
     matches: dict[str, str] = field(default_factory=dict)
     face: NewFace = field(default_factory=NewFace)
+    entry_settings: dict[str, TrainingSettings] = field(default_factory=dict)
+    reproduction: Reproduction | None = None

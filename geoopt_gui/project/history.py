@@ -20,6 +20,8 @@ _PARTS = {
     "questions": N_("the change to the question"),
     "thresholds": N_("the change to the thresholds"),
     "comparison": N_("the comparison"),
+    "entry_settings": N_("the change to an entry's settings"),
+    "reproduction": N_("the paper's comparison"),
     "size_searches": N_("the search for a hidden size"),
     "chosen_id": N_("the choice of model"),
     "level": N_("the change of interval"),

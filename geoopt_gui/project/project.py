@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING
 from geoopt_gui.dataset.standard_notes import is_from_standard
 from geoopt_gui.ground.site import Site
 from geoopt_gui.i18n import _, name_list
+from geoopt_gui.learning.comparison.record import SAVED
 from geoopt_gui.learning.methods import configure
 from geoopt_gui.learning.settings import TrainingSettings
 from geoopt_gui.problems import ProblemError
@@ -20,6 +21,7 @@ if TYPE_CHECKING:
     from geoopt_gui.dataset.dataset import Dataset
     from geoopt_gui.learning.comparison.hidden_size import SizeSearch
     from geoopt_gui.learning.comparison.record import Comparison
+    from geoopt_gui.learning.comparison.reproduction import Reproduction
     from geoopt_gui.learning.model.trained import TrainedModel
     from geoopt_gui.project.models import NamedModel
     from geoopt_gui.studies.thresholds import Thresholds
@@ -32,7 +34,8 @@ class Project:
 
     `source` is the path of the imported file, and `level` that of the intervals. `searched` is the
     fingerprint of the cases that the `size_searches` were made on. `matches` gives, by input, the
-    header that the user has chosen for it among the new cases.
+    header that the user has chosen for it among the new cases. `entry_settings` are those that the
+    user has given entries of the comparison, by their keys.
     """
 
     study: str = "custom"
@@ -47,6 +50,8 @@ class Project:
     face: NewFace = field(default_factory=NewFace)
     level: float = 0.9
     comparison: "Comparison | None" = None
+    entry_settings: dict[str, TrainingSettings] = field(default_factory=dict)
+    reproduction: "Reproduction | None" = None
     size_searches: "tuple[SizeSearch, ...]" = ()
     searched: str = ""
     questions: Questions = field(default_factory=Questions)
@@ -153,4 +158,6 @@ class Project:
         models = tuple(model for model in self.models if model.id != model_id)
         newest = models[-1].id if models else 0
         chosen_id = newest if model_id == self.chosen_id else self.chosen_id
-        return replace(self, models=models, chosen_id=chosen_id)
+        # A later model may get the same id.
+        own = {key: it for key, it in self.entry_settings.items() if key != f"{SAVED}{model_id}"}
+        return replace(self, models=models, chosen_id=chosen_id, entry_settings=own)

@@ -33,7 +33,7 @@ TURNED: Remark = ("turned", None, None)
 # How each of GeoOpt's marks on synthetic data starts, in every language and version.
 _SYNTHETIC = re.compile(
     r"^SYNTHETIC$|\bSYNTHETIC\W*(?:[Dd]emonstration data|made-up data|rows\W+drawn from"
-    r"|演示数据|合成的演示数据|为演示而虚构)"
+    r"|演示数据|合成的演示数据|为演示而虚构|模型的训练样本由)"
 )
 
 

@@ -19,7 +19,7 @@ from geoopt_gui.ui.session import Session
 from geoopt_gui.ui.theme import colours, icon
 from geoopt_gui.ui.widgets.controls import Choice, button, commit_typing, tool_button
 from geoopt_gui.ui.widgets.layout import STRETCH, column, holder, row, scrolling
-from geoopt_gui.ui.widgets.notices import DEMONSTRATION, Notice, demonstration_notice
+from geoopt_gui.ui.widgets.notices import DEMONSTRATION, FROM_STANDARD, Notice, demonstration_notice
 from geoopt_gui.ui.widgets.text import label, tooltip
 
 NARROW = 1100
@@ -208,6 +208,9 @@ class Workspace(QWidget):
         synthetic = _is_demonstration(project, self.current)
         self.demonstration.setVisible(synthetic)
         self.window().setProperty(DEMONSTRATION, synthetic)
+        from_standard = project.from_standard and self.current not in ("ground", "station")
+        self.demonstration.setText(demonstration_notice(from_standard))
+        self.window().setProperty(FROM_STANDARD, from_standard)
         following = NEXT.get(self.current)
         ready = project.dataset if following == "train" else project.model
         self.next.setVisible(bool(following and ready))

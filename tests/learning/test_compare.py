@@ -7,6 +7,7 @@ from scipy import stats
 from geoopt_gui.learning.cases import Cases, Variable
 from geoopt_gui.learning.comparison.baselines import BASELINES
 from geoopt_gui.learning.comparison.convergence import StageErrors, convergence
+from geoopt_gui.learning.comparison.entrants import entrants_for
 from geoopt_gui.learning.comparison.folds import common_folds
 from geoopt_gui.learning.comparison.hidden_size import SIZES, find_hidden_sizes, with_sizes
 from geoopt_gui.learning.comparison.ranking import (
@@ -17,7 +18,7 @@ from geoopt_gui.learning.comparison.ranking import (
     ranking,
 )
 from geoopt_gui.learning.comparison.record import OWN, CompareSettings, Performance
-from geoopt_gui.learning.comparison.running import entrants_for, run_comparison
+from geoopt_gui.learning.comparison.running import run_comparison
 from geoopt_gui.learning.comparison.tables import runs_table, summary_table
 from geoopt_gui.learning.methods import configure
 from geoopt_gui.learning.training.train import fit_teams

@@ -15,9 +15,10 @@ from geoopt_gui.export.ground.fit import station_tables
 from geoopt_gui.export.ground.tables import ground_tables
 from geoopt_gui.export.physics import physics_tables
 from geoopt_gui.export.questions import question_sheets
+from geoopt_gui.export.reproduction import reproduction_sheets
 from geoopt_gui.export.sheet_charts import Chart
 from geoopt_gui.export.sheets import SheetTable
-from geoopt_gui.export.text import without_marks
+from geoopt_gui.export.text import demonstration_mark, without_marks
 from geoopt_gui.export.workbook.calculator import Calculator, calculator
 from geoopt_gui.export.workbook.weights import scaling_table, weights_table
 from geoopt_gui.i18n import _
@@ -43,6 +44,16 @@ AnySheet = SheetTable | Calculator
 
 
 def worksheets(contents: Contents) -> Iterator[AnySheet]:
+    """Where the only synthetic rows are drawn from the user's standard, the marks say that."""
+    project = contents.project
+    others = project.site, project.new_cases, *contents.stations
+    from_standard = project.from_standard and not any(it and it.synthetic for it in others)
+    wording = {demonstration_mark(): demonstration_mark(from_standard)}
+    for sheet in _sheets(contents):
+        yield replace(sheet, notes=tuple(wording.get(note, note) for note in sheet.notes))
+
+
+def _sheets(contents: Contents) -> Iterator[AnySheet]:
     """A sheet is marked if anything that it rests on is synthetic or out of date."""
     project, review = contents.project, contents.review
     dataset, cases = project.dataset, data_tables.used_cases(project)
@@ -66,6 +77,7 @@ def worksheets(contents: Contents) -> Iterator[AnySheet]:
     yield from _marked(of_data, _checks(contents))
     if comparison := project.comparison:
         yield from _marked(marks(comparison.synthetic), comparison_sheets(comparison))
+    yield from reproduction_sheets(project)
     if ground := contents.ground:
         synthetic = project.synthetic or ground.site.synthetic
         yield from _marked(marks(synthetic), ground_tables(ground))

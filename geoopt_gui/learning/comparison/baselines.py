@@ -11,7 +11,9 @@ import numpy as np
 from geoopt_gui.arrays import Floats, Ints
 from geoopt_gui.i18n import N_
 from geoopt_gui.learning.cases import Cases
+from geoopt_gui.learning.comparison.quick_models import Forest, Tuned
 from geoopt_gui.learning.model.coding import encode
+from geoopt_gui.learning.model.steps import known_means
 from geoopt_gui.learning.training.folds import Split, k_folds, linked_rows
 
 INNER_FOLDS = 3
@@ -35,41 +37,50 @@ class TrainingSet:
 class Baseline:
     """An ordinary model from scikit-learn.
 
-    Beyond `most_rows`, one fit takes too long to wait for when the user presses Stop.
+    Beyond `most_rows`, one fit takes too long to wait for when the user presses Stop. One that
+    `classifies` learns classes as they are, and any other learns a column for each.
     """
 
     title: str
     summary: str
     make: Callable[[TrainingSet], Any]
     most_rows: float = np.inf
+    classifies: bool = False
 
     def answers(self, cases: Cases, target: int, rows: Ints, asked: Ints, seed: int) -> Floats:
         """Learn from `rows` alone. The answer for a class is a 1 among zeros, for each `asked`."""
-        from sklearn.base import is_classifier
-        from sklearn.impute import SimpleImputer
-        from sklearn.pipeline import make_pipeline
-        from sklearn.preprocessing import StandardScaler
+        from sklearn import config_context
 
         variable = cases.targets[target]
         known = for_tuning(cases, rows[~np.isnan(cases.y[rows, target])])
-        preparation = make_pipeline(SimpleImputer(keep_empty_features=True), StandardScaler())
-        x = preparation.fit_transform(encode(cases.inputs, known.x))
-        new = preparation.transform(encode(cases.inputs, cases.x[asked]))
+        x, new = _standardised(encode(cases.inputs, known.x), encode(cases.inputs, cases.x[asked]))
         y = known.y[:, target]
         inner_folds = next(k_folds(known, (target,), INNER_FOLDS, seed))
         training = TrainingSet(x, bool(variable.levels), inner_folds, seed)
         model = self.make(training) if np.ptp(y) else _mean(training)
         # Tuning meets rare classes and flat likelihoods, which only the score need tell of.
-        with _SILENCING, warnings.catch_warnings(action="ignore"):
+        with (
+            _SILENCING,
+            warnings.catch_warnings(action="ignore"),
+            config_context(assume_finite=True, skip_parameter_validation=True),
+        ):
             if not variable.levels:
                 centre, spread = y.mean(), y.std() or 1.0
                 values = model.fit(x, (y - centre) / spread).predict(new) * spread + centre
                 return np.clip(values, variable.low, variable.high)
-            if is_classifier(model):
+            if self.classifies and np.ptp(y):
                 classes = model.fit(x, y).predict(new)
             else:
                 classes = model.fit(x, encode([variable], y[:, None])).predict(new).argmax(axis=1)
         return encode([variable], classes[:, None])
+
+
+def _standardised(known: Floats, new: Floats) -> tuple[Floats, Floats]:
+    """By the known rows alone, whose means fill the gaps."""
+    means = known_means(known)
+    known, new = np.nan_to_num(known - means), np.nan_to_num(new - means)
+    spreads = np.where(np.ptp(known, axis=0) > 0, known.std(axis=0), 1)
+    return known / spreads, new / spreads
 
 
 def for_tuning(cases: Cases, rows: Ints) -> Cases:
@@ -98,23 +109,21 @@ def _partial_least_squares(training: TrainingSet) -> Any:
 
     rank = min(np.linalg.matrix_rank(training.x[rows]) for rows, _left_out in training.inner_folds)
     counts = range(1, np.clip(rank, 1, _MOST_COMPONENTS) + 1)
-    return _tuned(PLSRegression(scale=False), training, n_components=list(counts))
+    return Tuned(PLSRegression(scale=False), {"n_components": counts}, training.inner_folds)
 
 
 def _support_vectors(training: TrainingSet) -> Any:
     from sklearn.svm import SVC, SVR
 
     if training.is_class:
-        return _tuned(SVC(), training, C=[1, 10, 100], gamma=[0.03, 0.15, 0.6])
+        grid = {"C": [1.0, 10, 100], "gamma": [0.03, 0.15, 0.6]}
+        return Tuned(SVC(), grid, training.inner_folds, classifies=True)
     gammas = [gamma / training.x.shape[1] for gamma in (0.09, 0.33, 1)]
-    return _tuned(SVR(epsilon=0.05), training, C=[1, 10, 100], gamma=gammas)
+    return Tuned(SVR(epsilon=0.05), {"C": [1, 10, 100], "gamma": gammas}, training.inner_folds)
 
 
 def _random_forest(training: TrainingSet) -> Any:
-    from sklearn.ensemble import RandomForestClassifier, RandomForestRegressor
-
-    kind = RandomForestClassifier if training.is_class else RandomForestRegressor
-    return kind(100, random_state=training.seed)
+    return Forest(training.seed)
 
 
 def _gaussian_process(training: TrainingSet) -> Any:
@@ -127,18 +136,13 @@ def _gaussian_process(training: TrainingSet) -> Any:
     return GaussianProcessRegressor(kernel, normalize_y=True)
 
 
-def _tuned(model: Any, training: TrainingSet, **grid: list[Any]) -> Any:
-    from sklearn.base import is_classifier
-    from sklearn.model_selection import GridSearchCV
-
-    scoring = "accuracy" if is_classifier(model) else "neg_mean_squared_error"
-    return GridSearchCV(model, grid, scoring=scoring, cv=training.inner_folds)
-
-
 BASELINES = {
     "mean": Baseline(N_("Mean"), N_("Always answers the mean, or the commonest class."), _mean),
     "linear": Baseline(
-        N_("Linear"), N_("Ridge regression, or logistic regression for classes."), _linear
+        N_("Linear"),
+        N_("Ridge regression, or logistic regression for classes."),
+        _linear,
+        classifies=True,
     ),
     "pls": Baseline(
         "PLS",
@@ -150,6 +154,7 @@ BASELINES = {
         N_("Support vectors with a radial kernel, tuned within the training rows."),
         _support_vectors,
         most_rows=2000,
+        classifies=True,
     ),
     "forest": Baseline(
         N_("Random forest"), N_("The vote of 100 decision trees."), _random_forest, most_rows=10_000

@@ -7,7 +7,7 @@ import numpy as np
 from geoopt_gui.arrays import Floats
 from geoopt_gui.i18n import _, name_list, prose
 from geoopt_gui.learning.cases import Variable
-from geoopt_gui.learning.comparison.record import Comparison, Entry, Performance
+from geoopt_gui.learning.comparison.record import SAVED, Comparison, Entry, Performance
 from geoopt_gui.problems import Problem
 
 SIGNIFICANCE = 0.05
@@ -117,28 +117,41 @@ def _nothing_beats_the_mean(standings: list[Standing]) -> bool:
 
 def comparison_problems(comparison: Comparison) -> list[Problem]:
     """What a reader must know besides the ranking."""
-    problems = synthetic_warning(comparison.synthetic)
+    problems = synthetic_warning(comparison.synthetic, comparison.from_standard)
+    if comparison.by_site:
+        message = _("Each fold leaves out whole sites, so these are the errors at a new site.")
+        problems.append(Problem("by-site", message, "notice"))
+    saved = [it.entrant.title for it in comparison.finishers if it.entrant.key.startswith(SAVED)]
+    if saved:
+        message = _(
+            "{models}: the saved settings and inputs were trained afresh in each fold, so that no "
+            "row scores a model that it trained."
+        )
+        problems.append(Problem("retrained", message.format(models=name_list(saved)), "notice"))
     for target in comparison.untrained:
         message = _("{target} was left out: it has too few measured values that differ.")
         problems.append(Problem("untrained", message.format(target=target.title), "notice"))
     for entry in comparison.entries:
         if entry.failure:
-            message = _failure(entry.failure).format(method=entry.entrant.title)
+            message = failure_text(entry.failure).format(method=entry.entrant.title)
             problems.append(Problem(entry.failure, message))
     return problems
 
 
-def synthetic_warning(synthetic: bool) -> list[Problem]:
+def synthetic_warning(synthetic: bool, from_standard: bool = False) -> list[Problem]:
     message = _("Scored on synthetic rows: demonstration data, not for design.")
+    if from_standard:
+        message = _("Scored on rows drawn from your grading standard, not on cases from the field.")
     return [Problem("synthetic", message)] if synthetic else []
 
 
-def _failure(code: str) -> str:
+def failure_text(code: str) -> str:
     too_large = _("{method} is not ranked: the network is too large for it. Use fewer nodes.")
     return {
         "diverged": _("{method} is not ranked: its training diverged. Lower the learning rate."),
         "collapsed": _("{method} is not ranked: it gave one answer whatever the inputs."),
         "too-many-rows": _("{method} is not ranked: it would take too long on this many rows."),
+        "missing-input": _("{method} is not ranked: the table lacks some of its inputs."),
         "too-large": too_large,
         "too-many-weights": too_large,
     }.get(code, _("{method} is not ranked: the folds leave it too few rows to learn from."))

@@ -13,11 +13,19 @@ from geoopt_gui.settings import Settings, setting
 
 OWN = "own"
 """The key of the user's own settings, entered as they stand."""
+PUBLISHED = "published"
+"""The key of the set-up of the study's paper."""
+FUZZY = "fuzzy"
+"""The key of fuzzy evaluation, which enters only the groundwater paper's comparison."""
+SAVED = "model-"
+"""How a saved model's key starts. Its id follows."""
 USUAL = ("recommended", "bp", "pso-bp", "igwo-bp", "mean", "linear", "svr", "forest")
 """What is compared unless the user chooses."""
 
 
 class CompareSettings(Settings):
+    """What holds for every entrant of a comparison."""
+
     """How a comparison is run."""
 
     seeds: int = setting(
@@ -48,19 +56,28 @@ class CompareSettings(Settings):
 
 @dataclass(frozen=True, eq=False)
 class Entrant:
-    """A method with its settings, or a baseline with none."""
+    """A method with its settings, or a baseline with none.
+
+    It takes all of the table's inputs, unless it names its own. An `edited` one's settings were
+    changed in the window.
+    """
 
     key: str
     settings: TrainingSettings | None = None
+    name: str = ""
+    inputs: tuple[str, ...] = ()
+    edited: bool = False
 
     @property
     def title(self) -> str:
-        return title_of(self.key)
+        title = self.name or title_of(self.key)
+        return _("{method} (edited)").format(method=title) if self.edited else title
 
 
 def title_of(key: str) -> str:
-    if key == OWN:
-        return _("My settings")
+    others = {OWN: _("My settings"), PUBLISHED: _("As published"), FUZZY: _("Fuzzy evaluation")}
+    if key in others:
+        return others[key]
     return _(METHODS[key].title if key in METHODS else BASELINES[key].title)
 
 
@@ -104,7 +121,7 @@ class Performance:
 
 @dataclass(frozen=True, eq=False)
 class Entry:
-    """A performance for each target, or else the code of the problem that was its `failure`.
+    """An entrant's result: a performance for each target, or else the code of its `failure`.
 
     `seconds` and the swarm's `evaluations` are for one fold, with all of its targets.
     """
@@ -127,6 +144,8 @@ class Comparison:
     settings: CompareSettings
     seeds: tuple[int, ...]
     entries: tuple[Entry, ...]
+    by_site: bool = False
+    from_standard: bool = False
 
     @property
     def finishers(self) -> list[Entry]:

@@ -1,11 +1,10 @@
 """Running methods and baselines on the same folds, seed after seed."""
 
 import time
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import partial
 from importlib import import_module
-from typing import Any
 
 import numpy as np
 
@@ -15,9 +14,9 @@ from geoopt_gui.learning import parallel
 from geoopt_gui.learning.cases import Cases
 from geoopt_gui.learning.comparison.baselines import BASELINES, Baseline
 from geoopt_gui.learning.comparison.convergence import StageErrors, convergence, stage_errors
+from geoopt_gui.learning.comparison.entrants import cases_for
 from geoopt_gui.learning.comparison.folds import Folds, common_folds, fold_errors
 from geoopt_gui.learning.comparison.record import (
-    OWN,
     CompareSettings,
     Comparison,
     Entrant,
@@ -25,16 +24,15 @@ from geoopt_gui.learning.comparison.record import (
     Performance,
 )
 from geoopt_gui.learning.evaluation.scores import score
-from geoopt_gui.learning.methods import METHODS, configure
 from geoopt_gui.learning.settings import TrainingSettings
+from geoopt_gui.learning.training.folds import Split
 from geoopt_gui.learning.training.readiness import trainable
-from geoopt_gui.learning.training.train import fit_teams
+from geoopt_gui.learning.training.teams import Design
+from geoopt_gui.learning.training.train import fit_designs, target_sets
 from geoopt_gui.problems import ProblemError
 from geoopt_gui.progress import Job, Progress, as_job, within
-from geoopt_gui.settings import check_choice
 
-SHARED = ("hidden", "hidden_by_target", "joint", "seed", "holdout_last")
-"""What every method takes from the user's settings, so that only the training differs."""
+LEAST_TRAINING_ROWS = 3
 
 
 @dataclass(frozen=True, eq=False)
@@ -46,44 +44,19 @@ class _Round:
     evaluations: int = 0
 
 
-def entrants_for(
-    keys: Sequence[str], own: TrainingSettings, changes: Mapping[str, Any] | None = None
-) -> list[Entrant]:
-    """Each of `changes` goes to every method that has such a setting."""
-    shared, changes = {name: own.flat()[name] for name in SHARED}, changes or {}
-    entrants, unused = [], set(changes) - set(SHARED)
-    for key in dict.fromkeys(keys):
-        check_choice(key, [OWN, *METHODS, *BASELINES])
-        if key in BASELINES:
-            entrants.append(Entrant(key))
-            continue
-        settings = own if key == OWN else configure(key, **shared)
-        # A change of stage comes first, since it brings settings of its own.
-        for names in (("optimiser", "trainer"), changes):
-            known = [name for name in names if name in changes and name in settings.flat()]
-            settings = settings.adjusted(**{name: changes[name] for name in known})
-            unused -= set(known)
-        entrants.append(Entrant(key, settings))
-    if unused:
-        message = _("None of the chosen methods has a setting called {names}.")
-        raise ProblemError("unknown-setting", message.format(names=", ".join(sorted(unused))))
-    if not entrants:
-        raise ProblemError("nothing-to-compare", _("Choose at least one method or baseline."))
-    return entrants
-
-
 def run_comparison(
     cases: Cases, entrants: Sequence[Entrant], own: TrainingSettings, settings: CompareSettings
 ) -> Job[Comparison]:
-    """The folds follow from `own`, whose shared settings the entrants must have."""
+    """`own` gives the seed and the held-out rows. Every entrant is trained afresh in each fold."""
     yield Progress(0.0, _("Preparing the rows"))
     used, untrained = trainable(cases, own)
     seeds = tuple((own.validation.seed + step) % 2**31 for step in range(settings.seeds))
-    folds = {
-        seed: common_folds(used, own.adjusted(seed=seed, folds=settings.folds)) for seed in seeds
-    }
+    # One network for all targets needs the same folds for all, and then every entrant gets those.
+    joint = any(it and it.network.joint for it in (own, *(each.settings for each in entrants)))
+    dealing = own.adjusted(folds=settings.folds, joint=joint)
+    folds = {seed: common_folds(used, dealing.adjusted(seed=seed)) for seed in seeds}
     if any(entrant.settings is None for entrant in entrants):
-        import_module("sklearn.ensemble")  # now, so that no baseline's time includes it
+        import_module("sklearn.svm")  # now, so that no baseline's time includes it
     entries = []
     for place, entrant in enumerate(entrants):
         job = _entry(used, entrant, folds, settings)
@@ -94,14 +67,22 @@ def run_comparison(
             entry = Entry(entrant, failure=error.problem.code)
         entries.append(entry)
     return Comparison(
-        cases.fingerprint, cases.synthetic, used.targets, untrained, settings, seeds, tuple(entries)
+        cases.fingerprint,
+        cases.synthetic,
+        used.targets,
+        untrained,
+        settings,
+        seeds,
+        tuple(entries),
+        used.has_sites,
+        cases.from_standard,
     )
 
 
 def _entry(
     cases: Cases, entrant: Entrant, folds: dict[int, list[Folds]], settings: CompareSettings
 ) -> Job[Entry]:
-    rounds, seconds = [], []
+    cases, rounds, seconds = cases_for(entrant, cases), [], []
     for place, (seed, seed_folds) in enumerate(folds.items()):
         started = time.perf_counter()
         if entrant.settings is None:
@@ -135,7 +116,11 @@ def _entry(
 
 
 def _method_round(cases: Cases, settings: TrainingSettings, folds: list[Folds]) -> Job[_Round]:
-    teams = yield from fit_teams(cases, settings, folds_only=True)
+    designs = [
+        Design(cases, targets, [_knowing(cases, targets, folds[targets[0]])], folds_only=True)
+        for targets in target_sets(cases, settings)
+    ]
+    teams = yield from fit_designs(designs, settings)
     return _Round(
         [teams.calibration(index).left_out(0).answers for index in range(len(folds))],
         [
@@ -147,7 +132,23 @@ def _method_round(cases: Cases, settings: TrainingSettings, folds: list[Folds]) 
     )
 
 
+def _knowing(cases: Cases, targets: tuple[int, ...], folds: Folds) -> Folds:
+    """Folds that were dealt for all targets train each on the rows that have it."""
+    known = np.asarray(~np.isnan(cases.y[:, targets]).all(axis=1))
+    splits = [Split(training[known[training]], left_out) for training, left_out in folds]
+    if min(len(split.training) for split in splits) < LEAST_TRAINING_ROWS:
+        raise ProblemError("too-few-rows", _("The folds leave too few rows to learn from."))
+    return splits
+
+
 def _baseline_round(cases: Cases, baseline: Baseline, folds: list[Folds], seed: int) -> Job[_Round]:
+    return _Round((yield from baseline_answers(cases, baseline, folds, seed)), [])
+
+
+def baseline_answers(
+    cases: Cases, baseline: Baseline, folds: list[Folds], seed: int
+) -> Job[list[Floats]]:
+    """By target, for every row. NaN for a row that is not left out."""
     fits = [(index, split) for index, splits in enumerate(folds) for split in splits]
     if max(len(split.training) for _index, split in fits) > baseline.most_rows:
         raise ProblemError("too-many-rows", _("There are too many rows for this baseline."))
@@ -159,4 +160,4 @@ def _baseline_round(cases: Cases, baseline: Baseline, folds: list[Folds], seed: 
     ]
     for (index, split), result in zip(fits, results, strict=True):
         answers[index][split.left_out] = result
-    return _Round(answers, [])
+    return answers

@@ -1,31 +1,37 @@
 """Tick methods and baselines, run them on the same folds, and read how they differ."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from functools import partial
 from pathlib import Path
 
 from PySide6.QtWidgets import QStackedLayout, QTabWidget, QWidget
 
-from geoopt_gui.i18n import _
+from geoopt_gui.api.reproducing import reproducing
+from geoopt_gui.i18n import _, name_list
 from geoopt_gui.learning.cases import Cases, Variable
-from geoopt_gui.learning.comparison.hidden_size import SizeSearch
-from geoopt_gui.learning.comparison.ranking import comparison_problems
 from geoopt_gui.learning.comparison.record import Comparison
-from geoopt_gui.learning.comparison.running import entrants_for, run_comparison
+from geoopt_gui.learning.comparison.reproduction import Reproduction
+from geoopt_gui.learning.comparison.running import run_comparison
 from geoopt_gui.problems import Problem, ProblemError
 from geoopt_gui.progress import Job
+from geoopt_gui.project.entrants import chosen_entrants, ready_entrants
+from geoopt_gui.project.papers import grades_wells
+from geoopt_gui.project.project import Project
+from geoopt_gui.studies.papers import PAPERS
 from geoopt_gui.ui import dialogs
 from geoopt_gui.ui.latest import Latest
 from geoopt_gui.ui.pages.compare.choices import Choices
+from geoopt_gui.ui.pages.compare.entry_settings import EntrySettingsTab
 from geoopt_gui.ui.pages.compare.hidden_size import HiddenSizeTab
+from geoopt_gui.ui.pages.compare.paper import PaperTab
 from geoopt_gui.ui.pages.compare.tabs import ConvergenceTab, RankingTab, RunsTab, SchedulesTab
 from geoopt_gui.ui.pages.data.asking import once_target_is_settled
+from geoopt_gui.ui.pages.ground.messages import Messages
 from geoopt_gui.ui.pages.page import Page
 from geoopt_gui.ui.widgets.controls import Choice, button
 from geoopt_gui.ui.widgets.layout import EmptyState, column, holder, row, scrolling
-from geoopt_gui.ui.widgets.notices import Notices
 from geoopt_gui.ui.widgets.text import label
-from geoopt_gui.views.comparison import Standings, standings_by_target
+from geoopt_gui.views.comparison import Standings, page_problems, standings_by_target
 
 
 class ComparePage(Page):
@@ -36,7 +42,16 @@ class ComparePage(Page):
         self.latest: Latest[list[Standings]] = Latest(session, "rankings", self)
         self._cases: Cases | None = None
         self._targets: tuple[Variable, ...] = ()
-        self.choices, self.problems, self.target = Choices(), Notices(limit=2), Choice()
+        self.choices, self.target = Choices(), Choice()
+        self.problems = Messages(
+            self.compare, lambda: self.tabs.setCurrentWidget(self.problems.list)
+        )
+        self.paper_button = button(_("Run the paper's comparison"), self.reproduce)
+        yield
+        self.paper = PaperTab(session)
+        yield
+        self.entries = EntrySettingsTab(session)
+        yield
         self.target.setAccessibleName(_("Target"))
         self._chooser = holder(row(label(_("Target"), wrap=False), self.target))
         self.compare_button = button(_("Compare"), self.compare, "primary")
@@ -78,16 +93,20 @@ class ComparePage(Page):
             (self.ranking, _("Ranking")),
             (self.convergence, _("Convergence")),
             (self.runs, _("Runs")),
+            (self.paper, _("The paper")),
+            (self.entries, _("Settings")),
             (self.schedules, _("Schedules")),
             (self.hidden_size, _("Hidden size")),
+            (self.problems.list, _("Messages")),
         ):
             self.tabs.addTab(tab, title)
             tab.setContentsMargins(0, 8, 0, 0)
-        self.tabs.setCornerWidget(self._chooser)
         actions = row((self.compare_button, 1), (self.stop_button, 1), self.export_button)
-        left = holder(column((scrolling(holder(column(self.choices))), 1), actions))
+        choices = scrolling(holder(column(self.choices)))
+        left = holder(column((choices, 1), self.paper_button, actions, gap=6))
         left.setFixedWidth(max(280, self.choices.minimumSizeHint().width() + 16))
-        self._content = holder(row(left, (column(self.problems, (self.tabs, 1), gap=6), 1)))
+        top = row((self.problems, 1), self._chooser)
+        self._content = holder(row(left, (column(top, (self.tabs, 1), gap=6), 1)))
         self._states = QStackedLayout(self)
         for state in (self.empty, self._content):
             self._states.addWidget(state)
@@ -99,7 +118,9 @@ class ComparePage(Page):
             self._cases = project.dataset.cases if project.dataset else None
         except ProblemError as error:
             self.empty.text.setText(str(error.problem))
-        self._states.setCurrentWidget(self._content if self._cases else self.empty)
+        has_work = self._cases or grades_wells(project) or project.reproduction
+        self._states.setCurrentWidget(self._content if has_work else self.empty)
+        self.choices.offer(ready_entrants(project), project.entry_settings)
         if project.comparison is None:
             self.latest.forget()
         elif self.latest.ask(project.comparison, standings_by_target(project.comparison)):
@@ -114,7 +135,10 @@ class ComparePage(Page):
             return
         own = self.session.project.settings
         try:
-            entrants = entrants_for(self.choices.keys, own)
+            if mistakes := self.entries.panels.mistakes:
+                message = _("Mend these on the Settings tab first: {names}.")
+                raise ProblemError("bad-setting", message.format(names=name_list(mistakes)))
+            entrants = chosen_entrants(self.session.project, self.choices.keys)
         except ProblemError as error:
             self._failed(error.problem)
             return
@@ -122,13 +146,30 @@ class ComparePage(Page):
         job = run_comparison(self._cases, entrants, own, self.choices.form.settings)
         self.session.run(job, self._done, on_failed=self._failed)
 
+    def reproduce(self) -> None:
+        if grades_wells(self.session.project):
+            self._reproduce()
+        else:
+            once_target_is_settled(self.session, self._reproduce)
+
+    def _reproduce(self) -> None:
+        if not (self.session.job_running or self.choices.form.errors):
+            self._show_problems()
+            job = reproducing(self.session.project, self.choices.form.settings)
+            self.session.run(job, self._reproduced, on_failed=self._failed)
+
+    def _reproduced(self, reproduction: Reproduction) -> None:
+        self.session.update(reproduction=reproduction)
+        self._show_results()
+        self.tabs.setCurrentWidget(self.paper)
+
     def _done(self, comparison: Comparison) -> None:
         self.tabs.setCurrentIndex(0)
         self.session.update(comparison=comparison)
 
     def _failed(self, problem: Problem) -> None:
         if self.isVisible():
-            self.problems.show_problems([problem])
+            self._show_problems(problem)
         else:
             self.session.report(problem)
 
@@ -136,13 +177,13 @@ class ComparePage(Page):
         searched = tuple(search.target for search in self.session.project.size_searches)
         self._targets = tuple(review.target for review in self.reviews) or searched
         self.target.set_options({at: target.title for at, target in enumerate(self._targets)})
-        self._chooser.setVisible(len(self._targets) > 1)
         standings = self.reviews[0].standings if self.reviews else []
         shown: dict[QWidget, bool] = {
             self.invitation: not self.reviews,
             self.ranking: bool(self.reviews),
             self.convergence: any(standing.performance.convergence for standing in standings),
             self.runs: bool(standings),
+            self.paper: self.session.project.reproduction is not None,
         }
         current = self.tabs.currentWidget()
         if not shown.get(current, True):
@@ -152,68 +193,62 @@ class ComparePage(Page):
             self.tabs.setTabVisible(self.tabs.indexOf(tab), wanted)
         self.tabs.setCurrentWidget(current)
         self.tabs.blockSignals(False)
-        self._chooser.adjustSize()
         self._show_problems()
         self._show_buttons()
         self._draw_tab()
 
-    def _show_problems(self) -> None:
-        comparison = self.session.project.comparison
-        found = comparison_problems(comparison) if comparison else []
-        # The window's own badge tells of synthetic rows, as long as they are the open table's.
-        shown_above = "synthetic" if self.session.project.synthetic else ""
-        problems = [problem for problem in found if problem.code != shown_above]
-        if comparison and self._cases and comparison.fingerprint != self._cases.fingerprint:
-            message = _("Out of date: the data has changed since this comparison. Compare again.")
-            problems.insert(0, Problem("stale-comparison", message))
-        self.problems.show_problems(problems)
+    def _show_problems(self, failure: Problem | None = None) -> None:
+        self.problems.failure = failure
+        self.problems.show_problems(page_problems(self.session.project))
 
     def _show_buttons(self) -> None:
         busy = self.session.job_running
+        project = self.session.project
         self.compare_button.setVisible(not busy)
+        self.compare_button.setEnabled(self._cases is not None)
+        self.paper_button.setEnabled(not busy)
+        self.paper_button.setVisible(project.study in PAPERS)
+        if paper := PAPERS.get(project.study):
+            self.paper_button.setToolTip(_(paper.title))
         self.stop_button.setVisible(busy)
         self.invitation.title.setText(_("Working…") if busy else _("Nothing compared yet"))
         self.invitation.text.setVisible(not busy)
         self.hidden_size.find_button.setEnabled(not busy)
         self.export_button.setEnabled(
-            bool(self.session.project.comparison or self.session.project.size_searches)
+            bool(project.comparison or project.size_searches or project.reproduction)
         )
 
     def _follow_ticks(self) -> None:
-        if self.tabs.currentWidget() is self.schedules:
+        if self.tabs.currentWidget() in (self.schedules, self.entries):
             self._draw_tab()
 
     def _draw_tab(self) -> None:
         tab, keys = self.tabs.currentWidget(), self.choices.keys
+        by_target = self.ranking, self.convergence, self.runs, self.hidden_size
+        self._chooser.setVisible(len(self._targets) > 1 and tab in by_target)
+        entrants = chosen_entrants(self.session.project, keys) if keys else []
         if tab is self.schedules:
-            self.schedules.draw(entrants_for(keys, self.session.project.settings) if keys else [])
+            self.schedules.draw(entrants)
+        elif tab is self.entries and self._cases:
+            self.entries.draw(self._cases, entrants)
+        elif tab is self.paper:
+            self.paper.draw()
         elif tab is self.hidden_size:
             self.hidden_size.draw(self._targets[self.target.key] if self._targets else None)
         elif self.reviews and isinstance(tab, RankingTab | ConvergenceTab | RunsTab):
             tab.draw(self.reviews[self.target.key])
 
     def _export(self) -> None:
-        synthetic = bool(self._cases and self._cases.synthetic)
         self.session.export(
             _("Export the comparison"),
             dialogs.workbook_filter(),
             _("{name} comparison").format(name=self.session.name) + ".xlsx",
-            partial(
-                _write,
-                self.session.project.comparison,
-                self.session.project.size_searches,
-                synthetic,
-            ),
+            partial(_write, self.session.project),
         )
 
 
-def _write(
-    comparison: Comparison | None, searches: Sequence[SizeSearch], synthetic: bool, path: Path
-) -> Job[None]:
-    from geoopt_gui.export.comparison import comparison_sheets, hidden_size_sheet
+def _write(project: Project, path: Path) -> Job[None]:
+    from geoopt_gui.export.comparison import compare_page_sheets
     from geoopt_gui.export.sheets import write_workbook
 
-    sheets = comparison_sheets(comparison) if comparison else []
-    if searches:
-        sheets.append(hidden_size_sheet(list(searches), synthetic))
-    yield from write_workbook(path, sheets)
+    yield from write_workbook(path, compare_page_sheets(project))

@@ -1,0 +1,82 @@
+"""geoopt paper"""
+
+from argparse import SUPPRESS, ArgumentParser, Namespace
+from dataclasses import replace
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from geoopt_gui.cli import options
+from geoopt_gui.cli.console import check_outputs, report, run_job
+from geoopt_gui.cli.exports import add_export_options, write_exports
+from geoopt_gui.i18n import _
+from geoopt_gui.learning.comparison.record import CompareSettings
+from geoopt_gui.learning.methods import configure
+
+if TYPE_CHECKING:
+    from geoopt_gui.learning.comparison.reproduction import Reproduction
+    from geoopt_gui.project.project import Project
+
+
+def add_arguments(parser: ArgumentParser) -> None:
+    options.add_dataset_options(parser)
+    parser.add_argument(
+        "--standard", metavar="FILE", help=_("Grade the table's wells by this grading standard.")
+    )
+    parser.add_argument("--seed", default=0, metavar="N")
+    text = _(CompareSettings.declarations()["common_goal"].help)
+    parser.add_argument("--common-goal", default=SUPPRESS, metavar="N", help=text)
+    parser.add_argument(
+        "--out",
+        metavar="P.geoopt",
+        help=_("Save the project here. One that is there already keeps its other models."),
+    )
+    add_export_options(parser)
+
+
+def run(arguments: Namespace) -> None:
+    from geoopt_gui.api.papers import add_to_saved
+    from geoopt_gui.api.reproducing import reading_problems, reproducing
+    from geoopt_gui.views.reproduction_notes import reproduction_problems
+
+    outputs = arguments.out, arguments.excel, arguments.report
+    check_outputs(outputs, arguments.file, arguments.standard)
+    project = replace(
+        _project(arguments),
+        settings=configure(seed=arguments.seed),
+        source=str(Path(arguments.file).resolve()),
+    )
+    goal = {name: value for name, value in vars(arguments).items() if name == "common_goal"}
+    result = run_job(reproducing(project, CompareSettings.checked(**goal)))
+    report([*reading_problems(project), *reproduction_problems(result)])
+    project = replace(project, reproduction=result)
+    if arguments.out:
+        run_job(add_to_saved(project, arguments.out))
+    _print(result)
+    write_exports(project, arguments)
+
+
+def _project(arguments: Namespace) -> "Project":
+    from geoopt_gui.api.papers import wells_project
+    from geoopt_gui.project.project import Project
+    from geoopt_gui.tables.reading import open_table
+
+    if not arguments.standard:
+        dataset = options.dataset_from(arguments)
+        return Project(dataset.study, dataset=dataset)
+    standard = run_job(open_table(arguments.standard, cases_in="rows"))
+    wells = options.table_from(arguments)
+    return wells_project(wells, standard, arguments.study, dict(arguments.match))
+
+
+def _print(result: "Reproduction") -> None:
+    from geoopt_gui.export.reproduction import reproduction_tables
+    from geoopt_gui.views import reproduction_notes as notes
+
+    print(notes.title(result.study))
+    for table in reproduction_tables(result):
+        text = table.frame.fillna(float("nan")).to_string(
+            index=False, float_format="{:.4g}".format, na_rep="-"
+        )
+        print("", table.name, text, *table.notes, sep="\n")
+    remarks = notes.caution(result), *notes.method_notes(result), notes.legend()
+    print("", *remarks, notes.findings(result), sep="\n")
