@@ -127,7 +127,7 @@ class ContourPlot(AnswerPlot):
             across, up = longest[
                 int(len(longest) * (0.62 + 0.1 * (place % 3) if is_check else 0.45))
             ]
-            words = self.add_text(across, up, text)
+            words = self.add_text(across, up, text, (0, 1) if is_check else (0.5, 0.5))
             if is_check:
                 words.setColor(CHECK_ON_MAP)
 

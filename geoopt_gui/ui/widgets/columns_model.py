@@ -92,5 +92,7 @@ def column_format(values: Any) -> Callable[[Any], str] | None:
     if not len(sizes) or not 1e-4 < sizes.max() < min(100 * np.median(sizes), 1e12):
         return None
     most = max(3 - math.floor(math.log10(sizes.max())), 0)
-    exact = (places for places in range(most) if np.allclose(sizes.round(places), sizes, 1e-9, 0))
-    return f"{{:z.{next(exact, most) if len(values) <= 1000 else most}f}}".format
+    # Figures as they were typed, such as coordinates, keep a few more.
+    known = values[np.isfinite(values)]
+    exact = (it for it in range(most + 3) if np.allclose(known.round(it), known, 1e-12, 0))
+    return f"{{:z.{next(exact, most)}f}}".format

@@ -59,7 +59,8 @@ def counts_table(batch: Batch) -> pd.DataFrame:
 
 def counts_notes(batch: Batch) -> list[str]:
     notes, opinion = list(_doubts(batch)), batch.result.opinion
-    if opinion and not opinion.is_range and (count := opinion.overrules.sum()):
+    is_answer = batch.result.reading == "answer"
+    if is_answer and opinion and not opinion.is_range and (count := opinion.overrules.sum()):
         text = _("Cases counted by the classical check, which is more cautious there: {count}.")
         notes.append(text.format(count=count))
     if count := batch.doubtful.sum():

@@ -40,7 +40,7 @@ INPUTS_WIDTH = 366
 class EventTab(QuestionTab[Event, Chance]):
     """The uncertain inputs on the left, and the chance that follows on the right."""
 
-    field = "event"
+    field, blank = "event", Event()
 
     def __init__(self, session: Session) -> None:
         super().__init__(session)
@@ -61,8 +61,9 @@ class EventTab(QuestionTab[Event, Chance]):
         event = self.target, self.side, self.limit, self.labels, STRETCH, self._required_row
         plots = framed((self.plot, 1), (self.circle, 1))
         left = column(self.headlines, (inputs, 1), gap=6)
-        self.headlines.setFixedWidth(INPUTS_WIDTH)
-        self.setLayout(
+        # The inputs beneath must not move while the user works in them.
+        self.headlines.setFixedSize(INPUTS_WIDTH, 4 * self.fontMetrics().lineSpacing() + 50)
+        self.lay_out(
             column(row(*event, gap=8), (row(left, (plots, 1), gap=6), 1), self.strip, gap=6)
         )
         self.target.chosen.connect(lambda name: self.change(target=name, limit=None, side=None))
@@ -126,7 +127,7 @@ class EventTab(QuestionTab[Event, Chance]):
 
     def _add_input(self, case: Case, varied: Adjustable) -> None:
         name, title = varied.variable.name, long_title(varied.variable, case.study)
-        kind = Choice({"": _("Fixed"), "normal": _("Mean, SD"), "range": _("From, to")})
+        kind = Choice({"": _("As given"), "normal": _("Mean, SD"), "range": _("From, to")})
         first, second = self.number_box(title, 66), self.number_box(title, 66)
         words = label(shortened(varied.variable.caption, 14), wrap=False)
         words.setToolTip(tooltip(title))

@@ -21,7 +21,7 @@ from geoopt_gui.views.questions import solve
 class GoalTab(QuestionTab[Goal, Solved]):
     """The values of one input that meet a goal, above the curve that they lie on."""
 
-    field = "goal"
+    field, blank = "goal", Goal()
 
     def __init__(self, session: Session) -> None:
         super().__init__(session)
@@ -37,7 +37,7 @@ class GoalTab(QuestionTab[Goal, Solved]):
         find, wanted = label(_("Solve for"), wrap=False), label(_("Goal"), wrap=False)
         goal = wanted, self.target, self.side, self.value, self.label
         controls = row(find, self.vary, *goal, STRETCH, gap=8)
-        self.setLayout(column(controls, self.headlines, (framed(self.plot), 1), self.strip, gap=6))
+        self.lay_out(column(controls, self.headlines, (framed(self.plot), 1), self.strip, gap=6))
         self.vary.chosen.connect(lambda name: self.change(vary=name))
         self.target.chosen.connect(lambda name: self.change(target=name, value=None, side=None))
         self.side.chosen.connect(lambda side: self.change(side=side))

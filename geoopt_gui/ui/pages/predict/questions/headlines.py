@@ -8,7 +8,8 @@ from geoopt_gui.ui.widgets.layout import Card, clear, column, row
 from geoopt_gui.ui.widgets.text import label, restyle, tooltip
 from geoopt_gui.views.questions.case import Headline
 
-LONGEST_IN_LARGE_TYPE = 16
+# In pixels of ordinary type.
+WIDEST_IN_LARGE_TYPE = 112
 
 
 class Headlines(Card):
@@ -26,7 +27,7 @@ class Headlines(Card):
         self.lines = lines
         clear(self._row)
         for line in lines:
-            is_short = len(line.text) <= LONGEST_IN_LARGE_TYPE
+            is_short = self.fontMetrics().horizontalAdvance(line.text) <= WIDEST_IN_LARGE_TYPE
             value = label(line.text, "value" if is_short else "heading")
             value.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
             value.setToolTip(tooltip(line.title))

@@ -7,7 +7,7 @@ from typing import Any, Generic, TypeVar
 
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QResizeEvent
-from PySide6.QtWidgets import QLineEdit, QSizePolicy, QWidget
+from PySide6.QtWidgets import QLayout, QLineEdit, QSizePolicy, QStackedLayout, QWidget
 
 from geoopt_gui.i18n import _, prose
 from geoopt_gui.problems import Problem, ProblemError
@@ -18,6 +18,7 @@ from geoopt_gui.ui.forms import typed_number
 from geoopt_gui.ui.latest import Latest
 from geoopt_gui.ui.session import Session
 from geoopt_gui.ui.widgets.controls import Choice
+from geoopt_gui.ui.widgets.layout import EmptyState, holder
 from geoopt_gui.ui.widgets.notices import Notice
 from geoopt_gui.ui.widgets.text import number, restyle, tooltip
 from geoopt_gui.views.answers import title_of
@@ -97,9 +98,13 @@ class Strip(Notice):
 
 
 class QuestionTab(QWidget, Generic[Question, Answer]):
-    """Shows one question of the project for one case, and works out its answer."""
+    """Shows one question of the project for one case, and works out its answer.
 
-    field = ""
+    `field` names the question among the project's, and `blank` is one that is not yet set up.
+    """
+
+    field: str
+    blank: Question
 
     def __init__(self, session: Session) -> None:
         super().__init__()
@@ -113,15 +118,17 @@ class QuestionTab(QWidget, Generic[Question, Answer]):
         self.latest.ready.connect(self.show_answer)
         self.latest.failed.connect(self.fail)
 
+    def lay_out(self, layout: QLayout) -> None:
+        prompt = _("Type a whole case on the left, or load a sheet of them.")
+        self._states = QStackedLayout(self)
+        self._states.addWidget(EmptyState(_("No case yet"), prompt))
+        self._states.addWidget(holder(layout))
+
     def show_case(self, case: Case | None, row: int, questions: Questions) -> None:
         self.case, self._row = case, row
-        self.setEnabled(case is not None)
+        self._states.setCurrentIndex(case is not None)
         if case is None:
             self.latest.forget()
-            self.clear()
-            self.strip.show_problems(
-                (), _("Type a whole case on the left, or load a sheet of them.")
-            )
             return
         self.question = self.fitted(case, getattr(questions, self.field))
         self.target.set_options({it.name: title_of(it, case.study) for it in case.targets})

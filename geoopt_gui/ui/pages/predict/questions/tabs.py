@@ -150,9 +150,6 @@ class AnswerTabs(QTabWidget):
 
     def _take_up(self, place: int) -> None:
         """A question that the user opens is saved and exported, for the case in view."""
-        tab, case = self.widget(place), self._case_in_view()
-        if isinstance(tab, QuestionTab) and case:
+        if isinstance(tab := self.widget(place), QuestionTab):
             saved = getattr(self._session.project.questions, tab.field)
-            change_questions(
-                self._session, row=self._row, **{tab.field: saved or tab.fitted(case, None)}
-            )
+            change_questions(self._session, row=self._row, **{tab.field: saved or tab.blank})

@@ -57,7 +57,7 @@ class AxisControls(QWidget):
 class WhatIfTab(QuestionTab[WhatIf, Sweep | Tornado]):
     """A curve, a contour map or a tornado for the case in view."""
 
-    field = "what_if"
+    field, blank = "what_if", WhatIf()
 
     def __init__(self, session: Session) -> None:
         super().__init__(session)
@@ -67,11 +67,12 @@ class WhatIfTab(QuestionTab[WhatIf, Sweep | Tornado]):
         self.table, self._views = FrameView(), QStackedLayout()
         for view in (self.curve, self.map, self.tornado, self.table):
             self._views.addWidget(view)
+        self.kind.setMinimumWidth(122)
         self.kind.setAccessibleName(_("Kind"))
         self.extent.setAccessibleName(_("Range"))
         controls = row(self.kind, self.target, self.across, self.up, self.extent, STRETCH, gap=8)
         foot = row((self.strip, 1), self.as_table)
-        self.setLayout(column(controls, (framed(self._views), 1), foot, gap=6))
+        self.lay_out(column(controls, (framed(self._views), 1), foot, gap=6))
         self.kind.chosen.connect(lambda kind: self.change(kind=kind))
         self.target.chosen.connect(lambda target: self.change(target=target))
         self.across.changed.connect(lambda axis: self.change(across=axis))
