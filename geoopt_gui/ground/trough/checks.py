@@ -9,7 +9,8 @@ from geoopt_gui.arrays import Floats
 from geoopt_gui.ground.extraction import extraction_problems
 from geoopt_gui.ground.limits import Limits
 from geoopt_gui.ground.trough.face import Face
-from geoopt_gui.ground.trough.goaf import DRAWING_ERROR, Goafs
+from geoopt_gui.ground.trough.goaf import Goafs
+from geoopt_gui.ground.trough.placed import DRAWING_ERROR
 from geoopt_gui.ground.trough.readings import Readings
 from geoopt_gui.i18n import _, name_list, prose
 from geoopt_gui.problems import Problem

@@ -11,31 +11,22 @@ from shapely import Geometry
 from geoopt_gui.arrays import Floats
 from geoopt_gui.ground.limits import MOST_CORNERS, MOST_PANELS, refuse_over, shipped_limits
 from geoopt_gui.ground.panel import Panel, Rectangle
-from geoopt_gui.ground.seam import frame_of
 from geoopt_gui.ground.shapes import closed, common, grown, inset, less, merged, polygons_in
 from geoopt_gui.ground.trough.face import Face, face_of
+from geoopt_gui.ground.trough.placed import DRAWING_ERROR, SAME_PLANE, SLIGHT_OVERLAP, PlacedPanels
 from geoopt_gui.i18n import _
 from geoopt_gui.problems import ProblemError
 
 Sides = tuple[float, ...]
 """Offsets in metres at the start, the end, the lower side and the upper side."""
 
-DRAWING_ERROR = 1.0
-"""Edges this many metres apart, or overlapping by as much, are one edge."""
-
-_SAME_SEAM = 0.1
-_SAME_PLANE = 0.02
 _WIDEST_WEDGE = 5.0
 """Panels that touch may gape by so many metres further on, as a rounded azimuth makes them."""
-
-_SLIGHT_OVERLAP = 0.25
-_NEXT_SLICE = (0.75, 2.0)
-"""How many thicknesses apart the depths of two slices of one seam lie."""
 
 _SEAL = 0.01
 
 
-class Goafs:
+class Goafs(PlacedPanels):
     """The mined-out ground of a plan: all that does not depend on the parameters.
 
     `panels` are in the order of mining. A pillar up to `crushed` metres wide counts as goaf.
@@ -48,11 +39,8 @@ class Goafs:
         corners = sum(len(it.shape) for it in panels if not isinstance(it.shape, Rectangle))
         refuse_over(corners, MOST_CORNERS, _("polygon corners"))
 
-        self.panels = sorted(panels, key=lambda panel: panel.first_day or date.min)
+        super().__init__(sorted(panels, key=lambda panel: panel.first_day or date.min))
         self._crushed = shipped_limits()["crushed_pillar"] if crushed is None else crushed
-        self.frames = [frame_of(panel) for panel in self.panels]
-        self.outlines = [frame.to_plan(frame.outline) for frame in self.frames]
-        self._tree = shapely.STRtree(self.outlines)
         self.widest_gap = self._gap(*range(len(panels)))
         self.group = np.arange(len(panels))
         self.adjoining: list[list[int]] = [[] for _panel in panels]
@@ -87,42 +75,6 @@ class Goafs:
         mates = np.flatnonzero(self.group == self.group[index]).tolist()
         return not any(polygons_in(self.area(k, sides)) for k in (index, *mates))
 
-    def overlap(self, first: int, second: int) -> float:
-        """The share of the smaller panel that the other covers in plan, beyond drawing errors."""
-        one, other = self.outlines[first], self.outlines[second]
-        shared = one & other
-        if shared.area < 1 or shared.buffer(-DRAWING_ERROR / 2).is_empty:
-            return 0
-        return shared.area / min(one.area, other.area)
-
-    def is_same_coal(self, first: int, second: int) -> bool:
-        """Whether two panels that overlap in plan would mine the same coal there."""
-        if not self.in_one_seam(first, second):
-            return False
-        one, other = self.panels[first], self.panels[second]
-        shallower, deeper = sorted(self._depths_where_nearest(first, second))
-        apart = (deeper - shallower) / ((one.seam.thickness + other.seam.thickness) / 2)
-        is_named = bool(one.seam_name and other.seam_name)
-        if self.overlap(first, second) < _SLIGHT_OVERLAP:
-            return is_named or apart < 1 or deeper - shallower <= _SAME_PLANE * deeper
-        # One that lies right under the other is its next slice, whether or not it says so.
-        return apart < _NEXT_SLICE[0] or (is_named and apart > _NEXT_SLICE[1])
-
-    def earlier_within(self, index: int, distance: float) -> list[int]:
-        return [other for other in self._within(index, distance) if other < index]
-
-    def in_one_seam(self, first: int, second: int) -> bool:
-        """By their names where they have them, and otherwise by their depths."""
-        for key in ("seam_name", "slice_name"):
-            names = [getattr(self.panels[index], key) for index in (first, second)]
-            if all(names) and names[0] != names[1]:
-                return False
-        shallower, deeper = sorted(self._depths_where_nearest(first, second))
-        if deeper - shallower <= _SAME_SEAM * deeper:
-            return True
-        is_named = self.panels[first].seam_name and self.panels[second].seam_name
-        return bool(is_named) and not self.overlap(first, second)
-
     def pillar_between(self, first: int, second: int, widest: float) -> float:
         """The mean width of a strip of coal that stands between two panels of one goaf, or 0."""
         cells = {other: self._cell_seen_from(first, other) for other in self._within(first, widest)}
@@ -136,7 +88,7 @@ class Goafs:
         for other in self.adjoining[index]:
             its = shapely.get_coordinates(self.outlines[other]) @ direction
             side_by_side = min(own.max(), its.max()) - max(own.min(), its.min())
-            if side_by_side < _SLIGHT_OVERLAP * min(np.ptp(own), np.ptp(its)):
+            if side_by_side < SLIGHT_OVERLAP * min(np.ptp(own), np.ptp(its)):
                 return 1 if (its.mean() > own.mean()) == (other > index) else -1
         return 0
 
@@ -167,15 +119,6 @@ class Goafs:
         wide = common(inset(core, [-side for side in doubled]), self._cells[index])
         return wide.area < 0.95 * self._cells[index].area
 
-    def _depths_where_nearest(self, first: int, second: int) -> list[float]:
-        one, other = self.outlines[first], self.outlines[second]
-        shared = one & other
-        ends = shapely.shortest_line(one, other).coords
-        if shared.area:
-            ends = [shared.centroid.coords[0]] * 2
-        pairs = zip((first, second), ends, strict=True)
-        return [self.frames[index].depth_under(np.array(end)) for index, end in pairs]
-
     def _plane_of(self, index: int) -> tuple[float, tuple[float, float]]:
         """The mean depth, and the lowest and highest v, of its goaf's panels in its plane.
 
@@ -188,7 +131,7 @@ class Goafs:
         outlines = self._tree.geometries[mates]
         depths = np.array([self.panels[mate].seam.depth for mate in mates])
         centres = shapely.get_coordinates(shapely.centroid(outlines))
-        in_plane = np.isclose(frame.depth_under(centres), depths, rtol=_SAME_PLANE)
+        in_plane = np.isclose(frame.depth_under(centres), depths, rtol=SAME_PLANE)
         mean = own + float(np.average(depths - own, weights=shapely.area(outlines) * in_plane))
         return mean, frame.from_plan(shapely.multipolygons(outlines[in_plane])).bounds[1::2]
 
@@ -226,9 +169,6 @@ class Goafs:
             return self._cells[index]
         return self.frames[index].from_plan(self.frames[other].to_plan(self._cells[other]))
 
-    def _within(self, index: int, distance: float) -> list[int]:
-        return sorted(self._tree.query(self.outlines[index], "dwithin", distance).tolist())
-
     def _gap(self, *indices: int) -> float:
         crushed = (self.panels[index].mining.crushed_pillar for index in indices)
         return max(DRAWING_ERROR, self._crushed, *crushed) + _SEAL
@@ -236,7 +176,7 @@ class Goafs:
     def _joins(self, first: int, second: int) -> bool:
         if self.outlines[first].distance(self.outlines[second]) > self._gap(first, second):
             return False
-        if self.overlap(first, second) < _SLIGHT_OVERLAP:
+        if self.overlap(first, second) < SLIGHT_OVERLAP:
             return self.in_one_seam(first, second)
         return self.is_same_coal(first, second)
 
