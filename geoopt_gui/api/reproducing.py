@@ -21,7 +21,7 @@ from geoopt_gui.learning.model.coverage import Coverage
 from geoopt_gui.learning.training.readiness import trainable
 from geoopt_gui.problems import Problem, ProblemError
 from geoopt_gui.progress import Job, Progress
-from geoopt_gui.project.papers import grades_wells, paper_fingerprint, wells_of
+from geoopt_gui.project.papers import paper_fingerprint, standard_of, wells_of
 from geoopt_gui.project.project import Project
 from geoopt_gui.studies import CUSTOM, STUDIES
 from geoopt_gui.studies.papers import PAPERS
@@ -36,8 +36,8 @@ def reproducing(project: Project, settings: CompareSettings) -> Job[Reproduction
     yield Progress(0.0, _("Preparing the rows"))
     if project.study not in PAPERS:
         raise ProblemError("not-published", _("Only the five studies have a published set-up."))
-    if grades_wells(project):
-        return (yield from _grading_wells(project, settings.common_goal))
+    if rows := standard_of(project):
+        return (yield from _grading_wells(project, Standard.of(rows), settings.common_goal))
     if project.dataset is None:
         raise ProblemError("no-table", _("There is no table yet. Open one first."))
     return (yield from _testing(project, project.dataset.as_published(), settings.common_goal))
@@ -115,9 +115,9 @@ def _among_all_levels(method: MethodAnswers, used: Cases, tested: Cases) -> Meth
     return replace(method, answers=answers)
 
 
-def _grading_wells(project: Project, goal: float) -> Job[Reproduction]:
+def _grading_wells(project: Project, standard: Standard, goal: float) -> Job[Reproduction]:
     """As in the paper, a network's one output is the grade's number."""
-    standard, seed = Standard.of(project.thresholds[STANDARD]), project.settings.validation.seed
+    seed = project.settings.validation.seed
     wells = _wells(project, standard)[0]
     drawn, grades = standard.draw(ROWS_PER_GRADE, seed)
     names = np.array([indicator.name for indicator in standard.indicators])
@@ -154,13 +154,14 @@ def _grading_wells(project: Project, goal: float) -> Job[Reproduction]:
         goal,
         tuple(replace(it, answers=np.where(lacking, np.nan, it.answers)) for it in methods),
         Coverage.of(cases).marks(wells.x).outside,
+        invented_standard=STANDARD not in project.thresholds,
     )
 
 
 def reading_problems(project: Project) -> tuple[Problem, ...]:
     """What reading the table brought up, for a front end that shows no Data page."""
-    if grades_wells(project):
-        return _wells(project, Standard.of(project.thresholds[STANDARD]))[1]
+    if rows := standard_of(project):
+        return _wells(project, Standard.of(rows))[1]
     return project.dataset.problems if project.dataset else ()
 
 

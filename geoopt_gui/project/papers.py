@@ -7,13 +7,28 @@ from geoopt_gui.dataset.standard_notes import is_from_standard
 from geoopt_gui.project.project import Project
 from geoopt_gui.studies import STUDIES
 from geoopt_gui.studies.papers import PAPERS
-from geoopt_gui.studies.thresholds import STANDARD
+from geoopt_gui.studies.thresholds import STANDARD, Rows
 from geoopt_gui.tables.sheet import Table
 
+_INVENTED_RANGES = {"I": "≤2", "II": "2~4", "III": "4~6", "IV": "6~8", "V": ">8"}
 
-def grades_wells(project: Project) -> bool:
-    """Whether the networks are to learn from the project's grading standard."""
-    return STUDIES[project.study].takes_standard and STANDARD in project.thresholds
+
+def standard_of(project: Project) -> Rows | None:
+    """The grading standard that the networks are to learn from, if there is one."""
+    if not STUDIES[project.study].takes_standard:
+        return None
+    return project.thresholds.get(STANDARD) or _invented_standard(project)
+
+
+def _invented_standard(project: Project) -> Rows | None:
+    """Equal bands of every rating. Only demonstration wells get it, and never real ones."""
+    dataset = project.dataset
+    if dataset is None or not dataset.table.synthetic or is_from_standard(dataset.table):
+        return None
+    ratings = {column.key for column in STUDIES[project.study].inputs}
+    headers = [role.header for role in dataset.roles if role.key in ratings]
+    rows = ((header, *_INVENTED_RANGES.values()) for header in headers)
+    return (("", *_INVENTED_RANGES), *rows) if len(headers) == len(ratings) else None
 
 
 def wells_of(project: Project) -> Table | None:
@@ -24,10 +39,10 @@ def wells_of(project: Project) -> Table | None:
 
 def paper_fingerprint(project: Project) -> str:
     """A fingerprint of all that the paper's comparison would be run on."""
-    if not grades_wells(project):
+    if (standard := standard_of(project)) is None:
         return project.dataset.assembly.cases.fingerprint if project.dataset else ""
     wells = wells_of(project)
-    parts = project.thresholds[STANDARD], project.matches, wells and wells.frame.to_csv()
+    parts = standard, project.matches, wells and wells.frame.to_csv()
     return hashlib.sha256(repr(parts).encode()).hexdigest()
 
 

@@ -110,6 +110,7 @@ PAPERS = {
             "The paper names both 5 and 28 hidden nodes, and 5 are used. It gives no settings for "
             "the ant colony, which has the fish swarm's size, length and BP stage here."
         ),
+        scores=("seconds",),
     ),
     "slope": Paper(
         N_("PCA-PSO-BP against BP, best of 20 runs"),
@@ -132,7 +133,7 @@ PAPERS = {
         ),
         last_rows=5,
         runs=20,
-        scores=("median_run", "worst_run", "iterations"),
+        scores=("median_run", "worst_run", "median_run_wrong", "worst_run_wrong", "iterations"),
     ),
     "subsidence": Paper(
         N_("Improved GWO-BP against SVR and PLS"),

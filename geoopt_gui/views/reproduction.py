@@ -33,8 +33,11 @@ _TITLES = SCORE_LABELS | {
     "iterations": N_("Iterations"),
     "iterations_to_goal": N_("Iterations to the goal"),
     "evaluations_to_goal": N_("Evaluations to the goal"),
-    "median_run": N_("Error of the median run"),
-    "worst_run": N_("Error of the worst run"),
+    "median_run": N_("Median run: MAPE (%)"),
+    "worst_run": N_("Worst run: MAPE (%)"),
+    "seconds": N_("Seconds"),
+    "median_run_wrong": N_("Median run: wrong cases"),
+    "worst_run_wrong": N_("Worst run: wrong cases"),
     "rank": N_("Rank"),
 }
 _PAPER = "paper_"
@@ -93,8 +96,8 @@ def scores_table(result: Reproduction, index: int, titled: bool = True) -> pd.Da
     """A row for each method. Each of the paper's figures follows our own of that kind."""
     paper, rows = PAPERS[result.study], [_scores(result, index, it) for it in result.finishers]
     frame = pd.DataFrame(rows, columns=list(dict.fromkeys(key for row in rows for key in row)))
-    if "rank" in paper.scores and rows:
-        frame["rank"] = frame["mape" if "mape" in frame else "wrong"].rank(method="min")
+    if "rank" in paper.scores and "mape" in frame:
+        frame["rank"] = frame["mape"].rank(method="min")
     is_papers = "rank" in paper.scores or result.cases.targets[index].name == paper.targets[0]
     stated = {method.key: method.figures for method in paper.methods if is_papers}
     figures = pd.DataFrame([stated.get(it.entrant.key, {}) for it in result.finishers])
@@ -120,11 +123,10 @@ def _scores(result: Reproduction, index: int, method: MethodAnswers) -> dict[str
     if result.selection == "wells":
         fuzzy = result.methods[-1].of(index)
         row["agrees_with_fuzzy"] = int(np.sum(nearest_levels(target, answers) == fuzzy))
-    if np.isnan(measured - answers).all():
-        return row
-    row["wrong" if target.levels else "mape"] = headline_error(target, measured, answers)
     others = _course_scores(method, index, target, measured) if method.courses else {}
-    if not target.levels:
+    if np.isfinite(measured - answers).any():
+        row["wrong" if target.levels else "mape"] = headline_error(target, measured, answers)
+    if "mape" in row:
         row["max_relative_error"] = np.fmax.reduce(np.abs(relative_errors(measured, answers)))
         others["willmott"] = score(target, measured, answers)["willmott"]
     return row | {key: others[key] for key in PAPERS[result.study].scores if key in others}
@@ -135,9 +137,11 @@ def _course_scores(
 ) -> dict[str, float]:
     course, run = method.courses[index], method.shown[index]
     errors = [headline_error(target, measured, it) for it in method.answers[..., index]]
-    return {
-        "median_run": float(np.median(errors)),
-        "worst_run": max(errors),
+    spread = {"median_run": float(np.median(errors)), "worst_run": max(errors)}
+    if target.levels:
+        spread = {f"{key}_wrong": value for key, value in spread.items()}
+    return spread | {
+        "seconds": round(method.seconds, 2),
         "iterations": course.iterations,
         "iterations_to_goal": course.convergence.iterations_to_goal[0, run],
         "evaluations_to_goal": course.convergence.evaluations_to_goal[0, run],

@@ -17,6 +17,11 @@ def title(study: str) -> str:
 def caution(result: Reproduction) -> str:
     """It stands beside the scores."""
     runs = PAPERS[result.study].runs
+    if result.invented_standard:
+        return _(
+            "These demonstration wells are graded by an invented standard: five equal bands of "
+            "each rating, with equal weights. Load your own on the Predict page."
+        )
     if result.selection == "wells":
         return _(
             "The networks learnt from your grading standard. Agreeing with fuzzy evaluation shows "
@@ -44,7 +49,7 @@ def set_up(result: Reproduction) -> str:
         "fold": _("The test cases are about a fifth of the rows, drawn by the seed."),
         "marked": _("The test cases are the rows that you held out."),
         "wells": _(
-            "The training rows are drawn from your grading standard. A network's output is the "
+            "The training rows are drawn from the grading standard. A network's output is the "
             "grade's number, and the nearest grade is taken."
         ),
     }
@@ -95,7 +100,7 @@ def reproduction_problems(result: Reproduction, is_stale: bool = False) -> list[
     if STUDIES[result.study].takes_standard and result.selection != "wells":
         message = _(
             "Fuzzy grades need your grading standard. Without one, the three networks are tested "
-            "on the table's own values."
+            "on the table's own values. Load one on the Predict page."
         )
         problems.append(Problem("no-standard", message, "notice"))
     if np.any(cases.y[:, [not target.levels for target in cases.targets]] == 0):

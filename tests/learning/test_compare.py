@@ -10,6 +10,7 @@ from geoopt_gui.learning.comparison.convergence import StageErrors, convergence
 from geoopt_gui.learning.comparison.entrants import entrants_for
 from geoopt_gui.learning.comparison.folds import common_folds
 from geoopt_gui.learning.comparison.hidden_size import SIZES, find_hidden_sizes, with_sizes
+from geoopt_gui.learning.comparison.quick_models import Forest, Tuned
 from geoopt_gui.learning.comparison.ranking import (
     comparison_problems,
     conclusion,
@@ -21,6 +22,7 @@ from geoopt_gui.learning.comparison.record import OWN, CompareSettings, Performa
 from geoopt_gui.learning.comparison.running import run_comparison
 from geoopt_gui.learning.comparison.tables import runs_table, summary_table
 from geoopt_gui.learning.methods import configure
+from geoopt_gui.learning.training.folds import k_folds
 from geoopt_gui.learning.training.train import fit_teams
 from geoopt_gui.problems import ProblemError
 from geoopt_gui.progress import finish
@@ -149,6 +151,28 @@ def test_one_entrant_s_failure_does_not_end_the_comparison():
     comparison = compared(synthetic(rows=1100), OWN, "gp", "linear", own=wild, seeds=1)
     assert [each.code for each in comparison_problems(comparison)] == ["diverged", "too-many-rows"]
     assert [each.title for each in ranking(comparison, 0)] == ["Linear"]
+
+
+@pytest.mark.parametrize("columns", [(), (3,)])
+def test_the_quick_forest_and_grid_search_agree_with_scikit_learns(columns):
+    from sklearn.ensemble import RandomForestClassifier, RandomForestRegressor
+    from sklearn.model_selection import GridSearchCV
+    from sklearn.svm import SVR
+
+    cases = synthetic(rows=120, levels=tuple("abc") if columns else ())
+    x, y, new = cases.x[:80], cases.y[:80, 0], cases.x[80:]
+    if columns:
+        theirs = RandomForestClassifier(random_state=0).fit(x, y).predict_proba(new)
+    else:
+        theirs = RandomForestRegressor(random_state=0).fit(x, y).predict(new)
+    ours = Forest(0).fit(x, np.eye(3)[y.astype(int)] if columns else y).predict(new)
+    assert np.abs(ours - theirs).mean() < 0.04
+    grid = {"C": [0.1, 1, 100], "gamma": [0.01, 1, 30]}
+    folds = next(k_folds(cases.take(np.arange(80)), (0,), 3, 0))
+    search = GridSearchCV(SVR(), grid, scoring="neg_mean_squared_error", cv=folds).fit(x, y)
+    np.testing.assert_allclose(
+        Tuned(SVR(), grid, folds).fit(x, y).predict(new), search.predict(new)
+    )
 
 
 def test_a_change_reaches_every_method_that_has_the_setting():

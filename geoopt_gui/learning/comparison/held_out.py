@@ -1,5 +1,6 @@
 """Comparing as papers do: train once on most rows, and answer a few test cases."""
 
+import time
 from collections.abc import Sequence
 from dataclasses import replace
 
@@ -77,8 +78,10 @@ def answer_test_cases(
         else:
             job = _networks(cases, entrant, entrant.settings.adjusted(seed=seed), runs, goal)
         start, end = place / len(entrants), (place + 1) / len(entrants)
+        started = time.perf_counter()
         try:
-            methods.append((yield from within(job, start, end, entrant.title)))
+            method = yield from within(job, start, end, entrant.title)
+            methods.append(replace(method, seconds=time.perf_counter() - started))
         except ProblemError as error:
             blank = np.full(shape, np.nan), (0,) * len(cases.targets)
             methods.append(MethodAnswers(entrant, *blank, failure=error.problem.code))

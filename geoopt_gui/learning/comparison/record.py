@@ -135,7 +135,10 @@ class Entry:
 
 @dataclass(frozen=True, eq=False)
 class Comparison:
-    """Every entrant's results, on the cases that have this `fingerprint`."""
+    """Every entrant's results, on the cases that have this `fingerprint`.
+
+    With `by_site`, each fold left out whole sites.
+    """
 
     fingerprint: str
     synthetic: bool

@@ -34,6 +34,7 @@ class MethodAnswers:
     answers: Floats
     shown: tuple[int, ...]
     courses: tuple[Course, ...] = ()
+    seconds: float = 0.0
     failure: str = ""
 
     def of(self, target: int) -> Floats:
@@ -60,6 +61,7 @@ class Reproduction:
     shares_sites: bool = False
     cuts: dict[str, Floats] | None = None
     regraded: bool = False
+    invented_standard: bool = False
 
     @property
     def synthetic(self) -> bool:

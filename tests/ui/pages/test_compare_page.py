@@ -8,6 +8,7 @@ from geoopt_gui.dataset.dataset import Dataset
 from geoopt_gui.learning.methods import configure
 from geoopt_gui.project.file import load_project, save_project
 from geoopt_gui.project.project import Project
+from geoopt_gui.studies import STUDIES
 from geoopt_gui.tables.reading import table_from_frame
 from geoopt_gui.ui.theme import series_colour
 
@@ -113,3 +114,48 @@ def test_a_hidden_size_is_found_and_used(page, session, click, idle, count_pixel
     sizes = {search.target.name: (search.size,) for search in session.project.size_searches}
     click(tab.use_button)
     assert {name: session.project.settings.network.widths_for(name) for name in "yz"} == sizes
+
+
+def test_an_entry_gets_its_own_settings_with_undo(page, session, click, idle):
+    page.choices.tick("bp", "own")
+    page.tabs.setCurrentWidget(page.entries)
+    nodes = page.entries.panels.topology.nodes
+    nodes.setText("2")
+    nodes.editingFinished.emit()
+    assert session.project.settings.network.hidden == (3,)
+    page.choices.form.set_settings(page.choices.form.settings.changed(seeds=1))
+    click(page.compare_button)
+    idle()
+    entrants = [entry.entrant for entry in session.project.comparison.entries]
+    assert [(it.title, it.settings.network.hidden) for it in entrants] == [
+        ("BP (edited)", (2,)),
+        ("My settings", (3,)),
+    ]
+    session.undo()
+    session.undo()
+    page.tabs.setCurrentWidget(page.entries)
+    assert nodes.text() == "3" and not page.paper_button.isVisible()
+
+
+def test_one_click_runs_the_papers_comparison(window, session, click, idle, count_pixels):
+    session.open_file(STUDIES["seismic"].sample_path, "seismic")
+    idle()
+    page = window.page("compare")
+    assert "published" in page.choices.boxes
+    click(page.paper_button)
+    idle()
+    tab = page.paper
+    assert tab.isVisible() and tab.cases.model().rowCount() == 10
+    assert tab.scores.model().index(1, 3).data() == "5.78"
+    for place, plot in ((1, tab.answers), (2, tab.errors)):
+        tab.views.setCurrentIndex(place)
+        assert count_pixels(plot, series_colour(1)) > 30
+    low, high = tab.errors.plotItem.viewRange()[1]
+    drawn = np.log10(np.hstack([item.yData for item in tab.errors.plotItem.listDataItems()]))
+    assert np.ptp(drawn) > 0.85 * (high - low)
+    tab.views.setCurrentIndex(3)
+    click(tab.use_cuts)
+    assert "seismic_grades" in session.project.thresholds and not tab.use_cuts.isEnabled()
+    assert page.problems.codes == []
+    session.update(dataset=session.project.dataset.with_row_states([10], "wrong"))
+    assert page.problems.codes == ["stale-comparison"]

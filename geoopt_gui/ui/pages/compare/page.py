@@ -15,7 +15,7 @@ from geoopt_gui.learning.comparison.running import run_comparison
 from geoopt_gui.problems import Problem, ProblemError
 from geoopt_gui.progress import Job
 from geoopt_gui.project.entrants import chosen_entrants, ready_entrants
-from geoopt_gui.project.papers import grades_wells
+from geoopt_gui.project.papers import standard_of
 from geoopt_gui.project.project import Project
 from geoopt_gui.studies.papers import PAPERS
 from geoopt_gui.ui import dialogs
@@ -118,7 +118,7 @@ class ComparePage(Page):
             self._cases = project.dataset.cases if project.dataset else None
         except ProblemError as error:
             self.empty.text.setText(str(error.problem))
-        has_work = self._cases or grades_wells(project) or project.reproduction
+        has_work = self._cases or standard_of(project) or project.reproduction
         self._states.setCurrentWidget(self._content if has_work else self.empty)
         self.choices.offer(ready_entrants(project), project.entry_settings)
         if project.comparison is None:
@@ -147,7 +147,7 @@ class ComparePage(Page):
         self.session.run(job, self._done, on_failed=self._failed)
 
     def reproduce(self) -> None:
-        if grades_wells(self.session.project):
+        if standard_of(self.session.project):
             self._reproduce()
         else:
             once_target_is_settled(self.session, self._reproduce)
