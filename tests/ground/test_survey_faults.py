@@ -108,6 +108,13 @@ def test_swapped_pegs_and_another_grid_are_mended():
     assert {"swapped-pegs", "other-grid"} <= said.keys()
 
 
+def test_a_survey_with_a_mistyped_year_does_not_become_the_first():
+    frame = MADE.frame().replace({MADE.dates[3]: MADE.dates[3].replace(year=2023)})
+    measured, said = read_frame(frame)
+    np.testing.assert_allclose(measured[..., 0], MADE.subsidence[[0, 1, 2, 4]], atol=1e-3)
+    assert "2023-01-09" in said["misdated"]
+
+
 @pytest.mark.parametrize("how", ["upward", "after a gap", "renamed", "remark", "late"])
 def test_a_peg_that_is_set_again_carries_on(how):
     frame = MADE.frame().assign(remark="")
@@ -133,7 +140,8 @@ def test_a_peg_that_is_set_again_carries_on(how):
         (["distance,W (kPa)", "0,5", "25,90"], "foreign-unit", "B2"),
         (["distance,W", "0,5 bar", "25,90 bar"], "not-a-number", "B2"),
         (["point,3/4/2023,5/6/2023", "A1,0,5", "A2,0,90"], "bad-date", "B2"),
-        (["point,2023.2.1,2023.2.30", "A1,0,5", "A2,0,90"], "bad-date", "C2"),
+        (["point,2023.2.30,2023.3.30", "A1,0,5", "A2,0,90"], "bad-date", "B2"),
+        (["point,23/05/04,23/06/04", "A1,0,5", "A2,0,90"], "bad-date", "B2"),
         (["point,W", "1,5", "2,90", "point,W", "1,50", "2,900"], "rival-table", "B5"),
         (["distance,W", *(f"{k},5" for k in range(5001))], "too-large", ""),
     ],

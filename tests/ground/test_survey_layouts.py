@@ -274,6 +274,28 @@ LAYOUTS = {
         False,
         {"倾斜线": numbered_pegs("Q"), "走向线": numbered_pegs("Z")},
     ),
+    "spaced-out words, and the face beside each date": (
+        "calendar",
+        False,
+        {
+            "a": wide(
+                [f"{it}（推进{4 * day}m）" for it, day in zip(DOTTED, DAYS, strict=True)],
+                Z,
+                "点  号",
+            )
+        },
+    ),
+    "a summary and a form's heading": (
+        "calendar",
+        True,
+        {
+            "汇总": [["观测线", "最大下沉值(mm)", "点号"], ["走向线", 2300, "Z9"]],
+            **{
+                f"S{t}": [["工作面", 2201, "观测日期", ISO[t], "观测者", "张三"], *one_date(t)]
+                for t in EACH
+            },
+        },
+    ),
     "English": (
         "calendar",
         False,

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
+from functools import partial
 
 import numpy as np
 
@@ -10,7 +11,7 @@ from geoopt_gui.ground.surveys.analysis import Interval
 from geoopt_gui.ground.surveys.choices import Bounds
 from geoopt_gui.ground.surveys.fitting import Fitting, Solution
 from geoopt_gui.ground.surveys.model import Unknowns, readings
-from geoopt_gui.ground.surveys.screening import sigmas, whitened
+from geoopt_gui.ground.surveys.screening import datum_variances, sigmas, whitened
 from geoopt_gui.ground.surveys.setting_out import SettingOut
 from geoopt_gui.i18n import _
 
@@ -20,12 +21,13 @@ _SIGMAS_IN_95 = 1.96
 
 @dataclass(frozen=True, eq=False)
 class FitProblem:
-    """The `used` readings, each with its component's error, and the unknowns `held` to a prior."""
+    """The `used` readings, the errors of each component, and the unknowns `held` to a prior."""
 
     site: SettingOut
     bounds: Bounds
     used: Flags
     sigmas: Floats = field(default_factory=lambda: np.ones(4))
+    datum: Floats = field(default_factory=lambda: np.zeros(4))
     held: Mapping[str, Interval] = field(default_factory=dict)
 
     @property
@@ -60,12 +62,17 @@ class FitProblem:
 
     def reweighted(self, start: Floats) -> tuple["FitProblem", Solution]:
         """With the errors that the residuals at `start` show, and solved from there."""
-        white = self._white(self.values_at(start))
-        weighted = replace(self, sigmas=sigmas(white, self.used, self.site.survey, len(start)))
+        residuals, survey = self.residuals(self.values_at(start)), self.site.survey
+        whiten = partial(whitened, residuals, self.used, survey.has_baseline)
+        datum = datum_variances(whiten(np.zeros_like(self.datum)), self.used)
+        errors = sigmas(whiten(datum), self.used, survey, len(start))
+        weighted = replace(self, sigmas=errors, datum=datum)
         return weighted, weighted.fitting.solve(start)
 
     def _white(self, values: Unknowns) -> Floats:
-        return whitened(self.residuals(values), self.used, self.site.survey.has_baseline)
+        return whitened(
+            self.residuals(values), self.used, self.site.survey.has_baseline, self.datum
+        )
 
     def _misfit(self, scaled: Floats) -> Floats:
         values = self.values_at(scaled)

@@ -50,13 +50,31 @@ def screen(residuals: Floats, survey: Survey, size: float) -> tuple[Flags, Flags
     return blunders, misfits & ~blunders
 
 
-def whitened(residuals: Floats, used: Flags, has_baseline: bool) -> Floats:
-    """With 0 where not used. The error of a peg's first reading is in all its later movements."""
+def whitened(residuals: Floats, used: Flags, has_baseline: bool, datum: Floats) -> Floats:
+    """With 0 where not used, and without what readings have in common.
+
+    The error of a peg's first reading is in all its later movements. That of a survey's datum is in
+    all its pegs, and `datum` is its variance for each component, over that of one reading.
+    """
     own = np.where(used, residuals, 0)
-    if not has_baseline:
-        return own
-    counts = np.maximum(used.sum(axis=0), 1)
-    return own - used * (1 - (1 + counts) ** -0.5) * own.sum(axis=0) / counts
+    for axis, shared in ((0, float(has_baseline)), (1, datum)):
+        counts = np.maximum(used.sum(axis=axis, keepdims=True), 1)
+        share = 1 - (1 + counts * shared) ** -0.5
+        own = own - used * share * own.sum(axis=axis, keepdims=True) / counts
+    return own
+
+
+def datum_variances(white: Floats, used: Flags) -> Floats:
+    """For `whitened`, from how far all pegs err together on each date. It takes several dates."""
+    ratios = np.zeros(white.shape[-1])
+    for component in range(len(ratios)):
+        counts = used[..., component].sum(axis=1)
+        if (dates := counts > _FEW).sum() > 2:
+            own, counts = white[dates, :, component], counts[dates]
+            means = own.sum(axis=1) / counts
+            within = ((own**2).sum() - counts @ means**2) / (counts - 1).sum()
+            ratios[component] = np.mean(means**2 / max(within, _LEAST_SIGMA**2) - 1 / counts)
+    return np.maximum(ratios, 0)
 
 
 def sigmas(white: Floats, used: Flags, survey: Survey, unknowns: int) -> Floats:

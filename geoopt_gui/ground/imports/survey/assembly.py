@@ -35,6 +35,7 @@ class Assembler:
         refuse_over(len(self.times) * len(self.pegs), MOST_SURVEY_READINGS, _("pegs × dates"))
         self.readings = {kind: self._array(kind) for kind in MEASURED}
         self._merge_undated_first()
+        self._leave_out_misdated()
 
     def survey(self) -> Survey:
         coordinates = self._coordinates()
@@ -93,6 +94,20 @@ class Assembler:
                     array[1] = np.where(np.isnan(array[1]), array[0], array[1])
                     self.readings[kind] = array[1:]
                 self.times = self.times[1:]
+
+    def _leave_out_misdated(self) -> None:
+        heights, total = self.readings["elevation"], self.readings["W"]
+        sunk = -1000 * heights if np.isfinite(heights[1:]).any() else total
+        dates = [] if sunk is total and _falls_back(total) else mending.out_of_turn(sunk)
+        for time in self.times[dates].tolist():
+            message = _(
+                "The survey of {date} is left out, since the ground would have had to rise before "
+                "or after it. Check its date and its datum."
+            ).format(date=time_label(self.clock, time))
+            own = self.entries[self.entries["time"] == time]
+            self.problems.append(remark_at(own, "misdated", message))
+        self.readings = {kind: np.delete(it, dates, axis=0) for kind, it in self.readings.items()}
+        self.times = np.delete(self.times, dates)
 
     def _fixed_places(self, *kinds: str) -> Floats:
         """(pegs, kinds), wherever and whenever each was first given."""
@@ -161,16 +176,10 @@ class Assembler:
         """With the pegs whose elevations give it, and those that may have been set again."""
         heights, total, steps = (self.readings[it] for it in ("elevation", "W", "increment"))
         levelled = 1000 * (mending.first_known(heights) - heights)
-        source = "W"
-        if np.isnan(total).all() or _falls_back(total):
-            if np.isfinite(total).any():
-                message = _(
-                    "The subsidence falls back with time, so it is read as steps and added up."
-                )
-                steps = total
-                self._say("increments", message, "warning")
-            else:
-                source = "increment"
+        source = "W" if np.isfinite(total).any() else "increment"
+        are_steps = source == "W" and _falls_back(total)
+        if are_steps or source == "increment":
+            steps = total if are_steps else steps
             total = np.where(np.isnan(steps), np.nan, np.nancumsum(steps, axis=0))
         counts, others = np.isfinite(heights).sum(axis=0), np.isfinite(total[1:]).sum(axis=0)
         from_elevations = (counts > 1) & (counts > others)
@@ -187,6 +196,11 @@ class Assembler:
             suspects |= from_elevations & (abs(total - levelled)[-1] > _LEAST_DISAGREEMENT)
         if np.isfinite(total[:, ~from_elevations & (others >= counts)]).any():
             self._say_unit(source)
+            if are_steps:
+                message = _(
+                    "The subsidence falls back with time, so it is read as steps and added up."
+                )
+                self._say("increments", message, "warning")
         return np.where(from_elevations, levelled, total), from_elevations, suspects
 
     def _say_unit(self, kind: str) -> None:

@@ -62,8 +62,9 @@ def caption_of(texts: Sequence[str], day_first: bool | None) -> Caption:
 
 def sheet_caption(name: str, day_first: bool | None) -> Caption:
     caption = caption_of([name], day_first)
-    if re.fullmatch(r"\d\d?(?:[-.]\d\d?)?", name.strip()):
-        stamp = bare_stamps([name], "number" if name.strip().isdigit() else "date", False)[0]
+    name = re.sub(r"^(0\d|1[012])([0-3]\d)$", r"\1-\2", name.strip())
+    if re.fullmatch(r"\d\d?(?:[-.]\d\d?)?", name):
+        stamp = bare_stamps([name], "number" if name.isdigit() else "date", False)[0]
         return caption._replace(stamp=stamp._replace(doubt=None))
     return caption._replace(year=int(name)) if re.fullmatch(r"(19|20)\d\d", name) else caption
 

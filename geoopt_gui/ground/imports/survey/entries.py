@@ -96,6 +96,8 @@ class _Pane:
                 "reset": [plain_name(it) != it or bool(RESET.search(note)) for it, note in marks],
             }
         ).assign(sheet=self.grid.name, year=self.caption.year, title_unit=self.caption.unit)
+        # Beside a column of dates there may be anything, such as the weather.
+        is_peg = rows["name"].str.contains(r"\d|^[A-Za-z]{1,2}$" if self.grid.turned else ".")
         for column in self.columns:
             if column.kind not in (*MEASURED, DATED):
                 continue
@@ -110,7 +112,7 @@ class _Pane:
                 unit=units or column.unit,
                 cell=pd.Series(self.grid.cells[self.rows, column.place], dtype=object),
             )
-            is_wanted = table["kind"].isin((*MEASURED, DATED)) & (table["name"] != "")
+            is_wanted = table["kind"].isin((*MEASURED, DATED)) & is_peg
             yield table[is_wanted & table["cell"].notna()]
 
     def _of_kind(self, *kinds: str) -> list[SurveyColumn]:

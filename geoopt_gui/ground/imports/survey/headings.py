@@ -21,7 +21,7 @@ def _token(letters: str) -> str:
 
 
 _SINKING = "下沉|沉降|沉陷|subsid|settle"
-_MOVING = "位移|移动|偏移|坐标[差变]|movement|displacement|shift"
+_MOVING = "位移|移动|偏移|坐标差|变化|movement|displacement|shift"
 _EAST, _NORTH = f"东|横坐标|east|{_token('y')}", f"北|纵坐标|north|{_token('x')}"
 _SINCE_LAST = re.compile(r"本[次期]|[单当]次|增量|increment|\bthis\b|since")
 # The first that matches decides.
@@ -34,8 +34,9 @@ _KINDS = tuple((kind, re.compile(pattern)) for kind, pattern in {
     "serial": r"序号",
     "remark": r"备注|说明|状态|remark|\bnotes?\b|comment",
     "derived": r"速[度率]|倾斜(?!.?.?线)|曲率|水平变形|应变|[较误限合]差|^高差|[上前]次"
-               r"|预[计测]|拟合|理论|间隔|推进|距[^ ]*(?:工作面|切眼)|横向|\brate\b|veloc"
-               r"|speed|tilt|curvature|strain|\bfit|predict|residual|previous|interval",
+               r"|预[计测]|拟合|理论|间隔|推进|距工作面|工作面距|横向|\brate\b|veloc"
+               r"|speed|tilt|curvature|strain|\bfit|predict|residual|previous|interval"
+               r"|最[大小]|\bmax|\bmin(?:imum)?\b",
     "W": rf"(?:{_SINKING})(?!.*高程)"
          rf"|(?:垂直|竖[向直]|vertical|{_token('[zh]')}).*(?:{_MOVING}|变形)"
          rf"|(?:{_MOVING}).*{_token('[zh]')}|高程(?:变化|差)|{_token('w|[δd][hz]')}"
@@ -57,6 +58,8 @@ _KINDS = tuple((kind, re.compile(pattern)) for kind, pattern in {
 # fmt: on
 _SUFFIX = re.compile(r"(?<=[a-z\u4e00-\u9fff]) ?#?(\d{1,3})$", re.IGNORECASE)
 _JOINED_UNIT = re.compile(r"(.*[\u4e00-\u9fff])(mm|cm|m|毫米|厘米)")
+_SPACED_OUT = re.compile(r"(?<=[一-鿿]) (?=[一-鿿])")
+_FACE_NOTE = re.compile(r"\(?[^()]*(?:推进|进尺|回采|切眼|advance)[^()]*\)?", re.IGNORECASE)
 _LENGTH = Column("length", "", "", "m")
 _LONGEST_CHINESE = 14
 
@@ -77,7 +80,8 @@ class Heading(NamedTuple):
 @lru_cache(maxsize=8192)
 def heading_of(text: str, day_first: bool | None = None) -> Heading:
     stamp, rest = split_stamp(text, day_first)
-    rest = rest.strip(" /-,")
+    rest = _SPACED_OUT.sub("", _FACE_NOTE.sub("", rest) if stamp else rest)
+    rest = re.sub("[△∆]", "Δ", rest).strip(" /-,")
     is_sentence = ":" in rest.rstrip(":") or len(re.findall("[一-鿿]", rest)) > _LONGEST_CHINESE
     if is_sentence:
         return Heading("", "", stamp, None)

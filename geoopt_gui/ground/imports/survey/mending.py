@@ -14,7 +14,7 @@ FARTHEST_MOVE = 8.0
 """Metres. A peg that seems to have gone further in plan is another peg, or a slip of the pen."""
 
 _ZONE = 1e6
-_LEAST_STEP = 30.0
+_LEAST_STEP, _LEAST_RISE = 30.0, 100.0
 _STEP_SIGMAS = 8
 
 
@@ -74,6 +74,26 @@ def first_known(values: Floats) -> Floats:
     return np.take_along_axis(values, np.isfinite(values).argmax(axis=0)[None], 0)[0]
 
 
+def out_of_turn(sunk: Floats) -> list[int]:
+    """The dates of (dates, pegs) before or after which much of the ground seems to have risen.
+
+    Each is at odds with several others, as a survey with a mistyped year is.
+    """
+    spans = np.fmax.reduce(sunk) - np.fmin.reduce(sunk)
+    least = max(_LEAST_RISE, float(np.quantile(np.nan_to_num(spans), 0.8)) / 10)
+    clashes = np.zeros((len(sunk), len(sunk)), bool)
+    for date, own in enumerate(sunk):
+        rises = own - sunk[date:]
+        counts = (rises > least).sum(axis=1)
+        clashes[date, date:] = (counts > 2) & (4 * counts > np.isfinite(rises).sum(axis=1))
+    clashes |= clashes.T
+    found = []
+    while clashes.sum(axis=0).max() > 1:
+        found.append(worst := int(clashes.sum(axis=0).argmax()))
+        clashes[worst] = clashes[:, worst] = False
+    return found
+
+
 def joined_late(moved: Floats, line: PegLine) -> list[int]:
     """Give each peg that was first read late what its neighbours had moved by then, in place."""
     own = moved[:, line.pegs]
@@ -105,7 +125,7 @@ def resets(subsidence: Floats, line: PegLine, suspects: Flags) -> Iterator[Step]
         at = int(np.argmax(abs(sizes)))
         is_undone = abs(sizes[max(at - 1, 0) : at + 2].sum()) < abs(sizes[at]) / 2
         around = np.delete(changes[at], peg)[max(peg - 1, 0) : peg + 1]
-        is_sudden = abs(sizes[at]) > least + np.ptp(np.nan_to_num(around)) / 2 and len(around) > 1
+        is_sudden = len(around) > 1 and abs(sizes[at]) > least + abs(around[1] - around[0]) / 2
         is_spike = spikes(changes[at], least)[peg]
         is_telling = (is_spike or is_sudden) if has_gap[at] else (is_spike and sizes[at] < 0)
         is_confirmed = is_suspect or (is_telling and at + 1 < len(sizes))

@@ -18,7 +18,7 @@ from geoopt_gui.ground.imports.survey.timeline import timeline_of
 from geoopt_gui.ground.imports.survey.values import in_our_units, with_kinds_told, with_numbers
 from geoopt_gui.ground.limits import MOST_SURVEY_POINTS, refuse_over
 from geoopt_gui.ground.surveys.survey import Survey
-from geoopt_gui.i18n import _, name_list
+from geoopt_gui.i18n import _, name_list, prose
 from geoopt_gui.problems import Problem, ProblemError
 from geoopt_gui.progress import Job, Progress
 from geoopt_gui.tables.dates import DATE, date_in
@@ -109,7 +109,7 @@ def _without_rivals(entries: pd.DataFrame) -> tuple[pd.DataFrame, list[Problem]]
         ).format(sheet=earlier)
         if not own["stamp"].map(bool).any():
             raise refusal_at(rival, "rival-table", message)
-        problems.append(remark_at(rival, "rival-table", f"{message} {_('It is left out.')}"))
+        problems.append(remark_at(rival, "rival-table", prose([message, _("It is left out.")])))
     return entries[~entries["block"].isin(shares.index[shares > 0.6])], problems
 
 

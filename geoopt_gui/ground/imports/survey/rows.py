@@ -113,7 +113,12 @@ class Grid:
         is_aside = columns[0] in words and _ASIDE.match(self.text(row, columns[0]))
         if is_aside and not (is_keyed and "name" in kinds):
             return "aside" if has_numbers or _NOTE.match(self.text(row, columns[0])) else "caption"
+        stamps = {it.stamp for it in words.values() if it.stamp}
+        measured = sum(it.kind in MEASURED for it in words.values())
+        is_lone_date = len(stamps) == 1 and not measured and set(kinds) <= {"", *TIMES}
         if has_numbers:
+            if is_keyed and is_lone_date:
+                return "caption"
             if is_keyed or (kinds[:1] == ["distance"] and not block.header):
                 return "header"
             if not block.body and block.header and self._is_under_header(row, block.header):
@@ -121,7 +126,6 @@ class Grid:
             is_running = np.array_equal(self.numbers[row, columns], np.arange(count) + 1)
             return "aside" if is_running and count > 3 and not block.body else "body"
         text = self.line_of_text(row)
-        stamps = {it.stamp for it in words.values() if it.stamp}
         is_labelled = ":" in re.sub(r"\d:\d", "", text) or re.search(
             "本次(?:观测)?(?:日期|时间)", text
         )
@@ -129,8 +133,6 @@ class Grid:
             return "header" if columns[0] > self._first_column(block.header) else "caption"
         if count == 1 or (is_labelled and len(stamps) - len(OTHER_DATE.findall(text)) < 2):
             return "body" if block.body and PEG.fullmatch(text) and not stamps else "caption"
-        measured = sum(it.kind in MEASURED for it in words.values())
-        is_lone_date = len(stamps) == 1 and not measured and set(kinds) <= {"", *TIMES}
         if (is_keyed and not is_lone_date) or len(stamps) > 1 or measured > 1:
             return "header"
         if block.body:

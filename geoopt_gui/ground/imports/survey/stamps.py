@@ -22,6 +22,7 @@ OTHER_DATE = re.compile(
 _MONTHS = ("jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec")
 _MONTH_NAME = rf"(?<![a-z])({'|'.join(_MONTHS)})(?:[a-z]*(?:ary|ch|il|ust|ber)|[ety])?\.?(?![a-z])"
 _SHORT_YEAR = re.compile(r"(?<![\d.-])(\d\d)[.年-](\d\d?)[.月-](\d\d?)[日号]?(?![\d.-])")
+_ANY_ORDER = re.compile(r"(?<![\d/])\d\d?/\d\d?/\d\d?(?![\d/])")
 _MONTH_AND_DAY = re.compile(r"(?<![\d~-])(\d\d?) ?月 ?(\d\d?)(?: ?[日号])?(?![\d月])")
 _NAMED_MONTH = re.compile(rf"(\d\d?)[ -]?{_MONTH_NAME}|{_MONTH_NAME}[ -]?(\d\d?)(?!\d)")
 _YEAR_AND_MONTH = re.compile(r"((?:19|20)\d\d)(?: ?年 ?(\d\d?) ?月份?|[-/](\d\d?)$)")
@@ -81,6 +82,8 @@ def split_stamp(text: str, day_first: bool | None = None) -> tuple[Stamp, str]:
     elif found := taken(_SHORT_YEAR):
         year, month, day_of_month = map(int, found.groups())
         stamp = _dated(year + (2000 if year < 69 else 1900), month, day_of_month, found[0])
+    elif found := taken(_ANY_ORDER):
+        stamp = Stamp(doubt=found[0])
     elif found := taken(_YEAR_AND_MONTH):
         stamp = _dated(int(found[1]), int(found[2] or found[3]), 15, found[0])
     elif found := taken(_MONTH_AND_DAY):

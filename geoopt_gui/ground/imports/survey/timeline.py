@@ -2,18 +2,19 @@
 
 import math
 from calendar import isleap
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from datetime import date
 from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
 
+from geoopt_gui.arrays import Flags
 from geoopt_gui.ground.imports.survey.headings import READINGS
 from geoopt_gui.ground.imports.survey.places import refusal_at, remark_at
 from geoopt_gui.ground.imports.survey.stamps import LEAP_YEAR, Stamp
 from geoopt_gui.ground.surveys.survey import FIRST, LAST, Clock
-from geoopt_gui.i18n import _
+from geoopt_gui.i18n import _, prose
 from geoopt_gui.problems import Problem
 
 _HALF_A_YEAR = 183
@@ -30,16 +31,12 @@ class Timeline(NamedTuple):
 def timeline_of(entries: pd.DataFrame, seen: Iterable[Stamp]) -> Timeline:
     """A survey's number takes its date from wherever the two stand together."""
     codes, distinct = pd.factorize(entries["stamp"])
-    for code, stamp in enumerate(distinct):
-        if stamp.doubt and not stamp.day:
-            message = _(
-                "“{text}” is not a date, or could be more than one. Write it as 2025-03-31."
-            )
-            raise refusal_at(entries[codes == code], "bad-date", message.format(text=stamp.doubt))
+    is_reading = entries["kind"].isin(READINGS).to_numpy()
+    is_doubted = np.array([bool(it.doubt and not it.day) for it in distinct])[codes] & is_reading
+    problems = list(_doubts(entries, is_doubted, is_reading))
     known = _by_number(seen)
     stamps = [it if _is_timed(it) else it.joined(known.get(it.number, it)) for it in distinct]
-    is_reading = entries["kind"].isin(READINGS).to_numpy()
-    used = [stamps[code] for code in np.unique(codes[is_reading])]
+    used = [stamps[code] for code in np.unique(codes[is_reading & ~is_doubted])]
     clock = _clock(used)
 
     def time_of(stamp: Stamp) -> float:
@@ -52,9 +49,9 @@ def timeline_of(entries: pd.DataFrame, seen: Iterable[Stamp]) -> Timeline:
         return FIRST if stamp.number in (FIRST, 0) and not stamp.yearless else math.nan
 
     times = pd.Series(np.array(list(map(time_of, stamps)), float)[codes], entries.index)
-    if not any(used):
-        return Timeline(clock, times.fillna(LAST), [])
-    problems = []
+    # A lone sheet called 1101 or 3-1 is more likely named for a face or a seam than for a day.
+    if not any(used) or (len(set(used)) == 1 and clock in ("yearless", "order")):
+        return Timeline("order", pd.Series(LAST, entries.index).mask(is_doubted), problems)
     if clock != "days" and any(it.yearless and not it.day for it in stamps):
         days = [None if it.day else it.yearless for it in stamps]
         problems += _give_years(
@@ -65,10 +62,22 @@ def timeline_of(entries: pd.DataFrame, seen: Iterable[Stamp]) -> Timeline:
     is_lost = (
         times.isna() & is_reading & (entries["stamp"].map(bool) | (entries["kind"] != "elevation"))
     )
-    for _block, lost in entries[is_lost].groupby("block", sort=False):
+    for _block, lost in entries[is_lost & ~is_doubted].groupby("block", sort=False):
         message = _("These readings have no date like the others', so they are left out.")
         problems.append(remark_at(lost, "no-date", message))
     return Timeline(clock, times, problems)
+
+
+def _doubts(entries: pd.DataFrame, is_doubted: Flags, is_reading: Flags) -> Iterator[Problem]:
+    """A few readings of unknown date are left out. The first cannot be, as all count from them."""
+    is_fatal = is_doubted[is_reading.argmax()] or 2 * is_doubted.sum() > is_reading.sum()
+    message = _("“{text}” is not a date, or could be more than one. Write it as 2025-03-31.")
+    doubted = entries[is_doubted]
+    for doubt, group in doubted.groupby(doubted["stamp"].map(lambda it: it.doubt), sort=False):
+        text = message.format(text=doubt)
+        if is_fatal:
+            raise refusal_at(group, "bad-date", text)
+        yield remark_at(group, "bad-date", prose([text, _("Its readings are left out.")]))
 
 
 def _is_timed(stamp: Stamp) -> bool:

@@ -64,8 +64,8 @@ def _unread(entries: pd.DataFrame) -> Iterator[Problem]:
     """Words such as "lost" mark a gap. Figures that cannot be read were meant as a reading."""
     unread = entries[entries["is_unread"]]
     has_figures = unread["cell"].map(lambda it: bool(re.search(r"\d", cell_text(it)))).astype(bool)
-    garbled, counts = unread[has_figures], entries.groupby(["sheet", "kind"]).size()
-    for key, group in garbled.groupby(["sheet", "kind"]):
+    garbled, counts = unread[has_figures], entries.groupby("kind").size()
+    for key, group in garbled.groupby("kind"):
         if 2 * len(group) > counts[key]:
             message = _("“{text}” is not a length that can be read, like most of its column.")
             raise refusal_at(group, "not-a-number", message.format(text=group["cell"].iloc[0]))
