@@ -80,7 +80,7 @@ def _sheets(contents: Contents) -> Iterator[AnySheet]:
     yield from reproduction_sheets(project)
     if ground := contents.ground:
         synthetic = project.synthetic or ground.site.synthetic
-        yield from _marked(marks(synthetic), ground_tables(ground))
+        yield from _marked(marks(synthetic), ground_tables(ground, contents.scenarios))
     for account in contents.stations:
         yield from _marked(marks(project.synthetic or account.synthetic), station_tables(account))
     if model := project.model:

@@ -66,14 +66,13 @@ class ExtremesTab(Tab):
         super().__init__()
         self.extremes, self.areas, self.zones = FrameView(), FrameView(), FrameView()
         self._state = label(role="muted")
-        extremes = Card(_("Extremes"), self.extremes, self._state)
+        extremes = Card("", (self.extremes, 1), self._state)
         zones = Card(_("Damage zones"), (self.zones, 1), label(trough.zones_text(), "muted"))
         areas = Card(_("Area by depth"), (self.areas, 1))
-        self.setLayout(row((column(extremes, (zones, 1)), 5), (areas, 2)))
+        self.setLayout(column((extremes, 1), (row((areas, 1), (zones, 1)), 1)))
 
     def draw(self, assessment: Assessment) -> None:
         show_listing(self.extremes, trough.extremes_listing(assessment))
-        self.extremes.fit_height()
         show_listing(self.areas, trough.areas_listing(assessment))
         show_listing(self.zones, trough.zones_listing(assessment))
         self._state.setText(trough.state_text(assessment))
