@@ -107,8 +107,9 @@ def scores_table(result: Reproduction, index: int, titled: bool = True) -> pd.Da
         return frame
     frame["method"] = [method.entrant.title for method in result.finishers]
     for key in frame.columns.intersection(["iterations_to_goal", "evaluations_to_goal"]):
-        frame[key] = [_("not reached") if np.isnan(it) else f"{it:.0f}" for it in frame[key]]
-    return frame.rename(columns=_title)
+        frame[key] = [_("not reached") if np.isnan(it) else int(it) for it in frame[key]]
+    in_percent = dict.fromkeys(["mape", "max_relative_error", "median_run", "worst_run"], 2)
+    return frame.round(in_percent).rename(columns=_title)
 
 
 def _title(key: str) -> str:

@@ -26,10 +26,10 @@ from geoopt_gui.ui.pages.compare.hidden_size import HiddenSizeTab
 from geoopt_gui.ui.pages.compare.paper import PaperTab
 from geoopt_gui.ui.pages.compare.tabs import ConvergenceTab, RankingTab, RunsTab, SchedulesTab
 from geoopt_gui.ui.pages.data.asking import once_target_is_settled
-from geoopt_gui.ui.pages.ground.messages import Messages
 from geoopt_gui.ui.pages.page import Page
 from geoopt_gui.ui.widgets.controls import Choice, button
 from geoopt_gui.ui.widgets.layout import EmptyState, column, holder, row, scrolling
+from geoopt_gui.ui.widgets.notices import Notices
 from geoopt_gui.ui.widgets.text import label
 from geoopt_gui.views.comparison import Standings, page_problems, standings_by_target
 
@@ -43,9 +43,7 @@ class ComparePage(Page):
         self._cases: Cases | None = None
         self._targets: tuple[Variable, ...] = ()
         self.choices, self.target = Choices(), Choice()
-        self.problems = Messages(
-            self.compare, lambda: self.tabs.setCurrentWidget(self.problems.list)
-        )
+        self.problems = Notices(limit=2)
         self.paper_button = button(_("Run the paper's comparison"), self.reproduce)
         yield
         self.paper = PaperTab(session)
@@ -97,7 +95,6 @@ class ComparePage(Page):
             (self.entries, _("Settings")),
             (self.schedules, _("Schedules")),
             (self.hidden_size, _("Hidden size")),
-            (self.problems.list, _("Messages")),
         ):
             self.tabs.addTab(tab, title)
             tab.setContentsMargins(0, 8, 0, 0)
@@ -105,8 +102,8 @@ class ComparePage(Page):
         choices = scrolling(holder(column(self.choices)))
         left = holder(column((choices, 1), self.paper_button, actions, gap=6))
         left.setFixedWidth(max(280, self.choices.minimumSizeHint().width() + 16))
-        top = row((self.problems, 1), self._chooser)
-        self._content = holder(row(left, (column(top, (self.tabs, 1), gap=6), 1)))
+        self.tabs.setCornerWidget(self._chooser)
+        self._content = holder(row(left, (column(self.problems, (self.tabs, 1), gap=6), 1)))
         self._states = QStackedLayout(self)
         for state in (self.empty, self._content):
             self._states.addWidget(state)
@@ -169,7 +166,7 @@ class ComparePage(Page):
 
     def _failed(self, problem: Problem) -> None:
         if self.isVisible():
-            self._show_problems(problem)
+            self.problems.show_problems([problem])
         else:
             self.session.report(problem)
 
@@ -197,8 +194,7 @@ class ComparePage(Page):
         self._show_buttons()
         self._draw_tab()
 
-    def _show_problems(self, failure: Problem | None = None) -> None:
-        self.problems.failure = failure
+    def _show_problems(self) -> None:
         self.problems.show_problems(page_problems(self.session.project))
 
     def _show_buttons(self) -> None:
@@ -226,6 +222,7 @@ class ComparePage(Page):
         tab, keys = self.tabs.currentWidget(), self.choices.keys
         by_target = self.ranking, self.convergence, self.runs, self.hidden_size
         self._chooser.setVisible(len(self._targets) > 1 and tab in by_target)
+        self._chooser.adjustSize()
         entrants = chosen_entrants(self.session.project, keys) if keys else []
         if tab is self.schedules:
             self.schedules.draw(entrants)
