@@ -16,16 +16,20 @@ _NEWTON_STEPS = 4
 _REFINEMENTS = 16
 _STEPS = (-1, 0, 1)
 _BEHIND, _BULGES = (0, 0.1, 0.2, 0.3, 0.45, 0.6, 0.8), (0.02, 0.15, 0.3, 0.5, 0.7)
+# With next to no friction, the critical circle is as deep as it is allowed to be.
+_DEEP = (1, 1, 0.8)
 # Each kind of circle can have a least factor of its own: through the toe, through the toe and
 # upright at the top, and under the toe. A search is its first circles and its moves.
 _SEARCHES = (
     (list(product((0,), _BEHIND, _BULGES)), list(product((0,), _STEPS, _STEPS))),
     (list(product((0,), _BEHIND, (1,))), list(product((0,), _STEPS, (0,)))),
-    (list(product((0.2, 0.45, 0.8), _BEHIND, _BULGES)), list(product(_STEPS, repeat=3))),
+    ([*product((0.2, 0.45, 0.8), _BEHIND, _BULGES), _DEEP], list(product(_STEPS, repeat=3))),
 )
 _LOWEST_FACTOR = 0.01
-MOST_SEARCHED = 200
+MOST_SEARCHED = 500
+_MOST_LENDERS = 200
 _BORROWED_CIRCLES = 8
+_NUDGES = 0.04 * np.vstack([np.eye(3), -np.eye(3)])
 # Arrays of about this many circles stay in the processor's cache.
 _CIRCLES_AT_ONCE = 2000
 
@@ -111,14 +115,18 @@ def _borrowed(slopes: Floats) -> Floats:
     likeness = np.column_stack([2 * cohesive, np.arctan2(1, run), 0.5 * ru])
     chosen: list[int] = []
     gaps = np.full(len(likeness), np.inf)
-    while len(chosen) < MOST_SEARCHED and gaps.max() > 0.02**2:
+    while len(chosen) < min(MOST_SEARCHED, _MOST_LENDERS) and gaps.max() > 0.02**2:
         chosen.append(int(gaps.argmax()))
         gaps = np.minimum(gaps, np.sum((likeness - likeness[chosen[-1]]) ** 2, axis=1))
     circles, factors = _searched(slopes[:, chosen])[1], np.empty(len(likeness))
     for rows in _blocks(len(likeness), _BORROWED_CIRCLES):
         gaps = np.sum(likeness[chosen] ** 2, axis=1) - 2 * likeness[rows] @ likeness[chosen].T
         nearest = np.argsort(gaps, axis=1)[:, :_BORROWED_CIRCLES]
-        factors[rows] = _factors(circles[nearest], *slopes[:, rows, None, None]).min(axis=1)
+        own = slopes[:, rows, None, None]
+        tried = _factors(circles[nearest], *own)
+        best = circles[nearest[np.arange(len(rows)), tried.argmin(axis=1)]]
+        nudged = _factors(np.clip(best[:, None] + _NUDGES, (0, 0, 0.005), 1), *own)
+        factors[rows] = np.minimum(tried.min(axis=1), nudged.min(axis=1))
     return factors
 
 

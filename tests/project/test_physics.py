@@ -117,11 +117,17 @@ def test_the_command_and_the_exports_lead_with_the_cautious_answer(tmp_path, cap
     assert "gets safer as H (m) rises" in text and "safer-sounding" in text
 
 
-def test_many_slopes_at_once_match_a_search_of_each():
+def test_many_slopes_at_once_match_a_search_of_each(monkeypatch):
+    monkeypatch.setattr(bishop, "MOST_SEARCHED", 100)
     low, high = (17, 2, 15, 15, 5, 0), (24, 60, 40, 60, 80, 0.4)
     slopes = np.random.default_rng(0).uniform(low, high, (400, 6)).T
     searched = bishop.factor_of_safety(*slopes[:, :40])
     assert bishop.factor_of_safety(*slopes)[:40] == pytest.approx(searched, rel=0.01)
+
+
+def test_without_friction_a_flatter_slope_than_53_degrees_fails_deep_as_taylor_found():
+    slopes = np.array([(20, 100, 0, angle, 20, 0) for angle in (25, 47, 52)], float).T
+    assert bishop.factor_of_safety(*slopes) == pytest.approx(5.52 * 100 / 400, rel=0.02)
 
 
 def test_the_critical_circle_gives_its_factor_by_plain_slices():
