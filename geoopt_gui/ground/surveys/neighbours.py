@@ -6,6 +6,7 @@ from geoopt_gui.arrays import Flags, Floats
 
 MAD_TO_SIGMA = 1.4826
 _STANDS_OUT = 2.0
+_BEYOND = np.full(2, np.nan)
 
 
 def spikes(values: Floats, least: float, ends: bool = True) -> Flags:
@@ -17,9 +18,11 @@ def spikes(values: Floats, least: float, ends: bool = True) -> Flags:
     found = np.zeros(len(values), bool)
     if len(known) < 3:
         return found
-    padded = np.pad(values[known], 2, constant_values=np.nan)
+    padded = np.concatenate([_BEYOND, values[known], _BEYOND])
     far_left, left, own, right, far_right = (padded[at : at + len(known)] for at in range(5))
     excess = np.fmax(own - np.fmax(left, right), np.fmin(left, right) - own)
+    if not (excess > least).any():
+        return found
     beyond = np.nan_to_num(np.fmin(abs(left - far_left), abs(right - far_right)))
     inside = (excess > least) & (excess > _STANDS_OUT * beyond)
     # An end has one neighbour, which may itself be the spike.

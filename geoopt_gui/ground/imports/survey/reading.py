@@ -7,9 +7,10 @@ from typing import NamedTuple
 import numpy as np
 import pandas as pd
 
-from geoopt_gui.ground.imports.survey.assembly import Assembler
+from geoopt_gui.ground.imports.survey.assembly import assembled
 from geoopt_gui.ground.imports.survey.entries import entries_of
 from geoopt_gui.ground.imports.survey.headings import READINGS
+from geoopt_gui.ground.imports.survey.ledger import Ledger
 from geoopt_gui.ground.imports.survey.pegs import with_pegs
 from geoopt_gui.ground.imports.survey.places import refusal_at, remark_at
 from geoopt_gui.ground.imports.survey.rows import Grid
@@ -61,17 +62,18 @@ def read_sheets(sheets: Sequence[Sheet], synthetic: bool = False) -> Job[SurveyR
     entries, unread = with_numbers(entries)
     entries, void = in_our_units(with_kinds_told(entries))
     if not entries["kind"].isin(READINGS).any():
-        raise _no_survey()
+        message = _("A survey needs a column of subsidence, or elevations on two dates.")
+        raise ProblemError("missing-column", message)
     yield Progress(0.8, text)
     timeline = timeline_of(entries, stamps)
     entries, rivals = _without_rivals(entries.assign(time=timeline.times))
-    assembler = Assembler(entries, timeline.clock)
-    survey = replace(assembler.survey(), synthetic=synthetic)
+    ledger = Ledger(entries, timeline.clock)
+    survey = replace(assembled(ledger), synthetic=synthetic)
     accounts = {
         str(name): SheetAccount(it["peg"].nunique(), it["time"].nunique(), (*it["kind"].unique(),))
         for name, it in entries.groupby("sheet", sort=False)
     }
-    problems = [_summary(survey), *assembler.problems, *timeline.problems, *rivals, *unread, *void]
+    problems = [_summary(survey), *ledger.problems, *timeline.problems, *rivals, *unread, *void]
     if unused := [it.name for it in sheets if it.name not in accounts]:
         message = _("No readings were taken from these sheets: {names}.")
         problems.append(Problem("other-sheets", message.format(names=name_list(unused)), "notice"))
