@@ -10,6 +10,7 @@ from geoopt_gui.ground.objects.protected import Buildings
 from geoopt_gui.ground.panel import PARAMETERS, Offsets, Panel
 from geoopt_gui.ground.seam import plan_outline
 from geoopt_gui.ground.site import Site
+from geoopt_gui.ground.surveys.station import Station
 from geoopt_gui.i18n import _
 from geoopt_gui.problems import ProblemError
 
@@ -41,7 +42,7 @@ def added(site: Site, new: Site) -> Site:
         base=tuple({it.name: it for it in site.base + new.base}.values())
         if new.base
         else site.base,
-        stations=site.stations + new.stations,
+        stations=_stations(site, new),
     )
 
 
@@ -53,9 +54,12 @@ def replaced(site: Site, new: Site) -> Site:
         site = replace(_without_samples(site), section=None, stations=real)
         new = replace(new, panels=_with_known_values(new.panels, site.panels))
     parts = {part: getattr(new, part) for part in parts_in(new)}
-    held = [it.book_contents for it in site.stations]
-    stations = (*site.stations, *(it for it in new.stations if it.book_contents not in held))
-    return replace(site, **parts, base=new.base or site.base, stations=stations)
+    return replace(site, **parts, base=new.base or site.base, stations=_stations(site, new))
+
+
+def _stations(site: Site, new: Site) -> tuple[Station, ...]:
+    others = (it for it in new.stations if not any(own.holds(it) for own in site.stations))
+    return (*site.stations, *others)
 
 
 def _without_samples(site: Site) -> Site:

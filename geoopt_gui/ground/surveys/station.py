@@ -42,10 +42,10 @@ class Station:
     analysis: BackAnalysis | None = None
     id: str = field(default_factory=new_id)
 
-    @property
-    def book_contents(self) -> object:
-        """Equal for two stations that were read from the same file."""
-        return [(sheet.name, sheet.rows) for sheet in self.book]
+    def holds(self, other: "Station") -> bool:
+        """Whether its field book has all the other's sheets, as when one file is opened twice."""
+        own = [(sheet.name, sheet.rows) for sheet in self.book]
+        return all((sheet.name, sheet.rows) in own for sheet in other.book)
 
     def choosing(self, **changes: Any) -> "Station":
         return replace(self, choices=replace(self.choices, **changes))

@@ -1,38 +1,26 @@
 """A station's angles, speeds and durations, with the reason for each that is missing."""
 
 from collections.abc import Iterator
-from typing import NamedTuple
 
 import numpy as np
 
 from geoopt_gui.ground.surveys.angles import Measure, SideAngles, missing
 from geoopt_gui.ground.surveys.pace import LinePace
-from geoopt_gui.ground.trough.fields import QUANTITIES
+from geoopt_gui.ground.trough.fields import QUANTITIES, Quantity
 from geoopt_gui.i18n import N_, _, name_list, prose
 from geoopt_gui.views.ground.listing import Listing
 from geoopt_gui.views.station.account import StationAccount
 
-
-class _Figure(NamedTuple):
-    label: str
-    unit: str
-    decimals: int
-
-    @property
-    def caption(self) -> str:
-        return f"{_(self.label)} ({self.unit})"
-
-
 _FIGURES = {
-    "boundary_angle": _Figure(N_("Boundary angle"), "°", 1),
-    "movement_angle": _Figure(N_("Movement angle"), "°", 1),
-    "max_subsidence_angle": _Figure(N_("Angle of largest subsidence"), "°", 1),
-    "advance_angle": _Figure(N_("Angle of advance influence"), "°", 1),
-    "max_speed": _Figure(N_("Largest speed"), "mm/d", 1),
-    "lag": _Figure(N_("Lag of the largest speed"), "m", 0),
-    "lag_angle": _Figure(N_("Lag angle"), "°", 1),
-    "duration": _Figure(N_("Duration"), "d", 0),
-    "active_days": _Figure(N_("Active period"), "d", 0),
+    "boundary_angle": Quantity(N_("Boundary angle"), "°", 1),
+    "movement_angle": Quantity(N_("Movement angle"), "°", 1),
+    "max_subsidence_angle": Quantity(N_("Angle of largest subsidence"), "°", 1),
+    "advance_angle": Quantity(N_("Angle of advance influence"), "°", 1),
+    "max_speed": Quantity(N_("Largest speed"), "mm/d", 1),
+    "lag": Quantity(N_("Lag of the largest speed"), "m", 0),
+    "lag_angle": Quantity(N_("Lag angle"), "°", 1),
+    "duration": Quantity(N_("Duration"), "d", 0),
+    "active_days": Quantity(N_("Active period"), "d", 0),
 }
 _SIDES = {
     "start": (N_("start side"), "δ"),
