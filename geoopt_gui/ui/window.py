@@ -109,7 +109,7 @@ class MainWindow(QMainWindow):
         apply_theme(application, preference("appearance", "system"))
         self.menus = MenuBar(self.session)
         self.workspace = Workspace(self.session, self.autosave, page)
-        self.status = StatusBar(self.session)
+        self.status = StatusBar(self.session, self.workspace.strip)
         self.setMenuBar(self.menus)
         self.setCentralWidget(self.workspace)
         self.setStatusBar(self.status)

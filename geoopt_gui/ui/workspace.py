@@ -1,4 +1,4 @@
-"""The inside of the window: the rail, the heading, the notices and the page in view."""
+"""The inside of the window: the rail, the heading and the page in view."""
 
 from collections.abc import Iterator
 from pathlib import Path
@@ -19,14 +19,16 @@ from geoopt_gui.ui.session import Session
 from geoopt_gui.ui.theme import colours, icon
 from geoopt_gui.ui.widgets.controls import Choice, button, commit_typing, tool_button
 from geoopt_gui.ui.widgets.layout import STRETCH, column, holder, row, scrolling
-from geoopt_gui.ui.widgets.notices import DEMONSTRATION, FROM_STANDARD, Notice, demonstration_notice
+from geoopt_gui.ui.widgets.message_strip import MessageStrip
+from geoopt_gui.ui.widgets.messages import Messages
+from geoopt_gui.ui.widgets.notices import DEMONSTRATION, FROM_STANDARD, demonstration_notice
 from geoopt_gui.ui.widgets.text import label, tooltip
 
 NARROW = 1100
 LEAST_RAIL_HEIGHT = 280
 BUILDING_PAUSE_MS = 15
 GROUP_ENDS = ("predict", "models")
-NEXT = {"data": "train", "results": "predict"}
+NEXT = {"data": "train", "train": "results", "results": "predict"}
 
 
 class Rail(QFrame):
@@ -66,28 +68,21 @@ class Rail(QFrame):
 
 
 class Workspace(QWidget):
-    """The rail, beside the page in view under its heading and notices."""
+    """The rail, beside the page in view under its heading. `strip` shows their messages."""
 
     def __init__(self, session: Session, autosave: Autosave, current: str) -> None:
         super().__init__()
         self.recovery = RecoveryOffer(session, autosave)
         self.current = current
         self.rail = Rail(session)
-        self.notice = Notice(closable=True)
-        self.written = Notice(
-            "",
-            "good",
-            (_("Open"), lambda: show_file(self._exported)),
-            (_("Show the folder"), lambda: show_file(self._exported.parent)),
-            closable=True,
-        )
+        self.strip = MessageStrip()
+        self.reply, self.retrain = Messages(self, leading=True), Messages(self)
         self.demonstration = label(demonstration_notice(), "badge", wrap=False)
         self.demonstration.setToolTip(tooltip(_("These cases are synthetic, not measured.")))
         self.out_of_date = label(_("Model out of date"), "badge", wrap=False)
         self.out_of_date.setToolTip(
             tooltip(_("The data or settings have changed since training. Train again."))
         )
-        self.retrain = Notice("", "warning", (_("Train again"), self.train))
         self.next = button("", lambda: session.show_page(NEXT[self.current]), "primary")
         self.undo, self.redo = tool_button("undo", session.undo), tool_button("redo", session.redo)
         self.model = Choice()
@@ -96,7 +91,6 @@ class Workspace(QWidget):
         self.model.setToolTip(tooltip(_("The model that gives these results.")))
         self.model.chosen.connect(self._choose_model)
         self._session = session
-        self._exported = Path()
         self._title, self._purpose = label(role="title", wrap=False), label("", "muted", False)
         self._purpose.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
         self._stack = QStackedWidget()
@@ -114,15 +108,14 @@ class Workspace(QWidget):
         ):
             heading.addWidget(each, 0, Qt.AlignmentFlag.AlignVCenter)
         self._title.setMinimumHeight(self.next.sizeHint().height() + 2)
-        notices = self.recovery, self.notice, self.written, self.retrain
-        main = column(heading, *notices, (self._stack, 1), gap=8)
-        main.setContentsMargins(16, 10, 16, 10)
+        main = column(heading, self.recovery, (self._stack, 1), gap=8)
+        main.setContentsMargins(16, 8, 16, 6)
         self.setLayout(row(self.rail, (main, 1), gap=0))
 
         session.page_wanted.connect(self.show_page)
         session.reported.connect(self._show_problem)
         session.exported.connect(self._show_export)
-        session.replaced.connect(self._dismiss)
+        session.replaced.connect(self.reply.clear)
         session.changed.connect(self._show_state)
         self._show_state()
 
@@ -150,6 +143,7 @@ class Workspace(QWidget):
         """The one in view goes last. Return whether there was any left."""
         self._builds_ahead = False
         self._unfinished.clear()
+        self.strip.follow([self.reply])
         if not self._areas:
             return False
         area = self._areas.pop(min(self._areas, key=lambda key: key == self.current))
@@ -162,12 +156,13 @@ class Workspace(QWidget):
         try:
             self.page(key)
             if key != self.current:
-                self._dismiss()
+                self.reply.clear()
                 self._park_focus()
             self.current = key
             self._stack.setCurrentWidget(self._areas[key])
         finally:
             self.rail.mark(self.current)
+        self.strip.follow([self.reply, self.retrain, *self.page(key).findChildren(Messages)])
         self._title.setText(_(PAGES[key].title))
         self._purpose.setText(_(PAGES[key].purpose))
         self._show_state()
@@ -198,10 +193,11 @@ class Workspace(QWidget):
         project = self._session.project
         self._show_history()
         stale = project.model_is_stale
-        self.out_of_date.setVisible(stale and self.current in ("data", "train"))
         earlier = _("These answers come from a model trained before the data or settings changed.")
         shows_answers = self.current in ("results", "predict")
-        self.retrain.say(earlier if stale and shows_answers else "", "warning")
+        self.out_of_date.setVisible(stale and (shows_answers or self.current in ("data", "train")))
+        again = _("Train again"), self.train
+        self.retrain.say(earlier if stale and shows_answers else "", "warning", again)
         self.model.set_options({model.id: model.name for model in project.models})
         self.model.set_key(project.chosen_id)
         self.model.setVisible(shows_answers and bool(project.models))
@@ -232,17 +228,16 @@ class Workspace(QWidget):
         self._session.update(chosen_id=model_id)
 
     def _show_problem(self, problem: Problem) -> None:
-        self.written.say("")
-        self.notice.say(str(problem), problem.severity)
+        self.reply.say(str(problem), problem.severity, (_("Dismiss"), self.reply.clear))
 
     def _show_export(self, path: Path) -> None:
-        self._exported = path
-        self.notice.say("")
-        self.written.say(_("Saved {file}").format(file=path), "good")
-
-    def _dismiss(self) -> None:
-        self.notice.say("")
-        self.written.say("")
+        self.reply.say(
+            _("Saved {file}").format(file=path),
+            "good",
+            (_("Open"), lambda: show_file(path)),
+            (_("Show the folder"), lambda: show_file(path.parent)),
+            (_("Dismiss"), self.reply.clear),
+        )
 
 
 def _is_demonstration(project: Project, page: str) -> bool:

@@ -5,7 +5,7 @@ import numpy as np
 import pytest
 from PySide6.QtCore import QEvent, Qt
 from PySide6.QtGui import QColor, QImage
-from PySide6.QtWidgets import QApplication
+from PySide6.QtWidgets import QApplication, QPushButton
 
 from geoopt_gui.api.train import new_project, train_project
 from geoopt_gui.dataset.dataset import Dataset
@@ -97,6 +97,17 @@ def idle(qtbot, session):
         QApplication.processEvents()
 
     return wait
+
+
+@pytest.fixture
+def follow(window):
+    """Call it with the text of a button in the strip of messages, to click that."""
+
+    def click(text):
+        buttons = window.status.strip.findChildren(QPushButton)
+        next(it for it in buttons if it.isVisible() and it.text() == text).click()
+
+    return click
 
 
 @pytest.fixture

@@ -80,7 +80,7 @@ def wait_to_be_killed():
 def fail_without_a_console():
     sys.stdout = sys.stderr = None
     window.menus.addAction("", lambda: 1 / 0).trigger()
-    assert "ZeroDivisionError" in window.workspace.notice.text
+    assert "ZeroDivisionError" in window.workspace.reply.text
     session.update(level=0.8)
     window.close()
     application.exec()

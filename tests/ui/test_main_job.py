@@ -79,7 +79,7 @@ def test_from_the_sample_to_five_parameters_and_back_from_the_file(
     train.panels.bp.kind.choose("bayes")
     click(train.train_button)
 
-    click(train.outcome.buttons[0])
+    click(window.workspace.next)
     results = window.workspace.page("results")
     scores = results.review.scores
     assert scores["Target"] == ["q", "b", "tanβ", "s/H", "θ (°)"]

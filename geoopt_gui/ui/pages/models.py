@@ -16,7 +16,7 @@ from geoopt_gui.ui.pages.page import Page
 from geoopt_gui.ui.session import Session
 from geoopt_gui.ui.widgets.controls import button
 from geoopt_gui.ui.widgets.layout import STRETCH, EmptyState, column, holder, row
-from geoopt_gui.ui.widgets.notices import Notices
+from geoopt_gui.ui.widgets.messages import Messages
 from geoopt_gui.ui.widgets.table import FrameView
 from geoopt_gui.views.models import models_table
 
@@ -35,7 +35,7 @@ class ModelsPage(Page):
         self.delete = self._button(_("Delete"), self._delete)
         self.hand_over = self._button(_("Hand over…"), self._hand_over)
         self.add = button(_("Add from a file…"), self._add)
-        self.notices, self.tabs = Notices(limit=2), QTabWidget()
+        self.notices, self.tabs = Messages(self), QTabWidget()
         self.no_cases = EmptyState(
             _("No case yet"),
             _("Type a case or load a sheet on the Predict page, and every model answers it here."),
@@ -52,7 +52,7 @@ class ModelsPage(Page):
         actions = row(self.use, self.rename, self.delete, STRETCH, self.hand_over, self.add)
         self._states = QStackedLayout(self)
         self._states.addWidget(self.empty)
-        self._states.addWidget(holder(column(self.list, actions, (self.tabs, 1), self.notices)))
+        self._states.addWidget(holder(column(self.list, actions, (self.tabs, 1))))
         self.list.doubleClicked.connect(self.use.click)
         self.latest.ready.connect(self._show)
         self.latest.failed.connect(session.reported)

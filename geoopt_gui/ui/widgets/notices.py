@@ -1,15 +1,16 @@
-"""Problems shown beside their cause."""
+"""Statements that belong to a page's content, such as a verdict or a question."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QFrame, QLabel, QToolButton, QWidget
+from PySide6.QtWidgets import QFrame, QLabel, QWidget
 
 from geoopt_gui.i18n import _
 from geoopt_gui.problems import Problem
 from geoopt_gui.ui.theme import colours, icon
 from geoopt_gui.ui.widgets.controls import button
 from geoopt_gui.ui.widgets.layout import clear, column, row
+from geoopt_gui.ui.widgets.messages import Action
 from geoopt_gui.ui.widgets.text import label, restyle, tooltip
 from geoopt_gui.views.problems import grouped
 
@@ -29,13 +30,7 @@ def demonstration_notice(from_standard: bool = False) -> str:
 class Notice(QFrame):
     """One tinted message, hidden while it has no text. A severity is a problem's, or `good`."""
 
-    def __init__(
-        self,
-        text: str = "",
-        severity: str = "notice",
-        *actions: tuple[str, Callable[[], object]],
-        closable: bool = False,
-    ) -> None:
+    def __init__(self, text: str = "", severity: str = "notice", *actions: Action) -> None:
         super().__init__()
         self._icon = QLabel()
         self._label = label()
@@ -44,12 +39,6 @@ class Notice(QFrame):
         layout = row(self._icon, (self._label, 1), *self.buttons, gap=8)
         layout.setContentsMargins(10, 7, 10, 7)
         self.setLayout(layout)
-        if closable:
-            close = QToolButton()
-            close.setIcon(icon("close"))
-            close.setToolTip(_("Dismiss"))
-            close.clicked.connect(lambda: self.say(""))
-            layout.addWidget(close)
         self.say(text, severity)
 
     @property

@@ -113,7 +113,7 @@ def test_typing_redraws_and_a_wrong_plan_hides_its_results(page, idle, type_in, 
     assert page.plan.site.contour_levels == {"strain": (0.5, 1)}
 
     type_in(forms["parameters"].editors["s_over_H"], "0.2")
-    assert "half the width" in page.messages.headline and page.map.map.size() == size
+    assert "half the width" in page.messages.text and page.map.map.size() == size
     assert "(without offsets)" in page.map.headline.text()
     worse = deepest(page)
     page.view_bar.doubts["offsets"].choose("kept")
@@ -122,7 +122,7 @@ def test_typing_redraws_and_a_wrong_plan_hides_its_results(page, idle, type_in, 
 
     page.plan.change(panels=(Panel("A").given(depth=10, dip=30),))
     idle()
-    assert page.messages.codes == ["above-ground"]
+    assert page.failure.codes == ["above-ground"]
     assert not page.map.isVisible() and not page.export.isEnabled() and page.editor.isVisible()
     page.session.undo()
     idle()
@@ -268,12 +268,12 @@ def test_a_prediction_sent_during_another_job_and_an_edit_leaves_one_panel(page,
     assert (panel.shape, panel.parameters.q) == (Rectangle(strike_length=900), 0.6)
 
 
-def test_stopping_the_slow_part_keeps_the_map_and_says_so(page, session, idle):
+def test_stopping_the_slow_part_keeps_the_map_and_says_so(follow, page, session, idle):
     page.assessor.advanced.connect(session.stop, Qt.ConnectionType.SingleShotConnection)
     session.update(site=Site((Panel("A", ranges=Ranges(q_range=0.1)),)))
     idle()
-    assert page.messages.codes == ["stopped"]
+    assert page.failure.codes == ["stopped"]
     assert page.map.isVisible() and not page.assessor.assessment.sections["dip"].band
-    page.messages.try_again.click()
+    follow("Try again")
     idle()
-    assert not page.messages.codes and page.assessor.assessment.sections["dip"].band
+    assert not page.failure.codes and page.assessor.assessment.sections["dip"].band

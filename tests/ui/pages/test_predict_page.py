@@ -94,15 +94,17 @@ def test_full_width_digits_count_without_enter_being_pressed(qtbot, window, page
     assert 3.2 in window.session.project.new_cases.frame.iloc[0].tolist()
 
 
-def test_an_out_of_date_model_is_said_to_be_and_trains_again(window, session, page_on, idle):
+def test_an_out_of_date_model_is_said_to_be_and_trains_again(
+    follow, window, session, page_on, idle
+):
     project = trained("subsidence")
     page_on(replace(project, settings=project.settings.adjusted(seed=1)))
-    assert window.workspace.retrain.isVisible()
-    window.workspace.retrain.buttons[0].click()
+    assert window.workspace.out_of_date.isVisible()
+    follow("Train again")
     idle()
     window.page("predict")
     assert session.project.model is not project.model
-    assert not window.workspace.retrain.isVisible()
+    assert not window.workspace.retrain.text
 
 
 def test_wide_cards_wrap_rather_than_leave_the_window(qtbot, page_on, make_project, tmp_path):
@@ -163,7 +165,7 @@ def test_the_check_and_similar_cases_need_no_model(page_on, type_in):
     page = page_on(replace(trained("subsidence"), models=()))
     type_in(page, f=2, H=300)
     assert page.cards.targets["q"].others.keys() == {"Typical", "Nearest case"}
-    assert page.untrained.isVisible() and not page.send.isVisible()
+    assert page.untrained.text and not page.send.isVisible()
 
 
 def test_the_check_needs_no_table(page_on, type_in):

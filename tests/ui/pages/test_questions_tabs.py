@@ -64,7 +64,7 @@ def test_a_sweep_is_drawn_saved_and_undone(open_tab, session, idle, type_into, c
     assert count_pixels(tab.curve, MODEL) > 200 and count_pixels(tab.curve, CHECK) > 200
     type_into(tab.across.low, "60")
     idle()
-    assert [it.code for it in tab.strip.problems] == ["bad-range"]
+    assert tab.failure.codes == ["bad-range"]
     session.undo()
     tab.kind.choose("tornado")
     idle()

@@ -53,7 +53,7 @@ def test_excluding_the_worst_row(window, session, show, idle, state, rows_left):
     assert session.project.dataset.row_states == {sheet_row: state}
     assert len(session.project.dataset.cases) == rows_left
     assert column(page.worst.table, "Note")[0].startswith("Excluded")
-    assert window.workspace.retrain.isVisible()
+    assert window.workspace.out_of_date.isVisible()
 
 
 def test_a_row_that_now_holds_another_case_is_not_excluded(window, session, show):
@@ -64,7 +64,7 @@ def test_a_row_that_now_holds_another_case_is_not_excluded(window, session, show
     page.worst.table.selectRow(0)
     page.worst.buttons["wrong"].click()
     assert session.project.dataset.row_states == {}
-    assert "has changed since training" in window.workspace.notice.text
+    assert "has changed since training" in window.workspace.reply.text
     for state, states in (("wrong", {untouched: "wrong"}), (None, {})):
         page.worst.table.selectRow(1)
         page.worst.buttons[state].click()

@@ -23,6 +23,6 @@ def test_a_template_is_saved(window, idle, user, tmp_path):
     user.files.append(tmp_path / "blank.xlsx")
     window.page("start").cards["subsidence"].template.click()
     idle()
-    assert "blank.xlsx" in window.workspace.written.text
+    assert "blank.xlsx" in window.workspace.reply.text
     rows = load_workbook(tmp_path / "blank.xlsx").active.values
     assert any("Mining depth H (m)" in row for row in rows)

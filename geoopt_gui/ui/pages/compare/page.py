@@ -29,7 +29,7 @@ from geoopt_gui.ui.pages.data.asking import once_target_is_settled
 from geoopt_gui.ui.pages.page import Page
 from geoopt_gui.ui.widgets.controls import Choice, button
 from geoopt_gui.ui.widgets.layout import EmptyState, column, holder, row, scrolling
-from geoopt_gui.ui.widgets.notices import Notices
+from geoopt_gui.ui.widgets.messages import Messages
 from geoopt_gui.ui.widgets.text import label
 from geoopt_gui.views.comparison import Standings, page_problems, standings_by_target
 
@@ -43,7 +43,7 @@ class ComparePage(Page):
         self._cases: Cases | None = None
         self._targets: tuple[Variable, ...] = ()
         self.choices, self.target = Choices(), Choice()
-        self.problems = Notices(limit=2)
+        self.problems = Messages(self)
         self.paper_button = button(_("Run the paper's comparison"), self.reproduce)
         yield
         self.paper = PaperTab(session)
@@ -103,7 +103,7 @@ class ComparePage(Page):
         left = holder(column((choices, 1), self.paper_button, actions, gap=6))
         left.setFixedWidth(max(280, self.choices.minimumSizeHint().width() + 16))
         self.tabs.setCornerWidget(self._chooser)
-        self._content = holder(row(left, (column(self.problems, (self.tabs, 1), gap=6), 1)))
+        self._content = holder(row(left, (self.tabs, 1)))
         self._states = QStackedLayout(self)
         for state in (self.empty, self._content):
             self._states.addWidget(state)

@@ -21,7 +21,7 @@ from geoopt_gui.ui.pages.predict.bars import interval_bar
 from geoopt_gui.ui.pages.predict.page import LEVELS
 from geoopt_gui.ui.widgets.controls import Choice, button
 from geoopt_gui.ui.widgets.layout import STRETCH, Card, Flow, clear, column, holder, row, scrolling
-from geoopt_gui.ui.widgets.notices import Notices
+from geoopt_gui.ui.widgets.messages import Messages
 from geoopt_gui.ui.widgets.table import FrameView
 from geoopt_gui.ui.widgets.text import label, span, tooltip
 from geoopt_gui.views.estimate import basis_notes, basis_of, stations_table
@@ -78,14 +78,14 @@ class EstimatePage(Page):
         self.form, self.level, self.stations = SettingsForm(), Choice(), FrameView()
         self.cards = {it.key: ParameterCard(it) for it in SUBSIDENCE.targets}
         yield
-        self.basis, self.notices = label(), Notices(limit=5)
+        self.basis, self.notices = label(), Messages(self)
         self.send = button(_("Send to ground movement"), self._send, "primary")
         self.type_station = button(_("Type a station…"), self._type_station)
         self.dialog: StationDialog | None = None
         self._count = label(role="heading", wrap=False)
         self._none = label(_("Each station that you add narrows the intervals."), "muted")
         self._none.setAlignment(Qt.AlignmentFlag.AlignCenter)
-        fields = column(self.form, self.notices, STRETCH)
+        fields = column(self.form, STRETCH)
         fields.setContentsMargins(0, 0, 4, 0)
         face = Card(_("The face"), (scrolling(holder(fields)), 1))
         face.setFixedWidth(340)
@@ -144,6 +144,7 @@ class EstimatePage(Page):
 
     def _fail(self, problem: Problem) -> None:
         self._show(None)
+        self.basis.setText(str(problem))
         self.notices.show_problems([problem])
 
     def _stop(self) -> None:

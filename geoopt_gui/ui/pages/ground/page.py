@@ -22,13 +22,13 @@ from geoopt_gui.ui.pages.ground.figures_tabs import ExtremesTab, SectionsTab
 from geoopt_gui.ui.pages.ground.limits_tab import LimitsTab
 from geoopt_gui.ui.pages.ground.lines_tabs import LinesTab, TowersTab
 from geoopt_gui.ui.pages.ground.map_tab import MapTab
-from geoopt_gui.ui.pages.ground.messages import Messages
 from geoopt_gui.ui.pages.ground.plan import Plan
 from geoopt_gui.ui.pages.ground.scenarios_tab import ScenariosTab
 from geoopt_gui.ui.pages.ground.time_tab import TimeTab
 from geoopt_gui.ui.pages.ground.view_bar import ViewBar
 from geoopt_gui.ui.pages.page import Page
 from geoopt_gui.ui.widgets.layout import EmptyState, column, holder, row
+from geoopt_gui.ui.widgets.messages import Messages
 
 
 class GroundPage(Page):
@@ -54,7 +54,7 @@ class GroundPage(Page):
         self.scenarios, self.limits = ScenariosTab(session), LimitsTab(session)
         yield
         self.faces = FacesTab(self.plan)
-        self.messages = Messages(self.refresh, lambda: self.show_tab(self.messages.list))
+        self.failure, self.messages = Messages(self, leading=True), Messages(self)
         self._results = (
             *(self.map, self.buildings, self.lines, self.towers),
             *(self.time, self.sections, self.extremes),
@@ -62,7 +62,7 @@ class GroundPage(Page):
         self.export = export_button(session, self._assessed, lambda: self.map.key)
         self.tabs.setCornerWidget(self.export, Qt.Corner.TopRightCorner)
         self.empty = self._empty_state()
-        self._work = holder(column(self.messages, (self.tabs, 1), self.view_bar, gap=6))
+        self._work = holder(column((self.tabs, 1), self.view_bar, gap=6))
         self.setLayout(column(self.empty, self._work))
         yield
         # The tabs go in last, since each change of parent styles every widget anew.
@@ -77,7 +77,6 @@ class GroundPage(Page):
             (self.sections, _("Sections")),
             (self.extremes, _("Extremes")),
             (self.limits, _("Limits")),
-            (self.messages.list, _("Messages")),
         ):
             self.tabs.addTab(holder(column(tab)), title)
         yield
@@ -183,11 +182,12 @@ class GroundPage(Page):
         self.assessor.forget()
         self._point = None
         self.time.point.clear()
-        self.messages.failure = None
+        self.messages.clear()
+        self.failure.clear()
         self._show_results(False)
 
     def _take(self, assessment: Assessment) -> None:
-        self.messages.failure = None
+        self.failure.clear()
         for tab in self._results:
             tab.take(assessment)
         self._show_results(True)
@@ -195,7 +195,8 @@ class GroundPage(Page):
         self.view_bar.show_readings(assessment.readings)
 
     def _fail(self, problem: Problem) -> None:
-        self.messages.failure = problem
+        again = [(_("Try again"), self.refresh)] if problem.code == "stopped" else []
+        self.failure.show_problems([problem], *again)
         self._show_results(self.assessor.assessment is not None)
         self._show_problems()
 

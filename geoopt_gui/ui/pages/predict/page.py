@@ -27,7 +27,7 @@ from geoopt_gui.ui.pages.predict.questions.tabs import AnswerTabs, ListedAnswers
 from geoopt_gui.ui.pages.predict.standard_panel import open_standard
 from geoopt_gui.ui.widgets.controls import Choice, button
 from geoopt_gui.ui.widgets.layout import STRETCH, EmptyState, column, holder, row, scrolling
-from geoopt_gui.ui.widgets.notices import Notice, Notices
+from geoopt_gui.ui.widgets.messages import Messages
 from geoopt_gui.ui.widgets.text import label
 
 LEVELS = (0.5, 0.8, 0.9, 0.95, 0.99)
@@ -50,19 +50,15 @@ class PredictPage(Page):
         self.study = Choice(_checkable_studies())
         self.export = button(_("Export…"), lambda: exports.workbook(session))
         self.send = button(_("Send to ground movement"), self._send, "primary")
-        self.untrained = Notice(
-            "", "notice", (_("Go to Train"), lambda: session.show_page("train"))
-        )
-        self.marks, self.notices = Notice(), Notices(limit=2)
+        self.marks, self.notices, self.untrained = Messages(self), Messages(self), Messages(self)
         self.matching = MatchingCard(session)
-        notices = self.untrained, self.marks, self.notices
-        answer = scrolling(holder(column(self.cards, *notices, (self.details, 1), gap=8)))
+        answer = scrolling(holder(column(self.cards, (self.details, 1), gap=8)))
         yield
-        self.tabs, self.warnings = AnswerTabs(session, answer), Notices(limit=1)
+        self.tabs = AnswerTabs(session, answer)
         yield from self.tabs.build()
         yield
         controls = row((self.heading, 1), self.study, self.level, self.export, self.send)
-        results = column(controls, self.matching, (self.tabs, 1), self.warnings, gap=6)
+        results = column(controls, self.matching, (self.tabs, 1), gap=6)
         self._stack = QStackedLayout(self)
         self._stack.addWidget(holder(self._empty_state()))
         self._stack.addWidget(holder(row(self.case, (results, 1), gap=12)))
@@ -70,7 +66,6 @@ class PredictPage(Page):
         self.level.chosen.connect(self._set_level)
         self.case.file_wanted.connect(self.open_dropped)
         self.tabs.row_chosen.connect(self._show_row)
-        self.tabs.currentChanged.connect(self._repeat_warnings)
         self.latest.ready.connect(self._show)
         self.latest.failed.connect(self._fail)
         self.latest.stopped.connect(self._stopped)
@@ -147,7 +142,10 @@ class PredictPage(Page):
         self.study.setVisible(not (project.dataset or project.models))
         self.export.setVisible(exports.possible(project))
         untrained = _("No network is trained yet, so only answers that need none are shown.")
-        self.untrained.say(untrained if project.dataset and not project.model else "")
+        train = _("Go to Train"), lambda: self.session.show_page("train")
+        self.untrained.say(
+            untrained if project.dataset and not project.model else "", "notice", train
+        )
 
     def _take_loaded(self, answers: Answers) -> None:
         self._loaded = answers
@@ -155,13 +153,6 @@ class PredictPage(Page):
 
     def _fail(self, problem: Problem) -> None:
         self.notices.show_problems([problem])
-        self._repeat_warnings()
-
-    def _repeat_warnings(self) -> None:
-        """What is wrong with the cases is seen from every tab."""
-        is_away = self.tabs.currentWidget() is not self.tabs.answer
-        problems = self.notices.problems if is_away else ()
-        self.warnings.show_problems(it for it in problems if it.severity != "notice")
 
     def _stopped(self) -> None:
         self.heading.setText(_("Stopped. Load the cases again, or type one."))
@@ -174,7 +165,6 @@ class PredictPage(Page):
         self.notices.show_problems([it for it in problems if it.code not in asked])
         self.export.setEnabled(answers is not None)
         self.tabs.show_answers(listed)
-        self._repeat_warnings()
         self._show_case(answers)
         if answers is None:
             self.heading.setText(status or _("The new case"))

@@ -15,7 +15,8 @@ from geoopt_gui.ui.pages.results import tabs
 from geoopt_gui.ui.pages.results.physics import PhysicsTab
 from geoopt_gui.ui.widgets.controls import Choice, button
 from geoopt_gui.ui.widgets.layout import EmptyState, column, holder, row
-from geoopt_gui.ui.widgets.notices import Notice, Notices
+from geoopt_gui.ui.widgets.messages import Messages
+from geoopt_gui.ui.widgets.notices import Notice
 from geoopt_gui.ui.widgets.table import FrameView
 from geoopt_gui.ui.widgets.text import label
 from geoopt_gui.views.review import Review, review, score_help
@@ -31,7 +32,7 @@ class ResultsPage(Page):
         self.latest: Latest[Review] = Latest(session, "review", self)
         self.scores = FrameView()
         self.scores.setSelectionBehavior(FrameView.SelectionBehavior.SelectRows)
-        self.target, self.verdict, self.warnings = Choice(), Notice(), Notices()
+        self.target, self.verdict, self.warnings = Choice(), Notice(), Messages(self)
         self.target.setAccessibleName(_("Target"))
         self.target.setMinimumWidth(110)
         self.tabs = QTabWidget()
@@ -60,7 +61,7 @@ class ResultsPage(Page):
         )
         self.waiting = EmptyState(_("Scoring the model"), "", (_("Start again"), self.refresh))
         chooser = row(label(_("Target"), "heading", wrap=False), self.target, (self.verdict, 1))
-        above = self.warnings, self.scores, chooser, self.physics.warning
+        above = self.scores, chooser, self.physics.warning
         self._content = holder(column(*above, (self.tabs, 1), gap=8))
         self._states = QStackedLayout(self)
         for state in (self.empty, self.waiting, self._content):

@@ -22,7 +22,6 @@ from geoopt_gui.ui import dialogs
 from geoopt_gui.ui.documents import PROJECT_SUFFIX
 from geoopt_gui.ui.latest import Latest
 from geoopt_gui.ui.pages.estimate.adding import add_case
-from geoopt_gui.ui.pages.ground.messages import Messages
 from geoopt_gui.ui.pages.ground.plan import Plan
 from geoopt_gui.ui.pages.page import Page
 from geoopt_gui.ui.pages.station.fit_tab import FitTab
@@ -31,6 +30,7 @@ from geoopt_gui.ui.pages.station.records_tab import RecordsTab
 from geoopt_gui.ui.pages.station.tab import edit_station
 from geoopt_gui.ui.widgets.controls import Choice, button
 from geoopt_gui.ui.widgets.layout import STRETCH, EmptyState, column, holder, row
+from geoopt_gui.ui.widgets.messages import Messages
 from geoopt_gui.views.station.account import StationAccount
 from geoopt_gui.views.station.findings import applied_problem, station_problems
 
@@ -52,7 +52,7 @@ class StationPage(Page):
         self.parameters = FitTab(session)
         yield
         self._views = self.records, self.lines, self.pegs, self.angles, self.parameters
-        self.messages = Messages(self.refresh, lambda: self.show_tab(self.messages.list))
+        self.failure, self.messages = Messages(self, leading=True), Messages(self)
         self.open_panels = button(_("Open the panels…"), self.plan.open_panels, "primary")
         self.fit = button(_("Fit"), self._fit, "primary")
         self.use = button(
@@ -78,7 +78,7 @@ class StationPage(Page):
             (_("Open the sample station"), self._open_sample),
             (_("Blank template…"), self.plan.save_template),
         )
-        self._work = holder(column(bar, self.messages, (self.tabs, 1), gap=6))
+        self._work = holder(column(bar, (self.tabs, 1), gap=6))
         self.setLayout(column(self.empty, self._work))
         titles = (
             _("Records"),
@@ -87,9 +87,7 @@ class StationPage(Page):
             _("Angles and speeds"),
             _("Parameters"),
         )
-        for tab, title in zip(
-            (*self._views, self.messages.list), (*titles, _("Messages")), strict=True
-        ):
+        for tab, title in zip(self._views, titles, strict=True):
             self.tabs.addTab(holder(column(tab)), title)
             yield
         self.choice.chosen.connect(self.refresh)
@@ -138,6 +136,8 @@ class StationPage(Page):
             self.latest.ask((station, site.panels), job)
         else:
             self.latest.forget()
+            self.failure.clear()
+            self.messages.clear()
         self._show_actions()
 
     def _show_actions(self) -> None:
@@ -154,7 +154,7 @@ class StationPage(Page):
         self.save.setEnabled(account is not None)
 
     def _show(self, account: StationAccount) -> None:
-        self.messages.failure = None
+        self.failure.clear()
         for place, view in enumerate(self._views):
             self.tabs.setTabEnabled(place, True)
             view.take(account)
@@ -163,8 +163,9 @@ class StationPage(Page):
 
     def _show_failure(self, problem: Problem) -> None:
         """The records cannot be read, so only the choice of sheets stays."""
-        self.messages.failure = problem
-        self.messages.show_problems([])
+        again = [(_("Try again"), self.refresh)] if problem.code == "stopped" else []
+        self.failure.show_problems([problem], *again)
+        self.messages.clear()
         self.show_tab(self.records)
         for place in range(1, len(self._views)):
             self.tabs.setTabEnabled(place, False)

@@ -22,7 +22,7 @@ from geoopt_gui.ui.pages.train.live import LivePlots
 from geoopt_gui.ui.pages.train.panels import SettingsPanels
 from geoopt_gui.ui.widgets.controls import Choice, button
 from geoopt_gui.ui.widgets.layout import Card, EmptyState, column, holder, row, scrolling
-from geoopt_gui.ui.widgets.notices import Notice, Notices
+from geoopt_gui.ui.widgets.messages import Messages
 from geoopt_gui.ui.widgets.text import label, number, tooltip
 
 
@@ -46,13 +46,7 @@ class TrainPage(Page):
             each.setMinimumSize(120, 32)
         self.panels, self.live = SettingsPanels(), LivePlots()
         yield
-        self.problems = Notices()
-        self.outcome = Notice(
-            "",
-            "good",
-            (_("See the results"), partial(session.show_page, "results")),
-            (_("Predict"), partial(session.show_page, "predict")),
-        )
+        self.problems, self.outcome = Messages(self), Messages(self)
         self.empty = EmptyState(
             _("No cases to train on yet"),
             _("Open a table with one row for each case, or try a study's sample."),
@@ -78,8 +72,7 @@ class TrainPage(Page):
         bar.body.setContentsMargins(14, 8, 8, 8)
         settings = scrolling(self.panels)
         settings.setMinimumWidth(290)
-        watching = column(self.problems, self.outcome, (self.live, 1), gap=8)
-        self._content = holder(column(bar, (row((settings, 11), (watching, 10)), 1)))
+        self._content = holder(column(bar, (row((settings, 11), (self.live, 10)), 1)))
         self._states = QStackedLayout(self)
         for state in (self.empty, self.blocked, self._content):
             self._states.addWidget(state)
@@ -102,10 +95,10 @@ class TrainPage(Page):
         self._states.setCurrentWidget(self._content)
         self._show_method()
         self.panels.set_project(self._cases, project.settings)
-        self.problems.show_problems([])
+        self.problems.clear()
         self._show_buttons()
         if project.model_is_stale or project.model is not self._plotted:
-            self.outcome.say("")
+            self.outcome.clear()
         if not self.training:
             self._show_plots(self._cases)
 
@@ -115,8 +108,8 @@ class TrainPage(Page):
     def _train(self) -> None:
         if self._cases is None or self.session.job_running:
             return
-        self.outcome.say("")
-        self.problems.show_problems([])
+        self.outcome.clear()
+        self.problems.clear()
         if mistakes := self.panels.mistakes:
             text = _("Correct these settings first: {names}.").format(names=name_list(mistakes))
             self.problems.show_problems([Problem("bad-setting", text, "error")])
@@ -134,8 +127,14 @@ class TrainPage(Page):
             number(model.trained.log.seconds, 2),
         )
         text = _("“{name}” was trained in {seconds} s.").format(name=name, seconds=seconds)
-        self.outcome.say(text, "good")
-        self.session.inform(text)
+        self.outcome.say(
+            text,
+            "good",
+            (_("See the results"), partial(self.session.show_page, "results")),
+            (_("Predict"), partial(self.session.show_page, "predict")),
+        )
+        if not self.isVisible():
+            self.session.inform(text)
 
     def _failed(self, problem: Problem) -> None:
         self._end()
@@ -157,7 +156,7 @@ class TrainPage(Page):
 
     def _forget(self) -> None:
         self._column_change = None
-        self.outcome.say("")
+        self.outcome.clear()
 
     def _show_buttons(self) -> None:
         self.train_button.setVisible(not self.training)

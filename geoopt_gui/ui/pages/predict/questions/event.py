@@ -63,9 +63,7 @@ class EventTab(QuestionTab[Event, Chance]):
         left = column(self.headlines, (inputs, 1), gap=6)
         # The inputs beneath must not move while the user works in them.
         self.headlines.setFixedSize(INPUTS_WIDTH, 4 * self.fontMetrics().lineSpacing() + 50)
-        self.lay_out(
-            column(row(*event, gap=8), (row(left, (plots, 1), gap=6), 1), self.strip, gap=6)
-        )
+        self.lay_out(column(row(*event, gap=8), (row(left, (plots, 1), gap=6), 1), gap=6))
         self.target.chosen.connect(lambda name: self.change(target=name, limit=None, side=None))
         self.side.chosen.connect(lambda side: self.change(side=side))
         self.labels.chosen.connect(lambda labels: self.change(labels=tuple(labels)))
@@ -102,7 +100,7 @@ class EventTab(QuestionTab[Event, Chance]):
         if answer.bishop:
             self.circle.draw(answer.bishop)
         self.headlines.show_lines(views.headlines(answer))
-        self.strip.show_problems(views.chance_problems(answer), views.method_note(answer))
+        self.tell(views.chance_problems(answer), views.method_note(answer))
 
     def clear(self) -> None:
         self.plot.reset()

@@ -37,7 +37,7 @@ class GoalTab(QuestionTab[Goal, Solved]):
         find, wanted = label(_("Solve for"), wrap=False), label(_("Goal"), wrap=False)
         goal = wanted, self.target, self.side, self.value, self.label
         controls = row(find, self.vary, *goal, STRETCH, gap=8)
-        self.lay_out(column(controls, self.headlines, (framed(self.plot), 1), self.strip, gap=6))
+        self.lay_out(column(controls, self.headlines, (framed(self.plot), 1), gap=6))
         self.vary.chosen.connect(lambda name: self.change(vary=name))
         self.target.chosen.connect(lambda name: self.change(target=name, value=None, side=None))
         self.side.chosen.connect(lambda side: self.change(side=side))
@@ -69,7 +69,7 @@ class GoalTab(QuestionTab[Goal, Solved]):
         self.plot.draw_solved(answer)
         self.headlines.show_lines(solve.headlines(answer))
         text = _("The cautious value allows for the model's error, but not for uncertain inputs.")
-        self.strip.show_problems(solve.solve_problems(answer), text)
+        self.tell(solve.solve_problems(answer), text)
 
     def clear(self) -> None:
         self.plot.reset()

@@ -6,10 +6,9 @@ from dataclasses import replace
 from typing import Any, Generic, TypeVar
 
 from PySide6.QtCore import Qt, Signal
-from PySide6.QtGui import QResizeEvent
-from PySide6.QtWidgets import QLayout, QLineEdit, QSizePolicy, QStackedLayout, QWidget
+from PySide6.QtWidgets import QLayout, QLineEdit, QStackedLayout, QWidget
 
-from geoopt_gui.i18n import _, prose
+from geoopt_gui.i18n import _
 from geoopt_gui.problems import Problem, ProblemError
 from geoopt_gui.progress import Job
 from geoopt_gui.project.questions.asked import Questions
@@ -19,14 +18,13 @@ from geoopt_gui.ui.latest import Latest
 from geoopt_gui.ui.session import Session
 from geoopt_gui.ui.widgets.controls import Choice
 from geoopt_gui.ui.widgets.layout import EmptyState, holder
-from geoopt_gui.ui.widgets.notices import Notice
-from geoopt_gui.ui.widgets.text import number, restyle, tooltip
+from geoopt_gui.ui.widgets.messages import Messages
+from geoopt_gui.ui.widgets.text import number, restyle
 from geoopt_gui.views.answers import title_of
 from geoopt_gui.views.questions.case import long_title
 
 Question = TypeVar("Question")
 Answer = TypeVar("Answer")
-SEVERITIES = ("error", "warning", "notice")
 
 
 def change_questions(session: Session, **changes: Any) -> None:
@@ -62,41 +60,6 @@ class NumberBox(QLineEdit):
             self.refused.emit(error.problem)
 
 
-class Strip(Notice):
-    """Messages in two lines that never move the plot: the worst first, and all in the tooltip."""
-
-    def __init__(self) -> None:
-        super().__init__()
-        self.problems: list[Problem] = []
-        self.setFixedHeight(2 * self.fontMetrics().lineSpacing() + 16)
-        self._words = ""
-        self._label.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
-        policy = self.sizePolicy()
-        policy.setRetainSizeWhenHidden(True)
-        self.setSizePolicy(policy)
-
-    def show_problems(self, problems: Iterable[Problem], help: str = "") -> None:
-        """`help` is shown where there is nothing graver to say."""
-        self.problems = sorted(problems, key=lambda it: SEVERITIES.index(it.severity))
-        worst = self.problems[0].severity if self.problems else "notice"
-        texts = [*(it.message for it in self.problems), *filter(None, [help])]
-        grave = [it.message for it in self.problems if it.severity != "notice"]
-        self._words = prose(grave or texts)
-        self.say(self._words, worst)
-        self.setToolTip(tooltip("\n".join(texts)))
-        self._shorten()
-
-    def resizeEvent(self, event: QResizeEvent) -> None:
-        super().resizeEvent(event)
-        self._shorten()
-
-    def _shorten(self) -> None:
-        room = 2 * self.width() - 170  # less the icon, the margins and what wrapping wastes
-        self._label.setText(
-            self.fontMetrics().elidedText(self._words, Qt.TextElideMode.ElideRight, room)
-        )
-
-
 class QuestionTab(QWidget, Generic[Question, Answer]):
     """Shows one question of the project for one case, and works out its answer.
 
@@ -110,7 +73,8 @@ class QuestionTab(QWidget, Generic[Question, Answer]):
         super().__init__()
         self.session = session
         self.latest: Latest[Answer] = Latest(session, self.field, self)
-        self.target, self.strip = Choice(), Strip()
+        self.target = Choice()
+        self.failure, self.messages = Messages(self, leading=True), Messages(self)
         self.target.setAccessibleName(_("Target"))
         self.case: Case | None = None
         self._row = 0
@@ -129,22 +93,30 @@ class QuestionTab(QWidget, Generic[Question, Answer]):
         self._states.setCurrentIndex(case is not None)
         if case is None:
             self.latest.forget()
+            self.tell((), "")
             return
         self.question = self.fitted(case, getattr(questions, self.field))
         self.target.set_options({it.name: title_of(it, case.study) for it in case.targets})
         self.show_question(case, self.question)
         if self.latest.ask((case, self.question), self.answering(case, self.question)):
             self.clear()
-            self.strip.show_problems((), _("Working it out…"))
+            self.tell((), _("Working it out…"))
 
     def change(self, **changes: Any) -> None:
         question = replace(self.question, **changes)  # type: ignore[type-var]
         change_questions(self.session, row=self._row, **{self.field: question})
 
+    def tell(self, problems: Iterable[Problem], note: str) -> None:
+        self.failure.clear()
+        self.messages.show_problems(
+            [*problems, *([Problem("note", note, "notice")] if note else [])]
+        )
+
     def fail(self, problem: Problem) -> None:
         self.clear()
         is_prompt = problem.code == "no-value"
-        self.strip.show_problems([replace(problem, severity="notice") if is_prompt else problem])
+        self.messages.clear()
+        self.failure.show_problems([replace(problem, severity="notice") if is_prompt else problem])
 
     def number_box(self, name: str, width: int = 70) -> NumberBox:
         box = NumberBox(name, width)

@@ -71,7 +71,7 @@ class WhatIfTab(QuestionTab[WhatIf, Sweep | Tornado]):
         self.kind.setAccessibleName(_("Kind"))
         self.extent.setAccessibleName(_("Range"))
         controls = row(self.kind, self.target, self.across, self.up, self.extent, STRETCH, gap=8)
-        foot = row((self.strip, 1), self.as_table)
+        foot = row(STRETCH, self.as_table)
         self.lay_out(column(controls, (framed(self._views), 1), foot, gap=6))
         self.kind.chosen.connect(lambda kind: self.change(kind=kind))
         self.target.chosen.connect(lambda target: self.change(target=target))
@@ -112,7 +112,7 @@ class WhatIfTab(QuestionTab[WhatIf, Sweep | Tornado]):
         else:
             (self.curve if len(answer.varied) == 1 else self.map).draw(answer)
         self.table.set_frame(what_if_table(answer))
-        self.strip.show_problems(what_if_problems(answer), _("The other inputs stay as they are."))
+        self.tell(what_if_problems(answer), _("The other inputs stay as they are."))
 
     def clear(self) -> None:
         for plot in (self.curve, self.map, self.tornado):
