@@ -4,7 +4,7 @@ import os
 import subprocess
 import sys
 
-OF_SPEED = ("swarm_speed", "prediction", "reading", "ground", "window", "features")
+OF_SPEED = ("swarm_speed", "prediction", "reading", "ground", "window", "features", "compare_speed")
 OF_QUALITY = ("accuracy", "swarm_quality", "claims", "stations", "estimate")
 
 os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")

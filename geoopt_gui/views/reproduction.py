@@ -60,19 +60,27 @@ def cases_table(result: Reproduction, index: int, titled: bool = True) -> pd.Dat
             continue
         places = nearest_levels(target, answers)
         columns.append((key, title, spelt(target, places)))
-        if result.selection == "wells" and key != FUZZY:
-            columns.append(
-                (f"{key}_output", _("{method} output").format(method=title), answers + 1)
-            )
-        elif is_measured and result.selection != "wells":
+        if is_measured and result.selection != "wells":
             words = (_("right"), _("WRONG"), "") if titled else (True, False, None)
             outcomes = np.where(np.isnan(measured), 2, places != measured)
-            outcome = _("{method} is").format(method=title)
+            outcome = _("{method} verdict").format(method=title)
             columns.append((f"{key}_right", outcome, [words[at] for at in outcomes]))
+    if result.selection == "wells":
+        for method in (it for it in result.finishers if it.courses):
+            output = _("{method} output").format(method=method.entrant.title)
+            columns.append((f"{method.entrant.key}_output", output, method.of(index) + 1))
     remarks = _remarks(result)
     if any(remarks) or not titled:
         columns.append(("remark", _("Marks"), remarks))
     return pd.DataFrame({title if titled else key: values for key, title, values in columns})
+
+
+def wrong_cases(result: Reproduction, index: int) -> list[bool]:
+    """Whether any method gives a case another class than was measured."""
+    target, measured = result.cases.targets[index], result.cases.y[:, index]
+    answers = [it.of(index) for it in result.finishers if target.levels]
+    misses = np.abs(nearest_levels(target, np.reshape(answers, (-1, len(measured)))) - measured)
+    return list(np.any(misses > 0, axis=0))
 
 
 def _remarks(result: Reproduction) -> list[str]:
@@ -82,7 +90,7 @@ def _remarks(result: Reproduction) -> list[str]:
         gap = _("Missing or unknown, so the training mean was used: {inputs}.")
         texts = _("Outside the training range: {inputs}."), gap
     titles = np.array([variable.title for variable in result.cases.inputs])
-    return [
+    remarks = [
         prose(
             text.format(inputs=name_list(titles[flags]))
             for text, flags in zip(texts, marks, strict=True)
@@ -90,6 +98,11 @@ def _remarks(result: Reproduction) -> list[str]:
         )
         for marks in zip(result.outside, np.isnan(result.cases.x), strict=True)
     ]
+    if result.selection != "wells":
+        return remarks
+    grades = [nearest_levels(result.cases.targets[0], it.of(0)) for it in result.finishers]
+    apart = np.where(np.ptp(grades, axis=0) >= 2, _("Two or more grades apart."), "").tolist()
+    return [prose(filter(None, pair)) for pair in zip(remarks, apart, strict=True)]
 
 
 def scores_table(result: Reproduction, index: int, titled: bool = True) -> pd.DataFrame:
@@ -121,7 +134,7 @@ def _scores(result: Reproduction, index: int, method: MethodAnswers) -> dict[str
     target, measured = result.cases.targets[index], result.cases.y[:, index]
     answers, row = method.of(index), dict[str, Any](method=method.entrant.key)
     row["network"] = method.courses[index].shape if method.courses else ""
-    if result.selection == "wells":
+    if result.selection == "wells" and method.entrant.key != FUZZY:
         fuzzy = result.methods[-1].of(index)
         row["agrees_with_fuzzy"] = int(np.sum(nearest_levels(target, answers) == fuzzy))
     others = _course_scores(method, index, target, measured) if method.courses else {}

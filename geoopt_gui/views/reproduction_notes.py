@@ -72,6 +72,14 @@ def method_notes(result: Reproduction) -> list[str]:
             "iteration of the swarm scores many networks, so read the evaluations too."
         )
         notes.append(text.format(goal=result.goal))
+    if result.selection == "wells":
+        notes.append(
+            _(
+                "Where a well's indicators lie in different grades, a network gives a grade "
+                "between them, and fuzzy evaluation gives the one with most weight. Do not rely on "
+                "one grade where the methods are two or more grades apart."
+            )
+        )
     if result.regraded:
         notes.append(_("The table gives no grades, so they follow from your own natural breaks."))
     return notes

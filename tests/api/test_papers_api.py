@@ -147,6 +147,11 @@ def test_only_demonstration_wells_get_an_invented_standard():
     peaks = [np.interp(ratings, [1, 3, 5, 7, 9], peak).sum(axis=1) for peak in np.eye(5)]
     chosen = result.cases["fuzzy"].map(["I", "II", "III", "IV", "V"].index).to_numpy()
     assert_allclose(np.choose(chosen, peaks), np.max(peaks, axis=0))
+    grades = result.cases[["afsa-bp", "bp", "aco-bp", "fuzzy"]].map(
+        ["I", "II", "III", "IV", "V"].index
+    )
+    apart = result.cases["remark"].str.contains("apart")
+    assert apart.any() and apart.equals(grades.max(axis=1) - grades.min(axis=1) >= 2)
     table.attrs = {}
     with pytest.warns(geo.ProblemWarning, match="need your grading standard"):
         real = geo.reproduce_paper(table)

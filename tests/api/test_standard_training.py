@@ -35,6 +35,7 @@ def test_only_a_well_beyond_the_standards_ranges_is_outside(through_a_file, tmp_
         answers = geo.load(tmp_path / "p.geoopt").predict(WELLS)
     said = " ".join(str(it.message) for it in caught)
     assert "your grading standard" in said and "emonstration" not in said
+    assert "worthless" not in said
     assert answers["outside"].tolist() == ["", "", "", "", "Inflow"]
     # 400 m and 30 m are both just “>20”.
     assert answers["p_I"][0] == pytest.approx(answers["p_I"][1])

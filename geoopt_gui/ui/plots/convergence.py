@@ -17,6 +17,8 @@ from geoopt_gui.ui.plots.plot import Plot, series_pen, shortened
 LEAST_ERROR = 1e-12
 MOST_POINTS = 600
 MOST_NAMED = 7
+# To a decade. An axis of whole decades would flatten a curve that falls by half.
+STEPS = 4
 SUPERSCRIPTS = str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹")
 
 
@@ -49,7 +51,7 @@ class ErrorPlot(Plot):
             self._curves = {}
             self._hint = self.add_text(0, 0, "")
         self.histories, self._changed = {}, set()
-        self._decades: tuple[int, int] | None = None
+        self._decades: tuple[float, float] | None = None
         self._hint.setText("")
         self.plotItem.disableAutoRange()
         self.plotItem.setXRange(0, steps, padding=0.02)
@@ -101,16 +103,17 @@ class ErrorPlot(Plot):
         y = np.concatenate([errors[at] for errors, at in zip(histories, steps, strict=True)])
         y = np.log10(np.clip(np.nan_to_num(y, nan=np.inf), LEAST_ERROR, 1 / LEAST_ERROR))
         self._curve(label).setData(x, y, connect=np.roll(x, -1) > 0, skipFiniteCheck=True)
-        low, high = math.ceil(y.min()) - 1, math.ceil(y.max())
+        low, high = (math.ceil(y.min() * STEPS) - 1) / STEPS, math.ceil(y.max() * STEPS) / STEPS
         if self._decades:
             low, high = min(low, self._decades[0]), max(high, self._decades[1])
         if (low, high) != self._decades:
             self._decades = low, high
             self._show_decades(low, high)
 
-    def _show_decades(self, low: int, high: int) -> None:
-        factors = (1, 2, 5) if high - low <= 2 else (1,)
-        powers = range(low, high + 1, 1 + (high - low) // 8)
+    def _show_decades(self, low: float, high: float) -> None:
+        span = high - low
+        factors = range(1, 10) if span <= 0.5 else (1, 2, 5) if span <= 2.5 else (1,)
+        powers = range(math.floor(low), math.ceil(high) + 1, 1 + int(span) // 8)
         ticks = [
             (power + math.log10(factor), _tick(factor, power))
             for power in powers

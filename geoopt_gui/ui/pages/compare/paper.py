@@ -14,7 +14,7 @@ from geoopt_gui.ui.widgets.notices import Notice
 from geoopt_gui.ui.widgets.table import FrameView
 from geoopt_gui.ui.widgets.text import label
 from geoopt_gui.views import reproduction_notes as notes
-from geoopt_gui.views.reproduction import cases_table, cuts_table, scores_table
+from geoopt_gui.views.reproduction import cases_table, cuts_table, scores_table, wrong_cases
 
 
 class PaperTab(QWidget):
@@ -70,6 +70,7 @@ class PaperTab(QWidget):
         errors = (_("{method} error (%)").format(method=it.entrant.title) for it in result.methods)
         formats = dict.fromkeys(map(_on_two_lines, errors), "{:+.2f}".format)
         self.cases.set_frame(cases_table(result, index).rename(columns=_on_two_lines), formats)
+        self.cases.flag_rows(wrong_cases(result, index))
         self.cuts.set_frame(
             {header: values.tolist() for header, values in cuts_table(result).items()}
         )
