@@ -23,6 +23,9 @@ class _Stored:
             ),
         )
 
+    def __get_pydantic_json_schema__(self, schema: Any, handler: Any) -> dict[str, str]:
+        return {"type": "integer", "format": f"array of {np.dtype(self.dtype)}"}
+
     def _read(self, value: Any, info: Any) -> NDArray[Any]:
         return np.asarray(value if info.context is None else info.context[value], self.dtype)
 
