@@ -9,7 +9,7 @@ from geoopt_gui.dataset.dataset import Dataset
 from geoopt_gui.dataset.labels import places
 from geoopt_gui.dataset.new_cases import match_new_cases
 from geoopt_gui.dataset.standard import ROWS_PER_GRADE, Standard
-from geoopt_gui.i18n import _
+from geoopt_gui.i18n import _, prose
 from geoopt_gui.learning.cases import Cases, Variable
 from geoopt_gui.learning.comparison.baselines import BASELINES
 from geoopt_gui.learning.comparison.held_out import answer_test_cases, shares_sites, with_test_cases
@@ -65,7 +65,11 @@ def _testing(project: Project, dataset: Dataset, goal: float) -> Job[Reproductio
         degree = y[:, names.index(follow_up.target)]
         y[:, names.index(GRADE)] = 1 + band(degree, cuts[follow_up.target])
         cases = replace(cases, y=y)
-    used, _untrained = trainable(cases, configure())
+    try:
+        used, _untrained = trainable(cases, configure())
+    except ProblemError as error:
+        aside = _("Rows kept for testing: {count}.").format(count=cases.held_out.sum())
+        raise ProblemError(error.problem.code, prose([aside, error.problem.message])) from error
     methods = yield from answer_test_cases(used, _entrants(project.study), paper.runs, seed, goal)
     rows = np.flatnonzero(cases.held_out)
     tested = _of_targets(cases, tuple(target.name for target in used.targets)).take(rows)

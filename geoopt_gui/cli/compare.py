@@ -16,7 +16,6 @@ if TYPE_CHECKING:
     import pandas as pd
 
     from geoopt_gui.dataset.dataset import Dataset
-    from geoopt_gui.export.sheets import SheetTable
     from geoopt_gui.learning.cases import Variable
 
 _OWN_OPTIONS = ("seeds", "common_goal")
@@ -58,18 +57,15 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(arguments: Namespace) -> None:
-    from geoopt_gui.export.sheets import write_workbook
-
     check_outputs([arguments.excel], arguments.file, arguments.project)
     dataset = options.dataset_from(arguments)
     settings = options.settings_from(arguments)
     settings |= {name: value for name, value in vars(arguments).items() if name in _OWN_OPTIONS}
     if arguments.find_hidden:
-        sheets = _find_hidden(dataset, arguments.methods or [], settings)
+        _find_hidden(dataset, arguments.methods or [], settings, arguments.excel)
     else:
-        sheets = _compare(dataset, [*_methods(arguments.methods), *_models(arguments)], settings)
-    if arguments.excel:
-        run_job(write_workbook(arguments.excel, sheets))
+        methods = [*_methods(arguments.methods), *_models(arguments)]
+        _compare(dataset, methods, settings, arguments.excel)
 
 
 def _methods(words: list[str] | None) -> list[Any]:
@@ -101,25 +97,26 @@ def _models(arguments: Namespace) -> list[Any]:
 
 
 def _compare(
-    dataset: "Dataset", methods: list[Any], settings: dict[str, Any]
-) -> list["SheetTable"]:
-    from geoopt_gui.api.compare import compare_dataset
-    from geoopt_gui.export.comparison import comparison_sheets
+    dataset: "Dataset", methods: list[Any], settings: dict[str, Any], excel: str | None
+) -> None:
+    from geoopt_gui.api.compare import Compared, compare_dataset
     from geoopt_gui.learning.comparison.ranking import comparison_problems, conclusion, ranking
     from geoopt_gui.learning.comparison.tables import ranking_table
 
     comparison = run_job(compare_dataset(dataset, methods, settings))
     report([*dataset.problems, *comparison_problems(comparison)])
+    if excel:
+        Compared(comparison).to_excel(excel)
     for index, target in enumerate(comparison.targets):
         _print(target, ranking_table(comparison, index), conclusion(ranking(comparison, index)))
-    return comparison_sheets(comparison)
 
 
 def _find_hidden(
-    dataset: "Dataset", keys: list[str], settings: dict[str, Any]
-) -> list["SheetTable"]:
+    dataset: "Dataset", keys: list[str], settings: dict[str, Any], excel: str | None
+) -> None:
     from geoopt_gui.api.train import new_project
     from geoopt_gui.export.comparison import hidden_size_sheet
+    from geoopt_gui.export.sheets import write_workbook
     from geoopt_gui.learning.comparison.hidden_size import find_hidden_sizes
     from geoopt_gui.learning.comparison.ranking import synthetic_warning
 
@@ -133,9 +130,10 @@ def _find_hidden(
             *synthetic_warning(dataset.cases.synthetic, dataset.cases.from_standard),
         ]
     )
+    if excel:
+        run_job(write_workbook(excel, [hidden_size_sheet(searches, dataset.cases.synthetic)]))
     for search in searches:
         _print(search.target, search.table(), search.conclusion())
-    return [hidden_size_sheet(searches, dataset.cases.synthetic)]
 
 
 def _print(target: "Variable", frame: "pd.DataFrame", conclusion: str) -> None:

@@ -51,8 +51,8 @@ def run(arguments: Namespace) -> None:
     project = replace(project, reproduction=result)
     if arguments.out:
         run_job(add_to_saved(project, arguments.out))
-    _print(result)
     write_exports(project, arguments)
+    _print(result)
 
 
 def _project(arguments: Namespace) -> "Project":

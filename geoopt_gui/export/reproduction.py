@@ -47,7 +47,7 @@ def reproduction_sheets(project: Project) -> list[SheetTable]:
         (_("The paper"), notes.findings(result)),
     ]
     return [
-        replace(facts_table(_("The paper's comparison"), rows), notes=tuple(marks)),
+        replace(facts_table(_("Paper comparison"), rows), notes=tuple(marks)),
         *(
             replace(table, notes=(*marks, *(table.notes or warnings), *_legend(table)))
             for table in reproduction_tables(result)

@@ -1,5 +1,7 @@
 """What a reader must know of a paper's comparison, and what the paper itself found."""
 
+from collections.abc import Iterator
+
 import numpy as np
 
 from geoopt_gui.i18n import _, prose
@@ -96,6 +98,17 @@ def cuts_note() -> str:
     )
 
 
+def _poor_tests(result: Reproduction) -> Iterator[Problem]:
+    """The last rows of a sorted or unfinished table can be all alike, or not measured yet."""
+    text = _(
+        "The test cases have fewer than two different values of {target}, so they test little. "
+        "Hold out other rows on the Data page."
+    )
+    for target, measured in zip(result.cases.targets, result.cases.y.T, strict=True):
+        if np.isfinite(np.unique(measured)).sum() < 2:
+            yield Problem("poor-test", text.format(target=target.title))
+
+
 def reproduction_problems(result: Reproduction, is_stale: bool = False) -> list[Problem]:
     cases = result.cases
     problems = synthetic_warning(cases.synthetic, cases.from_standard)
@@ -114,6 +127,8 @@ def reproduction_problems(result: Reproduction, is_stale: bool = False) -> list[
     if np.any(cases.y[:, [not target.levels for target in cases.targets]] == 0):
         message = _("A measured value of 0 has no relative error, and is left out of the MAPE.")
         problems.append(Problem("measured-zero", message, "notice"))
+    if result.selection != "wells":
+        problems += _poor_tests(result)
     for method in result.methods:
         if method.failure:
             message = failure_text(method.failure).format(method=method.entrant.title)

@@ -184,6 +184,14 @@ def test_the_command_saves_it_in_the_project_and_the_workbook(tmp_path, capsys):
     assert "drawn from your grading standard" in texts and "emonstration" not in texts
 
 
+def test_last_rows_that_are_all_alike_are_pointed_out():
+    table = sample("seismic").sort_values("Hazard grade")
+    with pytest.warns(geo.ProblemWarning, match="fewer than two different values of grade"):
+        geo.reproduce_paper(table)
+    with pytest.raises(geo.ProblemError, match="kept for testing: 10"):
+        geo.reproduce_paper(sample("seismic")[:15])
+
+
 def test_a_table_of_no_study_has_no_paper():
     with pytest.raises(geo.ProblemError, match="five studies"):
         geo.reproduce_paper(pd.DataFrame({"u": range(30), "v": np.arange(30.0) ** 2}))

@@ -3,6 +3,7 @@
 import warnings
 from collections.abc import Callable
 from dataclasses import dataclass, replace
+from functools import cached_property
 from threading import Lock
 from typing import Any
 
@@ -25,12 +26,21 @@ _SILENCING = Lock()
 
 @dataclass(frozen=True)
 class TrainingSet:
-    """All that a baseline may know: scaled training inputs, and folds within them for tuning."""
+    """All that a baseline may know: the training cases, and their scaled inputs."""
 
     x: Floats
-    is_class: bool
-    inner_folds: list[Split]
+    cases: Cases
+    target: int
     seed: int
+
+    @property
+    def is_class(self) -> bool:
+        return bool(self.cases.targets[self.target].levels)
+
+    @cached_property
+    def inner_folds(self) -> list[Split]:
+        cases = for_tuning(self.cases, np.arange(len(self.cases)))
+        return next(k_folds(cases, (self.target,), INNER_FOLDS, self.seed))
 
 
 @dataclass(frozen=True)
@@ -52,11 +62,10 @@ class Baseline:
         from sklearn import config_context
 
         variable = cases.targets[target]
-        known = for_tuning(cases, rows[~np.isnan(cases.y[rows, target])])
+        known = cases.take(rows[~np.isnan(cases.y[rows, target])])
         x, new = _standardised(encode(cases.inputs, known.x), encode(cases.inputs, cases.x[asked]))
         y = known.y[:, target]
-        inner_folds = next(k_folds(known, (target,), INNER_FOLDS, seed))
-        training = TrainingSet(x, bool(variable.levels), inner_folds, seed)
+        training = TrainingSet(x, known, target, seed)
         model = self.make(training) if np.ptp(y) else _mean(training)
         # Tuning meets rare classes and flat likelihoods, which only the score need tell of.
         with (
