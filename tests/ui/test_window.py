@@ -56,7 +56,7 @@ def test_switching_language_and_colours_keeps_the_project_and_the_page(
     assert window.page("results").review.model is project.model
 
 
-@pytest.mark.parametrize("steps", range(5))
+@pytest.mark.parametrize("steps", [2, 8])
 def test_a_page_chosen_while_the_look_changes_is_the_one_shown(qtbot, window, steps):
     window.page("predict")
     window.menus.commands["appearance_dark"].trigger()
