@@ -196,8 +196,8 @@ def test_only_the_calculator_has_formulas_and_they_are_plain_ones(tmp_path):
     assert {cell.parent.title for cell in formulas} == {"Calculator"}
     assert max(len(cell.value) for cell in formulas) < 1000
     in_excel_2010 = (
-        "ABS ASINH EXACT EXP IF INDEX ISNUMBER LN MATCH MAX MIN OR PRODUCT SIGN SINH SQRT STDEVP "
-        "SUM SUMPRODUCT SUMXMY2 TANH TRIM UPPER"
+        "ABS AND ASINH EXACT EXP IF INDEX ISNUMBER LN MATCH MAX MIN OR PRODUCT SIGN SINH SQRT "
+        "STDEVP SUM SUMPRODUCT SUMXMY2 TANH TRIM UPPER"
     )
     used = {name for cell in formulas for name in re.findall(r"(\w+)\(", cell.value)}
     assert used == set(in_excel_2010.split())

@@ -20,8 +20,6 @@ from PySide6.QtWidgets import (
 from geoopt_gui.dataset.dataset import Dataset
 from geoopt_gui.export.ground.plan import write_plan_template
 from geoopt_gui.export.template import write_template
-from geoopt_gui.ground import assessment
-from geoopt_gui.ground.trough import uncertainty
 from geoopt_gui.i18n import _, set_language
 from geoopt_gui.progress import finish
 from geoopt_gui.studies import STUDIES
@@ -166,8 +164,7 @@ def test_each_study_and_its_workbook(window, session, idle, predict, export, stu
     assert again.cases.fingerprint == session.project.dataset.cases.fingerprint
 
 
-def test_comparison_ground_movement_and_the_report(window, idle, predict, export, monkeypatch):
-    monkeypatch.setattr(assessment, "sampled_basins", lambda it: uncertainty.sampled_basins(it, 4))
+def test_comparison_ground_movement_and_the_report(window, idle, predict, export):
     predict("rockburst")
     compare = window.page("compare")
     compare.choices.tick("own", "mean")
