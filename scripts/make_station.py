@@ -10,7 +10,7 @@ from geoopt_gui.ground.site import Site
 from geoopt_gui.i18n import LANGUAGES, _, sample_file, set_language
 from scripts.synthetic_station import MINING, made_station, panels_of, spoilt
 
-DAYS = (0, 40, 65, 90, 115, 140, 165, 195, 230)
+DAYS = (0, 40, 65, 90, 115, 140, 165, 195, 230, 400, 600)
 SHEET_NAMES = {"en": "Survey {}", "zh_CN": "观测{}"}
 
 
@@ -20,7 +20,7 @@ def write(path: Path, language: str) -> None:
     book.active.title = panels.name
     for row in ([_(SYNTHETIC_NOTE)], list(panels.frame), *panels.frame.to_numpy().tolist()):
         book.active.append(row)
-    for number, dates in enumerate(([0, 1, 2, 3, 4], [0, 5, 6, 7, 8]), 1):
+    for number, dates in enumerate(([0, 1, 2, 3, 4, 5], [0, 6, 7, 8, 9, 10]), 1):
         sheet = book.create_sheet(SHEET_NAMES[language].format(number))
         sheet.append([_(SYNTHETIC_NOTE)])
         sheet.append(

@@ -115,6 +115,15 @@ def test_a_survey_with_a_mistyped_year_does_not_become_the_first():
     assert "2023-01-09" in said["misdated"]
 
 
+def test_totals_that_restart_on_each_sheet_change_nothing():
+    frame = MADE.frame()
+    frame["累计下沉"] = np.where(frame["date"] > MADE.dates[2], 0, MADE.subsidence.ravel())
+    frame.loc[of(frame, "Q13", 3), "elevation"] -= 0.06
+    measured, said = read_frame(frame)
+    assert measured[-1, 12, 0] == pytest.approx(MADE.subsidence[-1, 12] + 60)
+    assert "other-totals" in said and "reset-peg" not in said
+
+
 @pytest.mark.parametrize("how", ["upward", "after a gap", "renamed", "remark", "late"])
 def test_a_peg_that_is_set_again_carries_on(how):
     frame = MADE.frame().assign(remark="")

@@ -72,11 +72,12 @@ def _line_table(account: StationAccount, line: PegLine, note: str) -> SheetTable
 
 
 def _deformation(account: StationAccount) -> Listing:
-    """Every quantity on every date, at the pegs or at the middles between them."""
+    """Every quantity on every date, at the pegs or between them, without what is left out."""
     survey, parts = account.survey, []
+    kept = np.where(account.left_out, np.nan, survey.measured)
     for line in filter(survey.is_placed, survey.lines):
         for date, label in list(enumerate(survey.date_labels))[survey.has_baseline :]:
-            curves = profiles(survey.measured[date, line.pegs], line)
+            curves = profiles(kept[date, line.pegs], line)
             columns = {
                 key: pd.Series(it.values, it.chainage.round(2)) for key, it in curves.items()
             }
@@ -84,7 +85,7 @@ def _deformation(account: StationAccount) -> Listing:
             parts.append(table.assign(line=line.name, date=label))
     listing = Listing()
     every = pd.concat(parts) if parts else pd.DataFrame(columns=["line", "date", "distance"])
-    listing.add("line", _("Line"), every["line"].tolist())
+    listing.add("line", _("Survey line"), every["line"].tolist())
     listing.add("date", _("Date"), every["date"].tolist())
     listing.add("distance", _("Distance (m)"), every["distance"].to_numpy(float), 1)
     for key, quantity in QUANTITIES.items():

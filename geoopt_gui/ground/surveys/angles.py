@@ -9,7 +9,7 @@ import numpy as np
 from scipy.optimize import isotonic_regression
 
 from geoopt_gui.arrays import Floats
-from geoopt_gui.ground.surveys.choices import Criteria
+from geoopt_gui.ground.surveys.choices import Choices, Criteria
 from geoopt_gui.ground.surveys.neighbours import noise, without_spikes
 from geoopt_gui.ground.surveys.profiles import Profile, along, profiles
 from geoopt_gui.ground.surveys.sections import Edge, MainSection, main_section
@@ -63,14 +63,15 @@ class SideAngles:
     has_strain: bool = True
 
 
-def cleaned(survey: Survey, line: PegLine, dropped: tuple[tuple[str, str], ...]) -> Floats:
+def cleaned(survey: Survey, line: PegLine, choices: Choices) -> Floats:
     """(dates, pegs of the line, components), without dropped pegs and spikes.
 
     The horizontal movement is given along the line.
     """
     own = survey.measured[:, line.pegs].copy()
-    own[:, survey.among(dropped)[line.pegs]] = np.nan
+    own[:, survey.among(choices.dropped)[line.pegs]] = np.nan
     own[..., 3], own[..., 1:3] = along(own, line), np.nan
+    as_read = own.copy()
     for layer in (own[..., 0], own[..., 3]):
         least = max(_SPIKE_SIGMAS * noise(layer), 10)
         layer[:] = [without_spikes(date, least) for date in layer]
@@ -78,7 +79,7 @@ def cleaned(survey: Survey, line: PegLine, dropped: tuple[tuple[str, str], ...])
     least = max(_SPIKE_SIGMAS * noise(own[..., 0]), 10)
     for history in own[..., 0].T:
         history[:] = without_spikes(history, least, ends=False)
-    return own
+    return np.where(survey.among(choices.restored)[line.pegs, None], as_read, own)
 
 
 def side_angles(site: SettingOut, positions: Floats, criteria: Criteria) -> Iterator[SideAngles]:
@@ -95,7 +96,7 @@ def side_angles(site: SettingOut, positions: Floats, criteria: Criteria) -> Iter
 def _both_sides(
     site: SettingOut, line: PegLine, section: MainSection, criteria: Criteria
 ) -> Iterator[SideAngles]:
-    own = cleaned(site.survey, line, site.choices.dropped)
+    own = cleaned(site.survey, line, site.choices)
     taken, last = last_readings(site.survey)[:, line.pegs], np.full(own.shape[1:], np.nan)
     for component, is_taken in ((0, taken[..., 0]), (3, taken[..., 1:].any(axis=2))):
         for date in last_dates(np.where(is_taken, 0, np.nan))[:1]:
@@ -104,6 +105,7 @@ def _both_sides(
     moving = np.zeros(len(line.pegs), bool) if shares is None else shares > 0
     errors = noise(own[..., 0]), noise(own[..., 3])
     deepest = missing("moving") if moving.any() else _deepest(section, last[:, 0])
+    deepest = missing("other-line") if section.is_strike else deepest
     half_width = (section.edges[1].place - section.edges[0].place) / 2
     for sign, edge in zip((-1, 1), section.edges, strict=True):
         outward = sign * (section.places - edge.place)
@@ -208,8 +210,6 @@ def _angle(curve: Profile, edge: Edge, limit: float, error: float) -> Measure:
 
 def _deepest(section: MainSection, subsidence: Floats) -> Measure:
     """The deepest point is the middle of the trough's bottom, which noise hardly moves."""
-    if section.is_strike:
-        return missing("other-line")
     known, ends = np.isfinite(subsidence), []
     for sign in (-1, 1):
         order = np.argsort(sign * section.places[known])

@@ -45,7 +45,7 @@ def paces(site: SettingOut, positions: Floats, criteria: Criteria) -> Iterator[L
     survey = site.survey
     dated = survey.is_dated & (survey.clock != "order")
     for line in survey.lines:
-        subsidence = cleaned(survey, line, site.choices.dropped)[dated, :, 0]
+        subsidence = cleaned(survey, line, site.choices)[dated, :, 0]
         days = survey.times[dated]
         if (np.isfinite(subsidence).sum(axis=0) < 3).all():
             yield LinePace(*[missing("undated")] * 6)

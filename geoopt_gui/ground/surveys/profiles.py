@@ -37,7 +37,7 @@ def profiles(readings: Floats, line: PegLine) -> dict[str, Profile]:
     return {
         "W": subsidence,
         "tilt": tilt,
-        "curvature": _slope(tilt),
+        "curvature": Profile(subsidence.chainage[1:-1], _slope(tilt).values),
         "U": movement,
         "strain": _slope(movement),
     }

@@ -21,6 +21,7 @@ from geoopt_gui.views.station.account import StationAccount
 
 _MOST_IN_LEGEND = 12
 _MOST_LINES_NAMED = 20
+_WRONG = 3
 _EARLY, _LATE = np.array([245, 190, 60]), np.array([20, 90, 200])
 
 
@@ -48,11 +49,7 @@ class LinePlot(Plot):
         self.set_labels(distance, QUANTITIES[key].caption, title)
         self.plotItem.invertY(key == "W")
         self.add_guide()
-        measured = survey.measured[:, line.pegs].copy()
-        is_out = np.zeros(measured.shape, bool)
-        is_out[:, survey.among(account.station.choices.dropped)[line.pegs]] = True
-        if analysis:
-            is_out |= analysis.blunders[:, line.pegs]
+        measured, is_out = survey.measured[:, line.pegs], account.left_out[:, line.pegs]
         named = np.linspace(0, len(dates) - 1, _MOST_IN_LEGEND).round()
         labels, shown = survey.date_labels, []
         for place, date in enumerate(dates):
@@ -80,7 +77,7 @@ class LinePlot(Plot):
         if len(x) and len(others):
             margin = np.ptp(others) / 10
             self.add_points(
-                x, np.clip(y, others.min() - margin, others.max() + margin), 1, _("Left out")
+                x, np.clip(y, others.min() - margin, others.max() + margin), _WRONG, _("Left out")
             )
 
 
@@ -121,7 +118,9 @@ class PegPlot(Plot):
         )
         item.setPen(None if forecast else series_colour(0))
         if is_blunder.any() and not as_speed:
-            self.add_points(curve.chainage[is_blunder], subsidence[is_blunder], 1, _("Left out"))
+            self.add_points(
+                curve.chainage[is_blunder], subsidence[is_blunder], _WRONG, _("Left out")
+            )
 
 
 class StationPlan(PlanPlot):
@@ -134,7 +133,7 @@ class StationPlan(PlanPlot):
         self._inked.clear()
         self.add_inked([shapely.get_coordinates(it) for _name, it in outlines], 1.5)
         for name, outline in outlines[:_MOST_LINES_NAMED]:
-            self.add_name(shapely.get_coordinates(outline)[0], name, (0, 1))
+            self.add_name(min(outline.exterior.coords), name, (0, 1))
         positions = analysis.positions if analysis else survey.positions
         for series, line in enumerate(survey.lines):
             points = positions[line.pegs]

@@ -2,9 +2,10 @@
 
 from dataclasses import dataclass
 
+import numpy as np
 from shapely import Polygon
 
-from geoopt_gui.arrays import Floats
+from geoopt_gui.arrays import Flags, Floats
 from geoopt_gui.ground.imports.survey.reading import SurveyReading
 from geoopt_gui.ground.surveys.analysis import BackAnalysis
 from geoopt_gui.ground.surveys.angles import SideAngles
@@ -45,6 +46,13 @@ class StationAccount:
     angles: tuple[SideAngles, ...] = ()
     paces: tuple[LinePace, ...] = ()
     forecast: Forecast | None = None
+
+    @property
+    def left_out(self) -> Flags:
+        """The readings of dropped pegs, and those that the fit found to be blunders."""
+        flags = np.zeros(self.survey.measured.shape, bool)
+        flags[:, self.survey.among(self.station.choices.dropped)] = True
+        return flags | self.analysis.blunders if self.analysis else flags
 
     @property
     def synthetic(self) -> bool:

@@ -44,7 +44,7 @@ _OBSTACLES = {
 def angles_listing(account: StationAccount) -> Listing:
     """A row for each line and side, with NaN for what cannot be told and a note that says why."""
     rows, listing = list(_rows(account)), Listing()
-    listing.add("line", _("Line"), [side.line for side, _figures in rows])
+    listing.add("line", _("Survey line"), [side.line for side, _figures in rows])
     listing.add("side", _("Side"), [side.side for side, _figures in rows])
     for key, figure in _FIGURES.items():
         values = np.array([figures[key].value for _side, figures in rows])
@@ -78,7 +78,7 @@ def angles_table(account: StationAccount) -> Listing:
     order = {line.name: place for place, line in enumerate(account.survey.lines)}
     rows.sort(key=lambda row: (order[row[0]], not row[-1]))
     listing = Listing()
-    headers = {"line": _("Line"), "figure": _("Result"), "value": _("Value"), "error": "±"}
+    headers = {"line": _("Survey line"), "figure": _("Result"), "value": _("Value"), "error": "±"}
     for place, (key, header) in enumerate(
         (headers | {"unit": _("Unit"), "note": _("Remark")}).items()
     ):

@@ -86,7 +86,7 @@ def points_listing(analysis: BackAnalysis, labelled: bool = False) -> Listing:
     listing.add("blunder", _("Blunder"), analysis.blunders[dates, pegs].any(axis=1))
     listing.add("misfit", _("Misfit"), analysis.misfits[dates, pegs].any(axis=1))
     listing.add("dropped", _("Dropped"), is_dropped[pegs])
-    listing.add("line", _("Line"), np.array(survey.line_names, object)[pegs])
+    listing.add("line", _("Survey line"), np.array(survey.line_names, object)[pegs])
     if len(survey.times) > 1:
         every = np.array(survey.date_labels, object) if labelled else _dates(survey)
         listing.add("date", _("Date"), every[dates])
@@ -97,7 +97,7 @@ def pegs_listing(account: StationAccount) -> Listing:
     """A row for each peg, with its forecast once the fit is timed."""
     survey, analysis, listing = account.survey, account.analysis, Listing()
     listing.add("name", _("Name"), list(survey.names))
-    listing.add("line", _("Line"), list(survey.line_names))
+    listing.add("line", _("Survey line"), list(survey.line_names))
     listing.add("W", _("Last W (mm)"), survey.latest, 0)
     if analysis and analysis.state == "timed":
         final = analysis.final[:, 0]
@@ -129,7 +129,7 @@ def _fastest(account: StationAccount) -> Floats:
     survey = account.survey
     fastest, days = np.zeros(len(survey.names)), survey.times[survey.is_dated]
     for line in survey.lines:
-        histories = cleaned(survey, line, ())[survey.is_dated, :, 0].T
+        histories = cleaned(survey, line, account.station.choices)[survey.is_dated, :, 0].T
         fastest[line.pegs] = [speeds(days, it).values.max(initial=0) for it in histories]
     return fastest
 

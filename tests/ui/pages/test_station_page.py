@@ -18,15 +18,16 @@ def test_from_a_raw_workbook_to_the_map_of_a_new_face(
     user.files += [sample_file("station.xlsx")] * 2
     page.empty.buttons[0].click()
     idle()
-    assert page.records.dates.count() == 9 and page.messages.codes[0] == "no-panels"
+    assert page.records.dates.count() == 11 and page.messages.codes[0] == "no-panels"
     page.open_panels.click()
     idle()
     assert len(session.project.site.stations) == 1
     assert count_pixels(page.records.plan, series_colour(1), 80) > 100
-    page.records.dates.item(3).setCheckState(Qt.CheckState.Unchecked)
+    for late in (9, 10):
+        page.records.dates.item(late).setCheckState(Qt.CheckState.Unchecked)
     page.fit.click()
     idle()
-    assert len(page.analysis.survey.times) == 8
+    assert len(page.analysis.survey.times) == 9
     assert page.analysis.values == pytest.approx(TRUTH, rel=0.02)
     assert "still to come" in page.parameters.summary.text()
 

@@ -13,6 +13,8 @@ from geoopt_gui.ground.surveys.survey import FIRST, Survey
 from geoopt_gui.i18n import _, name_list
 from geoopt_gui.problems import ProblemError
 
+_FEW_PEGS = 0.15
+
 
 def assembled(ledger: Ledger) -> Survey:
     coordinates = horizontal.coordinates_by_date(ledger)
@@ -65,7 +67,14 @@ def _subsidence(ledger: Ledger) -> tuple[Floats, Flags, Flags]:
         if largest(total[0]) > LEAST_DISAGREEMENT:
             # The book begins after the ground did, and its totals say by how much.
             levelled += np.nan_to_num(total[0])
-        suspects |= from_elevations & (abs(total - levelled)[-1] > LEAST_DISAGREEMENT)
+        differs = from_elevations & (abs(total - levelled)[-1] > LEAST_DISAGREEMENT)
+        if differs.any():
+            message = _(
+                "The book's own totals differ from the elevations, which are used: {names}."
+            )
+            ledger.say("other-totals", message.format(names=ledger.named(differs)))
+        # A few such pegs were set again and carried on by hand. Many show another way of counting.
+        suspects |= differs & (differs.mean() < _FEW_PEGS)
     if np.isfinite(total[:, ~from_elevations & (others >= counts)]).any():
         _say_unit(ledger, source)
         if are_steps:

@@ -17,7 +17,7 @@ from geoopt_gui.problems import Problem, Severity
 
 _SAME = {"elevation": 0.0015, "W": 1.5}
 LEAST_DISAGREEMENT = 20.0
-_MOST_NAMED = 20
+_MOST_NAMED, _MOST_MISDATED = 20, 2
 
 
 class Ledger:
@@ -81,6 +81,14 @@ class Ledger:
         heights, total = self.readings["elevation"], self.readings["W"]
         sunk = -1000 * heights if np.isfinite(heights[1:]).any() else total
         dates = [] if sunk is total and falls_back(total) else mending.out_of_turn(sunk)
+        if len(dates) > _MOST_MISDATED:
+            message = _(
+                "Much of the ground seems to rise between surveys, around {date}. Check whether "
+                "the datum changed."
+            )
+            date = time_label(self.clock, self.times[dates[0]])
+            self.say("datum-changed", message.format(date=date), "warning")
+            return
         for time in self.times[dates].tolist():
             message = _(
                 "The survey of {date} is left out, since the ground would have had to rise before "

@@ -55,6 +55,7 @@ class ParameterCard(Card):
             part.clear()
         self.value.setText(NOTHING)
         if found is None or np.isnan((it := found.estimation.parameters[key]).values[0]):
+            self.basis.setText(_("θ needs the seam dip α.") if found else "")
             return
         value, low, high = (float(each[0]) for each in (it.values, it.low, it.high))
         shown = f"{{:z.{1 if unit else 2}f}}".format
@@ -83,7 +84,7 @@ class EstimatePage(Page):
         self.type_station = button(_("Type a station…"), self._type_station)
         self.dialog: StationDialog | None = None
         self._count = label(role="heading", wrap=False)
-        self._none = label(_("Each station that you add narrows the intervals."), "muted")
+        self._none = label(_("Each station that you add sharpens the estimate."), "muted")
         self._none.setAlignment(Qt.AlignmentFlag.AlignCenter)
         fields = column(self.form, STRETCH)
         fields.setContentsMargins(0, 0, 4, 0)

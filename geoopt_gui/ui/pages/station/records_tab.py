@@ -74,11 +74,17 @@ class RecordsTab(StationTab):
         self.day_zero.editingFinished.connect(self._set_day_zero)
         self._wrong_day = add_field(grid, _("Date of day 0"), self.day_zero)
         self._days = holder(grid)
-        self._placing = Card(_("Where the line lies"), self.placed_line, self.placement, STRETCH)
+        hint = label(
+            _("Left empty, the line runs through the panel's centre and its origin is fitted."),
+            "muted",
+        )
+        self._placing = Card(
+            _("Where the line lies"), self.placed_line, self.placement, hint, STRETCH
+        )
         self._placing.setMaximumWidth(270)
         lists = row(
             (column(label(_("Dates"), "heading"), self.dates, gap=4), 3),
-            (column(label(_("Lines"), "heading"), self.lines, gap=4), 2),
+            (column(label(_("Survey lines"), "heading"), self.lines, gap=4), 2),
         )
         left = Card(_("Sheets"), (self.sheets, 2), (lists, 5), self._days)
         left.setFixedWidth(450)
@@ -99,12 +105,16 @@ class RecordsTab(StationTab):
         self.lines.show_items(
             (
                 it.name,
-                _("{name}, pegs: {count}").format(name=it.name or _("Line"), count=len(it.pegs)),
+                _("{name}, pegs: {count}").format(
+                    name=it.name or _("Survey line"), count=len(it.pegs)
+                ),
                 it.name not in choices.skipped_lines,
             )
             for it in survey.lines
         )
-        unplaced = {it.name: it.name or _("Line") for it in survey.lines if it.direction is None}
+        unplaced = {
+            it.name: it.name or _("Survey line") for it in survey.lines if it.direction is None
+        }
         self.placed_line.set_options(unplaced)
         self.placed_line.setVisible(len(unplaced) > 1)
         self._placing.setVisible(bool(unplaced))
@@ -128,7 +138,7 @@ class RecordsTab(StationTab):
             (
                 it.name,
                 "\n".join(filter(None, (it.name or station.name, summaries.get(it.name)))),
-                it.name not in station.choices.skipped_sheets if len(station.book) > 1 else None,
+                it.name not in station.choices.skipped_sheets,
             )
             for it in station.book
         )
