@@ -102,13 +102,13 @@ def _pyswarms(task: Task, error: _Error, seed: int) -> None:
 
 
 def _pyswarms_batched(task: Task, error: _Error, seed: int) -> None:
-    from geoopt_gui.network.batch import Batch
+    from geoopt_gui.network.batch import RunBatch
     from geoopt_gui.network.fitness import swarm_objective
     from geoopt_gui.network.topology import Topology
 
     topology = Topology(error.x.shape[1], (task.hidden,), error.y.shape[1])
     x, y = error.x[None], error.y[None]
-    ours = swarm_objective(Batch(topology, x, y, np.ones_like(y)))
+    ours = swarm_objective(RunBatch(topology, x, y, np.ones_like(y)))
     error.lowest = _pyswarms_search(
         task, lambda swarm: ours(np.ascontiguousarray(swarm.T, np.float32)[None])[0]
     )

@@ -8,7 +8,7 @@ from scipy.stats import mannwhitneyu
 
 from benchmarks.real_tables import REAL_TABLES
 from benchmarks.swarm_peers import POPULATION, Task, run_peer
-from geoopt_gui.network.batch import Batch
+from geoopt_gui.network.batch import RunBatch
 from geoopt_gui.network.fitness import swarm_objective
 from geoopt_gui.network.topology import Topology
 from geoopt_gui.swarm import OPTIMISERS
@@ -32,7 +32,7 @@ def scaled(frame) -> list[list[float]]:
 def ours(key: str, task: Task):
     x, y = np.array([task.x] * task.seeds), np.array([task.y] * task.seeds)
     topology = Topology(x.shape[2], (task.hidden,), y.shape[2])
-    objective = swarm_objective(Batch(topology, x, y, np.ones_like(y)))
+    objective = swarm_objective(RunBatch(topology, x, y, np.ones_like(y)))
     optimiser = OPTIMISERS[key](population=POPULATION, iterations=task.iterations)
     generators = [np.random.default_rng(seed) for seed in range(task.seeds)]
     *_, best = optimiser.search(objective, task.dimensions, generators)

@@ -13,7 +13,10 @@ from geoopt_gui.problems import ProblemError
 
 @dataclass(frozen=True)
 class Declaration:
-    """`label`, `help` and the values of `choices` are untranslated."""
+    """How a setting is shown to the user, and the values that it allows.
+
+    `label`, `help` and the values of `choices` are untranslated.
+    """
 
     label: str
     help: str
@@ -40,6 +43,8 @@ def setting(default: Any, label: str, help: str, **details: Any) -> Any:
 
 
 class Settings(BaseModel):
+    """A frozen group of settings, from which forms, options and checks derive."""
+
     model_config = ConfigDict(frozen=True, extra="forbid", allow_inf_nan=False, defer_build=True)
 
     @classmethod

@@ -17,7 +17,7 @@ from geoopt_gui.ground.objects.misplaced import FAULTS, far_placement
 from geoopt_gui.ground.objects.protected import Line
 from geoopt_gui.ground.panel import FARTHEST
 from geoopt_gui.ground.scenarios.changes import fingerprint
-from geoopt_gui.ground.scenarios.goal import Goal
+from geoopt_gui.ground.scenarios.goal import ProtectionGoal
 from geoopt_gui.ground.scenarios.search import search
 from geoopt_gui.ground.site import Doubts, Scenario, Site
 from geoopt_gui.ground.trough import fields
@@ -73,7 +73,7 @@ def along_line(panels: Any, line: Any, step: float = USUAL_STEP, **doubts: str) 
 
 
 def find_scenario(
-    site: Site, goal: Goal, objects: Sequence[str], panels: Sequence[str] = ()
+    site: Site, goal: ProtectionGoal, objects: Sequence[str], panels: Sequence[str] = ()
 ) -> Job[Scenario]:
     """The scenario that protects the named objects, with a note that says how."""
     solution = yield from search(site, goal, objects, panels)

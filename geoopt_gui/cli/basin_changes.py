@@ -80,10 +80,10 @@ def _with_scenarios(site: Site, arguments: Namespace) -> Site:
     if not (arguments.protect or arguments.cut or goal):
         return site
     from geoopt_gui.api.basin import find_scenario
-    from geoopt_gui.ground.scenarios.goal import Goal
+    from geoopt_gui.ground.scenarios.goal import ProtectionGoal
 
     panels = [changes.panel_named(site, name).id for name in arguments.cut]
-    found = run_job(find_scenario(site, Goal.checked(**goal), arguments.protect, panels))
+    found = run_job(find_scenario(site, ProtectionGoal.checked(**goal), arguments.protect, panels))
     report([Problem("found", found.note, "notice")])
     return changes.with_scenario(site, found)
 

@@ -7,7 +7,7 @@ import pandas as pd
 
 from geoopt_gui.dataset import vocabulary
 from geoopt_gui.dataset.labels import is_text
-from geoopt_gui.dataset.vocabulary import Terms, words_of
+from geoopt_gui.dataset.vocabulary import Synonyms, words_of
 from geoopt_gui.learning.training.readiness import LEAST_ROWS
 from geoopt_gui.tables.matching import split_unit
 
@@ -18,25 +18,25 @@ _MOST_SHARE_OF_ONE_SITE = 0.8
 _ID = re.compile(r"(^| )(id|serial)$|^unnamed \d+$|^(idx|seq|row|s n)$|序号|编号|代号")
 _NUMBERED = re.compile(r"(^| )(no|nr|name|#)$|^(number|index)$|名称$|[孔点样面站井组环桩炮洞]号")
 _NAME_ENDING = re.compile(r" ?((?<![a-z])(id|no|nr|num|number|name|code)s?|#|名称?|[编代序]?号)$")
-_CASE = Terms("case|sample|specimen|test|record", "样本|样品|试样|案例")
+_CASE = Synonyms("case|sample|specimen|test|record", "样本|样品|试样|案例")
 # With numbers under them, these words mean a size or a position.
-_MAY_BE_MEASURED = Terms("area|field|location|earthquake|quake|event", "位置|地震")
-_MEASURING = Terms(
+_MAY_BE_MEASURED = Synonyms("area|field|location|earthquake|quake|event", "位置|地震")
+_MEASURING = Synonyms(
     r"^[xyzth]\d*$|depth|height|length|distance|angle|dip|time|age|day|year|cycle|load",
     "深|距|[高厚长角温]度|倾角|时间|天数|龄期|次数",
 )
 _MATERIAL = re.compile(r"(^| )(rock|soil|lithology) |soil$|^(岩[石性层土]|土层)")
 _DATE = re.compile(r"\d{4}[-/]\d\d?[-/]\d")
-_RESULT = Terms(
+_RESULT = Synonyms(
     "pred|predicted|prediction|forecast|fitted|(?:relative|absolute) error",
     "(?<!待)预测(?!目标)|预计|(?:相对|绝对)误差",
 )
-_WHEN = Terms(
+_WHEN = Synonyms(
     "date|day|time|when|start|end|surveyed|tested|sampled|drilled|recorded|logged|built|blasted"
     "|started|completed|cast",
     "日期|时间",
 )
-_REMARK = Terms("remark|note|comment|date|time", "备注|说明|日期|时间")
+_REMARK = Synonyms("remark|note|comment|date|time", "备注|说明|日期|时间")
 
 
 def is_remark(cells: pd.Series) -> bool:

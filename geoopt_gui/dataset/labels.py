@@ -54,7 +54,7 @@ def hazard_ranks(labels: Sequence[Label], column: Column | None) -> list[int] | 
 
 def plain_hazard_ranks(labels: Sequence[Label], header: str) -> list[int] | None:
     """The same without a study, from words such as stable and failed, or yes under `Liquefied`."""
-    scales: list[Sequence[vocabulary.Terms]] = [vocabulary.HAZARD_SCALE]
+    scales: list[Sequence[vocabulary.Synonyms]] = [vocabulary.HAZARD_SCALE]
     is_event, is_state = vocabulary.EVENT.names(header), vocabulary.STATE.names(header)
     if is_event and not is_state:
         scales.append(vocabulary.NO_AND_YES)
@@ -68,7 +68,7 @@ def plain_hazard_ranks(labels: Sequence[Label], header: str) -> list[int] | None
     return None
 
 
-def _step(label: str, scale: Sequence[vocabulary.Terms]) -> int | None:
+def _step(label: str, scale: Sequence[vocabulary.Synonyms]) -> int | None:
     for word in (label, _AROUND_A_GRADE.sub("", label.casefold()).replace("damage", "")):
         for step, terms in enumerate(scale):
             if terms.is_all_of(word):

@@ -12,7 +12,7 @@ from geoopt_gui.dataset.labels import as_numbers, is_text, places
 from geoopt_gui.dataset.recognition import absent_inputs
 from geoopt_gui.dataset.roles import ColumnRole
 from geoopt_gui.dataset.values import TableValues
-from geoopt_gui.dataset.vocabulary import Terms, words_of
+from geoopt_gui.dataset.vocabulary import Synonyms, words_of
 from geoopt_gui.i18n import _
 from geoopt_gui.learning.cases import Variable
 from geoopt_gui.tables.columns import Column
@@ -24,7 +24,7 @@ _LONGEST_SYMBOL = 3
 _UNTELLING = re.compile(r"\b(of|the|to|per|in|at|value|mean|average|avg)\b|平均|系数|的|值|度")
 _UNNAMED = re.compile(r"(column|unnamed|x|var|feature|特征) ?\d+")
 # Pure numbers that stand in many tables, and are none of the studies' inputs.
-_OTHER_RATIO = Terms(
+_OTHER_RATIO = Synonyms(
     "void|poisson|seismic|kh|kv|pga|porosity|saturation|plasticity|ndvi",
     "孔隙[比率]|泊松|地震|饱和",
 )

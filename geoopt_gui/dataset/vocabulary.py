@@ -46,7 +46,7 @@ def in_english(words: str) -> str:
     return _QUANTITY.sub(lambda found: f" {_QUANTITIES[found[0]]} ", words)
 
 
-class Terms:
+class Synonyms:
     """Words of one meaning, as patterns. English ones match whole words, and their plurals."""
 
     def __init__(self, english: str, chinese: str) -> None:
@@ -63,28 +63,30 @@ class Terms:
 
 
 # What is to be predicted.
-TARGET = Terms(
+TARGET = Synonyms(
     r"target(?! (?:depth|distance|layer|seam))|label|output|outcome|response|result|dependent"
     r"|ground truth|y true|to predict",
     "标签|目标(?!层|深)|输出|结果|因变量|待预测",
 )
-MEASURED = Terms("measured|meas|observed|obs|actual|true|monitored", "实测|实际|观测值|真实|监测值")
-EVENT = Terms(
+MEASURED = Synonyms(
+    "measured|meas|observed|obs|actual|true|monitored", "实测|实际|观测值|真实|监测值"
+)
+EVENT = Synonyms(
     r"liq|liq[a-z]*f[a-z]*|fail|failed|failure|collapsed?|rock ?burst|burst|outburst|bump|damaged?"
     r"|hazard|hazardous|risk|danger|landslide|slide|presence|occurrence|occurred|event|squeez[a-z]*"
     r"|inrush|roof ?fall|caved|unstable|instability|severity|vulnerability|susceptibility",
     "液化|破坏|失稳|岩爆|冲击(?!倾向)|突出|突水|损坏|损害|危险|风险|滑坡|塌方|坍塌|垮塌|冒顶|发生|易发",
 )
-STATE = Terms(
+STATE = Synonyms(
     "stable|stability|status|state|safe|performance|(?:pillar|slope|roof|stope|wall) condition",
     "稳定|状态|安全|效果",
 )
-CLASS = Terms(
+CLASS = Synonyms(
     r"class|classe|classification|grade|level|category|categorie|cat|rank|rating|mode|code|flag"
     r"|type|kind|intensity|degree|zone|pattern",
     "等级|级别|类别|分类|分级|类型|种类|模式|形式|烈度|程度|规模|倾向性$|级$",
 )
-RESPONSE = Terms(
+RESPONSE = Synonyms(
     r"ppv|particle velocity|vibration|fly ?rock|air ?blast|aop|air overpressure|back ?break"
     r"|over ?break|fragmentation|fragment size|x50|x80|p80|fos|fs|sf|factor of safety|safety factor"
     r"|settlement|subsidence|displacement|deformation|deflection|convergence|heave|closure|wmax|smax"
@@ -98,7 +100,7 @@ RESPONSE = Terms(
     "|贫化|磨损|滑动距离|回收率|来压步距|冲刷|损失|寿命|裂缝",
 )
 # As often measured to predict something else as predicted themselves.
-PROPERTY = Terms(
+PROPERTY = Synonyms(
     r"ucs|strength|qu|su|bts|modulus|cbr|cc|compression index|permeability|conductivity|slump|flow"
     r"|swell|swelling|cai|abrasivity|brittleness|toughness|mdd|omc|strain|rate|yield|index"
     r"|concentration|ocr|resistance",
@@ -106,7 +108,7 @@ PROPERTY = Terms(
 )
 
 # What it is predicted from.
-CONDITION = Terms(
+CONDITION = Synonyms(
     r"feature|input|param|parameter|var|variable|x\d+|depth|height|length|width|thickness|spacing"
     r"|burden|stemming|diameter|dia|radius|span|distance|dist|angle|dip|slope|aspect|elevation|cover"
     r"|charge|explosive|powder|age|time|day|curing|content|ratio|density|weight|porosity|moisture"
@@ -116,7 +118,7 @@ CONDITION = Terms(
     "特征|输入|参数|因素|深|厚|[高长宽角温密速]度|采高|坡[高角]|距|直径|孔径|跨度|倾角|药量|单耗|抵抗线"
     "|龄期|时间|[含掺用]量|比$|[重容]度|容重|孔隙|含水|降雨|震级|应力|压力|荷载|推力|扭矩|斜长|里程",
 )
-DESCRIPTION = Terms(
+DESCRIPTION = Synonyms(
     r"rock(?! ?burst)|soil|lithology|litho|formation|material|geology|geological|description|method"
     r"|support|weathering|cement|concrete|steel|explosive|machine|equipment|land ?use|land ?cover"
     r"|aquifer|ore|coal|seam|pile|foundation|shift|season|colou?r|uscs|facies|seismic|water",
@@ -124,37 +126,39 @@ DESCRIPTION = Terms(
     "|土地利用|煤[层种]|桩型|基础|地震|场地",
 )
 # Kinds with no order among them, so that their codes cannot be interpolated.
-NOMINAL = Terms(
+NOMINAL = Synonyms(
     "type|kind|lithology|litho|method|formation|facies|land ?use|land ?cover",
     "类型|种类|岩性$|方法|工艺|方式|土地利用",
 )
-COUNT = Terms(
+COUNT = Synonyms(
     r"(?:number|no|nos|num|nr|#) of|^(?:n|num|no|nb|#) [a-z]+|count|nos|qty|quantity|frequency"
     r"|total|times|per|blow|tally",
     "[个次条数层根孔击天人台块处起点]数|数量|数目|频[次数率]",
 )
-AMOUNT = Terms("score|value|hardness|number|amount|factor|coefficient|ph|noise", "硬度|得分|评分")
+AMOUNT = Synonyms(
+    "score|value|hardness|number|amount|factor|coefficient|ph|noise", "硬度|得分|评分"
+)
 # Mixed in or not, so that a blank may mean none.
-ADDITIVE = Terms(
+ADDITIVE = Synonyms(
     r"cement|lime|ash|slag|ggbf?s|silica fume|fibre|fiber|plastici[sz]er|superplastici[sz]er|gypsum"
     r"|bentonite|polymer|additive|admixture|binder|dosage|dose|rubber|decking|surcharge",
     "水泥|石灰|粉煤灰|矿[渣粉]|硅灰|纤维|石膏|膨润土|剂|掺",
 )
 
 # Where a case comes from.
-PLACE = Terms(
+PLACE = Synonyms(
     r"site|location|locality|mine|colliery|quarry|pit|project|tunnel|dam|coalfield|field|region"
     r"|district|earthquake|quake|eq|event|borehole|bore ?hole|boring|bh|drill ?hole|well|station"
     r"|area|face|panel|hole|city|country|province|county",
     "矿[区井山名]?|煤矿|采石场|场地|场址|工点|地点|位置|地区|工程|项目|隧[道洞]|地震(?:事件)?|钻孔"
     "|观测站|测站|工作面|乡镇|县|城市|省份",
 )
-SOURCE = Terms(
+SOURCE = Synonyms(
     r"source|reference|ref|citation|reporter|author|paper|publication|study|literature|database"
     r"|dataset|lab|laboratory",
     "来源|文献|出处|作者",
 )
-WATER_ORIGIN = Terms(
+WATER_ORIGIN = Synonyms(
     r"water|aquifer|inrush|alluvium|alluvial|sandstone|limestone|karst|goaf|gob|ordovician"
     r"|quaternary|surface|river|spring|roof|floor",
     "水|砂岩|灰岩|奥灰|太灰|第四系|老空|采空",
@@ -162,22 +166,22 @@ WATER_ORIGIN = Terms(
 
 # The values of a class, from the least hazardous to the most.
 HAZARD_SCALE = (
-    Terms(
+    Synonyms(
         r"(?:none|no|non|not|nil|un) ?(?:liq[a-z]*|fail[a-z]*|damaged?|rock ?burst|burst|hazard"
         r"|hazardous|risk|squeezing|landslide|collapse)|none|nil|stable|safe|intact",
         "[无未不非](?:发生)?(?:液化|破坏|岩爆|损坏|危险|滑坡|突出|冲击|塌方)|无|稳定|安全|完好",
     ),
-    Terms("very (?:low|slight|light)|negligible", "极低|很低|极轻微|基本稳定"),
-    Terms("low|slight|light|minor|mild|weak", "较?低|轻[微度]?|微?弱"),
-    Terms("moderate|medium|marginal", "中[等度]?|欠稳定"),
-    Terms(
+    Synonyms("very (?:low|slight|light)|negligible", "极低|很低|极轻微|基本稳定"),
+    Synonyms("low|slight|light|minor|mild|weak", "较?低|轻[微度]?|微?弱"),
+    Synonyms("moderate|medium|marginal", "中[等度]?|欠稳定"),
+    Synonyms(
         "high|strong|major|heavy|severe|serious|intense|unstable", "较?高|强烈?|严重|重度|不稳定"
     ),
-    Terms(
+    Synonyms(
         r"very (?:high|strong|severe)|extreme|violent|fail|failed|failure|unsafe|damaged|hazardous"
         r"|liq[a-z]*f[a-z]*|squeezing|burst|landslide",
         "极高|很高|极强|极严重|剧烈|破坏|失稳|液化|危险|滑坡|突出",
     ),
-    Terms("collapsed?|caved|destroyed", "坍塌|垮塌|塌方|倒塌"),
+    Synonyms("collapsed?|caved|destroyed", "坍塌|垮塌|塌方|倒塌"),
 )
-NO_AND_YES = Terms("no|n|false|0", "否|无"), Terms("yes|y|true|1", "是|有")
+NO_AND_YES = Synonyms("no|n|false|0", "否|无"), Synonyms("yes|y|true|1", "是|有")

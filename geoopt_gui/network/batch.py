@@ -11,8 +11,10 @@ from geoopt_gui.network.topology import Topology
 
 
 @dataclass(frozen=True, eq=False)
-class Batch:
-    """`x` is (runs, rows, inputs); `y` and `mask` are (runs, rows, outputs). All are finite.
+class RunBatch:
+    """The training rows of several runs of one topology, padded to one length.
+
+    `x` is (runs, rows, inputs); `y` and `mask` are (runs, rows, outputs). All are finite.
 
     `mask` is 1 where a value counts, and 0 for padding and missing targets. `freedom` is the share
     of those values that are independent: a class's outputs sum to 1, so one of them adds nothing.
@@ -31,7 +33,7 @@ class Batch:
         """How many values count in each run."""
         return np.sum(self.mask, axis=(1, 2))
 
-    def take(self, runs: Ints) -> "Batch":
+    def take(self, runs: Ints) -> "RunBatch":
         """Some of the runs, in their present order."""
         if len(runs) == len(self.x):
             return self

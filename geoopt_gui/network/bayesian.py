@@ -7,7 +7,7 @@ import numpy as np
 
 from geoopt_gui.arrays import Floats
 from geoopt_gui.i18n import N_
-from geoopt_gui.network.batch import Batch
+from geoopt_gui.network.batch import RunBatch
 from geoopt_gui.network.damping import DampedFit, DampedTrainer, Damping, Linearisation
 from geoopt_gui.network.forward import matrices
 from geoopt_gui.network.trainer import Epoch, epochs_setting
@@ -35,7 +35,7 @@ class BayesianRegularisation(DampedTrainer):
     trainer: Literal["bayes"] = "bayes"
     epochs: int = epochs_setting(50)
 
-    def refine(self, batch: Batch, weights: Floats) -> Iterator[Epoch]:
+    def refine(self, batch: RunBatch, weights: Floats) -> Iterator[Epoch]:
         fit = DampedFit(batch, weights, DAMPING, FIRST_DECAY)
         yield Epoch(fit.weights, fit.error)
         for epoch in range(1, self.epochs):

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from geoopt_gui.arrays import Floats, Ints
-from geoopt_gui.network.batch import Batch
+from geoopt_gui.network.batch import RunBatch
 from geoopt_gui.network.forward import jacobian
 from geoopt_gui.network.trainer import Trainer
 
@@ -59,7 +59,9 @@ class Linearisation:
 class DampedFit:
     """Minimises Σe² + decay·Σ(w / prior)² for every run that is still `going`."""
 
-    def __init__(self, batch: Batch, weights: Floats, damping: Damping, decay: float = 0.0) -> None:
+    def __init__(
+        self, batch: RunBatch, weights: Floats, damping: Damping, decay: float = 0.0
+    ) -> None:
         self.batch, self.rule = batch, damping
         self.weights = weights.copy()
         self.prior = np.ones_like(weights)

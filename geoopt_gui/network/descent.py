@@ -7,7 +7,7 @@ import numpy as np
 
 from geoopt_gui.arrays import Floats
 from geoopt_gui.i18n import N_
-from geoopt_gui.network.batch import Batch
+from geoopt_gui.network.batch import RunBatch
 from geoopt_gui.network.forward import gradient
 from geoopt_gui.network.trainer import Epoch, Trainer, goal_setting
 from geoopt_gui.settings import setting
@@ -36,7 +36,7 @@ class GradientDescent(Trainer):
     )
     goal: float = goal_setting()
 
-    def refine(self, batch: Batch, weights: Floats) -> Iterator[Epoch]:
+    def refine(self, batch: RunBatch, weights: Floats) -> Iterator[Epoch]:
         step = np.zeros_like(weights)
         rate = self.rate / batch.counts[:, None]
         for _epoch in range(self.epochs + 1):

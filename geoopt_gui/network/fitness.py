@@ -6,7 +6,7 @@ from functools import cache, partial, reduce
 import numpy as np
 
 from geoopt_gui.arrays import Floats, Singles
-from geoopt_gui.network.batch import Batch
+from geoopt_gui.network.batch import RunBatch
 from geoopt_gui.network.forward import activate
 from geoopt_gui.network.topology import Topology
 from geoopt_gui.swarm.optimiser import Objective
@@ -16,7 +16,7 @@ _SCRATCH_VALUES = 2**18
 _FEWEST_ROWS = 16
 
 
-def swarm_objective(batch: Batch) -> Objective:
+def swarm_objective(batch: RunBatch) -> Objective:
     """Masked mean squared error, in float32. One thread at a time may call it."""
     scorer_for = cache(partial(_Scorer, batch))
     return lambda positions: scorer_for(positions.shape[2]).score(positions)
@@ -28,7 +28,7 @@ class _Scorer:
     Arrays and views are made beforehand: on a small table they cost as much as the arithmetic.
     """
 
-    def __init__(self, batch: Batch, population: int) -> None:
+    def __init__(self, batch: RunBatch, population: int) -> None:
         topology, runs = batch.topology, len(batch.x)
         self._positions = np.empty((runs, topology.weight_count, population), np.float32)
         first, *later = (
@@ -121,7 +121,7 @@ class _Block:
 
 
 def _blocks(
-    batch: Batch, population: int, weights: list[Singles]
+    batch: RunBatch, population: int, weights: list[Singles]
 ) -> tuple[list[_Block], list[Singles]]:
     """The blocks, and the errors (runs, population) that they fill for each slice of the rows.
 

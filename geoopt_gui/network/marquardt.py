@@ -8,7 +8,7 @@ import numpy as np
 
 from geoopt_gui.arrays import Floats
 from geoopt_gui.i18n import N_
-from geoopt_gui.network.batch import Batch
+from geoopt_gui.network.batch import RunBatch
 from geoopt_gui.network.damping import MOST_DAMPING, DampedFit, DampedTrainer, Damping
 from geoopt_gui.network.trainer import Epoch, epochs_setting, goal_setting
 from geoopt_gui.settings import setting
@@ -32,7 +32,7 @@ class LevenbergMarquardt(DampedTrainer):
         N_("Watch 15 % of the training rows, and stop after they have fitted worse 6 times."),
     )
 
-    def set_aside(self, batch: Batch, generators: Sequence[np.random.Generator]) -> Batch:
+    def set_aside(self, batch: RunBatch, generators: Sequence[np.random.Generator]) -> RunBatch:
         if not self.early_stop:
             return batch
         watched = np.zeros_like(batch.mask)
@@ -42,7 +42,7 @@ class LevenbergMarquardt(DampedTrainer):
             watched[run, chosen] = batch.mask[run, chosen]
         return replace(batch, mask=batch.mask - watched, watched=watched)
 
-    def refine(self, batch: Batch, weights: Floats) -> Iterator[Epoch]:
+    def refine(self, batch: RunBatch, weights: Floats) -> Iterator[Epoch]:
         watched = None if batch.watched is None else replace(batch, mask=batch.watched)
         fit = DampedFit(replace(batch, watched=None), weights, DAMPING)
         best_weights, best_score = weights.copy(), np.full(len(weights), np.inf)

@@ -8,7 +8,7 @@ import numpy as np
 
 from geoopt_gui.arrays import Floats
 from geoopt_gui.i18n import N_
-from geoopt_gui.network.batch import Batch
+from geoopt_gui.network.batch import RunBatch
 from geoopt_gui.settings import Settings, setting
 
 
@@ -48,12 +48,12 @@ class Trainer(Settings):
     trainer: str
     epochs: int = epochs_setting(500)
 
-    def set_aside(self, batch: Batch, generators: Sequence[np.random.Generator]) -> Batch:
+    def set_aside(self, batch: RunBatch, generators: Sequence[np.random.Generator]) -> RunBatch:
         """The batch as both stages may fit it. A swarm must not see rows that BP will watch."""
         return batch
 
     @abstractmethod
-    def refine(self, batch: Batch, weights: Floats) -> Iterator[Epoch]:
+    def refine(self, batch: RunBatch, weights: Floats) -> Iterator[Epoch]:
         """Yield the start and then every epoch. No run depends on the others beside it."""
 
     def memory(self, batch_values: int, weight_count: int) -> int:

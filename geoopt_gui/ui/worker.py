@@ -34,10 +34,14 @@ class Task:
 
 
 class _StoppedError(Exception):
+    """The user stopped the task."""
+
     pass
 
 
 class _Thread(QThread):
+    """The thread that runs one task, and keeps its progress and its outcome."""
+
     def __init__(self, task: Task) -> None:
         super().__init__()
         self.task = task

@@ -9,7 +9,7 @@ from geoopt_gui.ground.assessment import readings_of
 from geoopt_gui.ground.objects.protected import Line, Tower
 from geoopt_gui.ground.scenarios.changes import with_change, with_scenario, without_scenario
 from geoopt_gui.ground.scenarios.comparison import compare_scenarios
-from geoopt_gui.ground.scenarios.goal import Goal
+from geoopt_gui.ground.scenarios.goal import ProtectionGoal
 from geoopt_gui.ground.scenarios.search import search
 from geoopt_gui.ground.site import Change, Scenario
 from geoopt_gui.problems import ProblemError
@@ -82,7 +82,7 @@ def test_a_stopping_line_is_that_of_the_edge_formula(panel, site):
         ("start_further", 1500 + clear),
         ("height", 0.6),
     ):
-        solution = finish(search(made, Goal(vary=vary), ["0"]))
+        solution = finish(search(made, ProtectionGoal(vary=vary), ["0"]))
         (change,) = solution.scenario.changes.values()
         assert getattr(change, vary) == pytest.approx(
             expected if vary == "height" else np.ceil(expected), abs=0.051
@@ -101,7 +101,7 @@ def test_what_is_found_holds_when_recomputed_and_fails_one_step_further(
         panel("far", north=3000),
     ]
     made = site(plan, [(600, 210), (630, 210), (630, 230), (600, 230)])
-    solution = finish(search(made, Goal(vary=vary, within="II", confidence=95), ["0"]))
+    solution = finish(search(made, ProtectionGoal(vary=vary, within="II", confidence=95), ["0"]))
 
     def confidence(changes):
         return (
@@ -125,26 +125,26 @@ def test_lines_and_towers_are_kept_within_their_own_limits(panel, site, assessed
     }
     made = site([panel(**WIDE)], **parts)
     with pytest.raises(ProblemError, match="without limits: road, nobody"):
-        finish(search(made, Goal(), ["road", "nobody"]))
+        finish(search(made, ProtectionGoal(), ["road", "nobody"]))
     made = replace(made, kind_limits={"": {"W": 1125.5, "tower_tilt": 15 / np.e}})
     for name, expected in (("road", 500), ("mast", np.ceil(700 + 150 / np.sqrt(np.pi)))):
-        (change,) = finish(search(made, Goal(), [name])).scenario.changes.values()
+        (change,) = finish(search(made, ProtectionGoal(), [name])).scenario.changes.values()
         assert change.stop_short == expected
 
 
 def test_a_goal_that_other_panels_defeat_is_refused_and_a_safe_plan_is_left(panel, site):
     made = site([panel(**WIDE), panel("under", **WIDE | {"depth": 400})], HOUSE, (2900, 600))
     with pytest.raises(ProblemError, match="nothing mined from under"):
-        finish(search(made, Goal(), ["0"], [made.panels[1].id]))
-    assert not finish(search(made, Goal(), ["1"])).scenario.changes
+        finish(search(made, ProtectionGoal(), ["0"], [made.panels[1].id]))
+    assert not finish(search(made, ProtectionGoal(), ["1"])).scenario.changes
 
 
 def test_old_goaf_is_cut_only_when_it_is_named(panel, site):
     planned = panel("new", date(2030, 1, 1), advance_rate=4, north=700, advance="strike")
     made = site([panel("old", thickness=0.5), planned], (700, 800), (700, 100))
-    assert finish(search(made, Goal(), ["0"])).changed == (planned.id,)
+    assert finish(search(made, ProtectionGoal(), ["0"])).changed == (planned.id,)
     old = made.panels[0].id
     thicker = replace(made, panels=(made.panels[0].given(thickness=3), planned))
     with pytest.raises(ProblemError, match="nothing mined from new"):
-        finish(search(thicker, Goal(), ["1"]))
-    assert finish(search(thicker, Goal(), ["1"], [old])).changed == (old,)
+        finish(search(thicker, ProtectionGoal(), ["1"]))
+    assert finish(search(thicker, ProtectionGoal(), ["1"], [old])).changed == (old,)

@@ -3,7 +3,7 @@ import tracemalloc
 import numpy as np
 import pytest
 
-from geoopt_gui.network.batch import Batch
+from geoopt_gui.network.batch import RunBatch
 from geoopt_gui.network.fitness import swarm_objective
 from geoopt_gui.network.topology import Topology
 
@@ -18,7 +18,7 @@ ACTIVATIONS = {
 def problem(topology, runs, rows, population):
     random = np.random.default_rng(0)
     outputs = (runs, rows, topology.outputs)
-    batch = Batch(
+    batch = RunBatch(
         topology,
         random.normal(size=(runs, rows, topology.inputs)),
         random.normal(size=outputs),
@@ -59,7 +59,7 @@ def test_a_run_scores_the_same_to_the_bit_alone_as_in_a_batch(hidden, outputs, r
     together = swarm_objective(batch)(positions)
     for run in range(23):
         only = slice(run, run + 1)
-        alone = Batch(batch.topology, batch.x[only], batch.y[only], batch.mask[only])
+        alone = RunBatch(batch.topology, batch.x[only], batch.y[only], batch.mask[only])
         np.testing.assert_array_equal(
             swarm_objective(alone)(positions[only].copy()), together[only]
         )

@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 
 from geoopt_gui.network import TRAINERS
-from geoopt_gui.network.batch import Batch
+from geoopt_gui.network.batch import RunBatch
 from geoopt_gui.network.bayesian import determined_shares
 from geoopt_gui.network.damping import Linearisation
 from geoopt_gui.network.topology import Topology
@@ -14,7 +14,7 @@ def problem(rows=30, runs=3):
     x = generator.uniform(-1, 1, (runs, rows, 2))
     y = np.sin(2 * x[..., :1])
     start = generator.uniform(-0.5, 0.5, (runs, topology.weight_count))
-    return Batch(topology, x, y, np.ones_like(y)), start
+    return RunBatch(topology, x, y, np.ones_like(y)), start
 
 
 def last(epochs):
@@ -40,13 +40,13 @@ def test_a_run_ends_the_same_alone_as_in_a_batch(key):
 
 def test_early_stopping_keeps_its_rows_out_of_the_fit_and_returns_their_best_weights():
     batch, start = problem(rows=20, runs=1)
-    noisy = Batch(
+    noisy = RunBatch(
         batch.topology, batch.x, np.random.default_rng(1).normal(size=(1, 20, 1)), batch.mask
     )
     trainer = TRAINERS["lm"]()
     split = trainer.set_aside(noisy, [np.random.default_rng(0)])
     assert (split.watched.sum(), split.mask.sum(), (split.watched * split.mask).sum()) == (3, 17, 0)
-    watched = Batch(noisy.topology, noisy.x, noisy.y, split.watched)
+    watched = RunBatch(noisy.topology, noisy.x, noisy.y, split.watched)
     scores = [
         watched.mean_square(watched.evaluate(e.weights)[1]) for e in trainer.refine(split, start)
     ]

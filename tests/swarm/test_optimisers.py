@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from geoopt_gui.network.batch import Batch
+from geoopt_gui.network.batch import RunBatch
 from geoopt_gui.network.fitness import swarm_objective
 from geoopt_gui.network.topology import Topology
 from geoopt_gui.swarm import OPTIMISERS
@@ -19,7 +19,7 @@ def optimiser(request):
 def network_error(runs):
     x = np.array([np.random.default_rng(run).uniform(-1, 1, (30, 3)) for run in runs])
     y = np.sin(2 * x[..., :1]) + x[..., 1:2] * x[..., 2:]
-    return swarm_objective(Batch(TOPOLOGY, x, y, np.ones_like(y)))
+    return swarm_objective(RunBatch(TOPOLOGY, x, y, np.ones_like(y)))
 
 
 def search(optimiser, runs, objective=None):

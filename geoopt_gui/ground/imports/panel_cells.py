@@ -48,7 +48,10 @@ _OTHER_ANGLES = re.compile(r"移动|边界|裂缝|影响|下沉|摩擦|draw|limi
 
 
 class PanelCells:
-    """`rows` has the values of each row's filled cells, under the keys of `panel_columns`."""
+    """A table of panels, read cell by cell.
+
+    `rows` has the values of each row's filled cells, under the keys of `panel_columns`.
+    """
 
     def __init__(self, table: Table) -> None:
         self.table = table

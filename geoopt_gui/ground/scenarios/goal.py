@@ -6,7 +6,7 @@ from geoopt_gui.i18n import N_
 from geoopt_gui.settings import Settings, setting
 
 
-class Goal(Settings):
+class ProtectionGoal(Settings):
     """What the search may change, and how safe the objects must be."""
 
     vary: Literal["stop_short", "start_further", "height"] = setting(

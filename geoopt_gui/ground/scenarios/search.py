@@ -4,8 +4,8 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
 from geoopt_gui.ground.objects.checks import some_of
-from geoopt_gui.ground.scenarios.goal import Goal
-from geoopt_gui.ground.scenarios.trials import Cuts, Trials
+from geoopt_gui.ground.scenarios.goal import ProtectionGoal
+from geoopt_gui.ground.scenarios.trials import Cuts, CutTester
 from geoopt_gui.ground.site import Scenario, Site
 from geoopt_gui.i18n import _
 from geoopt_gui.problems import ProblemError
@@ -17,7 +17,7 @@ Holds = Callable[[int], Job[bool]]
 
 
 @dataclass(frozen=True, eq=False)
-class Solution:
+class FoundScenario:
     """The scenario that meets a goal, and the ids of the panels that it cuts for that.
 
     `confidence` is the share of samples that are safe, or None if no parameter is uncertain.
@@ -29,8 +29,8 @@ class Solution:
 
 
 def search(
-    site: Site, goal: Goal, objects: Sequence[str], panels: Sequence[str] = ()
-) -> Job[Solution]:
+    site: Site, goal: ProtectionGoal, objects: Sequence[str], panels: Sequence[str] = ()
+) -> Job[FoundScenario]:
     """Cut the panels with these ids, or all near the named objects, starting from the site's
     chosen scenario. The answer holds, and fails if every cut is one step smaller.
 
@@ -38,7 +38,7 @@ def search(
     ones then move them all together.
     """
     yield Progress(0.0, _("Searching"))
-    trials = Trials(site, goal, objects, panels)
+    trials = CutTester(site, goal, objects, panels)
     cuts = dict.fromkeys(trials.most, 0)
     if not (yield from trials.hold(cuts)):
         if not (yield from trials.hold(trials.most)):
@@ -51,12 +51,12 @@ def search(
         cuts = yield from _settled(trials, (yield from _shared_out(trials)))
     changed = tuple(key for key, steps in cuts.items() if steps)
     name = _("{what}, grade {grade}").format(
-        what=_(Goal.declarations()["vary"].choices[goal.vary]), grade=goal.within
+        what=_(ProtectionGoal.declarations()["vary"].choices[goal.vary]), grade=goal.within
     )
-    return Solution(Scenario(name, trials.changes(cuts)), changed, trials.confidence(cuts))
+    return FoundScenario(Scenario(name, trials.changes(cuts)), changed, trials.confidence(cuts))
 
 
-def _shared_out(trials: Trials) -> Job[Cuts]:
+def _shared_out(trials: CutTester) -> Job[Cuts]:
     """The panels give way to one distance from the objects, or to one height. Those that need
     not are then left whole, beginning with the furthest from the objects.
     """
@@ -79,7 +79,7 @@ def _shared_out(trials: Trials) -> Job[Cuts]:
     return cuts
 
 
-def _settled(trials: Trials, rough: Cuts) -> Job[Cuts]:
+def _settled(trials: CutTester, rough: Cuts) -> Job[Cuts]:
     """Move all cuts by the same number of steps, to the least that holds."""
     # A panel that was left whole gives way only once nothing remains of the others.
     spent = max(trials.most[key] - steps for key, steps in rough.items() if steps)

@@ -9,7 +9,7 @@ import shapely
 from geoopt_gui.arrays import Floats
 from geoopt_gui.ground.limits import limits_with
 from geoopt_gui.ground.scenarios.changes import faces_by_id, mined_parts, plan_extent, scenario_of
-from geoopt_gui.ground.scenarios.goal import Goal
+from geoopt_gui.ground.scenarios.goal import ProtectionGoal
 from geoopt_gui.ground.scenarios.protection import Protection
 from geoopt_gui.ground.site import Change, Scenario, Site
 from geoopt_gui.ground.trough.face import Face
@@ -25,14 +25,16 @@ Cuts = dict[str, int]
 """By the id of a panel, how many steps it gives up: metres of length, or 5 cm of height."""
 
 
-class Trials:
+class CutTester:
     """The panels that a search may cut, and whether given cuts meet its goal.
 
     `most` are the cuts that leave nothing, and `lead` how many steps each panel already stays
     further back than the nearest. `deciding` is the sample that last lay at the wanted confidence.
     """
 
-    def __init__(self, site: Site, goal: Goal, objects: Sequence[str], ids: Sequence[str]) -> None:
+    def __init__(
+        self, site: Site, goal: ProtectionGoal, objects: Sequence[str], ids: Sequence[str]
+    ) -> None:
         self.site, self.goal, self.limits = site, goal, limits_with(site.limits)
         self.faces = faces_by_id(site.panels, self.limits)
         self.start = dict((scenario_of(site) or Scenario("")).changes)

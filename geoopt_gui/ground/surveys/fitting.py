@@ -15,7 +15,7 @@ _NEARLY_STRAIGHT = 0.15
 
 
 @dataclass(frozen=True, eq=False)
-class Solution:
+class Optimum:
     """Where a fit ended, with its misfits, their Jacobian and the sum of their losses."""
 
     x: Floats
@@ -36,17 +36,17 @@ class Fitting:
     misfit: Callable[[Floats], Floats]
     text: str
 
-    def solve(self, start: Floats, **loss: object) -> Solution:
+    def solve(self, start: Floats, **loss: object) -> Optimum:
         if not len(start):
             left = self.misfit(start)
-            return Solution(start, left, np.empty((len(left), 0)), float(left @ left))
+            return Optimum(start, left, np.empty((len(left), 0)), float(left @ left))
         start = np.clip(start, 1e-6, 1 - 1e-6)
         fit = least_squares(
             self.misfit, start, bounds=(0, 1), ftol=1e-5, max_nfev=60, x_scale="jac", **loss
         )
-        return Solution(fit.x, fit.fun, fit.jac, 2 * fit.cost)
+        return Optimum(fit.x, fit.fun, fit.jac, 2 * fit.cost)
 
-    def robust(self, guess: Floats, spread: Floats, scale: float) -> Job[Solution]:
+    def robust(self, guess: Floats, spread: Floats, scale: float) -> Job[Optimum]:
         """From `guess` and the best trials around it. Misfits beyond `scale` count for less."""
         steps = np.random.default_rng(0).standard_normal((_TRIALS, len(guess)))
         trials, costs = np.clip(guess + spread * steps, 0, 1), []
@@ -59,7 +59,7 @@ class Fitting:
             fits.append(self.solve(start, loss="soft_l1", f_scale=scale))
         return min(fits, key=lambda fit: fit.total)
 
-    def intervals(self, fit: Solution, allowed: float, wanted: list[int]) -> Job[Floats]:
+    def intervals(self, fit: Optimum, allowed: float, wanted: list[int]) -> Job[Floats]:
         """(unknowns, 2): how far each can go, the others following, before the sum of squares has
         risen by `allowed`. Those that are not `wanted` stay at their values.
         """
@@ -75,13 +75,13 @@ class Fitting:
                     ends[unknown, side] = yield from self._walk(fit, unknown, step, allowed)
         return ends
 
-    def _is_straight(self, fit: Solution, shift: Floats, allowed: float) -> bool:
+    def _is_straight(self, fit: Optimum, shift: Floats, allowed: float) -> bool:
         end = fit.x + shift
         if ((end < 0) | (end > 1)).any():
             return False
         return abs((self.misfit(end) ** 2).sum() - fit.total - allowed) < _NEARLY_STRAIGHT * allowed
 
-    def _walk(self, fit: Solution, unknown: int, step: float, allowed: float) -> Job[float]:
+    def _walk(self, fit: Optimum, unknown: int, step: float, allowed: float) -> Job[float]:
         """Follow the valley out from the best fit, which a straight-line estimate would miss."""
         best = fit.x[unknown]
         others, inside, level = np.delete(fit.x, unknown), best, 0.0

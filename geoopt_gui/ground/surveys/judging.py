@@ -8,7 +8,7 @@ from scipy.special import stdtrit
 
 from geoopt_gui.arrays import Flags, Floats
 from geoopt_gui.ground.surveys.analysis import FittedValue, Interval, State
-from geoopt_gui.ground.surveys.fitting import Solution
+from geoopt_gui.ground.surveys.fitting import Optimum
 from geoopt_gui.ground.surveys.model import Unknowns
 from geoopt_gui.ground.surveys.problem import FitProblem
 from geoopt_gui.ground.surveys.unknowns import UNKNOWNS, unknown, widest_bounds
@@ -23,7 +23,7 @@ _WIDE_OPEN = 0.5
 
 def judge(
     problem: FitProblem,
-    fit: Solution,
+    fit: Optimum,
     misfits: Flags,
     expected: Mapping[str, Interval],
     is_poor: bool,
@@ -110,7 +110,7 @@ def _held_fast(problem: FitProblem, start: Floats, lows: Unknowns, highs: Unknow
     return problem.scaled(fast.values_at(found.x))
 
 
-def _without_misfits(problem: FitProblem, fit: Solution, misfits: Flags) -> Floats:
+def _without_misfits(problem: FitProblem, fit: Optimum, misfits: Flags) -> Floats:
     used, at = problem.used & ~misfits, fit.x
     if misfits.any() and 2 * used[..., 0].sum() > problem.used[..., 0].sum():
         rival = replace(problem, used=used)
@@ -120,7 +120,7 @@ def _without_misfits(problem: FitProblem, fit: Solution, misfits: Flags) -> Floa
     return at
 
 
-def _with_bounds_lifted(problem: FitProblem, fit: Solution, allowed: float) -> Job[list[Floats]]:
+def _with_bounds_lifted(problem: FitProblem, fit: Optimum, allowed: float) -> Job[list[Floats]]:
     """The ends of the intervals if the bounds that the fit meets were as wide as they can be."""
     bounded = np.array(problem.free)[_is_on_bound(fit.x)].tolist()
     if not (lifted := {key: widest_bounds(key) for key in bounded if key in UNKNOWNS}):
@@ -131,7 +131,7 @@ def _with_bounds_lifted(problem: FitProblem, fit: Solution, allowed: float) -> J
     return [problem.scaled(rival.values_at(end)) for end in ends.T]
 
 
-def _leaning_on_a_bound(fit: Solution) -> Flags:
+def _leaning_on_a_bound(fit: Optimum) -> Flags:
     """The unknowns that would change if one that sits on its bound could."""
     covariance = fit.covariance()
     sds = np.sqrt(np.diag(covariance))

@@ -9,7 +9,7 @@ import numpy as np
 from geoopt_gui.arrays import Flags, Floats
 from geoopt_gui.ground.surveys.analysis import Interval
 from geoopt_gui.ground.surveys.choices import Bounds
-from geoopt_gui.ground.surveys.fitting import Fitting, Solution
+from geoopt_gui.ground.surveys.fitting import Fitting, Optimum
 from geoopt_gui.ground.surveys.model import Unknowns, readings
 from geoopt_gui.ground.surveys.screening import datum_variances, sigmas, whitened
 from geoopt_gui.ground.surveys.setting_out import SettingOut
@@ -60,7 +60,7 @@ class FitProblem:
     def residuals(self, values: Unknowns) -> Floats:
         return np.where(self.used, self.site.survey.measured - self.fitted(values), np.nan)
 
-    def reweighted(self, start: Floats) -> tuple["FitProblem", Solution]:
+    def reweighted(self, start: Floats) -> tuple["FitProblem", Optimum]:
         """With the errors that the residuals at `start` show, and solved from there."""
         residuals, survey = self.residuals(self.values_at(start)), self.site.survey
         whiten = partial(whitened, residuals, self.used, survey.has_baseline)

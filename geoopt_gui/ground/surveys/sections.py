@@ -21,7 +21,10 @@ class Edge(NamedTuple):
 
 
 class MainSection(NamedTuple):
-    """`places` are the pegs' distances along `axis`, the strike or the rise, as are the edges'."""
+    """A line of pegs, taken as a section along the strike or the dip of a panel.
+
+    `places` are the pegs' distances along `axis`, the strike or the rise, as are the edges'.
+    """
 
     axis: Floats
     is_strike: bool

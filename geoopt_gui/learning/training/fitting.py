@@ -10,7 +10,7 @@ from geoopt_gui.learning.cases import shown
 from geoopt_gui.learning.model.records import Curve
 from geoopt_gui.learning.settings import TrainingSettings
 from geoopt_gui.learning.training.runs import NetworkPlan, Run
-from geoopt_gui.network.batch import Batch
+from geoopt_gui.network.batch import RunBatch
 from geoopt_gui.network.fitness import swarm_objective
 from geoopt_gui.problems import ProblemError
 from geoopt_gui.progress import CurvePoint, Job, Progress, Stage
@@ -92,7 +92,7 @@ class Chunk:
         return ProblemError("diverged", message.format(target=shown(self.plan.label)))
 
 
-def _variances(batch: Batch) -> Floats:
+def _variances(batch: RunBatch) -> Floats:
     """The error that each run would make by answering its mean."""
     totals = np.sum(batch.y * batch.mask, axis=1, keepdims=True)
     means = totals / np.maximum(np.sum(batch.mask, axis=1, keepdims=True), 1)

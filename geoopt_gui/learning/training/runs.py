@@ -14,7 +14,7 @@ from geoopt_gui.learning.settings import TrainingSettings, ValidationSettings
 from geoopt_gui.learning.training.folds import k_folds
 from geoopt_gui.learning.training.preprocessing import Warp, fit_input_steps, fit_target_steps
 from geoopt_gui.learning.training.teams import Design, Team
-from geoopt_gui.network.batch import Batch
+from geoopt_gui.network.batch import RunBatch
 from geoopt_gui.network.topology import Activation, Topology
 
 
@@ -54,7 +54,7 @@ class NetworkPlan:
         scaled = (apply_steps(run.target_steps, self.y[run.rows]) for run in self.runs)
         return np.array([np.nanmean((y - known_means(y)) ** 2) or 1.0 for y in scaled])
 
-    def batch(self, runs: list[Run]) -> Batch:
+    def batch(self, runs: list[Run]) -> RunBatch:
         """Padded to the plan's longest run, so that no sum depends on which runs are together."""
         topology = runs[0].topology
         x = np.zeros((len(runs), self.longest, topology.inputs))
@@ -63,7 +63,7 @@ class NetworkPlan:
             x[index, : len(run.rows)] = apply_steps(run.input_steps, self.x[run.rows])
             y[index, : len(run.rows)] = apply_steps(run.target_steps, self.y[run.rows])
         missing = np.isnan(y)
-        return Batch(topology, x, np.where(missing, 0, y), 1.0 - missing, self.freedom)
+        return RunBatch(topology, x, np.where(missing, 0, y), 1.0 - missing, self.freedom)
 
 
 def plan_networks(design: Design, settings: TrainingSettings) -> NetworkPlan:

@@ -29,7 +29,7 @@ def _needs_scan(piece: bytes) -> bool:
     return not is_plain or any(sign in piece for sign in _DISPLAY_SIGNS)
 
 
-class Scan:
+class BookScan:
     """What the XML shows that calamine does not: merged and stray cells and display, by sheet."""
 
     def __init__(self, archive: ZipFile) -> None:

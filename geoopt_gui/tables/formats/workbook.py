@@ -39,7 +39,7 @@ class Workbook:
     def __init__(self, data: bytes) -> None:
         self._remarks: list[Remark] = []
         self._parts: dict[str, str] = {}
-        self._ods: ods.Scan | None = None
+        self._ods: ods.BookScan | None = None
         self._xls = data if data.startswith(COMPOUND_FILE) else None
         with _damage_explained():
             if data.startswith(ZIP):
@@ -61,7 +61,7 @@ class Workbook:
         if ods.CONTENT in parts:
             if b"encryption-data" in archive.read("META-INF/manifest.xml"):
                 raise calamine.PasswordError
-            self._ods = ods.Scan(archive)
+            self._ods = ods.BookScan(archive)
             if self._ods.far:
                 data = rewritten(archive, {ods.CONTENT: self._ods.trimmed()}).getvalue()
         elif "xl/workbook.xml" in parts:

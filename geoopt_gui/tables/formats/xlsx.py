@@ -31,7 +31,7 @@ _BARE_FORMULA = re.compile(
 
 
 @dataclass(frozen=True)
-class Scan:
+class SheetScan:
     """What a sheet's XML shows that calamine does not.
 
     `bounds` is the (rows, columns) to keep, when cells lie so far out that they must go.
@@ -55,7 +55,7 @@ def sheet_parts(archive: ZipFile) -> dict[str, str]:
     }
 
 
-def scan(archive: ZipFile, part: str) -> Scan:
+def scan(archive: ZipFile, part: str) -> SheetScan:
     height, width = 0, 26
     formulas = []
     display, suffixes = Display(), _suffixes(archive)
@@ -72,7 +72,7 @@ def scan(archive: ZipFile, part: str) -> Scan:
             formulas += [(int(r) - 1, _column(c)) for c, r in _BARE_FORMULA.findall(piece)]
             limits.check_table_size(len(formulas) // 25, 25)
     is_small = height <= limits.MAX_ROWS and height * width <= limits.MAX_CELLS
-    return Scan(None if is_small else _bounds(archive, part), formulas, display)
+    return SheetScan(None if is_small else _bounds(archive, part), formulas, display)
 
 
 def _suffixes(archive: ZipFile) -> dict[bytes, str]:

@@ -28,7 +28,7 @@ _RULE = re.compile(r"[-=:+ ]*[-=]{3}[-=:+ ]*|\(1\)\(2\)(?:\(\d+\))*")
 def guess_layout(sheet: Sheet, header_rows: tuple[int, ...] | None = None) -> Layout:
     """`header_rows` is the user's choice; an empty one means that there is no header."""
     numbers = plain_grid(sheet.cells)
-    survey = _Survey(sheet, kinds_of(sheet.cells, numbers))
+    survey = _SheetProfile(sheet, kinds_of(sheet.cells, numbers))
     if not survey.rows.size:
         return Layout((), ())
     if header_rows:
@@ -55,7 +55,7 @@ def guess_layout(sheet: Sheet, header_rows: tuple[int, ...] | None = None) -> La
 
 
 @dataclass(frozen=True, eq=False)
-class _Survey:
+class _SheetProfile:
     """What the rows and columns of a sheet look like. Flags cover every row or every column."""
 
     sheet: Sheet

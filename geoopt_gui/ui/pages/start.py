@@ -23,6 +23,8 @@ RECENT_SHOWN = 4
 
 
 class StudyCard(Card):
+    """A study's summary, with the ways to start on it."""
+
     def __init__(self, session: Session, study: Study, leading: bool) -> None:
         drawing = f"study-{study.key}"
         drawing = drawing if (ICONS / f"{drawing}.svg").exists() else "data"
@@ -84,6 +86,8 @@ class StudyCard(Card):
 
 
 class StartPage(Page):
+    """The first page: a card for each study, and files to open."""
+
     def __init__(self, session: Session) -> None:
         super().__init__(session)
         self.cards = {

@@ -140,6 +140,8 @@ class AnswersPlot(Plot):
 
 
 class SchedulePlot(Plot):
+    """How one coefficient of the optimisers changes with the iteration."""
+
     def __init__(self, name: str, schedules: Mapping[str, Floats]) -> None:
         """`schedules` is by method. Methods with the same one share a line."""
         super().__init__(_("Iteration"), name)

@@ -15,6 +15,8 @@ MOST_BARS = 14
 
 
 class ImportancePlot(Plot):
+    """A bar for each input, as long as its effect on the error."""
+
     def draw(self, inputs: Sequence[Variable], target: Variable, growth: Floats) -> None:
         """`growth` is the share by which the error grows when each input is shuffled."""
         order = np.argsort(-growth, kind="stable")[:MOST_BARS]
@@ -39,6 +41,8 @@ class ImportancePlot(Plot):
 
 
 class ResponsePlot(Plot):
+    """The mean answer as one input changes."""
+
     def draw(self, varied: Variable, target: Variable, values: Floats, answers: Floats) -> None:
         """`answers` is (values,) for a number, and (values, levels) probabilities for a class."""
         self.reset()
@@ -62,6 +66,8 @@ class ResponsePlot(Plot):
 
 
 class ComponentsPlot(Plot):
+    """Each principal component's share of the variance."""
+
     def draw(self, shares: Floats, kept: int) -> None:
         places = np.arange(len(shares))
         self.reset()

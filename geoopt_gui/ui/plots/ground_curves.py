@@ -15,7 +15,7 @@ from geoopt_gui.ui.plots.plot import Plot
 from geoopt_gui.views.ground.timeline import HISTORY_QUANTITIES
 
 
-class LinePlot(Plot):
+class ChainagePlot(Plot):
     """The settled values, the range that they pass through, and the stretches over the limit."""
 
     def __init__(self) -> None:

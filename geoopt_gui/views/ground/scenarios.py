@@ -10,8 +10,8 @@ from geoopt_gui.ground.objects.checks import some_of
 from geoopt_gui.ground.objects.kinds import GRADES
 from geoopt_gui.ground.scenarios.changes import faces_by_id, fingerprint, plan_extent
 from geoopt_gui.ground.scenarios.comparison import Outcome
-from geoopt_gui.ground.scenarios.goal import Goal
-from geoopt_gui.ground.scenarios.search import Solution
+from geoopt_gui.ground.scenarios.goal import ProtectionGoal
+from geoopt_gui.ground.scenarios.search import FoundScenario
 from geoopt_gui.ground.site import Change, Scenario, Site
 from geoopt_gui.ground.trough.extremes import SOUGHT
 from geoopt_gui.ground.trough.fields import QUANTITIES
@@ -70,7 +70,9 @@ def changes_listing(site: Site) -> Listing:
     return listing
 
 
-def solution_text(site: Site, goal: Goal, objects: Sequence[str], solution: Solution) -> str:
+def solution_text(
+    site: Site, goal: ProtectionGoal, objects: Sequence[str], solution: FoundScenario
+) -> str:
     faces = faces_by_id(site.panels, limits_with(site.limits))
     sentences = []
     for key in solution.changed:

@@ -29,7 +29,7 @@ _READERS: dict[str, Callable[[Drawing, Layer], tuple[Sequence[object], list[Line
 
 
 @dataclass(eq=False)
-class Contents:
+class LayerContents:
     """Everything that was found on a drawing's layers. `counts` are by layer."""
 
     faces: list[DrawnFace] = field(default_factory=list)
@@ -76,13 +76,13 @@ def suggested_uses(drawing: Drawing) -> dict[str, Use]:
     return uses
 
 
-def contents_of(drawing: Drawing, uses: Mapping[str, Use]) -> Job[Contents]:
+def contents_of(drawing: Drawing, uses: Mapping[str, Use]) -> Job[LayerContents]:
     """Strokes that make no face or object go into the base map, and are reported."""
 
     def layers_for(use: Use) -> list[Layer]:
         return [it for it in drawing.layers if uses[it.name] == use]
 
-    text, contents = _("Finding outlines"), Contents()
+    text, contents = _("Finding outlines"), LayerContents()
     yield Progress(0.0, text)
     contents.faces, left_over, crowded = faces_on(drawing, layers_for("faces"), layers_for("floor"))
     for name in crowded:

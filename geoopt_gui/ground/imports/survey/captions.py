@@ -31,7 +31,10 @@ _SUBJECTS = {
 
 
 class Caption(NamedTuple):
-    """`subject` is what columns hold that have only a date above them, if the title tells."""
+    """What the text above a block of readings says of them.
+
+    `subject` is what columns hold that have only a date above them, if the title tells.
+    """
 
     stamp: Stamp
     line: str

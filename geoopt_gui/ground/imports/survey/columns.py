@@ -12,7 +12,7 @@ from geoopt_gui.ground.imports.survey.headings import (
     Heading,
     kind_of_words,
 )
-from geoopt_gui.ground.imports.survey.rows import Block, Grid
+from geoopt_gui.ground.imports.survey.rows import ReadingBlock, SurveySheet
 from geoopt_gui.ground.imports.survey.stamps import Stamp, bare_stamps
 from geoopt_gui.ground.surveys.survey import FIRST
 from geoopt_gui.tables.cells import Kind, kind_of
@@ -24,7 +24,10 @@ DATED = "dated"
 
 @dataclass
 class SurveyColumn:
-    """`closes` is set where the stamp is in the heading itself and reaches no further."""
+    """A column of a survey sheet: what it holds, in which unit, and for which time.
+
+    `closes` is set where the stamp is in the heading itself and reaches no further.
+    """
 
     place: int
     kind: str
@@ -33,7 +36,7 @@ class SurveyColumn:
     closes: bool = False
 
 
-def panes(grid: Grid, block: Block) -> list[list[SurveyColumn]]:
+def panes(grid: SurveySheet, block: ReadingBlock) -> list[list[SurveyColumn]]:
     """The tables that stand side by side, each with a column of names of its own."""
     columns = _columns(grid, block)
     _name_by_content(grid, block, columns)
@@ -47,7 +50,7 @@ def panes(grid: Grid, block: Block) -> list[list[SurveyColumn]]:
     return found
 
 
-def _columns(grid: Grid, block: Block) -> list[SurveyColumn]:
+def _columns(grid: SurveySheet, block: ReadingBlock) -> list[SurveyColumn]:
     rows = [_header_row(grid, row) for row in block.header]
     columns, spanning = [], dict[int, Heading]()
     for place in np.flatnonzero(grid.filled[[*block.header, *block.body]].any(axis=0)).tolist():
@@ -78,7 +81,7 @@ def _columns(grid: Grid, block: Block) -> list[SurveyColumn]:
     return columns
 
 
-def _header_row(grid: Grid, row: int) -> dict[int, Heading]:
+def _header_row(grid: SurveySheet, row: int) -> dict[int, Heading]:
     """With its bare figures read as times."""
     words = grid.words[row]
     places = [
@@ -95,7 +98,7 @@ def _header_row(grid: Grid, row: int) -> dict[int, Heading]:
     return words | {at: Heading("", "", it, None) for at, it in zip(places, stamps, strict=True)}
 
 
-def _name_by_content(grid: Grid, block: Block, columns: list[SurveyColumn]) -> None:
+def _name_by_content(grid: SurveySheet, block: ReadingBlock, columns: list[SurveyColumn]) -> None:
     """A corner cell may be blank, or name what runs across. A running number yields to names."""
 
     def holds_names(column: SurveyColumn) -> bool:

@@ -12,7 +12,7 @@ import pandas as pd
 from geoopt_gui.ground.imports.survey.captions import Caption, caption_of, line_in, sheet_caption
 from geoopt_gui.ground.imports.survey.columns import DATED, SurveyColumn, panes
 from geoopt_gui.ground.imports.survey.headings import MEASURED, PLACES, READINGS, TIMES
-from geoopt_gui.ground.imports.survey.rows import Block, Grid
+from geoopt_gui.ground.imports.survey.rows import ReadingBlock, SurveySheet
 from geoopt_gui.ground.imports.survey.stamps import Stamp, bare_stamps, split_stamp
 from geoopt_gui.ground.surveys.survey import FIRST, LAST
 from geoopt_gui.tables.cells import is_missing
@@ -25,7 +25,9 @@ _RESET_NAME = re.compile(r"(.*\d) ?(?:\(?(?:补|新|重设|重埋|补设|补点|
 
 @dataclass(frozen=True, eq=False)
 class SheetEntries:
-    """`entries` has a row for each cell that was taken. `stamps` are all the times on the sheet.
+    """All that was read from one sheet of a survey.
+
+    `entries` has a row for each cell that was taken. `stamps` are all the times on the sheet.
 
     Its columns are `block`, `sheet`, `row`, `column`, `name`, `line`, `stamp`, `year`, `kind`,
     `unit`, `title_unit`, `cell` and `reset`.
@@ -35,7 +37,7 @@ class SheetEntries:
     stamps: set[Stamp]
 
 
-def entries_of(grid: Grid) -> SheetEntries:
+def entries_of(grid: SurveySheet) -> SheetEntries:
     grid = grid.upright()
     *blocks, footer = grid.blocks()
     found = SheetEntries([], set())
@@ -51,7 +53,9 @@ def entries_of(grid: Grid) -> SheetEntries:
     return found
 
 
-def _captions(grid: Grid, blocks: list[Block], footer: Block) -> Iterator[Caption]:
+def _captions(
+    grid: SurveySheet, blocks: list[ReadingBlock], footer: ReadingBlock
+) -> Iterator[Caption]:
     """What a block's own captions leave unsaid carries on from above, or from the sheet's name."""
     own = [caption_of(it.captions, grid.day_first) for it in (*blocks, footer)]
     caption = sheet_caption(grid.name, grid.day_first)
@@ -71,8 +75,8 @@ class _Pane:
 
     def __init__(
         self,
-        grid: Grid,
-        block: Block,
+        grid: SurveySheet,
+        block: ReadingBlock,
         columns: list[SurveyColumn],
         caption: Caption,
         stamps: set[Stamp],

@@ -13,7 +13,7 @@ from geoopt_gui.ground.imports.survey.headings import READINGS
 from geoopt_gui.ground.imports.survey.ledger import Ledger
 from geoopt_gui.ground.imports.survey.pegs import with_pegs
 from geoopt_gui.ground.imports.survey.places import refusal_at, remark_at
-from geoopt_gui.ground.imports.survey.rows import Grid
+from geoopt_gui.ground.imports.survey.rows import SurveySheet
 from geoopt_gui.ground.imports.survey.stamps import Stamp
 from geoopt_gui.ground.imports.survey.timeline import timeline_of
 from geoopt_gui.ground.imports.survey.values import in_our_units, with_kinds_told, with_numbers
@@ -51,7 +51,7 @@ def read_sheets(sheets: Sequence[Sheet], synthetic: bool = False) -> Job[SurveyR
     for place, sheet in enumerate(sheets):
         yield Progress(0.6 * place / len(sheets), text)
         if sheet.cells.size:
-            found = entries_of(Grid(sheet.name, sheet.cells, day_first))
+            found = entries_of(SurveySheet(sheet.name, sheet.cells, day_first))
             tables += found.entries
             stamps |= found.stamps
     if not any(map(len, tables)):

@@ -26,7 +26,7 @@ _NOTE = re.compile(r"备?注|说明|notes?\b", re.IGNORECASE)
 _LEADING_COLUMNS = 4
 
 
-class Block(NamedTuple):
+class ReadingBlock(NamedTuple):
     """Rows of readings under one header. `captions` are the lines of text just above them."""
 
     captions: list[str]
@@ -35,7 +35,7 @@ class Block(NamedTuple):
 
 
 @dataclass(frozen=True, eq=False)
-class Grid:
+class SurveySheet:
     """A sheet's cells with the pegs running down. If `turned`, they ran across the sheet."""
 
     name: str
@@ -72,23 +72,23 @@ class Grid:
     def line_of_text(self, row: int, columns: slice = slice(None)) -> str:
         return tidy(" ".join(dict.fromkeys(map(cell_text, self.cells[row, columns]))))
 
-    def upright(self) -> "Grid":
+    def upright(self) -> "SurveySheet":
         if not self._has_pegs_across():
             return self
         is_title = (self.filled.sum(axis=1) == 1) & [bool(words) for words in self.words]
         titles = [self.line_of_text(row) for row in np.flatnonzero(is_title).tolist()]
         cells = self.cells.copy()
         cells[is_title] = None
-        return Grid(self.name, cells.T, self.day_first, True, titles)
+        return SurveySheet(self.name, cells.T, self.day_first, True, titles)
 
-    def blocks(self) -> Iterator[Block]:
+    def blocks(self) -> Iterator[ReadingBlock]:
         """The last has no body: its captions are what stands under the table."""
-        block, has_new_header = Block(list(self.titles), [], []), False
+        block, has_new_header = ReadingBlock(list(self.titles), [], []), False
         for row in np.flatnonzero(self.filled.any(axis=1)).tolist():
             role = self._role(row, block)
             if role in ("caption", "header") and block.body:
                 yield block
-                block, has_new_header = Block([], block.header, []), False
+                block, has_new_header = ReadingBlock([], block.header, []), False
             if role == "caption":
                 block.captions.append(self.line_of_text(row))
             elif role == "header":
@@ -98,9 +98,9 @@ class Grid:
                 block.body.append(row)
         if block.body:
             yield block
-        yield Block([] if block.body else block.captions, block.header, [])
+        yield ReadingBlock([] if block.body else block.captions, block.header, [])
 
-    def _role(self, row: int, block: Block) -> str:
+    def _role(self, row: int, block: ReadingBlock) -> str:
         words, count = self.words[row], int(self.filled[row].sum())
         columns = np.flatnonzero(self.filled[row])
         has_numbers = any(

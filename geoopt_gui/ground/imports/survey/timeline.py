@@ -21,7 +21,10 @@ _HALF_A_YEAR = 183
 
 
 class Timeline(NamedTuple):
-    """`times` gives each entry its time on the clock, or NaN if it has none."""
+    """When each reading of a survey was taken.
+
+    `times` gives each entry its time on the clock, or NaN if it has none.
+    """
 
     clock: Clock
     times: pd.Series

@@ -23,7 +23,7 @@ from geoopt_gui.ui.widgets.layout import STRETCH, Card, clear, column, row
 from geoopt_gui.ui.widgets.text import caption, label, tooltip
 
 
-class Choices(Card):
+class EntrantChoices(Card):
     """A box to tick for each method and baseline, and the comparison's settings."""
 
     changed = Signal()

@@ -20,7 +20,7 @@ from geoopt_gui.project.project import Project
 from geoopt_gui.studies.papers import PAPERS
 from geoopt_gui.ui import dialogs
 from geoopt_gui.ui.latest import Latest
-from geoopt_gui.ui.pages.compare.choices import Choices
+from geoopt_gui.ui.pages.compare.choices import EntrantChoices
 from geoopt_gui.ui.pages.compare.entry_settings import EntrySettingsTab
 from geoopt_gui.ui.pages.compare.hidden_size import HiddenSizeTab
 from geoopt_gui.ui.pages.compare.paper import PaperTab
@@ -42,7 +42,7 @@ class ComparePage(Page):
         self.latest: Latest[list[Standings]] = Latest(session, "rankings", self)
         self._cases: Cases | None = None
         self._targets: tuple[Variable, ...] = ()
-        self.choices, self.target = Choices(), Choice()
+        self.choices, self.target = EntrantChoices(), Choice()
         self.problems = Messages(self)
         self.paper_button = button(_("Run the paper's comparison"), self.reproduce)
         yield

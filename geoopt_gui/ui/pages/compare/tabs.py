@@ -28,6 +28,8 @@ def show_table(view: FrameView, frame: pd.DataFrame, target: Variable) -> None:
 
 
 class RankingTab(QWidget):
+    """The entrants in order of their error, as a table and a plot."""
+
     def __init__(self, session: Session) -> None:
         super().__init__()
         self._session = session
@@ -72,6 +74,8 @@ class RankingTab(QWidget):
 
 
 class ConvergenceTab(QWidget):
+    """Each entrant's training error against its evaluations or iterations."""
+
     def __init__(self) -> None:
         super().__init__()
         self._review: Standings | None = None
@@ -95,6 +99,8 @@ class ConvergenceTab(QWidget):
 
 
 class RunsTab(QWidget):
+    """Each run's score, beneath a summary for each entrant."""
+
     def __init__(self) -> None:
         super().__init__()
         self.summary, self.runs, self._note = FrameView(), FrameView(), label(role="muted")

@@ -10,7 +10,7 @@ from PySide6.QtCore import QSize, Qt, Signal
 from PySide6.QtGui import QStandardItem, QStandardItemModel
 from PySide6.QtWidgets import QDialog, QHeaderView, QWidget
 
-from geoopt_gui.ground.imports.drawing.contents import Contents, contents_of, suggested_uses
+from geoopt_gui.ground.imports.drawing.contents import LayerContents, contents_of, suggested_uses
 from geoopt_gui.ground.imports.drawing.dxf import read_drawing
 from geoopt_gui.ground.imports.drawing.faces import DrawnFace
 from geoopt_gui.ground.imports.drawing.layers import DRAWING_UNITS, USES, Drawing, Use
@@ -29,7 +29,7 @@ from geoopt_gui.ui.widgets.notices import Notices
 from geoopt_gui.ui.widgets.table import Index, TableView
 from geoopt_gui.ui.widgets.text import label, tooltip
 
-Reading = tuple[Drawing, dict[str, Use], Contents]
+Reading = tuple[Drawing, dict[str, Use], LayerContents]
 
 _ENCODINGS = ("gb18030", "big5", "utf-8", "cp1252", "cp1251", "shift_jis")
 _MOST_NAMES = 60
@@ -45,7 +45,7 @@ class DrawingPicker(QDialog):
         super().__init__(parent)
         self.setWindowTitle(_("What is on each layer of {file}?").format(file=path.name))
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-        self._path, self._drawing, self._contents = path, drawing, Contents()
+        self._path, self._drawing, self._contents = path, drawing, LayerContents()
         self._uses: dict[str, Use] = {}
         self._ticks: dict[bytes, bool] = {}
         self._is_filling = False

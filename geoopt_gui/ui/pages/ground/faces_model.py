@@ -24,7 +24,10 @@ KEYS = (
 
 
 class FacesModel(QAbstractTableModel):
-    """`panels` are the rows in view. `typed` gives the cell and the text of an edit."""
+    """The panels as an editable table, which can be filtered.
+
+    `panels` are the rows in view. `typed` gives the cell and the text of an edit.
+    """
 
     typed = Signal(int, int, str)
 

@@ -9,7 +9,7 @@ from geoopt_gui.i18n import _
 from geoopt_gui.ui.forms import typed_number
 from geoopt_gui.ui.pages.ground.plan import Plan
 from geoopt_gui.ui.pages.ground.tabs import RowsBox, Tab, show_listing
-from geoopt_gui.ui.plots.ground_curves import LinePlot
+from geoopt_gui.ui.plots.ground_curves import ChainagePlot
 from geoopt_gui.ui.widgets.controls import Choice, button
 from geoopt_gui.ui.widgets.layout import STRETCH, Card, EmptyState, column, row
 from geoopt_gui.ui.widgets.table import FrameView
@@ -31,7 +31,7 @@ class LinesTab(Tab):
         self.line.setAccessibleName(_("Route"))
         self.quantity = Choice({key: _(it.label) for key, it in LINE_QUANTITIES.items()})
         self.quantity.setAccessibleName(_("Quantity"))
-        self.plot, tables = LinePlot(), QTabWidget()
+        self.plot, tables = ChainagePlot(), QTabWidget()
         self.summary, self.stretches, self.chainages = FrameView(), FrameView(), FrameView()
         tables.addTab(self.summary, _("All lines"))
         tables.addTab(self.stretches, _("Stretches over a limit"))

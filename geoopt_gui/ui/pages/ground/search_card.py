@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QLineEdit, QListView, QMenu
 
 from geoopt_gui.api.basin import find_scenario
 from geoopt_gui.ground.scenarios.changes import fingerprint, with_scenario
-from geoopt_gui.ground.scenarios.goal import Goal
+from geoopt_gui.ground.scenarios.goal import ProtectionGoal
 from geoopt_gui.ground.site import Scenario, Site
 from geoopt_gui.i18n import _
 from geoopt_gui.problems import Problem
@@ -37,7 +37,7 @@ class SearchCard(Card):
         self.objects.setEditTriggers(QListView.EditTrigger.NoEditTriggers)
         self.objects.setSelectionMode(QListView.SelectionMode.ExtendedSelection)
         self.objects.selectionModel().selectionChanged.connect(self._count)
-        self.goal, self.message = SettingsForm(Goal()), label(role="muted")
+        self.goal, self.message = SettingsForm(ProtectionGoal()), label(role="muted")
         self.panels, self._panel_menu = button("", lambda: None), QMenu(self)
         self.panels.setMenu(self._panel_menu)
         self._panel_menu.triggered.connect(self._count)

@@ -19,7 +19,10 @@ _DEFORMATIONS = ("strain", "tilt", "curvature", "U")
 
 
 class TimeTab(Tab):
-    """`point_chosen` gives an east and a north, or None for the deepest point."""
+    """The movement of one point against the date.
+
+    `point_chosen` gives an east and a north, or None for the deepest point.
+    """
 
     point_chosen = Signal(object)
 

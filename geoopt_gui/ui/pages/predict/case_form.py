@@ -22,7 +22,10 @@ BOX_WIDTHS = 104, 140
 
 
 class CaseForm(QWidget):
-    """`typed` is emitted when the user has changed a value and paused or moved on."""
+    """A box for each input of one case.
+
+    `typed` is emitted when the user has changed a value and paused or moved on.
+    """
 
     typed = Signal()
 

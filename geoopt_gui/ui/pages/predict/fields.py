@@ -19,7 +19,9 @@ from geoopt_gui.ui.widgets.text import number, span
 
 @dataclass(frozen=True)
 class Field:
-    """`header` heads its column among the new cases, and `choices` are (saved, shown) words.
+    """One value that the form of a new case asks for.
+
+    `header` heads its column among the new cases, and `choices` are (saved, shown) words.
 
     `span` and `typical` describe the known cases.
     """

@@ -36,7 +36,7 @@ class ResultsPage(Page):
         self.target.setAccessibleName(_("Target"))
         self.target.setMinimumWidth(110)
         self.tabs = QTabWidget()
-        self.fit, self.drivers = tabs.FitTab(session), tabs.DriversTab(session)
+        self.fit, self.drivers = tabs.AgreementTab(session), tabs.DriversTab(session)
         yield
         self.worst, self.components = tabs.WorstRowsTab(session), tabs.ComponentsTab(session)
         self.classes, self.kinds = tabs.ClassesTab(session), tabs.KindsTab(session)

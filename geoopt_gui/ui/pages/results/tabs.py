@@ -46,7 +46,7 @@ class ResultsTab(QWidget):
         raise NotImplementedError
 
 
-class FitTab(ResultsTab):
+class AgreementTab(ResultsTab):
     """Measured against predicted, as plots and by row."""
 
     def __init__(self, session: Session) -> None:
