@@ -20,6 +20,10 @@ from geoopt_gui.progress import Job, Progress, Result, finish
 WORKERS = min(os.cpu_count() or 1, 4)
 ROWS_AT_ONCE = 16_384
 
+# glibc hands freed arrays back to the system until it has seen a larger one freed, and fetching
+# their pages again at every epoch takes a fifth of a committee's time. This one is never touched.
+np.empty(3_000_000)
+
 
 class _Abandoned(Exception):
     """Ends a worker's job once nobody waits for it."""
