@@ -175,6 +175,10 @@ def test_comparison_ground_movement_and_the_report(window, idle, predict, export
     ground.plan.open_sample()
     idle()
     assert english_in(every_tab(ground, idle)) == []
+    station = window.page("station")
+    idle()
+    station.fit.click()
+    assert english_in(every_tab(station, idle)) == [] and station.analysis
 
     assert english_in(workbook_texts(export("workbook", "results.xlsx"))) == []
     assert english_in(report_texts(export("report", "report.docx"))) == []
