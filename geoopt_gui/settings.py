@@ -91,3 +91,11 @@ def check_choice(name: object, choices: Collection[str]) -> None:
     if name not in choices:
         message = _("{name} is not one of: {choices}.")
         raise ProblemError("bad-setting", message.format(name=name, choices=", ".join(choices)))
+
+
+def checked_number(value: Any) -> float:
+    try:
+        return float(value)
+    except (TypeError, ValueError):
+        message = _("“{text}” is not a number.").format(text=value)
+        raise ProblemError("not-a-number", message) from None

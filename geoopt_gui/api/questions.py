@@ -21,7 +21,7 @@ from geoopt_gui.project.questions.chance import Chance, sampling
 from geoopt_gui.project.questions.outside_test import OutsideTest, outside_test
 from geoopt_gui.project.questions.solve import Solved, solving
 from geoopt_gui.project.questions.sweep import CURVE_POINTS, MAP_POINTS, grid_along, sweep, tornado
-from geoopt_gui.settings import check_choice
+from geoopt_gui.settings import check_choice, checked_number
 from geoopt_gui.studies.slope import with_required_factor
 from geoopt_gui.tables.sheet import Table
 from geoopt_gui.views.questions.chance import chance_problems
@@ -73,13 +73,13 @@ def swept(
     for name, values in vary.items():
         levels = case.adjustable(name).variable.levels
         if values is None or (isinstance(values, tuple) and len(values) == 2 and not levels):
-            grid = grid_along(case, Axis(name, *map(_number, values or ())), points)
+            grid = grid_along(case, Axis(name, *map(checked_number, values or ())), points)
         elif levels:
             grid = np.array(
                 [case.level_place(case.adjustable(name).variable, it) for it in values], float
             )
         else:
-            grid = np.array([_number(value) for value in np.ravel(values)])
+            grid = np.array([checked_number(value) for value in np.ravel(values)])
         axes.append((name, grid))
     result = sweep(case, 0, axes)
     each = (replace(result, target=target) for target in range(len(case.targets)))
@@ -100,7 +100,7 @@ def solved_for(case: Case, vary: str, target: str | None, value: Any, side: Side
     variable = case.targets[_target_place(case, target)]
     if variable.levels:
         return finish(solving(case, Goal(variable.name, vary, label=str(value))))
-    return finish(solving(case, Goal(variable.name, vary, side, _number(value))))
+    return finish(solving(case, Goal(variable.name, vary, side, checked_number(value))))
 
 
 def chance_of(
@@ -122,7 +122,9 @@ def chance_of(
         *(Uncertain(name, "range", *_pair(name, pair)) for name, pair in ranges.items()),
     )
     if required is not None:
-        case = replace(case, thresholds=with_required_factor(case.thresholds, _number(required)))
+        case = replace(
+            case, thresholds=with_required_factor(case.thresholds, checked_number(required))
+        )
     if variable.levels:
         labels = _classes(case, place, side, limit)
         return finish(sampling(case, Event(variable.name, labels=labels, uncertain=inputs)))
@@ -130,7 +132,9 @@ def chance_of(
         message = _("{target} is a number, so give a limit that it is above or below.")
         raise ProblemError("bad-event", message.format(target=variable.title))
     wanted: Side = "above" if side == "above" else "below"
-    return finish(sampling(case, Event(variable.name, wanted, _number(limit), uncertain=inputs)))
+    return finish(
+        sampling(case, Event(variable.name, wanted, checked_number(limit), uncertain=inputs))
+    )
 
 
 def chance_by(chance: Chance, by: str) -> tuple[float, list[Problem]]:
@@ -182,7 +186,7 @@ def _classes(case: Case, target: int, side: str, label: Any) -> tuple[str, ...]:
     if side == "equals":
         return (str(levels[case.class_place(target, label)]),)
     if not any(isinstance(level, str) for level in levels):
-        ranks, limit = np.array(levels, float), _number(label)
+        ranks, limit = np.array(levels, float), checked_number(label)
     elif variable.graded:
         ranks, limit = np.arange(len(levels), dtype=float), case.class_place(target, label)
     else:
@@ -199,13 +203,4 @@ def _pair(name: str, pair: Any) -> tuple[float, float]:
     if np.shape(pair) != (2,):
         message = _("Give two numbers for {name}: a mean and a deviation, or the ends of a range.")
         raise ProblemError("bad-uncertainty", message.format(name=name))
-    return _number(pair[0]), _number(pair[1])
-
-
-def _number(value: Any) -> float:
-    try:
-        return float(value)
-    except (TypeError, ValueError):
-        raise ProblemError(
-            "not-a-number", _("“{text}” is not a number.").format(text=value)
-        ) from None
+    return checked_number(pair[0]), checked_number(pair[1])

@@ -88,6 +88,8 @@ def _asking(
         frames.append(frame)
         for problem in found:
             is_own = len(cases) > 1 and problem.severity != "notice"
-            problem = replace(problem, row=row - 1) if is_own else problem
-            problems += [problem] * (is_own or problem not in problems)
+            if is_own:
+                problems.append(replace(problem, row=row - 1))
+            elif problem not in problems:
+                problems.append(problem)
     return frames

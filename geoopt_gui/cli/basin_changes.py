@@ -6,8 +6,8 @@ from dataclasses import replace
 from geoopt_gui.cli.console import report, run_job
 from geoopt_gui.ground.site import Change, Doubts, Scenario, Site
 from geoopt_gui.i18n import _
-from geoopt_gui.problems import Problem, ProblemError
-from geoopt_gui.settings import check_choice
+from geoopt_gui.problems import Problem
+from geoopt_gui.settings import check_choice, checked_number
 
 _GOAL_KEYS = ("vary", "within", "confidence")
 
@@ -50,14 +50,12 @@ def changed_site(site: Site, arguments: Namespace) -> Site:
     doubts = {key: it for key in Doubts.declarations() if (it := getattr(arguments, key))}
     site = replace(site, doubts=site.doubts.changed(**doubts))
     if arguments.positions:
-        mend = arguments.positions == "mend"
-        site = (misplaced.with_mended_positions if mend else misplaced.with_confirmed_positions)(
-            site
-        )
+        mend, keep = misplaced.with_mended_positions, misplaced.with_confirmed_positions
+        site = mend(site) if arguments.positions == "mend" else keep(site)
     for kind, values in _grouped(arguments.limit).items():
         site = with_limits(site, kind, values)
     for key, _sign, levels in (text.partition("=") for text in arguments.levels):
-        site = with_levels(site, key, list(map(_number, levels.split(","))))
+        site = with_levels(site, key, list(map(checked_number, levels.split(","))))
     return _with_scenarios(site, arguments)
 
 
@@ -94,13 +92,5 @@ def _grouped(texts: list[str]) -> dict[str, dict[str, float]]:
     for text in texts:
         target, _sign, value = text.rpartition("=")
         owner, _colon, key = target.rpartition(":")
-        groups.setdefault(owner, {})[key] = _number(value)
+        groups.setdefault(owner, {})[key] = checked_number(value)
     return groups
-
-
-def _number(text: str) -> float:
-    try:
-        return float(text)
-    except ValueError:
-        message = _("“{text}” is not a number.").format(text=text)
-        raise ProblemError("not-a-number", message) from None

@@ -4,6 +4,7 @@ from argparse import ArgumentParser, Namespace
 from dataclasses import replace
 from pathlib import Path
 
+from geoopt_gui.cli import options
 from geoopt_gui.cli.console import check_outputs, print_csv, report, run_job
 from geoopt_gui.i18n import _
 from geoopt_gui.problems import Problem
@@ -33,7 +34,6 @@ def run(arguments: Namespace) -> None:
 
     from geoopt_gui.api import models
     from geoopt_gui.project.file import load_project, save_project
-    from geoopt_gui.tables.reading import open_table
     from geoopt_gui.views.models import models_table
 
     project = saved = load_project(arguments.project)
@@ -46,7 +46,7 @@ def run(arguments: Namespace) -> None:
         report(Problem("disclosure", text, "notice") for text in models.disclosure(model))
         return
     if arguments.scores or arguments.predict:
-        cases = run_job(open_table(arguments.predict)) if arguments.predict else None
+        cases = options.table_at(arguments.predict) if arguments.predict else None
         compared = run_job(models.side_by_side(project.models, cases, project.level, {}))
         report(compared.problems)
         print_csv(pd.DataFrame(compared.predictions) if cases else compared.scores)

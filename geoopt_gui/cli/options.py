@@ -12,6 +12,7 @@ from geoopt_gui.swarm import OPTIMISERS
 
 if TYPE_CHECKING:
     from geoopt_gui.dataset.dataset import Dataset
+    from geoopt_gui.project.project import Project
     from geoopt_gui.tables.sheet import Table
 
 
@@ -32,17 +33,30 @@ def add_table_options(parser: ArgumentParser) -> None:
 
 
 def table_from(arguments: Namespace) -> "Table":
+    names = ("sheet", "encoding", "decimal", "cases_in", "skip_hidden")
+    return table_at(arguments.file, **{name: getattr(arguments, name) for name in names})
+
+
+def table_at(path: str, **how: Any) -> "Table":
     from geoopt_gui.tables.reading import open_table
 
-    names = ("sheet", "encoding", "decimal", "cases_in", "skip_hidden")
-    return run_job(open_table(arguments.file, **{name: getattr(arguments, name) for name in names}))
+    return run_job(open_table(path, **how))
+
+
+def known_project(path: str, study: str | None) -> "Project":
+    """The cases on record: a saved project, or a new one around a table."""
+    from geoopt_gui.dataset.dataset import Dataset
+    from geoopt_gui.project.file import load_project
+    from geoopt_gui.project.project import Project
+
+    if path.lower().endswith(".geoopt"):
+        return load_project(path)
+    return Project().with_dataset(Dataset.suggest(table_at(path), study))
 
 
 def add_dataset_options(parser: ArgumentParser) -> None:
     add_table_options(parser)
-    parser.add_argument(
-        "--study", choices=STUDIES, help=_("Left out, it is told from the headers.")
-    )
+    add_study_option(parser)
     for flag, name, text in (
         ("--target", "targets", _("A column to predict. Repeat it for several.")),
         ("--input", "inputs", _("A column to predict from. Repeat it for several.")),
@@ -62,6 +76,12 @@ def add_dataset_options(parser: ArgumentParser) -> None:
         help=_("Do not group the rows by a column of sites or sources."),
     )
     add_match_option(parser)
+
+
+def add_study_option(parser: ArgumentParser) -> None:
+    parser.add_argument(
+        "--study", choices=STUDIES, help=_("Left out, it is told from the headers.")
+    )
 
 
 def add_match_option(parser: ArgumentParser) -> None:

@@ -40,9 +40,8 @@ class Review:
     @property
     def failures(self) -> list[bool]:
         """Which rows of `scores` are not to be relied on."""
-        return [it == in_brief(beats=False) for it in self.scores.get(_("Verdict"), [])] or [
-            False
-        ] * len(self.score_targets)
+        verdicts = self.scores.get(_("Verdict"), [""] * len(self.score_targets))
+        return [it == in_brief(beats=False) for it in verdicts]
 
     def rows_table(self, index: int, rows: Ints) -> dict[str, Any]:
         """Measured against predicted, for some of the cases."""

@@ -14,7 +14,7 @@ from geoopt_gui.learning.methods import configure
 from geoopt_gui.learning.side_processes import SideProcesses
 from geoopt_gui.learning.training.fitting import Chunk
 from geoopt_gui.learning.training.runs import plan_networks
-from geoopt_gui.learning.training.teams import Design
+from geoopt_gui.learning.training.teams import FoldDesign
 from geoopt_gui.problems import ProblemError
 from geoopt_gui.progress import as_job, finish
 
@@ -42,7 +42,7 @@ def processes():
 def fitting(made_up):
     def make(settings):
         cases = dataset_of(made_up(), "custom").cases
-        plan = plan_networks(Design.of(cases, (0,), settings.validation, False), settings)
+        plan = plan_networks(FoldDesign.of(cases, (0,), settings.validation, False), settings)
         return partial(Chunk(plan, list(plan.runs), 0).fit, settings)
 
     return make

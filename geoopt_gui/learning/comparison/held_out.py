@@ -21,7 +21,7 @@ from geoopt_gui.learning.comparison.running import baseline_answers
 from geoopt_gui.learning.model.coding import encode
 from geoopt_gui.learning.settings import TrainingSettings
 from geoopt_gui.learning.training.folds import Split, k_folds, scored_rows
-from geoopt_gui.learning.training.teams import Design
+from geoopt_gui.learning.training.teams import FoldDesign
 from geoopt_gui.learning.training.train import fit_designs, target_sets
 from geoopt_gui.problems import ProblemError
 from geoopt_gui.progress import Job, within
@@ -105,7 +105,7 @@ def _networks(
     cases: Cases, entrant: Entrant, settings: TrainingSettings, runs: int, goal: float
 ) -> Job[MethodAnswers]:
     designs = [
-        Design(cases, targets, [[_split(cases, targets)] * runs], folds_only=True)
+        FoldDesign(cases, targets, [[_split(cases, targets)] * runs], folds_only=True)
         for targets in target_sets(cases, settings)
     ]
     fitted = yield from fit_designs(designs, settings)

@@ -27,7 +27,7 @@ from geoopt_gui.learning.evaluation.scores import score
 from geoopt_gui.learning.settings import TrainingSettings
 from geoopt_gui.learning.training.folds import Split
 from geoopt_gui.learning.training.readiness import trainable
-from geoopt_gui.learning.training.teams import Design
+from geoopt_gui.learning.training.teams import FoldDesign
 from geoopt_gui.learning.training.train import fit_designs, target_sets
 from geoopt_gui.problems import ProblemError
 from geoopt_gui.progress import Job, Progress, as_job, within
@@ -117,7 +117,7 @@ def _entry(
 
 def _method_round(cases: Cases, settings: TrainingSettings, folds: list[Folds]) -> Job[_Round]:
     designs = [
-        Design(cases, targets, [_knowing(cases, targets, folds[targets[0]])], folds_only=True)
+        FoldDesign(cases, targets, [_knowing(cases, targets, folds[targets[0]])], folds_only=True)
         for targets in target_sets(cases, settings)
     ]
     teams = yield from fit_designs(designs, settings)

@@ -27,12 +27,22 @@ def response_curve(model: TrainedModel, target: int, column: int) -> tuple[Float
     cases, levels = model.cases, model.cases.inputs[column].levels
     low, high = model.coverage.low[column], model.coverage.high[column]
     grid = np.arange(len(levels), dtype=float) if levels else np.linspace(low, high, CURVE_POINTS)
-    typical = np.array([[model.extents[variable.name].typical for variable in cases.inputs]])
-    known = cases.x[~cases.held_out] if model.has_cases else typical
+    return grid, mean_response(model, target, column, grid, cases.x[~cases.held_out])
+
+
+def mean_response(
+    model: TrainedModel, target: int, column: int, grid: Floats, known: Floats
+) -> Floats:
+    """The mean answer over `known` cases as one input takes each value of `grid`.
+
+    A model without its cases is tried on the typical case.
+    """
+    if not model.has_cases:
+        known = np.array([[model.extents[it.name].typical for it in model.cases.inputs]])
     x = np.tile(known[:: 1 + len(known) // BACKGROUND_ROWS], (len(grid), 1, 1))
     x[:, :, column] = grid[:, None]
     answers = model.answers(np.concatenate(x))[target]
-    return grid, answers.reshape(*x.shape[:2], *answers.shape[1:]).mean(axis=1)
+    return answers.reshape(*x.shape[:2], *answers.shape[1:]).mean(axis=1)
 
 
 def worst_rows(model: TrainedModel, target: int, count: int = 10) -> Ints:

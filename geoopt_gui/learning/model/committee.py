@@ -26,7 +26,7 @@ class Committee:
 
     @property
     def shares(self) -> list[float]:
-        """The members', which add up to 1."""
+        """Each member's share of the answer. They add up to 1."""
         total = sum(member.share for member in self.members)
         return [member.share / total for member in self.members]
 

@@ -80,11 +80,8 @@ class Prediction:
             ratios = np.sort([*known, *-known])
             beyond = len(ratios) - ratios.searchsorted(needed, "right")
             chances.append((beyond + 1) / (len(ratios) + 2))
-        result, low, high = (
-            np.where(self.at_known_site, *chances),
-            estimate.target.low,
-            estimate.target.high,
-        )
+        result = np.where(self.at_known_site, *chances)
+        low, high = estimate.target.low, estimate.target.high
         if low is not None and limit < low:
             result[:] = 1
         if high is not None and limit >= high:
@@ -157,9 +154,9 @@ def predict(
             continue
         spreads, low, high = np.full((3, len(x)), np.nan)
         if spread := head.spread:
-            signs = spread.signs(coded, answers, outputs)
+            predictors = spread.predictors(coded, answers, outputs)
             gaps, laws = spread.missing_effects(marks.missing), (spread.laws[-1], spread.laws[0])
-            spreads = np.where(known, *(law.spreads(signs, gaps) for law in laws))
+            spreads = np.where(known, *(law.spreads(predictors, gaps) for law in laws))
             spreads[far | blank] = np.nan
             reach = spreads * np.where(known, *(law.quantile(level) for law in laws))
             ends = [np.maximum(answers - reach, spread.floors(answers)), answers + reach]

@@ -13,12 +13,13 @@ from geoopt_gui.learning.parallel import by_row_blocks
 
 @dataclass(frozen=True, eq=False)
 class ErrorLaw:
-    """A case's spread as `scale` × Π (sign + offset)^power, over the signs of a `Spread`.
+    """A power law for the size of a case's error: `scale` × Π (predictor + offset)^power.
 
-    No sign counts as less than its entry in `lowest`, below which nothing was scored. A case that
-    repeats a known one thus keeps the scatter of the measurements. `ratios` are the known cases'
-    left-out residuals over their own spreads, NaN where there is none. A missing input adds its
-    effect, which is stated for a prediction of the `usual_size`.
+    The predictors are those of `Spread.predictors`. Each is raised to at least its entry in
+    `lowest`, below which nothing was scored, so that a case which repeats a known one keeps the
+    scatter of the measurements. `ratios` are the known cases' left-out residuals divided by their
+    own spreads, NaN where there is none. A missing input adds its effect, which is stated for a
+    prediction of the `usual_size`.
     """
 
     scale: float
@@ -28,10 +29,10 @@ class ErrorLaw:
     usual_size: float
     ratios: Floats
 
-    def spreads(self, signs: Floats, missing_effects: Floats) -> Floats:
-        signs = np.maximum(signs, self.lowest)
-        complete = self.scale * np.prod((signs + self.offsets) ** self.powers, axis=1)
-        size = (signs[:, 0] + self.offsets[0]) / (self.usual_size + self.offsets[0])
+    def spreads(self, predictors: Floats, missing_effects: Floats) -> Floats:
+        predictors = np.maximum(predictors, self.lowest)
+        complete = self.scale * np.prod((predictors + self.offsets) ** self.powers, axis=1)
+        size = (predictors[:, 0] + self.offsets[0]) / (self.usual_size + self.offsets[0])
         return np.hypot(complete, missing_effects * size ** self.powers[0])
 
     @property
@@ -46,12 +47,12 @@ class ErrorLaw:
 
 @dataclass(frozen=True, eq=False)
 class Spread:
-    """What the errors of one number target follow.
+    """The model of one number target's errors, from which its intervals come.
 
-    The `anchors` are known cases after the `steps`, which stretch each input by its effect.
-    `effects` is how far each input moves the answer. The first of `laws` is for a new site, and the
-    last for a known one. A lower limit stays above half of `least`, if that is positive, or of a
-    smaller prediction.
+    `effects` is how far each input moves the answer. `steps` weight each input by its effect, and
+    `anchors` are known cases after those steps. The first of `laws` is for a new site, and the last
+    for a known one. If `least`, the smallest measured value, is positive, an interval's lower end
+    stays above half of it, or above half of the prediction if that is smaller.
     """
 
     steps: tuple[InputStep, ...]
@@ -60,13 +61,13 @@ class Spread:
     laws: tuple[ErrorLaw, ...]
     least: float
 
-    def signs(self, coded: Floats, values: Floats, outputs: Floats) -> Floats:
-        """For each row: the answer's size, the nearest anchor's distance, and the disagreement."""
+    def predictors(self, coded: Floats, values: Floats, outputs: Floats) -> Floats:
+        """(rows, 3): the answer's size, the distance to an anchor, and the kinds' scatter."""
 
         def distances(block: Floats) -> Floats:
             return nearest_distances(apply_steps(self.steps, block), self.anchors)
 
-        return signs_of(values, by_row_blocks(distances, coded), outputs)
+        return error_predictors(values, by_row_blocks(distances, coded), outputs)
 
     def missing_effects(self, missing: Flags) -> Floats:
         return np.sqrt(missing @ self.effects**2)
@@ -75,6 +76,6 @@ class Spread:
         return np.minimum(values, self.least) / 2 if self.least > 0 else values - np.inf
 
 
-def signs_of(values: Floats, distances: Floats, outputs: Floats) -> Floats:
+def error_predictors(values: Floats, distances: Floats, outputs: Floats) -> Floats:
     """`outputs` is (committees, rows, 1)."""
     return np.column_stack([np.abs(values), distances, outputs[:, :, 0].std(axis=0)])

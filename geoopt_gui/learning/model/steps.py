@@ -121,5 +121,5 @@ def undo_steps(steps: tuple[TargetStep, ...], y: Floats) -> Floats:
 
 
 def known_means(x: Floats) -> Floats:
-    """Of the known values, and 0 where there are none."""
+    """Each column's mean without its gaps, or 0 if it has no value."""
     return np.nansum(x, axis=0) / np.maximum(np.sum(~np.isnan(x), axis=0), 1)

@@ -11,7 +11,7 @@ from geoopt_gui.learning.model.coding import encode
 from geoopt_gui.learning.model.head import Head, Softmax
 from geoopt_gui.learning.model.members import Kind
 from geoopt_gui.learning.training.folds import Split, scored_rows
-from geoopt_gui.learning.training.teams import Design, Trained, answering
+from geoopt_gui.learning.training.teams import FoldDesign, TeamCommittees, final_committee
 
 NUMBER_SHARES = {"networks": 0.35, "processes": 0.45, "trees": 0.2, "boosted": 0.35}
 CLASS_SHARES = {"networks": 0.5, "processes": 0.5, "trees": 0.5, "boosted": 0.3}
@@ -38,7 +38,7 @@ class LeftOut:
 class Calibration:
     """Fits one target's head. A fold's own answers use a head that its rows had no part in."""
 
-    def __init__(self, design: Design, index: int, kinds: Sequence[Trained]) -> None:
+    def __init__(self, design: FoldDesign, index: int, kinds: Sequence[TeamCommittees]) -> None:
         cases = design.cases
         self.design, self.index, self.kinds = design, index, kinds
         self.target, self.rows = cases.targets[index], scored_rows(cases, (index,))
@@ -55,7 +55,7 @@ class Calibration:
         head = Head(self._usual_shares())
         if not self.target.levels:
             return head
-        committees = map(answering, self.kinds)
+        committees = map(final_committee, self.kinds)
         own = np.array([it.outputs(self.coded)[:, it.columns(self.index)] for it in committees])
         return self._with_softmax(head, own[:, self.rows], self.y[self.rows])
 
@@ -91,7 +91,7 @@ class Calibration:
         relative = np.hstack([it / (np.linalg.norm(it, axis=1).min() or 1) for it in errors])
         pull = len(outputs) * (CLASS_PULL if self.target.levels else NUMBER_PULL)
         head = Head(best_shares(relative, self._usual_shares(), pull))
-        # A new site's are the less certain probabilities.
+        # The temperature is fitted to the first K-fold, which is by site and so the less sure.
         return self._with_softmax(head, outputs[0], y) if self.target.levels else head
 
     def _with_softmax(self, head: Head, outputs: Floats, y: Floats) -> Head:

@@ -14,7 +14,7 @@ from geoopt_gui.learning.model.members import AnyMember, Kind
 from geoopt_gui.learning.settings import KINDS, ValidationSettings
 from geoopt_gui.learning.training.boosting import fit_boosted
 from geoopt_gui.learning.training.processes import fit_processes
-from geoopt_gui.learning.training.teams import Design, Team
+from geoopt_gui.learning.training.teams import FoldDesign, Team
 from geoopt_gui.learning.training.trees import fit_trees
 from geoopt_gui.progress import Job, within
 
@@ -72,7 +72,7 @@ class Assignment:
         return np.zeros((1, self.y.shape[1]))
 
 
-def assignments(design: Design, settings: ValidationSettings) -> Iterator[Assignment]:
+def assignments(design: FoldDesign, settings: ValidationSettings) -> Iterator[Assignment]:
     cases, teams = design.cases, [*design.every_row(), *design.fold_teams()]
     x, numbers = encode(cases.inputs, cases.x), number_columns(cases.inputs)
     size = 1 if len(cases) >= LEAST_SHARED_ROWS else len(teams)

@@ -16,7 +16,7 @@ from geoopt_gui.learning.settings import TrainingSettings
 from geoopt_gui.learning.training.fitting import Chunk, Fitted
 from geoopt_gui.learning.training.readiness import numbers_per_run
 from geoopt_gui.learning.training.runs import NetworkPlan
-from geoopt_gui.learning.training.teams import Trained
+from geoopt_gui.learning.training.teams import TeamCommittees
 from geoopt_gui.learning.training.weighting import evidence_shares, log_jacobian
 from geoopt_gui.problems import ProblemError
 
@@ -38,7 +38,7 @@ def chunks_of(plan: NetworkPlan, settings: TrainingSettings, plan_count: int) ->
     return chunks
 
 
-def gathered(plan: NetworkPlan, fitted: dict[Chunk, Fitted]) -> tuple[Trained, list[Curve]]:
+def gathered(plan: NetworkPlan, fitted: dict[Chunk, Fitted]) -> tuple[TeamCommittees, list[Curve]]:
     """The curves have their runs in the plan's order."""
     parts = {chunk: result for chunk, result in fitted.items() if chunk.plan is plan}
     runs = [run for chunk in parts for run in chunk.runs]

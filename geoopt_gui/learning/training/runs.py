@@ -13,7 +13,7 @@ from geoopt_gui.learning.model.steps import InputStep, TargetStep, apply_steps, 
 from geoopt_gui.learning.settings import TrainingSettings, ValidationSettings
 from geoopt_gui.learning.training.folds import k_folds
 from geoopt_gui.learning.training.preprocessing import Warp, fit_input_steps, fit_target_steps
-from geoopt_gui.learning.training.teams import Design, Team
+from geoopt_gui.learning.training.teams import FoldDesign, Team
 from geoopt_gui.network.batch import RunBatch
 from geoopt_gui.network.topology import Activation, Topology
 
@@ -66,7 +66,7 @@ class NetworkPlan:
         return RunBatch(topology, x, np.where(missing, 0, y), 1.0 - missing, self.freedom)
 
 
-def plan_networks(design: Design, settings: TrainingSettings) -> NetworkPlan:
+def plan_networks(design: FoldDesign, settings: TrainingSettings) -> NetworkPlan:
     cases, targets = design.cases, design.targets
     preprocessing, limited = settings.preprocessing, settings.network.mixed
     variables = [cases.targets[index] for index in targets]
@@ -122,11 +122,14 @@ def _variants(
     ]
 
 
-def _teams(design: Design, validation: ValidationSettings, variant_count: int) -> dict[Team, int]:
-    """Each team's size. As many members as fill whole K-folds by row are the validation too.
+def _teams(
+    design: FoldDesign, validation: ValidationSettings, variant_count: int
+) -> dict[Team, int]:
+    """How many networks each team gets.
 
-    The rest see every row. A committee smaller than the folds is scored through a team of its own
-    size in each fold, and so are the folds by site, which leave out too much to answer well.
+    Networks that fill whole K-folds by row both score the model and stay in it, and any that are
+    left over train on every row. If there are too few for one K-fold, each fold gets extra networks
+    that only score. So do the folds by site, which leave out too many rows to answer well.
     """
     members, scoring = validation.members, design.fold_teams()
     if design.folds_only:

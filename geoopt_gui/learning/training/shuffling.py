@@ -10,7 +10,7 @@ from geoopt_gui.learning.cases import Cases
 from geoopt_gui.learning.evaluation.scores import squared_errors
 from geoopt_gui.learning.model.coding import encode
 from geoopt_gui.learning.model.head import Head
-from geoopt_gui.learning.training.teams import Trained
+from geoopt_gui.learning.training.teams import TeamCommittees
 from geoopt_gui.progress import Job, Progress
 
 LEAST_ROWS_IN_A_FOLD, MOST_ROWS_IN_A_FOLD = 48, 300
@@ -28,7 +28,7 @@ class Influence(NamedTuple):
 
 
 def influence(
-    cases: Cases, index: int, head: Head, kinds: Sequence[Trained], seed: int
+    cases: Cases, index: int, head: Head, kinds: Sequence[TeamCommittees], seed: int
 ) -> Job[Influence]:
     generator, inputs = np.random.default_rng(seed), len(cases.inputs)
     donors, (losses, moves) = np.flatnonzero(~cases.held_out), np.zeros((2, inputs + 1))

@@ -9,14 +9,14 @@ from geoopt_gui.arrays import Floats, Ints
 from geoopt_gui.learning.cases import Cases
 from geoopt_gui.learning.model.coding import encode, number_columns
 from geoopt_gui.learning.model.distances import nearest_distances
-from geoopt_gui.learning.model.spread import ErrorLaw, Spread, signs_of
+from geoopt_gui.learning.model.spread import ErrorLaw, Spread, error_predictors
 from geoopt_gui.learning.model.steps import Limit, Scale, apply_steps
 from geoopt_gui.learning.settings import PreprocessingSettings
 from geoopt_gui.learning.training.calibration import LeftOut
 from geoopt_gui.learning.training.preprocessing import fit_input_steps
 
 MOST_ANCHORS = 400
-LEAST_STRETCH = 0.1
+LEAST_WEIGHT = 0.1
 FURTHEST = 100.0
 # For the answer's size, the distance to a known case, and the committees' disagreement.
 USUAL_POWERS = np.array([0.45, 0.5, 0.5])
@@ -29,13 +29,13 @@ NEWTON_STEPS = 10
 def fit_spread(cases: Cases, index: int, schemes: Sequence[LeftOut], effects: Floats) -> Spread:
     y, coded = cases.y[:, index], encode(cases.inputs, cases.x)
     known = np.flatnonzero(cases.trains & ~np.isnan(y))
-    stretches = LEAST_STRETCH + effects / (effects.max() or 1)
-    stretches = np.repeat(stretches, [len(variable.levels) or 1 for variable in cases.inputs])
+    weights = LEAST_WEIGHT + effects / (effects.max() or 1)
+    weights = np.repeat(weights, [len(variable.levels) or 1 for variable in cases.inputs])
     standard = PreprocessingSettings(scaling="standard")
     steps = (
         *fit_input_steps(coded[known], number_columns(cases.inputs), standard, "logarithm", False),
-        Limit(np.full(len(stretches), -FURTHEST), np.full(len(stretches), FURTHEST)),
-        Scale(np.zeros(len(stretches)), stretches),
+        Limit(np.full(len(weights), -FURTHEST), np.full(len(weights), FURTHEST)),
+        Scale(np.zeros(len(weights)), weights),
     )
     points = apply_steps(steps, coded)
     anchors = known[np.linspace(0, len(known) - 1, min(len(known), MOST_ANCHORS)).astype(int)]
@@ -49,26 +49,26 @@ def fit_spread(cases: Cases, index: int, schemes: Sequence[LeftOut], effects: Fl
             others = np.intersect1d(anchors, training)
             others = others if len(others) else training[:MOST_ANCHORS]
             distances[left_out] = nearest_distances(points[left_out], points[others])
-        signs = signs_of(scheme.answers, distances, scheme.outputs)
-        laws.append(_cross_fitted_law(scheme, signs, y, gaps, is_signed=least < 0))
+        predictors = error_predictors(scheme.answers, distances, scheme.outputs)
+        laws.append(_cross_fitted_law(scheme, predictors, y, gaps, is_signed=least < 0))
     return replace(spread, laws=tuple(laws))
 
 
 def _cross_fitted_law(
-    scheme: LeftOut, signs: Floats, y: Floats, gaps: Floats, is_signed: bool
+    scheme: LeftOut, predictors: Floats, y: Floats, gaps: Floats, is_signed: bool
 ) -> ErrorLaw:
     """Each fold's ratios come from a law that was fitted to the other folds."""
     residuals = y - scheme.answers
     scored = np.flatnonzero(~np.isnan(residuals))
     sizes = np.abs(y[scored])
     small = min(0.1 * sizes.mean(), np.quantile(sizes[sizes > 0], 0.25))
-    offsets = np.array([small, *(signs[scored, 1:].mean(axis=0) * [0.5, 1])])
+    offsets = np.array([small, *(predictors[scored, 1:].mean(axis=0) * [0.5, 1])])
     offsets[offsets <= 0] = 1
-    lowest = np.quantile(signs[scored], LOWEST_SHARE, axis=0) * [0, 1, 1]
+    lowest = np.quantile(predictors[scored], LOWEST_SHARE, axis=0) * [0, 1, 1]
     usual, ratios = USUAL_POWERS * [not is_signed, 1, 1], np.full(len(y), np.nan)
 
     def law(rows: Ints) -> ErrorLaw:
-        logs = np.log(np.maximum(signs[rows], lowest) + offsets)
+        logs = np.log(np.maximum(predictors[rows], lowest) + offsets)
         powers = _likeliest_powers(logs - logs.mean(axis=0), np.abs(residuals[rows]), usual)
         # For normal errors this is their standard deviation, and one blunder moves it less.
         scale = 1.25 * np.mean(np.abs(residuals[rows]) * np.exp(-logs @ powers))
@@ -79,7 +79,9 @@ def _cross_fitted_law(
     for _training, left_out in scheme.splits:
         others = np.setdiff1d(scored, left_out)
         fitted = law(others if residuals[others].any() else scored)
-        ratios[left_out] = residuals[left_out] / fitted.spreads(signs[left_out], gaps[left_out])
+        ratios[left_out] = residuals[left_out] / fitted.spreads(
+            predictors[left_out], gaps[left_out]
+        )
     return law(scored)
 
 

@@ -10,9 +10,10 @@ from geoopt_gui.learning.training.folds import Split, k_folds, scored_rows
 
 @dataclass(frozen=True, eq=False)
 class Team:
-    """A place for members that train on the same rows. Those that `answer` stay in the model.
+    """The members that train on the same rows, such as those of one fold.
 
-    `scheme` is the place of the K-fold that it helps to score, or None if it sees every row.
+    If it `answers`, they stay in the model, and otherwise they only score it. `scheme` is the place
+    in `FoldDesign.schemes` of the K-fold that it belongs to, or None if it trains on every row.
     """
 
     split: Split
@@ -20,12 +21,12 @@ class Team:
     scheme: int | None = None
 
 
-Trained = dict[Team, Committee]
-"""Every team of one kind. In each scheme, the first K are in the order of its folds."""
+TeamCommittees = dict[Team, Committee]
+"""One kind's fitted members, by team. A scheme's first K teams are in the order of its folds."""
 
 
 @dataclass(frozen=True, eq=False)
-class Design:
+class FoldDesign:
     """The K-folds of some targets. With sites there are two schemes: by site, and then by row.
 
     With `folds_only`, as in a comparison, nothing trains on every row.
@@ -39,7 +40,7 @@ class Design:
     @classmethod
     def of(
         cls, cases: Cases, targets: tuple[int, ...], settings: ValidationSettings, folds_only: bool
-    ) -> "Design":
+    ) -> "FoldDesign":
         views = [cases, cases.ungrouped] if cases.has_sites and not folds_only else [cases]
         schemes = [
             next(k_folds(view, targets, settings.folds, settings.seed))
@@ -60,6 +61,7 @@ class Design:
         ]
 
 
-def answering(trained: Trained) -> Committee:
+def final_committee(trained: TeamCommittees) -> Committee:
+    """The members that stay in the model, from all of one kind's teams."""
     members = [member for team, its in trained.items() if team.answers for member in its.members]
     return replace(next(iter(trained.values())), members=tuple(members))

@@ -27,7 +27,7 @@ from geoopt_gui.learning.training.runs import NetworkPlan, plan_networks
 from geoopt_gui.learning.training.scorecards import kind_scores, validation
 from geoopt_gui.learning.training.shuffling import influence
 from geoopt_gui.learning.training.spreads import fit_spread
-from geoopt_gui.learning.training.teams import Design, Trained, answering
+from geoopt_gui.learning.training.teams import FoldDesign, TeamCommittees, final_committee
 from geoopt_gui.network.bayesian import BayesianRegularisation
 from geoopt_gui.progress import Job, Progress, within
 
@@ -38,8 +38,8 @@ FITTING_SHARE = 0.92
 class FittedTeams:
     """Every fitted team, before any is mixed or dropped. `designs` has one for each target."""
 
-    designs: list[Design]
-    kinds: list[Trained]
+    designs: list[FoldDesign]
+    kinds: list[TeamCommittees]
     curves: dict[NetworkPlan, list[Curve]]
     evaluations: int
 
@@ -66,7 +66,7 @@ def train(cases: Cases, settings: TrainingSettings) -> Job[TrainedModel]:
         fingerprint=cases.fingerprint,
         untrained=untrained,
         settings=settings,
-        committees=tuple(level_at_open_ends(answering(it), used) for it in teams.kinds),
+        committees=tuple(level_at_open_ends(final_committee(it), used) for it in teams.kinds),
         heads=heads,
         coverage=Coverage.of(used),
         extents=used.extents,
@@ -83,11 +83,13 @@ def fit_teams(
 ) -> Job[FittedTeams]:
     """`cases` are trainable. `folds_only` trains a whole model in each fold, for a comparison."""
     validation = settings.validation
-    designs = [Design.of(cases, it, validation, folds_only) for it in target_sets(cases, settings)]
+    designs = [
+        FoldDesign.of(cases, it, validation, folds_only) for it in target_sets(cases, settings)
+    ]
     return (yield from fit_designs(designs, settings))
 
 
-def fit_designs(designs: list[Design], settings: TrainingSettings) -> Job[FittedTeams]:
+def fit_designs(designs: list[FoldDesign], settings: TrainingSettings) -> Job[FittedTeams]:
     """`designs` follow `target_sets`."""
     validation = settings.validation
     plans = [plan_networks(it, settings) for it in designs if validation.has_networks]
@@ -101,8 +103,8 @@ def fit_designs(designs: list[Design], settings: TrainingSettings) -> Job[Fitted
         kinds.append(networks)
         # Regularisation shrinks to the mean on purpose where there is no signal.
         if not isinstance(settings.bp, BayesianRegularisation):
-            refuse_collapse(plan, answering(networks))
-    rest: dict[tuple[int, str], Trained] = {}
+            refuse_collapse(plan, final_committee(networks))
+    rest: dict[tuple[int, str], TeamCommittees] = {}
     for other, committees in zip(others, results[len(chunks) :], strict=True):
         trained = rest.setdefault((other.target, other.kind), {})
         trained |= zip(other.teams, committees, strict=True)

@@ -12,13 +12,13 @@ TEMPERING = 1.2
 
 
 def evidence_shares(evidence: Floats, rows: int) -> Floats:
-    """They average 1."""
+    """A share for each member, scaled so that the shares average 1."""
     odds = np.exp(TEMPERING * (evidence - evidence.max()) / np.sqrt(rows))
     return odds / odds.mean()
 
 
 def log_jacobian(steps: Sequence[TargetStep], y: Floats) -> float:
-    """Evidence is for the scaled targets. This change of variable makes it the real ones'."""
+    """What to add to the log evidence of scaled targets to get that of the targets themselves."""
     total = 0.0
     for step in steps:
         if isinstance(step, Logarithm):

@@ -25,7 +25,7 @@ from geoopt_gui.learning.settings import TrainingSettings
 from geoopt_gui.learning.training.folds import Split
 from geoopt_gui.learning.training.scorecards import validation
 from geoopt_gui.learning.training.shuffling import influence
-from geoopt_gui.learning.training.teams import Team, Trained, answering
+from geoopt_gui.learning.training.teams import Team, TeamCommittees, final_committee
 from geoopt_gui.learning.training.train import with_holdout_scores
 from geoopt_gui.progress import finish
 
@@ -56,14 +56,14 @@ def store_heads_and_scores(project: Json, arrays: list[np.ndarray]) -> None:
     heads, scorecards = [], []
     for index, (head, answers) in enumerate(zip(old["heads"], left_out, strict=True)):
         heads.append(_head(cases, index, head["sharpness"], answers))
-        trained = next(it for it in kinds if index in answering(it).targets)
+        trained = next(it for it in kinds if index in final_committee(it).targets)
         scorecards.append(_scorecard(cases, index, heads[-1], answers, trained, settings))
     model = TrainedModel(
         cases=cases,
         fingerprint=old["source"],
         untrained=read(tuple[Variable, ...], old["untrained"]),
         settings=settings,
-        committees=tuple(map(answering, kinds)),
+        committees=tuple(map(final_committee, kinds)),
         heads=tuple(heads),
         coverage=Coverage.of(cases),
         extents=cases.extents,
@@ -76,7 +76,9 @@ def store_heads_and_scores(project: Json, arrays: list[np.ndarray]) -> None:
     project["model"] = adapter.dump_python(with_holdout_scores(model), mode="json", context=arrays)
 
 
-def _teams(cases: Cases, old: Json, networks: list[Network], arrays: list[np.ndarray]) -> Trained:
+def _teams(
+    cases: Cases, old: Json, networks: list[Network], arrays: list[np.ndarray]
+) -> TeamCommittees:
     """Neighbours that left out the same rows were one team."""
     targets, teams = tuple(old["targets"]), {}
     widths = tuple(len(cases.targets[index].levels) or 1 for index in targets)
@@ -107,7 +109,7 @@ def _scorecard(
     index: int,
     head: Head,
     left_out: Floats,
-    trained: Trained,
+    trained: TeamCommittees,
     settings: TrainingSettings,
 ) -> Scorecard:
     card = Scorecard(None, False, None, {}, (), np.full(len(cases.inputs), np.nan))

@@ -8,6 +8,7 @@ import numpy as np
 from geoopt_gui.arrays import Flags, Floats
 from geoopt_gui.i18n import _
 from geoopt_gui.learning.cases import Extent, Variable
+from geoopt_gui.learning.evaluation.explanation import mean_response
 from geoopt_gui.learning.evaluation.scores import unseen_answers
 from geoopt_gui.learning.model.head import likeliest
 from geoopt_gui.progress import Job, Progress
@@ -18,7 +19,6 @@ from geoopt_gui.studies import STUDIES
 from geoopt_gui.studies.study import Finding
 from geoopt_gui.studies.thresholds import Thresholds
 
-BACKGROUND_ROWS = 60
 # A wrong-way stretch is named once it moves the answer by this share of the target's deviation.
 LEAST_REVERSAL = 0.2
 
@@ -113,35 +113,27 @@ def _deviation(target: Variable, extent: Extent) -> float:
 
 
 def _trends(model: NamedModel, index: int) -> Iterator[Trend]:
-    """From the mean answer over known cases, as an input crosses the middle 90 % of its values.
-
-    A model without its cases is tried on the typical case.
-    """
+    """From the mean answer over known cases, as an input crosses the middle 90 % of its values."""
     trained = model.trained
     cases, target = trained.cases, trained.cases.targets[index]
     expected = STUDIES[model.study].expected(target.name).trends
     if target.levels and not target.graded:
         return
-    known = cases.x[cases.trains]
-    extents = [trained.extents[variable.name] for variable in (*cases.inputs, target)]
-    background = known[:: 1 + len(known) // BACKGROUND_ROWS]
-    deviation = (
-        np.nanstd(cases.y[:, index]) if trained.has_cases else _deviation(target, extents[-1])
-    )
-    if not trained.has_cases:
-        background = np.array([[extent.typical for extent in extents[:-1]]])
-        known = np.linspace([it.low for it in extents[:-1]], [it.high for it in extents[:-1]], 21)
+    if trained.has_cases:
+        known, deviation = cases.x[cases.trains], float(np.nanstd(cases.y[:, index]))
+    else:
+        extents = [trained.extents[variable.name] for variable in cases.inputs]
+        known = np.linspace([it.low for it in extents], [it.high for it in extents], 21)
+        deviation = _deviation(target, trained.extents[target.name])
     for column, variable in enumerate(cases.inputs):
         values = known[~np.isnan(known[:, column]), column]
         if variable.name not in expected or variable.levels or len(np.unique(values)) < 2:
             continue
         grid = np.quantile(values, np.linspace(0.05, 0.95, 7), method="nearest")
-        x = np.tile(background, (len(grid), 1, 1))
-        x[:, :, column] = grid[:, None]
-        answers = trained.answers(np.concatenate(x))[index]
+        answers = mean_response(trained, index, column, grid, known)
         if target.levels:
             answers = answers @ np.arange(len(target.levels))
-        curve = expected[variable.name] * answers.reshape(len(grid), -1).mean(axis=1)
+        curve = expected[variable.name] * answers
         end = int(np.argmax(np.maximum.accumulate(curve) - curve))
         start = int(np.argmax(curve[: end + 1]))
         change = float(curve[start] - curve[end])

@@ -46,7 +46,8 @@ class SecondOpinion:
     @property
     def nearest(self) -> Floats:
         """The check's answer, or the end of its span that is nearest to the model's."""
-        return np.fmin(np.fmax(self.model, self.low), self.high) + 0 * self.low
+        within = np.fmin(np.fmax(self.model, self.low), self.high)
+        return np.where(np.isnan(self.low), np.nan, within)
 
     @property
     def overrules(self) -> Flags:

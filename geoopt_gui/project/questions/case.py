@@ -189,6 +189,13 @@ class Case:
     def hazardous_side(self, target: int) -> Side:
         return "below" if self.expected(target).hazard < 0 else "above"
 
+    def safe_side(self, target: int) -> Side:
+        return "below" if self.hazardous_side(target) == "above" else "above"
+
+    def usual_limit(self, target: int) -> float:
+        """The first limit that the study sets for a target, or NaN if it sets none."""
+        return next(iter(self.expected(target).limits(self.thresholds)), np.nan)
+
     def tried(self, changes: Changes, with_check: bool = True) -> Trials:
         x, values = self._changed(changes)
         prediction = predict(self.model.trained, x, self.level, [self.site] * len(x))

@@ -92,9 +92,8 @@ def _completed(case: Case, target: int, event: Event) -> Event:
     event = replace(event, target=variable.name)
     if variable.levels:
         return replace(event, labels=event.labels or (str(variable.levels[-1]),))
-    limits = case.expected(target).limits(case.thresholds)
-    limit = next(iter(limits), None) if event.limit is None else event.limit
-    if limit is None or not np.isfinite(limit):
+    limit = case.usual_limit(target) if event.limit is None else event.limit
+    if not np.isfinite(limit):
         message = _("Give the limit for {target}.")
         raise ProblemError("no-value", message.format(target=variable.title))
     return replace(event, limit=limit, side=event.side or case.hazardous_side(target))

@@ -1,4 +1,4 @@
-"""Saved questions, fitted to the model and the case in hand, which may have changed since."""
+"""Saved questions, adapted to the model and the case in hand, which may have changed since."""
 
 import math
 from dataclasses import replace
@@ -9,7 +9,7 @@ from geoopt_gui.project.questions.asked import Axis, Event, Goal, Uncertain, Wha
 from geoopt_gui.project.questions.case import Adjustable, Case
 
 
-def fitted_what_if(case: Case, question: WhatIf | None) -> WhatIf:
+def adapted_what_if(case: Case, question: WhatIf | None) -> WhatIf:
     question = question or WhatIf()
     target = _target(case, question.target)
     names = _by_interest(case, target)
@@ -22,7 +22,7 @@ def fitted_what_if(case: Case, question: WhatIf | None) -> WhatIf:
     return replace(question, target=target, across=across, up=up)
 
 
-def fitted_goal(case: Case, goal: Goal | None) -> Goal:
+def adapted_goal(case: Case, goal: Goal | None) -> Goal:
     target = _target(case, goal.target if goal else "")
     goal = replace(goal if goal and goal.target in ("", target) else Goal(), target=target)
     place = case.target_place(goal.target)
@@ -33,12 +33,12 @@ def fitted_goal(case: Case, goal: Goal | None) -> Goal:
     return replace(
         goal,
         vary=goal.vary if goal.vary in names else next(iter(names), case.inputs[0].name),
-        side=goal.side or ("below" if case.hazardous_side(place) == "above" else "above"),
+        side=goal.side or case.safe_side(place),
         label=goal.label if goal.label in labels else next(iter(labels), ""),
     )
 
 
-def fitted_event(case: Case, event: Event | None) -> Event:
+def adapted_event(case: Case, event: Event | None) -> Event:
     event = event or Event()
     target = _target(case, event.target)
     kept = event if event.target in ("", target) else Event(uncertain=event.uncertain)

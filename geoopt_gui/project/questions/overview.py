@@ -166,15 +166,15 @@ def _read_cautiously(estimate: Estimate, result: Result) -> Result:
 
 
 def _placed(overview: Overview, answers: Answers, columns: dict[str, Floats]) -> Overview:
+    """The position columns that the user chose, where the table has them, or else our guesses."""
+    chainage = places.chainage_column(answers.table, columns)
     east, north = places.coordinate_columns(columns)
-    found = {
-        "chainage": places.chainage_column(answers.table, columns),
-        "east": east,
-        "north": north,
-    }
-    chosen = {"chainage": overview.chainage, "east": overview.east, "north": overview.north}
-    kept = {name: header if header in columns else found[name] for name, header in chosen.items()}
-    return replace(overview, chainage=kept["chainage"], east=kept["east"], north=kept["north"])
+    return replace(
+        overview,
+        chainage=overview.chainage if overview.chainage in columns else chainage,
+        east=overview.east if overview.east in columns else east,
+        north=overview.north if overview.north in columns else north,
+    )
 
 
 def round_cuts(values: Floats, most_bands: int) -> Floats:

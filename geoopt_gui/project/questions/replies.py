@@ -40,15 +40,18 @@ def replying(answers: Answers, questions: Questions) -> Job[Replies]:
             return (yield from job)
         except ProblemError as error:
             # A question that still waits for its value was only looked at.
-            replies.refusals += [error.problem] * (error.problem.code != "no-value")
+            if error.problem.code != "no-value":
+                replies.refusals.append(error.problem)
             return None
 
     if questions.what_if:
-        what_if = defaults.fitted_what_if(case, questions.what_if)
+        what_if = defaults.adapted_what_if(case, questions.what_if)
         replies.what_if = yield from reply(exploring(case, what_if))
     if questions.goal:
-        replies.solved = yield from reply(solving(case, defaults.fitted_goal(case, questions.goal)))
+        replies.solved = yield from reply(
+            solving(case, defaults.adapted_goal(case, questions.goal))
+        )
     if questions.event:
-        event = defaults.fitted_event(case, questions.event)
+        event = defaults.adapted_event(case, questions.event)
         replies.chance = yield from reply(sampling(case, event))
     return replies

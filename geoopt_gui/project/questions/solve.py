@@ -11,14 +11,14 @@ from geoopt_gui.i18n import _
 from geoopt_gui.learning.cases import Variable
 from geoopt_gui.problems import ProblemError
 from geoopt_gui.progress import Job, Progress
-from geoopt_gui.project.questions.asked import Goal, Side
+from geoopt_gui.project.questions.asked import Goal
 from geoopt_gui.project.questions.case import Adjustable, Case, Trials
 from geoopt_gui.project.questions.sweep import CURVE_POINTS, Sweep, sweep
 
 Basis = Literal["estimate", "cautious", "check"]
 
 MARGIN = 0.25
-# The check objects once it misses the goal by this share of it.
+# The check disputes a solution once it misses the goal by this share of it.
 LEAST_SHORTFALL = 0.02
 _ROUNDS, _PARTS = 3, 10
 
@@ -45,13 +45,13 @@ class Solution:
 class Solved:
     """A goal, with its defaults filled in, and its solution on each basis that has an answer.
 
-    `check_objects` to those on which the model meets the goal where the check misses it.
+    On a `disputed` basis, the model meets the goal somewhere that the classical check misses it.
     """
 
     goal: Goal
     sweep: Sweep
     solutions: dict[Basis, Solution]
-    check_objects: frozenset[Basis]
+    disputed: frozenset[Basis]
 
     @property
     def varied(self) -> Adjustable:
@@ -84,8 +84,8 @@ def solving(case: Case, goal: Goal) -> Job[Solved]:
             grid = curve.grids[0][known]
             solutions[basis] = Solution(crossings, bool(holds[known][0]), (grid[0], grid[-1]))
     is_missed = every.get("check", np.nan) < -LEAST_SHORTFALL * abs(goal.value or 0)
-    objections = frozenset(basis for basis, it in every.items() if np.any((it >= 0) & is_missed))
-    return Solved(goal, curve, solutions, objections)
+    disputed = frozenset(basis for basis, it in every.items() if np.any((it >= 0) & is_missed))
+    return Solved(goal, curve, solutions, disputed)
 
 
 def wanted_classes(target: Variable, place: int) -> list[int]:
@@ -100,13 +100,11 @@ def _completed(case: Case, target: int, goal: Goal) -> Goal:
     if variable.levels:
         place = case.class_place(target, goal.label) if goal.label else 0
         return replace(goal, label=str(variable.levels[place]))
-    limits = case.expected(target).limits(case.thresholds)
-    value = next(iter(limits), None) if goal.value is None else goal.value
-    if value is None or not np.isfinite(value):
+    value = case.usual_limit(target) if goal.value is None else goal.value
+    if not np.isfinite(value):
         message = _("Give the value that {target} must reach.")
         raise ProblemError("no-value", message.format(target=variable.title))
-    safe_side: Side = "below" if case.hazardous_side(target) == "above" else "above"
-    return replace(goal, value=value, side=goal.side or safe_side)
+    return replace(goal, value=value, side=goal.side or case.safe_side(target))
 
 
 def _search_grid(varied: Adjustable) -> Floats:

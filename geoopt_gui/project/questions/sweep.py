@@ -34,12 +34,12 @@ class Sweep:
     def reversed_inputs(self) -> list[Adjustable]:
         """Those with which the model, for this case, goes against physics."""
         shape = tuple(map(len, self.grids))
-        heights = _heights(self.trials, self.target).reshape(shape)
-        heights = heights[np.ix_(*map(np.argsort, self.grids))]
+        responses = _responses(self.trials, self.target).reshape(shape)
+        responses = responses[np.ix_(*map(np.argsort, self.grids))]
         return [
             varied
             for axis, varied in enumerate(self.varied)
-            if _is_reversed(self.case, self.target, varied, np.moveaxis(heights, axis, -1))
+            if _is_reversed(self.case, self.target, varied, np.moveaxis(responses, axis, -1))
         ]
 
 
@@ -132,7 +132,7 @@ def tornado(case: Case, target: int, change: float | None) -> Tornado:
         checks = np.full(len(grid), np.nan)
         if opinion and chances is None and not opinion.is_range:
             checks = opinion.low
-        if _is_reversed(case, target, varied, _heights(trials, target)):
+        if _is_reversed(case, target, varied, _responses(trials, target)):
             reversed_inputs.append(varied)
         picked = [answers.argmin(), answers.argmax()] if varied.variable.levels else [0, 1]
         return np.array([grid, answers, checks, trials.outside])[:, picked]
@@ -159,24 +159,24 @@ def tornado(case: Case, target: int, change: float | None) -> Tornado:
     )
 
 
-def _heights(trials: Trials, target: int) -> Floats:
+def _responses(trials: Trials, target: int) -> Floats:
     """The answers, or the mean grades, wherever no input is outside the known cases' range."""
     estimate = trials.prediction.estimates[target]
     chances = estimate.probabilities
-    heights = estimate.values if chances is None else chances @ np.arange(chances.shape[1])
+    responses = estimate.values if chances is None else chances @ np.arange(chances.shape[1])
     beyond = trials.prediction.marks.outside
-    return np.where((beyond & ~beyond.all(axis=0)).any(axis=1), np.nan, heights)
+    return np.where((beyond & ~beyond.all(axis=0)).any(axis=1), np.nan, responses)
 
 
-def _is_reversed(case: Case, target: int, varied: Adjustable, heights: Floats) -> bool:
-    """`heights` rise along the input in their last axis."""
+def _is_reversed(case: Case, target: int, varied: Adjustable, responses: Floats) -> bool:
+    """Along the last axis of `responses`, the input rises."""
     variable = case.targets[target]
     direction = case.expected(target).trends.get(varied.variable.name, 0)
     if varied.variable.levels or (variable.levels and not variable.graded):
         return False
     known = case.model.trained.extents[variable.name]
     least = LEAST_REVERSAL * (len(variable.levels) if variable.levels else known.high - known.low)
-    curves = direction * heights
+    curves = direction * responses
     return bool((np.fmax.accumulate(curves, axis=-1) - curves > least).any())
 
 

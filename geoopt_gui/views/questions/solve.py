@@ -89,7 +89,7 @@ def solutions_frame(solved: Solved) -> pd.DataFrame:
 def solve_problems(solved: Solved, basis: Basis = "estimate") -> Iterator[Problem]:
     sweep, name = solved.sweep, solved.varied.variable.title
     words = {"goal": goal_text(solved), "name": name}
-    if basis in solved.check_objects:
+    if basis in solved.disputed:
         text = _("Where the model gives {goal}, the classical check does not.")
         yield Problem("check-disagrees", text.format(**words))
     yield from reversal_problems(sweep.case.targets[sweep.target], sweep.reversed_inputs)
@@ -115,7 +115,7 @@ def _doubt(solved: Solved, basis: Basis) -> str:
     crossings = solved.crossings(basis)
     if basis != "check" and solved.sweep.reversed_inputs:
         return _("The model's trend is against physics")
-    if basis in solved.check_objects:
+    if basis in solved.disputed:
         return _("Not enough by the classical check")
     if any(it.is_outside for it in crossings):
         return _("Unlike the known cases")

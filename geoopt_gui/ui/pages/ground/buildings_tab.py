@@ -6,7 +6,7 @@ from geoopt_gui.ground.objects.misplaced import with_confirmed_positions, with_m
 from geoopt_gui.ground.objects.protected import Buildings
 from geoopt_gui.i18n import _, prose
 from geoopt_gui.ui.pages.ground.plan import Plan
-from geoopt_gui.ui.pages.ground.tabs import RowsBox, Tab, edit_site, show_listing
+from geoopt_gui.ui.pages.ground.tabs import AssessmentTab, RowsBox, edit_site, show_listing
 from geoopt_gui.ui.widgets.controls import button
 from geoopt_gui.ui.widgets.layout import Card, EmptyState, column, row
 from geoopt_gui.ui.widgets.table import FrameView
@@ -15,7 +15,7 @@ from geoopt_gui.views.ground import buildings
 from geoopt_gui.views.ground.trough import readings_text
 
 
-class BuildingsTab(Tab):
+class BuildingsTab(AssessmentTab):
     """The buildings' table under its summary, with an offer to mend those that are misplaced."""
 
     def __init__(self, plan: Plan) -> None:

@@ -9,7 +9,7 @@ from geoopt_gui.ground.assessment import Assessment
 from geoopt_gui.ground.trough.fields import QUANTITIES
 from geoopt_gui.ground.trough.sections import TITLES, line_azimuth
 from geoopt_gui.i18n import _
-from geoopt_gui.ui.pages.ground.tabs import Tab, show_listing
+from geoopt_gui.ui.pages.ground.tabs import AssessmentTab, show_listing
 from geoopt_gui.ui.plots.ground_section import SectionPlot
 from geoopt_gui.ui.widgets.controls import Choice
 from geoopt_gui.ui.widgets.layout import STRETCH, Card, column, row
@@ -20,7 +20,7 @@ from geoopt_gui.views.ground import trough
 PLOT_PAUSE_MS = 25
 
 
-class SectionsTab(Tab):
+class SectionsTab(AssessmentTab):
     """The five quantities along one section."""
 
     def __init__(self) -> None:
@@ -59,7 +59,7 @@ class SectionsTab(Tab):
             self.plots[key].show_section(section, key, legend=key == "U")
 
 
-class ExtremesTab(Tab):
+class ExtremesTab(AssessmentTab):
     """The largest values, and the land by depth and by damage zone."""
 
     def __init__(self) -> None:

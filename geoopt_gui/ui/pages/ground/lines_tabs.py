@@ -8,7 +8,7 @@ from geoopt_gui.ground.objects.kinds import LINE_QUANTITIES
 from geoopt_gui.i18n import _
 from geoopt_gui.ui.forms import typed_number
 from geoopt_gui.ui.pages.ground.plan import Plan
-from geoopt_gui.ui.pages.ground.tabs import RowsBox, Tab, show_listing
+from geoopt_gui.ui.pages.ground.tabs import AssessmentTab, RowsBox, show_listing
 from geoopt_gui.ui.plots.ground_curves import ChainagePlot
 from geoopt_gui.ui.widgets.controls import Choice, button
 from geoopt_gui.ui.widgets.layout import STRETCH, Card, EmptyState, column, row
@@ -17,7 +17,7 @@ from geoopt_gui.ui.widgets.text import label
 from geoopt_gui.views.ground import lines
 
 
-class LinesTab(Tab):
+class LinesTab(AssessmentTab):
     """One quantity along one line, above the tables of all lines."""
 
     def __init__(self, plan: Plan) -> None:
@@ -67,7 +67,7 @@ class LinesTab(Tab):
         show_listing(self.chainages, lines.chainage_listing([chosen]), wrap_headers=True)
 
 
-class TowersTab(Tab):
+class TowersTab(AssessmentTab):
     """The tables of towers and of spans."""
 
     def __init__(self, plan: Plan) -> None:

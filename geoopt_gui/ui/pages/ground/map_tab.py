@@ -11,7 +11,7 @@ from geoopt_gui.ground.trough.sections import TITLES
 from geoopt_gui.i18n import _, prose
 from geoopt_gui.ui.forms import as_text, typed_numbers
 from geoopt_gui.ui.pages.ground.plan import Plan
-from geoopt_gui.ui.pages.ground.tabs import Tab, edit_site
+from geoopt_gui.ui.pages.ground.tabs import AssessmentTab, edit_site
 from geoopt_gui.ui.plots.ground_map import ZONES, MapPlot
 from geoopt_gui.ui.plots.ground_section import SectionPlot
 from geoopt_gui.ui.widgets.controls import Choice
@@ -21,7 +21,7 @@ from geoopt_gui.views.ground import trough
 from geoopt_gui.views.ground.buildings import grade_names
 
 
-class MapTab(Tab):
+class MapTab(AssessmentTab):
     """The map of one quantity, or of the damage zones."""
 
     def __init__(self, plan: Plan) -> None:

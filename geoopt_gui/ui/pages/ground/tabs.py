@@ -17,7 +17,7 @@ from geoopt_gui.views.ground.listing import Listing
 _BREAK = re.compile(r"(?<=,) |(?<=，)| (?=[(≥])")
 
 
-class Tab(QWidget):
+class AssessmentTab(QWidget):
     """A view of the latest assessment."""
 
     def __init__(self) -> None:

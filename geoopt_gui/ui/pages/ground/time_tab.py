@@ -7,7 +7,7 @@ from geoopt_gui.ground.assessment import Assessment
 from geoopt_gui.ground.timeline import named_points, point_named
 from geoopt_gui.i18n import _
 from geoopt_gui.problems import ProblemError
-from geoopt_gui.ui.pages.ground.tabs import Tab, show_listing
+from geoopt_gui.ui.pages.ground.tabs import AssessmentTab, show_listing
 from geoopt_gui.ui.plots.ground_curves import HistoryPlot
 from geoopt_gui.ui.widgets.controls import Choice
 from geoopt_gui.ui.widgets.layout import Card, column, holder, row
@@ -18,7 +18,7 @@ from geoopt_gui.views.ground import timeline
 _DEFORMATIONS = ("strain", "tilt", "curvature", "U")
 
 
-class TimeTab(Tab):
+class TimeTab(AssessmentTab):
     """The movement of one point against the date.
 
     `point_chosen` gives an east and a north, or None for the deepest point.

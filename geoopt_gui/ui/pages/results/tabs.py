@@ -5,16 +5,14 @@ from functools import partial
 import numpy as np
 from PySide6.QtWidgets import QWidget
 
-from geoopt_gui.dataset.dataset import Dataset
+from geoopt_gui.dataset.marking import with_cases_marked
 from geoopt_gui.dataset.roles import ROW_STATES, RowState
 from geoopt_gui.i18n import _, prose
-from geoopt_gui.learning.cases import Cases
 from geoopt_gui.learning.evaluation import explanation, scores
 from geoopt_gui.learning.methods import METHODS
 from geoopt_gui.learning.model.coding import column_names
 from geoopt_gui.learning.model.head import likeliest
 from geoopt_gui.learning.model.prediction import spelt
-from geoopt_gui.problems import ProblemError
 from geoopt_gui.progress import as_job
 from geoopt_gui.ui.plots.explanation import ComponentsPlot, ImportancePlot, ResponsePlot
 from geoopt_gui.ui.plots.fit import AgreementPlot, ConfusionPlot, ResidualPlot
@@ -179,29 +177,7 @@ class WorstRowsTab(ResultsTab):
 
     def _mark(self, state: RowState | None) -> None:
         chosen = self._cases.take(self._rows[self.table.selected_rows()])
-        self.session.table_edits.apply(partial(_marked, chosen, state))
-
-
-def _marked(chosen: Cases, state: RowState | None, dataset: Dataset) -> Dataset:
-    """The model's cases are marked only where the sheet still holds them."""
-    now = dataset.with_row_states(chosen.sheet_rows, "included").assembly.cases
-    for place, sheet_row in enumerate(chosen.sheet_rows):
-        found = np.flatnonzero(now.sheet_rows == sheet_row)
-        trained, present = _values(chosen, place), _values(now, found[0]) if len(found) else {}
-        shared = trained.keys() & present.keys()
-        if not shared or any(trained[name] != present[name] for name in shared):
-            message = _("Row {number} has changed since training. Train again before marking it.")
-            raise ProblemError("row-changed", message.format(number=sheet_row + 1))
-    return dataset.with_row_states(chosen.sheet_rows, state)
-
-
-def _values(cases: Cases, place: int) -> dict[str, object]:
-    pairs = zip((*cases.inputs, *cases.targets), (*cases.x[place], *cases.y[place]), strict=True)
-    return {
-        variable.name: variable.levels[int(value)] if variable.levels else value
-        for variable, value in pairs
-        if not np.isnan(value)
-    }
+        self.session.table_edits.apply(partial(with_cases_marked, chosen, state))
 
 
 class ComponentsTab(ResultsTab):

@@ -12,7 +12,7 @@ from geoopt_gui.progress import Job
 from geoopt_gui.project.questions.asked import Event, Uncertain
 from geoopt_gui.project.questions.case import Adjustable, Case
 from geoopt_gui.project.questions.chance import Chance, sampling
-from geoopt_gui.project.questions.defaults import first_uncertainty, fitted_event
+from geoopt_gui.project.questions.defaults import adapted_event, first_uncertainty
 from geoopt_gui.studies.slope import SLOPE, required_factor, with_required_factor
 from geoopt_gui.ui.pages.predict.questions.headlines import Headlines
 from geoopt_gui.ui.pages.predict.questions.tab import NumberBox, QuestionTab
@@ -70,8 +70,8 @@ class EventTab(QuestionTab[Event, Chance]):
         self.limit.entered.connect(lambda limit: self.change(limit=limit))
         self.required.entered.connect(self._require)
 
-    def fitted(self, case: Case, question: Event | None) -> Event:
-        return fitted_event(case, question)
+    def adapted(self, case: Case, question: Event | None) -> Event:
+        return adapted_event(case, question)
 
     def answering(self, case: Case, question: Event) -> Job[Chance]:
         return sampling(case, question)
@@ -83,11 +83,10 @@ class EventTab(QuestionTab[Event, Chance]):
         self.labels.set_key(question.labels)
         self.target.set_key(question.target)
         self.side.set_key(question.side)
-        limits = case.expected(place).limits(case.thresholds)
-        self.limit.show_value(question.limit, next(iter(limits), math.nan))
+        self.limit.show_value(question.limit, case.usual_limit(place))
         self.required.show_value(required_factor(case.thresholds))
         # For F itself, the limit serves Bishop too.
-        self._required_row.setVisible(case.study is SLOPE and not limits)
+        self._required_row.setVisible(case.study is SLOPE and math.isnan(case.usual_limit(place)))
         self.circle.setVisible(case.study is SLOPE)
         self.labels.setVisible(bool(target.levels))
         for control in (self.side, self.limit):

@@ -1,12 +1,10 @@
 """What value do I need?"""
 
-import math
-
 from geoopt_gui.i18n import _
 from geoopt_gui.progress import Job
 from geoopt_gui.project.questions.asked import Goal
 from geoopt_gui.project.questions.case import Case
-from geoopt_gui.project.questions.defaults import fitted_goal
+from geoopt_gui.project.questions.defaults import adapted_goal
 from geoopt_gui.project.questions.solve import Solved, solving
 from geoopt_gui.ui.pages.predict.questions.headlines import Headlines
 from geoopt_gui.ui.pages.predict.questions.tab import QuestionTab, input_titles
@@ -44,8 +42,8 @@ class GoalTab(QuestionTab[Goal, Solved]):
         self.label.chosen.connect(lambda text: self.change(label=text))
         self.value.entered.connect(lambda value: self.change(value=value))
 
-    def fitted(self, case: Case, question: Goal | None) -> Goal:
-        return fitted_goal(case, question)
+    def adapted(self, case: Case, question: Goal | None) -> Goal:
+        return adapted_goal(case, question)
 
     def answering(self, case: Case, question: Goal) -> Job[Solved]:
         return solving(case, question)
@@ -59,8 +57,7 @@ class GoalTab(QuestionTab[Goal, Solved]):
         self.target.set_key(question.target)
         self.side.set_key(question.side)
         self.label.set_key(question.label)
-        limits = case.expected(place).limits(case.thresholds)
-        self.value.show_value(question.value, next(iter(limits), math.nan))
+        self.value.show_value(question.value, case.usual_limit(place))
         self.label.setVisible(bool(target.levels))
         for control in (self.side, self.value):
             control.setVisible(not target.levels)

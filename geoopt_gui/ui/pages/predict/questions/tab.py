@@ -95,7 +95,7 @@ class QuestionTab(QWidget, Generic[Question, Answer]):
             self.latest.forget()
             self.tell((), "")
             return
-        self.question = self.fitted(case, getattr(questions, self.field))
+        self.question = self.adapted(case, getattr(questions, self.field))
         self.target.set_options({it.name: title_of(it, case.study) for it in case.targets})
         self.show_question(case, self.question)
         if self.latest.ask((case, self.question), self.answering(case, self.question)):
@@ -128,7 +128,7 @@ class QuestionTab(QWidget, Generic[Question, Answer]):
         self.latest.forget()
         self.fail(problem)
 
-    def fitted(self, case: Case, question: Question | None) -> Question:
+    def adapted(self, case: Case, question: Question | None) -> Question:
         raise NotImplementedError
 
     def answering(self, case: Case, question: Question) -> Job[Answer]:

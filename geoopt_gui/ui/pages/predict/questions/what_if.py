@@ -9,7 +9,7 @@ from geoopt_gui.i18n import _
 from geoopt_gui.progress import Job
 from geoopt_gui.project.questions.asked import Axis, WhatIf
 from geoopt_gui.project.questions.case import Case
-from geoopt_gui.project.questions.defaults import fitted_what_if
+from geoopt_gui.project.questions.defaults import adapted_what_if
 from geoopt_gui.project.questions.sweep import Sweep, Tornado, exploring, grid_along
 from geoopt_gui.ui.pages.predict.questions.tab import QuestionTab, input_titles
 from geoopt_gui.ui.plots.sweep_curve import CurvePlot
@@ -80,8 +80,8 @@ class WhatIfTab(QuestionTab[WhatIf, Sweep | Tornado]):
         self.extent.chosen.connect(lambda share: self.change(change=share or None))
         self.as_table.toggled.connect(self._show_view)
 
-    def fitted(self, case: Case, question: WhatIf | None) -> WhatIf:
-        return fitted_what_if(case, question)
+    def adapted(self, case: Case, question: WhatIf | None) -> WhatIf:
+        return adapted_what_if(case, question)
 
     def answering(self, case: Case, question: WhatIf) -> Job[Sweep | Tornado]:
         return exploring(case, question)
