@@ -19,6 +19,8 @@ _ID = re.compile(r"(^| )(id|serial)$|^unnamed \d+$|^(idx|seq|row|s n)$|序号|�
 _NUMBERED = re.compile(r"(^| )(no|nr|name|#)$|^(number|index)$|名称$|[孔点样面站井组环桩炮洞]号")
 _NAME_ENDING = re.compile(r" ?((?<![a-z])(id|no|nr|num|number|name|code)s?|#|名称?|[编代序]?号)$")
 _CASE = Synonyms("case|sample|specimen|test|record", "样本|样品|试样|案例")
+# With rising whole numbers in the first column, these name the case too.
+_ITEM = Synonyms("blast|shot|round|pile|ring|point|trial|run|mix|pillar|stope", "桩|环|炮次|配比")
 # With numbers under them, these words mean a size or a position.
 _MAY_BE_MEASURED = Synonyms("area|field|location|earthquake|quake|event", "位置|地震")
 _MEASURING = Synonyms(
@@ -77,6 +79,9 @@ def is_identifier(cells: pd.Series, is_first: bool) -> bool:
         return is_first or len(header) <= 4 or cells.nunique() >= 0.9 * len(values)
     if len(values) < 5 or _MEASURING.names(header):
         return False
+    is_item = is_first and _ITEM.is_all_of(header) and not words.endswith("s")
+    if is_item and (np.diff(values) > 0).all():
+        return True
     steps = np.diff(values) * np.sign(values[-1] - values[0])
     counts_rows = ((steps == 1) | (steps == np.diff(cells.dropna().index))).mean() >= 0.9
     return counts_rows and steps.min() > 0 and (is_first or values.min() <= 1)

@@ -60,10 +60,24 @@ def guessed_target(frame: pd.DataFrame, candidates: Sequence[str]) -> TargetGues
     are_both_results = meanings[rivals[0]] >= max(_PROPERTY, meanings[best] - 1)
     # Most tables do end in their target, so only a plain condition is passed over unasked.
     last = candidates[-1]
-    if last in rivals and meanings[last] >= 0 and meanings[best] < _CLASS:
+    if last in rivals and _is_open_to_last(frame, best, last, meanings):
         return TargetGuess(best, rivals[0] if lead < _CLEAR_LEAD else last)
     is_split = lead < _CLEAR_LEAD or is_by_place or are_both_results
     return TargetGuess(best, rivals[0] if is_split else "")
+
+
+def _is_open_to_last(frame: pd.DataFrame, best: str, last: str, meanings: dict[str, float]) -> bool:
+    """Whether the last column could still be the target, though another has more points."""
+    if meanings[best] < _CLASS:
+        return meanings[last] >= 0
+    if meanings[best] == _NAMED or _holds_classes(frame[last]):
+        return False
+    if not _holds_classes(frame[best]) or names_water_source(frame[best], frame):
+        return meanings[last] >= _RESPONSE
+    if meanings[best] == _CLASS:
+        # A width is a condition, but a breach's width may be a result.
+        return not vocabulary.CONDITION.is_most_of(last)
+    return meanings[last] >= _RESPONSE or (meanings[last] == 0 and best != frame.columns[0])
 
 
 def is_outcome(cells: pd.Series, frame: pd.DataFrame) -> bool:
@@ -151,7 +165,7 @@ def _class_meaning(cells: pd.Series, frame: pd.DataFrame) -> float | None:
     if not (is_text(cells) or guessed_kind(cells)[0]):
         return None
     if is_verdict and not (is_described and not vocabulary.EVENT.names(header)):
-        return _VERDICT
+        return _CLASS if vocabulary.MANNER.names(header) else _VERDICT
     if vocabulary.CLASS.is_all_of(header) and not vocabulary.NOMINAL.names(header):
         return _CLASS
     if is_text(cells) and plain_hazard_ranks(labels, header) and not is_described:

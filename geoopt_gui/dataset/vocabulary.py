@@ -58,6 +58,10 @@ class Synonyms:
     def found_in(self, text: str) -> set[str]:
         return set(self._pattern.findall(words_of(text)))
 
+    def is_most_of(self, text: str) -> bool:
+        """Whether no more than a symbol or a number is left without these words."""
+        return len(re.sub(r"[\W\d]", "", self._pattern.sub("", words_of(text)))) < 2
+
     def is_all_of(self, text: str) -> bool:
         return bool(self._pattern.fullmatch(words_of(text)))
 
@@ -86,6 +90,8 @@ CLASS = Synonyms(
     r"|type|kind|intensity|degree|zone|pattern",
     "等级|级别|类别|分类|分级|类型|种类|模式|形式|烈度|程度|规模|倾向性$|级$",
 )
+# How a thing failed is as often given, to predict what came of it.
+MANNER = Synonyms("mode|type|kind|pattern|mechanism|cause", "模式|形式|类型|方式|机[制理]|原因")
 RESPONSE = Synonyms(
     r"ppv|particle velocity|vibration|fly ?rock|air ?blast|aop|air overpressure|back ?break"
     r"|over ?break|fragmentation|fragment size|x50|x80|p80|fos|fs|sf|factor of safety|safety factor"
@@ -94,10 +100,11 @@ RESPONSE = Synonyms(
     r"|capacity|qult|(?:in|out)flow|emission|dilution|elos|run ?out|lateral spread|wear|recovery"
     r"|fractured? zone|zone height|wcfz|caving height|specific energy|nitrate|no3|cost"
     r"|(?:ultimate|failure|peak|buckling) load|penetration|sag|life|loss|scour|travel distance|take"
-    r"|(?:failure|damage|crack|plastic zone|edz) (?:depth|width|radius)|rebound rate|squeeze",
+    r"|(?:failure|damage|crack|plastic zone|edz) (?:depth|width|radius)|rebound rate|squeeze"
+    r"|discharge",
     "振速|振动速度|峰值速度|飞石|块度|大块率|超挖|安全系数|稳定性?系数|沉降|下沉|沉陷|位移|变形(?!模量)"
     "|收敛|隆起|钻速|贯入度|承载力|涌水量|涌出量|[裂冒垮][隙缝落]带|导高|破坏深度|松动圈"
-    "|贫化|磨损|滑动距离|回收率|来压步距|冲刷|损失|寿命|裂缝",
+    "|贫化|磨损|滑动距离|回收率|来压步距|冲刷|损失|寿命|裂缝|(?:极限|破坏)荷载",
 )
 # As often measured to predict something else as predicted themselves.
 PROPERTY = Synonyms(
@@ -114,16 +121,19 @@ CONDITION = Synonyms(
     r"|charge|explosive|powder|age|time|day|curing|content|ratio|density|weight|porosity|moisture"
     r"|water|temperature|rainfall|magnitude|mw|pga|amax|csr|stress|pressure|load|thrust|torque|rpm"
     r"|velocity|vp|vs|rqd|rmr|gsi|spt|cement|lime|sand|silt|clay|ash|slag|aggr"
-    r"|aggregate|ll|pl|pi|limit|area|volume|size|year|longitude|latitude|easting|northing|chainage",
+    r"|aggregate|ll|pl|pi|limit|area|volume|size|year|longitude|latitude|easting|northing|chainage"
+    r"|indicator|blow count",
     "特征|输入|参数|因素|深|厚|[高长宽角温密速]度|采高|坡[高角]|距|直径|孔径|跨度|倾角|药量|单耗|抵抗线"
-    "|龄期|时间|[含掺用]量|比$|[重容]度|容重|孔隙|含水|降雨|震级|应力|压力|荷载|推力|扭矩|斜长|里程",
+    "|龄期|时间|[含掺用]量|比$|[重容]度|容重|孔隙|含水|降雨|震级|应力|压力|荷载|推力|扭矩|斜长|里程"
+    "|波速|水压|指标",
 )
 DESCRIPTION = Synonyms(
     r"rock(?! ?burst)|soil|lithology|litho|formation|material|geology|geological|description|method"
     r"|support|weathering|cement|concrete|steel|explosive|machine|equipment|land ?use|land ?cover"
-    r"|aquifer|ore|coal|seam|pile|foundation|shift|season|colou?r|uscs|facies|seismic|water",
+    r"|aquifer|ore|coal|seam|pile|foundation|shift|season|colou?r|uscs|facies|seismic|water"
+    r"|groundwater|operator|crew|contractor|technician",
     "岩[性石层土体]|围岩|土[类质层的]|地层|地质|材料|描述|方法|工艺|支护|风化|水泥|混凝土|炸药|设备"
-    "|土地利用|煤[层种]|桩型|基础|地震|场地",
+    "|土地利用|煤[层种]|桩型|基础|地震|场地|地下水|班组|人员",
 )
 # Kinds with no order among them, so that their codes cannot be interpolated.
 NOMINAL = Synonyms(
@@ -149,9 +159,9 @@ ADDITIVE = Synonyms(
 PLACE = Synonyms(
     r"site|location|locality|mine|colliery|quarry|pit|project|tunnel|dam|coalfield|field|region"
     r"|district|earthquake|quake|eq|event|borehole|bore ?hole|boring|bh|drill ?hole|well|station"
-    r"|area|face|panel|hole|city|country|province|county",
+    r"|area|face|panel|hole|city|country|province|county|stn|sta|peg",
     "矿[区井山名]?|煤矿|采石场|场地|场址|工点|地点|位置|地区|工程|项目|隧[道洞]|地震(?:事件)?|钻孔"
-    "|观测站|测站|工作面|乡镇|县|城市|省份",
+    "|观测站|测站|[观监]?测点|工作面|乡镇|县|城市|省份",
 )
 SOURCE = Synonyms(
     r"source|reference|ref|citation|reporter|author|paper|publication|study|literature|database"

@@ -197,3 +197,26 @@ def test_limits_reach_the_model_and_keep_out_what_passes_them(made):
 @pytest.mark.parametrize(("rows", "is_told"), [(11, True), (12, False)])
 def test_a_table_too_small_to_train_on_says_so(dataset, noise, rows, is_told):
     assert ("too-few-rows" in codes(dataset({"a": noise()[:rows], "y": noise()[:rows]}))) == is_told
+
+
+@pytest.mark.parametrize(
+    "headers",
+    [
+        "Dam height|Volume|Failure mode=piping,overtopping|Breach width",
+        "Grade=1,2,3|Span|Bolt length",
+        "埋深|破坏模式=剪切,拉伸|极限荷载",
+        "Depth|Failed=0,1|Span|Qp",
+    ],
+)
+def test_a_verdict_beside_a_last_column_that_may_be_a_result_is_asked_about(made, headers):
+    headers = headers.split("|")
+    chosen = target(made(headers))
+    (verdict,) = (it.split("=")[0] for it in headers if "=" in it)
+    assert {chosen.header, chosen.runner_up} == {verdict, headers[-1]}
+
+
+@pytest.mark.parametrize("header", ["Stn", "测点", "Peg", "Ring", "Pile"])
+def test_the_numbers_of_stations_rings_and_piles_are_no_inputs(dataset, header):
+    depth, settlement = np.random.default_rng(0).uniform(10, 90, (2, ROWS))
+    columns = {header: 7 + 3 * np.arange(ROWS), "Depth": depth, "Settlement": settlement}
+    assert [role.role for role in dataset(columns, "custom").roles] == ["id", "input", "target"]
