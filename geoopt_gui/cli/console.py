@@ -21,7 +21,7 @@ if TYPE_CHECKING:
     import pandas as pd
 
 # What a spreadsheet would run as a formula. Numbers and bare signs are safe.
-_FORMULA = re.compile(r"(?![+-](\d+\.?\d*|\.\d+)([eE][+-]?\d+)?\Z|[+-]+\Z)\s*[=+@-]")
+_FORMULA = re.compile(r"(?![+-](\d+\.?\d*|\.\d+)([eE][+-]?\d+)?%?\Z|[+-]+\Z)\s*[=+@-]")
 
 
 def run_job(job: Job[Result]) -> Result:

@@ -53,8 +53,13 @@ class Assembly:
         return np.logical_and(np.isnan(self.y).all(axis=1), bool(self.targets))
 
     @cached_property
+    def undescribed(self) -> Flags:
+        """Rows with no input at all, such as a bare sum under the target."""
+        return np.logical_and(np.isnan(self.x).all(axis=1), bool(self.inputs))
+
+    @cached_property
     def used(self) -> Flags:
-        return ~(self.wrong | self.kept_out | self.unanswered)
+        return ~(self.wrong | self.kept_out | self.unanswered | self.undescribed)
 
     @property
     def training_frame(self) -> pd.DataFrame:

@@ -154,6 +154,10 @@ def _left_out_rows(data: Assembly) -> Iterator[Problem]:
     if unanswered.any():
         message = _("These rows have no target, so they are not used: {rows}.")
         yield _on_rows(data, "no-target-value", message, unanswered)
+    undescribed = data.undescribed & ~(data.wrong | data.kept_out | data.unanswered)
+    if undescribed.any():
+        message = _("These rows have no input, so they are not used: {rows}.")
+        yield _on_rows(data, "no-input-value", message, undescribed)
     if not (data.used & ~data.held_out).any():
         message = _(
             "No row is left to train on. Check the columns' units and roles; for a table that is "

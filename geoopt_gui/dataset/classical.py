@@ -22,6 +22,7 @@ from geoopt_gui.progress import Job, Progress, finish
 from geoopt_gui.studies import CUSTOM, study_named
 from geoopt_gui.studies.study import Check, Finding, Study, Values, full_name, level_words
 from geoopt_gui.studies.thresholds import STANDARD, Thresholds
+from geoopt_gui.tables.cells import is_unknown
 from geoopt_gui.tables.sheet import Table
 
 _RANGE_NAMES = "{name}_low", "{name}_high"
@@ -150,16 +151,27 @@ def _unread_problems(read: TableValues, key: str, rows: Flags) -> Iterator[Probl
 
 def withheld_rows(read: TableValues, check: Check) -> tuple[Flags, list[Problem]]:
     """The rows in which the check would do without a value that the table gives, or may give."""
-    rows, problems = np.zeros(len(read.table.frame), bool), []
+    rows = np.zeros(len(read.table.frame), bool)
+    problems: list[Problem] = []
     open_keys = open_inputs(read)
     for key in check.optional:
-        rows |= read.unread(key) | read.study.columns[key].impossible(read.values[key])
+        unknown = _marked_unknown(read, key)
+        problems += _unread_problems(read, key, unknown) if unknown.any() else ()
+        rows |= unknown | read.unread(key) | read.study.columns[key].impossible(read.values[key])
         if key in open_keys:
             rows[:] = True
             text = _("The check waits until you say which column is {name}, or that none is.")
             message = text.format(name=full_name(read.study.columns[key]))
             problems.append(Problem("check-waits", message))
     return rows, problems
+
+
+def _marked_unknown(read: TableValues, key: str) -> Flags:
+    """A blank or a dash may mean that there is none, but a question mark does not."""
+    gaps = np.isnan(read.values[key])
+    if key not in read.by_name or not gaps.any():
+        return np.zeros_like(gaps)
+    return gaps & np.array(list(map(is_unknown, read.table.typed(read.by_name[key].header))))
 
 
 def _findings(

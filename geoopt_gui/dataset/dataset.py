@@ -52,7 +52,12 @@ class Dataset:
     def suggest(cls, table: Table, study: str | None = None, **choices: Any) -> "Dataset":
         """With no `study`, it is recognised from the columns. `choices` are those of `choose`."""
         from geoopt_gui.dataset.recognition import recognised_study
+        from geoopt_gui.tables.reading import without_summaries
 
+        whole, table = table, without_summaries(table)
+        if np.ndim(holdout := choices.get("holdout", 0)):
+            # Positions and masks count the caller's rows, summaries included.
+            choices["holdout"] = table.frame.index.isin(_held_out_rows(whole, holdout))
         targets = _names(choices.get("targets"))
         declared = recognised_study(table.frame, targets) if study is None else study_named(study)
         dataset = cls(table, declared.key, (), corrections=Corrections()).choose(**choices)
@@ -80,8 +85,7 @@ class Dataset:
 
         dataset, study = self, STUDIES[self.study]
         if holdout is not None:
-            index = self.table.frame.index
-            dataset = self.with_row_states(index[_positions(holdout, len(index))], "held_out")
+            dataset = self.with_row_states(_held_out_rows(self.table, holdout), "held_out")
         wishes = Wishes(
             _names(targets),
             _names(inputs),
@@ -248,6 +252,11 @@ class Dataset:
             if it.severity == "error":
                 raise ProblemError(it.code, it.message, it.sheet, it.row, it.column)
         return self.assembly.cases
+
+
+def _held_out_rows(table: Table, holdout: Any) -> "pd.Index":
+    """The sheet rows that a count of last rows, a list of positions or a mask stands for."""
+    return table.frame.index[_positions(holdout, len(table.frame))]
 
 
 def _names(names: Names) -> tuple[str, ...] | None:

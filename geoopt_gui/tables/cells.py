@@ -63,6 +63,11 @@ def is_missing(text: str) -> bool:
     return bool(_MISSING.fullmatch(plain(text)))
 
 
+def is_unknown(text: str) -> bool:
+    """Whether a marker of a gap says that there is a value, which nobody knows."""
+    return bool(re.fullmatch(r"\?+|n\.d\.?|missing|缺[失测]?|未测", plain(text), re.IGNORECASE))
+
+
 def parse_number(text: str, decimal: DecimalMark = "") -> float | None:
     """Anything typed as a number. None for other text, and for `1,234` with no `decimal` mark."""
     with_point, with_comma, suffix = readings(text)

@@ -12,6 +12,7 @@ from geoopt_gui.i18n import _, name_list
 from geoopt_gui.problems import Problem, ProblemError
 from geoopt_gui.progress import Job, Progress
 from geoopt_gui.tables import limits
+from geoopt_gui.tables.cells import Kind, kinds_of, plain_grid
 from geoopt_gui.tables.dataframes import with_attributes
 from geoopt_gui.tables.formats import grid
 from geoopt_gui.tables.formats.contents import contents_of, no_cases
@@ -28,6 +29,7 @@ from geoopt_gui.tables.parsing.gap_codes import gap_codes
 from geoopt_gui.tables.parsing.headers import joined_headers, unique_names
 from geoopt_gui.tables.parsing.layout import guess_layout
 from geoopt_gui.tables.parsing.orientation import has_cases_in_columns, turned
+from geoopt_gui.tables.parsing.statistics import statistics_rows
 from geoopt_gui.tables.parsing.values import RawColumn
 from geoopt_gui.tables.sheet import (
     Cell,
@@ -129,6 +131,22 @@ def table_from_frame(frame: pd.DataFrame) -> Table:
     layout = Layout((0,), tuple(range(len(names))), left_out, keep_blank_rows=True)
     table = read_cases(sheet, layout, pd.RangeIndex(1, len(frame) + 1), irregular, values)
     return with_attributes(replace(table, notes=sheet.notes, labelled=tuple(labelled)), frame)
+
+
+def without_summaries(table: Table) -> Table:
+    """A DataFrame's table without its subtotals and means, as a file's is from the start."""
+    sheet, layout = table.sheet, table.layout
+    if not isinstance(sheet, FrameSheet):
+        return table
+    numbers = plain_grid(sheet.cells)
+    numeric = np.array([dtype.kind == "f" for dtype in table.frame.dtypes], bool)
+    kinds, rows = kinds_of(sheet.cells, numbers), table.frame.index.to_numpy()
+    rows = rows[(kinds[rows] != Kind.EMPTY).any(axis=1)]
+    if not (found := statistics_rows(sheet.cells, kinds, numbers, rows, numeric)):
+        return table
+    left_out: dict[int, Reason] = dict.fromkeys(found, "statistics")
+    fresh = interpret(sheet, replace(layout, left_out=layout.left_out | left_out))
+    return replace(fresh, labelled=table.labelled)
 
 
 def table_from_rows(

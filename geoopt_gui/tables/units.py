@@ -50,7 +50,7 @@ _SIMPLE: dict[tuple[int, ...], dict[str, float]] = {
         "N 牛 牛顿": 1e-3, "kN 千牛 кН": 1, "MN 兆牛": 1e3, "mg 毫克": _GRAVITY / 1e9,
         "μg ug 微克": _GRAVITY / 1e12, "g 克 gram": _GRAVITY / 1e6,
         "kg kgf 千克 公斤 公斤力 kilogram": _GRAVITY / 1e3, "t tf tonne 吨": _GRAVITY,
-        "lb lbf pound 磅": _POUND, "kip": 1e3 * _POUND,
+        "lb pound 磅": 0.45359237 * _GRAVITY / 1e3, "lbf": _POUND, "kip": 1e3 * _POUND,
     },
     (-2, 1, 0, 0): {
         "Pa 帕 帕斯卡 pascal": 1e-3, "hPa": 0.1, "kPa 千帕 kilopascal кПа": 1,

@@ -30,7 +30,7 @@ _BY_CONSEQUENCE = (
     # Single rows and cells.
     "impossible-value", "unread-value", "conflicting-rows", "duplicate-rows", "no-target-value",
     "not-a-number", "unknown-category", "gap-code", "error-cell", "formula-without-value",
-    "missing-value", "missing-marker", "empty-cells", "note",
+    "no-input-value", "missing-value", "missing-marker", "empty-cells", "note",
 )
 # How a question is answered without the window: by a command's option, and in Python.
 _ANSWERS = {

@@ -198,3 +198,13 @@ def test_a_unit_that_nothing_can_be_converted_to_is_refused(model):
 def test_spaces_in_a_text_do_not_split_a_short_table(separator, cell):
     text = f"name|north|q|start\nA|1|0.7|{cell}".replace("|", separator)
     assert table_from_text(text).frame.to_numpy().tolist() == [["A", 1, 0.7, cell]]
+
+
+def test_a_column_of_nothing_but_hyphens_is_ranges_unless_its_header_names_things():
+    read = table(Cohesion=["10-14", "18-22"], Seam=["3-5", "4-6"]).frame
+    assert (read["Cohesion"].tolist(), read["Seam"].tolist()) == ([12, 20], ["3-5", "4-6"])
+
+
+def test_a_pound_is_an_exact_share_of_a_kilogram():
+    read = table(**{"Charge (kg)": ["100 lb", 3]}).frame
+    assert read.iloc[0, 0] == pytest.approx(45.359237, rel=1e-9)

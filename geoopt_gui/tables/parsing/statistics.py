@@ -53,6 +53,10 @@ def statistics_rows(
     if np.isnan(values[rows]).any():
         values = numbers_in(cells[:, numeric], values)
     labels = _labels(cells, kinds, rows)
+    if len(labels) == len(rows):
+        return []  # Minimum, Mean and Maximum are then the cases
+    classes = _repeated_labels(cells, labels)
+    labels = {row: it for row, it in labels.items() if cells[row, it[0]] not in classes}
     found = {
         row
         for row, (column, sure) in labels.items()
@@ -156,6 +160,16 @@ def _labels(cells: Cells, kinds: Kinds, rows: Ints) -> dict[int, tuple[int, bool
     if is_alone and _label(cell_text(cells[rows[-1], column])):
         labels.setdefault(int(rows[-1]), (column, False))
     return labels
+
+
+def _repeated_labels(cells: Cells, labels: dict[int, tuple[int, bool]]) -> set[Cell]:
+    """A class called Maximum often stands in two rows running, and a summary hardly does."""
+    pairs = Counter(
+        cells[row, column]
+        for row, (column, _sure) in labels.items()
+        if row - 1 in labels and cells[row - 1, column] == cells[row, column]
+    )
+    return {label for label, count in pairs.items() if count > 1}
 
 
 def _label(text: str) -> re.Match[str] | None:

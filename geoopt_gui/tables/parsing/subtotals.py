@@ -18,7 +18,8 @@ _WORDS = {
     "max": r"\bmax(?:imum)?\b|最大",
     "min": r"\bmin(?:imum)?\b|最小",
     "median": r"\bmedian\b|中位数",
-    "std": r"\b(?:std|stdev|sd)\b|标准偏?差",
+    "std": r"\b(?:std|std?dev|sd)\b|标准偏?差",
+    "count": r"\bcount\b|计数",
 }
 _STATISTICS: dict[str, Callable[[Floats], float]] = {
     "sum": np.sum,
@@ -27,11 +28,13 @@ _STATISTICS: dict[str, Callable[[Floats], float]] = {
     "min": np.min,
     "median": np.median,
     "std": lambda values: float(np.std(values, ddof=1)),
+    "count": len,
 }
 ANY_WORD = re.compile("|".join(_WORDS.values()), re.IGNORECASE)
 
 # A row is left out when fewer than one table in a thousand has such a case by chance.
 _RARE = 1e-3
+_MANY_CASES = 6
 _MOST_RUNS = 200
 _LABELS_TIMES_ROWS = 200_000
 _LONGEST_RUN = 2000
@@ -195,9 +198,19 @@ def _chance(value: float, cases: Floats, column: Floats, rounding: float, name: 
         return 1  # the centre point of a designed experiment
     others = column[:_LONGEST_RUN][np.isfinite(column[:_LONGEST_RUN])]
     spread = cases.std(ddof=1) + (abs(value) if name == "sum" else 0)
-    by_spread = 0.8 * rounding / spread if spread else 1
+    # Round figures and even steps meet a statistic far more often than their digits suggest.
+    step = max(_common_step(cases - value), 2 * rounding)
+    if len(cases) < _MANY_CASES and 4 * step > np.ptp(cases):
+        return 1
+    by_spread = 0.4 * step / spread if spread else 1
     by_repeats = ((np.abs(others - value) <= rounding).sum() - 1) / len(others)
     return min(max(by_spread, by_repeats), 1)
+
+
+def _common_step(differences: Floats) -> float:
+    """The coarsest step of which all are whole multiples, to six decimals."""
+    millionths = np.round(np.clip(differences, -1e12, 1e12) * 1e6).astype(np.int64)
+    return float(np.gcd.reduce(millionths)) / 1e6
 
 
 def _independence(column: Floats, others: list[Floats], row: int) -> float:

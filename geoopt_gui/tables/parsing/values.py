@@ -31,6 +31,11 @@ _IDENTIFIER = re.compile(
     r"|.*(?:编号|序号|代号|名称|孔号|点号|桩号)|工作面|样本|测点",
     re.IGNORECASE,
 )
+_NAMED_IN_PAIRS = re.compile(
+    r"(?:seam|bed|layer|stratum|unit|face|zone|block|section|line|hole|group|level|bench|stope"
+    r"|specimen|test|mix|type|class|grade|column \d+)s?$|[煤层面区段线孔组号级类型样]$",
+    re.IGNORECASE,
+)
 _SIGNS = re.compile(r"[-+±/ ]*[-+±]")
 _LETTERED = re.compile(r"\d+[A-LN-Z]")
 _ZERO_PADDED = re.compile(r"0\d+|\d{16,}")
@@ -214,11 +219,13 @@ class RawColumn:
         return found, "decimal-comma" if decimal == "," else ""
 
     def _hyphens_are_ranges(self) -> bool:
-        """Seams and faces are named 3-5 too, but then another is 3-1, or none is a plain number."""
+        """Seams and faces are named 3-5 too, but then another is 3-1, or the header says so."""
         pairs = [text for text in self.irregular if re.fullmatch(r"\d+-\d+", plain(text))]
         if not all(map(measure, pairs)):
             return False
         is_measured = split_unit(self.header)[1] or len(pairs) < len(self.irregular)
+        are_years = all(re.match(r"(19|20)\d\d-(19|20)\d\d", plain(text)) for text in pairs)
+        is_measured = is_measured or not (are_years or _NAMED_IN_PAIRS.search(self.header))
         return bool(is_measured or np.isfinite(self.numbers).sum() >= len(pairs))
 
     def _own_decimal(self) -> DecimalMark:
