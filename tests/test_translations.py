@@ -11,11 +11,13 @@ from geoopt_gui.cli import COMMANDS, main
 from geoopt_gui.dataset.dataset import Dataset
 from geoopt_gui.export.ground.plan import panels_table
 from geoopt_gui.export.sheets import write_workbook
-from geoopt_gui.ground.imports import buildings, panels, survey
+from geoopt_gui.ground.imports import buildings, panel_columns
 from geoopt_gui.ground.imports.plan import read_plan
 from geoopt_gui.ground.imports.survey.book import read_station
+from geoopt_gui.ground.imports.survey.headings import heading_of
 from geoopt_gui.ground.panel import Mining
 from geoopt_gui.ground.site import Site
+from geoopt_gui.ground.surveys.survey import COMPONENTS
 from geoopt_gui.i18n import LANGUAGES, _, name_list, prose, sample_file, set_language
 from geoopt_gui.progress import finish
 from geoopt_gui.studies import STUDIES
@@ -66,12 +68,12 @@ def test_lists_and_sentences_are_joined_as_each_language_does():
 
 
 def test_a_columns_chinese_name_is_known_in_english_too():
-    columns = [*panels.COLUMNS, *buildings.COLUMNS, survey.DISTANCE, survey.SUBSIDENCE]
-    columns += survey.MOVEMENTS
+    columns = [*panel_columns.COLUMNS, *buildings.COLUMNS]
     columns += [column for study in STUDIES.values() for column in study.columns.values()]
     set_language("zh_CN")
     names = [(_(it.label).split()[0], it.aliases) for it in columns]
     assert [name for name, aliases in names if HAN.search(name) and name not in aliases] == []
+    assert [heading_of(it.caption).kind for it in COMPONENTS.values()] == list(COMPONENTS)
 
 
 @pytest.mark.parametrize("key", [key for key, study in STUDIES.items() if study.sample])

@@ -29,7 +29,8 @@ from geoopt_gui.ui.preferences import preferences
 
 # File names, and the names, units and symbols that Chinese engineers write in Latin letters.
 KEPT = re.compile(
-    r"\S+\.xlsx|GeoOpt|geoopt|Excel|Word|Python|Language|English|Ctrl|Esc|Bishop|Brier|Knothe"
+    r"\S+\.xlsx|mine_plan|"
+    r"GeoOpt|geoopt|Excel|Word|Python|Language|English|Ctrl|Shift|Esc|Bishop|Brier|Knothe"
     r"|Pearson|Russenes|Sobol|softmax|logsig|tanh?|cos|Wet|Wmax|(min|max|exp|sign)\("
 )
 PROPERTIES = ("text", "title", "toolTip", "placeholderText", "accessibleName", "windowTitle")
