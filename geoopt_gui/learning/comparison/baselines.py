@@ -4,6 +4,7 @@ import warnings
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 from functools import cached_property
+from importlib import import_module
 from threading import Lock
 from typing import Any
 
@@ -82,6 +83,10 @@ class Baseline:
             else:
                 classes = model.fit(x, encode([variable], y[:, None])).predict(new).argmax(axis=1)
         return encode([variable], classes[:, None])
+
+
+def load_library() -> None:
+    import_module("sklearn.svm")
 
 
 def _standardised(known: Floats, new: Floats) -> tuple[Floats, Floats]:

@@ -4,7 +4,6 @@ import time
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import partial
-from importlib import import_module
 
 import numpy as np
 
@@ -12,7 +11,7 @@ from geoopt_gui.arrays import Floats
 from geoopt_gui.i18n import _
 from geoopt_gui.learning import parallel
 from geoopt_gui.learning.cases import Cases
-from geoopt_gui.learning.comparison.baselines import BASELINES, Baseline
+from geoopt_gui.learning.comparison.baselines import BASELINES, Baseline, load_library
 from geoopt_gui.learning.comparison.convergence import StageErrors, convergence, stage_errors
 from geoopt_gui.learning.comparison.entrants import cases_for
 from geoopt_gui.learning.comparison.folds import Folds, common_folds, fold_errors
@@ -55,8 +54,6 @@ def run_comparison(
     joint = any(it and it.network.joint for it in (own, *(each.settings for each in entrants)))
     dealing = own.adjusted(folds=settings.folds, joint=joint)
     folds = {seed: common_folds(used, dealing.adjusted(seed=seed)) for seed in seeds}
-    if any(entrant.settings is None for entrant in entrants):
-        import_module("sklearn.svm")  # now, so that no baseline's time includes it
     entries = []
     for place, entrant in enumerate(entrants):
         job = _entry(used, entrant, folds, settings)
@@ -83,6 +80,10 @@ def _entry(
     cases: Cases, entrant: Entrant, folds: dict[int, list[Folds]], settings: CompareSettings
 ) -> Job[Entry]:
     cases, rounds, seconds = cases_for(entrant, cases), [], []
+    if entrant.settings is None:
+        # On every core at once, and before the clock starts.
+        loading = partial(as_job, "", load_library)
+        yield from within(parallel.together([loading] * parallel.WORKERS), 0, 0)
     for place, (seed, seed_folds) in enumerate(folds.items()):
         started = time.perf_counter()
         if entrant.settings is None:
