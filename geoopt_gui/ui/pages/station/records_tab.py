@@ -60,7 +60,7 @@ class TickList(QListWidget):
 
 
 class RecordsTab(StationTab):
-    """Its lists stay usable when the chosen sheets cannot be read, so that others can be chosen."""
+    """The sheets, dates and lines to tick, beside the plan. It works on unreadable sheets too."""
 
     def __init__(self, session: Session) -> None:
         super().__init__(session)
