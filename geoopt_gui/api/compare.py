@@ -17,7 +17,7 @@ from geoopt_gui.learning.comparison.entrants import (
     entrants_for,
     with_own_settings,
 )
-from geoopt_gui.learning.comparison.hidden_size import find_hidden_sizes
+from geoopt_gui.learning.comparison.hidden_size import SizeSearch, find_hidden_sizes
 from geoopt_gui.learning.comparison.ranking import comparison_problems, conclusion, ranking
 from geoopt_gui.learning.comparison.record import SAVED, USUAL, CompareSettings, Comparison
 from geoopt_gui.learning.comparison.running import run_comparison
@@ -155,7 +155,14 @@ def find_hidden_size(
     """The width for each target, ready to pass to `fit` as `hidden`. The arguments are `fit`'s."""
     choices = targets, inputs, classes, group, holdout, numbers, blank_is_zero, columns
     dataset = dataset_of(table, study).choose(*choices)
-    project = new_project(dataset, method, **settings)
-    searches = finish(find_hidden_sizes((project.dataset or dataset).cases, project.settings))
+    searches = finish(searching_sizes(dataset, method, settings))
     warn_of(dataset.problems)
     return {search.target.name: search.size for search in searches}
+
+
+def searching_sizes(
+    dataset: Dataset, method: str, settings: dict[str, Any]
+) -> Job[list[SizeSearch]]:
+    """The paper's set-up is searched on the paper's own inputs and targets."""
+    project = new_project(dataset, method, **settings)
+    return find_hidden_sizes((project.dataset or dataset).cases, project.settings)

@@ -114,16 +114,14 @@ def _compare(
 def _find_hidden(
     dataset: "Dataset", keys: list[str], settings: dict[str, Any], excel: str | None
 ) -> None:
-    from geoopt_gui.api.train import new_project
+    from geoopt_gui.api.compare import searching_sizes
     from geoopt_gui.export.comparison import hidden_size_sheet
     from geoopt_gui.export.sheets import write_workbook
-    from geoopt_gui.learning.comparison.hidden_size import find_hidden_sizes
     from geoopt_gui.learning.comparison.ranking import synthetic_warning
 
     if len(keys) > 1:
         raise ProblemError("bad-setting", _("The hidden size is found for one method at a time."))
-    project = new_project(dataset, keys[0] if keys else DEFAULT_METHOD, **settings)
-    searches = run_job(find_hidden_sizes(dataset.cases, project.settings))
+    searches = run_job(searching_sizes(dataset, keys[0] if keys else DEFAULT_METHOD, settings))
     report(
         [
             *dataset.problems,

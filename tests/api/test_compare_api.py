@@ -5,6 +5,7 @@ import pytest
 
 import geoopt_gui
 from geoopt_gui.cli import main
+from geoopt_gui.paths import SAMPLES
 
 QUICK = ["--seeds", "1", "--iterations", "3", "--epochs", "3"]
 
@@ -102,3 +103,9 @@ def test_a_sites_own_level_helps_no_entry_at_a_new_site():
         by_site = geoopt_gui.compare(table, ["y"], group="mine", **options).ranking["error"]
     by_row = geoopt_gui.compare(table, ["y"], group=False, **options).ranking["error"]
     assert by_row.max() < 2.2 < 2.5 < by_site.min()
+
+
+def test_the_command_searches_the_published_set_up_on_the_papers_targets(capsys):
+    options = ["--method", "published", "--iterations", "2"]
+    assert main(["compare", str(SAMPLES / "seismic.xlsx"), "--find-hidden", *options]) == 0
+    assert {"D", "grade"} <= set(capsys.readouterr().out.splitlines())
