@@ -20,7 +20,13 @@ from geoopt_gui.ground.site import Site
 from geoopt_gui.ground.timeline import PointHistory, Stage, deepest_point, point_history, stages_of
 from geoopt_gui.ground.trough.checks import plan_problems
 from geoopt_gui.ground.trough.grid import FAIR_CELLS_PER_RADIUS, Grid, grid_over, smallest_radius
-from geoopt_gui.ground.trough.mapped import Trough, exactly, sampled, trough_on, zones_on
+from geoopt_gui.ground.trough.mapped import (
+    Trough,
+    exact_fields,
+    sampled_fields,
+    trough_on,
+    zones_on,
+)
 from geoopt_gui.ground.trough.readings import Readings, worse_of
 from geoopt_gui.ground.trough.sections import Section, profiles, section_lines
 from geoopt_gui.ground.trough.uncertainty import BAND, is_uncertain, sampled_readings
@@ -113,10 +119,8 @@ def assess(site: Site, view: View, steps: Sequence[Step] | None = None) -> Job[A
 def map_out(site: Site, view: View, earlier: Assessment | None = None) -> Job[Assessment]:
     """What an `earlier` assessment knows of the same plan is not worked out again."""
     yield Progress(0.0, _("Working out the trough"))
-    if earlier and (deciding_parts(earlier.site), earlier.view.cell) != (
-        deciding_parts(site),
-        view.cell,
-    ):
+    is_same_plan = earlier and deciding_parts(earlier.site) == deciding_parts(site)
+    if earlier and not (is_same_plan and earlier.view.cell == view.cell):
         earlier = None
     readings = earlier.readings if earlier else readings_of(site)
     if view.day and not readings.period():
@@ -210,7 +214,7 @@ def with_bands(assessment: Assessment) -> Job[Assessment]:
         each = []
         for ensemble in ensembles:
             yield Progress(done / len(assessment.sections), _("Carrying the uncertainty through"))
-            found = sampled(ensemble, assessment.view.day, assessment.limits, section.points)
+            found = sampled_fields(ensemble, assessment.view.day, assessment.limits, section.points)
             each.append(profiles(section.points, found))
         band = {name: np.quantile(it, BAND, axis=-1) for name, it in worse_of(each).items()}
         sections[key] = replace(section, band=band)
@@ -230,11 +234,10 @@ def _place_of(readings: Readings, panel: str) -> int:
 def _sections(site: Site, view: View, readings: Readings) -> dict[str, Section]:
     index = _place_of(readings, view.panel or site.panels[0].id)
     sections = {}
-    for key, line in section_lines(
-        readings[0].basin, readings.sources, index, site.section
-    ).items():
+    lines = section_lines(readings[0].basin, readings.sources, index, site.section)
+    for key, line in lines.items():
         each = {
-            it.title: profiles(line, exactly(it, view.day, readings.limits)(line))
+            it.title: profiles(line, exact_fields(it, view.day, readings.limits)(line))
             for it in readings
         }
         sections[key] = Section(line, worse_of(each.values()), each if len(each) > 1 else {})

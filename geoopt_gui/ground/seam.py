@@ -28,6 +28,10 @@ class SeamFrame:
     origin_depth: float
     outline: Polygon
 
+    @property
+    def plan_outline(self) -> Polygon:
+        return self.to_plan(self.outline)
+
     def depth(self, v: float) -> float:
         return self.origin_depth - v * self.sin_dip
 
@@ -100,8 +104,7 @@ def frame_of(panel: Panel) -> SeamFrame:
 
 
 def plan_outline(panel: Panel) -> Polygon:
-    frame = frame_of(panel)
-    return frame.to_plan(frame.outline)
+    return frame_of(panel).plan_outline
 
 
 def _checked_polygon(panel: Panel) -> Polygon:

@@ -7,6 +7,7 @@ import numpy as np
 
 from geoopt_gui.ground.objects import kinds
 from geoopt_gui.ground.objects.misplaced import FAULTS, building_placement, far_placement
+from geoopt_gui.ground.objects.protected import positions_of
 from geoopt_gui.ground.site import Site
 from geoopt_gui.ground.trough.checks import why_far
 from geoopt_gui.ground.trough.goaf import Goafs
@@ -58,7 +59,7 @@ def object_problems(site: Site, goafs: Goafs) -> Iterator[Problem]:
 def misplaced_names(site: Site, goafs: Goafs) -> dict[str, list[str]]:
     """Buildings, towers and lines by their key of `FAULTS`."""
     faults = list(building_placement(goafs, site.buildings).faults)
-    towers = np.array([it.position for it in site.towers], float).reshape(-1, 2)
+    towers = positions_of(site.towers)
     faults += list(far_placement(goafs, towers).faults)
     faults += [max(far_placement(goafs, np.array(it.vertices)).faults) for it in site.lines]
     names = [

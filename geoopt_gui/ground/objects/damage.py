@@ -22,7 +22,7 @@ from geoopt_gui.ground.site import Site
 from geoopt_gui.ground.trough import fields
 from geoopt_gui.ground.trough.basin import in_parts
 from geoopt_gui.ground.trough.ensemble import Ensemble
-from geoopt_gui.ground.trough.mapped import exactly
+from geoopt_gui.ground.trough.mapped import exact_fields
 from geoopt_gui.ground.trough.readings import Readings, badness, worse_of
 from geoopt_gui.i18n import _
 from geoopt_gui.progress import Job, Progress
@@ -164,7 +164,7 @@ def state_of(
     """On a day, or else once the ground has settled."""
     footprints, each, peaks = grader.footprints, [], []
     for reading in readings:
-        evaluate = exactly(reading, day, readings.limits)
+        evaluate = exact_fields(reading, day, readings.limits)
         found = yield from in_parts(evaluate, footprints.points, 5000, _("Grading buildings"))
         each.append(fields.all_quantities(found, azimuth))
         peaks.append(footprints.largest(np.array(fields.peaks(found))))

@@ -1,5 +1,6 @@
 """What stands above the mine. Positions are (east, north) in metres."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from itertools import pairwise
 
@@ -68,3 +69,7 @@ def spans_of(towers: tuple[Tower, ...]) -> list[tuple[int, int]]:
         if tower.power_line:
             by_line.setdefault(tower.power_line, []).append(place)
     return [span for places in by_line.values() for span in pairwise(places)]
+
+
+def positions_of(towers: Sequence[Tower]) -> Floats:
+    return np.array([it.position for it in towers], float).reshape(-1, 2)

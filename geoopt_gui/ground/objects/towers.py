@@ -9,7 +9,7 @@ import numpy as np
 from geoopt_gui.arrays import Floats
 from geoopt_gui.ground.objects.kinds import limits_of
 from geoopt_gui.ground.objects.misplaced import Placement, far_placement
-from geoopt_gui.ground.objects.protected import Tower, spans_of
+from geoopt_gui.ground.objects.protected import Tower, positions_of, spans_of
 from geoopt_gui.ground.site import Site
 from geoopt_gui.ground.trough import fields
 from geoopt_gui.ground.trough.readings import Readings
@@ -58,7 +58,7 @@ def tower_limits(site: Site, towers: Iterable[Tower], key: str) -> Floats:
 
 def tower_movements(site: Site, readings: Readings) -> Job[TowerMovements]:
     towers, spans = site.towers, spans_of(site.towers)
-    positions = np.array([it.position for it in towers], float).reshape(-1, 2)
+    positions = positions_of(towers)
     heights = np.array([it.height or 0.0 for it in towers])
     placement = far_placement(readings.standing, positions)
     # A tower by itself is worked out as a span of no length.

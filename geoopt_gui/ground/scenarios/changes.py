@@ -70,7 +70,7 @@ def with_change(site: Site, scenario_id: str, panel_id: str, **values: float | N
         return site
     given = dict(scenario.changes.get(panel_id, Change())) | values
     change = Change.checked(**{key: it for key, it in given.items() if it is not None})
-    _with_method(panel, change)
+    _with_method(panel, change)  # refuses a change that the panel cannot take
     changes = {
         key: it for key, it in (scenario.changes | {panel_id: change}).items() if it != Change()
     }
@@ -132,7 +132,7 @@ def left_in_ground(site: Site, mined: Goafs) -> list[Floats]:
 
 def plan_extent(face: Face) -> Floats:
     """Where the panel starts and ends along the way that its face goes."""
-    along = shapely.get_coordinates(face.frame.to_plan(face.frame.outline)) @ face.directions[0]
+    along = shapely.get_coordinates(face.frame.plan_outline) @ face.directions[0]
     return np.array([along.min(), along.max()])
 
 

@@ -17,8 +17,9 @@ from geoopt_gui.progress import Job, within
 
 @dataclass(frozen=True, eq=False)
 class Outcome:
-    """What one scenario does. `coal` is the m³ that it takes. One that mines nothing has no
-    `assessment`.
+    """What one scenario does.
+
+    `coal` is the m³ that it takes. A scenario that mines nothing has no `assessment`.
     """
 
     name: str

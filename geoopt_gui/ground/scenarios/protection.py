@@ -11,6 +11,7 @@ from geoopt_gui.ground.objects.checks import misplaced_names, some_of
 from geoopt_gui.ground.objects.damage import Grader, by_sample
 from geoopt_gui.ground.objects.kinds import GRADES, LINE_QUANTITIES, limits_of
 from geoopt_gui.ground.objects.lines import routes_of
+from geoopt_gui.ground.objects.protected import positions_of
 from geoopt_gui.ground.objects.towers import read_towers, tower_limits, tower_movements
 from geoopt_gui.ground.site import Site
 from geoopt_gui.ground.trough.ensemble import Ensemble
@@ -34,7 +35,7 @@ class Protection:
             for line, route in routes_of(lines, planned)
         ]
         towers = self._site.towers
-        self._towers = np.array([it.position for it in towers], float).reshape(-1, 2)
+        self._towers = positions_of(towers)
         self._heights = np.array([it.height or 0.0 for it in towers])[:, None]
         self._tower_limits = np.array([tower_limits(site, towers, key) for key in _TOWER_KEYS])
         self._tower_limits[1, self._heights[:, 0] == 0] = np.nan

@@ -31,68 +31,70 @@ class FoundScenario:
 def search(
     site: Site, goal: ProtectionGoal, objects: Sequence[str], panels: Sequence[str] = ()
 ) -> Job[FoundScenario]:
-    """Cut the panels with these ids, or all near the named objects, starting from the site's
-    chosen scenario. The answer holds, and fails if every cut is one step smaller.
+    """Find the least cuts that protect the named objects, starting from the chosen scenario.
 
-    A trial of all samples is slow, so rough trials find which panels must give way, and full
-    ones then move them all together.
+    Only the panels with the given ids are cut or, with none given, those near the objects. The
+    answer meets the goal, and would miss it if every cut were one step smaller. A trial of all
+    samples is slow, so rough trials first find which panels must be cut. Full trials then move all
+    of those cuts together.
     """
     yield Progress(0.0, _("Searching"))
-    trials = CutTester(site, goal, objects, panels)
-    cuts = dict.fromkeys(trials.most, 0)
-    if not (yield from trials.hold(cuts)):
-        if not (yield from trials.hold(trials.most)):
+    tester = CutTester(site, goal, objects, panels)
+    cuts = dict.fromkeys(tester.most, 0)
+    if not (yield from tester.hold(cuts)):
+        if not (yield from tester.hold(tester.most)):
             message = _(
                 "Even with nothing mined from {panels}, the other panels take these objects past "
                 "the goal. Let the search change those too."
             )
-            names = some_of(trials.faces[key].panel.name for key in cuts)
+            names = some_of(tester.faces[key].panel.name for key in cuts)
             raise ProblemError("goal-out-of-reach", message.format(panels=names))
-        cuts = yield from _settled(trials, (yield from _shared_out(trials)))
+        cuts = yield from _refined_cuts(tester, (yield from _rough_cuts(tester)))
     changed = tuple(key for key, steps in cuts.items() if steps)
     name = _("{what}, grade {grade}").format(
         what=_(ProtectionGoal.declarations()["vary"].choices[goal.vary]), grade=goal.within
     )
-    return FoundScenario(Scenario(name, trials.changes(cuts)), changed, trials.confidence(cuts))
+    return FoundScenario(Scenario(name, tester.changes(cuts)), changed, tester.confidence(cuts))
 
 
-def _shared_out(trials: CutTester) -> Job[Cuts]:
-    """The panels give way to one distance from the objects, or to one height. Those that need
-    not are then left whole, beginning with the furthest from the objects.
+def _rough_cuts(tester: CutTester) -> Job[Cuts]:
+    """Cut all panels back to one distance from the objects, or down to one height.
+
+    Then leave whole each panel that need not be cut, beginning with the furthest from the objects.
     """
-    precision = 1 if trials.goal.vary == "height" else _ROUGH_METRES
-    most = max(steps + trials.lead[key] for key, steps in trials.most.items())
+    precision = 1 if tester.goal.vary == "height" else _ROUGH_METRES
+    most = max(steps + tester.lead[key] for key, steps in tester.most.items())
 
     def hold_together(steps: int) -> Job[bool]:
-        return trials.hold_roughly(trials.together(steps))
+        return tester.hold_roughly(tester.together(steps))
 
     # Which sample decides is known only near the answer.
-    trials.deciding = None
-    cuts = trials.together((yield from _least(hold_together, 0, most, precision)))
-    if trials.is_uncertain:
-        yield from trials.hold(cuts)
-        cuts = trials.together((yield from _least(hold_together, 0, most, precision)))
-    for key in sorted(cuts, key=lambda it: -trials.distances[it]):
+    tester.deciding = None
+    cuts = tester.together((yield from _least(hold_together, 0, most, precision)))
+    if tester.is_uncertain:
+        yield from tester.hold(cuts)
+        cuts = tester.together((yield from _least(hold_together, 0, most, precision)))
+    for key in sorted(cuts, key=lambda it: -tester.distances[it]):
         whole = cuts | {key: 0}
-        if cuts[key] and any(whole.values()) and (yield from trials.hold_roughly(whole)):
+        if cuts[key] and any(whole.values()) and (yield from tester.hold_roughly(whole)):
             cuts = whole
     return cuts
 
 
-def _settled(trials: CutTester, rough: Cuts) -> Job[Cuts]:
+def _refined_cuts(tester: CutTester, rough: Cuts) -> Job[Cuts]:
     """Move all cuts by the same number of steps, to the least that holds."""
-    # A panel that was left whole gives way only once nothing remains of the others.
-    spent = max(trials.most[key] - steps for key, steps in rough.items() if steps)
+    # A panel that was left whole is cut only once nothing remains of the others.
+    spent = max(tester.most[key] - steps for key, steps in rough.items() if steps)
 
     def moved(steps: int) -> Cuts:
         shifted = {key: own + steps if own else steps - spent for key, own in rough.items()}
-        return {key: min(max(own, 0), trials.most[key]) for key, own in shifted.items()}
+        return {key: min(max(own, 0), tester.most[key]) for key, own in shifted.items()}
 
     def holds(steps: int) -> Job[bool]:
-        return trials.hold(moved(steps))
+        return tester.hold(moved(steps))
 
     def holds_roughly(steps: int) -> Job[bool]:
-        return trials.hold_roughly(moved(steps))
+        return tester.hold_roughly(moved(steps))
 
     start = 0
     for _round in range(2):

@@ -26,10 +26,11 @@ Cuts = dict[str, int]
 
 
 class CutTester:
-    """The panels that a search may cut, and whether given cuts meet its goal.
+    """Tests whether given cuts of a plan's panels meet a goal.
 
-    `most` are the cuts that leave nothing, and `lead` how many steps each panel already stays
-    further back than the nearest. `deciding` is the sample that last lay at the wanted confidence.
+    `most` are the cuts that leave nothing of each panel that may be cut. `lead` is how many steps
+    further from the objects each panel already ends than the nearest one. `deciding` is the sample
+    that lay at the wanted confidence in the last full trial.
     """
 
     def __init__(
@@ -129,7 +130,7 @@ class CutTester:
         if self.goal.vary == "height":
             return -self.most[key]
         first, last = np.add(plan_extent(face), (own.start_further, -own.stop_short))
-        distances = shapely.distance(face.frame.to_plan(face.frame.outline), shapely.points(points))
+        distances = shapely.distance(face.frame.plan_outline, shapely.points(points))
         reach = _REACH_IN_DEPTHS * face.panel.seam.depth
         along = points[distances <= distances.min() + reach / 4] @ face.directions[0]
         return round(along.min() - last if self.goal.vary == "stop_short" else first - along.max())
@@ -137,5 +138,5 @@ class CutTester:
 
 def _distance(face: Face, points: Floats) -> float:
     """To the nearest point, in depths of the panel's lower edge."""
-    distance = face.frame.to_plan(face.frame.outline).distance(shapely.multipoints(points))
+    distance = face.frame.plan_outline.distance(shapely.multipoints(points))
     return distance / face.frame.depth(face.frame.outline.bounds[1])

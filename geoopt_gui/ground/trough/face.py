@@ -63,7 +63,7 @@ class Face:
 
     def dip_arrow(self) -> Floats:
         """(5, 2): a line in plan that draws an arrow down the dip, near the panel's start."""
-        outline, (strike, rise) = self.frame.to_plan(self.frame.outline), self.frame.axes
+        outline, (strike, rise) = self.frame.plan_outline, self.frame.axes
         size = min(np.ptp(shapely.get_coordinates(outline) @ rise) / 4, np.sqrt(outline.area) / 4)
         middle = self.line_at(0.12).mean(axis=0)
         shape = np.array([(0, 1), (0, -1), (0.3, -0.4), (0, -1), (-0.3, -0.4)])
@@ -71,7 +71,7 @@ class Face:
 
     def line_at(self, share: float) -> Floats:
         """The face's two ends in plan."""
-        outline, way = self.frame.to_plan(self.frame.outline), self.directions[0]
+        outline, way = self.frame.plan_outline, self.directions[0]
         axes = np.array([way, (-way[1], way[0])])
         along, across = axes @ shapely.get_coordinates(outline).T
         place = along.min() + np.clip(share, 1e-6, 1 - 1e-6) * np.ptp(along)

@@ -38,11 +38,11 @@ class Trough:
         return worse_extremes(self.by_reading)
 
 
-def exactly(reading: Reading, day: date | None, limits: Limits) -> Evaluate:
+def exact_fields(reading: Reading, day: date | None, limits: Limits) -> Evaluate:
     return partial(reading.basin.on_day, day=day, limits=limits) if day else reading.basin.final
 
 
-def sampled(ensemble: Ensemble, day: date | None, limits: Limits, points: Floats) -> Floats:
+def sampled_fields(ensemble: Ensemble, day: date | None, limits: Limits, points: Floats) -> Floats:
     """(components, points, samples)."""
     return (ensemble.on_day(points, day, limits) if day else ensemble.final(points)).astype(float)
 
@@ -55,14 +55,14 @@ def trough_on(
     for done, reading in enumerate(readings):
 
         def roughly(part: Floats, ensemble: Ensemble = reading.ensemble) -> Floats:
-            return sampled(ensemble, day, readings.limits, part)[..., 0]
+            return sampled_fields(ensemble, day, readings.limits, part)[..., 0]
 
         job = in_parts(roughly, points, _POINTS_AT_A_TIME, _("Working out the trough"))
         found = yield from within(job, done / len(readings), (done + 1) / len(readings))
         values = [worse_of([*values, fields.all_quantities(found, azimuth)])]
         best, evaluate = (
             likeliest_points(points, found, azimuth),
-            exactly(reading, day, readings.limits),
+            exact_fields(reading, day, readings.limits),
         )
         by_reading.append(extremes(reading.basin.sources, evaluate, azimuth, roughly, best))
     return Trough({key: it.reshape(grid.shape).copy() for key, it in values[0].items()}, by_reading)

@@ -24,7 +24,7 @@ class PlacedPanels:
     def __init__(self, panels: Sequence[Panel]) -> None:
         self.panels = list(panels)
         self.frames = [frame_of(panel) for panel in self.panels]
-        self.outlines = [frame.to_plan(frame.outline) for frame in self.frames]
+        self.outlines = [frame.plan_outline for frame in self.frames]
         self._tree = shapely.STRtree(self.outlines)
 
     def earlier_within(self, index: int, distance: float) -> list[int]:
