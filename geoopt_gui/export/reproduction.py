@@ -10,18 +10,25 @@ from geoopt_gui.i18n import _
 from geoopt_gui.learning.comparison.reproduction import Reproduction
 from geoopt_gui.project.papers import reproduction_is_stale
 from geoopt_gui.project.project import Project
+from geoopt_gui.studies.papers import PAPERS
 from geoopt_gui.views import reproduction_notes as notes
 from geoopt_gui.views.reproduction import cases_table, cuts_table, scores_table
 
 
 def reproduction_tables(result: Reproduction) -> Iterator[SheetTable]:
     """For each target its test cases and their scores, and then any grade cuts."""
+    flattery = (notes.caution(result),) if PAPERS[result.study].runs > 1 else ()
     for index, target in enumerate(result.cases.targets):
         cases, scores = cases_table(result, index), scores_table(result, index)
         errors = (_("{method} error (%)").format(method=it.entrant.title) for it in result.methods)
         name = _("Test cases, {target}").format(target=target.caption)
-        yield SheetTable(name, cases, formats=dict.fromkeys(errors, "0.00"))
-        yield SheetTable(_("Test scores, {target}").format(target=target.title), scores)
+        outputs = (_("{method} output").format(method=it.entrant.title) for it in result.methods)
+        # On a page, these would part the grades from their marks.
+        aside = [header for header in outputs if header in cases]
+        yield SheetTable(name, cases.drop(columns=aside), formats=dict.fromkeys(errors, "0.00"))
+        yield SheetTable(_("Test scores, {target}").format(target=target.title), scores, flattery)
+        if aside:
+            yield SheetTable(_("Network outputs"), cases[[_("Row"), *aside]])
     if result.cuts:
         yield SheetTable(_("Grade cuts"), cuts_table(result), (notes.cuts_note(),))
 
@@ -49,7 +56,10 @@ def reproduction_sheets(project: Project) -> list[SheetTable]:
     return [
         replace(facts_table(_("Paper comparison"), rows), notes=tuple(marks)),
         *(
-            replace(table, notes=(*marks, *(table.notes or warnings), *_legend(table)))
+            replace(
+                table,
+                notes=tuple(dict.fromkeys([*marks, *warnings, *table.notes, *_legend(table)])),
+            )
             for table in reproduction_tables(result)
         ),
     ]
