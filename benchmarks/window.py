@@ -20,7 +20,7 @@ from benchmarks.timing import seconds
 from geoopt_gui.progress import finish
 from geoopt_gui.studies import STUDIES
 from geoopt_gui.ui import dialogs, launch
-from geoopt_gui.ui.pages import PAGES
+from geoopt_gui.ui.page_list import PAGES
 
 REPEATS = 7
 LARGE_ROWS = 50_000

@@ -58,6 +58,10 @@ class ProblemError(ValueError):
         self.problem = Problem(code, message, "error", sheet, row, column)
         super().__init__(code, message, sheet, row, column)
 
+    @classmethod
+    def of(cls, problem: Problem) -> "ProblemError":
+        return cls(problem.code, problem.message, problem.sheet, problem.row, problem.column)
+
     def __str__(self) -> str:
         return str(self.problem)
 

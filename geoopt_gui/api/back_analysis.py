@@ -120,7 +120,7 @@ def movement_angles(
     account = finish(accounting(station, plan))
     if stop := account.obstacle:
         raise ProblemError(stop.code, stop.message)
-    if account.site and account.site.centres:
+    if account.layout and account.layout.centres:
         # Only a fit can tell where such a line lies.
         account = finish(fitted_account(station, plan))
     placing = [it for it in station_problems(account) if it.code == "line-assumed"]

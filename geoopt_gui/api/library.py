@@ -11,7 +11,7 @@ from geoopt_gui.export.ground.plan import SYNTHETIC_NOTE
 from geoopt_gui.ground.panel import Rectangle
 from geoopt_gui.ground.predicted import SEAM_KEYS, SIZE_KEYS
 from geoopt_gui.ground.surveys.analysis import BackAnalysis
-from geoopt_gui.ground.surveys.model import basin_of, setting_out_of
+from geoopt_gui.ground.surveys.model import basin_of, layout_of
 from geoopt_gui.ground.trough.extremes import extremes
 from geoopt_gui.i18n import _
 from geoopt_gui.problems import ProblemError
@@ -28,19 +28,19 @@ def with_case(dataset: Dataset | None, analysis: BackAnalysis) -> Dataset:
     found = {key: it.value for key, it in analysis.parameters(determined_only=True).items()}
     if not found:
         raise ProblemError("nothing-determined", _("No parameter is well determined."))
-    panel, site = analysis.panel, setting_out_of(analysis)
+    panel, layout = analysis.panel, layout_of(analysis)
     if panel.extraction.method != "caving":
         message = _("The case table is of caved faces, which backfill or strips would mislead.")
         raise ProblemError("other-method", message)
     if "theta" in found:
         found["theta"] = min(found["theta"], 90)
     if "q" in found and dataset and APPARENT_Q in dataset.options:
-        basin, seam = basin_of(site, analysis.values), panel.seam
+        basin, seam = basin_of(layout, analysis.values), panel.seam
         full = 1000 * seam.thickness * math.cos(math.radians(seam.dip))
         found["q"] = extremes(basin.sources, basin.final)["W"].value / full
     values = {key: getattr(panel.seam, name) for key, name in SEAM_KEYS.items()}
     # A panel's size says how fully it was mined only if it lies alone.
-    if isinstance(panel.shape, Rectangle) and not site.goafs.adjoining[site.nearest]:
+    if isinstance(panel.shape, Rectangle) and not layout.goafs.adjoining[layout.nearest]:
         values |= {key: getattr(panel.shape, name) for key, name in SIZE_KEYS.items()}
     if analysis.choices.overburden:
         values["overburden"] = analysis.choices.overburden

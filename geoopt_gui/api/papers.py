@@ -114,7 +114,7 @@ def wells_project(
     )
 
 
-def add_to_saved(project: Project, path: str | Path) -> Job[None]:
+def save_reproduction(project: Project, path: str | Path) -> Job[None]:
     """Save `project`. One that is at `path` takes its table, and keeps its models and its mine."""
     from geoopt_gui.project.file import load_project, saving
 

@@ -37,10 +37,12 @@ def reproducing(project: Project, settings: CompareSettings) -> Job[Reproduction
     if project.study not in PAPERS:
         raise ProblemError("not-published", _("Only the five studies have a published set-up."))
     if rows := standard_of(project):
-        return (yield from _grading_wells(project, Standard.of(rows), settings.common_goal))
+        return (yield from _on_wells(project, Standard.of(rows), settings.common_goal))
     if project.dataset is None:
         raise ProblemError("no-table", _("There is no table yet. Open one first."))
-    return (yield from _testing(project, project.dataset.as_published(), settings.common_goal))
+    return (
+        yield from _on_test_cases(project, project.dataset.as_published(), settings.common_goal)
+    )
 
 
 def _entrants(study: str) -> list[Entrant]:
@@ -51,7 +53,7 @@ def _entrants(study: str) -> list[Entrant]:
     ]
 
 
-def _testing(project: Project, dataset: Dataset, goal: float) -> Job[Reproduction]:
+def _on_test_cases(project: Project, dataset: Dataset, goal: float) -> Job[Reproduction]:
     paper, seed = PAPERS[project.study], project.settings.validation.seed
     cases, selection = with_test_cases(
         _of_targets(dataset.cases, paper.targets), paper.last_rows, seed
@@ -119,7 +121,7 @@ def _among_all_levels(method: MethodAnswers, used: Cases, tested: Cases) -> Meth
     return replace(method, answers=answers)
 
 
-def _grading_wells(project: Project, standard: Standard, goal: float) -> Job[Reproduction]:
+def _on_wells(project: Project, standard: Standard, goal: float) -> Job[Reproduction]:
     """As in the paper, a network's one output is the grade's number."""
     seed = project.settings.validation.seed
     wells = _wells(project, standard)[0]

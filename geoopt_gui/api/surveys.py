@@ -17,9 +17,9 @@ from geoopt_gui.ground.seam import plan_outline
 from geoopt_gui.ground.surveys.analysis import BackAnalysis, Interval
 from geoopt_gui.ground.surveys.angles import side_angles
 from geoopt_gui.ground.surveys.back_analysis import back_analyse
-from geoopt_gui.ground.surveys.model import readings, setting_out_of
+from geoopt_gui.ground.surveys.model import layout_of, modelled_readings
 from geoopt_gui.ground.surveys.pace import paces
-from geoopt_gui.ground.surveys.setting_out import SettingOut, chosen
+from geoopt_gui.ground.surveys.setting_out import StationLayout, chosen
 from geoopt_gui.ground.surveys.settling import SIX_MONTHS
 from geoopt_gui.ground.surveys.station import Station
 from geoopt_gui.ground.trough.face import SETTLED
@@ -45,16 +45,16 @@ def accounting(
     try:
         outlines = tuple((panel.name, plan_outline(panel)) for panel in panels)
         survey = analysis.survey if analysis else chosen(survey, station.choices)
-        site = setting_out_of(analysis) if analysis else SettingOut(panels, survey, station.choices)
+        layout = layout_of(analysis) if analysis else StationLayout(panels, survey, station.choices)
     except ProblemError as error:
         return StationAccount(station, reading, survey, outlines, obstacle=error.problem)
-    unknown_centres = dict.fromkeys(site.centres, np.nan)
-    positions = analysis.positions if analysis else site.positions(unknown_centres)
-    angles = tuple(side_angles(site, positions, station.criteria))
-    pace = tuple(paces(site, positions, station.criteria))
-    forecast = _forecast(site, analysis, station.criteria.settled) if analysis else None
+    unknown_centres = dict.fromkeys(layout.centres, np.nan)
+    positions = analysis.positions if analysis else layout.positions(unknown_centres)
+    angles = tuple(side_angles(layout, positions, station.criteria))
+    pace = tuple(paces(layout, positions, station.criteria))
+    forecast = _forecast(layout, analysis, station.criteria.settled) if analysis else None
     return StationAccount(
-        station, reading, survey, outlines, site, None, analysis, angles, pace, forecast
+        station, reading, survey, outlines, layout, None, analysis, angles, pace, forecast
     )
 
 
@@ -121,14 +121,16 @@ def _expected(stations: Stations, overburden: int, panel: Panel) -> dict[str, In
     return expected
 
 
-def _forecast(site: SettingOut, analysis: BackAnalysis, settled: float) -> Forecast | None:
-    if site.days is None:
+def _forecast(layout: StationLayout, analysis: BackAnalysis, settled: float) -> Forecast | None:
+    if layout.days is None:
         return None
-    courses = [face.course for face in site.goafs.faces if face.course]
+    courses = [face.course for face in layout.goafs.faces if face.course]
     mined_by = max(course.days[-1] for course in courses)
-    first = site.days[0] if site.survey.has_baseline else min(it.days[0] for it in courses)
-    end = max(mined_by + SETTLED / 2 / analysis.values["time_factor"], site.days[-1])
+    first = layout.days[0] if layout.survey.has_baseline else min(it.days[0] for it in courses)
+    end = max(mined_by + SETTLED / 2 / analysis.values["time_factor"], layout.days[-1])
     days = np.linspace(first, min(end, mined_by + 20 * SIX_MONTHS), _FORECAST_STEPS)
-    now, later = (readings(site, analysis.values, it)[..., 0] for it in (days, days + SIX_MONTHS))
+    now, later = (
+        modelled_readings(layout, analysis.values, it)[..., 0] for it in (days, days + SIX_MONTHS)
+    )
     is_moving = (later - now).max(axis=1) > settled
     return Forecast(days, now, float(days[is_moving].max(initial=days[0])))

@@ -34,7 +34,7 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(arguments: Namespace) -> None:
-    from geoopt_gui.api.papers import add_to_saved
+    from geoopt_gui.api.papers import save_reproduction
     from geoopt_gui.api.reproducing import reading_problems, reproducing
     from geoopt_gui.views.reproduction_notes import reproduction_problems
 
@@ -50,7 +50,7 @@ def run(arguments: Namespace) -> None:
     report([*reading_problems(project), *reproduction_problems(result)])
     project = replace(project, reproduction=result)
     if arguments.out:
-        run_job(add_to_saved(project, arguments.out))
+        run_job(save_reproduction(project, arguments.out))
     write_exports(project, arguments)
     _print(result)
 

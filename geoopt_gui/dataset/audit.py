@@ -13,7 +13,7 @@ from geoopt_gui.dataset.recognition import absent_inputs
 from geoopt_gui.dataset.roles import rows_in
 from geoopt_gui.dataset.unit_audit import unit_problems
 from geoopt_gui.i18n import _, name_list
-from geoopt_gui.learning.training.readiness import LEAST_ROWS
+from geoopt_gui.learning.cases import LEAST_ROWS
 from geoopt_gui.problems import Problem
 from geoopt_gui.studies.study import full_name
 from geoopt_gui.tables.columns import Column

@@ -8,7 +8,7 @@ import pandas as pd
 from geoopt_gui.dataset import vocabulary
 from geoopt_gui.dataset.labels import is_text
 from geoopt_gui.dataset.vocabulary import Synonyms, words_of
-from geoopt_gui.learning.training.readiness import LEAST_ROWS
+from geoopt_gui.learning.cases import LEAST_ROWS
 from geoopt_gui.tables.matching import split_unit
 
 MOST_LEVELS = 50

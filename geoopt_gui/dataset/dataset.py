@@ -250,7 +250,7 @@ class Dataset:
     def cases(self) -> Cases:
         for it in self.problems:
             if it.severity == "error":
-                raise ProblemError(it.code, it.message, it.sheet, it.row, it.column)
+                raise ProblemError.of(it)
         return self.assembly.cases
 
 

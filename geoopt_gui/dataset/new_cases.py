@@ -61,7 +61,7 @@ def refuse_foreign_units(problems: Iterable[Problem]) -> None:
     """No typical value may stand in for a whole column that was given."""
     for it in problems:
         if it.severity == "error" and it.code in ("foreign-unit", "unit-unknown"):
-            raise ProblemError(it.code, it.message, it.sheet, it.row, it.column)
+            raise ProblemError.of(it)
 
 
 def missing_inputs(

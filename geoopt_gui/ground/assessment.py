@@ -10,7 +10,7 @@ from geoopt_gui.arrays import Floats, Ints
 from geoopt_gui.ground.limits import Limits, limits_with
 from geoopt_gui.ground.objects import damage as grading
 from geoopt_gui.ground.objects.checks import object_problems
-from geoopt_gui.ground.objects.damage import Damage, State
+from geoopt_gui.ground.objects.damage import BuildingStates, Damage
 from geoopt_gui.ground.objects.kinds import grade_limits
 from geoopt_gui.ground.objects.lines import LineMovement, line_movements
 from geoopt_gui.ground.objects.towers import TowerMovements, tower_movements
@@ -75,8 +75,8 @@ class Assessment:
     towers: TowerMovements | None = None
     zones: Floats | None = None
     stages: tuple[Stage, ...] = ()
-    final: State | None = None
-    on_day: State | None = None
+    final: BuildingStates | None = None
+    on_day: BuildingStates | None = None
     grade_by_day: Ints | None = None
     history: PointHistory | None = None
 

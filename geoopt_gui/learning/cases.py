@@ -12,6 +12,9 @@ from geoopt_gui.learning.near_copies import near_copies
 
 Label = str | bool | int | float
 
+LEAST_ROWS = 12
+"""A target needs this many different measured cases to be trained."""
+
 _WORDS_AS_SYMBOLS = (N_("grade"), N_("status"))
 
 

@@ -54,7 +54,7 @@ _FORMULA = re.compile(
 Form = Literal["number", "minutes", "range", "hyphen", "formula"]
 
 
-class Measure(NamedTuple):
+class StatedValue(NamedTuple):
     """One value as a cell states it. A formula means `constant` + `value` × `symbol`.
 
     The form `hyphen` is a range such as 3-5, which could also be a name.
@@ -97,10 +97,10 @@ def readings(text: str) -> tuple[float | None, float | None, str]:
 
 
 @lru_cache(maxsize=4096)
-def measure(text: str, comma: bool = False) -> Measure | None:
+def measure(text: str, comma: bool = False) -> StatedValue | None:
     """What the text states, if it is one value. With `comma`, 1,234 has a decimal comma."""
     if not comma and PERCENTAGE.fullmatch(text):
-        return Measure(float(text[:-1]), "%")
+        return StatedValue(float(text[:-1]), "%")
     if single := _single(text, comma):
         return single
     text = plain(text)
@@ -111,7 +111,7 @@ def measure(text: str, comma: bool = False) -> Measure | None:
         # 3~5,4 has a decimal comma, and 1-12/5 is a name or a date.
         is_other = re.search(r"\d,\d+$|^\d+-\d+/", text)
         if ends and mean and not is_other and ends[0].value <= mean.value <= ends[1].value:
-            return Measure(mean.value, mean.unit or ends[1].unit, "range")
+            return StatedValue(mean.value, mean.unit or ends[1].unit, "range")
     if found := _TOLERANCE.fullmatch(text):
         middle = _single(found[1] + found[2], comma) or _single(found[1], comma)
         return middle._replace(form="range") if middle and (middle.unit or not found[2]) else None
@@ -121,35 +121,35 @@ def measure(text: str, comma: bool = False) -> Measure | None:
     return _formula(text)
 
 
-def _single(text: str, comma: bool) -> Measure | None:
+def _single(text: str, comma: bool) -> StatedValue | None:
     with_point, with_comma, suffix = readings(text)
     value = with_comma if comma and with_comma is not None else with_point
     if value is not None and not suffix:
-        return Measure(value)
+        return StatedValue(value)
     if value is None:
         # Alone, 3,5 may be a list. With a unit it is a number.
         value = with_comma if suffix else None
     # 2020年 and 3月 are dates, and 0.5a has a footnote.
     unit = "" if suffix == "a" or suffix.startswith(("年", "月", "日")) else known_unit(suffix)
     if value is not None and unit and abs(value) < 1e100 and not suffix.startswith(("(", "/", "1")):
-        return Measure(value, unit)
+        return StatedValue(value, unit)
     text = plain(text)
     if found := _MINUTES.fullmatch(text):
         degrees, minutes, seconds = map(_decimal, found.groups("0")[1:])
         if minutes < 60 and seconds < 60:
             angle = degrees + minutes / 60 + seconds / 3600
-            return Measure(-angle if found[1] else angle, "°", "minutes")
+            return StatedValue(-angle if found[1] else angle, "°", "minutes")
     if found := _FEET_AND_INCHES.fullmatch(text):
-        return Measure(_decimal(found[1]) + _decimal(found[2]) / 12, "ft")
+        return StatedValue(_decimal(found[1]) + _decimal(found[2]) / 12, "ft")
     if (found := _FRACTION.fullmatch(text)) and known_unit(found[4]) == "in":
-        return Measure(int(found[1] or 0) + int(found[2]) / int(found[3]), "in")
+        return StatedValue(int(found[1] or 0) + int(found[2]) / int(found[3]), "in")
     # 1:05 is a time.
     if (found := _SLOPE.fullmatch(text)) and not re.search(r":0\d", text):
-        return Measure(_decimal(found[1] or found[2]), RUN_PER_RISE)
+        return StatedValue(_decimal(found[1] or found[2]), RUN_PER_RISE)
     return None
 
 
-def _ends(text: str, comma: bool) -> tuple[Measure, Measure] | None:
+def _ends(text: str, comma: bool) -> tuple[StatedValue, StatedValue] | None:
     """The two ends of a range, the lower first and both in one unit."""
     if not (found := _RANGE.fullmatch(text)):
         return None
@@ -164,11 +164,13 @@ def _ends(text: str, comma: bool) -> tuple[Measure, Measure] | None:
     # Such as the face 1301-2, or the month 2020-03.
     if "-" in found[2] and (values[0] >= values[1] or re.search(r"(?<![\d.,])0\d", text)):
         return None
-    low, high = (Measure(end, unit, "hyphen" if is_hyphen else "range") for end in sorted(values))
+    low, high = (
+        StatedValue(end, unit, "hyphen" if is_hyphen else "range") for end in sorted(values)
+    )
     return low, high
 
 
-def _formula(text: str) -> Measure | None:
+def _formula(text: str) -> StatedValue | None:
     found = _FORMULA.fullmatch(re.sub(r"([A-Z]) ?[~-] ?(?=[\d.]+\1$)", "~", text))
     if not found or not (found["times"] or found["over"] or found["constant"]):
         return None
@@ -184,7 +186,7 @@ def _formula(text: str) -> Measure | None:
         ends, constant, sign = [constant, *ends], 0, 1  # 0.1-0.2H is a range
     if not (over := _decimal(found["over"] or "1")):
         return None
-    return Measure(sign * sum(ends) / len(ends) / over, "", "formula", symbol, constant)
+    return StatedValue(sign * sum(ends) / len(ends) / over, "", "formula", symbol, constant)
 
 
 def _decimal(digits: str) -> float:

@@ -9,7 +9,7 @@ from geoopt_gui.i18n import _
 from geoopt_gui.problems import ProblemError
 from geoopt_gui.progress import Job, Progress, within
 from geoopt_gui.project.project import Project
-from geoopt_gui.ui.pages.loading import load_pages
+from geoopt_gui.ui.page_list import load_pages
 
 PROJECT_SUFFIX = ".geoopt"
 

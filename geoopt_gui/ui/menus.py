@@ -13,7 +13,7 @@ from geoopt_gui import __version__
 from geoopt_gui.i18n import LANGUAGES, _
 from geoopt_gui.ui import exports
 from geoopt_gui.ui.errors import log_path
-from geoopt_gui.ui.pages import PAGES
+from geoopt_gui.ui.page_list import PAGES
 from geoopt_gui.ui.preferences import preference, preferences, recent_files
 from geoopt_gui.ui.session import Session
 from geoopt_gui.ui.widgets.controls import commit_typing

@@ -13,7 +13,7 @@ from geoopt_gui.i18n import _, current_language, set_language
 from geoopt_gui.problems import Problem
 from geoopt_gui.ui.documents import PROJECT_SUFFIX
 from geoopt_gui.ui.menus import MenuBar
-from geoopt_gui.ui.pages.loading import load_pages
+from geoopt_gui.ui.page_list import load_pages
 from geoopt_gui.ui.preferences import preference, preferences
 from geoopt_gui.ui.recovery import Autosave
 from geoopt_gui.ui.session import Session

@@ -12,8 +12,7 @@ from geoopt_gui.i18n import _
 from geoopt_gui.problems import Problem
 from geoopt_gui.project.history import step_between
 from geoopt_gui.project.project import Project
-from geoopt_gui.ui.pages import PAGES
-from geoopt_gui.ui.pages.loading import page_class
+from geoopt_gui.ui.page_list import PAGES, page_class
 from geoopt_gui.ui.recovery import Autosave, RecoveryOffer
 from geoopt_gui.ui.session import Session
 from geoopt_gui.ui.theme import colours, icon

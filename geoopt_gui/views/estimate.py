@@ -8,7 +8,7 @@ import pandas as pd
 from geoopt_gui.dataset.estimate.estimation import Estimation, ParameterEstimate
 from geoopt_gui.dataset.estimate.stations import Stations
 from geoopt_gui.i18n import _, name_list
-from geoopt_gui.learning.training.readiness import LEAST_ROWS
+from geoopt_gui.learning.cases import LEAST_ROWS
 from geoopt_gui.studies.study import level_words
 from geoopt_gui.studies.subsidence import SUBSIDENCE
 

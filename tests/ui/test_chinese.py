@@ -24,7 +24,7 @@ from geoopt_gui.i18n import _, set_language
 from geoopt_gui.progress import finish
 from geoopt_gui.studies import STUDIES
 from geoopt_gui.tables.reading import open_table
-from geoopt_gui.ui.pages import PAGES
+from geoopt_gui.ui.page_list import PAGES
 from geoopt_gui.ui.preferences import preferences
 
 # File names, and the names, units and symbols that Chinese engineers write in Latin letters.

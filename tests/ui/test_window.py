@@ -5,7 +5,7 @@ from PySide6.QtWidgets import QApplication, QGraphicsTextItem, QLabel, QTabWidge
 
 from geoopt_gui.i18n import current_language
 from geoopt_gui.ui import recovery, theme
-from geoopt_gui.ui.pages import PAGES
+from geoopt_gui.ui.page_list import PAGES
 from geoopt_gui.ui.plots.plot import Plot
 from geoopt_gui.ui.window import MainWindow
 

@@ -8,10 +8,9 @@ import numpy as np
 from geoopt_gui.arrays import Floats
 from geoopt_gui.dataset.estimate.stations import Stations
 from geoopt_gui.i18n import _
-from geoopt_gui.learning.cases import Cases, Variable
+from geoopt_gui.learning.cases import LEAST_ROWS, Cases, Variable
 from geoopt_gui.learning.methods import configure
 from geoopt_gui.learning.model.trained import TrainedModel
-from geoopt_gui.learning.training.readiness import LEAST_ROWS
 from geoopt_gui.learning.training.train import train
 from geoopt_gui.problems import ProblemError
 from geoopt_gui.progress import Job, within

@@ -30,7 +30,7 @@ def faces_in(
             typed = table.typed(read.by_name[key].header)[row] if key in read.by_name else ""
             message = _("{name} cannot be “{text}”.").format(name=full_name(declared), text=typed)
             at = read.problem("bad-face", message, "error", key, row)
-            raise ProblemError(at.code, at.message, at.sheet, at.row, at.column)
+            raise ProblemError.of(at)
     texts = [it.header for it in read.roles if it.role == "ignored" and not it.key]
     absent = [it for it in SUBSIDENCE.inputs if it.key not in {role.key for role in read.roles}]
     for key, match in match_columns(texts, absent).items():

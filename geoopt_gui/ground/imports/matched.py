@@ -82,9 +82,7 @@ class Matched:
         )
         for problem in table.problems:
             if problem.severity == "error" and problem.column in self._sheet_columns():
-                raise ProblemError(
-                    problem.code, problem.message, problem.sheet, problem.row, problem.column
-                )
+                raise ProblemError.of(problem)
 
     def __contains__(self, key: str) -> bool:
         return key in self.matches

@@ -118,7 +118,7 @@ class Damage:
 
 
 @dataclass(frozen=True, eq=False)
-class State:
+class BuildingStates:
     """Each building's worst values at one time, by `fields.ALL_QUANTITIES`, and their grade."""
 
     values: dict[str, Floats]
@@ -160,7 +160,7 @@ def chances_of(grades: Floats) -> Floats:
 
 def state_of(
     grader: Grader, readings: Readings, azimuth: float | None, day: date | None
-) -> Job[State]:
+) -> Job[BuildingStates]:
     """On a day, or else once the ground has settled."""
     footprints, each, peaks = grader.footprints, [], []
     for reading in readings:
@@ -174,7 +174,7 @@ def state_of(
         )
         for key, it in worse_of(each).items()
     }
-    return State(values, grader.grade(np.max(peaks, axis=0)))
+    return BuildingStates(values, grader.grade(np.max(peaks, axis=0)))
 
 
 def _groups(footprints: Footprints, size: int) -> Iterator[tuple[float, Ints]]:

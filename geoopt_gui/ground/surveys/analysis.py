@@ -8,11 +8,11 @@ import numpy as np
 
 from geoopt_gui.arrays import Flags, Floats
 from geoopt_gui.ground.panel import PARAMETERS, Panel
-from geoopt_gui.ground.surveys.choices import Choices
+from geoopt_gui.ground.surveys.choices import StationChoices
 from geoopt_gui.ground.surveys.survey import Survey
 
-State = Literal["timed", "settled", "assumed-settled", "nearly-settled", "moving"]
-"""A fit follows the ground through time, or else takes its last survey, which it has judged."""
+Settling = Literal["timed", "settled", "assumed-settled", "nearly-settled", "moving"]
+"""A "timed" fit uses every date. Any other uses the last survey, and says how settled that was."""
 
 
 @dataclass(frozen=True)
@@ -55,11 +55,11 @@ class BackAnalysis:
     """
 
     survey: Survey
-    choices: Choices
+    choices: StationChoices
     plan: tuple[Panel, ...]
     panel: Panel
     depth: float
-    state: State
+    state: Settling
     days: Floats
     positions: Floats
     estimates: dict[str, FittedValue]

@@ -9,11 +9,11 @@ import numpy as np
 from scipy.optimize import isotonic_regression
 
 from geoopt_gui.arrays import Floats
-from geoopt_gui.ground.surveys.choices import Choices, Criteria
+from geoopt_gui.ground.surveys.choices import Criteria, StationChoices
 from geoopt_gui.ground.surveys.neighbours import noise, without_spikes
 from geoopt_gui.ground.surveys.profiles import Profile, along, profiles
 from geoopt_gui.ground.surveys.sections import Edge, MainSection, main_section
-from geoopt_gui.ground.surveys.setting_out import SettingOut
+from geoopt_gui.ground.surveys.setting_out import StationLayout
 from geoopt_gui.ground.surveys.settling import last_dates, last_readings, to_come
 from geoopt_gui.ground.surveys.survey import PegLine, Survey
 
@@ -35,7 +35,7 @@ _SPIKE_SIGMAS = 5
 _BOTTOM = 0.9
 
 
-class Measure(NamedTuple):
+class Measurement(NamedTuple):
     """A value with its error from the readings' noise, or NaN and what stood in its way."""
 
     value: float = math.nan
@@ -43,8 +43,8 @@ class Measure(NamedTuple):
     obstacle: Obstacle = ""
 
 
-def missing(obstacle: Obstacle) -> Measure:
-    return Measure(obstacle=obstacle)
+def missing(obstacle: Obstacle) -> Measurement:
+    return Measurement(obstacle=obstacle)
 
 
 @dataclass(frozen=True)
@@ -56,14 +56,14 @@ class SideAngles:
 
     line: str
     side: str
-    boundary: Measure
-    movement: Measure
-    deepest: Measure
+    boundary: Measurement
+    movement: Measurement
+    deepest: Measurement
     decided_by: str = ""
     has_strain: bool = True
 
 
-def cleaned(survey: Survey, line: PegLine, choices: Choices) -> Floats:
+def cleaned(survey: Survey, line: PegLine, choices: StationChoices) -> Floats:
     """(dates, pegs of the line, components), without dropped pegs and spikes.
 
     The horizontal movement is given along the line.
@@ -82,26 +82,28 @@ def cleaned(survey: Survey, line: PegLine, choices: Choices) -> Floats:
     return np.where(survey.among(choices.restored)[line.pegs, None], as_read, own)
 
 
-def side_angles(site: SettingOut, positions: Floats, criteria: Criteria) -> Iterator[SideAngles]:
+def side_angles(
+    layout: StationLayout, positions: Floats, criteria: Criteria
+) -> Iterator[SideAngles]:
     """`positions` are NaN for a line that has no known place."""
-    for line in site.survey.lines:
+    for line in layout.survey.lines:
         is_placed = np.isfinite(positions[line.pegs]).all()
-        if is_placed and (section := main_section(site, line, positions)):
-            yield from _both_sides(site, line, section, criteria)
+        if is_placed and (section := main_section(layout, line, positions)):
+            yield from _both_sides(layout, line, section, criteria)
         else:
             none = missing("no-section" if is_placed else "unplaced")
             yield SideAngles(line.name, "", none, none, none)
 
 
 def _both_sides(
-    site: SettingOut, line: PegLine, section: MainSection, criteria: Criteria
+    layout: StationLayout, line: PegLine, section: MainSection, criteria: Criteria
 ) -> Iterator[SideAngles]:
-    own = cleaned(site.survey, line, site.choices)
-    taken, last = last_readings(site.survey)[:, line.pegs], np.full(own.shape[1:], np.nan)
+    own = cleaned(layout.survey, line, layout.choices)
+    taken, last = last_readings(layout.survey)[:, line.pegs], np.full(own.shape[1:], np.nan)
     for component, is_taken in ((0, taken[..., 0]), (3, taken[..., 1:].any(axis=2))):
         for date in last_dates(np.where(is_taken, 0, np.nan))[:1]:
             last[:, component] = own[date, :, component]
-    shares = to_come(site.survey, line, criteria.settled)
+    shares = to_come(layout.survey, line, criteria.settled)
     moving = np.zeros(len(line.pegs), bool) if shares is None else shares > 0
     errors = noise(own[..., 0]), noise(own[..., 3])
     deepest = missing("moving") if moving.any() else _deepest(section, last[:, 0])
@@ -111,11 +113,11 @@ def _both_sides(
         outward = sign * (section.places - edge.place)
         order, way = (
             np.argsort(outward),
-            np.sign(sign * section.axis @ site.directions[line.pegs[0]]),
+            np.sign(sign * section.axis @ layout.directions[line.pegs[0]]),
         )
         curves = profiles(last[order] * (1, 1, 1, way), PegLine("", order, outward[order], None))
         side = flank(curves["W"])
-        if moving[outward > -half_width].any() or not _face_has_passed(site, section, sign):
+        if moving[outward > -half_width].any() or not _face_has_passed(layout, section, sign):
             yield SideAngles(line.name, edge.side, missing("moving"), missing("moving"), deepest)
         elif len(side.values) < 3 or side.values[-1] > side.values[0] / 2:
             yield SideAngles(
@@ -153,9 +155,9 @@ def flank(profile: Profile) -> Profile:
     return Profile(profile.chainage[start:], smoothed)
 
 
-def _face_has_passed(site: SettingOut, section: MainSection, sign: int) -> bool:
-    face = site.goafs.faces[site.nearest]
-    if site.days is None or face.course is None or site.days[-1] >= face.course.days[-1]:
+def _face_has_passed(layout: StationLayout, section: MainSection, sign: int) -> bool:
+    face = layout.goafs.faces[layout.nearest]
+    if layout.days is None or face.course is None or layout.days[-1] >= face.course.days[-1]:
         return True
     return bool(sign * section.axis @ face.directions[0] < 0.5)
 
@@ -166,7 +168,7 @@ def _movement(
     edge: Edge,
     criteria: Criteria,
     errors: tuple[float, float],
-) -> tuple[Measure, str]:
+) -> tuple[Measurement, str]:
     """The flattest of the angles by tilt, convex curvature and tension. If one cannot be told, it
     might be the flattest, so neither can the movement angle.
     """
@@ -196,7 +198,7 @@ def _movement(
     return measured[key], key
 
 
-def _angle(curve: Profile, edge: Edge, limit: float, error: float) -> Measure:
+def _angle(curve: Profile, edge: Edge, limit: float, error: float) -> Measurement:
     if error >= limit:
         return missing("noise")
     place = outer_crossing(curve, limit)
@@ -205,10 +207,10 @@ def _angle(curve: Profile, edge: Edge, limit: float, error: float) -> Measure:
     places = [place, *(outer_crossing(curve, limit + sign * error) for sign in (-1, 1))]
     angles = [math.degrees(math.atan2(edge.depth, it)) for it in places if math.isfinite(it)]
     spread = float(np.ptp(angles)) / max(len(angles) - 1, 1)
-    return missing("noise") if spread > _MOST_ERROR else Measure(angles[0], spread)
+    return missing("noise") if spread > _MOST_ERROR else Measurement(angles[0], spread)
 
 
-def _deepest(section: MainSection, subsidence: Floats) -> Measure:
+def _deepest(section: MainSection, subsidence: Floats) -> Measurement:
     """The deepest point is the middle of the trough's bottom, which noise hardly moves."""
     known, ends = np.isfinite(subsidence), []
     for sign in (-1, 1):
@@ -219,4 +221,4 @@ def _deepest(section: MainSection, subsidence: Floats) -> Measure:
         return missing("not-reached")
     lower, upper = section.edges
     down_the_dip = (lower.place + upper.place - sum(ends)) / 2
-    return Measure(math.degrees(math.atan2((lower.depth + upper.depth) / 2, down_the_dip)))
+    return Measurement(math.degrees(math.atan2((lower.depth + upper.depth) / 2, down_the_dip)))

@@ -8,13 +8,13 @@ import numpy as np
 from geoopt_gui.arrays import Flags, Floats
 from geoopt_gui.ground.limits import shipped_limits
 from geoopt_gui.ground.panel import Offsets, Panel
-from geoopt_gui.ground.surveys.analysis import BackAnalysis, Interval, State
-from geoopt_gui.ground.surveys.choices import Bounds, Choices
+from geoopt_gui.ground.surveys.analysis import BackAnalysis, Interval, Settling
+from geoopt_gui.ground.surveys.choices import Bounds, StationChoices
 from geoopt_gui.ground.surveys.judging import judge
-from geoopt_gui.ground.surveys.model import readings
+from geoopt_gui.ground.surveys.model import modelled_readings
 from geoopt_gui.ground.surveys.problem import FitProblem
 from geoopt_gui.ground.surveys.screening import screen
-from geoopt_gui.ground.surveys.setting_out import SettingOut, chosen
+from geoopt_gui.ground.surveys.setting_out import StationLayout, chosen
 from geoopt_gui.ground.surveys.settling import last_readings, state_of
 from geoopt_gui.ground.surveys.survey import Survey
 from geoopt_gui.ground.surveys.unknowns import bounds_for
@@ -32,18 +32,18 @@ _FOR_EVER = 1e6
 
 
 def back_analyse(
-    panels: Sequence[Panel], survey: Survey, choices: Choices, expecting: Expecting
+    panels: Sequence[Panel], survey: Survey, choices: StationChoices, expecting: Expecting
 ) -> Job[BackAnalysis]:
     yield Progress(0.0, _("Fitting the survey"))
     survey = chosen(survey, choices)
-    site = SettingOut(panels, survey, choices)
-    given = next(it for it in panels if it.id == site.panel.id)
+    layout = StationLayout(panels, survey, choices)
+    given = next(it for it in panels if it.id == layout.panel.id)
     _refuse_stand_ins(given)
-    expected = _expected(site, expecting(given))
+    expected = _expected(layout, expecting(given))
     size = max(float(np.nanquantile(survey.latest, 0.9, method="lower")), 10)
 
     starts = []
-    for way in _either_way(panels, site):
+    for way in _either_way(panels, layout):
         problem = _problem(way)
         guess = problem.scaled(
             {key: it.value for key, it in expected.items()} | way.likely_centres()
@@ -52,7 +52,7 @@ def back_analyse(
         fit = yield from within(problem.fitting.robust(guess, spread, size / 50), 0, 0.4)
         starts.append((fit, problem))
     fit, problem = min(starts, key=lambda start: start[0].total)
-    site, offered = problem.site, problem.used
+    layout, offered = problem.layout, problem.used
 
     blunders, misfits = screen(problem.residuals(problem.values_at(fit.x)), survey, size)
     blunders[:, survey.among(choices.restored)] = False
@@ -62,9 +62,9 @@ def back_analyse(
         yield Progress(0.4, problem.fitting.text)
         problem, fit = problem.reweighted(fit.x)
 
-    state: State = "timed"
+    state: Settling = "timed"
     to_come = 0.0
-    if site.days is None:
+    if layout.days is None:
         state, to_come = state_of(survey, shipped_limits()["station_settled"])
     errors = problem.residuals(problem.values_at(fit.x))[..., 0]
     is_poor = bool(
@@ -75,20 +75,20 @@ def back_analyse(
     job = judge(problem, fit, misfits, free_to_hold, is_poor, state, to_come)
     estimates = yield from within(job, 0.5, 1)
     values = {key: it.value for key, it in estimates.items()}
-    days = np.empty(0) if site.days is None else site.days
+    days = np.empty(0) if layout.days is None else layout.days
     return BackAnalysis(
         survey,
         choices,
         tuple(panels),
-        given.given(advance=site.panel.mining.advance),
-        site.goafs.depths[site.nearest],
+        given.given(advance=layout.panel.mining.advance),
+        layout.goafs.depths[layout.nearest],
         state,
         days,
-        site.positions(values),
+        layout.positions(values),
         estimates,
         expected,
         problem.fitted(values).copy(),
-        readings(site, values, days[-1:] + _FOR_EVER)[0],
+        modelled_readings(layout, values, days[-1:] + _FOR_EVER)[0],
         problem.used,
         blunders,
         misfits,
@@ -96,55 +96,55 @@ def back_analyse(
     )
 
 
-def bounds_of(site: SettingOut) -> Bounds:
-    has_movement, is_timed = bool(_offered(site)[..., 1:].any()), site.days is not None
-    return bounds_for(site.goafs.panels, site.choices.bounds, has_movement, is_timed)
+def bounds_of(layout: StationLayout) -> Bounds:
+    has_movement, is_timed = bool(_offered(layout)[..., 1:].any()), layout.days is not None
+    return bounds_for(layout.goafs.panels, layout.choices.bounds, has_movement, is_timed)
 
 
-def _problem(site: SettingOut) -> FitProblem:
-    survey, used, bounds = site.survey, _offered(site), bounds_of(site)
-    for key, middle in site.likely_centres().items():
-        reach = float(np.ptp(site.centres[key].chainage))
+def _problem(layout: StationLayout) -> FitProblem:
+    survey, used, bounds = layout.survey, _offered(layout), bounds_of(layout)
+    for key, middle in layout.likely_centres().items():
+        reach = float(np.ptp(layout.centres[key].chainage))
         bounds[key] = (middle - reach, middle + reach)
-    problem = FitProblem(site, bounds, used)
+    problem = FitProblem(layout, bounds, used)
     _refuse_too_few(problem)
-    if site.days is not None and survey.is_dated[-1]:
-        _refuse_before_mining(site, site.days)
+    if layout.days is not None and survey.is_dated[-1]:
+        _refuse_before_mining(layout, layout.days)
     return problem
 
 
-def _offered(site: SettingOut) -> Flags:
+def _offered(layout: StationLayout) -> Flags:
     """The readings that the fit may use."""
-    survey = site.survey
-    used = last_readings(survey) if site.days is None else np.isfinite(survey.measured)
+    survey = layout.survey
+    used = last_readings(survey) if layout.days is None else np.isfinite(survey.measured)
     used[0] &= not survey.has_baseline
-    used[:, survey.among(site.choices.dropped)] = False
+    used[:, survey.among(layout.choices.dropped)] = False
     return used
 
 
-def _either_way(panels: Sequence[Panel], site: SettingOut) -> list[SettingOut]:
+def _either_way(panels: Sequence[Panel], layout: StationLayout) -> list[StationLayout]:
     """A face whose direction is not given is tried both ways."""
-    face = site.goafs.faces[site.nearest]
-    if site.days is None or not face.goes_either_way:
-        return [site]
+    face = layout.goafs.faces[layout.nearest]
+    if layout.days is None or not face.goes_either_way:
+        return [layout]
     is_along_strike = abs(face.directions[0] @ face.frame.axes[0]) > 0.7
     return [
-        SettingOut(
-            [it.given(advance=way) if it.id == site.panel.id else it for it in panels],
-            site.survey,
-            site.choices,
+        StationLayout(
+            [it.given(advance=way) if it.id == layout.panel.id else it for it in panels],
+            layout.survey,
+            layout.choices,
         )
         for way in (("strike", "back") if is_along_strike else ("rise", "dip"))
     ]
 
 
-def _expected(site: SettingOut, five: Mapping[str, Interval]) -> dict[str, Interval]:
+def _expected(layout: StationLayout, five: Mapping[str, Interval]) -> dict[str, Interval]:
     """With the offsets in metres, and Knothe's c from the panel or the rule of thumb."""
-    ratio, depth = five["s_over_H"], site.goafs.depths[site.nearest]
+    ratio, depth = five["s_over_H"], layout.goafs.depths[layout.nearest]
     offset = Interval(ratio.value * depth, ratio.low * depth, ratio.high * depth)
     expected = {**five, **dict.fromkeys(("offset", *Offsets.model_fields), offset)}
-    if site.days is not None:
-        c = site.goafs.faces[site.nearest].time_factor(shipped_limits())
+    if layout.days is not None:
+        c = layout.goafs.faces[layout.nearest].time_factor(shipped_limits())
         expected["time_factor"] = Interval(c, c / _TIME_FACTOR_DOUBT, c * _TIME_FACTOR_DOUBT)
     return expected
 
@@ -167,11 +167,11 @@ def _refuse_too_few(problem: FitProblem) -> None:
         raise ProblemError("too-few", message.format(count=count, needed=needed))
 
 
-def _refuse_before_mining(site: SettingOut, days: Floats) -> None:
-    course = site.goafs.faces[site.nearest].course
+def _refuse_before_mining(layout: StationLayout, days: Floats) -> None:
+    course = layout.goafs.faces[layout.nearest].course
     if course and days[-1] <= course.days[0]:
         message = _(
             "The last survey, of {last}, comes before panel {name} starts on {start}. Check the "
             "dates of both."
-        ).format(last=day_of(days[-1]), name=site.panel.name, start=day_of(course.days[0]))
+        ).format(last=day_of(days[-1]), name=layout.panel.name, start=day_of(course.days[0]))
         raise ProblemError("survey-before-mining", message)

@@ -72,7 +72,7 @@ class Criteria(Settings):
 
 
 @dataclass(frozen=True)
-class Choices:
+class StationChoices:
     """All that a station's fit depends on, but for the panels.
 
     A `dropped` peg is left out, and no reading of a `restored` one counts as a blunder.

@@ -7,7 +7,7 @@ import numpy as np
 from scipy.special import stdtrit
 
 from geoopt_gui.arrays import Flags, Floats
-from geoopt_gui.ground.surveys.analysis import FittedValue, Interval, State
+from geoopt_gui.ground.surveys.analysis import FittedValue, Interval, Settling
 from geoopt_gui.ground.surveys.fitting import Optimum
 from geoopt_gui.ground.surveys.model import Unknowns
 from geoopt_gui.ground.surveys.problem import FitProblem
@@ -27,14 +27,14 @@ def judge(
     misfits: Flags,
     expected: Mapping[str, Interval],
     is_poor: bool,
-    state: State,
+    state: Settling,
     to_come: float,
 ) -> Job[dict[str, FittedValue]]:
     """`expected` has the unknowns that may be held. A poor fit or moving ground determines none.
 
     The share of the subsidence that is still `to_come` leaves q open by as much.
     """
-    free, site, is_moving = problem.free, problem.site, state == "moving"
+    free, layout, is_moving = problem.free, problem.layout, state == "moving"
     allowed = stdtrit(max(problem.used.sum() - len(free), 1), (1 + _CONFIDENCE) / 2) ** 2
     every = list(range(len(free)))
     own = yield from within(problem.fitting.intervals(fit, allowed, every), 0, 0.5)
@@ -44,7 +44,7 @@ def judge(
     own = _spanning(np.clip(own + shifts, 0, 1), *lifted)
 
     lows, values, highs = map(problem.values_at, (own[:, 0], fit.x, own[:, 1]))
-    depth = site.goafs.depths[site.nearest]
+    depth = layout.goafs.depths[layout.nearest]
     is_close = [
         (highs[key] - lows[key]) / 2 <= unknown(key).tolerance(values[key], depth) for key in free
     ]
@@ -61,7 +61,7 @@ def judge(
         wanted = [free.index(key) for key in held]
         job = holding.fitting.intervals(found, allowed, wanted)
         drawn = yield from within(job, 0.7, 1)
-        best = _held_fast(holding, found.x, lows, highs)
+        best = _with_vaguest_fixed(holding, found.x, lows, highs)
         ends[wanted] = np.clip(drawn + shifts, 0, 1)[wanted]
     if is_poor or is_moving:
         prior = {
@@ -87,7 +87,9 @@ def judge(
     return results
 
 
-def _held_fast(problem: FitProblem, start: Floats, lows: Unknowns, highs: Unknowns) -> Floats:
+def _with_vaguest_fixed(
+    problem: FitProblem, start: Floats, lows: Unknowns, highs: Unknowns
+) -> Floats:
     """Set the unknown of which the survey knows least to its estimate, and let the others follow.
 
     Along a valley that the survey cannot tell apart, the lowest point is only noise.
@@ -101,13 +103,13 @@ def _held_fast(problem: FitProblem, start: Floats, lows: Unknowns, highs: Unknow
     if not key or openness[key] < _WIDE_OPEN:
         return start
     value = problem.held[key].value
-    fast = replace(problem, bounds=problem.bounds | {key: (value, value)})
+    fixed = replace(problem, bounds=problem.bounds | {key: (value, value)})
     starts = (
         problem.values_at(start),
         problem.values_at(start) | {k: it.value for k, it in problem.held.items()},
     )
-    found = min((fast.fitting.solve(fast.scaled(it)) for it in starts), key=lambda it: it.total)
-    return problem.scaled(fast.values_at(found.x))
+    found = min((fixed.fitting.solve(fixed.scaled(it)) for it in starts), key=lambda it: it.total)
+    return problem.scaled(fixed.values_at(found.x))
 
 
 def _without_misfits(problem: FitProblem, fit: Optimum, misfits: Flags) -> Floats:

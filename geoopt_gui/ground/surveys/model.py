@@ -8,7 +8,7 @@ from geoopt_gui.arrays import Floats
 from geoopt_gui.ground.limits import shipped_limits
 from geoopt_gui.ground.panel import Offsets, Panel, Rectangle
 from geoopt_gui.ground.surveys.analysis import BackAnalysis
-from geoopt_gui.ground.surveys.setting_out import SettingOut
+from geoopt_gui.ground.surveys.setting_out import StationLayout
 from geoopt_gui.ground.trough import fields
 from geoopt_gui.ground.trough.basin import Basin
 from geoopt_gui.ground.trough.sources import Terms
@@ -16,35 +16,35 @@ from geoopt_gui.ground.trough.sources import Terms
 Unknowns = Mapping[str, float]
 
 
-def basin_of(site: SettingOut, values: Unknowns) -> Basin:
-    panels = zip(site.goafs.panels, site.goafs.depths, strict=True)
-    return Basin(site.goafs, [_terms(panel, depth, values) for panel, depth in panels])
+def basin_of(layout: StationLayout, values: Unknowns) -> Basin:
+    panels = zip(layout.goafs.panels, layout.goafs.depths, strict=True)
+    return Basin(layout.goafs, [_terms(panel, depth, values) for panel, depth in panels])
 
 
-def readings(site: SettingOut, values: Unknowns, days: Floats | None) -> Floats:
+def modelled_readings(layout: StationLayout, values: Unknowns, days: Floats | None) -> Floats:
     """(days, pegs, components), or with no `days` the settled ground as one date.
 
     Where the survey counts from its first date, so do these.
     """
-    basin, points = basin_of(site, values), site.positions(values)
-    if days is None or site.days is None:
+    basin, points = basin_of(layout, values), layout.positions(values)
+    if days is None or layout.days is None:
         found = basin.final(points)[:, None]
     else:
-        every = np.append(site.days[0], days)
+        every = np.append(layout.days[0], days)
         found = basin.history(points, every, shipped_limits(), values["time_factor"])
-        found = found[:, 1:] - site.survey.has_baseline * found[:, :1]
+        found = found[:, 1:] - layout.survey.has_baseline * found[:, :1]
     east, north = found[fields.MOVEMENT]
-    along = east * site.directions[:, 0] + north * site.directions[:, 1]
+    along = east * layout.directions[:, 0] + north * layout.directions[:, 1]
     return np.stack([found[fields.W], east, north, along], axis=-1)
 
 
-def setting_out_of(analysis: BackAnalysis) -> SettingOut:
+def layout_of(analysis: BackAnalysis) -> StationLayout:
     """With the face going the way that the fit found."""
     own = analysis.panel
     panels = [
         it.given(advance=own.mining.advance) if it.id == own.id else it for it in analysis.plan
     ]
-    return SettingOut(panels, analysis.survey, analysis.choices)
+    return StationLayout(panels, analysis.survey, analysis.choices)
 
 
 def _terms(panel: Panel, depth: float, values: Unknowns) -> Terms:

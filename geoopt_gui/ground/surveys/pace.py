@@ -8,7 +8,7 @@ import numpy as np
 
 from geoopt_gui.arrays import Floats
 from geoopt_gui.ground.surveys.angles import (
-    Measure,
+    Measurement,
     Obstacle,
     cleaned,
     flank,
@@ -19,7 +19,7 @@ from geoopt_gui.ground.surveys.choices import Criteria
 from geoopt_gui.ground.surveys.neighbours import noise
 from geoopt_gui.ground.surveys.profiles import Profile, speeds
 from geoopt_gui.ground.surveys.sections import MainSection, main_section
-from geoopt_gui.ground.surveys.setting_out import SettingOut
+from geoopt_gui.ground.surveys.setting_out import StationLayout
 from geoopt_gui.ground.surveys.settling import SIX_MONTHS
 from geoopt_gui.ground.surveys.survey import PegLine
 
@@ -32,20 +32,20 @@ class LinePace:
     the days for which the deepest peg moved and was active.
     """
 
-    speed: Measure
-    lag: Measure
-    lag_angle: Measure
-    advance_angle: Measure
-    duration: Measure
-    active: Measure
+    speed: Measurement
+    lag: Measurement
+    lag_angle: Measurement
+    advance_angle: Measurement
+    duration: Measurement
+    active: Measurement
 
 
-def paces(site: SettingOut, positions: Floats, criteria: Criteria) -> Iterator[LinePace]:
+def paces(layout: StationLayout, positions: Floats, criteria: Criteria) -> Iterator[LinePace]:
     """One for each of the survey's lines."""
-    survey = site.survey
+    survey = layout.survey
     dated = survey.is_dated & (survey.clock != "order")
     for line in survey.lines:
-        subsidence = cleaned(survey, line, site.choices)[dated, :, 0]
+        subsidence = cleaned(survey, line, layout.choices)[dated, :, 0]
         days = survey.times[dated]
         if (np.isfinite(subsidence).sum(axis=0) < 3).all():
             yield LinePace(*[missing("undated")] * 6)
@@ -54,11 +54,13 @@ def paces(site: SettingOut, positions: Floats, criteria: Criteria) -> Iterator[L
         complete = np.isfinite(subsidence).sum(axis=0)
         depth = np.where(complete >= complete.max() - 1, np.fmax.reduce(subsidence), -np.inf)
         periods = _periods(days, subsidence[:, np.nanargmax(depth)], criteria)
-        lag, lag_angle, ahead = _behind_the_face(site, line, positions, subsidence, criteria)
-        yield LinePace(Measure(float(fastest)), lag, lag_angle, ahead, *periods)
+        lag, lag_angle, ahead = _behind_the_face(layout, line, positions, subsidence, criteria)
+        yield LinePace(Measurement(float(fastest)), lag, lag_angle, ahead, *periods)
 
 
-def _periods(days: Floats, subsidence: Floats, criteria: Criteria) -> tuple[Measure, Measure]:
+def _periods(
+    days: Floats, subsidence: Floats, criteria: Criteria
+) -> tuple[Measurement, Measurement]:
     """From the boundary value until six months add no more than the settled one."""
     days, subsidence = days[np.isfinite(subsidence)], subsidence[np.isfinite(subsidence)]
     subsidence = np.maximum.accumulate(subsidence)
@@ -66,7 +68,9 @@ def _periods(days: Floats, subsidence: Floats, criteria: Criteria) -> tuple[Meas
         return missing("not-reached"), missing("not-reached")
     start = -outer_crossing(Profile(-days[::-1], subsidence[::-1]), criteria.boundary)
     is_active = np.diff(subsidence) / np.diff(days) * _MONTH > criteria.active
-    active = missing("moving") if is_active[-1] else Measure(float(np.diff(days)[is_active].sum()))
+    active = (
+        missing("moving") if is_active[-1] else Measurement(float(np.diff(days)[is_active].sum()))
+    )
     # Ground that is slowing down adds no more after the last survey than its last speed would.
     last_speed = (subsidence[-1] - subsidence[-2]) / (days[-1] - days[-2])
     each = np.arange(math.floor(start), days[-1] + 1)
@@ -76,22 +80,22 @@ def _periods(days: Floats, subsidence: Floats, criteria: Criteria) -> tuple[Meas
     if added[-1] > criteria.settled:
         return missing("too-soon"), active
     end = each[added > criteria.settled].max(initial=start)
-    return Measure(float(end - start)), active
+    return Measurement(float(end - start)), active
 
 
 def _behind_the_face(
-    site: SettingOut, line: PegLine, positions: Floats, subsidence: Floats, criteria: Criteria
-) -> tuple[Measure, Measure, Measure]:
+    layout: StationLayout, line: PegLine, positions: Floats, subsidence: Floats, criteria: Criteria
+) -> tuple[Measurement, Measurement, Measurement]:
     """Medians over the surveys during which the face was passing under the line."""
-    face = site.goafs.faces[site.nearest]
+    face = layout.goafs.faces[layout.nearest]
     is_placed = np.isfinite(positions[line.pegs]).all()
-    section = main_section(site, line, positions) if is_placed else None
+    section = main_section(layout, line, positions) if is_placed else None
     obstacle: Obstacle = "other-line" if is_placed else "unplaced"
     if section is None or abs(section.axis @ face.directions[0]) < 0.9:
         return (missing(obstacle),) * 3
-    if site.days is None:
+    if layout.days is None:
         return (missing("undated"),) * 3
-    days, depth = site.days[site.survey.is_dated], site.panel.seam.depth
+    days, depth = layout.days[layout.survey.is_dated], layout.panel.seam.depth
     way = (
         _way(section, subsidence)
         if face.goes_either_way
@@ -137,12 +141,14 @@ def _peak(places: Floats, change: Floats) -> float:
     return float(places[top] - slope / (2 * square))
 
 
-def _median(values: list[float]) -> Measure:
+def _median(values: list[float]) -> Measurement:
     known = [it for it in values if math.isfinite(it)]
-    return Measure(float(np.median(known))) if known else missing("not-reached")
+    return Measurement(float(np.median(known))) if known else missing("not-reached")
 
 
-def _angle(distance: Measure, depth: float) -> Measure:
+def _angle(distance: Measurement, depth: float) -> Measurement:
     return (
-        distance if distance.obstacle else Measure(math.degrees(math.atan2(depth, distance.value)))
+        distance
+        if distance.obstacle
+        else Measurement(math.degrees(math.atan2(depth, distance.value)))
     )

@@ -10,9 +10,9 @@ from geoopt_gui.arrays import Flags, Floats
 from geoopt_gui.ground.surveys.analysis import Interval
 from geoopt_gui.ground.surveys.choices import Bounds
 from geoopt_gui.ground.surveys.fitting import Fitting, Optimum
-from geoopt_gui.ground.surveys.model import Unknowns, readings
+from geoopt_gui.ground.surveys.model import Unknowns, modelled_readings
 from geoopt_gui.ground.surveys.screening import datum_variances, sigmas, whitened
-from geoopt_gui.ground.surveys.setting_out import SettingOut
+from geoopt_gui.ground.surveys.setting_out import StationLayout
 from geoopt_gui.i18n import _
 
 _BY_RATIO = ("time_factor",)
@@ -23,7 +23,7 @@ _SIGMAS_IN_95 = 1.96
 class FitProblem:
     """The `used` readings, the errors of each component, and the unknowns `held` to a prior."""
 
-    site: SettingOut
+    layout: StationLayout
     bounds: Bounds
     used: Flags
     sigmas: Floats = field(default_factory=lambda: np.ones(4))
@@ -54,24 +54,24 @@ class FitProblem:
         return np.clip(shares, 0, 1)
 
     def fitted(self, values: Unknowns) -> Floats:
-        found = readings(self.site, values, self.site.days)
+        found = modelled_readings(self.layout, values, self.layout.days)
         return np.broadcast_to(found, self.used.shape)
 
     def residuals(self, values: Unknowns) -> Floats:
-        return np.where(self.used, self.site.survey.measured - self.fitted(values), np.nan)
+        return np.where(self.used, self.layout.survey.measured - self.fitted(values), np.nan)
 
     def reweighted(self, start: Floats) -> tuple["FitProblem", Optimum]:
         """With the errors that the residuals at `start` show, and solved from there."""
-        residuals, survey = self.residuals(self.values_at(start)), self.site.survey
+        residuals, survey = self.residuals(self.values_at(start)), self.layout.survey
         whiten = partial(whitened, residuals, self.used, survey.has_baseline)
         datum = datum_variances(whiten(np.zeros_like(self.datum)), self.used)
         errors = sigmas(whiten(datum), self.used, survey, len(start))
         weighted = replace(self, sigmas=errors, datum=datum)
         return weighted, weighted.fitting.solve(start)
 
-    def _white(self, values: Unknowns) -> Floats:
+    def _whitened_residuals(self, values: Unknowns) -> Floats:
         return whitened(
-            self.residuals(values), self.used, self.site.survey.has_baseline, self.datum
+            self.residuals(values), self.used, self.layout.survey.has_baseline, self.datum
         )
 
     def _misfit(self, scaled: Floats) -> Floats:
@@ -83,7 +83,7 @@ class FitProblem:
             )
             reach = max(high - middle if value > middle else middle - low, (high - low) / 4, 1e-6)
             pulls.append(_SIGMAS_IN_95 * (value - middle) / reach)
-        return np.append((self._white(values) / self.sigmas)[self.used], pulls)
+        return np.append((self._whitened_residuals(values) / self.sigmas)[self.used], pulls)
 
 
 def _on_scale(key: str, *values: float) -> list[float]:

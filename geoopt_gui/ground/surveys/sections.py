@@ -6,7 +6,7 @@ import numpy as np
 import shapely
 
 from geoopt_gui.arrays import Floats
-from geoopt_gui.ground.surveys.setting_out import SettingOut
+from geoopt_gui.ground.surveys.setting_out import StationLayout
 from geoopt_gui.ground.surveys.survey import PegLine
 
 _NEARLY_PARALLEL = np.cos(np.radians(25))
@@ -32,10 +32,10 @@ class MainSection(NamedTuple):
     edges: tuple[Edge, Edge]
 
 
-def main_section(site: SettingOut, line: PegLine, positions: Floats) -> MainSection | None:
+def main_section(layout: StationLayout, line: PegLine, positions: Floats) -> MainSection | None:
     """None for a line that is oblique to the seam, or that passes the goaf by."""
-    goafs, points = site.goafs, positions[line.pegs]
-    frame, direction = goafs.frames[site.nearest], site.directions[line.pegs[0]]
+    goafs, points = layout.goafs, positions[line.pegs]
+    frame, direction = goafs.frames[layout.nearest], layout.directions[line.pegs[0]]
     cosines = frame.axes @ direction
     if abs(cosines).max() < _NEARLY_PARALLEL:
         return None
@@ -43,13 +43,13 @@ def main_section(site: SettingOut, line: PegLine, positions: Floats) -> MainSect
     axis, across = frame.axes if is_strike else frame.axes[::-1]
     mined = [
         k
-        for k in np.flatnonzero(goafs.group == goafs.group[site.nearest]).tolist()
-        if _is_mined(site, k)
+        for k in np.flatnonzero(goafs.group == goafs.group[layout.nearest]).tolist()
+        if _is_mined(layout, k)
     ]
-    goaf = shapely.union_all([goafs.outlines[k] for k in mined or [site.nearest]])
+    goaf = shapely.union_all([goafs.outlines[k] for k in mined or [layout.nearest]])
     corners = shapely.get_coordinates(goaf)
     # The trough lies down the dip of the goaf, and the strike section with it.
-    shift = site.panel.seam.depth * np.tan(np.radians(0.7 * site.panel.seam.dip)) * is_strike
+    shift = layout.panel.seam.depth * np.tan(np.radians(0.7 * layout.panel.seam.dip)) * is_strike
     offsets, own = corners @ across, float(np.median(points @ across))
     if not offsets.min() - shift < own < offsets.max():
         return None
@@ -61,17 +61,17 @@ def main_section(site: SettingOut, line: PegLine, positions: Floats) -> MainSect
     ends = cut[[np.argmin(cut @ axis), np.argmax(cut @ axis)]]
     sides = ("start", "end") if is_strike else ("lower", "upper")
     first, last = (
-        Edge(side, float(end @ axis), _depth(site, end))
+        Edge(side, float(end @ axis), _depth(layout, end))
         for side, end in zip(sides, ends, strict=True)
     )
     return MainSection(axis, is_strike, points @ axis, (first, last))
 
 
-def _is_mined(site: SettingOut, index: int) -> bool:
-    course = site.goafs.faces[index].course
-    return site.days is None or course is None or course.days[0] < site.days[-1]
+def _is_mined(layout: StationLayout, index: int) -> bool:
+    course = layout.goafs.faces[index].course
+    return layout.days is None or course is None or course.days[0] < layout.days[-1]
 
 
-def _depth(site: SettingOut, point: Floats) -> float:
-    nearest = np.argmin(shapely.distance(site.goafs.outlines, shapely.Point(point)))
-    return site.goafs.frames[nearest].depth_under(point)
+def _depth(layout: StationLayout, point: Floats) -> float:
+    nearest = np.argmin(shapely.distance(layout.goafs.outlines, shapely.Point(point)))
+    return layout.goafs.frames[nearest].depth_under(point)

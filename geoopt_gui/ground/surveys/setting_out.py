@@ -13,7 +13,7 @@ from geoopt_gui.ground.extraction import as_caved
 from geoopt_gui.ground.limits import shipped_limits
 from geoopt_gui.ground.panel import Panel
 from geoopt_gui.ground.seam import plan_outline
-from geoopt_gui.ground.surveys.choices import Choices
+from geoopt_gui.ground.surveys.choices import StationChoices
 from geoopt_gui.ground.surveys.survey import FIRST, LAST, PegLine, Survey
 from geoopt_gui.ground.trough import fields
 from geoopt_gui.ground.trough.checks import why_far
@@ -27,7 +27,7 @@ _YEAR = 365.25
 _ANY_START = date(2000, 1, 1)
 
 
-def chosen(survey: Survey, choices: Choices) -> Survey:
+def chosen(survey: Survey, choices: StationChoices) -> Survey:
     """The first date always stays if the movements count from it."""
     dates = ~np.isin(survey.times, choices.skipped_times)
     dates[0] |= survey.has_baseline
@@ -43,14 +43,14 @@ def chosen(survey: Survey, choices: Choices) -> Survey:
     return replace(part, distances=distances)
 
 
-class SettingOut:
+class StationLayout:
     """The pegs on the plan, the panels that can move them, and the days of the surveys.
 
     `centres` are the lines whose origins are unknown, by the key of the distance at which each
     passes the goaf's centre. `days` is None if the survey or its panel is not dated.
     """
 
-    def __init__(self, panels: Sequence[Panel], survey: Survey, choices: Choices) -> None:
+    def __init__(self, panels: Sequence[Panel], survey: Survey, choices: StationChoices) -> None:
         if not panels:
             raise ProblemError(
                 "no-panels", _("The angles and the fit need the mined panel. Open or type it.")

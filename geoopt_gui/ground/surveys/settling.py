@@ -3,7 +3,7 @@
 import numpy as np
 
 from geoopt_gui.arrays import Flags, Floats
-from geoopt_gui.ground.surveys.analysis import State
+from geoopt_gui.ground.surveys.analysis import Settling
 from geoopt_gui.ground.surveys.neighbours import noise, without_spikes
 from geoopt_gui.ground.surveys.survey import PegLine, Survey
 
@@ -43,7 +43,7 @@ def to_come(survey: Survey, line: PegLine, settled: float) -> Floats | None:
     return np.where(moving & (moving.sum() > 1), change / days * _DYING_AWAY / deepest, 0)
 
 
-def state_of(survey: Survey, settled: float) -> tuple[State, float]:
+def state_of(survey: Survey, settled: float) -> tuple[Settling, float]:
     """With the share of the subsidence that may be still to come."""
     lines = [to_come(survey, line, settled) for line in survey.lines]
     if share := max((float(it.max()) for it in lines if it is not None), default=0):

@@ -8,7 +8,7 @@ import numpy as np
 
 from geoopt_gui.ground.panel import Panel, new_id
 from geoopt_gui.ground.surveys.analysis import BackAnalysis
-from geoopt_gui.ground.surveys.choices import Choices, Criteria
+from geoopt_gui.ground.surveys.choices import Criteria, StationChoices
 from geoopt_gui.tables.sheet import Cell, Sheet
 
 
@@ -37,7 +37,7 @@ class Station:
     name: str
     book: tuple[BookSheet, ...]
     synthetic: bool = False
-    choices: Choices = field(default_factory=Choices)
+    choices: StationChoices = field(default_factory=StationChoices)
     criteria: Criteria = field(default_factory=Criteria)
     analysis: BackAnalysis | None = None
     id: str = field(default_factory=new_id)

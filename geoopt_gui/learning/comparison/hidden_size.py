@@ -7,11 +7,11 @@ import pandas as pd
 
 from geoopt_gui.arrays import Floats
 from geoopt_gui.i18n import _
-from geoopt_gui.learning.cases import Cases, Variable
+from geoopt_gui.learning.cases import LEAST_ROWS, Cases, Variable
 from geoopt_gui.learning.comparison.baselines import INNER_FOLDS, for_tuning
 from geoopt_gui.learning.comparison.folds import common_folds, error_label, fold_errors
 from geoopt_gui.learning.settings import TrainingSettings
-from geoopt_gui.learning.training.readiness import LEAST_ROWS, trainable
+from geoopt_gui.learning.training.readiness import trainable
 from geoopt_gui.learning.training.train import fit_teams, target_sets
 from geoopt_gui.problems import ProblemError
 from geoopt_gui.progress import Job, Progress, within

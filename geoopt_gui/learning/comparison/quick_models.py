@@ -1,6 +1,6 @@
 """A grid search and a forest, from scikit-learn's parts.
 
-On a few dozen rows, its own spend most of their time cloning and checking, not fitting.
+On a few dozen rows, scikit-learn's own spend more time on cloning and checking than on fitting.
 """
 
 from collections.abc import Mapping, Sequence

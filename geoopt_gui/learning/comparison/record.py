@@ -26,8 +26,6 @@ USUAL = ("recommended", "bp", "pso-bp", "igwo-bp", "mean", "linear", "svr", "for
 class CompareSettings(Settings):
     """What holds for every entrant of a comparison."""
 
-    """How a comparison is run."""
-
     seeds: int = setting(
         3,
         N_("Seeds"),

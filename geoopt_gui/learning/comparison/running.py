@@ -52,8 +52,8 @@ def run_comparison(
     seeds = tuple((own.validation.seed + step) % 2**31 for step in range(settings.seeds))
     # One network for all targets needs the same folds for all, and then every entrant gets those.
     joint = any(it and it.network.joint for it in (own, *(each.settings for each in entrants)))
-    dealing = own.adjusted(folds=settings.folds, joint=joint)
-    folds = {seed: common_folds(used, dealing.adjusted(seed=seed)) for seed in seeds}
+    splitting = own.adjusted(folds=settings.folds, joint=joint)
+    folds = {seed: common_folds(used, splitting.adjusted(seed=seed)) for seed in seeds}
     entries = []
     for place, entrant in enumerate(entrants):
         job = _entry(used, entrant, folds, settings)
@@ -118,7 +118,12 @@ def _entry(
 
 def _method_round(cases: Cases, settings: TrainingSettings, folds: list[Folds]) -> Job[_Round]:
     designs = [
-        FoldDesign(cases, targets, [_knowing(cases, targets, folds[targets[0]])], folds_only=True)
+        FoldDesign(
+            cases,
+            targets,
+            [_with_measured_rows(cases, targets, folds[targets[0]])],
+            folds_only=True,
+        )
         for targets in target_sets(cases, settings)
     ]
     teams = yield from fit_designs(designs, settings)
@@ -133,8 +138,8 @@ def _method_round(cases: Cases, settings: TrainingSettings, folds: list[Folds]) 
     )
 
 
-def _knowing(cases: Cases, targets: tuple[int, ...], folds: Folds) -> Folds:
-    """Folds that were dealt for all targets train each on the rows that have it."""
+def _with_measured_rows(cases: Cases, targets: tuple[int, ...], folds: Folds) -> Folds:
+    """The folds that all targets share, without the training rows that lack these targets."""
     known = np.asarray(~np.isnan(cases.y[:, targets]).all(axis=1))
     splits = [Split(training[known[training]], left_out) for training, left_out in folds]
     if min(len(split.training) for split in splits) < LEAST_TRAINING_ROWS:

@@ -4,10 +4,9 @@ import numpy as np
 
 from geoopt_gui.arrays import Floats
 from geoopt_gui.i18n import _, name_list
-from geoopt_gui.learning.cases import Variable
+from geoopt_gui.learning.cases import LEAST_ROWS, Variable
 from geoopt_gui.learning.evaluation.verdict import verdict
 from geoopt_gui.learning.model.trained import TrainedModel
-from geoopt_gui.learning.training.readiness import LEAST_ROWS
 from geoopt_gui.problems import Problem
 
 # A deviation under this share of the mean makes any prediction's relative error look small.

@@ -6,13 +6,12 @@ import numpy as np
 
 from geoopt_gui.arrays import Flags, Floats
 from geoopt_gui.i18n import _, name_list
-from geoopt_gui.learning.cases import Cases, Variable
+from geoopt_gui.learning.cases import LEAST_ROWS, Cases, Variable
 from geoopt_gui.learning.near_copies import identical_rows
 from geoopt_gui.learning.settings import TrainingSettings
 from geoopt_gui.network.topology import Topology
 from geoopt_gui.problems import ProblemError
 
-LEAST_ROWS = 12
 MOST_SWARM_NUMBERS = 2_000_000
 MOST_BP_NUMBERS = 40_000_000
 

@@ -8,12 +8,12 @@ import numpy as np
 
 from geoopt_gui.arrays import Floats
 from geoopt_gui.tables.matching import split_unit
-from geoopt_gui.tables.notation import Measure, plain
+from geoopt_gui.tables.notation import StatedValue, plain
 from geoopt_gui.tables.sheet import Cells, CellUnits
 from geoopt_gui.tables.units import FRACTION, convert, converts, is_unusual
 
 Findings = dict[str, list[int]]
-Measures = list[tuple[Measure, list[int]]]
+Measures = list[tuple[StatedValue, list[int]]]
 
 _CODES = {"minutes": "degrees-and-minutes", "range": "range-in-cell", "hyphen": "range-in-cell"}
 _IN_PER_CENT = re.compile(r"%|percent|per cent|pct|百分", re.IGNORECASE)

@@ -18,7 +18,14 @@ from geoopt_gui.tables.cells import (
     plain_numbers,
 )
 from geoopt_gui.tables.matching import split_unit
-from geoopt_gui.tables.notation import DECIMAL_COMMA, PERCENTAGE, Measure, measure, plain, readings
+from geoopt_gui.tables.notation import (
+    DECIMAL_COMMA,
+    PERCENTAGE,
+    StatedValue,
+    measure,
+    plain,
+    readings,
+)
 from geoopt_gui.tables.parsing.gap_codes import gap_codes
 from geoopt_gui.tables.parsing.measures import Findings, ReadColumn, with_measures
 from geoopt_gui.tables.sheet import Cells, DecimalMark, cell_text
@@ -177,7 +184,7 @@ class RawColumn:
             for place in self.typed[np.isfinite(values[self.typed])].tolist():
                 if "." in self.cells[place]:
                     texts.setdefault(self.cells[place], []).append(place)
-        measures: list[tuple[Measure, list[int]]] = []
+        measures: list[tuple[StatedValue, list[int]]] = []
         hyphens_are_ranges = self._hyphens_are_ranges()
         for text, places in texts.items():
             found, code = self._measure(text, decimal, settled=bool(chosen))
@@ -200,7 +207,7 @@ class RawColumn:
 
     def _measure(
         self, text: str, decimal: DecimalMark, settled: bool
-    ) -> tuple[Measure | None, str]:
+    ) -> tuple[StatedValue | None, str]:
         if (kind := kind_of(text)) in (Kind.EMPTY, Kind.MISSING):
             return None, _missing_code(text) if kind == Kind.MISSING else ""
         if (found := measure(text, decimal == ",")) is None:

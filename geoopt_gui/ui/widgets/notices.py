@@ -68,10 +68,11 @@ class Notices(QWidget):
         return [problem.code for problem in self.problems]
 
     def show_problems(self, problems: Iterable[Problem]) -> None:
-        ranked = [problem for group in grouped(problems) for problem in group.problems]
+        groups = grouped(problems)
+        ranked = [problem for group in groups for problem in group.problems]
         if ranked == self.problems:
             return
-        self.problems, groups = ranked, grouped(ranked)
+        self.problems = ranked
         clear(self._list)
         for group in groups[: self._limit]:
             self._list.addWidget(notice := Notice(group.headline, group.first.severity))

@@ -10,7 +10,7 @@ from geoopt_gui.ground.imports.survey.reading import SurveyReading
 from geoopt_gui.ground.surveys.analysis import BackAnalysis
 from geoopt_gui.ground.surveys.angles import SideAngles
 from geoopt_gui.ground.surveys.pace import LinePace
-from geoopt_gui.ground.surveys.setting_out import SettingOut
+from geoopt_gui.ground.surveys.setting_out import StationLayout
 from geoopt_gui.ground.surveys.station import Station
 from geoopt_gui.ground.surveys.survey import Survey
 from geoopt_gui.problems import Problem
@@ -32,7 +32,7 @@ class Forecast:
 class StationAccount:
     """A station as read and measured. `survey` holds the chosen dates and lines.
 
-    `site` is None if the survey cannot be set out against the plan, and `obstacle` then says why.
+    `layout` is None if the survey cannot be set out against the plan, and `obstacle` then says why.
     `analysis` is None unless the station's own is up to date. `outlines` are the panels by name.
     """
 
@@ -40,7 +40,7 @@ class StationAccount:
     reading: SurveyReading
     survey: Survey
     outlines: tuple[tuple[str, Polygon], ...] = ()
-    site: SettingOut | None = None
+    layout: StationLayout | None = None
     obstacle: Problem | None = None
     analysis: BackAnalysis | None = None
     angles: tuple[SideAngles, ...] = ()

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from geoopt_gui.ground.surveys.angles import Measure, SideAngles, missing
+from geoopt_gui.ground.surveys.angles import Measurement, SideAngles, missing
 from geoopt_gui.ground.surveys.pace import LinePace
 from geoopt_gui.ground.trough.fields import QUANTITIES, Quantity
 from geoopt_gui.i18n import N_, _, name_list, prose
@@ -93,7 +93,7 @@ def angles_note() -> str:
     )
 
 
-def _rows(account: StationAccount) -> Iterator[tuple[SideAngles, dict[str, Measure]]]:
+def _rows(account: StationAccount) -> Iterator[tuple[SideAngles, dict[str, Measurement]]]:
     paces = dict(zip((it.name for it in account.survey.lines), account.paces, strict=False))
     for side in account.angles:
         pace = paces.get(side.line, LinePace(*[missing("undated")] * 6))
@@ -110,7 +110,7 @@ def _cause(side: SideAngles) -> str:
     return text if side.has_strain else without.format(cause=text)
 
 
-def _note(side: SideAngles, figures: dict[str, Measure]) -> str:
+def _note(side: SideAngles, figures: dict[str, Measurement]) -> str:
     by_obstacle: dict[str, list[str]] = {}
     for key, it in figures.items():
         if it.obstacle not in ("", "other-line"):

@@ -9,7 +9,7 @@ from geoopt_gui.arrays import Flags
 from geoopt_gui.ground.panel import Panel
 from geoopt_gui.ground.surveys.analysis import BackAnalysis, FittedValue
 from geoopt_gui.ground.surveys.applying import is_served
-from geoopt_gui.ground.surveys.setting_out import SettingOut
+from geoopt_gui.ground.surveys.setting_out import StationLayout
 from geoopt_gui.ground.surveys.unknowns import unknown
 from geoopt_gui.ground.trough import fields
 from geoopt_gui.ground.trough.basin import day_of
@@ -23,14 +23,14 @@ _LEAST_TO_COME = 10
 
 def station_problems(account: StationAccount) -> list[Problem]:
     problems = [replace(account.obstacle, severity="warning")] if account.obstacle else []
-    analysis, site = account.analysis, account.site
-    if analysis and site:
+    analysis, layout = account.analysis, account.layout
+    if analysis and layout:
         problems += [
             *_of_the_ground(analysis),
             *_of_the_unknowns(analysis),
             *_of_the_pegs(analysis),
         ]
-        problems += [*_of_the_lines(analysis, site), *_of_the_dates(analysis, site)]
+        problems += [*_of_the_lines(analysis, layout), *_of_the_dates(analysis, layout)]
         if text := forecast_text(account):
             problems.append(Problem("forecast", text, "notice"))
     elif account.station.analysis:
@@ -173,9 +173,9 @@ def _of_the_pegs(analysis: BackAnalysis) -> Iterator[Problem]:
         yield Problem("dropped", message, "notice")
 
 
-def _of_the_lines(analysis: BackAnalysis, site: SettingOut) -> Iterator[Problem]:
-    for key, line in site.centres.items():
-        azimuth = fields.azimuth_of(site.directions[line.pegs[0]])
+def _of_the_lines(analysis: BackAnalysis, layout: StationLayout) -> Iterator[Problem]:
+    for key, line in layout.centres.items():
+        azimuth = fields.azimuth_of(layout.directions[line.pegs[0]])
         message = _(
             "The line is taken to cross the panel's centre at an azimuth of {azimuth:.0f}°. That "
             "centre is fitted at distance {centre:.1f} m."
@@ -184,7 +184,7 @@ def _of_the_lines(analysis: BackAnalysis, site: SettingOut) -> Iterator[Problem]
         yield Problem("line-assumed", named if line.name else message, "notice")
 
 
-def _of_the_dates(analysis: BackAnalysis, site: SettingOut) -> Iterator[Problem]:
+def _of_the_dates(analysis: BackAnalysis, layout: StationLayout) -> Iterator[Problem]:
     if analysis.state != "timed":
         return
     panel, survey = analysis.panel, analysis.survey
@@ -198,7 +198,7 @@ def _of_the_dates(analysis: BackAnalysis, site: SettingOut) -> Iterator[Problem]
         way = _(panel.mining.declarations()["advance"].choices[panel.mining.advance])
         message = _("The face's direction is not given. This one fits best: {way}.")
         yield Problem("direction-fitted", message.format(way=way), "notice")
-    if undated := [face.panel.name for face in site.goafs.faces if not face.course]:
+    if undated := [face.panel.name for face in layout.goafs.faces if not face.course]:
         message = _(
             "These panels have no dates, so they count as settled before the survey: {names}."
         )

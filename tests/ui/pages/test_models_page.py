@@ -5,7 +5,7 @@ import pytest
 from geoopt_gui.project.file import load_project
 from geoopt_gui.tables.reading import table_from_rows
 from geoopt_gui.ui import dialogs
-from geoopt_gui.ui.pages import PAGES
+from geoopt_gui.ui.page_list import PAGES
 
 NEW_CASES = table_from_rows(["a", "b", "z"], [[1.2, 1.8, 3.2], [1.5, 1.1, 1.2]])
 

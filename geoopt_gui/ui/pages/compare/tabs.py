@@ -43,12 +43,12 @@ class RankingTab(QWidget):
         foot = row((key, 1), self.adopt)
         self.setLayout(column(self.verdict, self.table, (framed(self.plot), 1), foot, gap=6))
 
-    def draw(self, review: Standings) -> None:
-        self._standings = standings = review.standings
+    def draw(self, results: Standings) -> None:
+        self._standings = standings = results.standings
         self.verdict.say(conclusion(standings))
-        show_table(self.table, review.ranking, review.target)
+        show_table(self.table, results.ranking, results.target)
         self.table.fit_height(8 if len(standings) <= 12 else 5)
-        self.plot.draw(standings, error_label(review.target))
+        self.plot.draw(standings, error_label(results.target))
         methods = [place for place, each in enumerate(standings) if each.entry.entrant.settings]
         self.table.selectRow(methods[0] if methods else 0)
         self.table.scrollToTop()
@@ -78,7 +78,7 @@ class ConvergenceTab(QWidget):
 
     def __init__(self) -> None:
         super().__init__()
-        self._review: Standings | None = None
+        self._results: Standings | None = None
         self.plot = OverlayPlot()
         self.axis = Choice({True: _("Against evaluations"), False: _("Against iterations")})
         self.axis.setAccessibleName(_("Horizontal axis"))
@@ -89,13 +89,13 @@ class ConvergenceTab(QWidget):
         )
         self.setLayout(column(row(self.axis, (label(note, "muted"), 1)), (framed(self.plot), 1)))
 
-    def draw(self, review: Standings) -> None:
-        self._review = review
+    def draw(self, results: Standings) -> None:
+        self._results = results
         self._redraw()
 
     def _redraw(self) -> None:
-        if self._review:
-            self.plot.draw(self._review.comparison, self._review.index, self.axis.key)
+        if self._results:
+            self.plot.draw(self._results.comparison, self._results.index, self.axis.key)
 
 
 class RunsTab(QWidget):
@@ -106,16 +106,16 @@ class RunsTab(QWidget):
         self.summary, self.runs, self._note = FrameView(), FrameView(), label(role="muted")
         self.setLayout(column(self._note, self.summary, (self.runs, 1), gap=6))
 
-    def draw(self, review: Standings) -> None:
+    def draw(self, results: Standings) -> None:
         note = _("A run is one fold of one seed, scored on its left-out rows by: {score}.")
-        self._note.setText(note.format(score=error_label(review.target)))
-        show_table(self.summary, review.summary, review.target)
+        self._note.setText(note.format(score=error_label(results.target)))
+        show_table(self.summary, results.summary, results.target)
         self.summary.fit_height(8)
-        show_table(self.runs, review.runs, review.target)
+        show_table(self.runs, results.runs, results.target)
 
 
 class SchedulesTab(QWidget):
-    """Follows the ticks, so it needs no comparison."""
+    """How the ticked methods change their coefficients. It needs no finished comparison."""
 
     def __init__(self) -> None:
         super().__init__()

@@ -40,10 +40,10 @@ class FitTab(StationTab):
         self.setLayout(row(left, (right, 1)))
 
     def draw(self, account: StationAccount) -> None:
-        site, analysis, survey = account.site, account.analysis, account.survey
-        self.bounds.setVisible(site is not None)
-        if site:
-            self.bounds.show_bounds(bounds_of(site), account.station.choices.bounds, site.panel)
+        layout, analysis, survey = account.layout, account.analysis, account.survey
+        self.bounds.setVisible(layout is not None)
+        if layout:
+            self.bounds.show_bounds(bounds_of(layout), account.station.choices.bounds, layout.panel)
         self.overburden.set_key(account.station.choices.overburden)
         self.table.setVisible(analysis is not None)
         self.summary.setText(account.obstacle.message if account.obstacle else _("Press Fit."))

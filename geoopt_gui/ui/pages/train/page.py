@@ -8,10 +8,10 @@ from PySide6.QtWidgets import QStackedLayout
 from geoopt_gui.api.train import PUBLISHED, method_settings, train_project, with_method
 from geoopt_gui.dataset.dataset import Dataset
 from geoopt_gui.i18n import _, name_list
-from geoopt_gui.learning.cases import Cases
+from geoopt_gui.learning.cases import LEAST_ROWS, Cases
 from geoopt_gui.learning.methods import METHODS
 from geoopt_gui.learning.settings import TrainingSettings
-from geoopt_gui.learning.training.readiness import LEAST_ROWS, trainable
+from geoopt_gui.learning.training.readiness import trainable
 from geoopt_gui.problems import Problem, ProblemError
 from geoopt_gui.project.models import NamedModel
 from geoopt_gui.studies import STUDIES
