@@ -9,7 +9,7 @@ from geoopt_gui.i18n import _
 from geoopt_gui.problems import Problem
 from geoopt_gui.settings import check_choice, checked_number
 
-_GOAL_KEYS = ("vary", "within", "confidence")
+_GOAL_KEYS = ("vary", "within", "confidence", "mined_by")
 
 
 def add_change_options(parser: ArgumentParser) -> None:
@@ -39,6 +39,7 @@ def add_change_options(parser: ArgumentParser) -> None:
     )
     add("--within", choices=("I", "II", "III"), help=_("The worst grade that the search allows."))
     add("--confidence", type=float, metavar="PERCENT", help=_("How sure the search must be."))
+    add("--mined-by", metavar="DATE", help=_("The search cuts no coal mined by then, or by today."))
     add_list("--cut", "PANEL", _("The panels that the search may change. Without it, all nearby."))
 
 

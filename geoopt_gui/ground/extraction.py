@@ -37,15 +37,17 @@ def as_caved(panel: Panel, limits: Limits) -> Panel:
             tan_beta = max(tan_beta - limits["backfill_tan_beta"], min(tan_beta, 1))
             parameters, offsets = parameters.changed(s_over_H=0), Offsets()
     declared = Parameters.declarations()
+    q = min(q, declared["q"].high or q)
     return replace(
         panel,
         seam=panel.seam.changed(thickness=max(equivalent_height(panel), 0.01)),
         parameters=parameters.changed(
-            q=min(q, declared["q"].high or q),
+            q=q,
             tan_beta=min(tan_beta, declared["tan_beta"].high or tan_beta),
         ),
         offsets=offsets,
         extraction=Extraction(),
+        solved_q=q if panel.has_solved_q else None,
     )
 
 

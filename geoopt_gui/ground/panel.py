@@ -227,6 +227,7 @@ class Panel:
     predicted values on rows that it did not see: one row for each case, one column for each of
     `PARAMETERS`, NaN for a gap. `source` says where the parameters came from. `stand_ins` are the
     keys, such as `depth` and `q`, of the values that nobody gave. `positions` are in order of date.
+    `solved_q` is the q that was found to give a predicted Wmax, and counts while q is still that.
     `id` outlasts every edit, a new name included.
     """
 
@@ -246,7 +247,12 @@ class Panel:
     extraction: Extraction = field(default_factory=Extraction)
     positions: tuple[FacePosition, ...] = ()
     stand_ins: tuple[str, ...] = ()
+    solved_q: float | None = None
     id: str = field(default_factory=new_id)
+
+    @property
+    def has_solved_q(self) -> bool:
+        return self.solved_q == self.parameters.q
 
     @property
     def first_day(self) -> date | None:

@@ -11,11 +11,8 @@ from geoopt_gui.arrays import Floats
 from geoopt_gui.ground.layout import beside
 from geoopt_gui.ground.limits import shipped_limits
 from geoopt_gui.ground.panel import PARAMETERS, Offsets, Panel, Parameters, Ranges, Rectangle, Seam
-from geoopt_gui.ground.trough.basin import Basin
 from geoopt_gui.ground.trough.checks import usual_theta
-from geoopt_gui.ground.trough.extremes import extremes
-from geoopt_gui.ground.trough.goaf import Goafs
-from geoopt_gui.ground.trough.sources import terms_of
+from geoopt_gui.ground.trough.observed import observed_share
 from geoopt_gui.i18n import _, name_list
 from geoopt_gui.problems import Problem, ProblemError
 
@@ -23,15 +20,6 @@ SEAM_KEYS = {"H": "depth", "M": "thickness", "alpha": "dip"}
 SIZE_KEYS = {"width": "dip_length", "length": "strike_length"}
 _USUAL_Q_UP_TO = 1.2
 _NEARLY_FULL = 0.9
-
-
-def observed_share(panel: Panel) -> float:
-    """Wmax/W0 of the panel by itself: 1 for full mining, and less for a narrow panel."""
-    goafs = Goafs([panel])
-    basin = Basin(goafs, [terms_of(goafs, 0)._replace(q=1)])
-    if not basin.sources:
-        return 0.0
-    return extremes(basin.sources, basin.final)["W"].value / basin.sources[0].w0
 
 
 def new_panel(
@@ -139,7 +127,7 @@ def _giving_observed(panel: Panel) -> Panel:
         )
         raise ProblemError("unreachable-q", message.format(name=panel.name, observed=observed))
     solved = panel.parameters.changed(q=round(observed / reached, 5), s_over_H=offset)
-    return replace(panel, parameters=solved)
+    return replace(panel, parameters=solved, solved_q=solved.q)
 
 
 def _mismatches(panel: Panel, case: Mapping[str, float]) -> list[Problem]:

@@ -6,6 +6,7 @@ import numpy as np
 import pytest
 import shapely
 from ezdxf.addons import r12writer
+from ezdxf.xclip import XClip
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
@@ -373,3 +374,13 @@ def test_a_drawing_in_python_gives_the_textbook_value(document, space, tmp_path)
     assert geo.ground_movement(plan.panels, plan.buildings)["W"].item() == pytest.approx(
         66.4347, abs=1e-4
     )
+
+
+def test_clipping_and_paper_space_are_not_passed_over_in_silence(document, space, read):
+    document.blocks.new("east wing").add_lwpolyline(box(0, 0, 800, 200), close=True)
+    insert = space.add_blockref("east wing", (0, 0), dxfattribs=FACES)
+    assert not read().problems
+    XClip(insert).set_wcs_clipping_path(at((0, 0), (400, 200)))
+    document.paperspace().add_lwpolyline(box(0, 300, 800, 200), close=True, dxfattribs=FACES)
+    found = {it.code: it.message for it in read().problems if it.severity == "warning"}
+    assert "east wing" in found["clipped-blocks"] and "3煤工作面 × 1" in found["paper-space"]

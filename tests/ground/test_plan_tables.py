@@ -402,3 +402,9 @@ def test_a_workbook_with_a_sheet_for_each_seam_and_each_kind_of_object(tmp_path)
     book["西村房屋"]["B2"] = "3 or 4"
     book.save(tmp_path / "plan.xlsx")
     assert refusal(finish, read_plan(tmp_path / "plan.xlsx", True)).place == "西村房屋!B2"
+
+
+def test_namesakes_that_are_taken_as_several_buildings_are_pointed_out():
+    rows = "name\tnorth\teast\tfloor_area\nH\t0\t0\t100\nH\t0\t40\t120\nG\t9\t9\t80"
+    buildings, (problem,) = read_buildings(table_from_text(rows))
+    assert buildings.names == ("H", "H", "G") and "floor area: H." in problem.message

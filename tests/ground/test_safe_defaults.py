@@ -20,6 +20,7 @@ from geoopt_gui.ground.trough import fields
 from geoopt_gui.ground.trough.basin import Basin
 from geoopt_gui.ground.trough.checks import plan_problems
 from geoopt_gui.ground.trough.ensemble import Ensemble
+from geoopt_gui.ground.trough.uncertainty import sampled_readings
 from geoopt_gui.problems import ProblemError, ProblemWarning
 from geoopt_gui.progress import finish
 from geoopt_gui.views.ground.buildings import damage_listing
@@ -345,6 +346,20 @@ def test_an_observed_q_is_solved_to_give_that_wmax(panel, offset):
     assert 0.4 < solved.parameters.q < 1.21
     assert solved.residuals[0, 0] / solved.parameters.q == pytest.approx(0.1)
     assert [it.code for it in remarks] == ["solved-q"]
+
+
+@pytest.mark.parametrize("dip", [0, 20])
+def test_a_solved_q_gives_the_predicted_wmax_in_every_reading_and_sample(panel, dip):
+    case = {"q": 0.25, "tan_beta": 2, "s_over_H": 0.14, "theta": 90 - 0.6 * dip}
+    errors = {"s_over_H": np.array([-0.08, 0.02])}
+    solved = with_prediction(panel(strike_length=2000, depth=500, dip=dip), case, errors, True)[0]
+    section = np.column_stack([np.full(300, 1000), np.linspace(-200, 300, 300)])
+    readings, wmax = readings_of(Site((solved,))), 0.25 * 3000 * math.cos(math.radians(dip))
+    assert [it.basin.final(section)[0].max() for it in readings] == pytest.approx([wmax] * 2, 1e-3)
+    for ensemble in sampled_readings(readings):
+        np.testing.assert_allclose(ensemble.final(section)[0].max(axis=0), wmax, rtol=5e-3)
+    retyped = readings_of(Site((solved.given(q=solved.parameters.q + 0.001),)))
+    assert retyped.final(section)["W"].max() > 2 * wmax
 
 
 def test_a_new_panel_of_unknown_size_follows_the_mining_degree_and_stays_marked():

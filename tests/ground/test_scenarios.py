@@ -1,5 +1,5 @@
 from dataclasses import replace
-from datetime import date
+from datetime import date, timedelta
 
 import numpy as np
 import pytest
@@ -140,7 +140,7 @@ def test_a_goal_that_other_panels_defeat_is_refused_and_a_safe_plan_is_left(pane
 
 
 def test_old_goaf_is_cut_only_when_it_is_named(panel, site):
-    planned = panel("new", date(2030, 1, 1), advance_rate=4, north=700, advance="strike")
+    planned = panel("new", date(2130, 1, 1), advance_rate=4, north=700, advance="strike")
     made = site([panel("old", thickness=0.5), planned], (700, 800), (700, 100))
     assert finish(search(made, ProtectionGoal(), ["0"])).changed == (planned.id,)
     old = made.panels[0].id
@@ -148,3 +148,20 @@ def test_old_goaf_is_cut_only_when_it_is_named(panel, site):
     with pytest.raises(ProblemError, match="nothing mined from new"):
         finish(search(thicker, ProtectionGoal(), ["1"]))
     assert finish(search(thicker, ProtectionGoal(), ["1"], [old])).changed == (old,)
+
+
+def test_coal_that_is_already_mined_is_never_cut(panel, site):
+    made = site([panel(start=date(2020, 1, 1), advance_rate=10, **WIDE)], HOUSE)
+
+    def found(days, **goal):
+        day = date(2020, 1, 1) + timedelta(days)
+        return finish(search(made, ProtectionGoal(mined_by=str(day), **goal), ["0"]))
+
+    (free,) = found(0).scenario.changes.values()
+    last_day = int((2000 - free.stop_short) / 10)
+    assert list(found(last_day).scenario.changes.values()) == [free]
+    for days, vary in [(last_day + 1, "stop_short"), (1, "height"), (1, "start_further")]:
+        with pytest.raises(ProblemError, match="P had begun by 2020"):
+            found(days, vary=vary)
+    with pytest.raises(ProblemError, match=f"had begun by {date.today()}"):
+        finish(search(made, ProtectionGoal(), ["0"]))

@@ -3,11 +3,14 @@
 import json
 from datetime import date
 from pathlib import Path
+from zipfile import ZipFile
 
 import pandas as pd
 import pytest
 
 import geoopt_gui as geo
+from geoopt_gui.ground.assessment import readings_of
+from geoopt_gui.ground.trough.checks import plan_problems
 
 FOLDER = Path(__file__).parent / "format_1"
 ANSWERS = json.loads((FOLDER / "answers.json").read_text(encoding="utf-8"))
@@ -60,3 +63,16 @@ def test_its_mine_is_whole(opened):
     assert (polygon.shape[2], polygon.parameters.theta) == ((2450, 160), 85)
     assert (len(site.buildings.names), site.section[1]) == (9, (2500, 300))
     assert site.limits == {"strain_I": 1.5}
+
+
+def test_an_assumed_panel_keeps_its_values_as_stand_ins(tmp_path):
+    path = tmp_path / "assumed.geoopt"
+    with ZipFile(FOLDER / "custom.geoopt") as saved, ZipFile(path, "w") as changed:
+        for name in saved.namelist():
+            changed.writestr(name, saved.read(name).replace(b'"fitted"', b'"assumed"'))
+    site = geo.load(path).project.site
+    given, assumed = site.panels
+    assert not given.stand_ins and {"depth", "thickness", "q", "theta"} <= set(assumed.stand_ins)
+    assert (assumed.seam.depth, assumed.parameters.q) == (300, 0.6)
+    (problem,) = (it for it in plan_problems(readings_of(site)) if it.code == "assumed-values")
+    assert "B" in problem.message

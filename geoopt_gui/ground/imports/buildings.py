@@ -1,6 +1,7 @@
 """Buildings, or any points, from a table. Rows that share a name are one footprint."""
 
 import re
+from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from math import isnan
 from typing import NamedTuple
@@ -110,7 +111,7 @@ def read_buildings(table: Table) -> tuple[Buildings, list[Problem]]:
                 {header: _joined(cells[at] for at in places) for header, cells in own.items()},
             )
         )
-    problems = [*matched.problems(), *_remarks(buildings, names, groups)]
+    problems = [*matched.problems(), *_remarks(buildings, names, groups, bool(wide.corners))]
     return gathered(buildings, table.synthetic), problems
 
 
@@ -157,7 +158,7 @@ def _joined(cells: Iterable[str]) -> str:
 
 
 def _remarks(
-    buildings: Sequence[Building], names: Sequence[str], groups: list[list[int]]
+    buildings: Sequence[Building], names: Sequence[str], groups: list[list[int]], is_wide: bool
 ) -> Iterator[Problem]:
     outlined = [it for it in buildings if it.footprint]
     if long := [it.name for it in outlined if np.ptp(it.footprint, 0).max() > _LONGEST_BUILDING]:
@@ -167,6 +168,13 @@ def _remarks(
         )
         text = message.format(length=_LONGEST_BUILDING, names=name_list(long[:10]))
         yield Problem("long-buildings", text)
+    uses = Counter(() if is_wide else (names[it[0]] for it in groups))
+    if split := [name for name, count in uses.items() if name and count > 1]:
+        message = _(
+            "These names stand for several buildings each, since their rows differ in kind or "
+            "floor area: {names}. If one is meant, give those values once."
+        )
+        yield Problem("namesakes", message.format(names=name_list(split[:10])))
     if headed := [names[it[0]] for it in groups if not names[it[-1]] and len(it) > 1]:
         message = _("Rows with no name are read as further corners of the building above: {names}.")
         yield Problem("unnamed-corners", message.format(names=name_list(headed[:10])), "notice")

@@ -101,6 +101,10 @@ def _filled_from(panel: Panel, earlier: Panel) -> Panel:
     panel = replace(panel.given(**known), id=earlier.id)
     if known.keys() >= set(PARAMETERS[:4]):
         return replace(
-            panel, source=earlier.source, residuals=earlier.residuals, ranges=earlier.ranges
+            panel,
+            source=earlier.source,
+            residuals=earlier.residuals,
+            ranges=earlier.ranges,
+            solved_q=earlier.solved_q,
         )
     return panel

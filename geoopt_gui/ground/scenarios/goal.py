@@ -1,9 +1,12 @@
 """What a search is asked for."""
 
+from datetime import date
 from typing import Literal
 
-from geoopt_gui.i18n import N_
+from geoopt_gui.i18n import N_, _
+from geoopt_gui.problems import ProblemError
 from geoopt_gui.settings import Settings, setting
+from geoopt_gui.tables.dates import date_in
 
 
 class ProtectionGoal(Settings):
@@ -35,3 +38,15 @@ class ProtectionGoal(Settings):
         high=99,
         unit="%",
     )
+    mined_by: str = setting(
+        "",
+        N_("Already mined by"),
+        N_("Coal that dated panels have mined by this day stays mined. Left empty, it is today."),
+    )
+
+    @property
+    def today(self) -> date:
+        if not (day := date_in(self.mined_by) if self.mined_by else date.today()):
+            message = _("“{text}” is not a date, or could be two. Write it as 2025-03-31.")
+            raise ProblemError("bad-date", message.format(text=self.mined_by))
+        return day

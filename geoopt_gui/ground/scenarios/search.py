@@ -21,11 +21,13 @@ class FoundScenario:
     """The scenario that meets a goal, and the ids of the panels that it cuts for that.
 
     `confidence` is the share of samples that are safe, or None if no parameter is uncertain.
+    `begun` are the ids of the panels whose mined coal was left as it is.
     """
 
     scenario: Scenario
     changed: tuple[str, ...]
     confidence: float | None
+    begun: tuple[str, ...]
 
 
 def search(
@@ -47,14 +49,20 @@ def search(
                 "Even with nothing mined from {panels}, the other panels take these objects past "
                 "the goal. Let the search change those too."
             )
-            names = some_of(tester.faces[key].panel.name for key in cuts)
-            raise ProblemError("goal-out-of-reach", message.format(panels=names))
+            if tester.begun:
+                message = _(
+                    "No such change protects these objects, since {panels} had begun by {day}. "
+                    "To plan as of an earlier day, give it as “Already mined by” or --mined-by."
+                )
+            names = some_of(tester.faces[key].panel.name for key in tester.begun or cuts)
+            raise ProblemError("goal-out-of-reach", message.format(panels=names, day=goal.today))
         cuts = yield from _refined_cuts(tester, (yield from _rough_cuts(tester)))
     changed = tuple(key for key, steps in cuts.items() if steps)
     name = _("{what}, grade {grade}").format(
         what=_(ProtectionGoal.declarations()["vary"].choices[goal.vary]), grade=goal.within
     )
-    return FoundScenario(Scenario(name, tester.changes(cuts)), changed, tester.confidence(cuts))
+    scenario = Scenario(name, tester.changes(cuts))
+    return FoundScenario(scenario, changed, tester.confidence(cuts), tuple(tester.begun))
 
 
 def _rough_cuts(tester: CutTester) -> Job[Cuts]:

@@ -28,9 +28,10 @@ Cuts = dict[str, int]
 class CutTester:
     """Tests whether given cuts of a plan's panels meet a goal.
 
-    `most` are the cuts that leave nothing of each panel that may be cut. `lead` is how many steps
-    further from the objects each panel already ends than the nearest one. `deciding` is the sample
-    that lay at the wanted confidence in the last full trial.
+    `begun` holds the share that is already mined of each panel that has begun. `most` are the cuts
+    that leave no more than that of each panel that may be cut. `lead` is how many steps further
+    from the objects each panel already ends than the nearest one. `deciding` is the sample that lay
+    at the wanted confidence in the last full trial.
     """
 
     def __init__(
@@ -48,6 +49,9 @@ class CutTester:
         # Among dated panels, one with no dates is old goaf, which nobody can stop short.
         dated = [key for key in near if self.faces[key].course]
         chosen = [key for key in ids if key in self.faces] or dated or near
+        today = goal.today.toordinal()
+        shares = {key: float(self.faces[key].share_on(today)) for key in chosen}
+        self.begun = {key: it for key, it in shares.items() if it and self.faces[key].course}
         self.most = {key: self._most(key) for key in chosen}
         clearances = {key: self._clearance(key, points) for key in chosen}
         self.lead = {key: it - min(clearances.values()) for key, it in clearances.items()}
@@ -118,8 +122,12 @@ class CutTester:
         return (yield from within(job, done, done, _("Searching")))
 
     def _most(self, key: str) -> int:
-        """The steps that leave nothing of a panel."""
+        """The steps that leave nothing of a panel, or only what is already mined."""
         face, own = self.faces[key], self.start.get(key, Change())
+        if key in self.begun:
+            # Its set-up room and its height are settled, and its end only ahead of the face.
+            ahead = math.floor((1 - self.begun[key]) * np.ptp(plan_extent(face)) - own.stop_short)
+            return max(ahead, 0) if self.goal.vary == "stop_short" else 0
         if self.goal.vary == "height":
             return math.ceil(round((own.height or face.panel.seam.thickness) / _HEIGHT_STEP, 6))
         return max(math.ceil(np.ptp(plan_extent(face)) - own.stop_short - own.start_further), 0)

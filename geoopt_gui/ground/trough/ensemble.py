@@ -223,9 +223,11 @@ class Ensemble:
     def _cut(self, stage: int, index: int, cut: Callable[[Source], Strips]) -> Piece | None:
         frame, panel = self.goafs.frames[index], self.goafs.panels[index]
         w0_over_q = 1000 * panel.seam.thickness * frame.cos_dip
+        own, (terms, level) = self.basin.terms[index], self._offsets_of(index)
+        # A level has a q of its own where that keeps a predicted Wmax.
+        weights = [w0_over_q * (it.q / own.q if own.q else 1) for it in terms]
         levels = [
-            [(blocks, shares * w0_over_q) for blocks, shares in map(cut, level.get(stage, ()))]
-            for level in self._sources(index)
+            [(blocks, shares * weight) for blocks, shares in map(cut, sources.get(stage, ()))]
+            for sources, weight in zip(self._sources(index), weights, strict=True)
         ]
-        level = self._offsets_of(index).level
-        return piece_of(frame, self.basin.terms[index], levels, level, self.values[index])
+        return piece_of(frame, own, levels, level, self.values[index])

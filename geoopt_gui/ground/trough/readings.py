@@ -16,6 +16,7 @@ from geoopt_gui.ground.trough import fields
 from geoopt_gui.ground.trough.basin import Basin
 from geoopt_gui.ground.trough.ensemble import Ensemble
 from geoopt_gui.ground.trough.goaf import Goafs
+from geoopt_gui.ground.trough.observed import keeping_wmax
 from geoopt_gui.ground.trough.sources import OffsetRule, Source, terms_of, terms_under
 from geoopt_gui.i18n import N_, _, name_list
 
@@ -73,9 +74,8 @@ class Readings(Sequence[Reading]):
         for state, goafs in self.states.items():
             for rule in self.rules(bool(narrow[state])):
                 each = range(len(goafs.panels))
-                basin = Basin(
-                    goafs, [terms_under(rule, goafs, k, terms_of(goafs, k)) for k in each]
-                )
+                terms = (terms_under(rule, goafs, k, terms_of(goafs, k)) for k in each)
+                basin = Basin(goafs, list(map(keeping_wmax, goafs.panels, terms)))
                 choice = "without_offsets" if rule == "dropped" else "with_offsets"
                 if basin.sources:
                     self._each.append(Reading((*state, choice) if narrow[state] else state, basin))

@@ -9,6 +9,7 @@ from geoopt_gui.ground.panel import PARAMETERS, Panel, Parameters
 from geoopt_gui.ground.trough.basin import Basin
 from geoopt_gui.ground.trough.ensemble import Ensemble, OffsetLevels
 from geoopt_gui.ground.trough.goaf import Goafs
+from geoopt_gui.ground.trough.observed import keeping_wmax
 from geoopt_gui.ground.trough.readings import Readings
 from geoopt_gui.ground.trough.sources import OffsetRule, terms_of, terms_under, values_of
 
@@ -69,7 +70,8 @@ def _offsets(
     levels = []
     for own[_OFFSET] in distinct:
         terms = terms_of(goafs, index, own)
-        levels.append(terms_under(rule, goafs, index, terms) if may_be_narrow[index] else terms)
+        terms = terms_under(rule, goafs, index, terms) if may_be_narrow[index] else terms
+        levels.append(keeping_wmax(goafs.panels[index], terms))
     return OffsetLevels(levels, level)
 
 

@@ -93,6 +93,10 @@ def solution_text(
     if not sentences:
         kept = _("With no change, {objects} stay within grade {grade} or their own limits.")
     sentences.append(kept.format(objects=some_of(objects), grade=goal.within))
+    if solution.begun:
+        names = some_of(faces[key].panel.name for key in solution.begun)
+        text = _("What {panels} had mined by {day} stays mined.")
+        sentences.append(text.format(panels=names, day=goal.today))
     if solution.confidence is None:
         sentences.append(
             _("No panel has ranges for its parameters, so this has no margin for them.")

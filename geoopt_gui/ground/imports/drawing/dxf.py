@@ -15,6 +15,7 @@ from ezdxf.filemanagement import dxf_file_info
 from ezdxf.lldxf.encoding import decode_dxf_unicode, decode_mif_to_unicode
 from ezdxf.math import Matrix44, Vec3
 from ezdxf.protocols import SupportsVirtualEntities, virtual_entities
+from ezdxf.xclip import XClip
 
 from geoopt_gui.arrays import Floats
 from geoopt_gui.ground.imports.drawing.layers import (
@@ -51,11 +52,10 @@ def read_drawing(path: Path, encoding: str | None = None, unit: str | None = Non
         refuse_over(count, _MOST_ENTITIES, _("entities in the drawing"))
         if count % 200 == 0:
             yield Progress(0.7 * min(count / max(len(space), 1), 1), text)
+    problems = [*walk.problems(), *_on_paper(document)]
     if not walk.curves:
         message = _("{file} has nothing drawn in its model space.").format(file=path.name)
-        raise ProblemError("no-outlines", " ".join([message, *map(str, walk.problems())]))
-
-    problems = list(walk.problems())
+        raise ProblemError("no-outlines", " ".join([message, *map(str, problems)]))
     if not unit:
         sizes = {name: map(_size, drawn) for name, drawn in walk.curves.items()}
         unit, remarks = unit_of(document.units, sizes)
@@ -108,6 +108,22 @@ def _detected_encoding(path: Path) -> str | None:
     return chardet.detect(words, include_encodings=choices)["encoding"]
 
 
+def _on_paper(document: Document) -> Iterator[Problem]:
+    """Paper space has no coordinates on the ground. Its viewports only show the model."""
+    drawn = Counter(
+        _decoded(getattr(entity.dxf, "layer", "0"))
+        for layout in document.layouts
+        if not layout.is_modelspace
+        for entity in layout
+        if entity.dxftype() != "VIEWPORT"
+    )
+    if drawn:
+        message = _("Only the model space is read, so these in paper space are skipped: {layers}.")
+        text = message.format(layers=name_list(f"{name} × {it}" for name, it in drawn.items()))
+        matters = any(use_by_name(name) != "base" for name in drawn)
+        yield Problem("paper-space", text, "warning" if matters else "notice")
+
+
 def _decoded(text: str) -> str:
     return decode_mif_to_unicode(decode_dxf_unicode(text)) if "\\" in text else text
 
@@ -119,6 +135,7 @@ class _Walk:
         self.curves: dict[str, list[Curve]] = defaultdict(list)
         self.texts: dict[str, list[tuple[Vec3, str, str]]] = defaultdict(list)
         self._skipped: Counter[tuple[str, str]] = Counter()
+        self._clipped: dict[str, None] = {}
         self._spellings: dict[str, str] = {}
 
     def through(
@@ -156,6 +173,9 @@ class _Walk:
             text = message.format(layer=layer, kinds=name_list(kinds))
             is_base = use_by_name(layer) == "base"
             yield Problem("skipped-entities", text, "notice" if is_base else "warning")
+        if self._clipped:
+            message = _("These blocks are clipped in CAD, but are read whole: {blocks}.")
+            yield Problem("clipped-blocks", message.format(blocks=name_list(self._clipped)))
 
     def _layer_of(self, entity: Any, outer: str) -> str:
         name = _decoded(getattr(entity.dxf, "layer", "0"))
@@ -168,6 +188,8 @@ class _Walk:
         if block is None or name in blocks or (not len(block) and block.block.is_xref):
             self._skipped[layer, _("missing block {name}").format(name=_decoded(name))] += 1
             return
+        if insert.has_extension_dict and XClip(insert).is_clipping_enabled:
+            self._clipped[_decoded(name)] = None
         for each in insert.multi_insert() if insert.mcount > 1 else [insert]:
             yield each
             placed = each.matrix44() * matrix if matrix else each.matrix44()
