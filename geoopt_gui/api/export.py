@@ -1,16 +1,19 @@
 """The workbook and the report, as every front end starts them."""
 
-from collections.abc import Callable
+from dataclasses import replace
 from pathlib import Path
 
-from geoopt_gui.api.surveys import fitted_account
+from geoopt_gui.api.estimate import estimating_face
+from geoopt_gui.api.surveys import accounting, fitted_account
 from geoopt_gui.dataset.classical import checking
 from geoopt_gui.export.contents import Contents
-from geoopt_gui.export.report.chapters import Figure, write_report
+from geoopt_gui.export.report.writing import Draw, write_report
 from geoopt_gui.export.sheets import write_workbook
 from geoopt_gui.export.workbook.results import worksheets
 from geoopt_gui.ground.assessment import View, assess
 from geoopt_gui.ground.scenarios.comparison import compare_scenarios
+from geoopt_gui.ground.site import Site
+from geoopt_gui.ground.surveys.station import Station
 from geoopt_gui.i18n import _
 from geoopt_gui.problems import Problem, ProblemError
 from geoopt_gui.progress import Job, Result, within
@@ -19,6 +22,7 @@ from geoopt_gui.project.physics.known_cases import reviewing_physics
 from geoopt_gui.project.project import Project
 from geoopt_gui.project.questions.replies import replying
 from geoopt_gui.studies import STUDIES
+from geoopt_gui.views.report import has_results
 from geoopt_gui.views.review import review
 
 
@@ -28,30 +32,49 @@ def export_workbook(project: Project, path: str | Path) -> Job[None]:
 
 
 def export_report(
-    project: Project, path: str | Path, figures: Callable[[Contents], Job[list[Figure]]]
+    project: Project, path: str | Path, draw: Draw, view: View | None = None
 ) -> Job[None]:
-    """`figures` is `ui.report_figures.report_figures`, which this layer cannot import."""
-    contents = yield from within(gather(project), 0, 0.3)
-    drawn = yield from within(figures(contents), 0.3, 0.8)
-    yield from within(write_report(contents, drawn, path), 0.8, 1)
+    """`draw` is `ui.report_figures.draw`, which this layer cannot import.
+
+    The report is on the settled trough. A `view` with a day or an azimuth adds its own maps.
+    """
+    view, dataset = view or View(), project.dataset
+    contents = yield from within(gather(project, replace(view, day=None, azimuth=None)), 0, 0.3)
+    if contents.ground and (view.day or view.azimuth is not None):
+        job = assess(project.site, view, steps=())
+        contents.ground_as_asked = yield from within(job, 0.3, 0.35)
+    if project.face.values():
+        job_of_face = _part(contents, _("Estimate of the parameters"), estimating_face(project))
+        if estimate := (yield from within(job_of_face, 0.35, 0.4)):
+            contents.estimation = estimate.estimation
+    others = project.model, project.new_cases, project.reproduction, project.site.panels
+    if dataset and contents.check and not (any(others) or contents.estimation):
+        # The classical check of the table's own rows is then the report's subject.
+        answers = yield from within(answering(Predictor.of(project), dataset.table), 0.3, 0.4)
+        contents.answers = answers
+        contents.replies = yield from within(replying(answers, project.questions), 0.4, 0.4)
+    yield from within(write_report(contents, draw, path), 0.4, 1)
 
 
-def gather(project: Project) -> Job[Contents]:
+def export_station_report(
+    project: Project, station: Station, path: str | Path, draw: Draw
+) -> Job[None]:
+    """On one station alone. The project gives its panels, its estimate and its cover."""
+    site = Site(project.site.panels, stations=(station,))
+    contents = Contents(Project(site=site, report=project.report))
+    yield from within(_add_station(contents, project, station), 0, 0.4)
+    yield from within(write_report(contents, draw, path), 0.4, 1)
+
+
+def gather(project: Project, view: View | None = None) -> Job[Contents]:
     model, dataset, site = project.model, project.dataset, project.site
-    if not (model or dataset or project.new_cases or site.panels):
+    if not has_results(project):
         message = _("There is nothing to export yet. Open a table or a mine plan first.")
         raise ProblemError("nothing-to-export", message)
     contents = Contents(project)
 
-    def omit(title: str, cause: Problem) -> None:
-        contents.omissions.append(_("Left out: {part}. {cause}").format(part=title, cause=cause))
-
     def part(title: str, job: Job[Result], start: float, end: float) -> Job[Result | None]:
-        try:
-            return (yield from within(job, start, end))
-        except ProblemError as error:
-            omit(title, error.problem)
-            return None
+        return within(_part(contents, title, job), start, end)
 
     if model:
         contents.review = yield from within(review(model), 0, 0.1)
@@ -62,22 +85,43 @@ def gather(project: Project) -> Job[Contents]:
         job = answering(Predictor.of(project), project.new_cases)
         contents.answers = yield from part(_("New cases"), job, 0.3, 0.4)
     if (answers := contents.answers) and model and not answers.prediction:
-        omit(_("Predictions"), answers.problems[0])
+        _omit(contents, _("Predictions"), answers.problems[0])
     if answers:
         contents.replies = yield from within(replying(answers, project.questions), 0.4, 0.4)
         for refusal in contents.replies.refusals:
-            omit(_("Further questions"), refusal)
+            _omit(contents, _("Further questions"), refusal)
     if dataset and STUDIES[project.study].check:
         check = checking(dataset, project.study, project.thresholds)
         contents.check = yield from part(_("Classical check"), check, 0.4, 0.5)
     if site.panels:
-        contents.ground = yield from part(_("Ground movement"), assess(site, View()), 0.5, 0.7)
+        assessing = assess(site, view or View())
+        contents.ground = yield from part(_("Ground movement"), assessing, 0.5, 0.7)
     if contents.ground and site.scenarios:
         contents.scenarios = (
             yield from part(_("Scenarios"), compare_scenarios(site), 0.7, 0.8)
         ) or ()
-    for station in site.stations if site.panels else ():
-        fitting = fitted_account(station, site.panels, dataset, project.thresholds)
-        if account := (yield from part(_("Back-analysis"), fitting, 0.8, 1)):
-            contents.stations.append(account)
+    for station in site.stations:
+        yield from within(_add_station(contents, project, station), 0.8, 1)
     return contents
+
+
+def _add_station(contents: Contents, project: Project, station: Station) -> Job[None]:
+    """One that cannot be fitted still has its readings."""
+    panels = project.site.panels
+    fitting = fitted_account(station, panels, project.dataset, project.thresholds)
+    account = yield from _part(contents, _("Back-analysis"), fitting)
+    account = account or (yield from _part(contents, station.name, accounting(station, panels)))
+    if account:
+        contents.stations.append(account)
+
+
+def _part(contents: Contents, title: str, job: Job[Result]) -> Job[Result | None]:
+    try:
+        return (yield from job)
+    except ProblemError as error:
+        _omit(contents, title, error.problem)
+        return None
+
+
+def _omit(contents: Contents, title: str, cause: Problem) -> None:
+    contents.omissions.append(_("Left out: {part}. {cause}").format(part=title, cause=cause))

@@ -249,6 +249,10 @@ class Model:
 
         finish(export_workbook(self.project_with(new_cases), path))
 
+    def with_report(self, leave_out: Sequence[str] | None = None, **cover: object) -> "Model":
+        """The same model, with a cover and chapters for its reports, which `save` keeps."""
+        return Model(replace(self.project, report=self.project.report.changed(cover, leave_out)))
+
     def project_with(self, new_cases: Any) -> Project:
         if new_cases is None:
             return self.project

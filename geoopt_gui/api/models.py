@@ -79,6 +79,8 @@ def add_to_saved(project: Project, model: NamedModel, path: str | Path) -> Job[N
         if error.problem.code != "damaged-project":
             raise
         saved = project
-    saved = replace(with_table_of(saved, project), settings=project.settings).with_model(model)
+    report = project.report.over(saved.report)
+    saved = replace(with_table_of(saved, project), settings=project.settings, report=report)
+    saved = saved.with_model(model)
     yield from saving(saved, path)
     return saved.model_named()

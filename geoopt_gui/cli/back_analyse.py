@@ -1,10 +1,12 @@
 """geoopt back-analyse"""
 
 from argparse import ArgumentParser, Namespace
+from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from geoopt_gui.cli.console import check_outputs, print_csv, report, run_job
+from geoopt_gui.cli.exports import add_report_options, project_around
 from geoopt_gui.cli.plan_files import add_drawing_options, panels_help, plan_sources, site_from
 from geoopt_gui.ground.site import Site
 from geoopt_gui.ground.surveys.choices import OVERBURDEN, Criteria, SurveyLine
@@ -57,6 +59,7 @@ def add_arguments(parser: ArgumentParser) -> None:
         help=_("The table to print."),
     )
     add("--excel", metavar="R.xlsx", help=_("Write all the results to a workbook."))
+    add_report_options(parser)
 
 
 def run(arguments: Namespace) -> None:
@@ -67,10 +70,12 @@ def run(arguments: Namespace) -> None:
     from geoopt_gui.views.station.findings import fit_text, station_problems
     from geoopt_gui.views.station.tables import estimates_frame, pegs_listing, survey_frame
 
-    check_outputs([arguments.excel], *plan_sources(arguments), arguments.survey, arguments.known)
+    outputs = arguments.excel, arguments.report
+    check_outputs(outputs, *plan_sources(arguments), arguments.survey, arguments.known)
     site = site_from(arguments, False, **({} if arguments.survey else {"stations": None}))
     station, known = _station(arguments, site), _known(arguments)
-    if arguments.print == "readings" and not arguments.excel:
+    project = project_around(site, arguments)
+    if arguments.print == "readings" and not any(outputs):
         account = run_job(accounting(station, site.panels))
     else:
         account = run_job(fitted_account(station, site.panels, known.dataset, known.thresholds))
@@ -79,6 +84,11 @@ def run(arguments: Namespace) -> None:
     report([*synthetic_problems(account.synthetic), *station_problems(account), *quality])
     if arguments.excel:
         run_job(write_station_workbook(account, arguments.excel))
+    if arguments.report:
+        from geoopt_gui.word_report import reporting_station
+
+        fitted = replace(account.station, analysis=analysis)
+        run_job(reporting_station(project, fitted, arguments.report))
     if arguments.print == "parameters" and analysis:
         print_csv(estimates_frame(analysis).round(4).reset_index())
     elif arguments.print == "readings":

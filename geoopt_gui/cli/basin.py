@@ -5,6 +5,7 @@ from datetime import date
 
 from geoopt_gui.cli.basin_changes import add_change_options, changed_site
 from geoopt_gui.cli.console import check_outputs, print_csv, report, run_job
+from geoopt_gui.cli.exports import add_report_options, project_around
 from geoopt_gui.cli.plan_files import add_drawing_options, panels_help, plan_sources, site_from
 from geoopt_gui.ground.trough.fields import ALL_QUANTITIES, checked_azimuth
 from geoopt_gui.i18n import _
@@ -37,6 +38,7 @@ def add_arguments(parser: ArgumentParser) -> None:
         help=_("One of: {names}.").format(names=", ".join(TABLES)),
     )
     add("--excel", metavar="R.xlsx", help=_("Write every table."))
+    add_report_options(parser)
     add("--dxf", metavar="D.dxf", help=_("Write contours, zones, panels and objects as a drawing."))
     add("--raster", metavar="G.asc", help=_("Write the grid as an ESRI ASCII raster."))
     add("--quantity", choices=ALL_QUANTITIES, default="W", help=_("What the raster holds."))
@@ -51,11 +53,12 @@ def run(arguments: Namespace) -> None:
 
     outputs = (arguments.template, arguments.excel, arguments.dxf, arguments.raster)
     files = {"buildings": arguments.points, "lines": arguments.lines, "towers": arguments.towers}
-    check_outputs(outputs, *plan_sources(arguments), *files.values())
+    check_outputs([*outputs, arguments.report], *plan_sources(arguments), *files.values())
     if arguments.template:
         return run_job(write_plan_template(arguments.template))
     azimuth = checked_azimuth(arguments.azimuth)
     site = changed_site(site_from(arguments, True, **files), arguments)
+    project = project_around(site, arguments)
     point = point_named(site, arguments.at) if arguments.at else None
     wanted = {
         "scenarios": arguments.protect,
@@ -78,6 +81,10 @@ def run(arguments: Namespace) -> None:
         from geoopt_gui.export.ground.tables import write_ground_workbook
 
         run_job(write_ground_workbook(assessment, arguments.excel))
+    if arguments.report:
+        from geoopt_gui.word_report import reporting
+
+        run_job(reporting(project, arguments.report, view))
     if arguments.dxf:
         from geoopt_gui.export.ground.dxf import write_dxf
 

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 
 from geoopt_gui.cli import options
 from geoopt_gui.cli.console import check_outputs, report, run_job
-from geoopt_gui.cli.exports import add_export_options, write_exports
+from geoopt_gui.cli.exports import add_export_options, with_report_options, write_exports
 from geoopt_gui.i18n import _, name_list
 from geoopt_gui.learning.methods import DEFAULT_METHOD, METHODS
 
@@ -42,6 +42,7 @@ def run(arguments: Namespace) -> None:
     check_outputs([arguments.out, arguments.excel, arguments.report], arguments.file)
     dataset = options.dataset_from(arguments)
     project = new_project(dataset, arguments.method, **options.settings_from(arguments))
+    project = with_report_options(project, arguments)
     project = replace(project, source=str(Path(arguments.file).resolve()))
     named = replace(run_job(train_project(project)), name=arguments.name.strip())
     model = named.trained

@@ -3,6 +3,7 @@
 from dataclasses import dataclass, field
 
 from geoopt_gui.dataset.classical import ClassicalCheck
+from geoopt_gui.dataset.estimate.estimation import Estimation
 from geoopt_gui.export.text import demonstration_mark, stale_mark
 from geoopt_gui.ground.assessment import Assessment
 from geoopt_gui.ground.scenarios.comparison import Outcome
@@ -14,6 +15,7 @@ from geoopt_gui.project.project import Project
 from geoopt_gui.project.questions.replies import Replies
 from geoopt_gui.studies import STUDIES
 from geoopt_gui.studies.study import heading
+from geoopt_gui.studies.subsidence import SUBSIDENCE
 from geoopt_gui.views.physics import reversals_in_brief
 from geoopt_gui.views.review import Review
 from geoopt_gui.views.station.account import StationAccount
@@ -23,7 +25,8 @@ from geoopt_gui.views.station.account import StationAccount
 class Contents:
     """A project with its results.
 
-    `check` is of the known cases. `omissions` say what could not be worked out, and why.
+    `check` is of the known cases. `ground` is the settled trough, and `ground_as_asked` that on a
+    chosen day or along an azimuth. `omissions` say what could not be worked out, and why.
     """
 
     project: Project
@@ -33,6 +36,8 @@ class Contents:
     replies: Replies = field(default_factory=Replies)
     check: ClassicalCheck | None = None
     ground: Assessment | None = None
+    ground_as_asked: Assessment | None = None
+    estimation: Estimation | None = None
     scenarios: tuple[Outcome, ...] = ()
     stations: list[StationAccount] = field(default_factory=list)
     omissions: list[str] = field(default_factory=list)
@@ -41,12 +46,31 @@ class Contents:
     def synthetic(self) -> bool:
         """Whether any part is."""
         project = self.project
-        parts = project, project.site, *project.site.stations, project.new_cases, project.comparison
-        return any(part and part.synthetic for part in parts)
+        of_the_table = project, project.comparison, project.reproduction
+        return self._has_made_up_parts or any(part and part.synthetic for part in of_the_table)
+
+    @property
+    def from_standard(self) -> bool:
+        """Whether all that is synthetic was drawn from the user's grading standard."""
+        return self.project.from_standard and not self._has_made_up_parts
+
+    @property
+    def mark(self) -> str:
+        return demonstration_mark(self.from_standard) if self.synthetic else ""
 
     @property
     def warnings(self) -> tuple[str, ...]:
-        return marks(self.synthetic, self.project.model_is_stale)
+        return *filter(None, [self.mark]), *marks(False, self.project.model_is_stale)
+
+    @property
+    def model_is_evidence(self) -> bool:
+        """Whether the model only stands behind the parameters of the ground movement."""
+        return self.ground is not None and self.project.answering_study == SUBSIDENCE.key
+
+    @property
+    def _has_made_up_parts(self) -> bool:
+        site = self.project.site
+        return any(it and it.synthetic for it in (site, *site.stations, self.project.new_cases))
 
     @property
     def cautions(self) -> tuple[str, ...]:

@@ -12,6 +12,7 @@ from geoopt_gui.learning.settings import TrainingSettings
 from geoopt_gui.project.models import NamedModel
 from geoopt_gui.project.new_face import NewFace
 from geoopt_gui.project.questions.asked import Questions
+from geoopt_gui.project.report import ReportChoices
 from geoopt_gui.studies.thresholds import Thresholds
 from geoopt_gui.tables.sheet import Layout, Remark, Span
 
@@ -69,5 +70,6 @@ class SavedProject:
     questions: Questions = field(default_factory=Questions)
     matches: dict[str, str] = field(default_factory=dict)
     face: NewFace = field(default_factory=NewFace)
+    report: ReportChoices = field(default_factory=ReportChoices)
     entry_settings: dict[str, TrainingSettings] = field(default_factory=dict)
     reproduction: Reproduction | None = None

@@ -24,6 +24,7 @@ _PARTS = {
     "reproduction": N_("the paper's comparison"),
     "size_searches": N_("the search for a hidden size"),
     "chosen_id": N_("the choice of model"),
+    "report": N_("the change to the report"),
     "level": N_("the change of interval"),
 }
 

@@ -15,6 +15,7 @@ from geoopt_gui.learning.settings import TrainingSettings
 from geoopt_gui.problems import ProblemError
 from geoopt_gui.project.new_face import NewFace
 from geoopt_gui.project.questions.asked import Questions
+from geoopt_gui.project.report import ReportChoices
 from geoopt_gui.studies import STUDIES
 
 if TYPE_CHECKING:
@@ -56,6 +57,7 @@ class Project:
     searched: str = ""
     questions: Questions = field(default_factory=Questions)
     site: Site = field(default_factory=Site)
+    report: ReportChoices = field(default_factory=ReportChoices)
 
     @property
     def chosen(self) -> "NamedModel | None":

@@ -11,6 +11,7 @@ from geoopt_gui.export.report.document import Document
 from geoopt_gui.export.sheet_charts import Chart
 from geoopt_gui.export.sheets import SheetTable, write_workbook
 from geoopt_gui.progress import finish
+from geoopt_gui.project.report import Cover
 
 
 def test_a_legend_does_not_lie_over_its_plot(tmp_path):
@@ -23,7 +24,9 @@ def test_a_legend_does_not_lie_over_its_plot(tmp_path):
 
 
 def test_a_report_does_not_open_in_compatibility_mode(tmp_path):
-    (tmp_path / "a.docx").write_bytes(Document("Title", "").content())
+    document = Document("Title", Cover())
+    document.heading("1", 1)
+    (tmp_path / "a.docx").write_bytes(document.content())
     settings = docx.Document(tmp_path / "a.docx").settings.element
     assert settings.xpath(".//*[@w:name='compatibilityMode']/@w:val") == ["15"]
 

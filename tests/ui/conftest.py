@@ -14,6 +14,7 @@ from geoopt_gui.project.project import Project
 from geoopt_gui.tables.reading import open_table
 from geoopt_gui.ui import dialogs
 from geoopt_gui.ui.preferences import preferences
+from geoopt_gui.ui.report_dialog import ReportDialog
 from geoopt_gui.ui.session import Session
 from geoopt_gui.ui.window import MainWindow
 from geoopt_gui.ui.worker import Worker
@@ -51,6 +52,9 @@ class User:
         assert self.answers[0] is None or self.answers[0] in answers
         return self.answers.pop(0)
 
+    def fill_in(self, report_dialog):
+        return True
+
     def pick_file(self, title, *_details):
         assert self.files, f"unexpected file dialog: {title}"
         return self.files.pop(0)
@@ -62,6 +66,7 @@ def user(monkeypatch):
     monkeypatch.setattr(dialogs, "ask", user.ask)
     monkeypatch.setattr(dialogs, "file_to_open", user.pick_file)
     monkeypatch.setattr(dialogs, "file_to_save", user.pick_file)
+    monkeypatch.setattr(ReportDialog, "exec", lambda dialog: user.fill_in(dialog))
     return user
 
 

@@ -23,20 +23,31 @@ def test_the_window_exports_both_files(session, user, idle, make_project, count_
     session.start_on(make_project(["z"]))
     session.update(site=Site((Panel("A"),)))
     user.files += [tmp_path / "a.xlsx", tmp_path / "a.docx"]
+
+    def fill_in(dialog):
+        dialog.cover.editors["client"].setText("East Mine")
+        dialog.ticks["sections"].click()
+        return True
+
+    user.fill_in = fill_in
     exports.workbook(session)
     exports.report(session)
     idle()
     assert {"Calculator", "Extremes"} < set(openpyxl.load_workbook(tmp_path / "a.xlsx").sheetnames)
     drawn = pictures(tmp_path / "a.docx")
-    assert len(drawn) == 2 + 2 + 1 + 2 * 5
+    assert len(drawn) == 5 + 2 + 2
     assert all(count_pixels(picture, SERIES[0], 70) > 500 for picture in drawn)
+    assert docx.Document(tmp_path / "a.docx").tables[0].cell(1, 1).text == "East Mine"
+    assert session.project.report.left_out == ("sections",)
+    session.undo()
+    assert session.project.report.cover.client == ""
 
 
 def test_long_names_of_inputs_are_drawn(made_up, count_pixels, tmp_path):
     frame = made_up().rename(columns=lambda name: f"{name} has a rather long name")
     model = geo.fit(frame, [frame.columns[-1]], method="bp", epochs=5, folds=2)
     geo.export_report(model, tmp_path / "a.docx")
-    importance = pictures(tmp_path / "a.docx")[-1]
+    importance = pictures(tmp_path / "a.docx")[1]
     margin = importance.copy(0, 150, importance.width() // 4, importance.height() - 350)
     assert count_pixels(margin, LIGHT.muted, 15) > 1000
 

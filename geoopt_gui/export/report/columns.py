@@ -1,58 +1,72 @@
 """A table as columns of text that fit the width of a page."""
 
 import re
-from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from functools import cache, cached_property
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
 from geoopt_gui.arrays import Floats
-from geoopt_gui.export.sheets import text_width
+from geoopt_gui.export.sheets import SheetTable, text_width
 
 # All in digits of the tables' font.
-PAGE, PADDING, LONGEST_WORD, NARROWEST_WRAP, LONGEST_LINE = 94, 2.4, 20, 14, 60
+DIGITS_PER_CM, PADDING, LONGEST_WORD, NARROWEST_WRAP, LONGEST_LINE = 5.66, 1.9, 20, 14, 60
+_FIGURE = re.compile(r"[\d\s.,()*°%≤>+–-]*")
 
 
 @dataclass(frozen=True)
 class TextColumn:
+    """One column of a table, as it is printed."""
+
     header: str
     texts: Sequence[str]
     is_number: bool = False
 
-    @property
+    @cached_property
     def wanted(self) -> float:
         """The width at which no text below the header wraps."""
-        lines = [line for text in self.texts for line in text.splitlines()]
+        lines = [line for text in set(self.texts) for line in text.splitlines()]
         return min(max(map(text_width, lines), default=0), LONGEST_LINE) + PADDING
 
-    @property
+    @cached_property
     def needed(self) -> float:
         """The width at which no word breaks. Chinese may wrap anywhere."""
-        words = re.findall(r"[^\s\u2e80-\uffef]+", " ".join([self.header, *self.texts]))
-        word = min(max(map(len, words), default=0), LONGEST_WORD)
+        in_bold = _longest_word(self.header) + 1
+        word = min(max(in_bold, _longest_word(" ".join(set(self.texts)))), LONGEST_WORD)
         header = min(max(text_width(self.header) / 3, 4), LONGEST_WORD)
         return max(word + PADDING, header + PADDING, min(self.wanted, NARROWEST_WRAP + PADDING))
 
 
-def page_shares(columns: Sequence[TextColumn]) -> Floats:
+def text_columns(table: SheetTable) -> Iterator[TextColumn]:
+    """Those that hold anything."""
+    for place, (header, column) in enumerate(table.frame.items()):
+        digits = table.format_of(str(header), column)
+        texts = [shown(value, digits) for value in column.tolist()]
+        are_figures = place > 0 and all(map(_FIGURE.fullmatch, set(texts)))
+        if any(texts):
+            is_number = column.dtype.kind in "fiu" or are_figures
+            yield TextColumn(str(header), texts, is_number)
+
+
+def page_shares(columns: Sequence[TextColumn], page: float) -> Floats:
     needed = np.array([column.needed for column in columns])
     extra = np.maximum([column.wanted for column in columns] - needed, 0)
-    widths = needed + extra * np.clip((PAGE - needed.sum()) / max(extra.sum(), 1), 0, 1)
+    widths = needed + extra * np.clip((page - needed.sum()) / max(extra.sum(), 1), 0, 1)
     return widths / widths.sum()
 
 
-def page_parts(columns: list[TextColumn], keys: int) -> list[list[TextColumn]]:
+def page_parts(columns: list[TextColumn], keys: int, page: float) -> list[list[TextColumn]]:
     """As few even parts as fit the page. Each repeats the first `keys` columns."""
     repeated, rest = columns[:keys], columns[keys:]
-    room = PAGE - sum(column.needed for column in repeated)
+    room = page - sum(column.needed for column in repeated)
     needed = np.array([column.needed for column in rest])
     for count in range(1, len(rest) + 1):
         groups = np.array_split(np.arange(len(rest)), count)
         if count == len(rest) or all(needed[group].sum() <= room for group in groups):
-            first, *later = ([*repeated, *(rest[at] for at in group)] for group in groups)
-            return [first, *(_without_blank_rows(part, keys) for part in later)]
+            return [[*repeated, *(rest[at] for at in group)] for group in groups]
     return [columns]
 
 
@@ -64,12 +78,15 @@ def shown(value: Any, number_format: str) -> str:
         return str(value)
     if not number_format.startswith("0"):
         return f"{value:.10g}"
+    return format(value, _python_format(number_format))
+
+
+def _longest_word(text: str) -> int:
+    return max(map(len, re.findall(r"[^\s\u2e80-\uffef]+", text)), default=0)
+
+
+@cache
+def _python_format(number_format: str) -> str:
     decimals = len(re.sub(r"^0\.?|[E%].*", "", number_format))
     kind = "e" if "E" in number_format else "%" if "%" in number_format else "f"
-    return f"{value:z.{decimals}{kind}}"
-
-
-def _without_blank_rows(part: list[TextColumn], keys: int) -> list[TextColumn]:
-    rows = zip(*(column.texts for column in part[keys:]), strict=True)
-    kept = [at for at, texts in enumerate(rows) if any(texts)]
-    return [replace(column, texts=[column.texts[at] for at in kept]) for column in part]
+    return f"z.{decimals}{kind}"

@@ -1,178 +1,193 @@
-"""An A4 Word document whose whole look lies in its styles, so that it is easy to edit."""
+"""An A4 Word document with a cover, a table of contents, and numbered captions."""
 
-from collections.abc import Sequence
-from datetime import UTC, datetime
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from datetime import UTC, date, datetime
 from io import BytesIO
 from typing import Any
 
 import docx
-from docx.enum.style import WD_STYLE_TYPE
-from docx.enum.table import WD_TABLE_ALIGNMENT
-from docx.enum.text import WD_ALIGN_PARAGRAPH
-from docx.oxml import OxmlElement
+from docx.enum.section import WD_ORIENT
 from docx.oxml.ns import qn
-from docx.shared import Cm, Pt, RGBColor
+from docx.shared import Cm
+from docx.text.paragraph import Paragraph
 
-from geoopt_gui.export.report.columns import TextColumn, page_parts, page_shares, shown
-from geoopt_gui.export.sheets import SheetTable
-from geoopt_gui.export.text import plain_text, without_marks
+from geoopt_gui import __version__
+from geoopt_gui.export.report import markup
+from geoopt_gui.export.report.blocks import Table
+from geoopt_gui.export.report.columns import (
+    DIGITS_PER_CM,
+    TextColumn,
+    page_parts,
+    page_shares,
+    text_columns,
+)
+from geoopt_gui.export.report.markup import paragraph, run
+from geoopt_gui.export.report.styles import TEXT_WIDTH_CM, set_styles
+from geoopt_gui.export.text import plain_text
 from geoopt_gui.i18n import _
+from geoopt_gui.project.report import Cover
 
-TEXT_WIDTH_CM = 16.6
-MOST_ROWS = 60
-MOST_COLUMNS = 30
 UNBROKEN_ROWS = 15
-BLUE, RED = "1F4E79", "B3261E"
-
-# Points, bold, colour, and the space before and after.
-_STYLES = {
-    "Normal": (10, False, "000000", 0, 6),
-    "Title": (22, True, BLUE, 0, 12),
-    "Heading 1": (15, True, BLUE, 18, 6),
-    "Heading 2": (12, True, BLUE, 12, 4),
-    "Caption": (9, True, "404040", 8, 4),
-    "Header": (9, False, RED, 0, 0),
-    "Footer": (9, False, "606060", 0, 0),
-    "Warning": (10, True, RED, 4, 6),
-    "Figure": (10, False, "000000", 8, 0),
-    "Table Text": (9, False, "000000", 2, 2),
-    "Table Number": (9, False, "000000", 2, 2),
-    "Table Heading": (9, True, "000000", 2, 2),
-    "Table Note": (9, False, "505050", 4, 6),
-}
+_A4_CM, _MARGIN_CM = (21, 29.7), (21 - TEXT_WIDTH_CM) / 2
+_ROWS_AT_A_TIME = 100
+_LONGEST_PROPERTY = 255
 
 
 class Document:
-    def __init__(self, title: str, running_head: str) -> None:
-        self.word = docx.Document()
-        self._counts: dict[str, int] = {}
-        self._styles = {name: self._style(name, *look) for name, look in _STYLES.items()}
-        self._styles["List Bullet"] = self.word.styles["List Bullet"]
-        self._styles["Table Number"].paragraph_format.alignment = WD_ALIGN_PARAGRAPH.RIGHT
-        for name in ("Figure", "Caption", "Table Heading", "Header", "Footer"):
-            self._styles[name].paragraph_format.alignment = WD_ALIGN_PARAGRAPH.CENTER
-        for name in ("Figure", "Table Heading"):
-            self._styles[name].paragraph_format.keep_with_next = True
-        page = self.word.sections[0]
-        page.page_width, page.page_height = Cm(21), Cm(29.7)
-        page.left_margin = page.right_margin = Cm((21 - TEXT_WIDTH_CM) / 2)
-        page.header.paragraphs[0].text = running_head
-        _add_field(page.footer.paragraphs[0], "PAGE", "1")
-        page.footer.paragraphs[0].add_run(" / ")
-        _add_field(page.footer.paragraphs[0], "NUMPAGES", "1")
-        # The template's mode 14 would open in Word's compatibility mode.
-        (mode,) = self.word.settings.element.xpath(".//*[@w:name='compatibilityMode']")
-        mode.set(qn("w:val"), "15")
-        about = self.word.core_properties
-        about.title, about.author, about.comments = title, "GeoOpt", ""
-        about.created = about.modified = datetime.now(UTC)
-        self.text(title, "Title")
+    """A report as it is written, from its cover on. `running_head` stands on every page."""
 
-    def text(self, text: str, style: str = "Normal") -> Any:
-        return self._fill(self.word.add_paragraph(), text, style)
+    def __init__(self, title: str, cover: Cover, running_head: str = "") -> None:
+        self._word, self._cover = docx.Document(), cover
+        self._counts: Counter[str] = Counter()
+        self._headings: list[tuple[int, str]] = []
+        self._width_cm = TEXT_WIDTH_CM
+        set_styles(self._word.styles)
+        self._set_page(running_head)
+        self._set_properties(title)
+        self._add_cover(title)
+        self._contents = self.text(_("Contents"), "TOC Heading")
+        self._contents.pPr.pageBreakBefore_val = True
 
-    def heading(self, text: str) -> None:
-        self.text(f"{self._next('heading')}  {text}", "Heading 1")
+    def text(self, text: str, style: str = "Normal", keep_with_next: bool = False) -> Any:
+        return self._add(paragraph(style, run(text), keep_with_next))
 
-    def figure(self, caption: str, images: Sequence[bytes]) -> None:
-        width = Cm((TEXT_WIDTH_CM - 0.1) / min(len(images), 2))
-        for start in range(0, len(images), 2):
-            run = self.text("", "Figure").add_run()
-            for image in images[start : start + 2]:
-                picture = run.add_picture(BytesIO(image), width=width)
+    def heading(self, text: str, level: int, on_new_page: bool = False) -> None:
+        content = markup.bookmarked(len(self._headings), run(text))
+        heading = self._add(paragraph(f"Heading {level}", content))
+        heading.pPr.pageBreakBefore_val = on_new_page or None
+        self._headings.append((level, text))
+
+    def equation(self, math: str) -> None:
+        self._add(paragraph("Equation", f"<m:oMathPara><m:oMath>{math}</m:oMath></m:oMathPara>"))
+
+    def turn(self, is_landscape: bool) -> None:
+        """Go on in this orientation."""
+        if is_landscape == (self._width_cm > TEXT_WIDTH_CM):
+            return
+        page, (width, height) = self._word.add_section(), _A4_CM[:: -1 if is_landscape else 1]
+        page.orientation = WD_ORIENT.LANDSCAPE if is_landscape else WD_ORIENT.PORTRAIT
+        page.page_width, page.page_height = Cm(width), Cm(height)
+        page.different_first_page_header_footer = False
+        self._width_cm = width - 2 * _MARGIN_CM if is_landscape else TEXT_WIDTH_CM
+
+    def figure(self, caption: str, images: Sequence[bytes], abreast: int) -> None:
+        width = Cm((TEXT_WIDTH_CM - 0.1) / abreast)
+        for start in range(0, len(images), abreast):
+            line = Paragraph(self._add(paragraph("Figure", "")), self._word).add_run()
+            for image in images[start : start + abreast]:
+                inline = line.add_picture(BytesIO(image), width=width)._inline
                 # LibreOffice would otherwise leave gaps, and put the second one beneath.
-                picture._inline.attrib.update({"distL": "0", "distR": "0"})
+                inline.attrib.update({"distL": "0", "distR": "0"})
+                inline.docPr.set("descr", plain_text(caption))
         self._caption(_("Figure"), caption)
 
-    def table(self, table: SheetTable, keys: int = 1) -> None:
-        """A wide table comes in parts, each of which repeats the first `keys` columns."""
-        frame = table.frame.iloc[:MOST_ROWS, :MOST_COLUMNS]
+    def table(self, table: Table, notes: Sequence[str]) -> Iterator[None]:
+        """It is written a few rows at each step."""
         columns = []
-        for header, column in frame.items():
-            digits = table.format_of(str(header), column)
-            texts = [shown(value, digits) for value in column]
-            columns.append(TextColumn(str(header), texts, column.dtype.kind in "fiu"))
-        self._caption(_("Table"), table.name).paragraph_format.keep_with_next = True
-        for number, part in enumerate(page_parts(columns, keys)):
+        for column in text_columns(table.sheet):
+            columns.append(column)
+            yield
+        if not columns:
+            return
+        self._caption(_("Table"), table.sheet.name, keep_with_next=True)
+        page = self._width_cm * DIGITS_PER_CM
+        for number, part in enumerate(page_parts(columns, table.keys, page)):
             if number:
-                self.text(_("Continued"), "Table Note").paragraph_format.keep_with_next = True
-            self.grid(part)
-        notes = without_marks(table.notes)
-        if frame.shape != table.frame.shape:
-            note = _("Only the start of the table is shown. The workbook holds all {count:,} rows.")
-            notes.append(note.format(count=len(table.frame)))
+                self.text(_("Continued"), "Table Note", keep_with_next=True)
+            yield from self._grid(part, table.alarming, keep_with_next=bool(notes))
         self.text("\n".join(notes), "Table Note")
 
-    def grid(self, columns: Sequence[TextColumn]) -> Any:
-        """A short table stays on one page, and a long one repeats its header."""
-        height = len(columns[0].texts)
-        grid = self.word.add_table(1 + height, len(columns), "Table Grid")
-        grid.autofit, grid.alignment = False, WD_TABLE_ALIGNMENT.CENTER
-        widths = [Cm(TEXT_WIDTH_CM * share) for share in page_shares(columns)]
-        for column, width in zip(grid.columns, widths, strict=True):
-            column.width = width
-        for number, row in enumerate(grid.rows):
-            for tag in ("w:cantSplit",) if number else ("w:cantSplit", "w:tblHeader"):
-                row._tr.get_or_add_trPr().append(OxmlElement(tag))
-            for cell, column, width in zip(row.cells, columns, widths, strict=True):
-                cell.width, paragraph = width, cell.paragraphs[0]
-                if number:
-                    style = "Table Number" if column.is_number else "Table Text"
-                    self._fill(paragraph, column.texts[number - 1], style)
-                else:
-                    self._fill(paragraph, column.header, "Table Heading")
-                    cell._tc.get_or_add_tcPr().append(_element("w:shd", val="clear", fill="DEE8F3"))
-                if number < height <= UNBROKEN_ROWS:
-                    paragraph.paragraph_format.keep_with_next = True
-        return grid
+    def signatures(self) -> None:
+        duties = [_("Prepared by"), _("Checked by"), _("Approved by")]
+        names = TextColumn(_("Full name"), [self._cover.author, self._cover.checker, " " * 20])
+        blanks = (TextColumn(it, [" " * 20] * 3) for it in (_("Signature"), _("Date")))
+        self.text("", "Table Note", keep_with_next=True)
+        list(self._grid([TextColumn(_("Duty"), duties), names, *blanks], least_height_cm=1.1))
+        self.text("", "Table Note")
 
     def content(self) -> bytes:
+        """The finished file."""
+        for entry in markup.elements(markup.table_of_contents(self._headings))[::-1]:
+            self._contents.addnext(entry)
         buffer = BytesIO()
-        self.word.save(buffer)
+        self._word.save(buffer)
         return buffer.getvalue()
 
-    def _fill(self, paragraph: Any, text: str, style: str) -> Any:
-        # Setting `paragraph.style` would search all the styles for every cell.
-        paragraph._p.style = self._styles[style].style_id
-        paragraph.add_run(plain_text(text))
-        return paragraph
+    def _add(self, text: str) -> Any:
+        (element,) = markup.elements(text)
+        self._word.element.body[-1].addprevious(element)
+        return element
 
-    def _caption(self, kind: str, text: str) -> Any:
-        paragraph = self.text(f"{kind} ", "Caption")
-        _add_field(paragraph, f"SEQ {kind} \\* ARABIC", str(self._next(kind)))
-        paragraph.add_run(f"  {plain_text(text)}")
-        return paragraph
+    def _grid(
+        self,
+        columns: Sequence[TextColumn],
+        alarming: Sequence[bool] = (),
+        keep_with_next: bool = False,
+        least_height_cm: float = 0,
+    ) -> Iterator[None]:
+        """A short table stays on one page, and a long one repeats its header."""
+        shares = page_shares(columns, self._width_cm * DIGITS_PER_CM)
+        widths = [Cm(self._width_cm * share).twips for share in shares]
+        styles = ["Table Number" if it.is_number else "Table Text" for it in columns]
+        grid, height = self._add(markup.table(widths)), len(columns[0].texts)
+        headers = (
+            markup.cell(width, paragraph("Table Heading", run(it.header)), markup.HEADER_FILL)
+            for it, width in zip(columns, widths, strict=True)
+        )
+        rows = [markup.row(headers, is_header=True)]
+        for at in range(height):
+            is_kept = keep_with_next if at == height - 1 else height <= UNBROKEN_ROWS
+            fill = markup.ALARM_FILL if len(alarming) and alarming[at] else ""
+            cells = (
+                markup.cell(width, paragraph(style, run(it.texts[at]), is_kept), fill)
+                for it, width, style in zip(columns, widths, styles, strict=True)
+            )
+            rows.append(markup.row(cells, least_height=Cm(least_height_cm).twips))
+            if len(rows) == _ROWS_AT_A_TIME or at == height - 1:
+                grid.extend(markup.elements("".join(rows)))
+                rows = []
+                yield
 
-    def _next(self, kind: str) -> int:
-        self._counts[kind] = self._counts.get(kind, 0) + 1
-        return self._counts[kind]
+    def _caption(self, kind: str, text: str, keep_with_next: bool = False) -> None:
+        self._counts[kind] += 1
+        number = markup.field(f"SEQ {kind} \\* ARABIC", str(self._counts[kind]))
+        self._add(paragraph("Caption", run(f"{kind} ") + number + run(f"  {text}"), keep_with_next))
 
-    def _style(
-        self, name: str, points: float, bold: bool, colour: str, before: int, after: int
-    ) -> Any:
-        styles = self.word.styles
-        if name not in styles:
-            styles.add_style(name, WD_STYLE_TYPE.PARAGRAPH).base_style = styles["Normal"]
-        style = styles[name]
-        font, spacing = style.font, style.paragraph_format
-        font.size, font.bold, font.color.rgb = Pt(points), bold, RGBColor.from_string(colour)
-        spacing.space_before, spacing.space_after = Pt(before), Pt(after)
-        spacing.line_spacing = 1.0 if name.startswith("Table") else 1.15
-        # The template's theme fonts would win over named ones.
-        properties = style.element.get_or_add_rPr()
-        properties.get_or_add_rFonts().attrib.clear()
-        font.name = "Arial"
-        properties.rFonts.set(qn("w:eastAsia"), "SimHei" if bold else "SimSun")
-        if name == "Normal":
-            properties.append(_element("w:lang", val="en-GB", eastAsia="zh-CN"))
-        return style
+    def _add_cover(self, title: str) -> None:
+        cover, widths = self._cover, (Cm(3.2).twips, Cm(9).twips)
+        self.text(title, "Title")
+        self.text(cover.project, "Subtitle")
+        values = dict(cover) | {"date": cover.date or date.today().isoformat()}
+        rows = (
+            markup.cell(widths[0], paragraph("Cover Text", run(_(declaration.label))))
+            + markup.cell(widths[1], paragraph("Cover Text", run(values[name])), is_underlined=True)
+            for name, declaration in cover.declarations().items()
+            if not (name == "project" and cover.project)
+        )
+        lines = markup.elements("".join(markup.row([cells]) for cells in rows))
+        self._add(markup.table(widths, has_borders=False)).extend(lines)
 
+    def _set_page(self, running_head: str) -> None:
+        page = self._word.sections[0]
+        page.page_width, page.page_height = map(Cm, _A4_CM)
+        page.left_margin = page.right_margin = page.top_margin = page.bottom_margin = Cm(_MARGIN_CM)
+        page.different_first_page_header_footer = True
+        for header in (page.header, page.first_page_header):
+            header.paragraphs[0].text = running_head
+        page.first_page_footer.paragraphs[0].text = f"GeoOpt {__version__}"
+        numbers = markup.field("PAGE", "1") + run(" / ") + markup.field("NUMPAGES", "1")
+        page.footer.paragraphs[0]._p.extend(markup.elements(numbers))
 
-def _element(tag: str, **attributes: str) -> Any:
-    return OxmlElement(tag, {qn(f"w:{name}"): value for name, value in attributes.items()})
-
-
-def _add_field(paragraph: Any, instruction: str, text: str) -> None:
-    field = _element("w:fldSimple", instr=instruction)
-    field.append(paragraph.add_run(text)._r)
-    paragraph._p.append(field)
+    def _set_properties(self, title: str) -> None:
+        # The template's mode 14 would open in Word's compatibility mode.
+        (mode,) = self._word.settings.element.xpath(".//*[@w:name='compatibilityMode']")
+        mode.set(qn("w:val"), "15")
+        mode.getparent().addprevious(*markup.elements('<w:updateFields w:val="true"/>'))
+        about, cover = self._word.core_properties, self._cover
+        about.title, about.subject, about.author, about.comments = (
+            plain_text(it)[:_LONGEST_PROPERTY]
+            for it in (title, cover.project, cover.author or "GeoOpt", "")
+        )
+        about.last_modified_by = about.author
+        about.created = about.modified = datetime.now(UTC)

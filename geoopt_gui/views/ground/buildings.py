@@ -21,7 +21,7 @@ _DAMAGE = (
     N_("Moderate damage"),
     N_("Severe or extremely severe damage"),
 )
-_TREATMENTS = (
+TREATMENTS = (
     N_("None, or simple upkeep"),
     N_("Minor repair"),
     N_("Medium repair"),
@@ -81,7 +81,7 @@ def grades_listing(assessment: Assessment) -> Listing:
         listing.add("by_day", header, grade_counts(assessment.grade_by_day)[: len(shown)], 0)
     for key, header, texts in (
         ("damage", _("Damage to brick-concrete"), _DAMAGE),
-        ("treatment", _("Treatment"), _TREATMENTS),
+        ("treatment", _("Treatment"), TREATMENTS),
     ):
         listing.add(key, header, [_([*texts, ""][it]) for it in shown])
     return listing

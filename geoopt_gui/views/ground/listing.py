@@ -1,10 +1,12 @@
 """A table of results, before it is shown in the window, printed or exported."""
 
+from copy import copy
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
+from geoopt_gui.arrays import Ints
 from geoopt_gui.ground.trough.fields import Quantity
 from geoopt_gui.i18n import _
 
@@ -47,6 +49,22 @@ class Listing:
         east, north = np.reshape(points, (-1, 2)).T
         self.add("north", _("North (m)"), north, 2)
         self.add("east", _("East (m)"), east, 2)
+
+    def only(self, *keys: str) -> "Listing":
+        """Those of these columns that it has, in this order."""
+        part = copy(self)
+        part.columns = {key: self.columns[key] for key in keys if key in self.columns}
+        part.headers = {key: self.headers[key] for key in part.columns}
+        return part
+
+    def without(self, *keys: str) -> "Listing":
+        return self.only(*(key for key in self.columns if key not in keys))
+
+    def in_order(self, rows: Ints) -> "Listing":
+        ordered = copy(self)
+        ordered.columns = {key: np.asarray(it)[rows] for key, it in self.columns.items()}
+        ordered.alarming = self.alarming and [self.alarming[row] for row in rows]
+        return ordered
 
     def frame(self) -> pd.DataFrame:
         return pd.DataFrame(self.columns)

@@ -5,7 +5,7 @@ from itertools import pairwise
 
 import numpy as np
 
-from geoopt_gui.ground.assessment import Assessment
+from geoopt_gui.ground.assessment import Assessment, View
 from geoopt_gui.ground.contours import areas_by_depth, zone_areas
 from geoopt_gui.ground.scenarios.changes import scenario_of
 from geoopt_gui.ground.trough.extremes import SOUGHT
@@ -14,7 +14,7 @@ from geoopt_gui.ground.trough.sections import Section
 from geoopt_gui.i18n import N_, _, prose
 from geoopt_gui.views.ground.listing import HECTARE, Listing, rounded
 
-_MU_PER_HECTARE = 15
+MU_PER_HECTARE = 15
 
 
 def readings_text(assessment: Assessment) -> str:
@@ -32,12 +32,15 @@ def readings_text(assessment: Assessment) -> str:
 
 
 def state_text(assessment: Assessment) -> str:
-    view = assessment.view
+    return prose(filter(None, [view_text(assessment.view), readings_text(assessment)]))
+
+
+def view_text(view: View) -> str:
     when = _("The trough on {day}.").format(day=view.day) if view.day else _("The settled trough.")
     way = _("Values are those of the worst direction.")
     if view.azimuth is not None:
         way = _("Values are along an azimuth of {azimuth:g}°.").format(azimuth=view.azimuth)
-    return prose(filter(None, [when, way, readings_text(assessment)]))
+    return prose([when, way])
 
 
 def headline(assessment: Assessment) -> str:
@@ -122,4 +125,4 @@ def _cautions(assessment: Assessment) -> list[str]:
 
 def _add_areas(listing: Listing, square_metres: np.ndarray) -> None:
     listing.add("hectares", _("Area (hm²)"), square_metres / HECTARE, 2)
-    listing.add("mu", _("Area (mu)"), square_metres / HECTARE * _MU_PER_HECTARE, 1)
+    listing.add("mu", _("Area (mu)"), square_metres / HECTARE * MU_PER_HECTARE, 1)

@@ -10,7 +10,7 @@ from geoopt_gui.export.ground.tables import write_ground_workbook
 from geoopt_gui.ground.assessment import Assessment
 from geoopt_gui.i18n import _
 from geoopt_gui.progress import Job, Progress, within
-from geoopt_gui.ui import dialogs
+from geoopt_gui.ui import dialogs, exports
 from geoopt_gui.ui.session import Session
 from geoopt_gui.ui.widgets.controls import button
 
@@ -39,6 +39,7 @@ def export_button(
 
     widget = button(_("Export"), lambda: None)
     menu = QMenu(widget)
+    menu.addAction(_("Word report…"), lambda: exports.report(session))
     menu.addAction(
         _("Contours, zones and objects as DXF…"),
         lambda: export(f"{_('DXF drawings')} (*.dxf)", ".dxf", _write_drawing),

@@ -18,7 +18,7 @@ from geoopt_gui.ground.surveys.applying import applied, is_served
 from geoopt_gui.ground.surveys.station import Station
 from geoopt_gui.i18n import _, sample_file
 from geoopt_gui.problems import Problem
-from geoopt_gui.ui import dialogs
+from geoopt_gui.ui import dialogs, exports
 from geoopt_gui.ui.documents import PROJECT_SUFFIX
 from geoopt_gui.ui.latest import Latest
 from geoopt_gui.ui.pages.estimate.adding import add_case
@@ -64,9 +64,10 @@ class StationPage(Page):
             tip=_("Add this panel and its well-determined parameters to your cases."),
         )
         self.save = button(_("Export…"), self._save)
+        self.report = button(_("Word report…"), self._report)
         self.another = button(_("Open another…"), self.open_survey, "link")
         self.remove = button(_("Remove"), self._remove, "link")
-        actions = self.open_panels, self.fit, self.use, self.keep, self.save
+        actions = self.open_panels, self.fit, self.use, self.keep, self.save, self.report
         bar = row(self.choice, self.another, self.remove, STRETCH, *actions, gap=6)
         self.empty = EmptyState(
             _("What do the station's records say?"),
@@ -152,6 +153,7 @@ class StationPage(Page):
         self.use.setEnabled(analysis is not None)
         self.keep.setEnabled(bool(analysis and analysis.parameters(determined_only=True)))
         self.save.setEnabled(account is not None)
+        self.report.setEnabled(account is not None)
 
     def _show(self, account: StationAccount) -> None:
         self.failure.clear()
@@ -213,6 +215,10 @@ class StationPage(Page):
     def _keep(self) -> None:
         if analysis := self.analysis:
             add_case(self.session, partial(with_case, analysis=analysis))
+
+    def _report(self) -> None:
+        if account := self.latest.result:
+            exports.station_report(self.session, account.station)
 
     def _save(self) -> None:
         if account := self.latest.result:

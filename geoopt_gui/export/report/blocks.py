@@ -1,0 +1,91 @@
+"""What a chapter is made of, as plain data."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, field
+from typing import Any, Literal
+
+from geoopt_gui.export.ground.tables import sheet_table
+from geoopt_gui.export.sheets import SheetTable
+from geoopt_gui.views.ground.listing import Listing
+
+
+@dataclass(frozen=True)
+class Text:
+    """A paragraph in one of the document's styles."""
+
+    text: str
+    style: str = "Normal"
+
+
+@dataclass(frozen=True)
+class Subheading:
+    """The heading of a numbered part of a chapter."""
+
+    text: str
+
+
+@dataclass(frozen=True)
+class Equation:
+    """One displayed line of Office Math, as `equations` builds it."""
+
+    markup: str
+
+
+@dataclass(frozen=True)
+class Table:
+    """A captioned table. One that is too wide comes in parts that repeat its first `keys` columns.
+
+    `alarming` marks the rows that stand out.
+    """
+
+    sheet: SheetTable
+    keys: int = 1
+    alarming: Sequence[bool] = ()
+
+
+@dataclass(frozen=True, eq=False)
+class Drawing:
+    """One plot, yet to be drawn. `kind` is a key of `ui.report_figures.PLOTS`."""
+
+    kind: str
+    data: tuple[Any, ...]
+
+
+@dataclass(frozen=True)
+class Figure:
+    """Plots under one caption. Halves stand two abreast, and the other shapes fill the width."""
+
+    caption: str
+    drawings: Sequence[Drawing]
+    shape: Literal["half", "wide", "strip", "map"] = "wide"
+
+
+@dataclass(frozen=True)
+class Signatures:
+    """The place where the report is signed."""
+
+
+Block = Text | Subheading | Equation | Table | Figure | Signatures
+Blocks = Iterator[Block]
+
+
+@dataclass
+class Findings:
+    """What one part of the work comes to, in sentences for the first page and the conclusions."""
+
+    results: list[str] = field(default_factory=list)
+    uncertainty: list[str] = field(default_factory=list)
+    limits: list[str] = field(default_factory=list)
+    conclusions: list[str] = field(default_factory=list)
+
+
+def drawing(kind: str, *data: Any) -> Drawing:
+    return Drawing(kind, data)
+
+
+def bullets(texts: Iterable[str]) -> Blocks:
+    return (Text(text, "List Bullet") for text in texts)
+
+
+def listed(listing: Listing, caption: str, *notes: str, keys: int = 1) -> Table:
+    return Table(sheet_table(listing, caption, *notes), keys, listing.alarming)

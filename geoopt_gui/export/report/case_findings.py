@@ -1,0 +1,278 @@
+"""What the model and the classical check find, in sentences."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+
+import numpy as np
+import pandas as pd
+
+from geoopt_gui.export.contents import Contents, heading_of
+from geoopt_gui.export.data_tables import interval_notes, used_cases
+from geoopt_gui.export.report.blocks import Findings
+from geoopt_gui.export.report.case_table import answer_texts, case_name
+from geoopt_gui.export.report.wording import for_readers, in_brief, some_of
+from geoopt_gui.export.reproduction import warnings_of
+from geoopt_gui.export.text import about
+from geoopt_gui.i18n import _, name_list, prose
+from geoopt_gui.learning.comparison.ranking import conclusion, ranking
+from geoopt_gui.learning.evaluation.caveats import reliance_problems
+from geoopt_gui.project.answers import Answers
+from geoopt_gui.project.questions.overview import Batch, batch_of
+from geoopt_gui.project.questions.replies import Replies
+from geoopt_gui.views import physics, reproduction_notes
+from geoopt_gui.views.answers import results, title_of
+from geoopt_gui.views.questions import batch as batch_views
+from geoopt_gui.views.questions import chance, solve
+from geoopt_gui.views.questions.case import Headline, amount, figure
+from geoopt_gui.views.report import MOST_CASES_SIDE_BY_SIDE
+
+# The marks of the cases, and the model's verdict, say these.
+_SAID = ("far-outside", "unreliable", "missed-class", "not-validated", "synthetic")
+
+
+def findings(contents: Contents) -> Findings:
+    found, answers = Findings(), contents.answers
+    if contents.model_is_evidence:
+        found.limits = list(contents.cautions)
+        return found
+    if answers and (answers.estimates or answers.findings):
+        _add_answers(found, answers, contents.replies.batch)
+        found.results += _replies(contents.replies)
+    _add_model(found, contents)
+    project = contents.project
+    if paper := project.reproduction:
+        title = reproduction_notes.title(paper.study)
+        found.results.append(
+            _("{name}. {text}").format(name=title, text=reproduction_notes.set_up(paper))
+        )
+        found.limits += map(for_readers, warnings_of(project))
+    if (comparison := project.comparison) and not answers:
+        for index, target in enumerate(comparison.targets):
+            found.results.append(about(target.title, conclusion(ranking(comparison, index))))
+    return found
+
+
+def cautious_batch(batch: Batch) -> Batch | None:
+    """The same cases by the model's cautious reading, if that grades any of them worse."""
+    key = f"{batch.result.variable.name}_cautious"
+    if batch.result.reading != "answer" or key not in batch.results:
+        return None
+    cautious = batch_of(batch.answers, replace(batch.overview, result=key))
+    return cautious if cautious and (cautious.grades > batch.grades).any() else None
+
+
+def stretches_of(batch: Batch) -> pd.DataFrame:
+    """Each run of neighbouring cases that share a grade, along the chainage."""
+    along, names = batch.columns[batch.overview.chainage], batch_views.grade_names(batch)
+    order = np.argsort(along, kind="stable")[: np.isfinite(along).sum()]
+    grades = np.nan_to_num(batch.grades[order], nan=-1).astype(int)
+    runs = np.split(np.arange(len(order)), np.flatnonzero(np.diff(grades)) + 1)
+    rows = [
+        (*along[order[run[[0, -1]]]], [*names, _("No answer")][grades[run[0]]], len(run))
+        for run in runs
+    ]
+    return pd.DataFrame(
+        rows, columns=[_("From"), _("To"), batch_views.result_title(batch), _("Cases")]
+    )
+
+
+def _add_answers(found: Findings, answers: Answers, batch: Batch | None) -> None:
+    rows = range(len(answers.table.frame))
+    if len(rows) <= MOST_CASES_SIDE_BY_SIDE:
+        found.results += (prose(_case(answers, row)) for row in rows)
+        found.conclusions += filter(None, (_decided(answers, row) for row in rows))
+    elif batch:
+        found.results.append(prose(_batch(batch)))
+        found.conclusions.append(prose(_worst_grade(batch)))
+        if cautious := cautious_batch(batch):
+            lead = _("The model can miss a hazard, so it also has a cautious reading.")
+            found.results.append(prose([lead, _counts(cautious)]))
+            found.conclusions.append(prose(_worst_grade(cautious)))
+    found.limits += _marked(answers)
+    found.limits += (it.message for it in physics.disagreement_problems(answers.opinions))
+    found.limits += in_brief(it for it in answers.problems if it.code not in _SAID)
+    if any(it.overrules.any() and not it.is_range for it in answers.opinions):
+        found.conclusions.append(
+            _("Where the classical check is more cautious than the model, its answer governs.")
+        )
+    found.uncertainty += interval_notes(answers)
+    if any(it.target.levels for it in answers.estimates):
+        found.uncertainty.append(physics.confidence_note())
+    if answers.check and not answers.prediction:
+        found.limits += answers.check.notes
+
+
+def _add_model(found: Findings, contents: Contents) -> None:
+    project, review, cases = contents.project, contents.review, used_cases(contents.project)
+    if not review or cases is None:
+        if project.dataset and not (contents.estimation or project.reproduction):
+            text = _("The table has {count:,} rows, and no model has been trained on it.")
+            found.results.append(text.format(count=len(project.dataset.table.frame)))
+        return
+    names = {
+        "targets": name_list(heading_of(it, project) for it in cases.targets),
+        "inputs": name_list(it.title for it in cases.inputs),
+    }
+    text = _("The model predicts {targets} from {inputs}. It was trained on {count:,} cases.")
+    if not review.model.has_cases:
+        text = _(
+            "The model predicts {targets} from {inputs}. It was handed over without its cases."
+        )
+    found.results.append(text.format(count=len(cases), **names))
+    pairs = zip(cases.targets, review.verdicts, strict=True)
+    found.uncertainty[:0] = (
+        about(heading_of(target, project), verdict.text) for target, verdict in pairs
+    )
+    if contents.physics and (reversals := physics.reversals_in_brief(contents.physics)):
+        found.limits.append(prose([reversals, physics.trends_note()]))
+    problems = reliance_problems(review.model)
+    found.conclusions[:0] = (it.message for it in problems if it.code != "missed-class")
+    for target, verdict in zip(cases.targets, review.verdicts, strict=True):
+        if verdict.missed:
+            text = _("No answer of the model for {target} rules out “{classes}”.")
+            found.conclusions.append(
+                text.format(target=heading_of(target, project), classes=name_list(verdict.missed))
+            )
+    if sound := [
+        heading_of(it, project)
+        for it, verdict in zip(cases.targets, review.verdicts, strict=True)
+        if verdict.beats_mean
+    ]:
+        text = _(
+            "The model can serve for {targets}, for cases that are like those it was trained on."
+        )
+        found.conclusions.append(text.format(targets=name_list(sound)))
+
+
+def _case(answers: Answers, row: int) -> Iterator[str]:
+    texts = [answer_texts(it, np.array([row])) for it in answers.estimates]
+    said = [(name, it[row]) for name, it in results(answers, texts)]
+    checked = [(it.caption, it.text(row)) for it in answers.findings]
+    if values := _pairs(said):
+        yield _("{name}: {result}.").format(name=_case_title(answers, row), result=values)
+    elif _pairs(checked):
+        yield _("{name}: {result}.").format(name=_case_title(answers, row), result=_pairs(checked))
+        return
+    else:
+        yield _("{name}: {result}.").format(name=_case_title(answers, row), result=_("No answer"))
+    if values := _pairs(checked):
+        yield _("The classical check gives: {values}.").format(values=values)
+
+
+def _decided(answers: Answers, row: int) -> str:
+    name = _case_title(answers, row)
+    if answers.prediction and answers.prediction.marks.far[row].any():
+        return _("{name} lies too far from the known cases for the model to judge.").format(
+            name=name
+        )
+    governing = {it.target.name: it for it in answers.opinions if not it.is_range}
+    pairs = []
+    for estimate in answers.estimates:
+        target, value = estimate.target, estimate.values[row]
+        if opinion := governing.get(target.name):
+            target, value = opinion.target, opinion.governing[row]
+        title = title_of(estimate.target, answers.values.study)
+        pairs.append((title, "" if np.isnan(value) else amount(target, value)))
+        if estimate.cautious is not None and estimate.cautious[row] != estimate.values[row]:
+            reading = _("{name}, cautious reading").format(name=title)
+            pairs.append((reading, amount(estimate.target, estimate.cautious[row])))
+    pairs = pairs or [(it.caption, it.text(row)) for it in answers.findings if it.target]
+    return _("{name}: {result}.").format(name=name, result=_pairs(pairs)) if _pairs(pairs) else ""
+
+
+def _batch(batch: Batch) -> Iterator[str]:
+    yield _("Cases assessed: {count:,}.").format(count=len(batch.grades))
+    yield _counts(batch)
+    opinion, result, row = batch.result.opinion, batch.result, batch.ranking[0]
+    if opinion and not opinion.is_range and (count := opinion.overrules.sum()):
+        text = _("Cases counted by the classical check, which is more cautious there: {count}.")
+        yield text.format(count=count)
+    name = case_name(batch.answers, row)
+    if header := batch.overview.chainage:
+        name = name_list([name, f"{header} {batch.columns[header][row]:.10g}"])
+    value = amount(result.variable, result.values[row])
+    if result.low is not None and result.high is not None and not np.isnan(result.low[row]):
+        value += f" ({figure(result.low[row])} – {figure(result.high[row])})"
+    yield _("The worst case is {name}: {value}.").format(name=name, value=value)
+
+
+def _counts(batch: Batch) -> str:
+    parts = (
+        _("“{grade}” in {count:,} ({share:.0f} %)").format(grade=grade, count=count, share=share)
+        for grade, count, share in batch_views.counts_table(batch).itertuples(index=False)
+        if count
+    )
+    title = batch_views.result_title(batch)
+    return _("{name}: {result}.").format(name=title, result=name_list(parts))
+
+
+def _worst_grade(batch: Batch) -> Iterator[str]:
+    worst = batch.grades[batch.ranking[0]]
+    rows, grade = (
+        batch.ranking[batch.grades[batch.ranking] == worst],
+        batch_views.grade_names(batch)[int(worst)],
+    )
+    yield _("{result}: the worst is “{grade}”, in {count:,} of the {total:,} cases.").format(
+        result=batch_views.result_title(batch),
+        grade=grade,
+        count=len(rows),
+        total=len(batch.grades),
+    )
+    if header := batch.overview.chainage:
+        spans = (
+            "–".join(dict.fromkeys(f"{it:.10g}" for it in (start, end)))
+            for start, end, name, _count in stretches_of(batch).itertuples(index=False)
+            if name == grade
+        )
+        yield _("By {chainage}, they lie at {spans}.").format(chainage=header, spans=some_of(spans))
+    elif len(rows) < len(batch.grades):
+        names = some_of(case_name(batch.answers, row) for row in rows)
+        yield _("They are {names}.").format(names=names)
+
+
+def _marked(answers: Answers) -> Iterator[str]:
+    if not (prediction := answers.prediction):
+        return
+    marks = prediction.marks
+    for text, flags in (
+        (
+            _("Cases far outside the training range, whose answers must not be used: {count}."),
+            marks.far,
+        ),
+        (
+            _("Cases outside the training range, where the model extrapolates: {count}."),
+            marks.outside & ~marks.far.any(axis=1, keepdims=True),
+        ),
+        (
+            _("Cases whose inputs are combined unlike those of any training case: {count}."),
+            marks.combination,
+        ),
+        (
+            _("Cases with a missing input, for which the training mean stands in: {count}."),
+            marks.missing,
+        ),
+    ):
+        if len(rows := np.flatnonzero(flags.any(axis=1)).tolist()):
+            names = some_of(_case_title(answers, row) for row in rows)
+            yield text.format(count=f"{len(rows):,} ({names})")
+
+
+def _replies(replies: Replies) -> Iterator[str]:
+    if solved := replies.solved:
+        yield _headlines(solve.goal_text(solved), solve.headlines(solved))
+    if replies.chance:
+        yield _headlines(_("How likely"), chance.headlines(replies.chance))
+
+
+def _headlines(title: str, headlines: list[Headline]) -> str:
+    parts = (about(it.title, it.text) + f" ({it.doubt})" * bool(it.doubt) for it in headlines)
+    return _("{name}: {result}.").format(name=title, result=_("; ").join(parts))
+
+
+def _case_title(answers: Answers, row: int) -> str:
+    is_alone = len(answers.table.frame) == 1 and not answers.values.names[0]
+    return _("This case") if is_alone else case_name(answers, row)
+
+
+def _pairs(pairs: list[tuple[str, object]] | list[tuple[str, str]]) -> str:
+    return _("; ").join(f"{name} = {value}" for name, value in pairs if value and value == value)

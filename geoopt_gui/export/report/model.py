@@ -1,0 +1,208 @@
+"""The evidence behind a model: its scores, its training, its data and its settings."""
+
+from collections.abc import Iterable
+
+import numpy as np
+import pandas as pd
+
+from geoopt_gui.arrays import Floats
+from geoopt_gui.export import data_tables, run_tables
+from geoopt_gui.export.contents import Contents, heading_of
+from geoopt_gui.export.physics import physics_tables
+from geoopt_gui.export.report.blocks import (
+    Blocks,
+    Figure,
+    Table,
+    Text,
+    bullets,
+    drawing,
+)
+from geoopt_gui.export.report.method import References, method_paragraphs
+from geoopt_gui.export.report.wording import for_readers, statement
+from geoopt_gui.export.reproduction import reproduction_tables
+from geoopt_gui.export.sheets import SheetTable
+from geoopt_gui.export.text import about
+from geoopt_gui.i18n import _, name_list, prose
+from geoopt_gui.learning.cases import Cases, Variable
+from geoopt_gui.learning.comparison.folds import error_label
+from geoopt_gui.learning.comparison.ranking import comparison_problems, conclusion, ranking
+from geoopt_gui.learning.comparison.tables import captioned, ranking_table
+from geoopt_gui.learning.evaluation.explanation import principal_components
+from geoopt_gui.learning.evaluation.scores import confusion_matrix
+from geoopt_gui.learning.model.head import likeliest
+from geoopt_gui.problems import Problem
+from geoopt_gui.project.project import Project
+from geoopt_gui.views import reproduction_notes
+from geoopt_gui.views import review as views
+from geoopt_gui.views.physics import reversal_problems
+from geoopt_gui.views.problems import SEVERITIES, grouped
+
+_MOST_LEVELS, _MOST_WORDINGS, _MOST_PLACES = 8, 3, 40
+
+
+def reliability(contents: Contents) -> Blocks:
+    if not (review := contents.review):
+        return
+    model, targets = review.model, review.model.cases.targets
+    if contents.model_is_evidence:
+        pairs = zip(targets, review.verdicts, strict=True)
+        yield from bullets(about(target.title, verdict.text) for target, verdict in pairs)
+    if review.score_targets:
+        meanings = prose(about(*it) for it in views.score_help().items() if it[0] in review.scores)
+        frame = pd.DataFrame(review.scores).drop(columns=_("Verdict"), errors="ignore")
+        table = SheetTable(_("Scores on rows that the model did not see"), frame, (meanings,))
+        yield Table(table, 1 + (_("Scored on") in frame), review.failures)
+    for index, target in enumerate(targets):
+        if classes := views.classes_table(model, index):
+            title = _("Recall of {target}").format(target=target.title)
+            yield Table(SheetTable(title, pd.DataFrame(classes), views.classes_notes(model, index)))
+    yield from _unseen(review)
+    if contents.physics:
+        yield from bullets(it.message for it in reversal_problems(contents.physics.trends))
+        yield from (Table(it, keys=2) for it in physics_tables(contents.physics))
+
+
+def training(contents: Contents) -> Blocks:
+    if not (review := contents.review):
+        return
+    model, references = review.model, References()
+    yield from map(Text, method_paragraphs(model, contents.project.answering_study, references))
+    yield from bullets(map(statement, review.problems))
+    if model.settings.validation.kinds == "mix":
+        frame = pd.DataFrame(views.kinds_table(model))
+        yield Table(SheetTable(_("Kinds of member"), frame, (views.kinds_note(),)), keys=2)
+    if components := principal_components(model):
+        plot = drawing("components", components.shares, components.loadings.shape[1])
+        yield Figure(_("The variance held by each principal component"), [plot])
+    if stages := dict.fromkeys(curve.stage for curve in model.log.curves):
+        plots = [drawing("error", stage, model) for stage in stages]
+        caption = _("The training error, averaged over the networks")
+        yield Figure(caption, plots, "half" if len(plots) > 1 else "wide")
+    if lines := references.lines():
+        yield Text(_("References"), "Lead")
+        yield from map(Text, lines)
+
+
+def paper(contents: Contents) -> Blocks:
+    if not (result := contents.project.reproduction):
+        return
+    yield from map(Text, reproduction_notes.method_notes(result))
+    yield from map(Text, (reproduction_notes.findings(result), reproduction_notes.legend()))
+    yield from map(Table, reproduction_tables(result))
+    for index, target in enumerate(result.cases.targets):
+        caption = _("Methods compared on {target}").format(target=target.title)
+        yield Figure(caption, [drawing(it, result, index) for it in ("answers", "overlay")])
+
+
+def comparison(contents: Contents) -> Blocks:
+    if not (compared := contents.project.comparison):
+        return
+    yield from bullets(
+        statement(it) for it in comparison_problems(compared) if it.code != "synthetic"
+    )
+    for index, target in enumerate(compared.targets):
+        standings = ranking(compared, index)
+        title = _("Methods compared on {target}").format(target=target.title)
+        yield Text(about(target.title, conclusion(standings)))
+        yield Table(SheetTable(title, captioned(ranking_table(compared, index), target)))
+        yield Figure(title, [drawing("ranking", standings, error_label(target))])
+
+
+def data(contents: Contents) -> Blocks:
+    project = contents.project
+    cases, dataset = data_tables.used_cases(project), data_tables.current_dataset(project)
+    if cases is None:
+        return
+    yield Table(run_tables.facts_table(_("The project"), run_tables.facts(contents)))
+    if not project.model or project.model.has_cases:
+        yield Table(_ranges(project, cases))
+        yield Table(_treated_differently(project, cases))
+        if dataset is None:
+            yield Text(_("These rows trained the model. The table has been changed since."))
+        elif dataset.problems:
+            yield Table(_by_kind(_("Data checks"), dataset.problems))
+        else:
+            yield Text(_("The checks of the data found nothing to report."))
+    if contents.answers and project.new_cases:
+        yield Table(_by_kind(_("Checks of new cases"), contents.answers.problems))
+
+
+def settings(contents: Contents) -> Blocks:
+    project = contents.project
+    if project.model:
+        yield Text(_("Training on the same data with these settings gives the same model."))
+        table = run_tables.settings_table(project.model, project.level)
+        # The names that programs use are the workbook's to give.
+        yield Table(SheetTable(table.name, table.frame.iloc[:, [0, -1]]))
+    if (thresholds := run_tables.thresholds_table(project)).size:
+        yield Table(thresholds)
+
+
+def _unseen(review: views.Review) -> Blocks:
+    model, cases = review.model, review.model.cases
+    for index in sorted(set(review.score_targets)) if model.has_cases else ():
+        target, answers = cases.targets[index], review.answers[index]
+        plots = [drawing("agreement", cases, index, answers)]
+        if target.levels:
+            counts = confusion_matrix(cases.y[:, index], likeliest(answers), len(target.levels))
+            plots = [drawing("confusion", target, counts), drawing("roc", cases, index, answers)]
+        if model.validated:
+            importances = model.scorecards[index].importances
+            plots.append(drawing("importance", cases.inputs, target, importances))
+        yield Figure(_("{target} on unseen cases").format(target=target.title), plots, "half")
+
+
+def _by_kind(caption: str, problems: Iterable[Problem]) -> SheetTable:
+    """One row for each kind, however many cells it concerns."""
+    rows = []
+    for group in grouped(it for it in problems if it.code != "synthetic"):
+        wordings = list(dict.fromkeys(for_readers(it.message) for it in group.problems))
+        places = [
+            it.place.rpartition("!")[2].partition(":")[0] for it in group.problems if it.place
+        ]
+        if len(wordings) > _MOST_WORDINGS and places:
+            wordings = [_("For example: {finding}").format(finding=wordings[0])]
+        more = ["…"] * (len(places) > _MOST_PLACES)
+        cells = name_list([*places[:_MOST_PLACES], *more])
+        rows.append((_(SEVERITIES[group.first.severity]), "\n".join(wordings), group.count, cells))
+    headers = [_("Kind"), _("Finding"), _("Of this kind"), _("Cells, rows or columns")]
+    return SheetTable(caption, pd.DataFrame(rows, columns=headers))
+
+
+def _ranges(project: Project, cases: Cases) -> SheetTable:
+    rows = [
+        (
+            heading_of(variable, project),
+            role,
+            int(np.isnan(values).sum()),
+            *_spread(variable, values),
+        )
+        for role, variables, matrix in (
+            (_("Input"), cases.inputs, cases.x),
+            (_("Target"), cases.targets, cases.y),
+        )
+        for variable, values in zip(variables, matrix.T, strict=True)
+    ]
+    headers = [_("Variable"), _("Role"), _("Missing"), _("Range, or cases by class"), _("Mean")]
+    return SheetTable(_("The cases that were used"), pd.DataFrame(rows, columns=headers))
+
+
+def _treated_differently(project: Project, cases: Cases) -> SheetTable:
+    frame = data_tables.data_table(project, cases).frame
+    by_use = frame.iloc[:, 0].astype(str).groupby(frame.iloc[:, -1].to_numpy(), sort=False)
+    rows = [(use, len(it), name_list(it)) for use, it in by_use if use != _("Used")]
+    frame = pd.DataFrame(rows, columns=[_("Note"), _("Cases"), _("Row")])
+    return SheetTable(_("Rows that were treated differently"), frame)
+
+
+def _spread(variable: Variable, values: Floats) -> tuple[str, str]:
+    known = values[~np.isnan(values)]
+    if not len(known):
+        return "", ""
+    if not variable.levels:
+        ends = _("{low:g} to {high:g}").format(low=known.min(), high=known.max())
+        return ends, f"{known.mean():.5g}"
+    counts = np.bincount(known.astype(int), minlength=len(variable.levels))
+    pairs = zip(variable.levels[:_MOST_LEVELS], counts, strict=False)
+    more = ["…"] * (len(counts) > _MOST_LEVELS)
+    return "; ".join([*(f"{level} ({count})" for level, count in pairs), *more]), ""

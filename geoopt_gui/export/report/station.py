@@ -1,0 +1,252 @@
+"""An observation station: its lines, curves, angles and fit."""
+
+from collections.abc import Callable, Iterator
+
+import numpy as np
+import pandas as pd
+
+from geoopt_gui.export.contents import Contents
+from geoopt_gui.export.ground.fit import angles_sheet
+from geoopt_gui.export.report.blocks import (
+    Blocks,
+    Figure,
+    Findings,
+    Subheading,
+    Table,
+    Text,
+    drawing,
+    listed,
+)
+from geoopt_gui.export.report.wording import for_readers, in_brief
+from geoopt_gui.export.sheets import SheetTable
+from geoopt_gui.export.text import about
+from geoopt_gui.ground.surveys.analysis import BackAnalysis
+from geoopt_gui.ground.surveys.profiles import profiles
+from geoopt_gui.ground.surveys.unknowns import unknown
+from geoopt_gui.ground.trough.fields import QUANTITIES
+from geoopt_gui.i18n import _, name_list, prose
+from geoopt_gui.problems import Problem
+from geoopt_gui.views.ground.listing import Listing
+from geoopt_gui.views.station import findings as sentences
+from geoopt_gui.views.station.account import StationAccount
+from geoopt_gui.views.station.angles import angles_listing, angles_note
+from geoopt_gui.views.station.tables import estimates_listing, pegs_listing
+
+_MOST_LINES_DRAWN = 8
+# The findings and the chapters say these in their own places.
+_SAID = ("forecast", "timed", "settled", "assumed-settled", "synthetic")
+
+
+def title_of(account: StationAccount) -> str:
+    return _("Station: {name}").format(name=account.station.name)
+
+
+def problems_of(account: StationAccount) -> list[Problem]:
+    problems = sentences.station_problems(account)
+    return [it for it in problems if it.code not in _SAID and it is not account.obstacle]
+
+
+def findings(account: StationAccount, is_evidence: bool) -> Findings:
+    """A station that `is_evidence` for a prediction gives only its parameters."""
+    found, analysis = Findings(limits=list(in_brief(problems_of(account)))), account.analysis
+    fitted = prose(_fitted(analysis)) if analysis else ""
+    if analysis and analysis.state == "assumed-settled":
+        found.limits.append(for_readers(sentences.state_text(analysis)))
+    if is_evidence:
+        name = title_of(account)
+        limits = [_("{name}. {text}").format(name=name, text=prose(found.limits))]
+        results = [_("{name}. {text}").format(name=name, text=fitted)]
+        return Findings(results * bool(fitted), limits=limits * bool(found.limits))
+    parts = _measured(account), _angles(account), fitted, sentences.forecast_text(account)
+    found.results = list(filter(None, parts))
+    if account.angles:
+        found.limits.append(angles_note())
+    if analysis:
+        text = _(
+            "The fitted trough differs from the readings by {rms:.1f} mm (root mean square). The "
+            "figures in brackets are 95 % intervals, which hold for this panel and this method."
+        )
+        found.uncertainty = [text.format(rms=analysis.rms)]
+    found.conclusions = list(_conclusions(account))
+    return found
+
+
+def lines(contents: Contents) -> Blocks:
+    return _each(contents, _lines)
+
+
+def curves(contents: Contents) -> Blocks:
+    return _each(contents, _curves)
+
+
+def angles(contents: Contents) -> Blocks:
+    return _each(contents, _angle_tables)
+
+
+def fit(contents: Contents) -> Blocks:
+    return _each(contents, _fit)
+
+
+def pegs(contents: Contents) -> Blocks:
+    return _each(contents, lambda account: iter([listed(pegs_listing(account), _("Every peg"))]))
+
+
+def _each(contents: Contents, part: Callable[[StationAccount], Blocks]) -> Blocks:
+    for account in contents.stations:
+        if blocks := list(part(account)):
+            yield from [Subheading(title_of(account))] * (len(contents.stations) > 1)
+            yield from blocks
+
+
+def _lines(account: StationAccount) -> Blocks:
+    survey, listing = account.survey, Listing()
+    if len(survey.times) > 1:
+        yield Text(_("The surveys: {dates}.").format(dates=name_list(survey.date_labels)))
+    deepest = [it.pegs[np.nan_to_num(survey.latest[it.pegs]).argmax()] for it in survey.lines]
+    lengths = [np.ptp(it.chainage) if survey.is_placed(it) else np.nan for it in survey.lines]
+    listing.add("line", _("Line"), [it.name for it in survey.lines])
+    listing.add("pegs", _("Pegs"), [len(it.pegs) for it in survey.lines], 0)
+    ends = (" – ".join(survey.names[peg] for peg in it.pegs[[0, -1]]) for it in survey.lines)
+    listing.add("ends", _("First and last peg"), list(ends))
+    listing.add("length", _("Length (m)"), lengths, 0)
+    listing.add("peg", _("Deepest peg"), [survey.names[peg] for peg in deepest])
+    listing.add("W", _("Last W (mm)"), survey.latest[deepest], 0)
+    yield listed(listing, _("Observation lines"))
+    if account.analysis:
+        panel, seam = account.analysis.panel, account.analysis.panel.seam
+        text = _(
+            "The nearest panel is {name}: depth {depth:.4g} m, mining height {height:.4g} m, "
+            "dip {dip:.3g}°."
+        )
+        yield Text(
+            text.format(name=panel.name, depth=seam.depth, height=seam.thickness, dip=seam.dip)
+        )
+    if account.analysis or np.isfinite(survey.positions).all():
+        yield Figure(_("The pegs and the panels"), [drawing("pegs", account)], "map")
+
+
+def _curves(account: StationAccount) -> Blocks:
+    survey = account.survey
+    dates = list(range(survey.has_baseline, len(survey.times)))
+    if account.analysis:
+        yield Text(_("Points are readings, and smooth lines are the fitted trough."))
+    if len(survey.lines) > _MOST_LINES_DRAWN:
+        yield Text(_("The figures show the lines that are affected most."))
+    by_depth = sorted(survey.lines, key=lambda it: -np.nan_to_num(survey.latest[it.pegs]).max())
+    drawn = {it.name for it in by_depth[:_MOST_LINES_DRAWN]}
+    for line in (it for it in survey.lines if it.name in drawn):
+        name = _("Line {name}").format(name=line.name).strip()
+        caption = about(name, _("subsidence at each survey"))
+        yield Figure(caption, [drawing("peg_line", account, line, "W", dates)])
+        read = [at for at in dates if np.isfinite(survey.measured[at, line.pegs]).any()]
+        if read and survey.is_placed(line):
+            last = profiles(survey.measured[read[-1], line.pegs], line)
+            keys = [key for key in list(QUANTITIES)[1:] if np.isfinite(last[key].values).any()]
+            plots = [drawing("last_survey", account, line, key, read[-1:]) for key in keys]
+            if plots:
+                yield Figure(about(name, _("deformation at the last survey")), plots, "half")
+    if len(dates) > 1:
+        peg = int(np.nan_to_num(survey.latest).argmax())
+        caption = _("The deepest peg, {name}, against time").format(name=survey.names[peg])
+        yield Figure(caption, [drawing("peg", account, peg, it) for it in (False, True)], "half")
+
+
+def _angle_tables(account: StationAccount) -> Blocks:
+    if not account.angles:
+        return
+    yield Table(angles_sheet(account), keys=2)
+    criteria = account.station.criteria
+    rows = [
+        (about(_(it.label), _(it.help)), f"{getattr(criteria, name):g}", it.unit)
+        for name, it in criteria.declarations().items()
+    ]
+    frame = pd.DataFrame(rows, columns=[_("Item"), _("Value"), _("Unit")])
+    yield Table(SheetTable(_("The critical values"), frame))
+
+
+def _fit(account: StationAccount) -> Blocks:
+    if analysis := account.analysis:
+        is_told = analysis.state not in ("timed", "settled")
+        yield Text(
+            prose([*[sentences.state_text(analysis)] * (not is_told), sentences.fit_text(analysis)])
+        )
+        yield listed(estimates_listing(analysis), _("Parameters fitted to the survey"))
+
+
+def _measured(account: StationAccount) -> str:
+    survey = account.survey
+    peg = np.nan_to_num(survey.latest).argmax()
+    text = _(
+        "Station {name} has {pegs:,} pegs. Lines: {lines}. Surveys: {dates}. The largest measured "
+        "subsidence is {W:,.0f} mm, at peg {peg}."
+    )
+    return text.format(
+        name=account.station.name,
+        pegs=len(survey.names),
+        lines=len(survey.lines),
+        dates=len(survey.times),
+        W=survey.latest[peg],
+        peg=survey.names[peg],
+    )
+
+
+def _angles(account: StationAccount) -> str:
+    texts = {
+        "boundary_angle": _("The boundary angle is {span}°."),
+        "movement_angle": _("The measured movement angle is {span}°."),
+        "max_speed": _("The largest speed on a line is {span} mm a day."),
+        "duration": _("The movement lasted {span} days."),
+    }
+    spans = _spans(account)
+    return prose(text.format(span=spans[key]) for key, text in texts.items() if key in spans)
+
+
+def _spans(account: StationAccount) -> dict[str, str]:
+    """Each figure from its least to its largest, over the lines and sides that give it."""
+    listing, spans = angles_listing(account), {}
+    for key, decimals in listing.decimals.items():
+        if len(known := listing.columns[key][np.isfinite(listing.columns[key])]):
+            ends = (f"{it:.{decimals}f}" for it in (known.min(), known.max()))
+            spans[key] = "–".join(dict.fromkeys(ends))
+    return spans
+
+
+def _fitted(analysis: BackAnalysis) -> Iterator[str]:
+    fitted = {key: it for key, it in analysis.estimates.items() if not key.startswith("centre")}
+    if determined := [key for key, it in fitted.items() if it.determined and not it.fixed]:
+        values = _("; ").join(_with_interval(analysis, key) for key in determined)
+        yield _("The survey determines {values}.").format(values=values)
+    if names := name_list(_(unknown(key).label) for key in analysis.undetermined):
+        yield (
+            _("It does not determine {names}.").format(names=names)
+            if determined
+            else _("The survey determines no parameter.")
+        )
+
+
+def _with_interval(analysis: BackAnalysis, key: str) -> str:
+    it, declared = analysis.estimates[key], unknown(key)
+    value, low, high = (f"{each:z.{declared.decimals}f}" for each in (it.value, it.low, it.high))
+    return f"{declared.caption} = {value} ({low} – {high})"
+
+
+def _conclusions(account: StationAccount) -> Iterator[str]:
+    if not (analysis := account.analysis):
+        yield _("No parameters were fitted, so the station gives only what was measured.")
+        return
+    determined = (key for key, it in analysis.estimates.items() if it.determined and not it.fixed)
+    if values := name_list(
+        f"{unknown(key).caption} = {analysis.estimates[key].value:z.{unknown(key).decimals}f}"
+        for key in determined
+        if not key.startswith("centre")
+    ):
+        text = _("For panels that are mined alike under the same overburden, take {values}.")
+        yield text.format(values=values)
+    if angle := _spans(account).get("movement_angle"):
+        yield _("The measured movement angle is {span}°.").format(span=angle)
+    if names := name_list(_(unknown(key).label) for key in analysis.undetermined):
+        yield _("This station is no basis for {names}.").format(names=names)
+    if analysis.state in ("moving", "nearly-settled") or (
+        account.forecast and account.forecast.settled_on > analysis.days[-1]
+    ):
+        yield _("The ground had not settled at the last survey, so the surveys should go on.")

@@ -1,0 +1,54 @@
+"""Maps for paper, where a legend must explain every line and a bar gives the scale."""
+
+import numpy as np
+import pyqtgraph as pg
+from PySide6.QtCore import Qt
+
+from geoopt_gui.ground.assessment import Assessment
+from geoopt_gui.i18n import _
+from geoopt_gui.ui.plots.ground_map import MapPlot
+from geoopt_gui.ui.plots.ground_plan import PlanPlot
+from geoopt_gui.ui.plots.station import StationPlan
+from geoopt_gui.ui.theme import LIGHT, NEUTRAL
+from geoopt_gui.views.station.account import StationAccount
+
+
+def trough_map(found: Assessment, key: str) -> MapPlot:
+    plot = MapPlot()
+    plot.show_trough(found, key)
+    plot.add_to_legend(pg.PlotCurveItem(pen=pg.mkPen(LIGHT.text, width=1.5)), _("Panels"))
+    if key in found.trough.values:
+        plot.add_to_legend(pg.PlotCurveItem(pen=pg.mkPen(NEUTRAL)), _("Contours"))
+    if key == "W":
+        for section in found.sections.values():
+            plot.show_line(section.points[[0, -1]])
+        plot.add_to_legend(plot.plotItem.curves[-1], _("Sections"))
+    for item in plot.plotItem.items:
+        if isinstance(item, pg.PlotCurveItem) and item.opts["pen"].style() == Qt.PenStyle.SolidLine:
+            item.setSegmentedLineMode("on")  # as one long path, contours are slow at 300 dpi
+    _finish(plot, max(np.ptp(found.grid.east), np.ptp(found.grid.north)))
+    return plot
+
+
+def station_map(account: StationAccount) -> StationPlan:
+    plot = StationPlan()
+    plot.show_station(account)
+    plot.add_to_legend(pg.PlotCurveItem(pen=pg.mkPen(LIGHT.text, width=1.5)), _("Panels"))
+    _finish(plot, np.ptp(plot.plotItem.vb.childrenBounds(), axis=1).max())
+    return plot
+
+
+def _finish(plot: PlanPlot, metres_across: float) -> None:
+    """The legend goes beneath the map, where it hides nothing."""
+    legend, layout = plot.legend, plot.plotItem.layout
+    legend.setColumnCount(min(len(legend.items), 4))
+    legend.setParentItem(plot.plotItem)
+    legend.anchor((0.5, 1), (0.5, 1))
+    legend.updateSize()
+    layout.setContentsMargins(6, 8, 6, legend.height() + 4)
+    steps = 10 ** np.floor(np.log10(metres_across / 4)) * np.array([1, 2, 5])
+    bar = pg.ScaleBar(steps[steps <= metres_across / 4].max(), 4, LIGHT.text, LIGHT.text)
+    bar.text.setText(f"{bar.size:g} m", LIGHT.text)
+    bar.setParentItem(plot.plotItem.vb)
+    bar.setZValue(10)
+    bar.anchor((1, 1), (1, 1), (-14, -14))
