@@ -1,158 +1,180 @@
-"""Contours, zones, panels and objects as a drawing in layers, with x east and y north in metres."""
+"""Contours, zones, panels and objects as a drawing in layers, named in the user's language."""
 
+import math
 from pathlib import Path
 
 import numpy as np
 import shapely
-from ezdxf import units, zoom
-from ezdxf.filemanagement import new
+from numpy.typing import ArrayLike
 
 from geoopt_gui.arrays import Floats
+from geoopt_gui.export.ground import cad
+from geoopt_gui.export.ground.cad import Align, Drawing, Layer
+from geoopt_gui.export.ground.cad_frame import add_frame
 from geoopt_gui.export.ground.tables import notes
 from geoopt_gui.files import replacing
 from geoopt_gui.ground.assessment import Assessment
 from geoopt_gui.ground.contours import contours_of, label_places, zone_boundaries
 from geoopt_gui.ground.objects.footprints import outlines_of
+from geoopt_gui.ground.objects.kinds import GRADES
 from geoopt_gui.ground.scenarios.changes import left_in_ground
 from geoopt_gui.ground.trough.fields import ALL_QUANTITIES
-from geoopt_gui.i18n import _
+from geoopt_gui.i18n import N_, _
 from geoopt_gui.progress import LAST_CHANCE, Job, Progress, within
 from geoopt_gui.views.ground.buildings import grade_names
 
-_RED, _YELLOW, _GREEN, _CYAN, _MAGENTA, _PLAIN, _ORANGE, _BLUE = 1, 2, 3, 4, 6, 7, 30, 150
-_COLOURS = {"W": _BLUE, "tilt": _GREEN, "curvature": _MAGENTA, "U": _CYAN, "strain": _YELLOW}
-_GRADE_COLOURS = {"I": _GREEN, "II": _YELLOW, "III": _ORANGE, "IV": _RED}
-
-
-class _Drawing:
-    """A DXF document that is being filled."""
-
-    def __init__(self, text_height: float) -> None:
-        self.document = new("R2010", units=units.M)
-        # SimSun has Chinese letters too. Its file holds two families, so CAD needs the name.
-        self.document.styles.add("GeoOpt", font="simsun.ttc").set_extended_font_data("SimSun")
-        self.space, self.text_height = self.document.modelspace(), text_height
-
-    def layer(self, name: str, colour: int = _PLAIN, shown: bool = True) -> str:
-        if name not in self.document.layers:
-            layer = self.document.layers.add(name, color=colour)
-            if not shown:
-                layer.off()
-        return name
-
-    def line(self, layer: str, points: Floats, elevation: float = 0) -> None:
-        closed = np.array_equal(points[0], points[-1])
-        attributes = {"layer": layer, "elevation": elevation}
-        corners = (points[:-1] if closed else points).tolist()
-        self.space.add_lwpolyline(corners, "xy", close=closed, dxfattribs=attributes)
-
-    def text(self, layer: str, position: Floats, text: str, height: float = 0) -> None:
-        # In CAD, a backslash, % and ^ start control codes.
-        inert = " ".join("".join(it if it.isprintable() else " " for it in text).split())
-        inert = inert.replace("\\", "\\U+005C").replace("%%", "%%%%%%").replace("^", "^ ")
-        attributes = {"layer": layer, "insert": tuple(position), "style": "GeoOpt"}
-        self.space.add_text(inert, height=height or self.text_height, dxfattribs=attributes)
+_CONTOURS = {
+    "W": (N_("CONTOURS_W"), cad.BLUE),
+    "tilt": (N_("CONTOURS_TILT"), cad.GREEN),
+    "curvature": (N_("CONTOURS_CURVATURE"), cad.MAGENTA),
+    "U": (N_("CONTOURS_U"), cad.CYAN),
+    "strain": (N_("CONTOURS_STRAIN"), cad.YELLOW),
+    "strain_max": (N_("CONTOURS_STRAIN_MAX"), cad.YELLOW),
+    "strain_min": (N_("CONTOURS_STRAIN_MIN"), cad.YELLOW),
+    "curvature_max": (N_("CONTOURS_CURVATURE_MAX"), cad.MAGENTA),
+    "curvature_min": (N_("CONTOURS_CURVATURE_MIN"), cad.MAGENTA),
+}
+_GRADE_COLOURS = dict(zip(GRADES, (cad.GREEN, cad.YELLOW, cad.ORANGE, cad.RED), strict=True))
 
 
 def write_dxf(assessment: Assessment, path: str | Path) -> Job[None]:
     """A contour's elevation is its value. Only those of subsidence start switched on."""
     grid, text = assessment.grid, _("Saving {file}").format(file=Path(path).name)
-    corners = np.array([[grid.east[0], grid.north[0]], [grid.east[-1], grid.north[-1]]])
-    drawing = _Drawing(float(np.ptp(corners, axis=0).max() / 200))
+    drawing = Drawing(float(max(np.ptp(grid.east), np.ptp(grid.north))) / cad.TEXTS_ACROSS)
     _add_panels(drawing, assessment)
+    labelled: list[Floats] = [it.name_place for it in assessment.readings.standing.faces]
     for done, key in enumerate(ALL_QUANTITIES):
-        yield Progress(done / len(ALL_QUANTITIES), text)
-        _add_contours(drawing, assessment, key)
-
-    for grade, lines in zone_boundaries(assessment).items():
-        layer = drawing.layer(f"DAMAGE_ZONE_{grade}", _GRADE_COLOURS[grade])
-        for line in lines:
-            drawing.line(layer, line)
-        for _level, place in label_places({1: lines}, 10 * drawing.text_height):
-            drawing.text(layer, place, grade)
+        yield Progress(0.9 * done / len(ALL_QUANTITIES), text)
+        _add_contours(drawing, assessment, key, labelled if key == "W" else [])
+    _add_zones(drawing, assessment, labelled)
     yield from within(_add_buildings(drawing, assessment), 0.9, 1, text)
     _add_lines(drawing, assessment)
     _add_towers(drawing, assessment)
-
-    for number, note in enumerate(notes(assessment), 2):
-        below = corners[0] - (0, 2 * number * drawing.text_height)
-        drawing.text(drawing.layer("NOTES"), below, note)
-    zoom.window(drawing.space, *map(tuple, corners))
+    add_frame(drawing, _("Predicted ground movement and damage"), notes(assessment))
     with replacing(path) as temporary:
-        drawing.document.saveas(temporary)
+        drawing.save(temporary)
         yield LAST_CHANCE
 
 
-def _add_panels(drawing: _Drawing, assessment: Assessment) -> None:
+def _add_panels(drawing: Drawing, assessment: Assessment) -> None:
     """The panels are those of the scenario. What it leaves of the plan has a layer of its own."""
     goafs, day = assessment.readings.standing, assessment.view.day
+    panels = Layer(_("PANELS"), meaning=_("Panels"), weight=cad.THICK)
     for face, outline in zip(goafs.faces, goafs.outlines, strict=True):
-        drawing.line(drawing.layer("PANELS"), np.array(outline.exterior.coords))
-        middle = np.array(outline.representative_point().coords[0])
-        drawing.text(drawing.layer("PANEL_NAMES"), middle, face.panel.name)
+        drawing.line(panels, outline.exterior.coords)
+        name = face.panel.name
+        drawing.text(Layer(_("PANEL_NAMES")), face.name_place, name, align=Align.MIDDLE_CENTER)
         if face.panel.seam.dip:
-            drawing.line(drawing.layer("DIP_ARROWS"), face.dip_arrow())
+            arrows = Layer(_("DIP_ARROWS"), meaning=_("Arrows: down the dip"))
+            drawing.line(arrows, face.dip_arrow())
         if day and 0 < (share := float(face.share_on(day.toordinal()))) < 1:
-            drawing.line(drawing.layer("FACES", _RED), face.line_at(share))
+            faces = Layer(_("FACES"), cad.MAGENTA, _("Face on the day"), cad.THICK)
+            drawing.line(faces, face.line_at(share))
     for ring in left_in_ground(assessment.site, goafs):
-        drawing.line(drawing.layer("COAL_LEFT", _CYAN), ring)
+        drawing.line(Layer(_("COAL_LEFT"), cad.GREY, _("Coal left"), cad.MEDIUM), ring)
 
 
-def _add_contours(drawing: _Drawing, assessment: Assessment, key: str) -> None:
-    colour, name = _COLOURS[key.partition("_")[0]], f"CONTOURS_{key.upper()}"
-    contours = contours_of(assessment, key)
+def _add_contours(
+    drawing: Drawing, assessment: Assessment, key: str, labelled: list[Floats]
+) -> None:
+    (name, colour), contours = _CONTOURS[key], contours_of(assessment, key)
+    usual = Layer(_(name), colour, ALL_QUANTITIES[key].caption, shown=key == "W")
     for level, lines in contours.items():
-        layer = drawing.layer(name, colour, key == "W")
+        layer = usual
         if key == "W" and level == assessment.limits["affected_W"]:
-            layer = drawing.layer("AFFECTED_LAND", _RED)
+            meaning = _("Affected land, W ≥ {depth:g} mm").format(depth=level)
+            layer = Layer(_("AFFECTED_LAND"), cad.CYAN, meaning, cad.MEDIUM)
         for line in lines:
             drawing.line(layer, line, level)
-    for level, place in label_places(contours, 3 * drawing.text_height):
-        drawing.text(drawing.layer(f"{name}_LABELS", colour, key == "W"), place, f"{level:g}")
+    labels = usual._replace(name=_("{layer}_LABELS").format(layer=usual.name), meaning="")
+    for level, place in label_places(contours, 4 * drawing.text_height, labelled):
+        _label_along(drawing, labels, contours[level], place, f"{level:g}")
+        labelled.append(place)
 
 
-def _add_buildings(drawing: _Drawing, assessment: Assessment) -> Job[None]:
+def _add_zones(drawing: Drawing, assessment: Assessment, labelled: list[Floats]) -> None:
+    for grade, lines in zone_boundaries(assessment).items():
+        name = _("DAMAGE_ZONE_{grade}").format(grade=grade)
+        layer = Layer(
+            name, _GRADE_COLOURS[grade], _("Zone {grade}").format(grade=grade), cad.MEDIUM
+        )
+        for line in lines:
+            drawing.line(layer, line)
+        for _level, place in label_places({1: lines}, 6 * drawing.text_height, labelled):
+            _label_along(drawing, layer, lines, place, grade)
+            labelled.append(place)
+
+
+def _label_along(
+    drawing: Drawing, layer: Layer, lines: list[Floats], place: Floats, text: str
+) -> None:
+    """Just above the line on which `place` is a vertex, and never upside down."""
+    line = next(it for it in lines if (it == place).all(axis=1).any())
+    at = int((line == place).all(axis=1).argmax())
+    east, north = line[min(at + 2, len(line) - 1)] - line[max(at - 2, 0)]
+    angle = (math.degrees(math.atan2(north, east)) + 90) % 180 - 90
+    drawing.text(layer, place, text, align=Align.BOTTOM_CENTER, angle=angle)
+
+
+def _add_buildings(drawing: Drawing, assessment: Assessment) -> Job[None]:
     """A misplaced building is left out, since it would stretch the drawing out of all use."""
     buildings, damage = assessment.site.buildings, assessment.damage
     if not damage:
         return
     outlines, grades = outlines_of(buildings), grade_names(damage.grade)
-    for place in np.flatnonzero(~damage.grader.placement.is_wrong).tolist():
-        if not place % 200:
-            yield Progress(place / len(grades))
-        grade, position = grades[place] or "UNGRADED", buildings.positions[place]
-        layer = drawing.layer(f"BUILDINGS_{grade}", _GRADE_COLOURS.get(grade, _PLAIN))
+    placed = np.flatnonzero(~damage.grader.placement.is_wrong)
+    layers = {it: _buildings_layer(it, int(np.sum(grades[placed] == it))) for it in set(grades)}
+    for done, place in enumerate(placed[np.argsort(damage.grade[placed], stable=True)].tolist()):
+        if not done % 200:
+            yield Progress(done / len(placed))
+        layer, name = layers[grades[place]], buildings.names[place]
         if len(corners := shapely.get_coordinates(outlines[place])) > 1:
             drawing.line(layer, corners)
             height = min(drawing.text_height, np.ptp(corners, axis=0).max() / 5)
-            drawing.text(layer, corners[corners[:, 1].argmax()], buildings.names[place], height)
+            drawing.text(layer, corners[corners[:, 1].argmax()], name, height)
         else:
-            drawing.space.add_circle(tuple(position), drawing.text_height / 2, {"layer": layer})
-            drawing.text(layer, position + drawing.text_height / 2, buildings.names[place])
+            _add_point(drawing, layer, buildings.positions[place], name)
 
 
-def _add_lines(drawing: _Drawing, assessment: Assessment) -> None:
+def _buildings_layer(grade: str, count: int) -> Layer:
+    name = _("BUILDINGS_{grade}").format(grade=grade) if grade else _("BUILDINGS_UNGRADED")
+    text = (
+        _("Buildings of grade {grade}: {count:,}")
+        if grade
+        else _("Buildings with no grade: {count:,}")
+    )
+    meaning = text.format(grade=grade, count=count)
+    return Layer(name, _GRADE_COLOURS.get(grade, cad.PLAIN), meaning, cad.MEDIUM)
+
+
+def _add_lines(drawing: Drawing, assessment: Assessment) -> None:
+    lines = Layer(_("LINES"), cad.MAGENTA, _("Lines"), cad.MEDIUM)
+    over = Layer(_("LINES_OVER_LIMIT"), cad.RED, _("Lines over a limit"), cad.HEAVY)
     for movement in assessment.lines:
-        vertices = np.array(movement.line.vertices)
-        drawing.line(drawing.layer("LINES", _MAGENTA), vertices)
-        drawing.text("LINES", vertices[0], movement.line.name)
+        drawing.line(lines, movement.line.vertices)
+        start, end = movement.route.points[[0, -1]]
+        inward = Align.BOTTOM_LEFT if start[0] <= end[0] else Align.BOTTOM_RIGHT
+        drawing.text(lines, start, movement.line.name, align=inward)
         for stretch in movement.stretches:
-            layer = drawing.layer("LINES_OVER_LIMIT", _RED)
-            drawing.line(layer, movement.route.between(stretch.start, stretch.end))
+            drawing.line(over, movement.route.between(stretch.start, stretch.end))
 
 
-def _add_towers(drawing: _Drawing, assessment: Assessment) -> None:
+def _add_towers(drawing: Drawing, assessment: Assessment) -> None:
     if not (found := assessment.towers):
         return
     towers, is_over = assessment.site.towers, found.is_tower_over
+    sound = Layer(_("TOWERS"), meaning=_("Towers"))
+    unsound = Layer(_("TOWERS_OVER_LIMIT"), cad.RED, _("Towers over a limit"), cad.HEAVY)
     for place in np.flatnonzero(~found.placement.is_wrong):
-        layer = (
-            drawing.layer("TOWERS_OVER_LIMIT", _RED) if is_over[place] else drawing.layer("TOWERS")
-        )
-        position = np.array(towers[place].position)
-        drawing.space.add_circle(tuple(position), drawing.text_height / 2, {"layer": layer})
-        drawing.text(layer, position + drawing.text_height / 2, towers[place].name)
+        tower = towers[place]
+        _add_point(drawing, unsound if is_over[place] else sound, tower.position, tower.name)
+    sound = Layer(_("SPANS"), cad.GREY, _("Spans"))
+    unsound = Layer(_("SPANS_OVER_LIMIT"), cad.RED, _("Spans over a limit"))
     for span, over in zip(found.spans, found.is_over("span_change"), strict=True):
         if not found.placement.is_wrong[list(span)].any():
-            layer = drawing.layer("SPANS_OVER_LIMIT", _RED) if over else drawing.layer("SPANS")
-            drawing.line(layer, np.array([towers[end].position for end in span]))
+            drawing.line(unsound if over else sound, [towers[end].position for end in span])
+
+
+def _add_point(drawing: Drawing, layer: Layer, position: ArrayLike, name: str) -> None:
+    drawing.mark(layer, position)
+    drawing.text(layer, np.add(position, drawing.text_height / 2), name)
