@@ -66,19 +66,33 @@ def settings_table(model: TrainedModel, level: float) -> SheetTable:
         "level": _("Level of the intervals"),
     }
     values = {"method": settings.method, "seed": None} | settings.flat() | {"level": level}
+    words = {
+        "method": _(METHODS[settings.method].title),
+        "optimiser": _(settings.swarm.title) if settings.swarm else _("Not used"),
+        "trainer": _(settings.bp.title) if settings.bp else _("Not used"),
+        "hidden_by_target": _setting_text(
+            {it.title: settings.network.widths_for(it.name) for it in model.cases.targets}
+        ),
+    }
+    for name, value in values.items():
+        if isinstance(value, bool):
+            words[name] = _("Yes") if value else _("No")
+        elif name in declared and declared[name].choices and name not in words:
+            words[name] = _(declared[name].choices.get(value, ""))
     rows = [
-        (labels[name], name, _setting_text(value))
+        (labels[name], name, _setting_text(value), words.get(name, _setting_text(value)))
         for name, value in values.items()
         if value is not None and value != {}
     ]
-    rows += [
-        (_("Fingerprint of the data (SHA-256)"), "", model.fingerprint),
-        (_("Swarm evaluations"), "", str(model.log.evaluations)),
-        (_("Training time (s)"), "", f"{model.log.seconds:.1f}"),
-        (_("Exported with"), "", _versions()),
-    ]
+    record = {
+        _("Fingerprint of the data (SHA-256)"): model.fingerprint,
+        _("Swarm evaluations"): str(model.log.evaluations),
+        _("Training time (s)"): f"{model.log.seconds:.1f}",
+        _("Exported with"): _versions(),
+    }
+    rows += [(label, "", text, text) for label, text in record.items()]
     note = _("Python and the command line take each setting under the name beside it.")
-    frame = pd.DataFrame(rows, columns=[_("Setting"), _("Name"), _("Value")])
+    frame = pd.DataFrame(rows, columns=[_("Setting"), _("Name"), _("Value"), _("In words")])
     return SheetTable(_("Settings"), frame, (note,))
 
 

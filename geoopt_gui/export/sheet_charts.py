@@ -4,7 +4,7 @@ import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import cycle
-from typing import Any, Literal
+from typing import Any, Literal, NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -35,21 +35,30 @@ class Chart:
     downward: bool = False
 
 
+class ChartPlaces(NamedTuple):
+    """Where a sheet's charts start."""
+
+    column: int
+    rows: Sequence[int]
+
+
 def add_charts(
     book: Workbook, sheet: Worksheet, charts: Sequence[Chart], frame: pd.DataFrame, header_row: int
-) -> None:
+) -> ChartPlaces:
     """Beside the table, or beneath one that is wider than it is long. Rows count from 0."""
     rows, columns = frame.shape
     beneath = columns > max(rows, WIDE)
     column, top = (0, header_row + rows) if beneath else (columns + 1, header_row)
     last = header_row + min(rows, MOST_POINTS)
     cells = [[sheet.name, header_row + 1, place, last, place] for place in range(columns)]
-    for place, chart in enumerate(charts):
+    places = ChartPlaces(column, [top + 2 + at * ROWS_PER_CHART for at in range(len(charts))])
+    for row, chart in zip(places.rows, charts, strict=True):
         native = book.add_chart({"type": "column" if chart.kind == "bars" else "scatter"})
         _add_series(native, chart, frame, cells)
         _label(native, chart, frame)
         _keep_text_off_the_plot(native)
-        sheet.insert_chart(top + 2 + place * ROWS_PER_CHART, column, native)
+        sheet.insert_chart(row, column, native)
+    return places
 
 
 def _add_series(native: Any, chart: Chart, frame: pd.DataFrame, cells: list[list[Any]]) -> None:
@@ -81,7 +90,9 @@ def _label(native: Any, chart: Chart, frame: pd.DataFrame) -> None:
         y | {"log_base": 10 if chart.logarithmic else None, "reverse": chart.downward}
     )
     native.set_legend({"position": "bottom", "none": len(chart.ys) == 1})
-    native.set_size(PIXELS)
+    native.set_size(
+        PIXELS | ({"width": PIXELS["height"] + 20} if chart.kind == "agreement" else {})
+    )
 
 
 def _keep_text_off_the_plot(native: Any) -> None:

@@ -23,6 +23,7 @@ from xlsxwriter.exceptions import FileCreateError
 from xlsxwriter.format import Format
 from xlsxwriter.worksheet import Worksheet as Sheet
 
+from geoopt_gui.export import sheet_pages
 from geoopt_gui.export.sheet_charts import Chart, add_charts
 from geoopt_gui.export.text import plain_text
 from geoopt_gui.files import replacing
@@ -42,8 +43,9 @@ HEADER_STYLE: Style = {
 }
 NOTE_STYLE: Style = {"italic": True, "font_color": "#7F3F00"}
 TEXT_STYLE: Style = {"align": "left", "valign": "top", "indent": 1}
-WIDEST_COLUMN = 80
-WIDEST_HEADER = 24
+WIDEST_COLUMN = 70
+WIDEST_HEADER, HEADER_LINES = 14, 3
+RULED: Style = {"bottom": 1, "bottom_color": "#D9D9D9"}
 LINE_POINTS = 15
 SAMPLED_ROWS = 200
 CELLS_PER_EVENT = 1000
@@ -88,28 +90,40 @@ class SheetTable:
         return self.frame.size
 
     def lay_out(self, book: Workbook, sheet: Sheet) -> Iterator[Row]:
-        header_row, formats = len(self.notes), []
+        header_row, formats, widths = len(self.notes), [], []
         # Not every spreadsheet program makes a row taller for its wrapped text.
         lines: dict[int, int] = defaultdict(int)
         for place, (header, column) in enumerate(self.frame.items()):
             sample = [str(header), *column.iloc[:SAMPLED_ROWS]]
             sizes = [text_width(value) if isinstance(value, str) else 0 for value in sample]
-            width = min(max(10, min(sizes[0], WIDEST_HEADER), *sizes[1:]), WIDEST_COLUMN)
+            shown = self.format_of(str(header), column)
+            least = _header_width(str(header)), _number_width(column, shown)
+            width = min(max(*least, *sizes[1:]), WIDEST_COLUMN)
             sheet.set_column(place, place, width + 3)
+            widths.append(sheet_pages.column_pixels(width + 3))
             for row, size in enumerate(sizes, header_row):
                 if size > width:
-                    lines[row] = max(lines[row], math.ceil(size / width))
-            if shown := self.format_of(str(header), column):
-                formats.append(book.add_format({"num_format": shown}))
-            else:
-                formats.append(book.add_format(TEXT_STYLE | {"text_wrap": width == WIDEST_COLUMN}))
+                    lines[row] = max(lines[row], _line_count(size, width))
+            wrapping = {"text_wrap": width == WIDEST_COLUMN}
+            formats.append(
+                book.add_format(RULED | ({"num_format": shown} if shown else TEXT_STYLE | wrapping))
+            )
+        across, room = sheet_pages.note_columns(widths)
+        for row, note in enumerate(self.notes):
+            lines[row] = _line_count(text_width(note), room // 7)
         for row, height in lines.items():
             sheet.set_row(row, LINE_POINTS * height)
         sheet.freeze_panes(header_row + 1, 0)
-        add_charts(book, sheet, self.charts, self.frame, header_row)
+        charts = add_charts(book, sheet, self.charts, self.frame, header_row)
+        above = sum(lines.get(row, 1) for row in range(header_row + 1)) * sheet_pages.ROW_PIXELS
+        sheet_pages.paginate(sheet, widths, header_row, above, charts)
 
         noted, heading = book.add_format(NOTE_STYLE), book.add_format(HEADER_STYLE)
-        yield from ([(note, noted)] for note in self.notes)
+        wrapped = book.add_format(NOTE_STYLE | {"text_wrap": True, "valign": "top"})
+        for row, note in enumerate(self.notes):
+            if lines[row] > 1 and across > 1:
+                sheet.merge_range(row, 0, row, across - 1, "", wrapped)
+            yield [(note, wrapped if lines[row] > 1 else noted)]
         yield [(str(header), heading) for header in self.frame.columns]
         for values in self.frame.itertuples(index=False, name=None):
             yield zip(values, formats, strict=True)
@@ -133,8 +147,7 @@ def write_workbook(path: str | Path, worksheets: Iterable[Worksheet]) -> Job[Non
         for each in worksheets:
             text = _("Writing {sheet}").format(sheet=each.name)
             sheet = book.add_worksheet(_free_name(book, each.name))
-            sheet.set_landscape()
-            sheet.fit_to_pages(1, 0)
+            sheet_pages.set_paper(sheet)
             for number, row in enumerate(each.lay_out(book, sheet)):
                 for place, (value, look) in enumerate(row):
                     _write(sheet, number, place, value, look, dates)
@@ -158,8 +171,8 @@ class _Dates:
     """A workbook's formats for a day, and for a day with its time."""
 
     def __init__(self, book: Workbook) -> None:
-        self._day = book.add_format(TEXT_STYLE | {"num_format": "yyyy-mm-dd"})
-        self._moment = book.add_format(TEXT_STYLE | {"num_format": "yyyy-mm-dd hh:mm"})
+        self._day = book.add_format(RULED | TEXT_STYLE | {"num_format": "yyyy-mm-dd"})
+        self._moment = book.add_format(RULED | TEXT_STYLE | {"num_format": "yyyy-mm-dd hh:mm"})
 
     def format_of(self, value: date) -> Format:
         has_time = isinstance(value, datetime) and (value.hour or value.minute)
@@ -187,6 +200,26 @@ def _write(
         sheet.write_datetime(row, column, value, dates.format_of(value))
     else:
         sheet.write_string(row, column, plain_text(str(value)), look)
+
+
+def _header_width(header: str) -> int:
+    """A header wraps, so that a table of short numbers stays narrow enough to print."""
+    longest_word = max(map(text_width, header.split()), default=0)
+    return min(max(longest_word, math.ceil(text_width(header) / HEADER_LINES)), WIDEST_HEADER)
+
+
+def _number_width(column: pd.Series, shown: str) -> int:
+    """Too narrow a column would show #### in place of a number or a date."""
+    if column.dtype.kind not in "fiu" or not re.fullmatch(r"0(\.0+)?", shown):
+        moments = any(isinstance(it, datetime) for it in column.iloc[:SAMPLED_ROWS])
+        return 15 if moments else 10
+    sizes = np.abs(column.to_numpy(float))
+    return max(len(f"{sizes[np.isfinite(sizes)].max(initial=0):.0f}") + len(shown), 5)
+
+
+def _line_count(letters: int, width: int) -> int:
+    """Wrapping at words wastes the end of each line."""
+    return 1 if letters <= width else math.ceil(1.1 * letters / width)
 
 
 def _free_name(book: Workbook, name: str) -> str:
