@@ -3,12 +3,12 @@
 import numpy as np
 import pyqtgraph as pg
 from PySide6.QtCore import QPointF, Qt
-from PySide6.QtGui import QColor, QPainterPath, QPolygonF
+from PySide6.QtGui import QColor, QPainterPath, QPen, QPolygonF
 from PySide6.QtWidgets import QGraphicsPathItem
 
 from geoopt_gui.arrays import Flags, Floats
 from geoopt_gui.learning.cases import Variable
-from geoopt_gui.ui.plots.plot import Plot
+from geoopt_gui.ui.plots.plot import DASHES, Plot, series_pen
 from geoopt_gui.ui.theme import NEUTRAL, SERIES, series_colour
 
 CALM_TO_ALARMING = ("#3f8fc5", "#62b8a0", "#e3c233", "#ec7d1b", "#c81d25")
@@ -29,6 +29,13 @@ def grade_colours(count: int, is_graded: bool = True) -> list[str]:
 def class_colours(target: Variable) -> list[str]:
     count = len(target.levels)
     return grade_colours(count) if target.graded else list(map(series_colour, range(count)))
+
+
+def class_pen(target: Variable, place: int) -> QPen:
+    if not target.graded:
+        return series_pen(place, 2)
+    dashes = DASHES[(len(target.levels) - 1 - place) % len(DASHES)]
+    return pg.mkPen(class_colours(target)[place], width=2, style=dashes)
 
 
 def grade_symbol(grade: int, count: int) -> str:

@@ -17,15 +17,24 @@ from geoopt_gui.ui.plots.plot import Plot, series_pen, shortened
 LEAST_ERROR = 1e-12
 MOST_POINTS = 600
 MOST_NAMED = 7
-# To a decade. An axis of whole decades would flatten a curve that falls by half.
-STEPS = 4
+# In decades: the steps by which a live range widens, and the narrowest range of a finished curve.
+STEP, LEAST_SPAN = 0.25, 0.1
+LEAST_TICKS = 3
+TICK_SERIES = (
+    (1,),
+    (1, 2, 5),
+    (1, 1.5, 2, 3, 5, 7),
+    range(1, 10),
+    np.arange(1, 10, 0.5),
+    np.arange(1, 10, 0.1),
+)
 SUPERSCRIPTS = str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹")
 
 
 class ErrorPlot(Plot):
     """One colour for each target, on a logarithmic axis.
 
-    While training, the ranges only widen, and in steps: ranging every frame slows training.
+    While training, the range only widens, and in steps: ranging every frame slows training.
     """
 
     def __init__(self, stage: Stage) -> None:
@@ -51,11 +60,11 @@ class ErrorPlot(Plot):
             self._curves = {}
             self._hint = self.add_text(0, 0, "")
         self.histories, self._changed = {}, set()
-        self._decades: tuple[float, float] | None = None
+        self._reach: tuple[float, float] | None = None
         self._hint.setText("")
         self.plotItem.disableAutoRange()
         self.plotItem.setXRange(0, steps, padding=0.02)
-        self._show_decades(-2, 0)
+        self._show_range(-2, 0)
         for series, label in enumerate(labels):
             self._curve(label).setData([], pen=series_pen(series, width), antialias=width > 1)
 
@@ -84,6 +93,11 @@ class ErrorPlot(Plot):
         self.begin(list(means), max([2, *map(len, means.values())]) - 1, width=2)
         for label, errors in means.items():
             self._draw(label, [errors])
+        if means:
+            shown_errors = np.concatenate([curve.getData()[1] for curve in self._curves.values()])
+            middle = (shown_errors.min() + shown_errors.max()) / 2
+            half = max(np.ptp(shown_errors), LEAST_SPAN) / 2
+            self._show_range(middle - half, middle + half)
 
     def _curve(self, label: str) -> pg.PlotCurveItem:
         if label not in self._curves:
@@ -103,27 +117,30 @@ class ErrorPlot(Plot):
         y = np.concatenate([errors[at] for errors, at in zip(histories, steps, strict=True)])
         y = np.log10(np.clip(np.nan_to_num(y, nan=np.inf), LEAST_ERROR, 1 / LEAST_ERROR))
         self._curve(label).setData(x, y, connect=np.roll(x, -1) > 0, skipFiniteCheck=True)
-        low, high = (math.ceil(y.min() * STEPS) - 1) / STEPS, math.ceil(y.max() * STEPS) / STEPS
-        if self._decades:
-            low, high = min(low, self._decades[0]), max(high, self._decades[1])
-        if (low, high) != self._decades:
-            self._decades = low, high
-            self._show_decades(low, high)
+        low, high = (math.ceil(y.min() / STEP) - 1) * STEP, math.ceil(y.max() / STEP) * STEP
+        if self._reach:
+            low, high = min(low, self._reach[0]), max(high, self._reach[1])
+        if (low, high) != self._reach:
+            self._reach = low, high
+            self._show_range(low, high)
 
-    def _show_decades(self, low: float, high: float) -> None:
-        span = high - low
-        factors = range(1, 10) if span <= 0.5 else (1, 2, 5) if span <= 2.5 else (1,)
-        powers = range(math.floor(low), math.ceil(high) + 1, 1 + int(span) // 8)
-        ticks = [
-            (power + math.log10(factor), _tick(factor, power))
-            for power in powers
-            for factor in factors
-        ]
-        self.plotItem.getAxis("left").setTicks([ticks, []])
+    def _show_range(self, low: float, high: float) -> None:
+        self.plotItem.getAxis("left").setTicks([log_ticks(low, high), []])
         self.plotItem.setYRange(low, high, padding=0.04)
 
 
-def _tick(factor: int, power: int) -> str:
+def log_ticks(low: float, high: float) -> list[tuple[float, str]]:
+    """Round values between two powers of ten: the sparsest series that gives enough of them."""
+    powers = range(math.floor(low), math.ceil(high) + 1, 1 + int(high - low) // 8)
+    for factors in TICK_SERIES:
+        ticks = [(power + math.log10(it), _tick(it, power)) for power in powers for it in factors]
+        ticks = [tick for tick in ticks if low - 1e-9 <= tick[0] <= high + 1e-9]
+        if len(ticks) >= LEAST_TICKS:
+            break
+    return ticks
+
+
+def _tick(factor: float, power: int) -> str:
     if abs(power) <= 3:
         return f"{factor * 10.0**power:g}"
-    return f"{factor}×10".removeprefix("1×") + str(power).translate(SUPERSCRIPTS)
+    return f"{factor:g}×10".removeprefix("1×") + str(power).translate(SUPERSCRIPTS)

@@ -8,6 +8,7 @@ import pyqtgraph as pg
 from geoopt_gui.arrays import Floats
 from geoopt_gui.i18n import _
 from geoopt_gui.learning.cases import Variable
+from geoopt_gui.ui.plots.answer_plot import class_colours, class_pen
 from geoopt_gui.ui.plots.plot import Plot, shortened
 from geoopt_gui.ui.theme import NEUTRAL, SERIES
 
@@ -57,7 +58,11 @@ class ResponsePlot(Plot):
         add = self.add_points if varied.levels else self.add_line
         names = [shortened(str(level), 18) for level in target.levels] or [""]
         for series, curve in enumerate(answers.reshape(len(values), -1).T):
-            add(values, curve, series, names[series])
+            item = add(values, curve, series, names[series])
+            if target.graded and varied.levels:
+                item.setSymbolBrush(class_colours(target)[series])
+            elif target.graded:
+                item.setPen(class_pen(target, series))
         if varied.levels:
             self.set_categories("bottom", [str(level) for level in varied.levels])
             self.plotItem.setXRange(-0.5, len(values) - 0.5)

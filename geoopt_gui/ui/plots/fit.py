@@ -9,6 +9,7 @@ from geoopt_gui.arrays import Flags, Floats, Ints
 from geoopt_gui.i18n import _
 from geoopt_gui.learning.cases import Cases, Variable
 from geoopt_gui.ui.plots.plot import Plot
+from geoopt_gui.ui.plots.square import SquarePlot
 from geoopt_gui.ui.theme import SERIES
 
 MOST_POINTS = 1500
@@ -16,7 +17,9 @@ MOST_COUNTED_CLASSES = 16
 MOST_LETTERS_ACROSS = 56
 
 
-class AgreementPlot(Plot):
+class AgreementPlot(SquarePlot):
+    """Predicted against measured, to one scale, with the line on which they would agree."""
+
     def draw(self, cases: Cases, target: int, predicted: Floats) -> None:
         measured, name = cases.y[:, target], cases.targets[target].caption
         self.reset()
@@ -33,7 +36,9 @@ class AgreementPlot(Plot):
         self.plotItem.setRange(xRange=ends, yRange=ends, padding=0.06)
 
 
-class ResidualPlot(Plot):
+class ResidualPlot(SquarePlot):
+    """What each prediction missed by."""
+
     def draw(self, cases: Cases, target: int, predicted: Floats) -> None:
         variable, residuals = cases.targets[target], cases.y[:, target] - predicted
         unit = f" ({variable.unit})" if variable.unit else ""
@@ -51,6 +56,8 @@ class ResidualPlot(Plot):
 
 
 class ConfusionPlot(Plot):
+    """How many cases of each class were put in each."""
+
     def draw(self, target: Variable, counts: Ints) -> None:
         """`counts` has a row for each measured class and a column for each predicted one."""
         names = [str(level) for level in target.levels]

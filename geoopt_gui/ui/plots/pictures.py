@@ -6,13 +6,13 @@ from contextlib import ExitStack
 from typing import Any
 
 from pyqtgraph import PlotWidget
-from PySide6.QtCore import QBuffer, QRectF, Qt
+from PySide6.QtCore import QBuffer, QRectF, QSize, Qt
 from PySide6.QtGui import QFont, QImage, QImageWriter, QPaintDevice, QPainter, QPen
 from PySide6.QtSvg import QSvgGenerator
 from PySide6.QtWidgets import QAbstractGraphicsShapeItem, QApplication
 
 from geoopt_gui.progress import Job
-from geoopt_gui.ui.theme import LIGHT, colours
+from geoopt_gui.ui.theme import LIGHT, Colours, colours
 from geoopt_gui.ui.widgets.notices import DEMONSTRATION, FROM_STANDARD, demonstration_notice
 from geoopt_gui.ui.worker import on_window_thread
 
@@ -42,11 +42,16 @@ def _laid_out(plot: PlotWidget, width: int, height: int) -> PlotWidget:
     plot.setAttribute(Qt.WidgetAttribute.WA_DontShowOnScreen)
     plot.resize(width, height)
     plot.show()
+    resize(plot, plot.size())
+    plot.hide()
+    return plot
+
+
+def resize(plot: PlotWidget, size: QSize) -> None:
+    plot.resize(size)
     # An axis learns the width of its labels by being painted, and hides those that do not fit.
     plot.grab()
     plot.plotItem.layout.activate()
-    plot.hide()
-    return plot
 
 
 def _used_up(plot: PlotWidget) -> QImage:
@@ -54,13 +59,17 @@ def _used_up(plot: PlotWidget) -> QImage:
     return image(plot)
 
 
-def image(plot: PlotWidget) -> QImage:
-    picture = QImage(plot.size() * (DPI / SCREEN_DPI), QImage.Format.Format_RGB32)
-    picture.setDevicePixelRatio(DPI / SCREEN_DPI)
-    _paint(plot, picture)
+def image(
+    plot: PlotWidget, size: QSize | None = None, dpi: int = DPI, scheme: Colours = LIGHT
+) -> QImage:
+    """With no `size` in pixels, it prints as large as it is on the screen."""
+    picture = QImage(size or plot.size() * (dpi / SCREEN_DPI), QImage.Format.Format_RGB32)
+    picture.fill(Qt.GlobalColor.white)
+    picture.setDevicePixelRatio(picture.width() / plot.width())
+    _paint(plot, picture, scheme)
     picture.setDevicePixelRatio(1)
-    picture.setDotsPerMeterX(round(DPI * INCHES_PER_METRE))
-    picture.setDotsPerMeterY(round(DPI * INCHES_PER_METRE))
+    picture.setDotsPerMeterX(round(dpi * INCHES_PER_METRE))
+    picture.setDotsPerMeterY(round(dpi * INCHES_PER_METRE))
     return picture
 
 
@@ -71,21 +80,21 @@ def encode_png(picture: QImage) -> bytes:
     return bytes(buffer.data().data())
 
 
-def svg_bytes(plot: PlotWidget) -> bytes:
+def svg_bytes(plot: PlotWidget, size: QSize | None = None, scheme: Colours = LIGHT) -> bytes:
     # pyqtgraph's own SVGExporter raises with current versions of Qt.
     buffer, drawing = QBuffer(), QSvgGenerator(QSvgGenerator.SvgVersion.Svg11)
     drawing.setOutputDevice(buffer)
-    drawing.setSize(plot.size())
+    drawing.setSize(size or plot.size())
     drawing.setViewBox(plot.rect())
     drawing.setResolution(plot.logicalDpiX())
-    _paint(plot, drawing)
+    _paint(plot, drawing, scheme)
     return bytes(buffer.data().data())
 
 
-def _paint(plot: PlotWidget, device: QPaintDevice) -> None:
+def _paint(plot: PlotWidget, device: QPaintDevice, scheme: Colours) -> None:
     scene, source = plot.scene(), plot.mapToScene(plot.rect()).boundingRect()
     with ExitStack() as undo:
-        plot.recolour(LIGHT)
+        plot.recolour(scheme)
         undo.callback(plot.recolour, colours())
         scene.prepareForPaint()
         _widen_pens(scene.items(), device.devicePixelRatioF(), undo)
@@ -98,7 +107,7 @@ def _paint(plot: PlotWidget, device: QPaintDevice) -> None:
             painter.fillRect(plot.rect().adjusted(0, 0, 1, 1), Qt.GlobalColor.white)
             scene.render(painter, QRectF(plot.rect()), source)
             if plot.window().property(DEMONSTRATION):
-                painter.setPen(LIGHT.warning)
+                painter.setPen(scheme.warning)
                 painter.setFont(QFont(plot.font().family(), 7))
                 notice = demonstration_notice(bool(plot.window().property(FROM_STANDARD)))
                 painter.drawText(plot.rect().adjusted(4, 2, 0, 0), notice)

@@ -12,12 +12,11 @@ from PySide6.QtCore import QSize, Qt
 from PySide6.QtGui import QContextMenuEvent, QPen, QResizeEvent
 from PySide6.QtWidgets import QApplication, QMenu, QSizePolicy, QToolButton
 
-from geoopt_gui.files import replacing
 from geoopt_gui.i18n import _
-from geoopt_gui.problems import ProblemError
-from geoopt_gui.ui import dialogs
 from geoopt_gui.ui.plots import pictures
+from geoopt_gui.ui.plots.figure_dialog import FigureDialog, ask_and_save
 from geoopt_gui.ui.theme import NEUTRAL, SERIES, Colours, colours, icon, series_colour
+from geoopt_gui.ui.widgets.symbols import typeset
 
 SYMBOLS = ("o", "s", "t1", "d", "t", "p", "star")
 DASHES = (Qt.PenStyle.SolidLine, Qt.PenStyle.DashLine, Qt.PenStyle.DotLine)
@@ -43,6 +42,8 @@ class Plot(pg.PlotWidget):
     A `series` is a place in the colour-blind-safe palette. The wheel and dragging do nothing
     unless `zoomable`, so that a page of plots can be scrolled.
     """
+
+    is_square = False
 
     def __init__(
         self, x_label: str = "", y_label: str = "", title: str = "", zoomable: bool = False
@@ -73,7 +74,7 @@ class Plot(pg.PlotWidget):
         self.set_labels(x_label, y_label, title)
 
     def set_labels(self, x_label: str, y_label: str, title: str = "") -> None:
-        self._full_labels = x_label, y_label, title
+        self.labels = x_label, y_label, title
         self._fit_labels()
 
     def set_categories(self, side: str, names: Sequence[str]) -> None:
@@ -160,14 +161,11 @@ class Plot(pg.PlotWidget):
         for item in self._texts:
             item.setColor(scheme.text)
 
-    def save(self, path: Path) -> None:
+    def picture_for(self, path: Path) -> bytes:
         """As SVG if that is the file's suffix, and otherwise as PNG."""
         if path.suffix.lower() == ".svg":
-            content = pictures.svg_bytes(self)
-        else:
-            content = pictures.encode_png(pictures.image(self))
-        with replacing(path) as temporary:
-            temporary.write_bytes(content)
+            return pictures.svg_bytes(self)
+        return pictures.encode_png(pictures.image(self))
 
     def copy(self) -> None:
         QApplication.clipboard().setImage(pictures.image(self))
@@ -199,8 +197,8 @@ class Plot(pg.PlotWidget):
         """pyqtgraph would let a long title push the plot out of its widget."""
         rooms = self.width() - 60, self.height() - 20, int((self.width() - 90) / TITLE_GROWTH)
         fitted = [
-            html.escape(self.fontMetrics().elidedText(text, Qt.TextElideMode.ElideMiddle, room))
-            for text, room in zip(self._full_labels, rooms, strict=True)
+            typeset(self.fontMetrics().elidedText(text, Qt.TextElideMode.ElideMiddle, room))
+            for text, room in zip(self.labels, rooms, strict=True)
         ]
         if fitted != self._fitted:
             self._fitted = fitted
@@ -217,16 +215,7 @@ class Plot(pg.PlotWidget):
         menu = QMenu(self)
         menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         menu.addAction(_("Copy"), self.copy)
-        menu.addAction(_("Save as PNG…"), lambda: self._ask_and_save("png"))
-        menu.addAction(_("Save as SVG…"), lambda: self._ask_and_save("svg"))
+        menu.addAction(_("Save as PNG…"), lambda: ask_and_save("png", self.picture_for))
+        menu.addAction(_("Save as SVG…"), lambda: ask_and_save("svg", self.picture_for))
+        menu.addAction(_("Save as a figure…"), lambda: FigureDialog(self).open())
         menu.popup(self.cursor().pos())
-
-    def _ask_and_save(self, suffix: str) -> None:
-        title, name_filter = _("Save the plot"), f"{suffix.upper()} (*.{suffix})"
-        path = dialogs.file_to_save(title, name_filter, f"{_('plot')}.{suffix}")
-        while path:
-            try:
-                self.save(path)
-                break
-            except ProblemError as error:
-                path = dialogs.another_try(error.problem, path, title, name_filter)

@@ -7,13 +7,15 @@ from geoopt_gui.arrays import Floats
 from geoopt_gui.i18n import _
 from geoopt_gui.learning.cases import Cases
 from geoopt_gui.learning.evaluation.scores import answered, roc_curve
-from geoopt_gui.ui.plots.plot import Plot, series_pen, shortened
+from geoopt_gui.ui.plots.answer_plot import class_pen
+from geoopt_gui.ui.plots.plot import shortened
+from geoopt_gui.ui.plots.square import SquarePlot
 
 MOST_POINTS = 400
 MOST_CLASSES = 8
 
 
-class RocPlot(Plot):
+class RocPlot(SquarePlot):
     """The ROC curve of each class against the rest. Of many classes it shows the commonest."""
 
     def draw(self, cases: Cases, target: int, probabilities: Floats) -> None:
@@ -25,10 +27,12 @@ class RocPlot(Plot):
         self.add_guide(angle=45)
         counts = np.bincount(measured)
         shown = np.argsort(-counts, kind="stable")[: min(MOST_CLASSES, np.count_nonzero(counts))]
-        for series, level in enumerate(sorted(shown)):
+        for level in sorted(shown):
             points = 100 * np.array(roc_curve(measured == level, probabilities[rows, level]))
             kept = np.linspace(0, points.shape[1] - 1, min(points.shape[1], MOST_POINTS))
-            curve = pg.PlotCurveItem(*points[:, kept.astype(int)], pen=series_pen(series, 2))
+            curve = pg.PlotCurveItem(
+                *points[:, kept.astype(int)], pen=class_pen(cases.targets[target], level)
+            )
             self.plotItem.addItem(curve)
             self.add_to_legend(curve, shortened(str(levels[level]), 14))
         self.plotItem.setRange(xRange=(0, 100), yRange=(0, 100), padding=0.03)

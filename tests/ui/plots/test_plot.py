@@ -1,3 +1,4 @@
+import math
 import threading
 from xml.etree import ElementTree
 
@@ -8,7 +9,7 @@ from PySide6.QtWidgets import QApplication
 from geoopt_gui.progress import CurvePoint, finish
 from geoopt_gui.ui import theme
 from geoopt_gui.ui.plots import pictures
-from geoopt_gui.ui.plots.convergence import ErrorPlot
+from geoopt_gui.ui.plots.convergence import ErrorPlot, log_ticks
 from geoopt_gui.ui.plots.plot import Plot
 from geoopt_gui.ui.widgets.notices import DEMONSTRATION
 
@@ -25,8 +26,7 @@ def plot(monkeypatch):
 
 
 def test_a_png_is_300_dpi_on_white_with_lines_to_scale(plot, tmp_path, count_pixels):
-    plot.save(tmp_path / "plot.png")
-    image = QImage(tmp_path / "plot.png")
+    image = QImage.fromData(plot.picture_for(tmp_path / "plot.png"))
     assert (image.width(), round(image.dotsPerMeterX() * 0.0254)) == (1500, 300)
     assert count_pixels(image, "white", 0) > 0.8 * image.width() * image.height()
     assert count_pixels(image, theme.SERIES[0]) > 5 * 1000
@@ -35,8 +35,7 @@ def test_a_png_is_300_dpi_on_white_with_lines_to_scale(plot, tmp_path, count_pix
 
 def test_an_svg_holds_the_users_text_as_text(plot, tmp_path):
     plot.setProperty(DEMONSTRATION, True)
-    plot.save(tmp_path / "plot.svg")
-    words = "".join(ElementTree.parse(tmp_path / "plot.svg").getroot().itertext())
+    words = "".join(ElementTree.fromstring(plot.picture_for(tmp_path / "plot.svg")).itertext())
     for text in ("<b>x</b>", "=1+1", "<i>title</i>", "<u>line</u>", "not for design"):
         assert text in words
 
@@ -77,6 +76,16 @@ def test_the_live_range_only_widens_and_survives_zero():
     for step, error in enumerate([0.5, 0.4, 0.02, 0.3, 0.0]):
         plot.add(CurvePoint("q", "bp", 0, step, error))
         plot.redraw()
-        ranges.append([round(end) for end in plot.viewRange()[1]])
-    assert ranges[:4] == [[-1, 0], [-1, 0], [-2, 0], [-2, 0]]
-    assert -15 < ranges[4][0] <= -12
+        ranges.append(plot.viewRange()[1])
+    lows, highs = zip(*ranges, strict=True)
+    assert list(lows) == sorted(lows, reverse=True) and list(highs) == sorted(highs)
+    assert -0.6 < lows[1] < math.log10(0.4) and -15 < lows[4] <= -12
+
+
+@pytest.mark.parametrize(("low", "high"), [(0.31, 0.39), (0.8, 1.3), (0.011, 0.9), (1e-9, 1)])
+def test_any_range_of_errors_has_round_ticks_within_it(low, high):
+    ticks = log_ticks(math.log10(low), math.log10(high))
+    assert 3 <= len(ticks) <= 10
+    for place, text in ticks:
+        assert low * 0.999 < 10**place < high * 1.001
+        assert "10⁻" in text or float(text) == pytest.approx(10**place)

@@ -1,0 +1,78 @@
+"""Symbols with their subscripts, which headers and files have to write on the line."""
+
+import html
+import re
+from typing import Any
+
+from PySide6.QtCore import QPointF, QRect, Qt
+from PySide6.QtGui import QColor, QPainter, QStaticText
+from PySide6.QtWidgets import QHeaderView, QLabel, QStyleOptionHeader
+
+from geoopt_gui.ui.theme import colours
+from geoopt_gui.ui.widgets.text import label
+
+# Those that could be words or names count only where a heading has its symbol: before the unit.
+_SUBSCRIPTED = re.compile(
+    r"σ(?:θ|c|t|max)(?![a-z])|\bWmax\b|(?<![\w-])(?:Wet|ru|c[12]|D[13]|T[5-8])(?=$| ?[(（])"
+)
+HEADER_PADDING = 6
+
+
+def has_subscripts(text: str) -> bool:
+    return bool(_SUBSCRIPTED.search(text))
+
+
+def typeset(text: str) -> str:
+    """A heading as markup. All that was in it stays text."""
+    return _SUBSCRIPTED.sub(lambda it: f"{it[0][0]}<sub>{it[0][1:]}</sub>", html.escape(text))
+
+
+def symbol_label(text: str, role: str = "") -> QLabel:
+    """For a heading that will not change."""
+    widget = label(text, role)
+    if has_subscripts(text):
+        widget.setTextFormat(Qt.TextFormat.RichText)
+        widget.setText(typeset(text))
+    return widget
+
+
+def draw_typeset(painter: QPainter, box: QRect, side: Qt.AlignmentFlag, text: str) -> None:
+    drawn = QStaticText(f"<nobr>{typeset(text)}</nobr>")
+    drawn.setTextFormat(Qt.TextFormat.RichText)
+    drawn.prepare(font=painter.font())
+    spare = box.width() - drawn.size().width() if side & Qt.AlignmentFlag.AlignRight else 0
+    top = box.top() + (box.height() - drawn.size().height()) / 2
+    painter.drawStaticText(QPointF(box.left() + spare, top), drawn)
+
+
+class TypesetHeader(QHeaderView):
+    """A table's header that draws the subscripts of its symbols."""
+
+    def __init__(self) -> None:
+        super().__init__(Qt.Orientation.Horizontal)
+        self.setSectionsClickable(True)
+
+    def initStyleOptionForIndex(self, option: QStyleOptionHeader, section: int) -> None:
+        super().initStyleOptionForIndex(option, section)
+        if self._is_typeset(section):
+            option.text = ""
+
+    def paintSection(self, painter: QPainter, box: QRect, section: int) -> None:
+        painter.save()
+        super().paintSection(painter, box, section)
+        painter.restore()
+        if self._is_typeset(section):
+            side = (
+                self._about(section, Qt.ItemDataRole.TextAlignmentRole) or self.defaultAlignment()
+            )
+            painter.setPen(QColor(colours().muted))
+            inner = box.adjusted(HEADER_PADDING, 0, -HEADER_PADDING - 2, 0)
+            draw_typeset(painter, inner, side, self._about(section))
+
+    def _is_typeset(self, section: int) -> bool:
+        """The sorting's arrow would lie over it."""
+        is_sorted = self.isSortIndicatorShown() and section == self.sortIndicatorSection()
+        return not is_sorted and has_subscripts(self._about(section) or "")
+
+    def _about(self, section: int, role: int = Qt.ItemDataRole.DisplayRole) -> Any:
+        return self.model().headerData(section, self.orientation(), role)
