@@ -138,6 +138,7 @@ class Study:
     `alternatives` gives, by an input's key, the stand-in that makes it unnecessary.
     `hindsight` is a pattern for the headers of things that are known only after the event.
     With `any_target`, the targets are alternatives, and a table needs only one.
+    `wording` gives the field's own terms for the window's general ones, untranslated.
     """
 
     key: str
@@ -160,6 +161,7 @@ class Study:
     any_target: bool = False
     takes_standard: bool = False
     alternatives: Mapping[str, str] = field(default_factory=dict)
+    wording: Mapping[str, str] = field(default_factory=dict)
 
     @cached_property
     def outputs(self) -> tuple[Column, ...]:
@@ -173,6 +175,9 @@ class Study:
     @property
     def sample_path(self) -> Path | None:
         return sample_file(f"{self.key}.xlsx") if self.sample else None
+
+    def term(self, general: str) -> str:
+        return _(self.wording.get(general, general))
 
     def expected(self, target: str) -> Expectation:
         """Nothing is expected of a target that is not the study's own."""

@@ -189,6 +189,15 @@ SUBSIDENCE = Study(
             ("wmax", "下沉率", "subsidence ratio"),
         ),
     ),
+    wording={
+        "Cases": N_("Station cases"),
+        "New case": N_("New face"),
+        "The new case": N_("The new face"),
+        "Loaded case": N_("Loaded face"),
+        "Load a sheet of cases…": N_("Load a sheet of faces…"),
+        "Similar known cases": N_("Similar stations"),
+        "Thresholds": N_("Typical ranges"),
+    },
     published_method="igwo-bp",
     published={
         "hidden": {"q": 15, "b": 13, "tan_beta": 21, "s_over_H": 19, "theta": 7},

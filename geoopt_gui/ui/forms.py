@@ -14,6 +14,7 @@ from geoopt_gui.settings import Declaration, Settings
 from geoopt_gui.tables.cells import parse_in_unit, parse_number
 from geoopt_gui.ui.widgets.controls import Choice
 from geoopt_gui.ui.widgets.layout import Fold, clear, column, holder
+from geoopt_gui.ui.widgets.symbols import symbol_label
 from geoopt_gui.ui.widgets.text import caption, label, restyle, tooltip
 
 
@@ -144,7 +145,7 @@ def add_field(grid: QGridLayout, title: str, editor: QWidget, help: str = "") ->
     editor.setToolTip(tooltip(help))
     editor.setAccessibleDescription(help)
     if title:
-        name = label(title)
+        name = symbol_label(title)
         name.setToolTip(tooltip(help))
         editor.setAccessibleName(title)
         grid.addWidget(name, at, 0)

@@ -30,6 +30,7 @@ class ColumnsModel(QAbstractTableModel):
         self.formats: Mapping[str, Callable[[Any], str]] = {}
         self.tips: Mapping[str, str] = {}
         self.flagged: Sequence[bool] = ()
+        self.swatches: dict[int, dict[str, QColor]] = {}
         self.filters: dict[int, str] = {}
         self.rows: Ints = np.arange(0)
 
@@ -56,6 +57,8 @@ class ColumnsModel(QAbstractTableModel):
         row = self.rows[index.row()]
         if role == Role.ForegroundRole and len(self.flagged) and self.flagged[row]:
             return QColor(colours().error)
+        if role == Role.DecorationRole and index.column() in self.swatches:
+            return self.swatches[index.column()].get(str(self.columns[index.column()][row]))
         if role not in (Role.DisplayRole, Role.ToolTipRole, Role.TextAlignmentRole):
             return None
         value = self.columns[index.column()][row]
@@ -73,6 +76,17 @@ class ColumnsModel(QAbstractTableModel):
             return ""
         usual = number if isinstance(value, float | np.floating) else str
         return self.formats.get(self.headers[column], usual)(value)
+
+    def find_grades(self, colours_by_grade: Mapping[str, str]) -> None:
+        """A column that starts with nothing but these grades gets their colours beside them."""
+        swatches = {grade: QColor(colour) for grade, colour in colours_by_grade.items()}
+        self.swatches = {}
+        for place, values in enumerate(self.columns if swatches else ()):
+            texts = {
+                it if isinstance(it, str) else None for it in values[:200] if not is_missing(it)
+            }
+            if texts - {""} and texts <= {"", *swatches}:
+                self.swatches[place] = swatches
 
     def long_texts(self, column: int) -> list[str]:
         """Cells that may be wider than the first few: the last, and the extremes of numbers."""

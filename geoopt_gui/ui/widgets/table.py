@@ -14,6 +14,7 @@ from PySide6.QtCore import (
     QItemSelectionRange,
     QPoint,
     QSignalBlocker,
+    QSize,
     Qt,
     QTimer,
     Signal,
@@ -25,6 +26,7 @@ from geoopt_gui.arrays import Floats, Ints
 from geoopt_gui.i18n import _
 from geoopt_gui.ui.widgets.columns_model import ROOT, ColumnsModel, Index, Role, column_format
 from geoopt_gui.ui.widgets.row_order import is_missing, passing, sort_keys, sorted_rows
+from geoopt_gui.ui.widgets.symbols import TypesetHeader
 from geoopt_gui.ui.widgets.text import caption
 
 if TYPE_CHECKING:
@@ -136,6 +138,7 @@ class FrameView(TableView):
 
     The user can sort and filter it. `row_chosen`, `current_row`, `selected_rows` and `selectRow`
     count rows as the frame does, whatever is shown. Qt's own indexes count the lines on screen.
+    Set `grade_colours` before the frame, to mark columns of grades.
     """
 
     row_chosen = Signal(int)
@@ -145,6 +148,10 @@ class FrameView(TableView):
         super().__init__()
         self._table = ColumnsModel(self)
         self._widths: list[int] = []
+        self.grade_colours: Mapping[str, str] = {}
+        self.setIconSize(QSize(9, 9))
+        self.setHorizontalHeader(TypesetHeader())
+        self.horizontalHeader().setHighlightSections(False)
         self.setModel(self._table)
         self.setAlternatingRowColors(True)
         self.verticalHeader().hide()
@@ -250,6 +257,7 @@ class FrameView(TableView):
         aligned = zip(table.headers, map(column_format, table.columns), strict=True)
         table.formats = {header: each for header, each in aligned if each} | dict(formats or {})
         table.tips, table.flagged = tips or {}, ()
+        table.find_grades(self.grade_colours)
         table.rows = self._wanted_rows()
         table.endResetModel()
         self.resizeColumnsToContents()

@@ -11,6 +11,7 @@ from geoopt_gui.dataset.roles import RowState
 from geoopt_gui.i18n import N_, _, prose
 from geoopt_gui.problems import Problem
 from geoopt_gui.project.project import Project
+from geoopt_gui.studies import STUDIES
 from geoopt_gui.tables.reading import table_from_text
 from geoopt_gui.ui.documents import checked
 from geoopt_gui.ui.pages.data.column_panel import ColumnPanel
@@ -133,6 +134,7 @@ class DataPage(Page):
         if dataset is None:
             return
         self.reading.show_dataset(dataset, self.session.project.source)
+        self.tabs.setTabText(0, STUDIES[dataset.study].term(N_("Cases")))
         self.view.show_dataset(dataset)
         self.problems.show_problems(dataset.problems)
         error = obstacle(dataset)

@@ -16,6 +16,8 @@ from geoopt_gui.ui.theme import series_colour
 
 MOST_NAMED_LEVELS = 12
 MOST_NUMBERED_SQUARES = 9
+# Beyond this, a square has no room for a number's leading zero.
+MOST_IN_FULL = 12
 
 
 @dataclass(frozen=True, eq=False)
@@ -113,7 +115,9 @@ class CorrelationPlot(Plot):
         for up, across in np.argwhere(np.isfinite(matrix)).tolist():
             if size <= MOST_NUMBERED_SQUARES or (up > across and abs(matrix[up, across]) >= 0.5):
                 text = f"{round(matrix[up, across], digits) + 0.0:.{digits}f}"
-                self.add_text(across, up, text.replace("0.", "."))
+                self.add_text(
+                    across, up, text if len(matrix) <= MOST_IN_FULL else text.replace("0.", ".")
+                )
 
     def _pick(self, event: Any) -> None:
         point = self.plotItem.vb.mapSceneToView(event.scenePos())

@@ -143,6 +143,9 @@ class SheetModel(QAbstractTableModel):
     def is_case(self, row: int) -> bool:
         return row < len(self._places) and self._places[row] >= 0
 
+    def holds_numbers(self, column: int) -> bool:
+        return column in self._numbers
+
     def _shown(self, row: int, column: int) -> str:
         """Long fractions are rounded for the eye. Editing and copying give every digit."""
         text = self.text(row, column)
@@ -172,7 +175,8 @@ class SheetModel(QAbstractTableModel):
         return QColor(colours().faint) if is_unused else None
 
     def _alignment(self, row: int, column: int) -> Qt.AlignmentFlag | None:
-        return _RIGHT if column in self._numbers and self.is_case(row) else None
+        is_aligned = self.is_case(row) or self.marks.get(row) == "header"
+        return _RIGHT if is_aligned and self.holds_numbers(column) else None
 
     def _tooltip(self, row: int, column: int) -> str:
         messages = [problem.message for problem in self._problems.get((row, column), [])]

@@ -32,6 +32,7 @@ class RoleHeader(QHeaderView):
     def __init__(self, view: "SheetView") -> None:
         super().__init__(Qt.Orientation.Horizontal, view)
         self.captions: dict[int, tuple[str, str, str]] = {}
+        self._sheet = view.sheet
         self.setSectionsClickable(True)
 
     def sizeHint(self) -> QSize:
@@ -46,13 +47,15 @@ class RoleHeader(QHeaderView):
         if colour:
             painter.fillRect(rect.left(), rect.bottom() - 2, rect.width() - 1, 3, ink)
         box = rect.adjusted(5, 4, -4, -6)
+        is_right = self._sheet.holds_numbers(section)
+        across = Qt.AlignmentFlag.AlignRight if is_right else Qt.AlignmentFlag.AlignLeft
         for text, pen, side in (
             (role, ink, Qt.AlignmentFlag.AlignTop),
             (name, QColor(scheme.text), Qt.AlignmentFlag.AlignBottom),
         ):
             painter.setPen(pen)
             text = self.fontMetrics().elidedText(text, Qt.TextElideMode.ElideRight, box.width())
-            painter.drawText(box, side | Qt.AlignmentFlag.AlignLeft, text)
+            painter.drawText(box, side | across, text)
 
 
 class SheetView(TableView):

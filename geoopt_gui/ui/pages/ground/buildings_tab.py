@@ -2,11 +2,13 @@
 
 from geoopt_gui.ground.assessment import Assessment
 from geoopt_gui.ground.objects.edits import with_building_kind
+from geoopt_gui.ground.objects.kinds import GRADES
 from geoopt_gui.ground.objects.misplaced import with_confirmed_positions, with_mended_positions
 from geoopt_gui.ground.objects.protected import Buildings
 from geoopt_gui.i18n import _, prose
 from geoopt_gui.ui.pages.ground.plan import Plan
 from geoopt_gui.ui.pages.ground.tabs import AssessmentTab, RowsBox, edit_site, show_listing
+from geoopt_gui.ui.plots.ground_objects import GRADE_COLOURS
 from geoopt_gui.ui.widgets.controls import button
 from geoopt_gui.ui.widgets.layout import Card, EmptyState, column, row
 from geoopt_gui.ui.widgets.table import FrameView
@@ -28,6 +30,8 @@ class BuildingsTab(AssessmentTab):
             (_("Save a blank template…"), plan.save_template),
         )
         self.table, self.summary, self._basis = FrameView(), FrameView(), label(role="muted")
+        for view in (self.table, self.summary):
+            view.grade_colours = dict(zip(GRADES, GRADE_COLOURS, strict=True))
         self.mend = button(
             _("Mend their coordinates"),
             lambda: edit_site(plan.session, with_mended_positions),

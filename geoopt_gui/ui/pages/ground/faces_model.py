@@ -85,6 +85,10 @@ class FacesModel(QAbstractTableModel):
         column = BY_KEY[KEYS[section]]
         if role == Role.DisplayRole:
             return _(column.label) + (f"\n({column.unit})" if column.unit else "")
+        if role == Role.TextAlignmentRole:
+            is_number = column.key in PART_OF and not _choices(column.key)
+            side = Qt.AlignmentFlag.AlignRight if is_number else Qt.AlignmentFlag.AlignLeft
+            return side | Qt.AlignmentFlag.AlignVCenter
         return tooltip(_(column.help)) if role == Role.ToolTipRole and column.help else None
 
     def data(self, index: Index, role: int = 0) -> Any:

@@ -6,10 +6,12 @@ from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QGridLayout
 
 from geoopt_gui.ground.assessment import Assessment
+from geoopt_gui.ground.objects.kinds import GRADES
 from geoopt_gui.ground.trough.fields import QUANTITIES
 from geoopt_gui.ground.trough.sections import TITLES, line_azimuth
 from geoopt_gui.i18n import _
 from geoopt_gui.ui.pages.ground.tabs import AssessmentTab, show_listing
+from geoopt_gui.ui.plots.ground_objects import GRADE_COLOURS
 from geoopt_gui.ui.plots.ground_section import SectionPlot
 from geoopt_gui.ui.widgets.controls import Choice
 from geoopt_gui.ui.widgets.layout import STRETCH, Card, column, row
@@ -65,14 +67,16 @@ class ExtremesTab(AssessmentTab):
     def __init__(self) -> None:
         super().__init__()
         self.extremes, self.areas, self.zones = FrameView(), FrameView(), FrameView()
+        self.zones.grade_colours = dict(zip(GRADES, GRADE_COLOURS, strict=True))
         self._state = label(role="muted")
         extremes = Card("", (self.extremes, 1), self._state)
         zones = Card(_("Damage zones"), (self.zones, 1), label(trough.zones_text(), "muted"))
         areas = Card(_("Area by depth"), (self.areas, 1))
-        self.setLayout(column((extremes, 1), (row((areas, 1), (zones, 1)), 1)))
+        self.setLayout(column(extremes, (row((areas, 1), (zones, 1)), 1)))
 
     def draw(self, assessment: Assessment) -> None:
         show_listing(self.extremes, trough.extremes_listing(assessment))
         show_listing(self.areas, trough.areas_listing(assessment))
         show_listing(self.zones, trough.zones_listing(assessment))
+        self.extremes.fit_height()
         self._state.setText(trough.state_text(assessment))

@@ -7,9 +7,11 @@ from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QPainter, QPaintEvent, QPen
 from PySide6.QtWidgets import QWidget
 
+from geoopt_gui.ui.plots.answer_plot import grade_colours
 from geoopt_gui.ui.theme import colours
 
 Span = tuple[float, float]
+STEP_WIDTH = 8
 
 
 @dataclass(frozen=True)
@@ -60,7 +62,27 @@ def interval_bar(known: Span, interval: Span, value: float) -> Bar:
     return Bar(Band(known, scheme.outline, 3), Band(interval, scheme.accent, 7), point=value)
 
 
-def chance_bar(chance: float, is_likeliest: bool) -> Bar:
-    scheme = colours()
-    colour = scheme.accent if is_likeliest else scheme.faint
-    return Bar(Band((0, 1), scheme.border, 8), Band((0, chance), colour, 8))
+def chance_bar(chance: float, colour: str) -> Bar:
+    return Bar(Band((0, 1), colours().border, 8), Band((0, chance), colour, 8))
+
+
+class GradeMeter(QWidget):
+    """Rising steps, filled as far as a grade, so that it can be read without its colour."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.grade, self.count = 0, 0
+        self.hide()
+
+    def show_grade(self, grade: int, count: int) -> None:
+        self.grade, self.count = grade, count
+        self.setFixedSize(STEP_WIDTH * count, 22)
+        self.show()
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        filled = grade_colours(self.count)[self.grade]
+        with QPainter(self) as painter:
+            for step in range(self.count):
+                height = self.height() * (step + 1) / self.count
+                box = QRectF(step * STEP_WIDTH, self.height() - height, STEP_WIDTH - 2, height)
+                painter.fillRect(box, QColor(filled if step <= self.grade else colours().border))

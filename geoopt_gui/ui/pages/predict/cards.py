@@ -14,13 +14,17 @@ from geoopt_gui.learning.cases import Cases, Extent, Variable
 from geoopt_gui.learning.model.prediction import Estimate
 from geoopt_gui.project.answers import Answers, Predictor
 from geoopt_gui.studies.study import Finding, Study
-from geoopt_gui.ui.pages.predict.bars import chance_bar, interval_bar
+from geoopt_gui.ui.pages.predict.bars import GradeMeter, chance_bar, interval_bar
 from geoopt_gui.ui.pages.predict.disagreement import show_disagreement
+from geoopt_gui.ui.plots.answer_plot import grade_colours
+from geoopt_gui.ui.theme import colours
 from geoopt_gui.ui.widgets.layout import Card, Flow, clear
 from geoopt_gui.ui.widgets.layout import column as in_column
 from geoopt_gui.ui.widgets.layout import row as in_row
+from geoopt_gui.ui.widgets.symbols import symbol_label
 from geoopt_gui.ui.widgets.text import label, number, restyle, span, tooltip
 from geoopt_gui.views.doubts import doubts
+from geoopt_gui.views.hazard import against_limits, grade_scale, grade_tone
 
 CARDS_IN_A_ROW = 5
 LEAST_CARD_WIDTH = 120
@@ -40,10 +44,14 @@ class TargetCard(Card):
         self.value, self.interval = label(NOTHING, "value", wrap=False), label(wrap=False)
         self.others: dict[str, str] = {}
         self.disagreement = ""
-        title = label(_(column.label) if column and not has_symbol else target.symbol, "heading")
+        self.meter = GradeMeter()
+        self._grades, self._grade_count = grade_scale(target, study)
+        title = symbol_label(
+            _(column.label) if column and not has_symbol else target.symbol, "heading"
+        )
         self.body.setSpacing(3)
         self.body.setContentsMargins(11, 10, 11, 10)
-        self.body.addWidget(title)
+        self.body.addLayout(in_row((title, 1), self.meter))
         if column and has_symbol:
             name = label(_(column.label), "muted")
             name.setAlignment(Qt.AlignmentFlag.AlignTop)
@@ -87,11 +95,36 @@ class TargetCard(Card):
         grid.setColumnStretch(1, 1)
         for line, at in enumerate(sorted(np.argsort(-chances)[:MOST_CHANCES])):
             grid.addWidget(label(str(levels[at]), wrap=False), line, 0)
-            grid.addWidget(chance_bar(chances[at], at == likeliest), line, 1)
+            grid.addWidget(chance_bar(chances[at], self._colour(at, at == likeliest)), line, 1)
             percent = label(_percent(chances[at]), wrap=False)
             grid.addWidget(percent, line, 2, Qt.AlignmentFlag.AlignRight)
         self.body.addLayout(grid)
         self.body.addWidget(label(_("Confidence, not a probability of failure."), "muted"))
+
+    def show_grade(self) -> None:
+        """Of the class in large type, which may be the classical check's."""
+        if (grade := self._grades.get(self.value.text())) is not None:
+            self.meter.show_grade(grade, self._grade_count)
+            restyle(self.value, "hazard", grade_tone(grade, self._grade_count))
+
+    def show_limits(self, estimate: Estimate, row: int, predictor: Predictor) -> None:
+        if estimate.low is None or estimate.high is None:
+            return
+        expected, ends = (
+            predictor.study.expected(self.target.name),
+            (estimate.low[row], estimate.high[row]),
+        )
+        limits = expected.limits(predictor.thresholds)
+        text, tone = against_limits(estimate.values[row], ends, limits, expected.hazard)
+        if text:
+            self.body.addWidget(words := label(text))
+            for each in (self.value, words):
+                restyle(each, "hazard", tone)
+
+    def _colour(self, place: int, is_likeliest: bool) -> str:
+        if self._grades:
+            return grade_colours(self._grade_count)[self._grades[str(self.target.levels[place])]]
+        return colours().accent if is_likeliest else colours().faint
 
     def add_other(self, source: str, answer: str, is_only_answer: bool) -> None:
         """An answer that is not the model's."""
@@ -118,6 +151,8 @@ class CheckCard(Card):
         for place, finding in enumerate(check.findings):
             side, line = divmod(place, lines)
             result = self.results[finding.key] = label(_result(finding, row), "heading", wrap=False)
+            if finding.words and finding.target and finding.text(row):
+                restyle(result, "hazard", grade_tone(int(finding.values[row]), len(finding.words)))
             grid.addWidget(label(finding.title), line, 2 * side)
             grid.addWidget(result, line, 2 * side + 1)
         self.body.addLayout(grid)
@@ -172,6 +207,7 @@ class Cards(QWidget):
             elif predictor.model:
                 known = predictor.model.trained.extents[estimate.target.name]
                 card.show_number(estimate, row, predictor.level, known)
+                card.show_limits(estimate, row, predictor)
             for text, severity in (
                 doubts(answers.prediction, index, row) if answers.prediction else ()
             ):
@@ -190,6 +226,7 @@ class Cards(QWidget):
         has_no_model = answers.prediction is None
         for name, card in self.targets.items():
             card.value.setHidden(has_no_model)
+            card.show_grade()
             for finding in answers.findings if with_findings else ():
                 if finding.target == name and finding.text(row):
                     card.add_other(_("Typical"), _result(finding, row), has_no_model)
@@ -243,10 +280,11 @@ def _notes(check: ClassicalCheck, row: int) -> str:
 
 
 def _decimals(value: float, width: float) -> int:
-    """Enough to give the interval's width two digits, and the value at most four."""
+    """Enough to give the value and the interval's width two digits, and neither over four."""
     digits = math.floor(math.log10(np.fmax(abs(value), width) or 1)) + 1
-    for_width = 1 - math.floor(math.log10(width)) if width > 0 else 4
-    return max(0, min(for_width, 4 - digits))
+    least = min(abs(value) or width, width)
+    needed = 1 - math.floor(math.log10(least)) if least > 0 else 4
+    return max(0, min(needed, 4 - digits))
 
 
 def _with_unit(text: str, unit: str) -> str:

@@ -4,7 +4,7 @@ from pathlib import Path
 
 from PySide6.QtCore import Signal
 
-from geoopt_gui.i18n import _
+from geoopt_gui.i18n import N_, _
 from geoopt_gui.project.answers import Answers, Predictor
 from geoopt_gui.tables.sheet import Table
 from geoopt_gui.ui.pages.predict.case_form import CaseForm
@@ -35,7 +35,7 @@ class CasePanel(Card):
         )
         self.clear = button(_("Clear"), self._clear, "link")
         self.type_instead = button(_("Type a case instead"), self._take_typed, "link")
-        self.load = button(_("Load a sheet of cases…"), self._choose_file)
+        self.load = button("", self._choose_file)
         links = self.typical, self.clear, self.type_instead
         self.body.addLayout(row(self._title, STRETCH, *links, gap=0))
         self.body.addWidget(self._area, 1)
@@ -54,7 +54,9 @@ class CasePanel(Card):
             self.form.fill("", {})
             self.form.set_editable(True)
         is_sheet = table is not None and len(table.frame) > 1
-        self._title.setText(_("Loaded case") if is_sheet else _("New case"))
+        term = predictor.study.term
+        self._title.setText(term(N_("Loaded case") if is_sheet else N_("New case")))
+        self.load.setText(term(N_("Load a sheet of cases…")))
         self.typical.setVisible(not is_sheet and any(field.typical for field in self.form.fields))
         self.clear.setVisible(not is_sheet)
         self.type_instead.setVisible(is_sheet)

@@ -1,10 +1,10 @@
 """The tabs under the cards."""
 
 from PySide6.QtCore import QSize
-from PySide6.QtWidgets import QCheckBox, QTabWidget
+from PySide6.QtWidgets import QCheckBox, QTabWidget, QWidget
 
 from geoopt_gui.dataset.similar import cases_table
-from geoopt_gui.i18n import _
+from geoopt_gui.i18n import N_, _
 from geoopt_gui.learning.cases import Cases
 from geoopt_gui.learning.model.similar import similar_cases
 from geoopt_gui.project.answers import Answers, Predictor
@@ -40,11 +40,15 @@ class Details(QTabWidget):
                 "load a sheet or drop it here. Its columns are matched by name."
             ),
         )
-        self.addTab(self.no_case, _("New case"))
-        self.addTab(self.similar, _("Similar known cases"))
-        self.addTab(self.table, _("As a table"))
-        self.addTab(self.thresholds, _("Thresholds"))
-        self.addTab(self.standard, _("Grading standard"))
+        self._titles: dict[QWidget, str] = {
+            self.no_case: N_("New case"),
+            self.similar: N_("Similar known cases"),
+            self.table: N_("As a table"),
+            self.thresholds: N_("Thresholds"),
+            self.standard: N_("Grading standard"),
+        }
+        for tab in self._titles:
+            self.addTab(tab, "")
         self.setMinimumSize(420, 170)
         session.replaced.connect(self._forget_study)
 
@@ -61,6 +65,8 @@ class Details(QTabWidget):
         if study is not self._study:
             self._study = study
             self._add_options(study)
+            for place, title in enumerate(self._titles.values()):
+                self.setTabText(place, study.term(title))
         for key, box in self.options.items():
             box.setVisible(origin is not None)
             box.setChecked(origin is not None and key in origin.options)

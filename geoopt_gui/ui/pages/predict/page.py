@@ -6,7 +6,7 @@ from pathlib import Path
 import numpy as np
 from PySide6.QtWidgets import QBoxLayout, QStackedLayout
 
-from geoopt_gui.i18n import _
+from geoopt_gui.i18n import N_, _
 from geoopt_gui.learning.model.prediction import far_remark
 from geoopt_gui.problems import Problem, ProblemError
 from geoopt_gui.progress import Job, within
@@ -167,7 +167,9 @@ class PredictPage(Page):
         self.tabs.show_answers(listed)
         self._show_case(answers)
         if answers is None:
-            self.heading.setText(status or _("The new case"))
+            self.heading.setText(
+                status or Predictor.of(self.session.project).study.term(N_("The new case"))
+            )
 
     def _show_row(self, row: int) -> None:
         self._row = row
@@ -240,6 +242,6 @@ def _loading(predictor: Predictor, path: Path) -> Job[Answers]:
 def _case_title(answers: Answers, row: int) -> str:
     name, count = answers.values.names[row], len(answers.table.frame)
     if count == 1:
-        return name or _("The new case")
+        return name or answers.predictor.study.term(N_("The new case"))
     text = _("Case {number} of {count}: {name}") if name else _("Case {number} of {count}")
     return text.format(number=row + 1, count=count, name=name)

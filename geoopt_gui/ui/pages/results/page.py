@@ -5,7 +5,7 @@ from functools import partial
 
 from PySide6.QtWidgets import QStackedLayout, QTabWidget
 
-from geoopt_gui.i18n import _
+from geoopt_gui.i18n import _, prose
 from geoopt_gui.learning.evaluation.explanation import principal_components
 from geoopt_gui.learning.evaluation.scores import SCORE_LABELS
 from geoopt_gui.ui import exports
@@ -46,7 +46,7 @@ class ResultsPage(Page):
         self.tabs.addTab(self.kinds, _("Kinds of member"))
         self.tabs.addTab(self.drivers, _("What drives it"))
         yield
-        self.physics = PhysicsTab(session)
+        self.physics = PhysicsTab(session, Messages(self))
         self.tabs.addTab(self.physics, _("Physics"))
         self.tabs.addTab(self.worst, _("Worst rows"))
         self.tabs.addTab(self.components, _("Principal components"))
@@ -61,7 +61,7 @@ class ResultsPage(Page):
         )
         self.waiting = EmptyState(_("Scoring the model"), "", (_("Start again"), self.refresh))
         chooser = row(label(_("Target"), "heading", wrap=False), self.target, (self.verdict, 1))
-        above = self.scores, chooser, self.physics.warning
+        above = self.scores, chooser
         self._content = holder(column(*above, (self.tabs, 1), gap=8))
         self._states = QStackedLayout(self)
         for state in (self.empty, self.waiting, self._content):
@@ -72,6 +72,7 @@ class ResultsPage(Page):
         session.busy_changed.connect(self._offer_restart)
         session.replaced.connect(self._start_over)
         self.latest.ready.connect(self._show)
+        self.physics.latest.ready.connect(self._show_verdict)
         self.latest.failed.connect(session.reported)
 
     @property
@@ -83,6 +84,7 @@ class ResultsPage(Page):
         self.physics.refresh()
         if model is None:
             self.latest.forget()
+            self.warnings.clear()
             self._states.setCurrentWidget(self.empty)
         elif self.latest.ask(model, review(model)):
             self._states.setCurrentWidget(self.waiting)
@@ -129,11 +131,7 @@ class ResultsPage(Page):
         if self.review is None:
             return
         target, targets = self.target.key, self.review.score_targets
-        verdict = self.review.verdicts[target]
-        severity = (
-            "warning" if verdict.missed and verdict.beats_mean else SEVERITIES[verdict.beats_mean]
-        )
-        self.verdict.say(verdict.text, severity)
+        self._show_verdict()
         model = self.review.model
         has_classes = model.validated and bool(model.cases.targets[target].levels)
         self.tabs.setTabVisible(self.tabs.indexOf(self.classes), has_classes)
@@ -141,6 +139,17 @@ class ResultsPage(Page):
         if target in targets and not (current >= 0 and targets[current] == target):
             self.scores.selectRow(targets.index(target))
         self._draw_tab()
+
+    def _show_verdict(self) -> None:
+        """A good score is not shown as good while a warning stands against the model."""
+        if self.review is None or self.target.key not in range(len(self.review.verdicts)):
+            return
+        verdict = self.review.verdicts[self.target.key]
+        is_warned_of = bool(self.warnings.current or self.physics.warning.current)
+        is_doubted = verdict.beats_mean and (verdict.missed or is_warned_of)
+        pointer = [_("Read the warnings below.")] if is_warned_of else []
+        severity = "warning" if is_doubted else SEVERITIES[verdict.beats_mean]
+        self.verdict.say(prose([verdict.text, *pointer]), severity)
 
     def _draw_tab(self) -> None:
         tab = self.tabs.currentWidget()

@@ -8,20 +8,20 @@ from geoopt_gui.studies import STUDIES
 from geoopt_gui.ui.latest import Latest
 from geoopt_gui.ui.session import Session
 from geoopt_gui.ui.widgets.layout import column, row
-from geoopt_gui.ui.widgets.notices import Notice
+from geoopt_gui.ui.widgets.messages import Messages
 from geoopt_gui.ui.widgets.table import FrameView
 from geoopt_gui.ui.widgets.text import label
 from geoopt_gui.views import physics
 
 
 class PhysicsTab(QWidget):
-    """Two tables for all targets. The page shows `warning`, so that it is seen from any tab."""
+    """Two tables for all targets. `warning` is the page's, so that it is seen from any tab."""
 
-    def __init__(self, session: Session) -> None:
+    def __init__(self, session: Session, warning: Messages) -> None:
         super().__init__()
         self._session = session
         self.latest: Latest[PhysicsReview] = Latest(session, "physics", self)
-        self.trends, self.scores, self.warning = FrameView(), FrameView(), Notice()
+        self.trends, self.scores, self.warning = FrameView(), FrameView(), warning
         self.record = label(role="muted")
         trends = column(
             label(_("Expected trends"), "heading"),
@@ -43,9 +43,9 @@ class PhysicsTab(QWidget):
         model, edits = project.chosen, project.thresholds
         if model is None or not self.is_wanted:
             self.latest.forget()
-            self.warning.say("")
+            self.warning.clear()
         elif self.latest.ask((model, edits), reviewing_physics(model, edits)):
-            self.warning.say("")
+            self.warning.clear()
             self.trends.set_frame({})
             self.scores.set_frame({})
             self.record.clear()

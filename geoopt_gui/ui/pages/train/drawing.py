@@ -7,11 +7,15 @@ from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QPainter, QPen
 from PySide6.QtWidgets import QWidget
 
+from geoopt_gui.i18n import name_list
 from geoopt_gui.ui.theme import SERIES, colours
+from geoopt_gui.ui.widgets.symbols import draw_typeset
+from geoopt_gui.ui.widgets.text import tooltip
 
-MOST_DRAWN = 9
+MOST_DRAWN, MOST_TOLD = 9, 40
 RADIUS = 5
-WIDEST_NAME = 74
+# Of the drawing's width.
+MOST_FOR_NAMES = 0.34
 
 
 class NetworkDrawing(QWidget):
@@ -29,6 +33,9 @@ class NetworkDrawing(QWidget):
     ) -> None:
         self._inputs, self._outputs = inputs, outputs
         self.widths = (len(inputs), *hidden, len(outputs))
+        self.setToolTip(
+            tooltip(f"{name_list(inputs[:MOST_TOLD])}\n→ {name_list(outputs[:MOST_TOLD])}")
+        )
         self.update()
 
     def paintEvent(self, event: object) -> None:
@@ -55,9 +62,13 @@ class NetworkDrawing(QWidget):
     def _step(self) -> float:
         return self.height() / (MOST_DRAWN + 1)
 
+    @property
+    def _widest_name(self) -> int:
+        return int(self.width() * MOST_FOR_NAMES)
+
     def _margin(self, names: Sequence[str]) -> int:
         widest = max(map(self.fontMetrics().horizontalAdvance, names), default=0)
-        return min(widest + 1, WIDEST_NAME) + 2 * RADIUS + 4
+        return min(widest + 1, self._widest_name) + 2 * RADIUS + 4
 
     def _nodes(self, x: float, width: int) -> dict[int, QPointF]:
         """The places of the nodes that are drawn, by their number in the layer."""
@@ -92,10 +103,9 @@ class NetworkDrawing(QWidget):
         names: Sequence[str],
         side: Qt.AlignmentFlag,
     ) -> None:
-        shift = 2 * RADIUS if side == Qt.AlignmentFlag.AlignLeft else -2 * RADIUS - WIDEST_NAME
+        room = self._widest_name
+        shift = 2 * RADIUS if side == Qt.AlignmentFlag.AlignLeft else -2 * RADIUS - room
         for node, centre in nodes.items():
-            box = QRectF(centre.x() + shift, centre.y() - self._step / 2, WIDEST_NAME, self._step)
-            name = self.fontMetrics().elidedText(
-                names[node], Qt.TextElideMode.ElideMiddle, WIDEST_NAME
-            )
-            painter.drawText(box, side | Qt.AlignmentFlag.AlignVCenter, name)
+            box = QRectF(centre.x() + shift, centre.y() - self._step / 2, room, self._step)
+            name = self.fontMetrics().elidedText(names[node], Qt.TextElideMode.ElideRight, room)
+            draw_typeset(painter, box.toRect(), side, name)

@@ -6,9 +6,11 @@ from geoopt_gui.i18n import _
 from geoopt_gui.learning.cases import Cases
 from geoopt_gui.learning.model.trained import TrainedModel
 from geoopt_gui.learning.settings import TrainingSettings
+from geoopt_gui.network.bayesian import EPOCHS_PER_ESTIMATE, BayesianRegularisation
 from geoopt_gui.progress import Progress
 from geoopt_gui.ui.plots.convergence import ErrorPlot
 from geoopt_gui.ui.widgets.layout import Card
+from geoopt_gui.ui.widgets.text import label
 
 REDRAW_MS = 100
 
@@ -18,7 +20,9 @@ class LivePlots(Card):
 
     def __init__(self) -> None:
         self.plots = {"swarm": ErrorPlot("swarm"), "bp": ErrorPlot("bp")}
-        super().__init__("", *((plot, 1) for plot in self.plots.values()))
+        self.note = label(role="muted")
+        super().__init__("", *((plot, 1) for plot in self.plots.values()), self.note)
+        self.note.setContentsMargins(8, 0, 8, 2)
         self.body.setContentsMargins(6, 6, 6, 6)
         self._timer = QTimer(self, interval=REDRAW_MS)
         self._timer.timeout.connect(self._redraw)
@@ -63,6 +67,13 @@ class LivePlots(Card):
     def _show_stages(self, settings: TrainingSettings) -> None:
         self.plots["swarm"].setVisible(settings.swarm is not None)
         self.plots["bp"].setVisible(settings.bp is not None)
+        rises = _(
+            "From epoch {epoch} the error may rise: Bayesian regularisation then gives up some "
+            "fit to the training rows for a smoother network."
+        )
+        self.note.setText(rises.format(epoch=EPOCHS_PER_ESTIMATE + 1))
+        is_bayesian = isinstance(settings.bp, BayesianRegularisation)
+        self.note.setVisible(is_bayesian and settings.validation.has_networks)
 
     def _redraw(self) -> None:
         if self.isVisible():

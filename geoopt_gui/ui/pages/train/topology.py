@@ -69,7 +69,10 @@ class TopologyPanel(Card):
     def _show_network(self) -> None:
         cases, preprocessing = self._cases, self._settings.preprocessing
         chosen = [each for each in cases.targets if self.target.key in (ALL_TARGETS, each.name)]
-        outputs = column_names(chosen if self._network.joint else chosen[:1])
+        chosen = chosen if self._network.joint else chosen[:1]
+        # The classes of one target need no name before each.
+        classes = list(map(str, chosen[0].levels)) if len(chosen) == 1 else []
+        outputs = classes or column_names(chosen)
         inputs = column_names(cases.inputs)
         if preprocessing.uses_pca:
             count = min(preprocessing.pca_components or len(inputs), len(inputs))

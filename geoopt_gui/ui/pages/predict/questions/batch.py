@@ -1,6 +1,7 @@
 """Many cases: the table with its counts, the profile and the map."""
 
 import math
+from collections.abc import Iterable
 from dataclasses import replace
 from typing import Any
 
@@ -9,8 +10,10 @@ from PySide6.QtWidgets import QLineEdit, QWidget
 
 from geoopt_gui.arrays import Floats
 from geoopt_gui.i18n import _, prose
+from geoopt_gui.learning.cases import Variable
 from geoopt_gui.project.questions.overview import Batch
 from geoopt_gui.ui.pages.predict.questions.tab import NumberBox, change_questions
+from geoopt_gui.ui.plots.answer_plot import class_colours
 from geoopt_gui.ui.plots.batch import CasesPlot
 from geoopt_gui.ui.session import Session
 from geoopt_gui.ui.widgets.controls import Choice
@@ -114,6 +117,16 @@ class CasesTab(BatchTab):
             self.column.set_options(dict(enumerate(self.table.headers)))
         self.filter.setEnabled(bool(columns))
         self._show_filter()
+
+    def colour_grades(self, variables: Iterable[Variable]) -> None:
+        colours = {
+            str(level): colour
+            for variable in variables
+            if variable.graded
+            for level, colour in zip(variable.levels, class_colours(variable), strict=True)
+        }
+        for view in (self.table, self.counts, self.worst_cases):
+            view.grade_colours = colours
 
     def draw(self) -> None:
         self.counts.set_frame(views.counts_table(self.batch) if self.batch else {})

@@ -30,6 +30,7 @@ from geoopt_gui.ui.widgets.layout import (
     row,
     scrolling,
 )
+from geoopt_gui.ui.widgets.symbols import symbol_label
 from geoopt_gui.ui.widgets.text import label, tooltip
 from geoopt_gui.views.questions import chance as views
 from geoopt_gui.views.questions.case import long_title
@@ -126,7 +127,8 @@ class EventTab(QuestionTab[Event, Chance]):
         name, title = varied.variable.name, long_title(varied.variable, case.study)
         kind = Choice({"": _("As given"), "normal": _("Mean, SD"), "range": _("From, to")})
         first, second = self.number_box(title, 66), self.number_box(title, 66)
-        words = label(shortened(varied.variable.caption, 14), wrap=False)
+        words = symbol_label(shortened(varied.variable.caption, 14))
+        words.setWordWrap(False)
         words.setToolTip(tooltip(title))
         kind.setAccessibleName(title)
         parts: tuple[QWidget, ...] = words, kind, first, second

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from PySide6.QtCore import Qt
 
 from geoopt_gui.ui.widgets.layout import Card, clear, column, row
+from geoopt_gui.ui.widgets.symbols import symbol_label
 from geoopt_gui.ui.widgets.text import label, restyle, tooltip
 from geoopt_gui.views.questions.case import Headline
 
@@ -28,7 +29,7 @@ class Headlines(Card):
         clear(self._row)
         for line in lines:
             is_short = self.fontMetrics().horizontalAdvance(line.text) <= WIDEST_IN_LARGE_TYPE
-            value = label(line.text, "value" if is_short else "heading")
+            value = symbol_label(line.text, "value" if is_short else "heading")
             value.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
             value.setToolTip(tooltip(line.title))
             restyle(value, "disputed", bool(line.doubt))

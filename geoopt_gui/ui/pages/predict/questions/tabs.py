@@ -109,6 +109,7 @@ class AnswerTabs(QTabWidget):
         project, shown = self._session.project, self.currentWidget()
         table, self._listed = project.new_cases, listed
         is_sheet = table is not None and len(table.frame) > 1
+        self.cases.colour_grades(it.target for it in (listed.answers.estimates if listed else ()))
         self.cases.show_columns(*((listed.columns, listed.ranks) if listed else ({}, {})))
         wanted: dict[QWidget, bool] = dict.fromkeys((self.cases, self.profile, self.map), is_sheet)
         wanted |= dict.fromkeys((self.what_if, self.goal, self.chance), project.model is not None)
