@@ -78,7 +78,7 @@ def settings_table(model: TrainedModel, level: float) -> SheetTable:
         if isinstance(value, bool):
             words[name] = _("Yes") if value else _("No")
         elif name in declared and declared[name].choices and name not in words:
-            words[name] = _(declared[name].choices.get(value, ""))
+            words[name] = _(declared[name].choices.get(str(value), ""))
     rows = [
         (labels[name], name, _setting_text(value), words.get(name, _setting_text(value)))
         for name, value in values.items()
