@@ -9,7 +9,7 @@ import pandas as pd
 
 from geoopt_gui.export.ground.plan import SYNTHETIC_NOTE, part_table
 from geoopt_gui.export.sheets import SheetTable, write_workbook
-from geoopt_gui.ground.imports.buildings import Building, gathered
+from geoopt_gui.ground.imports.buildings import Building, buildings_of
 from geoopt_gui.ground.objects.protected import Buildings, Line, Tower
 from geoopt_gui.ground.panel import (
     FacePosition,
@@ -95,7 +95,7 @@ def buildings() -> Buildings:
         listed.append(
             Building(_(name), placed([middle])[0], footprint, _("Brick-concrete"), area, own)
         )
-    return gathered(listed)
+    return buildings_of(listed)
 
 
 def lines() -> tuple[Line, ...]:

@@ -6,6 +6,7 @@ from datetime import date, timedelta
 import numpy as np
 import pandas as pd
 
+from geoopt_gui.ground.azimuths import axes_along, heading
 from geoopt_gui.ground.imports.panels import read_panels
 from geoopt_gui.ground.limits import shipped_limits
 from geoopt_gui.ground.trough import fields
@@ -58,7 +59,7 @@ def made_station(mining=MINING, truth=TRUTH, days=DAYS, levelling=2, plan=6, spa
     across = np.arange(-0.9 * reach - shift, width + 0.9 * reach - shift, spacing)
     along = np.arange(-0.9 * reach, 0.7 * length, spacing)
     local = [(0.5 * length, it) for it in across] + [(it, 0.5 * width - shift) for it in along]
-    axes = fields.axes_along(fields.heading(mining["strike_azimuth"]))
+    axes = axes_along(heading(mining["strike_azimuth"]))
     points = np.array(local) @ axes + (mining["east"], mining["north"])
     names = [f"Q{k + 1}" for k in range(len(across))] + [f"Z{k + 1}" for k in range(len(along))]
     dates = [START + timedelta(day) for day in days]

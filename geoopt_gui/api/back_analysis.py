@@ -8,8 +8,8 @@ from typing import Any
 import pandas as pd
 
 from geoopt_gui.api.model import dataset_of
-from geoopt_gui.api.plans import as_frame
 from geoopt_gui.api.surveys import accounting, fitted_account
+from geoopt_gui.api.tables import as_frame, table_of
 from geoopt_gui.ground.imports.face_positions import with_positions
 from geoopt_gui.ground.imports.panels import read_panels
 from geoopt_gui.ground.imports.survey.book import open_station, read_station, station_of
@@ -22,7 +22,6 @@ from geoopt_gui.problems import Problem, ProblemError
 from geoopt_gui.progress import finish
 from geoopt_gui.studies.subsidence import SUBSIDENCE
 from geoopt_gui.tables.formats.frames import FrameSheet
-from geoopt_gui.tables.reading import table_from_frame
 from geoopt_gui.views.problems import warn_of
 from geoopt_gui.views.station.angles import angles_listing, angles_note
 from geoopt_gui.views.station.findings import station_problems
@@ -131,10 +130,10 @@ def movement_angles(
 
 
 def _panels(panels: Any, advance: Any) -> tuple[Sequence[Panel], list[Problem]]:
-    plan, problems = read_panels(table_from_frame(as_frame(panels)), need_parameters=False)
+    plan, problems = read_panels(table_of(panels), need_parameters=False)
     if advance is None or as_frame(advance).empty:
         return plan, problems
-    plan, remarks = with_positions(plan, table_from_frame(as_frame(advance)))
+    plan, remarks = with_positions(plan, table_of(advance))
     return plan, [*problems, *remarks]
 
 

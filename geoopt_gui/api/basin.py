@@ -7,9 +7,11 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from geoopt_gui.api.plans import as_frame
+from geoopt_gui.api.tables import as_frame, table_of
 from geoopt_gui.arrays import Floats
-from geoopt_gui.ground.imports.matched import EAST, NAME, NORTH, Matched
+from geoopt_gui.ground.azimuths import checked_azimuth
+from geoopt_gui.ground.doubts import Doubts
+from geoopt_gui.ground.imports.matched import EAST, NAME, NORTH, MatchedTable
 from geoopt_gui.ground.imports.panels import read_panels
 from geoopt_gui.ground.limits import MOST_LINE_VERTICES, MOST_POINTS, refuse_over, shipped_limits
 from geoopt_gui.ground.objects.lines import USUAL_STEP, route_of
@@ -19,7 +21,7 @@ from geoopt_gui.ground.panel import FARTHEST
 from geoopt_gui.ground.scenarios.changes import fingerprint
 from geoopt_gui.ground.scenarios.goal import ProtectionGoal
 from geoopt_gui.ground.scenarios.search import search
-from geoopt_gui.ground.site import Doubts, Scenario, Site
+from geoopt_gui.ground.site import Scenario, Site
 from geoopt_gui.ground.trough import fields
 from geoopt_gui.ground.trough.checks import plan_problems
 from geoopt_gui.ground.trough.readings import Readings
@@ -43,7 +45,7 @@ def ground_movement(
     them, unless `pillars` or `offsets` settles it. What needs a second look comes as a
     `ProblemWarning`.
     """
-    azimuth = fields.checked_azimuth(azimuth)
+    azimuth = checked_azimuth(azimuth)
     readings, problems = _readings(panels, doubts)
     points = as_frame(points)
     refuse_over(len(points), MOST_POINTS, _("points"))
@@ -82,7 +84,7 @@ def find_scenario(
 
 
 def _readings(panels: Any, doubts: dict[str, str]) -> tuple[Readings, list[Problem]]:
-    plan, problems = read_panels(table_from_frame(as_frame(panels)), need_parameters=True)
+    plan, problems = read_panels(table_of(panels), need_parameters=True)
     readings = Readings(plan, shipped_limits(), Doubts.checked(**doubts))
     return readings, [*problems, *plan_problems(readings)]
 
@@ -94,7 +96,7 @@ def _positions(points: pd.DataFrame, readings: Readings) -> tuple[Floats, list[P
     if plain.columns.is_unique and {"east", "north"} <= set(plain.columns):
         positions = plain[["east", "north"]].to_numpy(float, na_value=np.nan)
     if not (abs(positions) <= FARTHEST).all():
-        matched = Matched(table_from_frame(points), (NAME, NORTH, EAST))
+        matched = MatchedTable(table_from_frame(points), (NAME, NORTH, EAST))
         positions, problems = matched.positions(), matched.problems()
     placement = far_placement(readings.standing, positions)
     if len(wrong := np.flatnonzero(placement.is_wrong)):

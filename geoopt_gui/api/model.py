@@ -9,10 +9,11 @@ from typing import Any, Literal
 import pandas as pd
 
 from geoopt_gui.api import questions
+from geoopt_gui.api.predict import predicting, with_cases
+from geoopt_gui.api.tables import as_frame, table_of
 from geoopt_gui.api.train import new_project, train_project
 from geoopt_gui.dataset.dataset import Dataset
 from geoopt_gui.learning.evaluation.caveats import (
-    reliance_problems,
     synthetic_problems,
     training_problems,
 )
@@ -28,15 +29,11 @@ from geoopt_gui.learning.evaluation.verdict import verdict
 from geoopt_gui.learning.methods import DEFAULT_METHOD
 from geoopt_gui.learning.model.trained import TrainedModel
 from geoopt_gui.progress import finish
-from geoopt_gui.project.answers import Predictor, asking_the_check
 from geoopt_gui.project.physics.known_cases import reviewing_physics, trends_of
-from geoopt_gui.project.predictions import matches_for, predict_table, prediction_frame
 from geoopt_gui.project.project import Project
 from geoopt_gui.project.questions.asked import Side
 from geoopt_gui.project.questions.case import Case
 from geoopt_gui.project.questions.solve import Basis
-from geoopt_gui.tables.reading import table_from_frame
-from geoopt_gui.tables.sheet import Table
 from geoopt_gui.views import physics
 from geoopt_gui.views.problems import python_remedies, warn_of
 from geoopt_gui.views.questions.solve import solutions_frame, solve_problems
@@ -118,23 +115,11 @@ class Model:
     ) -> pd.DataFrame:
         """A row for each row of `table`. `columns` gives an input's header, where it differs."""
         frame = as_frame(table)
-        model, cases_table = self.project.model_named(), table_from_frame(frame)
-        matches = self.project.with_new_cases(cases_table).matches
-        matches |= matches_for(model, cases_table, columns)
+        cases = table_of(frame)
+        project = with_cases(self._at(level), cases, columns)
         with python_remedies():
-            cases, prediction = predict_table(model, cases_table, level, matches)
-        predictor = replace(Predictor.of(self.project), matches=matches)
-        opinions = finish(asking_the_check(predictor, cases_table, prediction))
-        warn_of(
-            [
-                *synthetic_problems(self.trained),
-                *reliance_problems(self.trained),
-                *cases.problems,
-                *prediction.problems,
-            ]
-        )
-        warn_of(list(physics.disagreement_problems(opinions)))
-        results = prediction_frame(model, prediction).assign(**physics.opinion_columns(opinions))
+            results, _read, problems = finish(predicting(project, cases))
+        warn_of(problems)
         return results.set_axis(frame.index)
 
     def score(
@@ -313,19 +298,3 @@ def load(path: str | Path, model: str | None = None) -> Model:
 
 def dataset_of(table: Any, study: str | None, **choices: Any) -> Dataset:
     return Dataset.suggest(table_of(table), study, **choices)
-
-
-def table_of(table: Any) -> Table:
-    return table_from_frame(as_frame(table))
-
-
-def as_frame(table: Any) -> pd.DataFrame:
-    """A DataFrame, anything that makes one, or a single case as a mapping or a Series."""
-    if isinstance(table, pd.DataFrame):
-        return table
-    is_one_case = isinstance(table, pd.Series) or (
-        isinstance(table, dict) and all(map(pd.api.types.is_scalar, table.values()))
-    )
-    frame = pd.DataFrame([table] if is_one_case else table)
-    frame.attrs = getattr(table, "attrs", {})  # what `read_table` noted of a row's cells
-    return frame

@@ -7,13 +7,13 @@ from typing import Any
 
 import pandas as pd
 
+from geoopt_gui.api.tables import table_of
 from geoopt_gui.ground.imports import plan
 from geoopt_gui.ground.imports.merging import OBJECTS
 from geoopt_gui.ground.plan_rows import rows_of
 from geoopt_gui.i18n import _
 from geoopt_gui.problems import ProblemError
 from geoopt_gui.progress import finish
-from geoopt_gui.tables.reading import table_from_frame
 from geoopt_gui.views.problems import warn_of
 
 
@@ -47,7 +47,7 @@ def read_plan(
 
         if not isinstance(layers, Mapping):
             layers = dict.fromkeys([layers] if isinstance(layers, str) else layers, "faces")
-        table = None if faces is None else table_from_frame(as_frame(faces))
+        table = None if faces is None else table_of(faces)
         texts = {key: str(value) for key, value in values.items()}
         choices = DrawingChoices(layers, True, texts, table, encoding, unit)
         site, problems = finish(read_drawn_plan(path, choices, need_parameters=False))
@@ -61,8 +61,3 @@ def read_plan(
     for frame in frames:
         frame.attrs = {"synthetic": True} if site.synthetic else {}
     return MinePlan(*frames)
-
-
-def as_frame(table: Any) -> pd.DataFrame:
-    """A DataFrame stays itself, since a copy would lose what `read_table` noted of its cells."""
-    return table if isinstance(table, pd.DataFrame) else pd.DataFrame(table)

@@ -7,13 +7,14 @@ from typing import Any, get_args
 import numpy as np
 import pandas as pd
 
+from geoopt_gui.api.predict import Headers, with_cases
 from geoopt_gui.dataset.new_cases import match_new_cases, missing_inputs, read_like
 from geoopt_gui.i18n import _, name_list
 from geoopt_gui.learning.evaluation.caveats import synthetic_problems
 from geoopt_gui.problems import Problem, ProblemError
 from geoopt_gui.progress import finish
 from geoopt_gui.project.answers import Predictor
-from geoopt_gui.project.predictions import matches_for, predict_table
+from geoopt_gui.project.predictions import predict_table
 from geoopt_gui.project.project import Project
 from geoopt_gui.project.questions.asked import Axis, Event, Goal, Side, Uncertain
 from geoopt_gui.project.questions.case import Case
@@ -27,12 +28,9 @@ from geoopt_gui.tables.sheet import Table
 from geoopt_gui.views.questions.chance import chance_problems
 from geoopt_gui.views.questions.what_if import sweep_frame, tornado_frame, what_if_problems
 
-Columns = Mapping[str, str | None] | None
-"""The header of each input whose own is not in the table."""
-
 
 def cases_in(
-    project: Project, table: Table, supplied: Iterable[str] = (), columns: Columns = None
+    project: Project, table: Table, supplied: Iterable[str] = (), columns: Headers = None
 ) -> tuple[list[Case], list[Problem]]:
     """The table need not give the `supplied` inputs, nor what they derive."""
     model, predictor = project.model_named(), Predictor.of(project)
@@ -40,7 +38,7 @@ def cases_in(
     headers = {role.header: role.name for role in model.roles}
     known = {*study.columns, *(it.name for it in inputs)}
     names = frozenset(name if name in known else headers.get(name, name) for name in supplied)
-    matches = _matches(project, table, columns)
+    matches = with_cases(project, table, columns).matches
     read = read_like(table, study, inputs, model.roles, matches)
     given = names | read.by_name.keys()
     derived = {it.key for it in study.derivations if given >= set(it.needs)}
@@ -153,22 +151,15 @@ def chance_by(chance: Chance, by: str) -> tuple[float, list[Problem]]:
 
 
 def tested_on(
-    project: Project, table: Table, columns: Columns = None
+    project: Project, table: Table, columns: Headers = None
 ) -> tuple[OutsideTest, list[Problem]]:
     model = project.model_named()
     cases, prediction = predict_table(
-        model, table, project.level, _matches(project, table, columns)
+        model, table, project.level, with_cases(project, table, columns).matches
     )
     test = outside_test(model, cases.values, prediction)
     problems = *synthetic_problems(model.trained), *cases.problems, *prediction.problems
     return test, [*problems, *test.problems]
-
-
-def _matches(project: Project, table: Table, columns: Columns) -> dict[str, str]:
-    return {
-        **project.with_new_cases(table).matches,
-        **matches_for(project.model_named(), table, columns),
-    }
 
 
 def _target_place(case: Case, target: str | None) -> int:

@@ -1,13 +1,14 @@
-"""Reading a table from Python."""
+"""Tables from Python: reading a file, and taking what a program passes in."""
 
 from pathlib import Path
+from typing import Any
 
 import pandas as pd
 
 from geoopt_gui.progress import finish
 from geoopt_gui.tables.dataframes import as_dataframe
-from geoopt_gui.tables.reading import open_table
-from geoopt_gui.tables.sheet import DecimalMark, Orientation
+from geoopt_gui.tables.reading import open_table, table_from_frame
+from geoopt_gui.tables.sheet import DecimalMark, Orientation, Table
 from geoopt_gui.views.problems import warn_of
 
 
@@ -28,3 +29,19 @@ def read_table(
     table = finish(open_table(path, sheet, encoding, decimal, cases_in, skip_hidden))
     warn_of(table.problems)
     return as_dataframe(table)
+
+
+def table_of(table: Any) -> Table:
+    return table_from_frame(as_frame(table))
+
+
+def as_frame(table: Any) -> pd.DataFrame:
+    """A DataFrame, anything that makes one, or a single case as a mapping or a Series."""
+    if isinstance(table, pd.DataFrame):
+        return table
+    is_one_case = isinstance(table, pd.Series) or (
+        isinstance(table, dict) and all(map(pd.api.types.is_scalar, table.values()))
+    )
+    frame = pd.DataFrame([table] if is_one_case else table)
+    frame.attrs = getattr(table, "attrs", {})  # what `read_table` noted of a row's cells
+    return frame

@@ -2,9 +2,9 @@
 
 from argparse import ArgumentParser, Namespace
 from dataclasses import replace
-from pathlib import Path
 from typing import TYPE_CHECKING
 
+from geoopt_gui.cli import options
 from geoopt_gui.cli.console import check_outputs, print_csv, report, run_job
 from geoopt_gui.cli.exports import add_report_options, project_around
 from geoopt_gui.cli.plan_files import add_drawing_options, panels_help, plan_sources, site_from
@@ -92,11 +92,8 @@ def run(arguments: Namespace) -> None:
     if arguments.print == "parameters" and analysis:
         print_csv(estimates_frame(analysis).round(4).reset_index())
     elif arguments.print == "readings":
-        print_csv(
-            survey_frame(account.survey).pipe(
-                lambda it: it.round(dict.fromkeys(it.select_dtypes(float), 3))
-            )
-        )
+        frame = survey_frame(account.survey)
+        print_csv(frame.round(dict.fromkeys(frame.select_dtypes(float), 3)))
     else:
         listing = angles_listing if arguments.print == "angles" else pegs_listing
         print_csv(listing(account).frame().round(2))
@@ -142,15 +139,9 @@ def _station(arguments: Namespace, site: Site) -> Station:
 
 def _known(arguments: Namespace) -> "Project":
     """The project whose cases and thresholds give the estimate."""
-    from geoopt_gui.dataset.dataset import Dataset
-    from geoopt_gui.project.file import load_project
     from geoopt_gui.project.project import Project
     from geoopt_gui.studies.subsidence import SUBSIDENCE
-    from geoopt_gui.tables.reading import open_table
 
-    path = Path(arguments.known or arguments.panels)
-    if path.suffix.lower() == ".geoopt":
-        return load_project(path)
-    if not arguments.known:
-        return Project()
-    return Project(dataset=Dataset.suggest(run_job(open_table(path)), SUBSIDENCE.key))
+    if arguments.known or arguments.panels.lower().endswith(".geoopt"):
+        return options.known_project(arguments.known or arguments.panels, SUBSIDENCE.key)
+    return Project()

@@ -7,7 +7,8 @@ from geoopt_gui.cli.basin_changes import add_change_options, changed_site
 from geoopt_gui.cli.console import check_outputs, print_csv, report, run_job
 from geoopt_gui.cli.exports import add_report_options, project_around
 from geoopt_gui.cli.plan_files import add_drawing_options, panels_help, plan_sources, site_from
-from geoopt_gui.ground.trough.fields import ALL_QUANTITIES, checked_azimuth
+from geoopt_gui.ground.azimuths import checked_azimuth
+from geoopt_gui.ground.trough.fields import ALL_QUANTITIES
 from geoopt_gui.i18n import _
 from geoopt_gui.problems import Problem
 

@@ -4,7 +4,8 @@ from argparse import ArgumentParser, Namespace
 from dataclasses import replace
 
 from geoopt_gui.cli.console import report, run_job
-from geoopt_gui.ground.site import Change, Doubts, Scenario, Site
+from geoopt_gui.ground.doubts import Doubts
+from geoopt_gui.ground.site import Change, Scenario, Site
 from geoopt_gui.i18n import _
 from geoopt_gui.problems import Problem
 from geoopt_gui.settings import check_choice, checked_number

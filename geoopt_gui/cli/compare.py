@@ -5,7 +5,7 @@ from argparse import SUPPRESS, ArgumentParser, Namespace
 from typing import TYPE_CHECKING, Any
 
 from geoopt_gui.cli import options
-from geoopt_gui.cli.console import check_outputs, report, run_job
+from geoopt_gui.cli.console import check_outputs, report, run_job, table_text
 from geoopt_gui.i18n import _
 from geoopt_gui.learning.comparison.baselines import BASELINES
 from geoopt_gui.learning.comparison.record import PUBLISHED, USUAL, CompareSettings
@@ -139,6 +139,5 @@ def _print(target: "Variable", frame: "pd.DataFrame", conclusion: str) -> None:
 
     print(target.caption)
     if len(frame):
-        table = captioned(frame, target)
-        print(table.to_string(index=False, float_format="{:.4g}".format, na_rep="-"))
+        print(table_text(captioned(frame, target)))
     print(conclusion, end="\n\n")

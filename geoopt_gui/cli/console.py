@@ -52,6 +52,11 @@ def print_csv(frame: "pd.DataFrame") -> None:
     print(safe.rename(columns=_inert).to_csv(index=False, lineterminator="\n"), end="")
 
 
+def table_text(frame: "pd.DataFrame", index: bool = False) -> str:
+    """In aligned columns, for a person to read."""
+    return frame.to_string(index=index, index_names=False, float_format="{:.4g}".format, na_rep="-")
+
+
 def _inert(value: object) -> object:
     return f"'{value}" if isinstance(value, str) and _FORMULA.match(value) else value
 

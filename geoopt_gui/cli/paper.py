@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from geoopt_gui.cli import options
-from geoopt_gui.cli.console import check_outputs, report, run_job
+from geoopt_gui.cli.console import check_outputs, report, run_job, table_text
 from geoopt_gui.cli.exports import add_export_options, write_exports
 from geoopt_gui.i18n import _
 from geoopt_gui.learning.comparison.record import CompareSettings
@@ -58,12 +58,11 @@ def run(arguments: Namespace) -> None:
 def _project(arguments: Namespace) -> "Project":
     from geoopt_gui.api.papers import wells_project
     from geoopt_gui.project.project import Project
-    from geoopt_gui.tables.reading import open_table
 
     if not arguments.standard:
         dataset = options.dataset_from(arguments)
         return Project(dataset.study, dataset=dataset)
-    standard = run_job(open_table(arguments.standard, cases_in="rows"))
+    standard = options.table_at(arguments.standard, cases_in="rows")
     wells = options.table_from(arguments)
     return wells_project(wells, standard, arguments.study, dict(arguments.match))
 
@@ -74,9 +73,7 @@ def _print(result: "Reproduction") -> None:
 
     print(notes.title(result.study))
     for table in reproduction_tables(result):
-        text = table.frame.fillna(float("nan")).to_string(
-            index=False, float_format="{:.4g}".format, na_rep="-"
-        )
+        text = table_text(table.frame.fillna(float("nan")))
         print("", table.name, text, *table.notes, sep="\n")
     remarks = notes.caution(result), *notes.method_notes(result), notes.legend()
     print("", *remarks, notes.findings(result), sep="\n")

@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from geoopt_gui.cli import options
-from geoopt_gui.cli.console import check_outputs, report, run_job
+from geoopt_gui.cli.console import check_outputs, report, run_job, table_text
 from geoopt_gui.cli.exports import add_export_options, with_report_options, write_exports
 from geoopt_gui.i18n import _, name_list
 from geoopt_gui.learning.methods import DEFAULT_METHOD, METHODS
@@ -76,8 +76,7 @@ def _print_results(model: "TrainedModel") -> None:
         (_("Kinds of member"), own if model.settings.validation.kinds == "mix" else own[:0]),
     ):
         if not frame.empty:
-            table = frame.to_string(float_format="{:.4g}".format, na_rep="-", index_names=False)
-            print(f"\n{title}\n{table}")
+            print("", title, table_text(frame, index=True), sep="\n")
     print()
     for index, target in enumerate(cases.targets):
         print(f"{target.title}: {verdict(model, index).text}")
@@ -89,8 +88,7 @@ def _print_physics(model: "NamedModel") -> None:
 
     review = run_job(reviewing_physics(model, {}))
     if review.scored:
-        frame = physics.check_scores_frame(review.scored)
-        table = frame.to_string(index=False, float_format="{:.4g}".format, na_rep="-")
+        table = table_text(physics.check_scores_frame(review.scored))
         title = _("Model and classical check, on the same rows")
         print(f"\n{title}", table, *physics.track_records(review.scored), sep="\n")
     if problems := physics.physics_problems(review):

@@ -48,8 +48,14 @@ class Assembly:
         self.targets = tuple(self._variable(name, is_target=True) for name in target_names)
         self.x, self.y = self.values.matrix(self.inputs), self.values.matrix(self.targets)
 
+    @property
+    def columns(self) -> list[tuple[Variable, Floats]]:
+        """Each input and then each target, with its values."""
+        return list(zip(self.inputs + self.targets, (*self.x.T, *self.y.T), strict=True))
+
     @cached_property
     def unanswered(self) -> Flags:
+        """Rows with no target at all."""
         return np.logical_and(np.isnan(self.y).all(axis=1), bool(self.targets))
 
     @cached_property

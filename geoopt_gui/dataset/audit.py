@@ -23,55 +23,55 @@ _MOST_CATEGORIES = 200
 _DISAGREEMENT = 0.1
 
 
-def audit(data: Assembly) -> Iterator[Problem]:
-    yield from _missing_roles(data)
-    yield from _study_columns(data)
-    yield from unit_problems(data.values)
-    yield from _derived_columns(data)
-    yield from _unused_columns(data)
-    yield from leak_problems(data)
-    yield from _grouping(data)
-    yield from _cells(data)
-    yield from _synonyms(data)
-    if data.inputs and data.targets:
-        yield from _left_out_rows(data)
-        yield from _too_few_rows(data)
-        yield from _variety(data)
-        yield from _duplicates(data)
-        yield from _scaled_rows(data)
+def audit(assembly: Assembly) -> Iterator[Problem]:
+    yield from _missing_roles(assembly)
+    yield from _study_columns(assembly)
+    yield from unit_problems(assembly.values)
+    yield from _derived_columns(assembly)
+    yield from _unused_columns(assembly)
+    yield from leak_problems(assembly)
+    yield from _grouping(assembly)
+    yield from _cells(assembly)
+    yield from _synonyms(assembly)
+    if assembly.inputs and assembly.targets:
+        yield from _left_out_rows(assembly)
+        yield from _too_few_rows(assembly)
+        yield from _variety(assembly)
+        yield from _duplicates(assembly)
+        yield from _scaled_rows(assembly)
 
 
-def _missing_roles(data: Assembly) -> Iterator[Problem]:
-    if not data.targets:
+def _missing_roles(assembly: Assembly) -> Iterator[Problem]:
+    if not assembly.targets:
         message = _("No column is a target. Choose the column to be predicted.")
-        if data.study.targets:
+        if assembly.study.targets:
             message = _(
                 "No column matches a target of this study ({names}). "
                 "Choose the column to be predicted."
-            ).format(names=_listed(data.study.targets))
+            ).format(names=_listed(assembly.study.targets))
         yield Problem("no-target", message, "error")
-    if not data.inputs:
+    if not assembly.inputs:
         message = _("No column is an input. Choose the columns to predict from.")
         yield Problem("no-input", message, "error")
 
 
-def _study_columns(data: Assembly) -> Iterator[Problem]:
-    study, inputs = data.study, {variable.name for variable in data.inputs}
+def _study_columns(assembly: Assembly) -> Iterator[Problem]:
+    study, inputs = assembly.study, {variable.name for variable in assembly.inputs}
     if not study.inputs:
         return
-    extras = [variable.name for variable in data.inputs if variable.name not in study.columns]
+    extras = [variable.name for variable in assembly.inputs if variable.name not in study.columns]
     if study.takes_standard and len(extras) == len(inputs):
         return
-    if not data.table.has_header and len(extras) < len(inputs):
+    if not assembly.table.has_header and len(extras) < len(inputs):
         message = _("The table has no header, so its columns are taken in this order: {names}.")
-        keyed = (study.columns[role.key] for role in data.roles if role.key)
+        keyed = (study.columns[role.key] for role in assembly.roles if role.key)
         yield Problem("matched-by-position", message.format(names=_listed(keyed)))
     if absent := absent_inputs(study, inputs):
         message = _("These inputs of the study are absent, so it goes without them: {names}.")
         yield Problem("absent-inputs", message.format(names=_listed(absent)), "notice")
-    targets = {variable.name for variable in data.targets}
+    targets = {variable.name for variable in assembly.targets}
     absent = [column for column in study.targets if column.key not in targets]
-    if absent and targets and not (study.any_target or targets & set(data.named)):
+    if absent and targets and not (study.any_target or targets & set(assembly.named)):
         message = _("These targets of the study will not be predicted: {names}.")
         yield Problem("absent-targets", message.format(names=_listed(absent)), "notice")
     if extras:
@@ -82,83 +82,85 @@ def _study_columns(data: Assembly) -> Iterator[Problem]:
         yield Problem("extra-inputs", message.format(names=name_list(extras)), "notice")
 
 
-def _derived_columns(data: Assembly) -> Iterator[Problem]:
-    values = data.values
-    for variable in (*data.inputs, *data.targets):
+def _derived_columns(assembly: Assembly) -> Iterator[Problem]:
+    values = assembly.values
+    for variable in (*assembly.inputs, *assembly.targets):
         key = variable.name
         if key not in values.derivations or variable.levels:
             continue
         yield from values.derivation_notice(key)
         derived = values.derived(key)
         differs = np.abs(values.values[key] - derived) > _DISAGREEMENT * np.abs(derived) + 0.01
-        if differs.any() and not data.study.columns[key].is_class:
+        if differs.any() and not assembly.study.columns[key].is_class:
             message = _(
                 "{symbol} differs by over a tenth from what the other columns give, in rows "
                 "{rows}. The table's own value is used."
-            ).format(symbol=variable.symbol, rows=_row_numbers(data, differs))
+            ).format(symbol=variable.symbol, rows=_row_numbers(assembly, differs))
             yield values.problem("derived-differs", message, "warning", key, _first(differs))
 
 
-def _unused_columns(data: Assembly) -> Iterator[Problem]:
-    frame = data.table.frame
+def _unused_columns(assembly: Assembly) -> Iterator[Problem]:
+    frame = assembly.table.frame
     unused = [
         role.header
-        for role in data.roles
+        for role in assembly.roles
         if role.role in ("id", "ignored")
         and not (role.key or is_called_a_name(role.header))
         and frame[role.header].count()
     ]
-    if unused and not any(variable.name in data.named for variable in data.inputs):
+    if unused and not any(variable.name in assembly.named for variable in assembly.inputs):
         message = _("These columns are not inputs: {names}.")
         yield Problem("unused-columns", message.format(names=name_list(unused)), "notice")
 
 
-def _grouping(data: Assembly) -> Iterator[Problem]:
-    for role in (role for role in data.roles if role.role == "group"):
+def _grouping(assembly: Assembly) -> Iterator[Problem]:
+    for role in (role for role in assembly.roles if role.role == "group"):
         message = _(
             "“{header}” groups the cases: rows that share a value stay in one fold, so the scores "
             "are those for a new site."
         )
-        yield data.values.problem(
+        yield assembly.values.problem(
             "grouped", message.format(header=role.header), "notice", role.name
         )
 
 
-def _cells(data: Assembly) -> Iterator[Problem]:
+def _cells(assembly: Assembly) -> Iterator[Problem]:
     kept_out = _("The row is kept out until you correct it or include it.")
     included = _("You have included the row.")
-    for name, rows in data.impossible.items():
+    for name, rows in assembly.impossible.items():
         if rows.any():
-            yield from data.values.impossible_problems(name, rows & data.kept_out, kept_out)
-            yield from data.values.impossible_problems(name, rows & ~data.kept_out, included)
-    for variable, values in zip(data.inputs + data.targets, (*data.x.T, *data.y.T), strict=True):
+            yield from assembly.values.impossible_problems(name, rows & assembly.kept_out, kept_out)
+            yield from assembly.values.impossible_problems(
+                name, rows & ~assembly.kept_out, included
+            )
+    for variable, values in assembly.columns:
         if len(variable.levels) <= _MOST_CATEGORIES:
-            trusted = np.where(data.kept_out | data.wrong, 0, values)
-            yield from data.values.unread_problems(variable.name, trusted, variable.levels)
+            trusted = np.where(assembly.kept_out | assembly.wrong, 0, values)
+            yield from assembly.values.unread_problems(variable.name, trusted, variable.levels)
 
 
-def _synonyms(data: Assembly) -> Iterator[Problem]:
-    for variable, places in zip(data.inputs + data.targets, (*data.x.T, *data.y.T), strict=True):
-        if not (variable.levels and variable.name in data.study.columns):
+def _synonyms(assembly: Assembly) -> Iterator[Problem]:
+    for variable, places in assembly.columns:
+        if not (variable.levels and variable.name in assembly.study.columns):
             continue
-        cells = data.values.cells(variable.name)
+        cells = assembly.values.cells(variable.name)
         for row in np.flatnonzero(~cells.duplicated().to_numpy() & np.isfinite(places)).tolist():
             cell, level = cells.iloc[row], variable.levels[int(places[row])]
             if isinstance(level, str) and cell != level:
                 message = _("“{cell}” is read as “{label}”.").format(cell=cell, label=level)
-                yield data.values.problem("same-class", message, "notice", variable.name, row)
+                yield assembly.values.problem("same-class", message, "notice", variable.name, row)
 
 
-def _left_out_rows(data: Assembly) -> Iterator[Problem]:
-    unanswered = data.unanswered & ~(data.wrong | data.kept_out)
+def _left_out_rows(assembly: Assembly) -> Iterator[Problem]:
+    unanswered = assembly.unanswered & ~(assembly.wrong | assembly.kept_out)
     if unanswered.any():
         message = _("These rows have no target, so they are not used: {rows}.")
-        yield _on_rows(data, "no-target-value", message, unanswered)
-    undescribed = data.undescribed & ~(data.wrong | data.kept_out | data.unanswered)
+        yield _on_rows(assembly, "no-target-value", message, unanswered)
+    undescribed = assembly.undescribed & ~(assembly.wrong | assembly.kept_out | assembly.unanswered)
     if undescribed.any():
         message = _("These rows have no input, so they are not used: {rows}.")
-        yield _on_rows(data, "no-input-value", message, undescribed)
-    if not (data.used & ~data.held_out).any():
+        yield _on_rows(assembly, "no-input-value", message, undescribed)
+    if not (assembly.used & ~assembly.held_out).any():
         message = _(
             "No row is left to train on. Check the columns' units and roles; for a table that is "
             "already scaled to 0–1, choose “My own table”."
@@ -166,10 +168,14 @@ def _left_out_rows(data: Assembly) -> Iterator[Problem]:
         yield Problem("no-rows", message, "error")
 
 
-def _too_few_rows(data: Assembly) -> Iterator[Problem]:
+def _too_few_rows(assembly: Assembly) -> Iterator[Problem]:
     """Only a warning, since the cases still serve the classical check and the similar cases."""
-    rows = data.used & ~data.held_out & ~rows_in(data.table, data.row_states, "poor_fit")
-    answered = (np.column_stack([data.x, y])[rows & np.isfinite(y)] for y in data.y.T)
+    rows = (
+        assembly.used
+        & ~assembly.held_out
+        & ~rows_in(assembly.table, assembly.row_states, "poor_fit")
+    )
+    answered = (np.column_stack([assembly.x, y])[rows & np.isfinite(y)] for y in assembly.y.T)
     count = max(_row_codes(cases).max(initial=-1) + 1 for cases in answered)
     if 0 < count < LEAST_ROWS:
         message = _(
@@ -179,12 +185,12 @@ def _too_few_rows(data: Assembly) -> Iterator[Problem]:
         yield Problem("too-few-rows", message.format(least=LEAST_ROWS, count=count))
 
 
-def _variety(data: Assembly) -> Iterator[Problem]:
-    training = data.used & ~data.held_out
+def _variety(assembly: Assembly) -> Iterator[Problem]:
+    training = assembly.used & ~assembly.held_out
     if training.sum() < 2:
         return
-    for variable, values in zip(data.inputs + data.targets, (*data.x.T, *data.y.T), strict=True):
-        is_target = variable in data.targets
+    for variable, values in assembly.columns:
+        is_target = variable in assembly.targets
         present = values[training & np.isfinite(values)]
         most = MOST_LEVELS if is_target else _MOST_CATEGORIES
         if len(variable.levels) > most:
@@ -202,34 +208,36 @@ def _variety(data: Assembly) -> Iterator[Problem]:
             code, blocks = "constant-column", False
             text = _("{name} is the same in every row, so nothing can be learnt from it.")
         message = text.format(name=variable.caption, count=len(variable.levels), most=most)
-        yield data.values.problem(code, message, "error" if blocks else "warning", variable.name)
+        yield assembly.values.problem(
+            code, message, "error" if blocks else "warning", variable.name
+        )
 
 
-def _duplicates(data: Assembly) -> Iterator[Problem]:
-    rows = np.flatnonzero(data.used)
-    inputs = _row_codes(data.x[rows])
+def _duplicates(assembly: Assembly) -> Iterator[Problem]:
+    rows = np.flatnonzero(assembly.used)
+    inputs = _row_codes(assembly.x[rows])
     if inputs.max(initial=-1) + 1 == len(rows):
         return
-    repeats, conflicts = np.zeros((2, len(data.x)), bool)
-    repeats[rows] = pd.Series(_row_codes(np.column_stack([inputs, data.y[rows]]))).duplicated()
-    answers = pd.DataFrame(data.y[rows]).groupby(inputs)
+    repeats, conflicts = np.zeros((2, len(assembly.x)), bool)
+    repeats[rows] = pd.Series(_row_codes(np.column_stack([inputs, assembly.y[rows]]))).duplicated()
+    answers = pd.DataFrame(assembly.y[rows]).groupby(inputs)
     conflicts[rows] = (answers.transform("max") > answers.transform("min")).any(axis=1)
     if repeats.any():
         message = _("These rows repeat an earlier one: {rows}. Repeats are kept, in one fold.")
-        yield _on_rows(data, "duplicate-rows", message, repeats)
+        yield _on_rows(assembly, "duplicate-rows", message, repeats)
     if conflicts.any():
         message = _(
             "These rows share their inputs with another row, but not their targets: {rows}. "
             "No model can fit both."
         )
-        yield _on_rows(data, "conflicting-rows", message, conflicts)
+        yield _on_rows(assembly, "conflicting-rows", message, conflicts)
 
 
-def _scaled_rows(data: Assembly) -> Iterator[Problem]:
+def _scaled_rows(assembly: Assembly) -> Iterator[Problem]:
     """Rows within ±1 in most of the columns whose other values lie well beyond that."""
-    sizes = np.abs(data.x[:, [not variable.levels for variable in data.inputs]])
+    sizes = np.abs(assembly.x[:, [not variable.levels for variable in assembly.inputs]])
     sizes = sizes[:, 2 * (sizes >= 2).sum(axis=0) > np.isfinite(sizes).sum(axis=0)]
-    scaled = (3 * (sizes <= 1).sum(axis=1) >= 2 * sizes.shape[1]) & ~data.wrong
+    scaled = (3 * (sizes <= 1).sum(axis=1) >= 2 * sizes.shape[1]) & ~assembly.wrong
     if not scaled.any():
         return
     apart = sizes[:, (sizes[~scaled] < 2).sum(axis=0) <= 0.05 * len(sizes)]
@@ -239,7 +247,7 @@ def _scaled_rows(data: Assembly) -> Iterator[Problem]:
             "These rows look already scaled to 0–1, unlike the rest: {rows}. "
             "Give their raw values, or exclude them."
         )
-        yield _on_rows(data, "scaled-rows", message, scaled)
+        yield _on_rows(assembly, "scaled-rows", message, scaled)
 
 
 def _row_codes(matrix: Floats) -> Ints:
@@ -249,13 +257,13 @@ def _row_codes(matrix: Floats) -> Ints:
     return pd.factorize(hashes @ pd.util.hash_array(np.arange(1, 1 + cells.shape[1])))[0]
 
 
-def _on_rows(data: Assembly, code: str, text: str, rows: Flags) -> Problem:
-    message = text.format(rows=_row_numbers(data, rows))
-    return data.values.problem(code, message, "warning", row=_first(rows))
+def _on_rows(assembly: Assembly, code: str, text: str, rows: Flags) -> Problem:
+    message = text.format(rows=_row_numbers(assembly, rows))
+    return assembly.values.problem(code, message, "warning", row=_first(rows))
 
 
-def _row_numbers(data: Assembly, rows: Flags) -> str:
-    numbers = data.table.frame.index[rows] + 1
+def _row_numbers(assembly: Assembly, rows: Flags) -> str:
+    numbers = assembly.table.frame.index[rows] + 1
     listed = name_list(map(str, numbers[:_MOST_ROWS_LISTED]))
     if len(numbers) <= _MOST_ROWS_LISTED:
         return listed

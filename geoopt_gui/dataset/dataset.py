@@ -81,12 +81,12 @@ class Dataset:
         `holdout` is a count of last rows, a list of positions, or a mask. With `group` False, no
         column groups the rows. `columns` gives the header of a study's column, by key.
         """
-        from geoopt_gui.dataset.suggestion import Wishes, suggested_roles
+        from geoopt_gui.dataset.suggestion import NamedColumns, suggested_roles
 
         dataset, study = self, STUDIES[self.study]
         if holdout is not None:
             dataset = self.with_row_states(_held_out_rows(self.table, holdout), "held_out")
-        wishes = Wishes(
+        stated = NamedColumns(
             _names(targets),
             _names(inputs),
             () if group is False else _names(group),
@@ -95,8 +95,8 @@ class Dataset:
             _names(blank_is_zero) or (),
             checked_matches(columns, study.columns, self.table.frame),
         )
-        roles = suggested_roles(dataset.training_frame, self.table, study, wishes)
-        asked = (*(wishes.inputs or ()), *(wishes.targets or ()))
+        roles = suggested_roles(dataset.training_frame, self.table, study, stated)
+        asked = (*(stated.inputs or ()), *(stated.targets or ()))
         found = ((name, role_named(name, roles)) for name in asked)
         named = tuple(role.name if role else name for name, role in found)
         return replace(dataset, roles=roles, named=named)
@@ -142,7 +142,7 @@ class Dataset:
 
         has_group = any(role.role == "group" for role in kept.values())
 
-        def newcomer(role: ColumnRole) -> ColumnRole:
+        def with_no_rival(role: ColumnRole) -> ColumnRole:
             is_rival = role.key in taken or (has_target and role.role == "target" and not role.key)
             if has_group and role.role == "group":
                 return replace(role, role="id")
@@ -150,7 +150,9 @@ class Dataset:
 
         targets = [role.header for role in kept.values() if role.role == "target" and not role.key]
         fresh = dataset.choose(targets or None).roles
-        return replace(dataset, roles=tuple(kept.get(it.header) or newcomer(it) for it in fresh))
+        return replace(
+            dataset, roles=tuple(kept.get(it.header) or with_no_rival(it) for it in fresh)
+        )
 
     def with_role(self, header: str, **changes: Any) -> "Dataset":
         """Change fields of one column's role. A new key brings its unit and its usual use."""

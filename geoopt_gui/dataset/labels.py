@@ -70,8 +70,8 @@ def plain_hazard_ranks(labels: Sequence[Label], header: str) -> list[int] | None
 
 def _step(label: str, scale: Sequence[vocabulary.Synonyms]) -> int | None:
     for word in (label, _AROUND_A_GRADE.sub("", label.casefold()).replace("damage", "")):
-        for step, terms in enumerate(scale):
-            if terms.is_all_of(word):
+        for step, synonyms in enumerate(scale):
+            if synonyms.is_all_of(word):
                 return step
     return None
 

@@ -4,29 +4,33 @@ from collections.abc import Iterator
 
 from geoopt_gui.dataset import vocabulary
 from geoopt_gui.dataset.assembly import Assembly
-from geoopt_gui.dataset.leaks import gives_away, settles
+from geoopt_gui.dataset.leaks import determines, gives_away
 from geoopt_gui.dataset.standard_notes import is_from_standard
 from geoopt_gui.dataset.targets import is_outcome
 from geoopt_gui.i18n import _
 from geoopt_gui.problems import Problem
 
 
-def leak_problems(data: Assembly) -> Iterator[Problem]:
+def leak_problems(assembly: Assembly) -> Iterator[Problem]:
     """A column is named once, for the gravest of its faults."""
     # In such rows every indicator gives the grade, and is meant to.
-    if is_from_standard(data.table):
+    if is_from_standard(assembly.table):
         return
     named = set()
-    for name, code, message in (*_copies(data), *_settling(data), *_results(data)):
+    for name, code, message in (
+        *_copies(assembly),
+        *_determining_inputs(assembly),
+        *_results(assembly),
+    ):
         if name not in named:
             named.add(name)
-            yield data.values.problem(code, message, "warning", name)
+            yield assembly.values.problem(code, message, "warning", name)
 
 
-def _copies(data: Assembly) -> Iterator[tuple[str, str, str]]:
-    frame = data.training_frame
-    others = [role for role in data.roles if role.role in ("input", "ignored") and not role.key]
-    for target in (role for role in data.roles if role.role == "target"):
+def _copies(assembly: Assembly) -> Iterator[tuple[str, str, str]]:
+    frame = assembly.training_frame
+    others = [role for role in assembly.roles if role.role in ("input", "ignored") and not role.key]
+    for target in (role for role in assembly.roles if role.role == "target"):
         for role in others:
             if not gives_away(frame, role.header, target.header, target.is_class):
                 continue
@@ -39,32 +43,32 @@ def _copies(data: Assembly) -> Iterator[tuple[str, str, str]]:
             yield role.name, "gives-away-target", message
 
 
-def _settling(data: Assembly) -> Iterator[tuple[str, str, str]]:
-    if len(data.inputs) < 2:
+def _determining_inputs(assembly: Assembly) -> Iterator[tuple[str, str, str]]:
+    if len(assembly.inputs) < 2:
         return
-    rows = data.used & ~data.held_out
+    rows = assembly.used & ~assembly.held_out
     text = _(
         "“{column}” alone gives “{target}” in nearly every row. If one was worked out from the "
         "other, or is not known beforehand, the scores are worthless: do not use it as an input."
     )
-    for target, y in zip(data.targets, data.y[rows].T, strict=True):
-        for variable, x in zip(data.inputs, data.x[rows].T, strict=True):
-            if settles(x, y, bool(variable.levels), bool(target.levels)):
+    for target, y in zip(assembly.targets, assembly.y[rows].T, strict=True):
+        for variable, x in zip(assembly.inputs, assembly.x[rows].T, strict=True):
+            if determines(x, y, bool(variable.levels), bool(target.levels)):
                 message = text.format(column=variable.caption, target=target.caption)
                 yield variable.name, "one-input-gives-target", message
 
 
-def _results(data: Assembly) -> Iterator[tuple[str, str, str]]:
-    frame = data.training_frame
+def _results(assembly: Assembly) -> Iterator[tuple[str, str, str]]:
+    frame = assembly.training_frame
     text = _(
         "“{column}” looks like a result too, and is used as an input. Keep it only if it is known "
         "beforehand for a new case."
     )
     # Such as the strength at 7 days, beside that at 28.
-    quantities = {word for it in data.targets for word in vocabulary.PROPERTY.found_in(it.name)}
+    quantities = {word for it in assembly.targets for word in vocabulary.PROPERTY.found_in(it.name)}
     quantities -= {"index", "rate"}
-    for role in data.roles if data.targets else ():
-        is_guessed = role.role == "input" and not role.key and role.name not in data.named
+    for role in assembly.roles if assembly.targets else ():
+        is_guessed = role.role == "input" and not role.key and role.name not in assembly.named
         is_sibling = not quantities.isdisjoint(vocabulary.PROPERTY.found_in(role.header))
         if is_guessed and (is_sibling or is_outcome(frame[role.header], frame)):
             yield role.name, "result-as-input", text.format(column=role.header)

@@ -1,4 +1,4 @@
-"""Columns that are the target over again, or that settle it alone."""
+"""Columns that are the target over again, or that determine it alone."""
 
 import re
 
@@ -11,17 +11,17 @@ from geoopt_gui.dataset.column_kinds import MOST_LEVELS
 from geoopt_gui.dataset.labels import is_text
 from geoopt_gui.tables.matching import split_unit
 
-_LEAST_ROWS_TO_TELL, _LEAST_ROWS_TO_SETTLE, _ENOUGH_ROWS_TO_TELL = 10, 20, 2000
-_SAME_R2, _SETTLING_R2 = 0.99998, 0.995
+_LEAST_ROWS_TO_TELL, _LEAST_ROWS_TO_DETERMINE, _ENOUGH_ROWS_TO_TELL = 10, 20, 2000
+_SAME_R2, _DETERMINING_R2 = 0.99998, 0.995
 # Of the rows that always naming the commonest class would get wrong.
-_SETTLING_ERROR_SHARE = 0.05
+_DETERMINING_ERROR_SHARE = 0.05
 _LEAST_ROWS_OUTSIDE_COMMONEST = 6
 
 
 def gives_away(frame: pd.DataFrame, header: str, target: str, target_is_class: bool) -> bool:
     """Whether a column is the target over again: relabelled, rescaled or transformed.
 
-    A cause may settle its effect exactly, so a straight line alone does not make a copy.
+    A cause may determine its effect exactly, so a straight line alone does not make a copy.
     """
     cells, answers = frame[header], frame[target]
     if step := len(frame) // _ENOUGH_ROWS_TO_TELL:
@@ -48,25 +48,25 @@ def gives_away(frame: pd.DataFrame, header: str, target: str, target_is_class: b
     )
 
 
-def settles(x: Floats, y: Floats, x_has_levels: bool, y_has_levels: bool) -> bool:
+def determines(x: Floats, y: Floats, x_has_levels: bool, y_has_levels: bool) -> bool:
     """Whether one input gives the target almost exactly: by cuts, by a look-up or by its order."""
     both = np.flatnonzero(np.isfinite(x) & np.isfinite(y))
     both = both[:: len(both) // _ENOUGH_ROWS_TO_TELL + 1]
-    if len(both) < _LEAST_ROWS_TO_SETTLE:
+    if len(both) < _LEAST_ROWS_TO_DETERMINE:
         return False
     y = y[both]
     values, places = np.unique(x[both], return_inverse=True)
     if len(values) < 2 or (x_has_levels and 4 * len(values) > len(y)):
         return False
     if y_has_levels:
-        return _settles_classes(places, np.unique(y, return_inverse=True)[1], x_has_levels)
+        return _determines_classes(places, np.unique(y, return_inverse=True)[1], x_has_levels)
     if x_has_levels:
         means = np.bincount(places, y) / np.bincount(places)
-        return _is_linear(np.array([means[places], y]), _SETTLING_R2)
-    return _is_linear(_ranks(np.array([places, y])), _SETTLING_R2)
+        return _is_linear(np.array([means[places], y]), _DETERMINING_R2)
+    return _is_linear(_ranks(np.array([places, y])), _DETERMINING_R2)
 
 
-def _settles_classes(places: Ints, classes: Ints, is_look_up: bool) -> bool:
+def _determines_classes(places: Ints, classes: Ints, is_look_up: bool) -> bool:
     if classes.max() >= MOST_LEVELS:
         return False
     counts = np.zeros((classes.max() + 1, places.max() + 1))
@@ -74,7 +74,7 @@ def _settles_classes(places: Ints, classes: Ints, is_look_up: bool) -> bool:
     right = counts.max(axis=0).sum() if is_look_up else _most_right_by_cuts(counts)
     uncommon = len(classes) - counts.sum(axis=1).max()
     is_telling = uncommon >= _LEAST_ROWS_OUTSIDE_COMMONEST
-    return bool(is_telling and len(classes) - right <= _SETTLING_ERROR_SHARE * uncommon)
+    return bool(is_telling and len(classes) - right <= _DETERMINING_ERROR_SHARE * uncommon)
 
 
 def _most_right_by_cuts(counts: Floats) -> float:
@@ -93,7 +93,7 @@ def _is_grade_of(cells: pd.Series, target: pd.Series) -> bool:
     if not vocabulary.CLASS.names(header) or vocabulary.DESCRIPTION.names(header):
         return False
     codes = pd.factorize(cells)[0]
-    return settles(target.to_numpy(), np.where(codes < 0, np.nan, codes), False, True)
+    return determines(target.to_numpy(), np.where(codes < 0, np.nan, codes), False, True)
 
 
 def _is_named_after(header: str, target: str) -> bool:

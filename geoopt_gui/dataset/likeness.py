@@ -101,7 +101,7 @@ def _could_be(values: TableValues, role: ColumnRole, column: Column, is_assumed:
     if likeness >= _ALIKE or _UNNAMED.fullmatch(words):
         return True
     known = vocabulary.CONDITION, vocabulary.RESPONSE, vocabulary.PROPERTY, vocabulary.CLASS
-    if any(terms.names(header) for terms in known):
+    if any(synonyms.names(header) for synonyms in known):
         return is_assumed and likeness > 0
     is_symbol = len(words) <= _LONGEST_SYMBOL and not re.search("[\u4e00-\u9fff]", words)
     return is_assumed or is_symbol or bool(role.unit and column.unit)

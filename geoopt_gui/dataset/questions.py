@@ -43,16 +43,16 @@ class Question:
     decides_target: bool = False
 
 
-def questions(data: Assembly) -> Iterator[Question]:
-    for role in data.roles:
-        if role.role == "target" and role.runner_up in data.table.frame:
-            yield _which_target(data.values, role)
+def questions(assembly: Assembly) -> Iterator[Question]:
+    for role in assembly.roles:
+        if role.role == "target" and role.runner_up in assembly.table.frame:
+            yield _which_target(assembly.values, role)
         elif role.role == "target" and role.kind_in_doubt:
-            yield _which_kind(data.values, role)
+            yield _which_kind(assembly.values, role)
     # Inputs that were named leave nothing to guess.
-    if not any(variable.name in data.named for variable in data.inputs):
-        yield from which_columns(data.values)
-    yield from _blanks(data)
+    if not any(variable.name in assembly.named for variable in assembly.inputs):
+        yield from which_columns(assembly.values)
+    yield from _blanks(assembly)
 
 
 def which_columns(values: TableValues) -> Iterator[Question]:
@@ -102,13 +102,13 @@ def _which_kind(values: TableValues, role: ColumnRole) -> Question:
     )
 
 
-def _blanks(data: Assembly) -> Iterator[Question]:
+def _blanks(assembly: Assembly) -> Iterator[Question]:
     """In a table of mixes, what was not added is usually left blank."""
-    frame = data.table.frame
-    are_named = any(variable.name in data.named for variable in data.inputs)
+    frame = assembly.table.frame
+    are_named = any(variable.name in assembly.named for variable in assembly.inputs)
     blanks = {
-        role.header: data.values.blanks(role.name)
-        for role in data.roles
+        role.header: assembly.values.blanks(role.name)
+        for role in assembly.roles
         if role.role in (("input",) if are_named else ("input", "ignored"))
         and role.blank_is_zero is None
         and not (role.key or role.is_class)
@@ -130,7 +130,7 @@ def _blanks(data: Assembly) -> Iterator[Question]:
                 Answer(_("Blank means 0"), {header: {"blank_is_zero": True}}),
                 Answer(_("Blank means unknown"), {header: {"blank_is_zero": False}}),
             ),
-            data.values.problem("blank-may-be-zero", text, "warning", header),
+            assembly.values.problem("blank-may-be-zero", text, "warning", header),
         )
 
 

@@ -18,7 +18,7 @@ from geoopt_gui.tables.columns import Column
 Roles = tuple[ColumnRole, ...]
 
 
-def adopted(
+def as_study_class(
     target: ColumnRole, cells: pd.Series, roles: Iterable[ColumnRole], study: Study
 ) -> ColumnRole:
     """A column that the user points at is the study's absent class, if its values could be."""
@@ -33,7 +33,7 @@ def adopted(
 def as_target(
     role: ColumnRole, cells: pd.Series, roles: Iterable[ColumnRole], study: Study
 ) -> ColumnRole:
-    role = adopted(replace(role, role="target"), cells, roles, study)
+    role = as_study_class(replace(role, role="target"), cells, roles, study)
     if role.key:
         return role
     is_class, in_doubt = (True, False) if role.is_class else guessed_kind(cells)
@@ -49,7 +49,7 @@ def changed_roles(roles: Roles, cells: pd.Series, study: Study, changes: dict[st
         # A column that has lost its key is not offered for it again.
         unlike = (*role.unlike, role.key) if role.key else role.unlike
         role = replace(keyed_role(cells, column), role=use, unlike=unlike)
-    if changes.get("role") == "target" != old.role and "key" not in changes:
+    if changes.get("role") == "target" and old.role != "target" and "key" not in changes:
         role = as_target(role, cells, roles, study)
     if changes.get("blank_is_zero") and role.role == "ignored":
         role = replace(role, role="input")
@@ -65,7 +65,7 @@ def changed_roles(roles: Roles, cells: pd.Series, study: Study, changes: dict[st
             each = role
         elif each.key and each.key == role.key:
             each = ColumnRole(each.header, unlike=(*each.unlike, each.key))
-        elif each.role == "group" == changes.get("role"):
+        elif each.role == "group" and changes.get("role") == "group":
             each = replace(each, role="id")
         return replace(each, runner_up="") if chose_target else each
 

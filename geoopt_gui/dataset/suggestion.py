@@ -11,7 +11,7 @@ from geoopt_gui.dataset.labels import is_text
 from geoopt_gui.dataset.leaks import gives_away
 from geoopt_gui.dataset.naming import no_column, role_named
 from geoopt_gui.dataset.recognition import keyed_role, study_headers
-from geoopt_gui.dataset.role_changes import adopted, as_target
+from geoopt_gui.dataset.role_changes import as_study_class, as_target
 from geoopt_gui.dataset.roles import ColumnRole, Matches
 from geoopt_gui.dataset.standard_notes import is_from_standard
 from geoopt_gui.dataset.targets import guessed_target, is_outcome, names_water_source
@@ -24,7 +24,7 @@ _FILLED_SHARE_OF_EXTRA, _FILLED_SHARE_OF_CUSTOM = 0.8, 0.3
 
 
 @dataclass(frozen=True)
-class Wishes:
+class NamedColumns:
     """The columns that the user has named, by header or by the study's key.
 
     None leaves the choice open.
@@ -40,16 +40,16 @@ class Wishes:
 
 
 def suggested_roles(
-    frame: pd.DataFrame, table: Table, study: Study, wishes: Wishes
+    frame: pd.DataFrame, table: Table, study: Study, stated: NamedColumns
 ) -> tuple[ColumnRole, ...]:
     """`frame` is the table's without its held-out rows, so that they decide nothing."""
-    draft = _Draft(frame, table, study, wishes)
-    draft.take_wishes()
-    if wishes.targets is None:
+    draft = _Draft(frame, table, study, stated)
+    draft.take_stated()
+    if stated.targets is None:
         draft.choose_targets()
-    if wishes.group is None:
+    if stated.group is None:
         draft.choose_group()
-    if wishes.inputs is None:
+    if stated.inputs is None:
         draft.choose_inputs()
     draft.finish()
     return tuple(draft.roles.values())
@@ -58,13 +58,15 @@ def suggested_roles(
 class _Draft:
     """The roles while they are being chosen. A column is free until it has a use."""
 
-    def __init__(self, frame: pd.DataFrame, table: Table, study: Study, wishes: Wishes) -> None:
-        self.frame, self.study, self.wishes = frame, study, wishes
+    def __init__(
+        self, frame: pd.DataFrame, table: Table, study: Study, stated: NamedColumns
+    ) -> None:
+        self.frame, self.study, self.stated = frame, study, stated
         self.cells = {str(header): cells for header, cells in frame.items()}
         self.unsettled, self.labelled = table.unsettled, table.labelled
         self.may_leak = not is_from_standard(table)
-        keys = _keys(frame, table.has_header, study, wishes.matches)
-        unlike = tuple(key for key, header in wishes.matches.items() if not header)
+        keys = _keys(frame, table.has_header, study, stated.matches)
+        unlike = tuple(key for key, header in stated.matches.items() if not header)
         self.roles = {
             header: replace(keyed_role(it, study.columns.get(keys.get(header, ""))), unlike=unlike)
             for header, it in self.cells.items()
@@ -77,15 +79,15 @@ class _Draft:
             and column_kinds.is_identifier(cells, header == frame.columns[0])
         ]
 
-    def take_wishes(self) -> None:
-        wishes = self.wishes
-        targets, inputs = self._named(wishes.targets), self._named(wishes.inputs)
+    def take_stated(self) -> None:
+        stated = self.stated
+        targets, inputs = self._named(stated.targets), self._named(stated.inputs)
         if both := [header for header in inputs if header in targets]:
             message = _("{column} cannot be both an input and a target.")
             raise ProblemError("input-is-target", message.format(column=both[0]))
         self._change(self.labelled, is_class=True)
-        self._change(self._named(wishes.blank_is_zero), blank_is_zero=True)
-        self._change(self._named(wishes.group), role="group")
+        self._change(self._named(stated.blank_is_zero), blank_is_zero=True)
+        self._change(self._named(stated.group), role="group")
         self._change(inputs, role="input")
         for header in targets:
             self._make_target(header)
@@ -107,7 +109,7 @@ class _Draft:
         if self.study.targets:
             candidates = [it for it in candidates if is_outcome(self.cells[it], self.frame)]
         # Where the user says what kind a column is, it is most likely the target.
-        typed = self._named((*self.wishes.classes, *self.wishes.numbers))
+        typed = self._named((*self.stated.classes, *self.stated.numbers))
         if candidates and candidates[-1] in typed:
             candidates = candidates[-1:]
         if candidates:
@@ -152,8 +154,8 @@ class _Draft:
         self._settle_kinds()
 
     def _settle_kinds(self) -> None:
-        self._change(self._named(self.wishes.classes), is_class=True, kind_in_doubt=False)
-        self._change(self._named(self.wishes.numbers), is_class=False, kind_in_doubt=False)
+        self._change(self._named(self.stated.classes), is_class=True, kind_in_doubt=False)
+        self._change(self._named(self.stated.numbers), is_class=False, kind_in_doubt=False)
 
     def _make_target(self, header: str) -> None:
         roles = self.roles
@@ -200,12 +202,12 @@ class _Draft:
 
     def _wanted_sources(self) -> set[str]:
         """Sources derive a column unasked only where the user has left the choice open."""
-        study, wishes = self.study, self.wishes
+        study, stated = self.study, self.stated
         targets = {column.key for column in study.outputs}
         return {column.key for column in study.sources} & {
             key
             for derivation in study.derivations
-            if (wishes.targets if derivation.key in targets else wishes.inputs) is None
+            if (stated.targets if derivation.key in targets else stated.inputs) is None
             for key in (*derivation.needs, *derivation.optional)
         }
 
@@ -223,6 +225,6 @@ def _keys(frame: pd.DataFrame, has_header: bool, study: Study, matches: Matches)
     # A lone target with few distinct values is the study's class.
     last = frame.columns[-1]
     if frame.shape[1] == len(study.inputs) + 1:
-        pointed = adopted(ColumnRole(last), frame[last], (), study)
+        pointed = as_study_class(ColumnRole(last), frame[last], (), study)
         keys[last] = pointed.key or keys[last]
     return keys

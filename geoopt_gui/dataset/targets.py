@@ -203,7 +203,7 @@ def _is_amount(header: str) -> bool:
     if vocabulary.EVENT.names(header) and vocabulary.CLASS.names(header):
         return False
     amounts = vocabulary.CONDITION, vocabulary.RESPONSE, vocabulary.PROPERTY, vocabulary.AMOUNT
-    return any(terms.names(header) for terms in amounts)
+    return any(synonyms.names(header) for synonyms in amounts)
 
 
 def _holds_classes(cells: pd.Series) -> bool:

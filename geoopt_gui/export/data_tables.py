@@ -17,15 +17,8 @@ from geoopt_gui.learning.model.prediction import spelt
 from geoopt_gui.problems import Problem
 from geoopt_gui.project.answers import Answers
 from geoopt_gui.project.project import Project
+from geoopt_gui.views.frames import Columns, frame_of
 from geoopt_gui.views.problems import problem_rows
-
-Columns = list[tuple[str, Any]]
-
-
-def frame_of(columns: Columns) -> pd.DataFrame:
-    """Users' headers may repeat ours, so the columns are not a dict."""
-    frame = pd.DataFrame({place: values for place, (_header, values) in enumerate(columns)})
-    return frame.set_axis([header for header, _values in columns], axis=1)
 
 
 def case_columns(sheet_rows: Any, names: tuple[str, ...]) -> Columns:

@@ -8,8 +8,8 @@ import shapely
 from shapely import Geometry, Polygon
 
 from geoopt_gui.arrays import Floats
+from geoopt_gui.ground.azimuths import axes_along, heading
 from geoopt_gui.ground.panel import FARTHEST, Offsets, Panel, Rectangle
-from geoopt_gui.ground.trough.fields import axes_along, heading
 from geoopt_gui.i18n import _
 from geoopt_gui.problems import ProblemError
 

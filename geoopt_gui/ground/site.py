@@ -1,9 +1,9 @@
 """What a project saves of a mine plan. Positions are (east, north) in metres."""
 
 from dataclasses import dataclass, field
-from typing import Literal
 
 from geoopt_gui.arrays import Floats
+from geoopt_gui.ground.doubts import Doubts
 from geoopt_gui.ground.objects.protected import Buildings, Line, Tower
 from geoopt_gui.ground.panel import Panel, Position, new_id
 from geoopt_gui.ground.surveys.station import Station
@@ -21,31 +21,6 @@ class BaseLayer:
     name: str
     strokes: Floats
     labels: tuple[tuple[Position, str], ...] = ()
-
-
-class Doubts(Settings):
-    """Which readings of the plan are worked out where it allows two."""
-
-    pillars: Literal["both", "standing", "crushed"] = setting(
-        "both",
-        N_("Doubtful pillars"),
-        N_("A pillar that is neither plainly crushed nor plainly stable may act either way."),
-        choices={
-            "both": N_("Pillars: the worse"),
-            "standing": N_("Pillars stand"),
-            "crushed": N_("Pillars are crushed"),
-        },
-    )
-    offsets: Literal["both", "kept", "dropped"] = setting(
-        "both",
-        N_("Offsets of narrow panels"),
-        N_("Where the offsets take much of a panel's width, its trough hangs on s/H."),
-        choices={
-            "both": N_("Offsets: the worse"),
-            "kept": N_("Offsets kept"),
-            "dropped": N_("Offsets left out"),
-        },
-    )
 
 
 class Change(Settings):

@@ -12,6 +12,7 @@ from geoopt_gui.learning.model.prediction import Estimate, spelt
 from geoopt_gui.project.answers import Answers
 from geoopt_gui.studies.study import Study
 from geoopt_gui.views import physics
+from geoopt_gui.views.frames import Columns, interval_columns
 from geoopt_gui.views.own_columns import own_columns
 from geoopt_gui.views.review import cautious_rule
 
@@ -36,7 +37,7 @@ def one_case(answers: Answers, row: int) -> dict[str, Any]:
         value = spelt(target, estimate.values[[row]])[0]
         ends = [None if end is None else end[row] for end in (estimate.low, estimate.high)]
         lines.append((title_of(target, study), _("Model"), value, *ends))
-        for title, chances in _chances(estimate).items():
+        for title, chances in confidence_columns(estimate).items():
             lines.append((title, _("Model"), chances[row], None, None))
         for title, labels in _cautious_reading(estimate, study).items():
             lines.append((title, _("Model"), labels[row], None, None))
@@ -53,7 +54,7 @@ def one_case(answers: Answers, row: int) -> dict[str, Any]:
 
 def every_case(answers: Answers) -> dict[str, Any]:
     study, values = answers.values.study, answers.values
-    columns: list[tuple[str, Any]] = [(_("Row"), answers.table.frame.index.to_numpy() + 1)]
+    columns: Columns = [(_("Row"), answers.table.frame.index.to_numpy() + 1)]
     if any(values.names):
         columns.append((_("Case"), values.names))
     own = users_columns(answers)
@@ -61,11 +62,9 @@ def every_case(answers: Answers) -> dict[str, Any]:
     if any(marks := marks_of(answers)):
         columns.append((_("Marks"), marks))
     for estimate in answers.estimates:
-        columns += _chances(estimate).items()
+        columns += confidence_columns(estimate).items()
         if estimate.low is not None:
-            name = estimate.target.caption
-            columns.append((_("{name}, from").format(name=name), estimate.low))
-            columns.append((_("{name}, to").format(name=name), estimate.high))
+            columns += interval_columns(estimate.target.caption, estimate.low, estimate.high)
     if answers.check:
         columns += [(str(name), it) for name, it in answers.check.frame(titled=True).items()]
     inputs = answers.predictor.inputs
@@ -80,7 +79,7 @@ def every_case(answers: Answers) -> dict[str, Any]:
     return table
 
 
-def users_columns(answers: Answers) -> list[tuple[str, Any]]:
+def users_columns(answers: Answers) -> Columns:
     """The columns of the new cases that are no inputs of the model."""
     inputs = [variable.name for variable in answers.predictor.inputs]
     # A measured value must not pass for the answer, nor take its header.
@@ -92,7 +91,7 @@ def users_columns(answers: Answers) -> list[tuple[str, Any]]:
     ]
 
 
-def results(answers: Answers, shown: Sequence[Any] = ()) -> list[tuple[str, Any]]:
+def results(answers: Answers, shown: Sequence[Any] = ()) -> Columns:
     """Each target's answers, or what is `shown` for them. Governing ones come first."""
     study, governing = answers.values.study, _governing(answers)
     shown = shown or [spelt(it.target, it.values) for it in answers.estimates]
@@ -142,7 +141,7 @@ def _cautious_reading(estimate: Estimate, study: Study) -> dict[str, Any]:
     return {title: spelt(estimate.target, estimate.cautious)}
 
 
-def _chances(estimate: Estimate) -> dict[str, Floats]:
+def confidence_columns(estimate: Estimate) -> dict[str, Floats]:
     if estimate.probabilities is None:
         return {}
     percents = np.round(100 * estimate.probabilities.T, 1)

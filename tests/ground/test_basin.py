@@ -8,6 +8,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from scipy.integrate import quad
 
+from geoopt_gui.ground.azimuths import axes_along, heading
 from geoopt_gui.ground.limits import shipped_limits
 from geoopt_gui.ground.trough import fields
 from geoopt_gui.ground.trough.basin import Basin
@@ -86,7 +87,7 @@ def test_inclined_polygon_differs_from_the_rectangle_as_documented(panel):
 @given(st.floats(0, 360), st.booleans())
 def test_rotating_and_shifting_changes_nothing(panel, scatter, turn, polygon):
     shift = np.array([39_500_000.0, 4_100_000.0])
-    axes = fields.axes_along(fields.heading(90 + turn))
+    axes = axes_along(heading(90 + turn))
 
     def plan(azimuth, place):
         return [
@@ -104,7 +105,7 @@ def test_rotating_and_shifting_changes_nothing(panel, scatter, turn, polygon):
 @pytest.mark.parametrize("shape", [None, L_SHAPE])
 def test_derivatives_match_finite_differences(panel, scatter, shape):
     made = panel(strike_azimuth=70, **INCLINED)
-    basin, step = Basin.of([replace(made, shape=shape or made.shape)]), fields.heading(25) * 0.1
+    basin, step = Basin.of([replace(made, shape=shape or made.shape)]), heading(25) * 0.1
     low, at, high = (fields.quantities(basin.final(scatter + k * step), 25) for k in (-1, 0, 1))
     np.testing.assert_allclose(at["tilt"], (high["W"] - low["W"]) / 0.2, atol=1e-4)
     np.testing.assert_allclose(

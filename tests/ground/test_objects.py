@@ -9,6 +9,7 @@ import shapely
 
 import geoopt_gui as geo
 from geoopt_gui.ground.assessment import View, assess
+from geoopt_gui.ground.azimuths import heading
 from geoopt_gui.ground.objects.kinds import with_brick_limits, with_limits
 from geoopt_gui.ground.objects.misplaced import with_confirmed_positions, with_mended_positions
 from geoopt_gui.ground.objects.protected import Line, Tower
@@ -121,7 +122,7 @@ def test_a_line_agrees_with_differences_between_dense_points():
         azimuth = np.degrees(np.arctan2(*run))
 
         def at(ahead, right, way=0, leg=leg, azimuth=azimuth):
-            east, north = ahead * fields.heading(azimuth) + right * fields.heading(azimuth + 90)
+            east, north = ahead * heading(azimuth) + right * heading(azimuth + 90)
             points = {"north": leg["north"] + north, "east": leg["east"] + east}
             return geo.ground_movement(PANELS, points, azimuth + way)
 

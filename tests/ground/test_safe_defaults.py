@@ -11,11 +11,13 @@ from hypothesis import strategies as st
 
 import geoopt_gui as geo
 from geoopt_gui.ground.assessment import readings_of
+from geoopt_gui.ground.azimuths import axes_along, heading
 from geoopt_gui.ground.contours import areas_by_depth
+from geoopt_gui.ground.doubts import Doubts
 from geoopt_gui.ground.objects.damage import damage_of
 from geoopt_gui.ground.objects.protected import Buildings
 from geoopt_gui.ground.predicted import new_panel, with_prediction
-from geoopt_gui.ground.site import Doubts, Site
+from geoopt_gui.ground.site import Site
 from geoopt_gui.ground.trough import fields
 from geoopt_gui.ground.trough.basin import Basin
 from geoopt_gui.ground.trough.checks import plan_problems
@@ -125,7 +127,7 @@ def test_a_split_panel_equals_the_whole(panel, scatter, parts, offset, polygon):
 def test_pieces_with_rounded_grid_coordinates_equal_the_whole(panel, scatter, seed, offset, digits):
     random, box = np.random.default_rng(seed), shapely.box(0, 0, 800, 600)
     azimuth, origin = random.uniform(0, 360), np.array([39_500_000, 4_100_000])
-    axes = fields.axes_along(fields.heading(azimuth))
+    axes = axes_along(heading(azimuth))
     whole = panel(
         east=origin[0], north=origin[1], dip_length=600, strike_azimuth=azimuth, s_over_H=offset
     )

@@ -10,7 +10,7 @@ import pytest
 from scipy.stats import norm
 
 import geoopt_gui as geo
-from geoopt_gui.api.model import table_of
+from geoopt_gui.api.tables import table_of
 from geoopt_gui.cli import main
 from geoopt_gui.progress import finish
 from geoopt_gui.project.answers import Predictor, answering

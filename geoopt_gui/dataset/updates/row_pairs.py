@@ -32,9 +32,10 @@ def cell_codes(*blocks: Cells) -> list[Ints]:
 def equal_rows(versions: Sequence[Ints], new: Ints, is_numbering: Flags) -> Ints:
     """The place in `new` of each old row, in any of its `versions`. Twins pair off in order."""
     pairs = np.full(len(versions[0]), UNPAIRED)
-    for columns in (slice(None), ~is_numbering)[
-        : 1 + (is_numbering.any() and not is_numbering.all())
-    ]:
+    compared: list[slice | Flags] = [slice(None)]
+    if is_numbering.any() and not is_numbering.all():
+        compared.append(~is_numbering)  # rows may have been renumbered
+    for columns in compared:
         for old in versions:
             waiting: dict[bytes, deque[int]] = defaultdict(deque)
             rows = new[:, columns]

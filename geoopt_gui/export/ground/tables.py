@@ -11,7 +11,7 @@ from geoopt_gui.export.sheet_charts import Chart
 from geoopt_gui.export.sheets import SheetTable, write_workbook
 from geoopt_gui.ground.assessment import Assessment
 from geoopt_gui.ground.objects.kinds import LINE_QUANTITIES
-from geoopt_gui.ground.scenarios.comparison import Outcome, compare_scenarios
+from geoopt_gui.ground.outcomes import Outcome, compare_scenarios
 from geoopt_gui.ground.trough.fields import QUANTITIES, Quantity
 from geoopt_gui.ground.trough.sections import TITLES, line_azimuth
 from geoopt_gui.i18n import _

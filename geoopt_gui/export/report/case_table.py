@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 
 from geoopt_gui.arrays import Ints
-from geoopt_gui.export.data_tables import Columns, frame_of, interval_notes
+from geoopt_gui.export.data_tables import interval_notes
 from geoopt_gui.export.report.blocks import Table
 from geoopt_gui.export.report.columns import shown
 from geoopt_gui.export.sheets import SheetTable, number_format
@@ -15,6 +15,7 @@ from geoopt_gui.learning.model.prediction import Estimate, spelt
 from geoopt_gui.project.answers import Answers
 from geoopt_gui.tables.sheet import cell_text
 from geoopt_gui.views.answers import answer_notes, results, title_of, users_columns
+from geoopt_gui.views.frames import Columns, frame_of
 from geoopt_gui.views.physics import check_text
 from geoopt_gui.views.report import MOST_CASES_SIDE_BY_SIDE
 

@@ -10,7 +10,6 @@ from geoopt_gui.arrays import Floats
 from geoopt_gui.export import data_tables, run_tables
 from geoopt_gui.export.comparison import comparison_sheets
 from geoopt_gui.export.contents import Contents, marks
-from geoopt_gui.export.data_tables import frame_of
 from geoopt_gui.export.ground.fit import station_tables
 from geoopt_gui.export.ground.tables import ground_tables
 from geoopt_gui.export.physics import physics_tables
@@ -30,6 +29,7 @@ from geoopt_gui.learning.model.trained import TrainedModel
 from geoopt_gui.project.answers import Answers
 from geoopt_gui.studies import STUDIES
 from geoopt_gui.views.answers import answer_notes, every_case
+from geoopt_gui.views.frames import frame_of
 from geoopt_gui.views.physics import disagreement_problems, physics_problems
 from geoopt_gui.views.review import (
     Review,

@@ -10,7 +10,7 @@ import numpy as np
 
 from geoopt_gui.arrays import Floats
 from geoopt_gui.ground.imports.corners import CornerColumns
-from geoopt_gui.ground.imports.matched import EAST, NAME, NORTH, Matched, name_column
+from geoopt_gui.ground.imports.matched import EAST, NAME, NORTH, MatchedTable, name_column
 from geoopt_gui.ground.limits import MOST_BUILDINGS, MOST_FOOTPRINT_CORNERS, refuse_over
 from geoopt_gui.ground.objects.protected import Buildings
 from geoopt_gui.ground.panel import Position
@@ -51,7 +51,7 @@ class Building(NamedTuple):
     columns: Mapping[str, str]
 
 
-def gathered(buildings: Sequence[Building], synthetic: bool = False) -> Buildings:
+def buildings_of(buildings: Sequence[Building], synthetic: bool = False) -> Buildings:
     refuse_over(len(buildings), MOST_BUILDINGS, _("buildings"))
     corners = sum(len(it.footprint) for it in buildings)
     refuse_over(corners, MOST_FOOTPRINT_CORNERS, _("corners of buildings"))
@@ -86,7 +86,7 @@ def read_buildings(table: Table) -> tuple[Buildings, list[Problem]]:
         is_district = column is FLOOR_AREA and plain(header) == "area" and cells.dtype != float
         return header not in wide.headers and not is_district
 
-    matched = Matched(table, ALL_COLUMNS, suits, ("name", "kind"))
+    matched = MatchedTable(table, ALL_COLUMNS, suits, ("name", "kind"))
     corners = wide.positions(matched) if wide.corners else matched.positions()[:, None]
     names, kinds, areas = matched.labels("name"), matched.labels("kind"), _floor_areas(matched)
     for place in np.flatnonzero(np.isnan(corners).all(axis=(1, 2)))[:1]:
@@ -112,10 +112,10 @@ def read_buildings(table: Table) -> tuple[Buildings, list[Problem]]:
             )
         )
     problems = [*matched.problems(), *_remarks(buildings, names, groups, bool(wide.corners))]
-    return gathered(buildings, table.synthetic), problems
+    return buildings_of(buildings, table.synthetic), problems
 
 
-def _floor_areas(matched: Matched) -> list[float | None]:
+def _floor_areas(matched: MatchedTable) -> list[float | None]:
     areas = matched.numbers("floor_area")
     for place in np.flatnonzero(areas < 0)[:1]:
         raise matched.refusal("bad-value", _("An area cannot be negative."), place, "floor_area")

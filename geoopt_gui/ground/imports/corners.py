@@ -8,7 +8,7 @@ from collections.abc import Iterable, Sequence
 import numpy as np
 
 from geoopt_gui.arrays import Floats
-from geoopt_gui.ground.imports.matched import EAST, NORTH, Matched
+from geoopt_gui.ground.imports.matched import EAST, NORTH, MatchedTable
 from geoopt_gui.i18n import _
 from geoopt_gui.problems import ProblemError
 from geoopt_gui.tables.columns import Column
@@ -44,7 +44,7 @@ class CornerColumns:
             self.corners = []
         self.headers = {header for corner in self.corners for header in corner.values()}
 
-    def positions(self, matched: Matched) -> Floats:
+    def positions(self, matched: MatchedTable) -> Floats:
         """(rows, corners, 2) of east and north, with NaN where a row has fewer corners."""
         for corner in self.corners:
             if not {"north", "east"} <= corner.keys():
@@ -54,7 +54,7 @@ class CornerColumns:
         pairs = [matched.positions_under(it["north"], it["east"], True) for it in self.corners]
         return np.stack(pairs, axis=1)
 
-    def values(self, matched: Matched) -> dict[str, Floats]:
+    def values(self, matched: MatchedTable) -> dict[str, Floats]:
         """(rows, corners) for each of the other columns that some corner has."""
         gap = np.full(len(matched), np.nan)
         return {

@@ -6,7 +6,7 @@ from itertools import accumulate, pairwise
 
 import numpy as np
 
-from geoopt_gui.ground.imports.matched import Matched, numbers_rows
+from geoopt_gui.ground.imports.matched import MatchedTable, numbers_rows
 from geoopt_gui.ground.imports.panel_columns import PANEL_NAME, name_key
 from geoopt_gui.ground.panel import FacePosition, Panel
 from geoopt_gui.i18n import N_, _, name_list
@@ -35,7 +35,7 @@ def with_positions(
     panels: Sequence[Panel], table: Table
 ) -> tuple[tuple[Panel, ...], list[Problem]]:
     """The panels that the table names get its rows. For a single panel, it needs no names."""
-    matched = Matched(table, (*COLUMNS, _STEP), _suits, ("name", "date"))
+    matched = MatchedTable(table, (*COLUMNS, _STEP), _suits, ("name", "date"))
     key = "step" if "step" in matched and "distance" not in matched else "distance"
     matched.require("date", key, *(["name"] if len(panels) > 1 else []))
     days, distances = matched.dates("date"), matched.numbers(key)

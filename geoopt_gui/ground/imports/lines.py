@@ -7,7 +7,7 @@ import numpy as np
 
 from geoopt_gui.arrays import Floats
 from geoopt_gui.ground.imports.corners import CornerColumns
-from geoopt_gui.ground.imports.matched import EAST, NORTH, Matched, name_column, numbers_rows
+from geoopt_gui.ground.imports.matched import EAST, NORTH, MatchedTable, name_column, numbers_rows
 from geoopt_gui.ground.limits import MOST_LINE_VERTICES, MOST_LINES, MOST_TOWERS, refuse_over
 from geoopt_gui.ground.objects.protected import Line, Tower
 from geoopt_gui.i18n import N_, _
@@ -50,7 +50,7 @@ def read_lines(table: Table) -> tuple[tuple[Line, ...], list[Problem]]:
         is_vertex_number = column.key == "name" and numbers_rows(header) and not wide.corners
         return header not in wide.headers and not (is_vertex_number and _all_differ(table, header))
 
-    matched = Matched(table, LINE_COLUMNS, suits, ("name", "kind", "chainage"))
+    matched = MatchedTable(table, LINE_COLUMNS, suits, ("name", "kind", "chainage"))
     positions = wide.positions(matched) if wide.corners else matched.positions()[:, None]
     kinds, chainages = matched.texts("kind"), _chainages(matched)
     rows: dict[str, list[int]] = {}
@@ -82,7 +82,7 @@ def read_lines(table: Table) -> tuple[tuple[Line, ...], list[Problem]]:
 
 def read_towers(table: Table) -> tuple[tuple[Tower, ...], list[Problem]]:
     refuse_over(len(table.frame), MOST_TOWERS, _("towers"))
-    matched = Matched(table, TOWER_COLUMNS, text_keys=("name", "kind", "power_line"))
+    matched = MatchedTable(table, TOWER_COLUMNS, text_keys=("name", "kind", "power_line"))
     heights = matched.numbers("height")
     for place in np.flatnonzero((heights <= 0) | (heights > _TALLEST_TOWER))[:1]:
         message = _("A tower cannot be {height:g} m high.").format(height=heights[place])
@@ -103,7 +103,7 @@ def _all_differ(table: Table, header: str) -> bool:
     return table.frame[header].nunique() == len(table.frame)
 
 
-def _chainages(matched: Matched) -> Floats:
+def _chainages(matched: MatchedTable) -> Floats:
     texts = matched.texts("chainage")
     posts = [_KILOMETRE_POST.fullmatch(plain(text)) for text in texts]
     if not any(posts):
@@ -115,7 +115,7 @@ def _chainages(matched: Matched) -> Floats:
     return np.array([1000 * int(it[1]) + float(it[2]) if it else np.nan for it in posts])
 
 
-def _without_height(matched: Matched) -> Iterator[Problem]:
+def _without_height(matched: MatchedTable) -> Iterator[Problem]:
     if "height" not in matched:
         message = _("The towers have no column for their height, so their tops are not assessed.")
         yield Problem("no-heights", message, "warning" if matched.unused() else "notice")

@@ -59,7 +59,7 @@ def numbers_rows(header: str) -> bool:
     return bool(_ROW_NUMBER.fullmatch(plain(header)))
 
 
-class Matched:
+class MatchedTable:
     """A table whose headers are paired with declared columns. Places count its rows from 0."""
 
     def __init__(

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from geoopt_gui.ground.imports.buildings import gathered, one_by_one
+from geoopt_gui.ground.imports.buildings import buildings_of, one_by_one
 from geoopt_gui.ground.imports.panel_columns import name_key
 from geoopt_gui.ground.limits import MOST_LINES, MOST_PANELS, MOST_TOWERS, refuse_over
 from geoopt_gui.ground.objects.protected import Buildings
@@ -33,15 +33,14 @@ def added(site: Site, new: Site) -> Site:
     refuse_over(len(site.towers + new.towers), MOST_TOWERS, _("towers"))
     buildings = [*one_by_one(site.buildings), *one_by_one(new.buildings)]
     synthetic = site.buildings.synthetic or new.buildings.synthetic
+    layers = {it.name: it for it in site.base + new.base}
     return replace(
         site,
         panels=site.panels + new.panels,
-        buildings=gathered(buildings, synthetic) if new.buildings.names else site.buildings,
+        buildings=buildings_of(buildings, synthetic) if new.buildings.names else site.buildings,
         lines=site.lines + new.lines,
         towers=site.towers + new.towers,
-        base=tuple({it.name: it for it in site.base + new.base}.values())
-        if new.base
-        else site.base,
+        base=tuple(layers.values()) if new.base else site.base,
         stations=_stations(site, new),
     )
 

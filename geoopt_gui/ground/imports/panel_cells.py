@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from geoopt_gui.ground.imports.corners import CornerColumns
-from geoopt_gui.ground.imports.matched import Matched
+from geoopt_gui.ground.imports.matched import MatchedTable
 from geoopt_gui.ground.imports.panel_columns import (
     BY_KEY,
     CHOICE_WORDS,
@@ -56,7 +56,7 @@ class PanelCells:
     def __init__(self, table: Table) -> None:
         self.table = table
         self.wide = CornerColumns(table.frame.columns, (DEPTH, FLOOR, SURFACE))
-        self.matched = matched = Matched(table, list(BY_KEY.values()), self._suits, _TEXT_KEYS)
+        self.matched = matched = MatchedTable(table, list(BY_KEY.values()), self._suits, _TEXT_KEYS)
         self.rows: list[Values] = [{} for _place in range(len(matched))]
         for key in matched.matches:
             for place, values in enumerate(self._column(key)):

@@ -8,13 +8,13 @@ import numpy as np
 import shapely
 
 from geoopt_gui.arrays import Floats
+from geoopt_gui.ground.azimuths import heading
 from geoopt_gui.ground.imports.panel_cells import PanelCells, Values
 from geoopt_gui.ground.imports.panel_columns import NAME_KEYS
 from geoopt_gui.ground.limits import shipped_limits
 from geoopt_gui.ground.panel import PARAMETERS, PART_OF, Offsets, Panel, Rectangle
 from geoopt_gui.ground.seam import frame_of, plane_through
 from geoopt_gui.ground.trough.checks import usual_theta
-from geoopt_gui.ground.trough.fields import heading
 from geoopt_gui.i18n import N_, _, name_list, prose
 from geoopt_gui.problems import Problem, ProblemError, Severity
 

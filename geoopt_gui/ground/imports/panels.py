@@ -46,9 +46,8 @@ class _Reader:
             self.by_corner = {key: self.matched.numbers(key)[:, None] for key in given}
         self.has_lengths = [any(key in row for key in _LENGTHS) for row in self.rows]
         names = self.matched.texts("name")
-        are_corner_numbers = numbers_rows(self.matched.header("name")) and len(set(names)) == len(
-            names
-        )
+        all_differ = len(set(names)) == len(names)
+        are_corner_numbers = all_differ and numbers_rows(self.matched.header("name"))
         if are_corner_numbers and not cells.wide.corners and not any(self.has_lengths):
             for row in self.rows:
                 row.pop("name", None)

@@ -9,13 +9,13 @@ import numpy as np
 import shapely
 
 from geoopt_gui.arrays import Floats
+from geoopt_gui.ground.azimuths import heading
 from geoopt_gui.ground.extraction import as_caved
 from geoopt_gui.ground.limits import shipped_limits
 from geoopt_gui.ground.panel import Panel
 from geoopt_gui.ground.seam import plan_outline
 from geoopt_gui.ground.surveys.choices import StationChoices
 from geoopt_gui.ground.surveys.survey import FIRST, LAST, PegLine, Survey
-from geoopt_gui.ground.trough import fields
 from geoopt_gui.ground.trough.checks import why_far
 from geoopt_gui.ground.trough.goaf import Goafs
 from geoopt_gui.i18n import _
@@ -115,7 +115,7 @@ class StationLayout:
         is_strike = _ALONG_THE_STRIKE.search(line.name) or (line.name == "Z" and "Q" in names)
         direction = strike if is_strike else rise
         if placement.line_azimuth is not None:
-            direction = fields.heading(placement.line_azimuth)
+            direction = heading(placement.line_azimuth)
         given = placement.line_east, placement.line_north
         if None not in given:
             origin = np.array(given, float)

@@ -4,16 +4,14 @@ Fields are an array whose first axis holds eleven components, with x east and y 
 W; tilt x, y; curvature xx, yy, xy; horizontal movement x, y; strain xx, yy, xy.
 """
 
-import math
 from collections.abc import Callable
-from numbers import Real
 from typing import Any, NamedTuple
 
 import numpy as np
 
 from geoopt_gui.arrays import Floats
+from geoopt_gui.ground.azimuths import heading
 from geoopt_gui.i18n import N_, _
-from geoopt_gui.problems import ProblemError
 
 COMPONENTS = 11
 W, TILT, CURVATURE, MOVEMENT, STRAIN = 0, slice(1, 3), slice(3, 6), slice(6, 8), slice(8, 11)
@@ -49,29 +47,6 @@ ALL_QUANTITIES = QUANTITIES | {
     "curvature_max": Quantity(N_("Greater principal curvature"), "10⁻³/m", 3),
     "curvature_min": Quantity(N_("Lesser principal curvature"), "10⁻³/m", 3),
 }
-
-
-def heading(azimuth: float) -> Floats:
-    """The unit vector (east, north) of an azimuth in degrees."""
-    return np.array([math.sin(math.radians(azimuth)), math.cos(math.radians(azimuth))])
-
-
-def checked_azimuth(azimuth: object) -> float | None:
-    if azimuth is None:
-        return None
-    if not (isinstance(azimuth, Real) and math.isfinite(azimuth)):
-        message = _("The azimuth must be a number of degrees, clockwise from north.")
-        raise ProblemError("bad-azimuth", message)
-    return float(azimuth)
-
-
-def azimuth_of(direction: Floats) -> float:
-    return round(math.degrees(math.atan2(direction[0], direction[1])), 10) % 360
-
-
-def axes_along(direction: Floats) -> Floats:
-    """Rows are a local x, along `direction`, and a local y to its left."""
-    return np.array([direction, (-direction[1], direction[0])])
 
 
 def to_grid(axes: Floats, w0: float, b: float, drift: Floats) -> Floats:

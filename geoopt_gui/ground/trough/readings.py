@@ -8,10 +8,10 @@ from functools import cached_property
 import numpy as np
 
 from geoopt_gui.arrays import Floats
+from geoopt_gui.ground.doubts import Doubts
 from geoopt_gui.ground.extraction import as_caved
 from geoopt_gui.ground.limits import Limits
 from geoopt_gui.ground.panel import Panel
-from geoopt_gui.ground.site import Doubts
 from geoopt_gui.ground.trough import fields
 from geoopt_gui.ground.trough.basin import Basin
 from geoopt_gui.ground.trough.ensemble import Ensemble

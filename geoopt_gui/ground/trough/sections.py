@@ -6,6 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from geoopt_gui.arrays import Floats
+from geoopt_gui.ground.azimuths import azimuth_of
 from geoopt_gui.ground.panel import Position
 from geoopt_gui.ground.trough import fields
 from geoopt_gui.ground.trough.basin import Basin
@@ -41,7 +42,7 @@ def profiles(points: Floats, found: Floats) -> Profiles:
 
 
 def line_azimuth(points: Floats) -> float:
-    return fields.azimuth_of(points[-1] - points[0])
+    return azimuth_of(points[-1] - points[0])
 
 
 def section_lines(

@@ -12,6 +12,7 @@ import shapely
 from shapely import Geometry
 
 from geoopt_gui.arrays import Floats, Ints
+from geoopt_gui.ground.azimuths import axes_along
 from geoopt_gui.ground.panel import PARAMETERS, Panel, Rectangle
 from geoopt_gui.ground.shapes import common, edges_of, staircase
 from geoopt_gui.ground.trough import fields, kernels
@@ -151,7 +152,7 @@ class Source:
             along = own[np.argmax(own @ direction)]
         centre = self.starts.mean(axis=0)
         shift = (self.origin + centre) @ direction - centre @ along
-        blocks = self._blocks(fields.axes_along(along), cuts - shift)
+        blocks = self._blocks(axes_along(along), cuts - shift)
         return blocks, blocks.sides[0].mean(axis=0) + shift
 
     @cached_property

@@ -2,7 +2,7 @@
 
 from geoopt_gui.ground import assessment as steps
 from geoopt_gui.ground.assessment import Assessment, Step
-from geoopt_gui.ground.scenarios.comparison import compare_scenarios
+from geoopt_gui.ground.outcomes import compare_scenarios
 from geoopt_gui.ground.timeline import period_of
 from geoopt_gui.i18n import _
 from geoopt_gui.problems import ProblemError

@@ -8,8 +8,8 @@ from geoopt_gui.ground.assessment import Assessment
 from geoopt_gui.ground.limits import limits_with
 from geoopt_gui.ground.objects.checks import some_of
 from geoopt_gui.ground.objects.kinds import GRADES
+from geoopt_gui.ground.outcomes import Outcome
 from geoopt_gui.ground.scenarios.changes import faces_by_id, fingerprint, plan_extent
-from geoopt_gui.ground.scenarios.comparison import Outcome
 from geoopt_gui.ground.scenarios.goal import ProtectionGoal
 from geoopt_gui.ground.scenarios.search import FoundScenario
 from geoopt_gui.ground.site import Change, Scenario, Site

@@ -17,6 +17,7 @@ from geoopt_gui.project.questions.outside_test import OutsideTest
 from geoopt_gui.project.questions.overview import Batch
 from geoopt_gui.studies.thresholds import look_up
 from geoopt_gui.views.answers import title_of
+from geoopt_gui.views.frames import frame_of, interval_columns
 from geoopt_gui.views.questions.case import amount, figure
 
 WORST_CASES = 20
@@ -93,15 +94,14 @@ def worst_table(batch: Batch) -> pd.DataFrame:
 def profile_table(batch: Batch) -> pd.DataFrame:
     """In the order of the chainage."""
     result, title, header = batch.result, result_title(batch), batch.overview.chainage
-    columns = [(header, batch.columns[header]), (title, spelt(result.variable, result.values))]
+    chainages = batch.columns[header]
+    columns = [(header, chainages), (title, spelt(result.variable, result.values))]
     if result.variable.levels:
         columns.append((_("Grade, counted from the calmest"), batch.grades + 1))
     elif result.low is not None and result.high is not None:
-        columns.append((_("{name}, from").format(name=title), result.low))
-        columns.append((_("{name}, to").format(name=title), result.high))
-    frame = pd.DataFrame(dict(enumerate(values for _header, values in columns)))
-    frame = frame.dropna(subset=[0]).sort_values(0, kind="stable")
-    return frame.set_axis([header for header, _values in columns], axis=1)
+        columns += interval_columns(title, result.low, result.high)
+    placed = np.flatnonzero(~np.isnan(chainages))
+    return frame_of(columns).iloc[placed[np.argsort(chainages[placed], kind="stable")]]
 
 
 def _doubts(batch: Batch) -> Iterator[str]:

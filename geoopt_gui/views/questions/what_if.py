@@ -1,7 +1,6 @@
 """Sweeps and tornadoes."""
 
 from collections.abc import Iterator
-from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -12,6 +11,8 @@ from geoopt_gui.problems import Problem
 from geoopt_gui.project.predictions import prediction_frame
 from geoopt_gui.project.questions.sweep import Sweep, Tornado
 from geoopt_gui.views import physics
+from geoopt_gui.views.answers import confidence_columns
+from geoopt_gui.views.frames import Columns, frame_of, interval_columns
 from geoopt_gui.views.questions.case import case_problems, reversal_problems
 
 # Curves that agree still cross a limit a little apart.
@@ -38,7 +39,7 @@ def sweep_table(sweep: Sweep) -> pd.DataFrame:
     trials = sweep.trials
     estimate = trials.prediction.estimates[sweep.target]
     name = estimate.target.caption
-    columns: list[tuple[str, Any]] = [
+    columns: Columns = [
         (it.variable.caption, spelt(it.variable, trials.changes[it.variable.name]))
         for it in sweep.varied
     ]
@@ -48,23 +49,16 @@ def sweep_table(sweep: Sweep) -> pd.DataFrame:
         columns.append((_("{name}, governing").format(name=name), governing))
     columns.append((_("{name}, model").format(name=name), spelt(estimate.target, estimate.values)))
     if estimate.probabilities is None:
-        columns.append((_("{name}, from").format(name=name), estimate.low))
-        columns.append((_("{name}, to").format(name=name), estimate.high))
-    else:
-        for level, shares in zip(estimate.target.levels, estimate.probabilities.T, strict=True):
-            columns.append(
-                (_("Confidence in {level} (%)").format(level=level), np.round(100 * shares, 1))
-            )
+        columns += interval_columns(name, estimate.low, estimate.high)
+    columns += confidence_columns(estimate).items()
     for finding in opinion.findings if opinion else ():
         if finding.upper is not None:
-            columns.append((_("{name}, from").format(name=finding.caption), finding.values))
-            columns.append((_("{name}, to").format(name=finding.caption), finding.upper))
+            columns += interval_columns(finding.caption, finding.values, finding.upper)
         elif opinion:
             columns.append((finding.caption, spelt(opinion.target, finding.values)))
     words = np.array(["", _("Unlike the known cases"), _("Far outside: do not use")], object)
     columns.append((_("Marks"), words[trials.outside.astype(int) + trials.far]))
-    frame = pd.DataFrame(dict(enumerate(values for _header, values in columns)))
-    return frame.set_axis([header for header, _values in columns], axis=1)
+    return frame_of(columns)
 
 
 def tornado_frame(tornado: Tornado) -> pd.DataFrame:

@@ -6,12 +6,12 @@ from dataclasses import replace
 import numpy as np
 
 from geoopt_gui.arrays import Flags
+from geoopt_gui.ground.azimuths import azimuth_of
 from geoopt_gui.ground.panel import Panel
 from geoopt_gui.ground.surveys.analysis import BackAnalysis, FittedValue
 from geoopt_gui.ground.surveys.applying import is_served
 from geoopt_gui.ground.surveys.setting_out import StationLayout
 from geoopt_gui.ground.surveys.unknowns import unknown
-from geoopt_gui.ground.trough import fields
 from geoopt_gui.ground.trough.basin import day_of
 from geoopt_gui.i18n import _, name_list, prose
 from geoopt_gui.problems import Problem
@@ -175,7 +175,7 @@ def _of_the_pegs(analysis: BackAnalysis) -> Iterator[Problem]:
 
 def _of_the_lines(analysis: BackAnalysis, layout: StationLayout) -> Iterator[Problem]:
     for key, line in layout.centres.items():
-        azimuth = fields.azimuth_of(layout.directions[line.pegs[0]])
+        azimuth = azimuth_of(layout.directions[line.pegs[0]])
         message = _(
             "The line is taken to cross the panel's centre at an azimuth of {azimuth:.0f}°. That "
             "centre is fitted at distance {centre:.1f} m."

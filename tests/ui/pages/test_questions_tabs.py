@@ -7,7 +7,7 @@ import pytest
 from PySide6.QtCore import QPointF, Qt
 
 import geoopt_gui as geo
-from geoopt_gui.api.model import table_of
+from geoopt_gui.api.tables import table_of
 from geoopt_gui.project.questions import chance
 from geoopt_gui.studies import STUDIES, bishop
 from geoopt_gui.ui.plots import batch

@@ -9,7 +9,7 @@ from geoopt_gui.export.report.wording import some_of
 from geoopt_gui.ground.assessment import Assessment
 from geoopt_gui.ground.objects.damage import UNGRADED, Damage
 from geoopt_gui.ground.objects.kinds import GRADES
-from geoopt_gui.ground.scenarios.comparison import Outcome
+from geoopt_gui.ground.outcomes import Outcome
 from geoopt_gui.i18n import _, name_list, prose
 from geoopt_gui.views.ground.buildings import TREATMENTS, floor_areas, grade_counts
 

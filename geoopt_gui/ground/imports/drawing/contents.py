@@ -9,7 +9,7 @@ from shapely import LineString
 
 from geoopt_gui.arrays import Floats
 from geoopt_gui.ground import limits
-from geoopt_gui.ground.imports.buildings import Building, gathered
+from geoopt_gui.ground.imports.buildings import Building, buildings_of
 from geoopt_gui.ground.imports.drawing.faces import DrawnFace, face_name, faces_on
 from geoopt_gui.ground.imports.drawing.layers import Drawing, Layer, Use, use_by_name
 from geoopt_gui.ground.imports.drawing.objects import buildings_on, lines_on, towers_on
@@ -55,7 +55,7 @@ class LayerContents:
         limits.refuse_over(len(self.towers), limits.MOST_TOWERS, _("towers"))
         return Site(
             tuple(it.panel for it in faces),
-            gathered(self.buildings),
+            buildings_of(self.buildings),
             lines=tuple(self.lines),
             towers=tuple(self.towers),
             base=tuple(self.base),

@@ -6,8 +6,8 @@ from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QLineEdit, QWidget
 
 from geoopt_gui.ground.assessment import deciding_parts
+from geoopt_gui.ground.outcomes import Outcome, compare_scenarios
 from geoopt_gui.ground.scenarios import changes
-from geoopt_gui.ground.scenarios.comparison import Outcome, compare_scenarios
 from geoopt_gui.ground.site import Change, Scenario, Site
 from geoopt_gui.i18n import _
 from geoopt_gui.problems import Problem

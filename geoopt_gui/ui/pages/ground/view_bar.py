@@ -7,7 +7,7 @@ from functools import partial
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QDoubleSpinBox, QLineEdit, QSlider, QWidget
 
-from geoopt_gui.ground.site import Doubts
+from geoopt_gui.ground.doubts import Doubts
 from geoopt_gui.ground.trough.readings import Readings
 from geoopt_gui.i18n import _
 from geoopt_gui.tables.dates import date_in
