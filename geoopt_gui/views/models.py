@@ -25,6 +25,7 @@ def models_table(project: Project) -> pd.DataFrame:
             model.name,
             "✓" if model is project.chosen else "",
             _(METHODS[model.trained.settings.method].title),
+            _hidden_nodes(model),
             name_list(target.title for target in model.trained.cases.targets),
             _trained_on(model, project),
             f"{model.trained_at:%Y-%m-%d %H:%M}" if model.trained_at else "",
@@ -32,8 +33,8 @@ def models_table(project: Project) -> pd.DataFrame:
         )
         for model in project.models
     ]
-    headers = _("Model"), _("In use"), _("Method"), _("Targets"), _("Trained on"), _("Date")
-    return pd.DataFrame(rows, columns=[*headers, _("Study")])
+    headers = _("Model"), _("In use"), _("Method"), _("Hidden nodes"), _("Targets")
+    return pd.DataFrame(rows, columns=[*headers, _("Trained on"), _("Date"), _("Study")])
 
 
 def scores_table(models: Sequence[NamedModel]) -> pd.DataFrame:
@@ -90,6 +91,12 @@ def predictions_table(
         if any(column[header] is not None for column in columns):
             table[header] = cells.ravel()
     return table
+
+
+def _hidden_nodes(model: NamedModel) -> str:
+    targets = range(len(model.trained.cases.targets))
+    networks = (network for target in targets for network in model.trained.networks_of(target))
+    return name_list(dict.fromkeys("-".join(map(str, it.topology.hidden)) for it in networks))
 
 
 def _chance(estimate: Estimate) -> Any:
