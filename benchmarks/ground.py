@@ -10,8 +10,8 @@ from threadpoolctl import threadpool_limits
 
 import geoopt_gui as geo
 from geoopt_gui.ground import assessment
-from geoopt_gui.ground.objects.protected import Buildings
 from geoopt_gui.ground.panel import Panel
+from geoopt_gui.ground.protected import Buildings
 from geoopt_gui.ground.site import Site
 from geoopt_gui.ground.trough import fields
 from geoopt_gui.progress import finish

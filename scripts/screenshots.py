@@ -9,7 +9,7 @@ from PySide6.QtCore import QEventLoop, QTimer
 
 from geoopt_gui.i18n import LANGUAGES
 from geoopt_gui.ui import dialogs, launch
-from geoopt_gui.ui.pages.ground.plan import Plan
+from geoopt_gui.ui.pages.ground.plan import OpenSite
 from geoopt_gui.ui.preferences import preferences
 from geoopt_gui.ui.window import MainWindow
 
@@ -41,7 +41,7 @@ def walk_through(window):
     yield "compare"
     window.page("ground")
     settle(window)
-    window.page("ground").findChild(Plan).open_sample()
+    window.page("ground").findChild(OpenSite).open_sample()
     yield "ground"
 
 

@@ -7,9 +7,8 @@ from typing import Any
 
 import pandas as pd
 
-from geoopt_gui.api.model import dataset_of
 from geoopt_gui.api.surveys import accounting, fitted_account
-from geoopt_gui.api.tables import as_frame, table_of
+from geoopt_gui.api.tables import as_frame, dataset_of, table_of
 from geoopt_gui.ground.imports.face_positions import with_positions
 from geoopt_gui.ground.imports.panels import read_panels
 from geoopt_gui.ground.imports.survey.book import open_station, read_station, station_of

@@ -16,8 +16,8 @@ from geoopt_gui.ground.imports.panels import read_panels
 from geoopt_gui.ground.limits import MOST_LINE_VERTICES, MOST_POINTS, refuse_over, shipped_limits
 from geoopt_gui.ground.objects.lines import USUAL_STEP, route_of
 from geoopt_gui.ground.objects.misplaced import FAULTS, far_placement
-from geoopt_gui.ground.objects.protected import Line
 from geoopt_gui.ground.panel import FARTHEST
+from geoopt_gui.ground.protected import Line
 from geoopt_gui.ground.scenarios.changes import fingerprint
 from geoopt_gui.ground.scenarios.goal import ProtectionGoal
 from geoopt_gui.ground.scenarios.search import search

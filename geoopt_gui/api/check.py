@@ -6,8 +6,7 @@ from typing import Any
 
 import pandas as pd
 
-from geoopt_gui.api.model import dataset_of
-from geoopt_gui.api.tables import as_frame, table_of
+from geoopt_gui.api.tables import as_frame, dataset_of, table_of
 from geoopt_gui.dataset import classical
 from geoopt_gui.dataset.dataset import Dataset
 from geoopt_gui.dataset.recognition import recognised_study

@@ -7,7 +7,8 @@ from typing import Any, Literal
 
 import pandas as pd
 
-from geoopt_gui.api.model import Model, dataset_of
+from geoopt_gui.api.model import Model
+from geoopt_gui.api.tables import dataset_of
 from geoopt_gui.api.train import new_project
 from geoopt_gui.dataset.dataset import Dataset
 from geoopt_gui.i18n import _

@@ -6,8 +6,7 @@ from typing import Any
 
 import pandas as pd
 
-from geoopt_gui.api.model import dataset_of
-from geoopt_gui.api.tables import as_frame
+from geoopt_gui.api.tables import as_frame, dataset_of
 from geoopt_gui.dataset.dataset import Dataset
 from geoopt_gui.dataset.estimate.contest import Contest, hold_contest
 from geoopt_gui.dataset.estimate.estimation import Estimation, estimate

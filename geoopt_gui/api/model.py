@@ -10,9 +10,8 @@ import pandas as pd
 
 from geoopt_gui.api import questions
 from geoopt_gui.api.predict import predicting, with_cases
-from geoopt_gui.api.tables import as_frame, table_of
+from geoopt_gui.api.tables import as_frame, dataset_of, table_of
 from geoopt_gui.api.train import new_project, train_project
-from geoopt_gui.dataset.dataset import Dataset
 from geoopt_gui.learning.evaluation.caveats import (
     synthetic_problems,
     training_problems,
@@ -29,9 +28,9 @@ from geoopt_gui.learning.evaluation.verdict import verdict
 from geoopt_gui.learning.methods import DEFAULT_METHOD
 from geoopt_gui.learning.model.trained import TrainedModel
 from geoopt_gui.progress import finish
+from geoopt_gui.project.asked import Side
 from geoopt_gui.project.physics.known_cases import reviewing_physics, trends_of
 from geoopt_gui.project.project import Project
-from geoopt_gui.project.questions.asked import Side
 from geoopt_gui.project.questions.case import Case
 from geoopt_gui.project.questions.solve import Basis
 from geoopt_gui.views import physics
@@ -294,7 +293,3 @@ def load(path: str | Path, model: str | None = None) -> Model:
 
     project = load_project(path)
     return Model(replace(project, chosen_id=project.model_named(model).id))
-
-
-def dataset_of(table: Any, study: str | None, **choices: Any) -> Dataset:
-    return Dataset.suggest(table_of(table), study, **choices)

@@ -7,9 +7,8 @@ from typing import Any, Literal
 
 import pandas as pd
 
-from geoopt_gui.api.model import dataset_of
 from geoopt_gui.api.reproducing import reading_problems, reproducing
-from geoopt_gui.api.tables import table_of
+from geoopt_gui.api.tables import dataset_of, table_of
 from geoopt_gui.dataset.classical import matches_for
 from geoopt_gui.dataset.standard import Standard, standard_rows
 from geoopt_gui.i18n import _

@@ -46,7 +46,7 @@ def reproducing(project: Project, settings: CompareSettings) -> Job[Reproduction
 
 
 def _entrants(study: str) -> list[Entrant]:
-    published = configure(STUDIES[study].published_method, **STUDIES[study].published)
+    published = STUDIES[study].published_settings
     return [
         Entrant(it.key, None if it.key in BASELINES else published.adjusted(**it.changes), it.title)
         for it in PAPERS[study].methods

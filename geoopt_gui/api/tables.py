@@ -5,6 +5,7 @@ from typing import Any
 
 import pandas as pd
 
+from geoopt_gui.dataset.dataset import Dataset
 from geoopt_gui.progress import finish
 from geoopt_gui.tables.dataframes import as_dataframe
 from geoopt_gui.tables.reading import open_table, table_from_frame
@@ -45,3 +46,7 @@ def as_frame(table: Any) -> pd.DataFrame:
     frame = pd.DataFrame([table] if is_one_case else table)
     frame.attrs = getattr(table, "attrs", {})  # what `read_table` noted of a row's cells
     return frame
+
+
+def dataset_of(table: Any, study: str | None, **choices: Any) -> Dataset:
+    return Dataset.suggest(table_of(table), study, **choices)

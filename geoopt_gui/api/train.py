@@ -37,7 +37,7 @@ def as_published(project: Project) -> Project:
         raise ProblemError("not-published", _("Only the five studies have a published set-up."))
     return replace(
         project,
-        settings=configure(study.published_method, **study.published),
+        settings=study.published_settings,
         dataset=project.dataset and project.dataset.as_published(),
     )
 

@@ -4,8 +4,8 @@ from dataclasses import dataclass, field
 
 from geoopt_gui.arrays import Floats
 from geoopt_gui.ground.doubts import Doubts
-from geoopt_gui.ground.objects.protected import Buildings, Line, Tower
 from geoopt_gui.ground.panel import Panel, Position, new_id
+from geoopt_gui.ground.protected import Buildings, Line, Tower
 from geoopt_gui.ground.surveys.station import Station
 from geoopt_gui.i18n import N_
 from geoopt_gui.settings import Settings, setting

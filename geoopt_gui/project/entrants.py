@@ -5,7 +5,6 @@ from dataclasses import replace
 
 from geoopt_gui.learning.comparison.entrants import COMMON, distinct, entrants_for
 from geoopt_gui.learning.comparison.record import PUBLISHED, SAVED, Entrant
-from geoopt_gui.learning.methods import configure
 from geoopt_gui.learning.settings import TrainingSettings
 from geoopt_gui.project.project import Project
 from geoopt_gui.studies import STUDIES
@@ -17,7 +16,7 @@ def ready_entrants(project: Project) -> dict[str, Entrant]:
     if study.published_method and project.dataset:
         inputs = [variable.name for variable in project.dataset.assembly.inputs]
         own = () if study.takes_standard else (it.key for it in study.inputs if it.key in inputs)
-        settings = configure(study.published_method, **study.published)
+        settings = study.published_settings
         entrants.append(Entrant(PUBLISHED, settings, inputs=tuple(own)))
     for model in project.models:
         names = tuple(variable.name for variable in model.trained.cases.inputs)

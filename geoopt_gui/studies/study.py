@@ -11,6 +11,8 @@ import numpy as np
 
 from geoopt_gui.arrays import Flags, Floats
 from geoopt_gui.i18n import _, sample_file
+from geoopt_gui.learning.methods import configure
+from geoopt_gui.learning.settings import TrainingSettings
 from geoopt_gui.studies.thresholds import STANDARD, Thresholds, ThresholdTable
 from geoopt_gui.tables.columns import Column
 from geoopt_gui.tables.matching import plain
@@ -178,6 +180,10 @@ class Study:
 
     def term(self, general: str) -> str:
         return _(self.wording.get(general, general))
+
+    @property
+    def published_settings(self) -> TrainingSettings:
+        return configure(self.published_method, **self.published)
 
     def expected(self, target: str) -> Expectation:
         """Nothing is expected of a target that is not the study's own."""

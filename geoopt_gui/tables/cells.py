@@ -16,9 +16,9 @@ from geoopt_gui.tables.notation import (
     DECIMAL_COMMA,
     INVISIBLE,
     PERCENTAGE,
+    decimal_readings,
     measure,
-    plain,
-    readings,
+    normalised,
 )
 from geoopt_gui.tables.sheet import Cell, Cells, DecimalMark
 from geoopt_gui.tables.units import convert, converts
@@ -60,22 +60,24 @@ def text_cell(text: str) -> Cell:
 
 
 def is_missing(text: str) -> bool:
-    return bool(_MISSING.fullmatch(plain(text)))
+    return bool(_MISSING.fullmatch(normalised(text)))
 
 
 def is_unknown(text: str) -> bool:
     """Whether a marker of a gap says that there is a value, which nobody knows."""
-    return bool(re.fullmatch(r"\?+|n\.d\.?|missing|缺[失测]?|未测", plain(text), re.IGNORECASE))
+    return bool(
+        re.fullmatch(r"\?+|n\.d\.?|missing|缺[失测]?|未测", normalised(text), re.IGNORECASE)
+    )
 
 
 def parse_number(text: str, decimal: DecimalMark = "") -> float | None:
     """Anything typed as a number. None for other text, and for `1,234` with no `decimal` mark."""
-    with_point, with_comma, suffix = readings(text)
+    with_point, with_comma, suffix = decimal_readings(text)
     if suffix and (angle := measure(text)) and angle.form == "minutes":
         return angle.value
     if decimal == "," or with_point is None:
         value = with_point if with_comma is None else with_comma
-    elif not decimal and "," in plain(text) and with_comma is not None:
+    elif not decimal and "," in normalised(text) and with_comma is not None:
         return None
     else:
         value = with_point
@@ -112,14 +114,14 @@ def kind_of(cell: Cell) -> Kind:
 
 @lru_cache(maxsize=4096)
 def _kind_of_text(text: str) -> Kind:
-    text = plain(text)
+    text = normalised(text)
     if not text:
         return Kind.EMPTY
     if _MISSING.fullmatch(text) or _NOTHING.fullmatch(text):
         return Kind.MISSING
     if _ALMOST_A_NUMBER.fullmatch(text[:80]):
         return Kind.NUMBER
-    with_point, with_comma, suffix = readings(text)
+    with_point, with_comma, suffix = decimal_readings(text)
     is_number = (with_point, with_comma) != (None, None) and not suffix
     return Kind.NUMBER if is_number or measure(text) else Kind.TEXT
 

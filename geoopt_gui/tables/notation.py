@@ -67,7 +67,7 @@ class StatedValue(NamedTuple):
     constant: float = 0
 
 
-def plain(text: str) -> str:
+def normalised(text: str) -> str:
     """Without full-width forms, odd spaces and dashes. `10²` becomes `10^2`, never `102`."""
     if not text.isascii():
         text = _RAISED.sub(r"^\g<0>", text).translate(_PLAIN_FORMS)
@@ -76,12 +76,12 @@ def plain(text: str) -> str:
 
 
 @lru_cache(maxsize=4096)
-def readings(text: str) -> tuple[float | None, float | None, str]:
+def decimal_readings(text: str) -> tuple[float | None, float | None, str]:
     """The number with a decimal point, the number with a decimal comma, and what follows it."""
     if DECIMAL_COMMA.fullmatch(text):
         may_group = text[-4:-3] == "," and _DIGITS["."].fullmatch(text.lstrip("-"))
         return float(text.replace(",", "")) if may_group else None, _decimal(text), ""
-    match = _QUANTITY.fullmatch(_TIMES_TEN.sub(r"e\1", plain(text)))
+    match = _QUANTITY.fullmatch(_TIMES_TEN.sub(r"e\1", normalised(text)))
     if not match:
         return None, None, ""
     sign, digits, exponent, suffix = match.groups()
@@ -103,7 +103,7 @@ def measure(text: str, comma: bool = False) -> StatedValue | None:
         return StatedValue(float(text[:-1]), "%")
     if single := _single(text, comma):
         return single
-    text = plain(text)
+    text = normalised(text)
     if len(text) > 60 or DATE.match(text):
         return None
     if found := _RANGE_AND_MEAN.fullmatch(text) or _MEAN_AND_RANGE.fullmatch(text):
@@ -122,7 +122,7 @@ def measure(text: str, comma: bool = False) -> StatedValue | None:
 
 
 def _single(text: str, comma: bool) -> StatedValue | None:
-    with_point, with_comma, suffix = readings(text)
+    with_point, with_comma, suffix = decimal_readings(text)
     value = with_comma if comma and with_comma is not None else with_point
     if value is not None and not suffix:
         return StatedValue(value)
@@ -133,7 +133,7 @@ def _single(text: str, comma: bool) -> StatedValue | None:
     unit = "" if suffix == "a" or suffix.startswith(("年", "月", "日")) else known_unit(suffix)
     if value is not None and unit and abs(value) < 1e100 and not suffix.startswith(("(", "/", "1")):
         return StatedValue(value, unit)
-    text = plain(text)
+    text = normalised(text)
     if found := _MINUTES.fullmatch(text):
         degrees, minutes, seconds = map(_decimal, found.groups("0")[1:])
         if minutes < 60 and seconds < 60:

@@ -69,7 +69,7 @@ def open_table(
     names = book.names if sheet is None else (sheet_named(book, sheet),)
     tables: list[Table] = []
     for place, name in enumerate(names):
-        most = max(map(_size, tables), default=0)
+        most = max(map(_table_score, tables), default=0)
         if most >= PLAINLY_A_TABLE or (most and name in book.hidden):
             break
         cells = book.sheet(name)
@@ -77,8 +77,8 @@ def open_table(
         tables.append(_table_on(cells, decimal, cases_in))
     if not tables:
         raise no_cases("")
-    most = max(map(_size, tables))
-    table = _with_cases(next(table for table in tables if 2 * _size(table) >= most))
+    most = max(map(_table_score, tables))
+    table = _with_cases(next(table for table in tables if 2 * _table_score(table) >= most))
     if skip_hidden:
         table = _with_cases(with_hidden_rows(table, skip=True))
     unread = len(tables) < len(names)
@@ -262,7 +262,7 @@ def _is_prose(table: Table) -> bool:
     return bool((2 * frame.count() > len(frame)).sum() < 2)
 
 
-def _size(table: Table) -> float:
+def _table_score(table: Table) -> float:
     """Columns of numbers count for most: a cover sheet is text, with one such column at best."""
     numbers = table.frame.select_dtypes(float).count()
     weight = 1 if (numbers > 0).sum() > 1 else 0.1

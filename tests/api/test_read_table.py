@@ -3,8 +3,7 @@ import pandas as pd
 import pytest
 
 from geoopt_gui.api.check import classical_check
-from geoopt_gui.api.model import dataset_of
-from geoopt_gui.api.tables import read_table
+from geoopt_gui.api.tables import dataset_of, read_table
 from geoopt_gui.problems import ProblemWarning
 
 

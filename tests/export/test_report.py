@@ -18,8 +18,8 @@ from geoopt_gui.api.compare import compare_dataset
 from geoopt_gui.cli import main
 from geoopt_gui.export.report.columns import TextColumn, page_parts, shown
 from geoopt_gui.export.report.wording import for_readers
-from geoopt_gui.ground.objects.protected import Buildings
 from geoopt_gui.ground.panel import Panel, Parameters, Rectangle, Seam
+from geoopt_gui.ground.protected import Buildings
 from geoopt_gui.ground.site import Change, Scenario, Site
 from geoopt_gui.paths import SAMPLES
 from geoopt_gui.progress import as_job, finish

@@ -4,8 +4,8 @@ import numpy as np
 import pytest
 
 from geoopt_gui.ground.assessment import View, assess, with_chances, with_damage, with_objects
-from geoopt_gui.ground.objects.protected import Buildings
 from geoopt_gui.ground.panel import Mining, Offsets, Panel, Parameters, Ranges, Rectangle, Seam
+from geoopt_gui.ground.protected import Buildings
 from geoopt_gui.ground.seam import plan_outline
 from geoopt_gui.ground.site import Site
 from geoopt_gui.progress import finish

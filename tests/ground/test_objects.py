@@ -12,7 +12,7 @@ from geoopt_gui.ground.assessment import View, assess
 from geoopt_gui.ground.azimuths import heading
 from geoopt_gui.ground.objects.kinds import with_brick_limits, with_limits
 from geoopt_gui.ground.objects.misplaced import with_confirmed_positions, with_mended_positions
-from geoopt_gui.ground.objects.protected import Line, Tower
+from geoopt_gui.ground.protected import Line, Tower
 from geoopt_gui.ground.trough import fields
 from geoopt_gui.ground.trough.basin import Basin
 from geoopt_gui.problems import ProblemError

@@ -15,8 +15,8 @@ from geoopt_gui.ground.azimuths import axes_along, heading
 from geoopt_gui.ground.contours import areas_by_depth
 from geoopt_gui.ground.doubts import Doubts
 from geoopt_gui.ground.objects.damage import damage_of
-from geoopt_gui.ground.objects.protected import Buildings
 from geoopt_gui.ground.predicted import new_panel, with_prediction
+from geoopt_gui.ground.protected import Buildings
 from geoopt_gui.ground.site import Site
 from geoopt_gui.ground.trough import fields
 from geoopt_gui.ground.trough.basin import Basin

@@ -5,7 +5,7 @@ import pandas as pd
 from hypothesis import given
 from hypothesis import strategies as st
 
-from geoopt_gui.api.model import dataset_of
+from geoopt_gui.api.tables import dataset_of
 from geoopt_gui.learning.cases import Cases, Variable
 from geoopt_gui.learning.evaluation.scores import cross_validated_scores
 from geoopt_gui.learning.methods import configure

@@ -7,7 +7,7 @@ from sklearn.gaussian_process.kernels import DotProduct, Matern
 from threadpoolctl import threadpool_info, threadpool_limits
 
 import geoopt_gui as geo
-from geoopt_gui.api.model import dataset_of
+from geoopt_gui.api.tables import dataset_of
 from geoopt_gui.learning import parallel
 from geoopt_gui.learning.evaluation.disclosure import case_values_held
 from geoopt_gui.learning.methods import configure

@@ -8,7 +8,7 @@ from functools import partial
 import numpy as np
 import pytest
 
-from geoopt_gui.api.model import dataset_of
+from geoopt_gui.api.tables import dataset_of
 from geoopt_gui.i18n import set_language
 from geoopt_gui.learning.methods import configure
 from geoopt_gui.learning.side_processes import SideProcesses

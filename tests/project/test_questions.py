@@ -14,9 +14,9 @@ from geoopt_gui.api.tables import table_of
 from geoopt_gui.cli import main
 from geoopt_gui.progress import finish
 from geoopt_gui.project.answers import Predictor, answering
+from geoopt_gui.project.asked import Event, Goal, Overview, Questions, Uncertain, WhatIf
 from geoopt_gui.project.file import load_project
 from geoopt_gui.project.questions import places
-from geoopt_gui.project.questions.asked import Event, Goal, Overview, Questions, Uncertain, WhatIf
 from geoopt_gui.project.questions.overview import batch_of
 from geoopt_gui.studies import STUDIES
 from geoopt_gui.studies.bishop import factor_of_safety

@@ -21,9 +21,10 @@ from geoopt_gui.project.questions.overview import Batch, batch_of
 from geoopt_gui.project.questions.replies import Replies
 from geoopt_gui.views import physics, reproduction_notes
 from geoopt_gui.views.answers import results, title_of
+from geoopt_gui.views.numbers import number
 from geoopt_gui.views.questions import batch as batch_views
 from geoopt_gui.views.questions import chance, solve
-from geoopt_gui.views.questions.case import Headline, amount, figure
+from geoopt_gui.views.questions.case import Headline, amount
 from geoopt_gui.views.report import MOST_CASES_SIDE_BY_SIDE
 
 # The marks of the cases, and the model's verdict, say these.
@@ -192,7 +193,7 @@ def _batch(batch: Batch) -> Iterator[str]:
         name = name_list([name, f"{header} {batch.columns[header][row]:.10g}"])
     value = amount(result.variable, result.values[row])
     if result.low is not None and result.high is not None and not np.isnan(result.low[row]):
-        value += f" ({figure(result.low[row])} – {figure(result.high[row])})"
+        value += f" ({number(result.low[row])} – {number(result.high[row])})"
     yield _("The worst case is {name}: {value}.").format(name=name, value=value)
 
 

@@ -12,8 +12,8 @@ from geoopt_gui.arrays import Floats
 from geoopt_gui.ground.imports.corners import CornerColumns
 from geoopt_gui.ground.imports.matched import EAST, NAME, NORTH, MatchedTable, name_column
 from geoopt_gui.ground.limits import MOST_BUILDINGS, MOST_FOOTPRINT_CORNERS, refuse_over
-from geoopt_gui.ground.objects.protected import Buildings
 from geoopt_gui.ground.panel import Position
+from geoopt_gui.ground.protected import Buildings
 from geoopt_gui.i18n import N_, _, name_list
 from geoopt_gui.problems import Problem
 from geoopt_gui.tables.columns import Column

@@ -9,11 +9,11 @@ from geoopt_gui.arrays import Floats
 from geoopt_gui.ground.imports.corners import CornerColumns
 from geoopt_gui.ground.imports.matched import EAST, NORTH, MatchedTable, name_column, numbers_rows
 from geoopt_gui.ground.limits import MOST_LINE_VERTICES, MOST_LINES, MOST_TOWERS, refuse_over
-from geoopt_gui.ground.objects.protected import Line, Tower
+from geoopt_gui.ground.protected import Line, Tower
 from geoopt_gui.i18n import N_, _
 from geoopt_gui.problems import Problem
 from geoopt_gui.tables.columns import Column
-from geoopt_gui.tables.notation import plain
+from geoopt_gui.tables.notation import normalised
 from geoopt_gui.tables.sheet import Table
 
 # fmt: off
@@ -105,7 +105,7 @@ def _all_differ(table: Table, header: str) -> bool:
 
 def _chainages(matched: MatchedTable) -> Floats:
     texts = matched.texts("chainage")
-    posts = [_KILOMETRE_POST.fullmatch(plain(text)) for text in texts]
+    posts = [_KILOMETRE_POST.fullmatch(normalised(text)) for text in texts]
     if not any(posts):
         return matched.numbers("chainage")
     for place, (text, post) in enumerate(zip(texts, posts, strict=True)):

@@ -6,8 +6,8 @@ from dataclasses import replace
 from geoopt_gui.ground.imports.buildings import buildings_of, one_by_one
 from geoopt_gui.ground.imports.panel_columns import name_key
 from geoopt_gui.ground.limits import MOST_LINES, MOST_PANELS, MOST_TOWERS, refuse_over
-from geoopt_gui.ground.objects.protected import Buildings
 from geoopt_gui.ground.panel import PARAMETERS, Offsets, Panel
+from geoopt_gui.ground.protected import Buildings
 from geoopt_gui.ground.seam import plan_outline
 from geoopt_gui.ground.site import Site
 from geoopt_gui.ground.surveys.station import Station

@@ -73,7 +73,7 @@ class PanelCells:
         """A seam is not flat if its cell says "unknown", or if a column looks like the dip."""
         if "dip" in self.matched:
             typed = self.table.typed(self.matched.header("dip"))[place]
-            if notation.plain(typed).strip("-/ "):
+            if notation.normalised(typed).strip("-/ "):
                 message = _("“{text}” is not a dip. Give one, with 0 for a flat seam.")
                 raise self.matched.refusal("not-a-number", message.format(text=typed), place, "dip")
             return
@@ -176,7 +176,7 @@ def _azimuth(text: str) -> float | None:
     """From 70°, NE, N70°E or 北偏东70°."""
     if (angle := notation.measure(text)) and angle.unit in ("", "°") and not angle.symbol:
         return angle.value
-    letters = notation.plain(text).upper()
+    letters = notation.normalised(text).upper()
     letters = re.sub("NORTH|EAST|SOUTH|WEST", lambda word: word[0][0], letters)
     letters = letters.translate(_COMPASS_LETTERS)
     if letters in _COMPASS:

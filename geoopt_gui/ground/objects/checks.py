@@ -7,7 +7,7 @@ import numpy as np
 
 from geoopt_gui.ground.objects import kinds
 from geoopt_gui.ground.objects.misplaced import FAULTS, building_placement, far_placement
-from geoopt_gui.ground.objects.protected import positions_of
+from geoopt_gui.ground.protected import positions_of
 from geoopt_gui.ground.site import Site
 from geoopt_gui.ground.trough.checks import why_far
 from geoopt_gui.ground.trough.goaf import Goafs

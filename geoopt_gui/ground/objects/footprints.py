@@ -8,7 +8,7 @@ import shapely
 
 from geoopt_gui.arrays import Flags, Floats, Ints, Singles
 from geoopt_gui.ground.limits import MOST_FOOTPRINT_POINTS, refuse_over
-from geoopt_gui.ground.objects.protected import Buildings
+from geoopt_gui.ground.protected import Buildings
 from geoopt_gui.ground.trough.sources import Source
 from geoopt_gui.i18n import _
 

@@ -11,7 +11,7 @@ from geoopt_gui.arrays import Floats, Ints, Singles
 from geoopt_gui.ground.limits import MOST_CHAINAGES, refuse_over
 from geoopt_gui.ground.objects.kinds import LINE_QUANTITIES, limits_of
 from geoopt_gui.ground.objects.misplaced import far_placement
-from geoopt_gui.ground.objects.protected import Line
+from geoopt_gui.ground.protected import Line
 from geoopt_gui.ground.site import Site
 from geoopt_gui.ground.trough import fields
 from geoopt_gui.ground.trough.ensemble import Ensemble

@@ -6,7 +6,7 @@ import numpy as np
 import shapely
 
 from geoopt_gui.arrays import Flags, Floats
-from geoopt_gui.ground.objects.protected import Buildings
+from geoopt_gui.ground.protected import Buildings
 from geoopt_gui.ground.site import Site
 from geoopt_gui.ground.trough.goaf import Goafs
 from geoopt_gui.i18n import N_

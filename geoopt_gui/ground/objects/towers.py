@@ -9,7 +9,7 @@ import numpy as np
 from geoopt_gui.arrays import Floats
 from geoopt_gui.ground.objects.kinds import limits_of
 from geoopt_gui.ground.objects.misplaced import Placement, far_placement
-from geoopt_gui.ground.objects.protected import Tower, positions_of, spans_of
+from geoopt_gui.ground.protected import Tower, positions_of, spans_of
 from geoopt_gui.ground.site import Site
 from geoopt_gui.ground.trough import fields
 from geoopt_gui.ground.trough.readings import Readings

@@ -11,8 +11,8 @@ from geoopt_gui.ground.objects.checks import misplaced_names, some_of
 from geoopt_gui.ground.objects.damage import Grader, by_sample
 from geoopt_gui.ground.objects.kinds import GRADES, LINE_QUANTITIES, limits_of
 from geoopt_gui.ground.objects.lines import routes_of
-from geoopt_gui.ground.objects.protected import positions_of
 from geoopt_gui.ground.objects.towers import read_towers, tower_limits, tower_movements
+from geoopt_gui.ground.protected import positions_of
 from geoopt_gui.ground.site import Site
 from geoopt_gui.ground.trough.ensemble import Ensemble
 from geoopt_gui.ground.trough.readings import Readings

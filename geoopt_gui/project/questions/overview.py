@@ -11,9 +11,9 @@ from geoopt_gui.i18n import _
 from geoopt_gui.learning.cases import Variable
 from geoopt_gui.learning.model.prediction import Estimate
 from geoopt_gui.project.answers import Answers
+from geoopt_gui.project.asked import Overview
 from geoopt_gui.project.physics.opinions import SecondOpinion, follow_up_answers
 from geoopt_gui.project.questions import places
-from geoopt_gui.project.questions.asked import Overview
 from geoopt_gui.studies.thresholds import look_up
 
 MOST_BANDS = 5

@@ -5,8 +5,8 @@ from dataclasses import dataclass, field
 from geoopt_gui.problems import Problem, ProblemError
 from geoopt_gui.progress import Job, Result
 from geoopt_gui.project.answers import Answers
+from geoopt_gui.project.asked import Questions
 from geoopt_gui.project.questions import defaults
-from geoopt_gui.project.questions.asked import Questions
 from geoopt_gui.project.questions.case import Case
 from geoopt_gui.project.questions.chance import Chance, sampling
 from geoopt_gui.project.questions.outside_test import OutsideTest, outside_test_of

@@ -9,7 +9,7 @@ from geoopt_gui.arrays import Floats
 from geoopt_gui.i18n import _
 from geoopt_gui.problems import ProblemError
 from geoopt_gui.progress import Job, Progress
-from geoopt_gui.project.questions.asked import Axis, WhatIf
+from geoopt_gui.project.asked import Axis, WhatIf
 from geoopt_gui.project.questions.case import Adjustable, Case, Trials
 
 CURVE_POINTS = 81

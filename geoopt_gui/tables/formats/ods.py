@@ -13,7 +13,7 @@ import numpy as np
 from geoopt_gui.tables import limits
 from geoopt_gui.tables.formats.archive import pieces
 from geoopt_gui.tables.formats.display import PER_CENT, Display, unit_suffix
-from geoopt_gui.tables.notation import readings
+from geoopt_gui.tables.notation import decimal_readings
 from geoopt_gui.tables.sheet import Span
 
 CONTENT = "content.xml"
@@ -100,7 +100,11 @@ class BookScan:
             self.spans[self._name].append((row, column, row + rows - 1, column + columns - 1))
 
     def _shown(self, text: str) -> None:
-        if self._number and not text[-1].isdigit() and (unit := unit_suffix(readings(text)[2])):
+        if (
+            self._number
+            and not text[-1].isdigit()
+            and (unit := unit_suffix(decimal_readings(text)[2]))
+        ):
             self._add_suffix(unit)
 
     def _add_suffix(self, suffix: str) -> None:

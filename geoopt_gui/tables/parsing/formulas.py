@@ -7,7 +7,7 @@ import numpy as np
 
 from geoopt_gui.arrays import Floats
 from geoopt_gui.tables.matching import match_columns, split_unit
-from geoopt_gui.tables.notation import plain
+from geoopt_gui.tables.notation import normalised
 from geoopt_gui.tables.parsing.measures import ReadColumn
 from geoopt_gui.tables.parsing.values import RawColumn
 from geoopt_gui.tables.sheet import CellUnits
@@ -30,7 +30,9 @@ def with_formulas(raw: RawColumn, read: ReadColumn, table: Mapping[str, ReadColu
         stated.setdefault(own, np.full(len(values), np.nan))[places] = numbers
 
     for found, places in read.formulas:
-        is_per_symbol = re.search(rf"(?:/ ?|over.|\(×? ?){found.symbol}0?\b", plain(raw.header))
+        is_per_symbol = re.search(
+            rf"(?:/ ?|over.|\(×? ?){found.symbol}0?\b", normalised(raw.header)
+        )
         if is_per_symbol and not found.constant:
             values[places] = found.value
             findings["unit-in-cell"] += places

@@ -5,7 +5,7 @@ from itertools import pairwise
 
 from geoopt_gui.tables.cells import is_missing
 from geoopt_gui.tables.matching import is_unit
-from geoopt_gui.tables.notation import plain
+from geoopt_gui.tables.notation import normalised
 from geoopt_gui.tables.sheet import Sheet, cell_text
 
 _NO_UNIT = ("1", "unit", "units", "单位", "无量纲")
@@ -32,12 +32,12 @@ def joined_headers(sheet: Sheet, rows: Sequence[int], columns: Sequence[int]) ->
 def _joined(parts: list[str]) -> str:
     name, *rest = list(dict.fromkeys(filter(None, parts))) or [""]
     for part in rest:
-        bare = plain(part).strip("()[]")
-        is_stated = plain(name).endswith((f"({bare})", f"/{bare}"))
+        bare = normalised(part).strip("()[]")
+        is_stated = normalised(name).endswith((f"({bare})", f"/{bare}"))
         if not (is_stated or is_missing(bare) or bare.casefold() in _NO_UNIT):
             # M or M/m under 采厚 is its symbol, not metres.
             is_symbol = part[0].isupper() and part[1:2] in ("", "/")
-            is_bare_unit = is_unit(part) and not is_symbol and bare == plain(part)
+            is_bare_unit = is_unit(part) and not is_symbol and bare == normalised(part)
             name += f" ({part})" if is_bare_unit else f" {part}"
     return name
 

@@ -9,7 +9,7 @@ import numpy as np
 from geoopt_gui.arrays import Flags, Ints
 from geoopt_gui.tables.cells import Kind, Kinds, is_missing, kinds_of, parse_number, plain_grid
 from geoopt_gui.tables.matching import is_unit
-from geoopt_gui.tables.notation import plain
+from geoopt_gui.tables.notation import normalised
 from geoopt_gui.tables.parsing.headers import joined_headers
 from geoopt_gui.tables.parsing.statistics import statistics_rows
 from geoopt_gui.tables.sheet import Layout, Reason, Sheet, cell_text
@@ -28,28 +28,30 @@ _RULE = re.compile(r"[-=:+ ]*[-=]{3}[-=:+ ]*|\(1\)\(2\)(?:\(\d+\))*")
 def guess_layout(sheet: Sheet, header_rows: tuple[int, ...] | None = None) -> Layout:
     """`header_rows` is the user's choice; an empty one means that there is no header."""
     numbers = plain_grid(sheet.cells)
-    survey = _SheetProfile(sheet, kinds_of(sheet.cells, numbers))
-    if not survey.rows.size:
+    profile = _SheetProfile(sheet, kinds_of(sheet.cells, numbers))
+    if not profile.rows.size:
         return Layout((), ())
     if header_rows:
         start, end = max(header_rows) + 1, len(sheet.cells)
     else:
-        found, start, end = survey.main_table()
+        found, start, end = profile.main_table()
         if header_rows is not None:
             start, found = min(found, default=start), ()
         header_rows = found
-    body = survey.rows[(survey.rows >= start) & (survey.rows < end)]
+    body = profile.rows[(profile.rows >= start) & (profile.rows < end)]
     left_out: dict[int, Reason] = {
-        row: "other-table" if survey.is_case[row] else "title" if row < start else "note"
-        for row in np.setdiff1d(survey.rows, body).tolist()
+        row: "other-table" if profile.is_case[row] else "title" if row < start else "note"
+        for row in np.setdiff1d(profile.rows, body).tolist()
         if row not in header_rows
     }
-    left_out |= survey.interruptions(body, header_rows)
+    left_out |= profile.interruptions(body, header_rows)
     cases = body[~np.isin(body, list(left_out))]
-    columns = survey.columns(cases, header_rows)
+    columns = profile.columns(cases, header_rows)
     inside = np.isin(np.arange(sheet.cells.shape[1]), columns)
-    cases = cases[survey.filled[cases][:, inside].any(axis=1)]
-    summaries = statistics_rows(sheet.cells, survey.kinds, numbers, cases, survey.numeric & inside)
+    cases = cases[profile.filled[cases][:, inside].any(axis=1)]
+    summaries = statistics_rows(
+        sheet.cells, profile.kinds, numbers, cases, profile.numeric & inside
+    )
     left_out |= dict.fromkeys(summaries, "statistics")
     return Layout(header_rows, columns, dict(sorted(left_out.items())))
 
@@ -104,7 +106,7 @@ class _SheetProfile:
         return self.is_wide & (self.numbers > self.words)
 
     def texts(self, row: int) -> list[str]:
-        return [plain(cell_text(cell)) for cell in self.sheet.cells[row, self.filled[row]]]
+        return [normalised(cell_text(cell)) for cell in self.sheet.cells[row, self.filled[row]]]
 
     def is_note(self, row: int) -> bool:
         return bool(_NOTE.match(self.texts(row)[0]))
@@ -287,4 +289,4 @@ class _SheetProfile:
 
 
 def _shape(text: str) -> str:
-    return re.sub(r"\d+", "9", re.sub(r"[^\W\d]+(?: [^\W\d]+)*", "a", plain(text)))
+    return re.sub(r"\d+", "9", re.sub(r"[^\W\d]+(?: [^\W\d]+)*", "a", normalised(text)))

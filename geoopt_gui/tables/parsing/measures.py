@@ -8,7 +8,7 @@ import numpy as np
 
 from geoopt_gui.arrays import Floats
 from geoopt_gui.tables.matching import split_unit
-from geoopt_gui.tables.notation import StatedValue, plain
+from geoopt_gui.tables.notation import StatedValue, normalised
 from geoopt_gui.tables.sheet import Cells, CellUnits
 from geoopt_gui.tables.units import FRACTION, convert, converts, is_unusual
 
@@ -73,7 +73,7 @@ def _column_unit(header: str, bare: Floats, stated: dict[str, Floats]) -> tuple[
     bare = bare[np.isfinite(bare)]
     if set(stated) == {"%"}:
         # As in Excel, 35% is 0.35, unless the header or the other cells count in per cent.
-        in_per_cent = _IN_PER_CENT.search(plain(header))
+        in_per_cent = _IN_PER_CENT.search(normalised(header))
         if not bare.size or in_per_cent or _typical(bare) <= 1:
             return "%" if in_per_cent else FRACTION, True
         return "%", False

@@ -8,7 +8,7 @@ import numpy as np
 
 from geoopt_gui.arrays import Flags, Floats, Ints
 from geoopt_gui.tables.cells import Kind, Kinds, numbers_in
-from geoopt_gui.tables.notation import plain
+from geoopt_gui.tables.notation import normalised
 from geoopt_gui.tables.parsing.subtotals import ANY_WORD, Subtotals
 from geoopt_gui.tables.sheet import Cell, Cells, cell_text
 
@@ -121,7 +121,7 @@ def _subtotals(
 
 def _is_subtotal(text: str, beside: list[Cell]) -> bool:
     """Subtotal can be nothing else, and nor can East Total under cases of East."""
-    text = _SPACE_IN_CHINESE.sub("", plain(text))
+    text = _SPACE_IN_CHINESE.sub("", normalised(text))
     group = _AROUND_A_GROUP.sub("", ANY_WORD.sub("", text))
     is_of_group = group in beside and not re.search("max|min|最", text, re.IGNORECASE)
     return is_of_group or bool(_SUBTOTAL.fullmatch(text))
@@ -174,7 +174,7 @@ def _repeated_labels(cells: Cells, labels: dict[int, tuple[int, bool]]) -> set[C
 
 def _label(text: str) -> re.Match[str] | None:
     text = text.strip()
-    return _LABEL.fullmatch(text if text.isascii() else _SPACE_IN_CHINESE.sub("", plain(text)))
+    return _LABEL.fullmatch(text if text.isascii() else _SPACE_IN_CHINESE.sub("", normalised(text)))
 
 
 def _stands_alone(values: Floats, kinds: Kinds, rows: Ints) -> bool:

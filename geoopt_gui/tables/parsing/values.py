@@ -22,9 +22,9 @@ from geoopt_gui.tables.notation import (
     DECIMAL_COMMA,
     PERCENTAGE,
     StatedValue,
+    decimal_readings,
     measure,
-    plain,
-    readings,
+    normalised,
 )
 from geoopt_gui.tables.parsing.gap_codes import gap_codes
 from geoopt_gui.tables.parsing.measures import Findings, ReadColumn, with_measures
@@ -84,7 +84,7 @@ class RawColumn:
         """How many cells make sense with only one of the two decimal marks."""
         votes: Counter[DecimalMark] = Counter()
         for text in self.cells[self.typed[:: len(self.typed) // 500 + 1]]:
-            with_point, with_comma, suffix = readings(text)
+            with_point, with_comma, suffix = decimal_readings(text)
             if (with_point is None) != (with_comma is None) and (not suffix or measure(text)):
                 votes["," if with_point is None else "."] += 1
         return votes
@@ -101,9 +101,9 @@ class RawColumn:
         """Grades such as -, + and ++, or one to three stars. Elsewhere - and * mark a gap."""
         if len(self.irregular) > MOST_LABELS or 2 * self._kinds[Kind.NUMBER] >= len(self.cells):
             return set()
-        signs = {text for text in self.irregular if _SIGNS.fullmatch(plain(text))}
-        stars = {text for text in self.irregular if not plain(text).strip("*")}
-        return signs if "+" in plain("".join(signs)) else stars if len(stars) > 1 else set()
+        signs = {text for text in self.irregular if _SIGNS.fullmatch(normalised(text))}
+        stars = {text for text in self.irregular if not normalised(text).strip("*")}
+        return signs if "+" in normalised("".join(signs)) else stars if len(stars) > 1 else set()
 
     def read(self, chosen: DecimalMark, usual: DecimalMark) -> ReadColumn:
         """`chosen` is the user's decimal mark, and `usual` is that of the sheet as a whole."""
@@ -130,7 +130,7 @@ class RawColumn:
         return ReadColumn(texts, findings)
 
     def _holds_identifiers(self) -> bool:
-        if _IDENTIFIER.fullmatch(plain(self.header)) and any(
+        if _IDENTIFIER.fullmatch(normalised(self.header)) and any(
             kind_of(text) in (Kind.TEXT, Kind.NUMBER) for text in self.irregular
         ):
             return True
@@ -151,7 +151,7 @@ class RawColumn:
         counts = Counter(filter(None, texts))
         if unify and len(counts) <= MOST_LABELS:
             usual: dict[str, str] = {}
-            for text in sorted(counts, key=lambda t: (-counts[t], t != plain(t), t.isupper())):
+            for text in sorted(counts, key=lambda t: (-counts[t], t != normalised(t), t.isupper())):
                 if (spelling := usual.setdefault(_label_key(text), text)) != text:
                     others = np.flatnonzero(texts == text)
                     texts[others] = spelling
@@ -200,7 +200,7 @@ class RawColumn:
         for found, places in measures:
             by_unit[found.unit][places] = found.value
         gaps = np.any([gap_codes(numbers) for numbers in by_unit.values()], axis=0)
-        if gaps.any() and not _IDENTIFIER.fullmatch(plain(self.header)):
+        if gaps.any() and not _IDENTIFIER.fullmatch(normalised(self.header)):
             values[gaps], findings["gap-code"] = np.nan, np.flatnonzero(gaps).tolist()
             measures = [(found, places) for found, places in measures if not gaps[places[0]]]
         return with_measures(self.header, values, findings, measures)
@@ -217,7 +217,7 @@ class RawColumn:
         if settled or other == found:
             return found, ""
         # With a unit, 1.234 is a decimal as it is without.
-        if other is None or not (decimal or "," in plain(text) or self._points_may_group):
+        if other is None or not (decimal or "," in normalised(text) or self._points_may_group):
             return found, "decimal-comma" if decimal == "," else ""
         if not decimal or len(self.decimal_votes) > 1:
             return None, "ambiguous-number"
@@ -227,11 +227,11 @@ class RawColumn:
 
     def _hyphens_are_ranges(self) -> bool:
         """Seams and faces are named 3-5 too, but then another is 3-1, or the header says so."""
-        pairs = [text for text in self.irregular if re.fullmatch(r"\d+-\d+", plain(text))]
+        pairs = [text for text in self.irregular if re.fullmatch(r"\d+-\d+", normalised(text))]
         if not all(map(measure, pairs)):
             return False
         is_measured = split_unit(self.header)[1] or len(pairs) < len(self.irregular)
-        are_years = all(re.match(r"(19|20)\d\d-(19|20)\d\d", plain(text)) for text in pairs)
+        are_years = all(re.match(r"(19|20)\d\d-(19|20)\d\d", normalised(text)) for text in pairs)
         is_measured = is_measured or not (are_years or _NAMED_IN_PAIRS.search(self.header))
         return bool(is_measured or np.isfinite(self.numbers).sum() >= len(pairs))
 
@@ -270,7 +270,7 @@ def _tidied(text: str) -> str:
 
 
 def _label_key(text: str) -> str:
-    return plain(text).casefold().rstrip(".。")
+    return normalised(text).casefold().rstrip(".。")
 
 
 def _missing_code(text: str) -> str:

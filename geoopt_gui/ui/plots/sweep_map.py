@@ -22,7 +22,8 @@ from geoopt_gui.ui.plots.answer_plot import (
     tinted,
 )
 from geoopt_gui.ui.theme import NEUTRAL
-from geoopt_gui.views.questions.case import figure, long_title
+from geoopt_gui.views.numbers import number
+from geoopt_gui.views.questions.case import long_title
 
 MAP_PIXELS = 400
 MOST_CONTOURS = 8
@@ -106,7 +107,7 @@ class ContourPlot(AnswerPlot):
         texts: Sequence[str] = (),
     ) -> None:
         generator, is_check = contour_generator(x, y, surface), colour == CHECK
-        for place, (cut, text) in enumerate(zip(cuts, texts or map(figure, cuts), strict=True)):
+        for place, (cut, text) in enumerate(zip(cuts, texts or map(number, cuts), strict=True)):
             # A plateau may lie on the cut, where rounding alone would draw lines.
             lines = [np.asarray(line) for line in generator.lines(cut - 1e-9 * abs(cut))]
             if not lines:

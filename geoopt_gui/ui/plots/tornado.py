@@ -11,7 +11,7 @@ from geoopt_gui.ui.plots.answer_plot import (
     AnswerPlot,
 )
 from geoopt_gui.ui.theme import SERIES
-from geoopt_gui.ui.widgets.text import span
+from geoopt_gui.views.numbers import span
 from geoopt_gui.views.questions.case import amount
 from geoopt_gui.views.questions.what_if import tornado_measure
 

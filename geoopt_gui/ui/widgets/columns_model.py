@@ -13,7 +13,8 @@ from geoopt_gui.arrays import Ints
 from geoopt_gui.i18n import _
 from geoopt_gui.ui.theme import colours
 from geoopt_gui.ui.widgets.row_order import is_missing
-from geoopt_gui.ui.widgets.text import number, tooltip
+from geoopt_gui.ui.widgets.text import tooltip
+from geoopt_gui.views.numbers import number
 
 Index = QModelIndex | QPersistentModelIndex
 Role = Qt.ItemDataRole

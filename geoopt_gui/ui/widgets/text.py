@@ -1,12 +1,9 @@
 """Text as it was written: nothing here reads `<b>` or `&` as markup."""
 
 import html
-import math
 
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QLabel, QWidget
-
-from geoopt_gui.i18n import _
 
 
 def label(text: str = "", role: str = "", wrap: bool = True) -> QLabel:
@@ -27,20 +24,6 @@ def tooltip(text: str) -> str:
 def caption(text: str) -> str:
     """For a button, tab or menu item, where `&` would mark a shortcut."""
     return text.replace("&", "&&")
-
-
-def number(value: float, digits: int = 4) -> str:
-    """Rounded to significant digits, but never within the whole part. Missing is empty."""
-    if math.isnan(value):
-        return ""
-    if 10 ** (digits - 1) <= abs(value) < 1e12:
-        return f"{value:.0f}"
-    return f"{value + 0.0:.{digits}g}"
-
-
-def span(low: str, high: str) -> str:
-    """A dash beside a minus sign would be misread."""
-    return _("{low} to {high}").format(low=low, high=high) if "-" in low else f"{low} – {high}"
 
 
 def restyle(widget: QWidget, name: str, value: object) -> None:

@@ -8,7 +8,7 @@ from geoopt_gui.ground.objects.damage import UNGRADED, Damage
 from geoopt_gui.ground.objects.footprints import lengths_of
 from geoopt_gui.ground.objects.kinds import BRICK, GRADES, building_kind
 from geoopt_gui.ground.objects.misplaced import FAULTS
-from geoopt_gui.ground.objects.protected import Buildings
+from geoopt_gui.ground.protected import Buildings
 from geoopt_gui.ground.trough import fields
 from geoopt_gui.ground.trough.extremes import SOUGHT
 from geoopt_gui.ground.trough.fields import ALL_QUANTITIES, QUANTITIES, Quantity

@@ -18,7 +18,8 @@ from geoopt_gui.project.questions.overview import Batch
 from geoopt_gui.studies.thresholds import look_up
 from geoopt_gui.views.answers import title_of
 from geoopt_gui.views.frames import frame_of, interval_columns
-from geoopt_gui.views.questions.case import amount, figure
+from geoopt_gui.views.numbers import number
+from geoopt_gui.views.questions.case import amount
 
 WORST_CASES = 20
 
@@ -37,7 +38,7 @@ def grade_names(batch: Batch) -> list[str]:
     """From the calmest to the worst."""
     names = [str(level) for level in batch.result.variable.levels]
     if not names:
-        cuts = [figure(cut) for cut in batch.cuts]
+        cuts = [number(cut) for cut in batch.cuts]
         under, over = ("≤", ">") if batch.overview.worst == "above" else ("<", "≥")
         text = _("{low} to {high}")
         between = (text.format(low=low, high=high) for low, high in pairwise(cuts))

@@ -11,6 +11,7 @@ from geoopt_gui.learning.model.prediction import spelt
 from geoopt_gui.problems import Problem
 from geoopt_gui.project.questions.case import Adjustable, Case, Trials
 from geoopt_gui.studies.study import Study, heading
+from geoopt_gui.views.numbers import number, with_unit
 
 
 @dataclass(frozen=True)
@@ -22,17 +23,12 @@ class Headline:
     doubt: str = ""
 
 
-def figure(value: float, digits: int = 4) -> str:
-    """Rounded to significant digits, but never within the whole part."""
-    return f"{value:.0f}" if 10 ** (digits - 1) <= abs(value) < 1e12 else f"{value:z.{digits}g}"
-
-
 def amount(variable: Variable, value: float) -> str:
     if np.isnan(value):
         return "–"
     if variable.levels:
         return str(spelt(variable, np.array([value]))[0])
-    return figure(value) + (variable.unit if variable.unit in ("", "°") else f" {variable.unit}")
+    return with_unit(number(value), variable.unit)
 
 
 def percent(share: float) -> str:

@@ -10,7 +10,8 @@ from geoopt_gui.learning.cases import Variable
 from geoopt_gui.problems import Problem
 from geoopt_gui.project.questions.chance import BishopChance, Chance
 from geoopt_gui.views import physics
-from geoopt_gui.views.questions.case import Headline, amount, case_problems, figure, percent
+from geoopt_gui.views.numbers import number
+from geoopt_gui.views.questions.case import Headline, amount, case_problems, percent
 
 # Smaller shares of the samples are not worth a message.
 LEAST_SHARE = 0.01
@@ -26,7 +27,7 @@ def event_text(chance: Chance) -> str:
 
 
 def bishop_text(bishop: BishopChance) -> str:
-    passing = f"F {_SIGNS[bishop.side]} {figure(bishop.limit)}"
+    passing = f"F {_SIGNS[bishop.side]} {number(bishop.limit)}"
     return _("Chance of {event}, by Bishop").format(event=passing)
 
 
@@ -82,7 +83,7 @@ def chance_table(chance: Chance) -> pd.DataFrame:
         text = text if each.kind == "normal" else _("Uniform: from {first} to {second}")
         first = varied.value if each.first is None else each.first
         rows.append(
-            (varied.variable.caption, text.format(first=figure(first), second=figure(each.second)))
+            (varied.variable.caption, text.format(first=number(first), second=number(each.second)))
         )
     if bishop := chance.bishop:
         spread = f"{bishop.factors.mean():.2f} ± {bishop.factors.std():.2f}"

@@ -7,8 +7,8 @@ import pytest
 from PySide6.QtCore import QPointF, Qt
 from PySide6.QtWidgets import QMenu
 
-from geoopt_gui.ground.objects.protected import Buildings, Line, Tower
 from geoopt_gui.ground.panel import Mining, Panel, Ranges, Rectangle
+from geoopt_gui.ground.protected import Buildings, Line, Tower
 from geoopt_gui.ground.site import BaseLayer, Site
 from geoopt_gui.progress import Progress
 from geoopt_gui.project.file import load_project, save_project

@@ -6,7 +6,7 @@ from PySide6.QtGui import QTextDocumentFragment
 
 from geoopt_gui.ui.widgets import table
 from geoopt_gui.ui.widgets.table import FrameView
-from geoopt_gui.ui.widgets.text import number
+from geoopt_gui.views.numbers import number
 
 
 @pytest.fixture

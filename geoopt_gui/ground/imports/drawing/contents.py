@@ -14,7 +14,7 @@ from geoopt_gui.ground.imports.drawing.faces import DrawnFace, face_name, faces_
 from geoopt_gui.ground.imports.drawing.layers import Drawing, Layer, Use, use_by_name
 from geoopt_gui.ground.imports.drawing.objects import buildings_on, lines_on, towers_on
 from geoopt_gui.ground.imports.drawing.outlines import outlines_in
-from geoopt_gui.ground.objects.protected import Line, Tower
+from geoopt_gui.ground.protected import Line, Tower
 from geoopt_gui.ground.site import BaseLayer, Site
 from geoopt_gui.i18n import _, name_list
 from geoopt_gui.problems import Problem, ProblemError

@@ -21,8 +21,8 @@ from geoopt_gui.arrays import Floats
 from geoopt_gui.ground.imports.drawing.layers import (
     DRAWING_UNITS,
     Drawing,
+    DrawnText,
     Layer,
-    Text,
     use_by_name,
 )
 from geoopt_gui.ground.imports.drawing.units import unit_of
@@ -71,7 +71,7 @@ def read_drawing(path: Path, encoding: str | None = None, unit: str | None = Non
             if count % 200 == 0:
                 yield Progress(0.7 + 0.3 * len(layers) / (len(walk.curves) + len(walk.texts)), text)
             strokes.append(_chords(curve, CHORD_ERROR / scale) * scale)
-        texts = (Text((at.x * scale, at.y * scale), *rest) for at, *rest in walk.texts[name])
+        texts = (DrawnText((at.x * scale, at.y * scale), *rest) for at, *rest in walk.texts[name])
         layers.append(Layer(name, tuple(strokes), tuple(texts), name.casefold() in hidden))
     return Drawing(tuple(layers), unit, encoding, tuple(problems))
 

@@ -10,7 +10,7 @@ import numpy as np
 import shapely
 from shapely import Geometry, LineString, Polygon
 
-from geoopt_gui.ground.imports.drawing.layers import Drawing, Layer, Text, seam_in, use_by_name
+from geoopt_gui.ground.imports.drawing.layers import Drawing, DrawnText, Layer, seam_in, use_by_name
 from geoopt_gui.ground.imports.drawing.outlines import corners_of, long_side, outlines_in
 from geoopt_gui.ground.limits import MOST_PANELS, shipped_limits
 from geoopt_gui.ground.panel import PARAMETERS, Panel, Parameters, Seam
@@ -138,7 +138,7 @@ def _names(drawing: Drawing, found: list[tuple[Layer, Polygon]], doubts: list[st
     return names
 
 
-def _rank(text: Text, layer: Layer, own: Layer) -> float:
+def _rank(text: DrawnText, layer: Layer, own: Layer) -> float:
     """How much a text looks like the name of a face on layer `own`: 0 for not at all."""
     words, bare = text.words, face_name(text.words)
     seam, its_seam = seam_in(own.name), seam_in(layer.name)

@@ -76,7 +76,7 @@ _SEAM = re.compile(
 
 
 @dataclass(frozen=True)
-class Text:
+class DrawnText:
     """A text of the drawing at about its middle. `tag` is that of a block's attribute."""
 
     position: Position
@@ -93,7 +93,7 @@ class Layer:
 
     name: str
     strokes: tuple[Floats, ...]
-    texts: tuple[Text, ...]
+    texts: tuple[DrawnText, ...]
     is_hidden: bool = False
 
 

@@ -9,7 +9,7 @@ from shapely import Geometry, LineString
 
 from geoopt_gui.ground.imports.buildings import Building
 from geoopt_gui.ground.imports.drawing.faces import NAME_TAG
-from geoopt_gui.ground.imports.drawing.layers import Drawing, Layer, Text, use_by_name
+from geoopt_gui.ground.imports.drawing.layers import Drawing, DrawnText, Layer, use_by_name
 from geoopt_gui.ground.imports.drawing.outlines import (
     corners_of,
     lines_in,
@@ -17,7 +17,7 @@ from geoopt_gui.ground.imports.drawing.outlines import (
     outlines_in,
     vertices_of,
 )
-from geoopt_gui.ground.objects.protected import Line, Tower
+from geoopt_gui.ground.protected import Line, Tower
 from geoopt_gui.i18n import _
 
 _WALL_GAP, _LINE_GAP = 0.5, 1.0
@@ -56,9 +56,9 @@ class _Labels:
         self._texts = [*layer.texts, *others]
         self._tree = shapely.STRtree([shapely.Point(it.position) for it in self._texts])
 
-    def shared_out(self, shapes: Sequence[Geometry], reach: float) -> list[list[Text]]:
+    def shared_out(self, shapes: Sequence[Geometry], reach: float) -> list[list[DrawnText]]:
         """For each shape, the texts within reach that are nearer to it than to any other."""
-        owned: list[list[Text]] = [[] for _shape in shapes]
+        owned: list[list[DrawnText]] = [[] for _shape in shapes]
         if shapes and self._texts:
             pairs = shapely.STRtree(shapes).query_nearest(self._tree.geometries, reach)
             for text, shape in pairs.T:
@@ -141,13 +141,13 @@ def towers_on(drawing: Drawing, layer: Layer) -> tuple[list[Tower], list[LineStr
     return towers, []
 
 
-def _name(texts: Sequence[Text]) -> str:
+def _name(texts: Sequence[DrawnText]) -> str:
     tagged = [it for it in texts if NAME_TAG.search(it.tag)]
     free = [it for it in texts if not it.tag and not _FIGURE.fullmatch(it.words)]
     return next((it.words for it in (*tagged, *free)), "")
 
 
-def _height(texts: Sequence[Text]) -> float | None:
+def _height(texts: Sequence[DrawnText]) -> float | None:
     for text in texts:
         if found := _HEIGHT.fullmatch(("H" if _HEIGHT_TAG.search(text.tag) else "") + text.words):
             return float(found[1])

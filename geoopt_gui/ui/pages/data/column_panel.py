@@ -16,8 +16,9 @@ from geoopt_gui.ui.forms import typed_number
 from geoopt_gui.ui.table_edits import TableEdits
 from geoopt_gui.ui.widgets.controls import Choice
 from geoopt_gui.ui.widgets.layout import Card, holder, row
-from geoopt_gui.ui.widgets.text import label, number, restyle, tooltip
+from geoopt_gui.ui.widgets.text import label, restyle, tooltip
 from geoopt_gui.views.dataset import limit_hints
+from geoopt_gui.views.numbers import number
 
 
 class ColumnPanel(Card):

@@ -16,15 +16,16 @@ from geoopt_gui.ui.forms import SettingsForm
 from geoopt_gui.ui.latest import Latest
 from geoopt_gui.ui.pages.estimate.adding import StationDialog
 from geoopt_gui.ui.pages.ground.sending import send_prediction
+from geoopt_gui.ui.pages.level_choice import LevelChoice
 from geoopt_gui.ui.pages.page import Page
 from geoopt_gui.ui.pages.predict.bars import interval_bar
-from geoopt_gui.ui.pages.predict.page import LEVELS
-from geoopt_gui.ui.widgets.controls import Choice, button
+from geoopt_gui.ui.widgets.controls import button
 from geoopt_gui.ui.widgets.layout import STRETCH, Card, Flow, clear, column, holder, row, scrolling
 from geoopt_gui.ui.widgets.messages import Messages
 from geoopt_gui.ui.widgets.table import FrameView
-from geoopt_gui.ui.widgets.text import label, span, tooltip
+from geoopt_gui.ui.widgets.text import label, tooltip
 from geoopt_gui.views.estimate import basis_notes, basis_of, stations_table
+from geoopt_gui.views.numbers import span
 
 NOTHING = "–"
 
@@ -76,7 +77,7 @@ class EstimatePage(Page):
     def build(self) -> Iterator[None]:
         session = self.session
         self.latest = Latest[FaceEstimate](session, "estimate", self)
-        self.form, self.level, self.stations = SettingsForm(), Choice(), FrameView()
+        self.form, self.level, self.stations = SettingsForm(), LevelChoice(session), FrameView()
         self.cards = {it.key: ParameterCard(it) for it in SUBSIDENCE.targets}
         yield
         self.basis, self.notices = label(), Messages(self)
@@ -112,17 +113,14 @@ class EstimatePage(Page):
         )
         self.setLayout(row(face, (results, 1), gap=12))
         self.form.edited.connect(self._take_face)
-        self.level.chosen.connect(self._take_level)
         self.latest.ready.connect(self._show)
         self.latest.failed.connect(self._fail)
         self.latest.stopped.connect(self._stop)
 
     def refresh(self) -> None:
-        project, text = self.session.project, _("{percent:g} % interval")
+        project = self.session.project
         self.form.set_settings(project.face)
-        levels = sorted({*LEVELS, project.level})
-        self.level.set_options({level: text.format(percent=100 * level) for level in levels})
-        self.level.set_key(project.level)
+        self.level.show_level(project.level)
         earlier = self.latest.result
         request = project.face, project.dataset, project.thresholds, project.level
         if self.latest.ask(request, estimating_face(project, earlier)):
@@ -153,9 +151,6 @@ class EstimatePage(Page):
 
     def _take_face(self, face: NewFace) -> None:
         self.session.update(face=face)
-
-    def _take_level(self, level: float) -> None:
-        self.session.update(level=level)
 
     def _type_station(self) -> None:
         self.dialog = StationDialog(self.session, self)

@@ -4,23 +4,24 @@ from geoopt_gui.ground.assessment import Assessment
 from geoopt_gui.ground.objects.edits import with_building_kind
 from geoopt_gui.ground.objects.kinds import GRADES
 from geoopt_gui.ground.objects.misplaced import with_confirmed_positions, with_mended_positions
-from geoopt_gui.ground.objects.protected import Buildings
+from geoopt_gui.ground.protected import Buildings
 from geoopt_gui.i18n import _, prose
-from geoopt_gui.ui.pages.ground.plan import Plan
-from geoopt_gui.ui.pages.ground.tabs import AssessmentTab, RowsBox, edit_site, show_listing
+from geoopt_gui.ui.pages.ground.plan import OpenSite
+from geoopt_gui.ui.pages.ground.tabs import RowsBox, edit_site, show_listing
 from geoopt_gui.ui.plots.ground_objects import GRADE_COLOURS
 from geoopt_gui.ui.widgets.controls import button
 from geoopt_gui.ui.widgets.layout import Card, EmptyState, column, row
 from geoopt_gui.ui.widgets.table import FrameView
+from geoopt_gui.ui.widgets.tabs import LazyTab
 from geoopt_gui.ui.widgets.text import label
 from geoopt_gui.views.ground import buildings
 from geoopt_gui.views.ground.trough import readings_text
 
 
-class BuildingsTab(AssessmentTab):
+class BuildingsTab(LazyTab[Assessment]):
     """The buildings' table under its summary, with an offer to mend those that are misplaced."""
 
-    def __init__(self, plan: Plan) -> None:
+    def __init__(self, plan: OpenSite) -> None:
         super().__init__()
         self.plan = plan
         self.empty = EmptyState(

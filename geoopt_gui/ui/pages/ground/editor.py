@@ -18,7 +18,7 @@ from geoopt_gui.settings import Settings
 from geoopt_gui.tables.dates import date_in
 from geoopt_gui.ui.forms import SettingsForm, add_field, form_grid, show_error
 from geoopt_gui.ui.pages.ground.lines_box import LinesBox
-from geoopt_gui.ui.pages.ground.plan import Plan
+from geoopt_gui.ui.pages.ground.plan import OpenSite
 from geoopt_gui.ui.widgets.controls import Choice, button
 from geoopt_gui.ui.widgets.layout import STRETCH, Card, Fold, column, holder, row, scrolling
 from geoopt_gui.ui.widgets.text import label, restyle
@@ -34,7 +34,7 @@ class PanelEditor(Card):
 
     selected = Signal()
 
-    def __init__(self, plan: Plan) -> None:
+    def __init__(self, plan: OpenSite) -> None:
         super().__init__()
         self.plan = plan
         self._panels: tuple[Panel, ...] = ()

@@ -14,7 +14,7 @@ from geoopt_gui.i18n import _, prose
 from geoopt_gui.problems import ProblemError
 from geoopt_gui.ui.pages.ground.choice_cells import CHOICES, ChoiceCells
 from geoopt_gui.ui.pages.ground.faces_model import KEYS, FacesModel
-from geoopt_gui.ui.pages.ground.plan import Plan
+from geoopt_gui.ui.pages.ground.plan import OpenSite
 from geoopt_gui.ui.widgets.controls import button
 from geoopt_gui.ui.widgets.layout import STRETCH, column, row
 from geoopt_gui.ui.widgets.table import Index, TableView
@@ -50,7 +50,7 @@ class FacesTab(QWidget):
 
     selected = Signal(int)
 
-    def __init__(self, plan: Plan) -> None:
+    def __init__(self, plan: OpenSite) -> None:
         super().__init__()
         self.plan, self.table = plan, _FacesView()
         self.model = self.table.faces

@@ -10,19 +10,20 @@ from geoopt_gui.ground.objects.kinds import GRADES
 from geoopt_gui.ground.trough.fields import QUANTITIES
 from geoopt_gui.ground.trough.sections import TITLES, line_azimuth
 from geoopt_gui.i18n import _
-from geoopt_gui.ui.pages.ground.tabs import AssessmentTab, show_listing
+from geoopt_gui.ui.pages.ground.tabs import show_listing
 from geoopt_gui.ui.plots.ground_objects import GRADE_COLOURS
 from geoopt_gui.ui.plots.ground_section import SectionPlot
 from geoopt_gui.ui.widgets.controls import Choice
 from geoopt_gui.ui.widgets.layout import STRETCH, Card, column, row
 from geoopt_gui.ui.widgets.table import FrameView
+from geoopt_gui.ui.widgets.tabs import LazyTab
 from geoopt_gui.ui.widgets.text import label
 from geoopt_gui.views.ground import trough
 
 PLOT_PAUSE_MS = 25
 
 
-class SectionsTab(AssessmentTab):
+class SectionsTab(LazyTab[Assessment]):
     """The five quantities along one section."""
 
     def __init__(self) -> None:
@@ -57,11 +58,11 @@ class SectionsTab(AssessmentTab):
         if key not in self.plots:
             self.plots[key] = SectionPlot()
             self._grid.addWidget(self.plots[key], *divmod(place, 3))
-        if self.assessment and (section := self.assessment.sections.get(self.line.key)):
+        if self.result and (section := self.result.sections.get(self.line.key)):
             self.plots[key].show_section(section, key, legend=key == "U")
 
 
-class ExtremesTab(AssessmentTab):
+class ExtremesTab(LazyTab[Assessment]):
     """The largest values, and the land by depth and by damage zone."""
 
     def __init__(self) -> None:

@@ -7,20 +7,21 @@ from geoopt_gui.ground.objects.edits import with_tower_height
 from geoopt_gui.ground.objects.kinds import LINE_QUANTITIES
 from geoopt_gui.i18n import _
 from geoopt_gui.ui.forms import typed_number
-from geoopt_gui.ui.pages.ground.plan import Plan
-from geoopt_gui.ui.pages.ground.tabs import AssessmentTab, RowsBox, show_listing
+from geoopt_gui.ui.pages.ground.plan import OpenSite
+from geoopt_gui.ui.pages.ground.tabs import RowsBox, show_listing
 from geoopt_gui.ui.plots.ground_curves import ChainagePlot
 from geoopt_gui.ui.widgets.controls import Choice, button
 from geoopt_gui.ui.widgets.layout import STRETCH, Card, EmptyState, column, row
 from geoopt_gui.ui.widgets.table import FrameView
+from geoopt_gui.ui.widgets.tabs import LazyTab
 from geoopt_gui.ui.widgets.text import label
 from geoopt_gui.views.ground import lines
 
 
-class LinesTab(AssessmentTab):
+class LinesTab(LazyTab[Assessment]):
     """One quantity along one line, above the tables of all lines."""
 
-    def __init__(self, plan: Plan) -> None:
+    def __init__(self, plan: OpenSite) -> None:
         super().__init__()
         self.empty = EmptyState(
             _("No roads, railways, pipes or rivers yet"),
@@ -67,10 +68,10 @@ class LinesTab(AssessmentTab):
         show_listing(self.chainages, lines.chainage_listing([chosen]), wrap_headers=True)
 
 
-class TowersTab(AssessmentTab):
+class TowersTab(LazyTab[Assessment]):
     """The tables of towers and of spans."""
 
-    def __init__(self, plan: Plan) -> None:
+    def __init__(self, plan: OpenSite) -> None:
         super().__init__()
         self.empty = EmptyState(
             _("No towers yet"),

@@ -10,21 +10,22 @@ from geoopt_gui.ground.trough.fields import ALL_QUANTITIES
 from geoopt_gui.ground.trough.sections import TITLES
 from geoopt_gui.i18n import _, prose
 from geoopt_gui.ui.forms import as_text, typed_numbers
-from geoopt_gui.ui.pages.ground.plan import Plan
-from geoopt_gui.ui.pages.ground.tabs import AssessmentTab, edit_site
+from geoopt_gui.ui.pages.ground.plan import OpenSite
+from geoopt_gui.ui.pages.ground.tabs import edit_site
 from geoopt_gui.ui.plots.ground_map import ZONES, MapPlot
 from geoopt_gui.ui.plots.ground_section import SectionPlot
 from geoopt_gui.ui.widgets.controls import Choice
 from geoopt_gui.ui.widgets.layout import Card, column, holder, row
+from geoopt_gui.ui.widgets.tabs import LazyTab
 from geoopt_gui.ui.widgets.text import label, tooltip
 from geoopt_gui.views.ground import trough
 from geoopt_gui.views.ground.buildings import grade_names
 
 
-class MapTab(AssessmentTab):
+class MapTab(LazyTab[Assessment]):
     """The map of one quantity, or of the damage zones."""
 
-    def __init__(self, plan: Plan) -> None:
+    def __init__(self, plan: OpenSite) -> None:
         super().__init__()
         self.plan = plan
         self._settled: Assessment | None = None
@@ -110,8 +111,8 @@ class MapTab(AssessmentTab):
             )
 
     def _pick_line(self) -> None:
-        if self.line.key == "line" and self.assessment and not self.plan.site.section:
-            grid = self.assessment.grid
+        if self.line.key == "line" and self.result and not self.plan.site.section:
+            grid = self.result.grid
             corners = np.array([[grid.east[0], grid.north[0]], [grid.east[-1], grid.north[-1]]])
             self._move_line(tuple(map(tuple, ([[0.8, 0.2], [0.2, 0.8]] @ corners).tolist())))
         else:
@@ -121,7 +122,7 @@ class MapTab(AssessmentTab):
         self.plan.change(section=ends)
 
     def _read_out(self, east: float, north: float) -> None:
-        if not (assessment := self.assessment):
+        if not (assessment := self.result):
             return
         buildings, quantity = assessment.site.buildings, ALL_QUANTITIES[self.key]
         parts = [_("North {north:.0f}, east {east:.0f}").format(north=north, east=east)]

@@ -22,7 +22,7 @@ from geoopt_gui.ui.pages.ground.figures_tabs import ExtremesTab, SectionsTab
 from geoopt_gui.ui.pages.ground.limits_tab import LimitsTab
 from geoopt_gui.ui.pages.ground.lines_tabs import LinesTab, TowersTab
 from geoopt_gui.ui.pages.ground.map_tab import MapTab
-from geoopt_gui.ui.pages.ground.plan import Plan
+from geoopt_gui.ui.pages.ground.plan import OpenSite
 from geoopt_gui.ui.pages.ground.scenarios_tab import ScenariosTab
 from geoopt_gui.ui.pages.ground.time_tab import TimeTab
 from geoopt_gui.ui.pages.ground.view_bar import ViewBar
@@ -36,7 +36,7 @@ class GroundPage(Page):
 
     def build(self) -> Iterator[None]:
         session = self.session
-        self.plan, self.assessor = Plan(session, self), Assessor(session, self)
+        self.plan, self.assessor = OpenSite(session, self), Assessor(session, self)
         self._point: Position | None = None
         self.editor, self.view_bar, self.tabs = (
             PanelEditor(self.plan),

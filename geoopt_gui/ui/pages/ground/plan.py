@@ -44,7 +44,7 @@ _PART_NAMES = {
 }
 
 
-class Plan(QObject):
+class OpenSite(QObject):
     """The open project's site, for the widgets that change it.
 
     `needs_values` is emitted when panels have arrived whose depth is still a stand-in.

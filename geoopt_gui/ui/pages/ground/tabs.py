@@ -1,13 +1,11 @@
-"""What the tabs that show an assessment share. Each draws only while it is in view."""
+"""What the tabs that show an assessment share."""
 
 import re
 from collections.abc import Callable
 from dataclasses import replace
 
-from PySide6.QtGui import QShowEvent
-from PySide6.QtWidgets import QLineEdit, QWidget
+from PySide6.QtWidgets import QLineEdit
 
-from geoopt_gui.ground.assessment import Assessment
 from geoopt_gui.ground.site import Site
 from geoopt_gui.i18n import _
 from geoopt_gui.ui.session import Session
@@ -15,32 +13,6 @@ from geoopt_gui.ui.widgets.table import FrameView
 from geoopt_gui.views.ground.listing import Listing
 
 _BREAK = re.compile(r"(?<=,) |(?<=，)| (?=[(≥])")
-
-
-class AssessmentTab(QWidget):
-    """A view of the latest assessment."""
-
-    def __init__(self) -> None:
-        super().__init__()
-        self.assessment: Assessment | None = None
-        self._drawn: Assessment | None = None
-
-    def take(self, assessment: Assessment) -> None:
-        self.assessment = assessment
-        if self.isVisible() and assessment is not self._drawn:
-            self.redraw()
-
-    def redraw(self) -> None:
-        self._drawn = self.assessment
-        if self.assessment:
-            self.draw(self.assessment)
-
-    def draw(self, assessment: Assessment) -> None:
-        raise NotImplementedError
-
-    def showEvent(self, event: QShowEvent) -> None:
-        if self.assessment:
-            self.take(self.assessment)
 
 
 class RowsBox(QLineEdit):

@@ -7,18 +7,19 @@ from geoopt_gui.ground.assessment import Assessment
 from geoopt_gui.ground.timeline import named_points, point_named
 from geoopt_gui.i18n import _
 from geoopt_gui.problems import ProblemError
-from geoopt_gui.ui.pages.ground.tabs import AssessmentTab, show_listing
+from geoopt_gui.ui.pages.ground.tabs import show_listing
 from geoopt_gui.ui.plots.ground_curves import HistoryPlot
 from geoopt_gui.ui.widgets.controls import Choice
 from geoopt_gui.ui.widgets.layout import Card, column, holder, row
 from geoopt_gui.ui.widgets.table import FrameView
+from geoopt_gui.ui.widgets.tabs import LazyTab
 from geoopt_gui.ui.widgets.text import label
 from geoopt_gui.views.ground import timeline
 
 _DEFORMATIONS = ("strain", "tilt", "curvature", "U")
 
 
-class TimeTab(AssessmentTab):
+class TimeTab(LazyTab[Assessment]):
     """The movement of one point against the date.
 
     `point_chosen` gives an east and a north, or None for the deepest point.
@@ -69,10 +70,10 @@ class TimeTab(AssessmentTab):
                 plot.show_history(history, key, assessment.view)
 
     def _take_point(self) -> None:
-        if not self.assessment:
+        if not self.result:
             return
         try:
             text = self.point.text().strip()
-            self.point_chosen.emit(point_named(self.assessment.site, text) if text else None)
+            self.point_chosen.emit(point_named(self.result.site, text) if text else None)
         except ProblemError as error:
             self.text.setText(error.problem.message)

@@ -22,9 +22,10 @@ from geoopt_gui.ui.widgets.layout import Card, Flow, clear
 from geoopt_gui.ui.widgets.layout import column as in_column
 from geoopt_gui.ui.widgets.layout import row as in_row
 from geoopt_gui.ui.widgets.symbols import symbol_label
-from geoopt_gui.ui.widgets.text import label, number, restyle, span, tooltip
+from geoopt_gui.ui.widgets.text import label, restyle, tooltip
 from geoopt_gui.views.doubts import doubts
 from geoopt_gui.views.hazard import against_limits, grade_scale, grade_tone
+from geoopt_gui.views.numbers import number, span, with_unit
 
 CARDS_IN_A_ROW = 5
 LEAST_CARD_WIDTH = 120
@@ -70,7 +71,7 @@ class TargetCard(Card):
         ends = estimate.low[row], estimate.high[row]
         places = _decimals(value, ends[1] - ends[0])
         unit = self.target.unit
-        self.value.setText(_with_unit(f"{value:z.{places}f}", unit))
+        self.value.setText(with_unit(f"{value:z.{places}f}", unit))
         self.interval.setText(_("No interval"))
         if np.isfinite(ends).all():
             self.interval.setText(span(*(f"{end:z.{places}f}" for end in ends)))
@@ -265,12 +266,12 @@ def _measured(target: Variable, similar: Cases | None) -> str:
     if levels:
         counts = Counter(levels[int(value)] for value in values).most_common()
         return name_list(f"{level} × {count}" for level, count in counts)
-    return _with_unit(number(values[0]), target.unit)
+    return with_unit(number(values[0]), target.unit)
 
 
 def _result(finding: Finding, row: int) -> str:
     text = finding.text(row)
-    return _with_unit(text, finding.unit) if text else NOTHING
+    return with_unit(text, finding.unit) if text else NOTHING
 
 
 def _notes(check: ClassicalCheck, row: int) -> str:
@@ -285,10 +286,6 @@ def _decimals(value: float, width: float) -> int:
     least = min(abs(value) or width, width)
     needed = 1 - math.floor(math.log10(least)) if least > 0 else 4
     return max(0, min(needed, 4 - digits))
-
-
-def _with_unit(text: str, unit: str) -> str:
-    return f"{text}{unit}" if unit in ("", "°") else f"{text} {unit}"
 
 
 def _percent(chance: float) -> str:

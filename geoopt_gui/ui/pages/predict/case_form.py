@@ -11,10 +11,11 @@ from geoopt_gui.project.answers import Answers
 from geoopt_gui.tables.reading import table_from_rows
 from geoopt_gui.tables.sheet import Cell, Table
 from geoopt_gui.ui.forms import add_field, form_grid, typed_number
-from geoopt_gui.ui.pages.predict.fields import Field
 from geoopt_gui.ui.widgets.controls import Choice
 from geoopt_gui.ui.widgets.layout import STRETCH, Fold, column, holder
-from geoopt_gui.ui.widgets.text import label, number, restyle
+from geoopt_gui.ui.widgets.text import label, restyle
+from geoopt_gui.views.case_fields import Field
+from geoopt_gui.views.numbers import number
 
 NAME_HEADER = "Case name"
 TYPING_PAUSE_MS = 400

@@ -8,11 +8,11 @@ from geoopt_gui.i18n import N_, _
 from geoopt_gui.project.answers import Answers, Predictor
 from geoopt_gui.tables.sheet import Table
 from geoopt_gui.ui.pages.predict.case_form import CaseForm
-from geoopt_gui.ui.pages.predict.fields import case_fields
 from geoopt_gui.ui.session import Session
 from geoopt_gui.ui.widgets.controls import button
 from geoopt_gui.ui.widgets.layout import STRETCH, Card, row, scrolling
 from geoopt_gui.ui.widgets.text import label
+from geoopt_gui.views.case_fields import case_fields
 
 WIDTH = 316
 

@@ -18,6 +18,7 @@ from geoopt_gui.tables.reading import open_table
 from geoopt_gui.tables.sheet import Table
 from geoopt_gui.ui import exports
 from geoopt_gui.ui.latest import Latest
+from geoopt_gui.ui.pages.level_choice import LevelChoice
 from geoopt_gui.ui.pages.page import Page
 from geoopt_gui.ui.pages.predict.cards import Cards
 from geoopt_gui.ui.pages.predict.case_panel import CasePanel
@@ -30,7 +31,6 @@ from geoopt_gui.ui.widgets.layout import STRETCH, EmptyState, column, holder, ro
 from geoopt_gui.ui.widgets.messages import Messages
 from geoopt_gui.ui.widgets.text import label
 
-LEVELS = (0.5, 0.8, 0.9, 0.95, 0.99)
 # One case among so few known ones is answered at once, without waiting for the worker.
 MOST_KNOWN_ROWS_AT_ONCE = 2000
 ASKED_BY_MATCHING = "missing-input", "unmatched-input"
@@ -46,7 +46,7 @@ class PredictPage(Page):
         self._row = 0
         self._asked: tuple[Table | None, int] = None, 0
         self.case, self.cards, self.details = CasePanel(session), Cards(), Details(session)
-        self.heading, self.level = label(role="heading"), Choice()
+        self.heading, self.level = label(role="heading"), LevelChoice(session)
         self.study = Choice(_checkable_studies())
         self.export = button(_("Export…"), lambda: exports.workbook(session))
         self.send = button(_("Send to ground movement"), self._send, "primary")
@@ -63,7 +63,6 @@ class PredictPage(Page):
         self._stack.addWidget(holder(self._empty_state()))
         self._stack.addWidget(holder(row(self.case, (results, 1), gap=12)))
         self.study.chosen.connect(self._set_study)
-        self.level.chosen.connect(self._set_level)
         self.case.file_wanted.connect(self.open_dropped)
         self.tabs.row_chosen.connect(self._show_row)
         self.latest.ready.connect(self._show)
@@ -127,14 +126,8 @@ class PredictPage(Page):
         if key and key != self.session.project.study:
             self.session.update(study=key, new_cases=None)
 
-    def _set_level(self, level: float) -> None:
-        self.session.update(level=level)
-
     def _show_controls(self, project: Project) -> None:
-        text = _("{percent:g} % interval")
-        levels = sorted({*LEVELS, project.level})
-        self.level.set_options({level: text.format(percent=100 * level) for level in levels})
-        self.level.set_key(project.level)
+        self.level.show_level(project.level)
         targets = project.model.cases.targets if project.model else ()
         self.level.setVisible(any(not target.levels for target in targets))
         self.send.setVisible(project.answering_study == SUBSIDENCE.key and bool(targets))

@@ -20,7 +20,7 @@ from geoopt_gui.views.station.angles import angles_note, angles_table
 from geoopt_gui.views.station.tables import pegs_listing
 
 
-class LinesTab(StationTab):
+class PegLinesTab(StationTab):
     """One quantity along one line, on one date or on all."""
 
     def __init__(self, session: Session) -> None:
@@ -82,12 +82,12 @@ class PegsTab(StationTab):
         self.table.selectRow(peg if is_kept else int(np.nanargmax(survey.latest)))
 
     def _show_peg(self, peg: int) -> None:
-        if self.account and peg >= 0 and len(self.account.survey.times) > 1:
-            self.curve.show_peg(self.account, peg, as_speed=False)
-            self.speed.show_peg(self.account, peg, as_speed=True)
+        if self.result and peg >= 0 and len(self.result.survey.times) > 1:
+            self.curve.show_peg(self.result, peg, as_speed=False)
+            self.speed.show_peg(self.result, peg, as_speed=True)
 
     def _mark(self, field: str) -> None:
-        keys = self.account.survey.keys if self.account else []
+        keys = self.result.survey.keys if self.result else []
         selected = {keys[peg] for peg in self.table.selected_rows()}
 
         def change(station: Station) -> Station:

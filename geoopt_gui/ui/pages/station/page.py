@@ -22,10 +22,10 @@ from geoopt_gui.ui import dialogs, exports
 from geoopt_gui.ui.documents import PROJECT_SUFFIX
 from geoopt_gui.ui.latest import Latest
 from geoopt_gui.ui.pages.estimate.adding import add_case
-from geoopt_gui.ui.pages.ground.plan import Plan
+from geoopt_gui.ui.pages.ground.plan import OpenSite
 from geoopt_gui.ui.pages.page import Page
 from geoopt_gui.ui.pages.station.fit_tab import FitTab
-from geoopt_gui.ui.pages.station.measured_tabs import AnglesTab, LinesTab, PegsTab
+from geoopt_gui.ui.pages.station.measured_tabs import AnglesTab, PegLinesTab, PegsTab
 from geoopt_gui.ui.pages.station.records_tab import RecordsTab
 from geoopt_gui.ui.pages.station.tab import edit_station
 from geoopt_gui.ui.widgets.controls import Choice, button
@@ -41,11 +41,11 @@ class StationPage(Page):
     def build(self) -> Iterator[None]:
         session = self.session
         self.plan, self.latest = (
-            Plan(session, self),
+            OpenSite(session, self),
             Latest[StationAccount](session, "station", self),
         )
         self.choice, self.tabs = Choice(), QTabWidget()
-        self.records, self.lines = RecordsTab(session), LinesTab(session)
+        self.records, self.lines = RecordsTab(session), PegLinesTab(session)
         yield
         self.pegs, self.angles = PegsTab(session), AnglesTab(session)
         yield
@@ -133,7 +133,7 @@ class StationPage(Page):
         self.empty.setVisible(not site.stations)
         self._work.setVisible(bool(site.stations))
         if station := self.station:
-            job = accounting(station, site.panels, self.records.account)
+            job = accounting(station, site.panels, self.records.result)
             self.latest.ask((station, site.panels), job)
         else:
             self.latest.forget()
@@ -149,7 +149,7 @@ class StationPage(Page):
         )
         self.open_panels.setVisible(not has_panels)
         self.fit.setVisible(has_panels)
-        self.fit.setEnabled(bool(self.records.account and not (account and account.obstacle)))
+        self.fit.setEnabled(bool(self.records.result and not (account and account.obstacle)))
         self.use.setEnabled(analysis is not None)
         self.keep.setEnabled(bool(analysis and analysis.parameters(determined_only=True)))
         self.save.setEnabled(account is not None)
@@ -201,7 +201,7 @@ class StationPage(Page):
             if isValid(self):
                 self.show_tab(self.parameters)
 
-        panels, earlier = project.site.panels, self.records.account
+        panels, earlier = project.site.panels, self.records.result
         self.session.run(
             analysing(station, panels, project.dataset, project.thresholds, earlier), take
         )

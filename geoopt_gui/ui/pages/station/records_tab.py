@@ -125,7 +125,7 @@ class RecordsTab(StationTab):
         self.plan.show_station(account)
 
     def show_unread(self, station: Station) -> None:
-        self.station_id, self.account = station.id, None
+        self.station_id, self.result = station.id, None
         self._show_sheets(station, {})
         for ticks in (self.dates, self.lines):
             ticks.show_items(())

@@ -4,12 +4,10 @@ from collections.abc import Callable
 from dataclasses import replace
 from typing import Any
 
-from PySide6.QtGui import QShowEvent
-from PySide6.QtWidgets import QWidget
-
 from geoopt_gui.ground.surveys.station import Station
 from geoopt_gui.project.project import Project
 from geoopt_gui.ui.session import Session
+from geoopt_gui.ui.widgets.tabs import LazyTab
 from geoopt_gui.views.station.account import StationAccount
 
 
@@ -21,32 +19,17 @@ def edit_station(session: Session, station_id: str, change: Callable[[Station], 
     session.edit(changed)
 
 
-class StationTab(QWidget):
+class StationTab(LazyTab[StationAccount]):
     """A view of the latest account of a station, whose edits go to the project."""
 
     def __init__(self, session: Session) -> None:
         super().__init__()
         self.session = session
         self.station_id = ""
-        self.account: StationAccount | None = None
-        self._drawn: StationAccount | None = None
 
     def take(self, account: StationAccount) -> None:
-        self.station_id, self.account = account.station.id, account
-        if self.isVisible() and account is not self._drawn:
-            self.redraw()
-
-    def redraw(self) -> None:
-        self._drawn = self.account
-        if self.account:
-            self.draw(self.account)
-
-    def draw(self, account: StationAccount) -> None:
-        raise NotImplementedError
-
-    def showEvent(self, event: QShowEvent) -> None:
-        if self.account:
-            self.take(self.account)
+        self.station_id = account.station.id
+        super().take(account)
 
     def edit(self, change: Callable[[Station], Station]) -> None:
         edit_station(self.session, self.station_id, change)

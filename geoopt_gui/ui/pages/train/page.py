@@ -23,7 +23,8 @@ from geoopt_gui.ui.pages.train.panels import SettingsPanels
 from geoopt_gui.ui.widgets.controls import Choice, button
 from geoopt_gui.ui.widgets.layout import Card, EmptyState, column, holder, row, scrolling
 from geoopt_gui.ui.widgets.messages import Messages
-from geoopt_gui.ui.widgets.text import label, number, tooltip
+from geoopt_gui.ui.widgets.text import label, tooltip
+from geoopt_gui.views.numbers import number
 
 
 class TrainPage(Page):

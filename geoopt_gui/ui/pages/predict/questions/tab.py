@@ -11,7 +11,7 @@ from PySide6.QtWidgets import QLayout, QLineEdit, QStackedLayout, QWidget
 from geoopt_gui.i18n import _
 from geoopt_gui.problems import Problem, ProblemError
 from geoopt_gui.progress import Job
-from geoopt_gui.project.questions.asked import Questions
+from geoopt_gui.project.asked import Questions
 from geoopt_gui.project.questions.case import Case
 from geoopt_gui.ui.forms import typed_number
 from geoopt_gui.ui.latest import Latest
@@ -19,8 +19,9 @@ from geoopt_gui.ui.session import Session
 from geoopt_gui.ui.widgets.controls import Choice
 from geoopt_gui.ui.widgets.layout import EmptyState, holder
 from geoopt_gui.ui.widgets.messages import Messages
-from geoopt_gui.ui.widgets.text import number, restyle
+from geoopt_gui.ui.widgets.text import restyle
 from geoopt_gui.views.answers import title_of
+from geoopt_gui.views.numbers import number
 from geoopt_gui.views.questions.case import long_title
 
 Question = TypeVar("Question")

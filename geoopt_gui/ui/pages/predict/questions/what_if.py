@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QCheckBox, QStackedLayout, QWidget
 
 from geoopt_gui.i18n import _
 from geoopt_gui.progress import Job
-from geoopt_gui.project.questions.asked import Axis, WhatIf
+from geoopt_gui.project.asked import Axis, WhatIf
 from geoopt_gui.project.questions.case import Case
 from geoopt_gui.project.questions.defaults import adapted_what_if
 from geoopt_gui.project.questions.sweep import Sweep, Tornado, exploring, grid_along

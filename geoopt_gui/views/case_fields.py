@@ -14,7 +14,7 @@ from geoopt_gui.studies.thresholds import STANDARD
 from geoopt_gui.tables.columns import Column
 from geoopt_gui.tables.matching import split_unit
 from geoopt_gui.tables.units import factor
-from geoopt_gui.ui.widgets.text import number, span
+from geoopt_gui.views.numbers import number, span
 
 
 @dataclass(frozen=True)
