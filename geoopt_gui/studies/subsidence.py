@@ -196,6 +196,8 @@ SUBSIDENCE = Study(
         "Loaded case": N_("Loaded face"),
         "Load a sheet of cases…": N_("Load a sheet of faces…"),
         "Similar known cases": N_("Similar stations"),
+        "Answer": N_("Predicted parameters"),
+        "Classical check: {title}": N_("Against experience: {title}"),
         "Thresholds": N_("Typical ranges"),
     },
     published_method="igwo-bp",

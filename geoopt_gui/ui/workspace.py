@@ -12,6 +12,7 @@ from geoopt_gui.i18n import _
 from geoopt_gui.problems import Problem
 from geoopt_gui.project.history import step_between
 from geoopt_gui.project.project import Project
+from geoopt_gui.studies.subsidence import SUBSIDENCE
 from geoopt_gui.ui.page_list import PAGES, page_class
 from geoopt_gui.ui.recovery import Autosave, RecoveryOffer
 from geoopt_gui.ui.session import Session
@@ -245,6 +246,8 @@ def _is_demonstration(project: Project, page: str) -> bool:
     if page == "station":
         return project.site.synthetic or any(it.synthetic for it in project.site.stations)
     in_table = project.dataset and project.dataset.table.synthetic
+    if page == "estimate":
+        return bool(in_table and project.study == SUBSIDENCE.key)
     return bool(in_table or (project.model and project.model.cases.synthetic))
 
 

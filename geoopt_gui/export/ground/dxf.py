@@ -65,7 +65,7 @@ def _add_panels(drawing: Drawing, assessment: Assessment) -> None:
         name = face.panel.name
         drawing.text(Layer(_("PANEL_NAMES")), face.name_place, name, align=Align.MIDDLE_CENTER)
         if face.panel.seam.dip:
-            arrows = Layer(_("DIP_ARROWS"), meaning=_("Arrows: down the dip"))
+            arrows = Layer(_("DIP_ARROWS"), meaning=_("Dip arrow"))
             drawing.line(arrows, face.dip_arrow())
         if day and 0 < (share := float(face.share_on(day.toordinal()))) < 1:
             faces = Layer(_("FACES"), cad.MAGENTA, _("Face on the day"), cad.THICK)

@@ -19,7 +19,7 @@ MOST_POINTS = 600
 MOST_NAMED = 7
 # In decades: the steps by which a live range widens, and the narrowest range of a finished curve.
 STEP, LEAST_SPAN = 0.25, 0.1
-LEAST_TICKS = 3
+LEAST_TICKS = 4
 TICK_SERIES = (
     (1,),
     (1, 2, 5),

@@ -28,7 +28,7 @@ def add_panels(plot: PlanPlot, found: Assessment) -> None:
     plot.add_inked(rings, 1)
     plot.add_inked([rings[found.section_panel]], 2)
     if arrows := [face.dip_arrow() for face in goafs.faces if face.panel.seam.dip]:
-        plot.add_to_legend(plot.add_inked(arrows, 1.5), _("Arrows: down the dip"))
+        plot.add_to_legend(plot.add_inked(arrows, 1.5), _("Dip arrow"))
     bold = plot.font()
     bold.setBold(True)
     for index, face in enumerate(goafs.faces):

@@ -8,22 +8,24 @@ from typing import Any
 
 import numpy as np
 import pyqtgraph as pg
+from PySide6.QtCore import Qt
 from PySide6.QtGui import QColor, QImage, QPen, qGray
 
 from geoopt_gui.ui.plots.pictures import encode_png
 from geoopt_gui.ui.theme import LIGHT
 
 SCHEME = replace(LIGHT, text="#000000", muted="#000000", faint="#000000", warning="#000000")
-# Dashes and gaps, in widths of the line.
+# Dashes and gaps, in widths of the line. The first four are like Qt's own styles, in their order.
 DASHES = (
+    (),
     (5, 2),
     (1, 2),
     (6, 2, 1, 2),
-    (11, 3),
-    (6, 2, 1, 2, 1, 2),
     (2.5, 2),
+    (4, 2, 1, 2, 1, 2),
     (1, 5),
-    (11, 2, 3, 2),
+    (8, 2, 3, 2),
+    (4, 5),
 )
 FILLINGS = ("#000000", "#ffffff", "#909090", "#d0d0d0", "#505050")
 LEAST_SATURATION = 0.3
@@ -31,7 +33,7 @@ LEAST_SATURATION = 0.3
 
 def ink(plot: Any, undo: ExitStack) -> None:
     """Restyle the coloured lines and marks, until `undo` is closed."""
-    lines: dict[tuple[str, object], int] = {}
+    lines: dict[tuple[str, int], int] = {}
     marks: dict[str, int] = {}
     for item in plot.plotItem.items:
         if isinstance(item, pg.PlotDataItem | pg.PlotCurveItem):
@@ -64,13 +66,17 @@ def grey_svg(drawing: bytes) -> bytes:
     return re.sub(rb'(href="data:image/png;base64,)([^"]+)', grey_picture, drawing)
 
 
-def _ink_line(item: Any, lines: dict[tuple[str, object], int], undo: ExitStack) -> None:
+def _ink_line(item: Any, lines: dict[tuple[str, int], int], undo: ExitStack) -> None:
     pen = QPen(pg.mkPen(item.opts["pen"]))
     if not pen.style().value or pen.color().saturationF() < LEAST_SATURATION:
         return
     undo.callback(item.setPen, item.opts["pen"])
-    if place := lines.setdefault((pen.color().name(), pen.style()), len(lines)):
-        pen.setDashPattern(DASHES[(place - 1) % len(DASHES)])
+    own, taken = pen.style().value - 1, lines.values()
+    free = next((it for it in (own, *range(len(DASHES))) if it not in taken), len(lines))
+    if dashes := DASHES[lines.setdefault((pen.color().name(), own), free) % len(DASHES)]:
+        pen.setDashPattern(dashes)
+    else:
+        pen.setStyle(Qt.PenStyle.SolidLine)
     pen.setColor(QColor(0, 0, 0, pen.color().alpha()))
     pen.setWidthF(min(pen.widthF(), 1.5))
     item.setPen(pen)

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from PySide6.QtCore import QPoint, QRect, Qt
 from PySide6.QtGui import QHideEvent, QResizeEvent
-from PySide6.QtWidgets import QFrame, QLabel, QSizePolicy
+from PySide6.QtWidgets import QFrame, QLabel, QPushButton, QSizePolicy
 
 from geoopt_gui.i18n import _
 from geoopt_gui.ui.theme import colours, icon
@@ -29,6 +29,12 @@ class MessageList(QFrame):
         layout = column(scrolling(self._content))
         layout.setContentsMargins(8, 8, 8, 8)
         self.setLayout(layout)
+
+    def hideEvent(self, event: QHideEvent) -> None:
+        # The button that opened it is never told that the pointer has left.
+        for each in self._strip.findChildren(QPushButton):
+            each.setAttribute(Qt.WidgetAttribute.WA_UnderMouse, False)
+            each.update()
 
     def open(self, messages: Sequence[Message]) -> None:
         clear(self._notices)

@@ -35,6 +35,7 @@ if TYPE_CHECKING:
 __all__ = ["ROOT", "FrameView", "Index", "Role", "TableView", "filter_help"]
 
 WIDEST_COLUMN = 420
+NARROWED_COLUMN = 150
 CELL_MARGINS = 18
 COPYING_SPELL_SECONDS = 0.03
 
@@ -267,6 +268,7 @@ class FrameView(TableView):
     def flag_rows(self, flagged: Sequence[bool]) -> None:
         """Show these rows of the present frame in the colour of errors."""
         self._table.flagged = flagged
+        self.viewport().update()
 
     def fit_height(self, most_rows: int = 8) -> None:
         """Be as tall as the rows, and scroll beyond `most_rows`."""
@@ -325,9 +327,14 @@ class FrameView(TableView):
         self._spread_columns()
 
     def _spread_columns(self) -> None:
-        spare = max(self.viewport().width() - sum(self._widths), 0)
-        for at, width in enumerate(self._widths):
-            self.setColumnWidth(at, width + (spare + at) // len(self._widths))
+        """Where room is short, long texts give way, so that the numbers after them stay in view."""
+        widths, room, header = [*self._widths], self.viewport().width(), self.horizontalHeader()
+        for at in [at for at, width in enumerate(widths[:-1]) if width > NARROWED_COLUMN]:
+            least = min(max(NARROWED_COLUMN, header.sectionSizeHint(at)), widths[at])
+            widths[at] = max(widths[at] - max(sum(widths) - room, 0), least)
+        spare = max(room - sum(widths), 0)
+        for at, width in enumerate(widths):
+            self.setColumnWidth(at, width + (spare + at) // len(widths))
 
     def cells(self, rows: Sequence[int], columns: Sequence[int]) -> Iterable[Sequence[object]]:
         chosen = [self._table.columns[at] for at in columns]

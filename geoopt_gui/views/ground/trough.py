@@ -49,8 +49,12 @@ def headline(assessment: Assessment) -> str:
     if title := assessment.readings[deepest.reading].title:
         text += f" ({title})"
     hectares = assessment.grid.area_above(assessment.trough.values["W"], affected) / HECTARE
-    land = _("{hectares:,.1f} hm² sinks over {depth:g} mm")
-    parts = [text, land.format(hectares=hectares, depth=affected), *_cautions(assessment)]
+    land = _("{hectares:,.1f} hm² ({mu:,.0f} mu) sinks over {depth:g} mm")
+    parts = [
+        text,
+        land.format(hectares=hectares, mu=hectares * MU_PER_HECTARE, depth=affected),
+        *_cautions(assessment),
+    ]
     return "  ·  ".join(parts)
 
 

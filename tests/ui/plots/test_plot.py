@@ -85,7 +85,7 @@ def test_the_live_range_only_widens_and_survives_zero():
 @pytest.mark.parametrize(("low", "high"), [(0.31, 0.39), (0.8, 1.3), (0.011, 0.9), (1e-9, 1)])
 def test_any_range_of_errors_has_round_ticks_within_it(low, high):
     ticks = log_ticks(math.log10(low), math.log10(high))
-    assert 3 <= len(ticks) <= 10
+    assert 4 <= len(ticks) <= 10
     for place, text in ticks:
         assert low * 0.999 < 10**place < high * 1.001
         assert "10⁻" in text or float(text) == pytest.approx(10**place)

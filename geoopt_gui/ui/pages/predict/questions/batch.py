@@ -1,7 +1,6 @@
 """Many cases: the table with its counts, the profile and the map."""
 
 import math
-from collections.abc import Iterable
 from dataclasses import replace
 from typing import Any
 
@@ -10,10 +9,10 @@ from PySide6.QtWidgets import QLineEdit, QWidget
 
 from geoopt_gui.arrays import Floats
 from geoopt_gui.i18n import _, prose
-from geoopt_gui.learning.cases import Variable
+from geoopt_gui.project.answers import Answers
 from geoopt_gui.project.questions.overview import Batch
 from geoopt_gui.ui.pages.predict.questions.tab import NumberBox, change_questions
-from geoopt_gui.ui.plots.answer_plot import class_colours
+from geoopt_gui.ui.plots.answer_plot import grade_colours
 from geoopt_gui.ui.plots.batch import CasesPlot
 from geoopt_gui.ui.session import Session
 from geoopt_gui.ui.widgets.controls import Choice
@@ -118,19 +117,25 @@ class CasesTab(BatchTab):
         self.filter.setEnabled(bool(columns))
         self._show_filter()
 
-    def colour_grades(self, variables: Iterable[Variable]) -> None:
-        colours = {
-            str(level): colour
-            for variable in variables
-            if variable.graded
-            for level, colour in zip(variable.levels, class_colours(variable), strict=True)
-        }
+    def colour_grades(self, answers: Answers | None) -> None:
+        colours: dict[str, str] = {}
+        if answers:
+            scales = [it.words for it in answers.findings if it.words and it.target]
+            targets = (estimate.target for estimate in answers.estimates)
+            for scale in (*scales, *(it.levels for it in targets if it.graded)):
+                colours |= dict(zip(map(str, scale), grade_colours(len(scale)), strict=True))
         for view in (self.table, self.counts, self.worst_cases):
             view.grade_colours = colours
 
     def draw(self) -> None:
         self.counts.set_frame(views.counts_table(self.batch) if self.batch else {})
         self.counts.fit_height(6)
+        batch = self.batch
+        # A class has its colour beside it. A number past its last limit has its row in red.
+        is_limited = batch is not None and len(batch.cuts) and not batch.result.variable.levels
+        self.table.flag_rows(
+            (batch.grades == len(batch.cuts)).tolist() if batch and is_limited else ()
+        )
         self.worst_cases.set_frame(views.worst_table(self.batch) if self.batch else {})
 
     def mark_row(self, row: int) -> None:

@@ -8,12 +8,13 @@ from PySide6.QtCore import QSignalBlocker, Signal
 from PySide6.QtWidgets import QSizePolicy, QTabWidget, QWidget
 
 from geoopt_gui.arrays import Floats
-from geoopt_gui.i18n import _
+from geoopt_gui.i18n import N_, _
 from geoopt_gui.progress import as_job
 from geoopt_gui.project.answers import Answers
 from geoopt_gui.project.questions.case import Case
 from geoopt_gui.project.questions.outside_test import OutsideTest, outside_test_of
 from geoopt_gui.project.questions.overview import Batch, batch_of
+from geoopt_gui.studies import STUDIES
 from geoopt_gui.ui.latest import Latest
 from geoopt_gui.ui.pages.predict.questions.batch import BatchTab, CasesTab, PlacesTab
 from geoopt_gui.ui.pages.predict.questions.event import EventTab
@@ -109,7 +110,8 @@ class AnswerTabs(QTabWidget):
         project, shown = self._session.project, self.currentWidget()
         table, self._listed = project.new_cases, listed
         is_sheet = table is not None and len(table.frame) > 1
-        self.cases.colour_grades(it.target for it in (listed.answers.estimates if listed else ()))
+        self.setTabText(0, STUDIES[project.answering_study].term(N_("Answer")))
+        self.cases.colour_grades(listed.answers if listed else None)
         self.cases.show_columns(*((listed.columns, listed.ranks) if listed else ({}, {})))
         wanted: dict[QWidget, bool] = dict.fromkeys((self.cases, self.profile, self.map), is_sheet)
         wanted |= dict.fromkeys((self.what_if, self.goal, self.chance), project.model is not None)
