@@ -141,6 +141,14 @@ def test_the_subsidence_report_leads_with_its_results_and_lists_every_house(repo
     assert anchors == document.element.xpath(".//w:bookmarkStart/@w:name")
 
 
+def test_panels_keep_their_own_sizes_when_they_are_not_listed_by_date(reported):
+    late = replace(WIDE, start=date(2031, 1, 1))
+    early = Panel("3302", Rectangle(east=3000, strike_length=500), start=date(2030, 1, 1))
+    document = reported(Project(site=Site((late, early))))
+    assert any(row[0] == "3301" and {"800", "600"} <= set(row) for row in rows(document))
+    assert "cross the trough of panel 3301" in prose(document)
+
+
 def test_stand_ins_are_named_and_the_reader_gets_no_prompt(reported):
     document = reported(Project(site=Site((replace(WIDE, stand_ins=("depth", "q")),))))
     assert "for 3301: Depth H, q." in first_page(document)

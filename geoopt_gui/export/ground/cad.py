@@ -20,7 +20,7 @@ TEXTS_ACROSS = 150
 Shape = Literal["line", "outline", "mark"]
 
 
-class Layer(NamedTuple):
+class CadLayer(NamedTuple):
     """A layer of a drawing. One with a `meaning` is listed in the legend once it is drawn on."""
 
     name: str
@@ -30,7 +30,7 @@ class Layer(NamedTuple):
     shown: bool = True
 
 
-class Drawing:
+class CadDrawing:
     """A DXF document that is being filled. `legend` has the shape that each layer holds."""
 
     def __init__(self, text_height: float) -> None:
@@ -38,10 +38,10 @@ class Drawing:
         # SimSun has Chinese letters too. Its file holds two families, so CAD needs the name.
         self.document.styles.add("GeoOpt", font="simsun.ttc").set_extended_font_data("SimSun")
         self.space, self.text_height = self.document.modelspace(), text_height
-        self.legend: dict[Layer, Shape] = {}
+        self.legend: dict[CadLayer, Shape] = {}
         self.bounds = np.array([[np.inf, np.inf], [-np.inf, -np.inf]])
 
-    def line(self, layer: Layer, points: Any, elevation: float = 0, **look: Any) -> None:
+    def line(self, layer: CadLayer, points: Any, elevation: float = 0, **look: Any) -> None:
         points = np.asarray(points, float)
         closed = np.array_equal(points[0], points[-1])
         attributes = (
@@ -52,16 +52,16 @@ class Drawing:
         corners = (points[:-1] if closed else points).tolist()
         self.space.add_lwpolyline(corners, "xy", close=closed, dxfattribs=attributes)
 
-    def box(self, layer: Layer, low: Any, high: Any, **look: Any) -> None:
+    def box(self, layer: CadLayer, low: Any, high: Any, **look: Any) -> None:
         self.line(layer, [low, (high[0], low[1]), high, (low[0], high[1]), low], **look)
 
-    def mark(self, layer: Layer, position: Any, **look: Any) -> None:
+    def mark(self, layer: CadLayer, position: Any, **look: Any) -> None:
         attributes = self._on(layer, np.array([position]), "mark") | look
         self.space.add_circle(tuple(position), self.text_height / 2, attributes)
 
     def text(
         self,
-        layer: Layer,
+        layer: CadLayer,
         position: Any,
         text: str,
         height: float = 0,
@@ -80,7 +80,7 @@ class Drawing:
         zoom.window(self.space, *map(tuple, self.bounds))
         self.document.saveas(path)
 
-    def _on(self, layer: Layer, points: Floats, shape: Shape) -> dict[str, Any]:
+    def _on(self, layer: CadLayer, points: Floats, shape: Shape) -> dict[str, Any]:
         low, high = self.bounds
         self.bounds = np.array(
             [np.fmin(low, points.min(axis=0)), np.fmax(high, points.max(axis=0))]
@@ -89,7 +89,7 @@ class Drawing:
             self.legend.setdefault(layer, shape)
         return {"layer": self._name(layer)}
 
-    def _name(self, layer: Layer) -> str:
+    def _name(self, layer: CadLayer) -> str:
         if layer.name not in self.document.layers:
             added = self.document.layers.add(
                 layer.name, color=layer.colour, lineweight=layer.weight

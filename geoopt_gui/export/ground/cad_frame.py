@@ -7,7 +7,7 @@ from collections.abc import Iterator, Sequence
 import numpy as np
 
 from geoopt_gui.arrays import Floats
-from geoopt_gui.export.ground.cad import MEDIUM, TEXTS_ACROSS, THICK, Align, Drawing, Layer
+from geoopt_gui.export.ground.cad import MEDIUM, TEXTS_ACROSS, THICK, Align, CadDrawing, CadLayer
 from geoopt_gui.export.sheets import text_width
 from geoopt_gui.i18n import _
 
@@ -17,12 +17,12 @@ MARGIN, LINE, LEGEND_WIDTH, SAMPLE = 4, 2, 36, 5
 LETTER = 0.75
 
 
-def add_frame(drawing: Drawing, title: str, notes: Sequence[str]) -> None:
+def add_frame(drawing: CadDrawing, title: str, notes: Sequence[str]) -> None:
     """Around all that has been drawn, which keeps its true coordinates."""
     # A long railway can make the drawing far larger than the trough.
     extent = float(np.ptp(drawing.bounds, axis=0).max())
     drawing.text_height = max(drawing.text_height, extent / TEXTS_ACROSS)
-    unit, frame = drawing.text_height, Layer(_("FRAME"), weight=MEDIUM)
+    unit, frame = drawing.text_height, CadLayer(_("FRAME"), weight=MEDIUM)
     low, high = drawing.bounds + np.array([[-1], [1]]) * MARGIN * unit
     step = _round_step(float((high - low).max()) / 6)
     drawing.box(frame, low, high)
@@ -38,13 +38,13 @@ def add_frame(drawing: Drawing, title: str, notes: Sequence[str]) -> None:
     for note in notes:
         for line in _wrapped(note, int((right - low[0]) / unit / LETTER)):
             bottom -= LINE * unit
-            drawing.text(Layer(_("NOTES")), (low[0], bottom), line)
+            drawing.text(CadLayer(_("NOTES")), (low[0], bottom), line)
     outer = (low[0] - 1.5 * MARGIN * unit, bottom - 3 * unit), (right + unit, high[1] + 8 * unit)
     drawing.box(frame, *outer, lineweight=THICK)
 
 
 def _add_coordinates(
-    drawing: Drawing, frame: Layer, low: Floats, high: Floats, step: float
+    drawing: CadDrawing, frame: CadLayer, low: Floats, high: Floats, step: float
 ) -> None:
     for axis, inward in enumerate(np.eye(2)[::-1] * drawing.text_height):
         for count in range(math.ceil(low[axis] / step), math.floor(high[axis] / step) + 1):
@@ -56,13 +56,13 @@ def _add_coordinates(
             drawing.text(frame, place, text, align=Align.MIDDLE_CENTER, angle=90 * axis)
 
 
-def _add_north(drawing: Drawing, frame: Layer, foot: Floats) -> None:
+def _add_north(drawing: CadDrawing, frame: CadLayer, foot: Floats) -> None:
     arrow = np.array([(0, 5), (-1.2, 0), (0, 1.2), (1.2, 0), (0, 5)]) * drawing.text_height
     drawing.line(frame, foot + arrow)
     drawing.text(frame, foot + 1.3 * arrow[0], _("N"), align=Align.MIDDLE_CENTER)
 
 
-def _add_scale(drawing: Drawing, frame: Layer, start: Floats, length: float) -> None:
+def _add_scale(drawing: CadDrawing, frame: CadLayer, start: Floats, length: float) -> None:
     unit = drawing.text_height
     drawing.box(frame, start, start + np.array([length, unit / 2]))
     drawing.box(frame, start, start + np.array([length / 2, unit / 2]))
@@ -70,9 +70,9 @@ def _add_scale(drawing: Drawing, frame: Layer, start: Floats, length: float) -> 
         drawing.text(frame, start + np.array([metres, 1.8 * unit]), text, align=Align.MIDDLE_CENTER)
 
 
-def _add_legend(drawing: Drawing, left: float, top: float) -> float:
+def _add_legend(drawing: CadDrawing, left: float, top: float) -> float:
     """Return the north of its foot. Its samples stay off the layers that programs read."""
-    unit, legend = drawing.text_height, Layer(_("LEGEND"))
+    unit, legend = drawing.text_height, CadLayer(_("LEGEND"))
     drawing.text(legend, (left, top), _("Legend"), 1.3 * unit)
     top -= unit / 2
     for layer, shape in [it for it in drawing.legend.items() if it[0].shown]:

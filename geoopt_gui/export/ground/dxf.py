@@ -9,7 +9,7 @@ from numpy.typing import ArrayLike
 
 from geoopt_gui.arrays import Floats
 from geoopt_gui.export.ground import cad
-from geoopt_gui.export.ground.cad import Align, Drawing, Layer
+from geoopt_gui.export.ground.cad import Align, CadDrawing, CadLayer
 from geoopt_gui.export.ground.cad_frame import add_frame
 from geoopt_gui.export.ground.tables import notes
 from geoopt_gui.files import replacing
@@ -40,7 +40,7 @@ _GRADE_COLOURS = dict(zip(GRADES, (cad.GREEN, cad.YELLOW, cad.ORANGE, cad.RED), 
 def write_dxf(assessment: Assessment, path: str | Path) -> Job[None]:
     """A contour's elevation is its value. Only those of subsidence start switched on."""
     grid, text = assessment.grid, _("Saving {file}").format(file=Path(path).name)
-    drawing = Drawing(float(max(np.ptp(grid.east), np.ptp(grid.north))) / cad.TEXTS_ACROSS)
+    drawing = CadDrawing(float(max(np.ptp(grid.east), np.ptp(grid.north))) / cad.TEXTS_ACROSS)
     _add_panels(drawing, assessment)
     labelled: list[Floats] = [it.name_place for it in assessment.readings.standing.faces]
     for done, key in enumerate(ALL_QUANTITIES):
@@ -56,34 +56,34 @@ def write_dxf(assessment: Assessment, path: str | Path) -> Job[None]:
         yield LAST_CHANCE
 
 
-def _add_panels(drawing: Drawing, assessment: Assessment) -> None:
+def _add_panels(drawing: CadDrawing, assessment: Assessment) -> None:
     """The panels are those of the scenario. What it leaves of the plan has a layer of its own."""
     goafs, day = assessment.readings.standing, assessment.view.day
-    panels = Layer(_("PANELS"), meaning=_("Panels"), weight=cad.THICK)
+    panels = CadLayer(_("PANELS"), meaning=_("Panels"), weight=cad.THICK)
     for face, outline in zip(goafs.faces, goafs.outlines, strict=True):
         drawing.line(panels, outline.exterior.coords)
         name = face.panel.name
-        drawing.text(Layer(_("PANEL_NAMES")), face.name_place, name, align=Align.MIDDLE_CENTER)
+        drawing.text(CadLayer(_("PANEL_NAMES")), face.name_place, name, align=Align.MIDDLE_CENTER)
         if face.panel.seam.dip:
-            arrows = Layer(_("DIP_ARROWS"), meaning=_("Dip arrow"))
+            arrows = CadLayer(_("DIP_ARROWS"), meaning=_("Dip arrow"))
             drawing.line(arrows, face.dip_arrow())
         if day and 0 < (share := float(face.share_on(day.toordinal()))) < 1:
-            faces = Layer(_("FACES"), cad.MAGENTA, _("Face on the day"), cad.THICK)
+            faces = CadLayer(_("FACES"), cad.MAGENTA, _("Face on the day"), cad.THICK)
             drawing.line(faces, face.line_at(share))
     for ring in left_in_ground(assessment.site, goafs):
-        drawing.line(Layer(_("COAL_LEFT"), cad.GREY, _("Coal left"), cad.MEDIUM), ring)
+        drawing.line(CadLayer(_("COAL_LEFT"), cad.GREY, _("Coal left"), cad.MEDIUM), ring)
 
 
 def _add_contours(
-    drawing: Drawing, assessment: Assessment, key: str, labelled: list[Floats]
+    drawing: CadDrawing, assessment: Assessment, key: str, labelled: list[Floats]
 ) -> None:
     (name, colour), contours = _CONTOURS[key], contours_of(assessment, key)
-    usual = Layer(_(name), colour, ALL_QUANTITIES[key].caption, shown=key == "W")
+    usual = CadLayer(_(name), colour, ALL_QUANTITIES[key].caption, shown=key == "W")
     for level, lines in contours.items():
         layer = usual
         if key == "W" and level == assessment.limits["affected_W"]:
             meaning = _("Affected land, W ≥ {depth:g} mm").format(depth=level)
-            layer = Layer(_("AFFECTED_LAND"), cad.CYAN, meaning, cad.MEDIUM)
+            layer = CadLayer(_("AFFECTED_LAND"), cad.CYAN, meaning, cad.MEDIUM)
         for line in lines:
             drawing.line(layer, line, level)
     labels = usual._replace(name=_("{layer}_LABELS").format(layer=usual.name), meaning="")
@@ -92,10 +92,10 @@ def _add_contours(
         labelled.append(place)
 
 
-def _add_zones(drawing: Drawing, assessment: Assessment, labelled: list[Floats]) -> None:
+def _add_zones(drawing: CadDrawing, assessment: Assessment, labelled: list[Floats]) -> None:
     for grade, lines in zone_boundaries(assessment).items():
         name = _("DAMAGE_ZONE_{grade}").format(grade=grade)
-        layer = Layer(
+        layer = CadLayer(
             name, _GRADE_COLOURS[grade], _("Zone {grade}").format(grade=grade), cad.MEDIUM
         )
         for line in lines:
@@ -106,7 +106,7 @@ def _add_zones(drawing: Drawing, assessment: Assessment, labelled: list[Floats])
 
 
 def _label_along(
-    drawing: Drawing, layer: Layer, lines: list[Floats], place: Floats, text: str
+    drawing: CadDrawing, layer: CadLayer, lines: list[Floats], place: Floats, text: str
 ) -> None:
     """Just above the line on which `place` is a vertex, and never upside down."""
     line = next(it for it in lines if (it == place).all(axis=1).any())
@@ -116,7 +116,7 @@ def _label_along(
     drawing.text(layer, place, text, align=Align.BOTTOM_CENTER, angle=angle)
 
 
-def _add_buildings(drawing: Drawing, assessment: Assessment) -> Job[None]:
+def _add_buildings(drawing: CadDrawing, assessment: Assessment) -> Job[None]:
     """A misplaced building is left out, since it would stretch the drawing out of all use."""
     buildings, damage = assessment.site.buildings, assessment.damage
     if not damage:
@@ -136,7 +136,7 @@ def _add_buildings(drawing: Drawing, assessment: Assessment) -> Job[None]:
             _add_point(drawing, layer, buildings.positions[place], name)
 
 
-def _buildings_layer(grade: str, count: int) -> Layer:
+def _buildings_layer(grade: str, count: int) -> CadLayer:
     name = _("BUILDINGS_{grade}").format(grade=grade) if grade else _("BUILDINGS_UNGRADED")
     text = (
         _("Buildings of grade {grade}: {count:,}")
@@ -144,12 +144,12 @@ def _buildings_layer(grade: str, count: int) -> Layer:
         else _("Buildings with no grade: {count:,}")
     )
     meaning = text.format(grade=grade, count=count)
-    return Layer(name, _GRADE_COLOURS.get(grade, cad.PLAIN), meaning, cad.MEDIUM)
+    return CadLayer(name, _GRADE_COLOURS.get(grade, cad.PLAIN), meaning, cad.MEDIUM)
 
 
-def _add_lines(drawing: Drawing, assessment: Assessment) -> None:
-    lines = Layer(_("LINES"), cad.MAGENTA, _("Lines"), cad.MEDIUM)
-    over = Layer(_("LINES_OVER_LIMIT"), cad.RED, _("Lines over a limit"), cad.HEAVY)
+def _add_lines(drawing: CadDrawing, assessment: Assessment) -> None:
+    lines = CadLayer(_("LINES"), cad.MAGENTA, _("Lines"), cad.MEDIUM)
+    over = CadLayer(_("LINES_OVER_LIMIT"), cad.RED, _("Lines over a limit"), cad.HEAVY)
     for movement in assessment.lines:
         drawing.line(lines, movement.line.vertices)
         start, end = movement.route.points[[0, -1]]
@@ -159,22 +159,22 @@ def _add_lines(drawing: Drawing, assessment: Assessment) -> None:
             drawing.line(over, movement.route.between(stretch.start, stretch.end))
 
 
-def _add_towers(drawing: Drawing, assessment: Assessment) -> None:
+def _add_towers(drawing: CadDrawing, assessment: Assessment) -> None:
     if not (found := assessment.towers):
         return
     towers, is_over = assessment.site.towers, found.is_tower_over
-    sound = Layer(_("TOWERS"), meaning=_("Towers"))
-    unsound = Layer(_("TOWERS_OVER_LIMIT"), cad.RED, _("Towers over a limit"), cad.HEAVY)
+    sound = CadLayer(_("TOWERS"), meaning=_("Towers"))
+    unsound = CadLayer(_("TOWERS_OVER_LIMIT"), cad.RED, _("Towers over a limit"), cad.HEAVY)
     for place in np.flatnonzero(~found.placement.is_wrong):
         tower = towers[place]
         _add_point(drawing, unsound if is_over[place] else sound, tower.position, tower.name)
-    sound = Layer(_("SPANS"), cad.GREY, _("Spans"))
-    unsound = Layer(_("SPANS_OVER_LIMIT"), cad.RED, _("Spans over a limit"))
+    sound = CadLayer(_("SPANS"), cad.GREY, _("Spans"))
+    unsound = CadLayer(_("SPANS_OVER_LIMIT"), cad.RED, _("Spans over a limit"))
     for span, over in zip(found.spans, found.is_over("span_change"), strict=True):
         if not found.placement.is_wrong[list(span)].any():
             drawing.line(unsound if over else sound, [towers[end].position for end in span])
 
 
-def _add_point(drawing: Drawing, layer: Layer, position: ArrayLike, name: str) -> None:
+def _add_point(drawing: CadDrawing, layer: CadLayer, position: ArrayLike, name: str) -> None:
     drawing.mark(layer, position)
     drawing.text(layer, np.add(position, drawing.text_height / 2), name)

@@ -39,7 +39,7 @@ class Goafs(PlacedPanels):
         corners = sum(len(it.shape) for it in panels if not isinstance(it.shape, Rectangle))
         refuse_over(corners, MOST_CORNERS, _("polygon corners"))
 
-        super().__init__(sorted(panels, key=lambda panel: panel.first_day or date.min))
+        super().__init__(in_mining_order(panels))
         self._crushed = shipped_limits()["crushed_pillar"] if crushed is None else crushed
         self.widest_gap = self._gap(*range(len(panels)))
         self.group = np.arange(len(panels))
@@ -213,3 +213,8 @@ class Goafs(PlacedPanels):
         ]
         loser, winner = (earlier, later) if depths[1] > depths[0] else (later, earlier)
         self._cells[loser] = less(self._cells[loser], self._cell_seen_from(loser, winner))
+
+
+def in_mining_order(panels: Sequence[Panel]) -> list[Panel]:
+    """Panels without a date come first, in the order given."""
+    return sorted(panels, key=lambda panel: panel.first_day or date.min)

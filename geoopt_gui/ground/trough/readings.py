@@ -15,7 +15,7 @@ from geoopt_gui.ground.panel import Panel
 from geoopt_gui.ground.trough import fields
 from geoopt_gui.ground.trough.basin import Basin
 from geoopt_gui.ground.trough.ensemble import Ensemble
-from geoopt_gui.ground.trough.goaf import Goafs
+from geoopt_gui.ground.trough.goaf import Goafs, in_mining_order
 from geoopt_gui.ground.trough.observed import keeping_wmax
 from geoopt_gui.ground.trough.sources import OffsetRule, Source, terms_of, terms_under
 from geoopt_gui.i18n import N_, _, name_list
@@ -53,13 +53,13 @@ class Reading:
 class Readings(Sequence[Reading]):
     """All readings of a plan that the user has not ruled out.
 
-    `standing` is the plan with its doubtful pillars in place, and `narrow` holds the places in it
-    of the panels whose offsets are in doubt.
+    `standing` is the plan with its doubtful pillars in place. `panels` are the panels as the user
+    gave them, in the same order as there. `narrow` indexes those whose offsets are in doubt.
     """
 
     def __init__(self, panels: Sequence[Panel], limits: Limits, doubts: Doubts) -> None:
         caved = [as_caved(panel, limits) for panel in panels]
-        self.panels, self.limits, self.doubts = panels, limits, doubts
+        self.panels, self.limits, self.doubts = in_mining_order(panels), limits, doubts
         self.standing = Goafs(caved, limits["crushed_pillar"])
         crushed = _with_pillars_crushed(self.standing, limits["narrow_pillar"])
         self.has_doubtful_pillars = crushed is not None
