@@ -24,6 +24,7 @@ from geoopt_gui.ui.plots.sweep_curve import CurvePlot
 from geoopt_gui.ui.plots.sweep_map import ContourPlot
 from geoopt_gui.ui.plots.tornado import TornadoPlot
 from geoopt_gui.ui.widgets.notices import DEMONSTRATION, FROM_STANDARD
+from geoopt_gui.ui.worker import on_window_thread
 
 SIZES = {"half": (420, 260), "wide": (840, 360), "strip": (840, 230), "map": (840, 560)}
 _MARK_HEIGHT, _ROUTE_LEGEND = 20, 190
@@ -85,9 +86,14 @@ def draw(figure: Figure, contents: Contents) -> Job[list[bytes]]:
     images, marks = [], (contents.synthetic, contents.from_standard)
     for drawing in figure.drawings:
         yield Progress(0.0)
-        job = pictures.rendering(partial(_plot, drawing, *marks), *SIZES[figure.shape])
-        images.append((yield from job))
+        images.append((yield from _picture(partial(_plot, drawing, *marks), SIZES[figure.shape])))
     return images
+
+
+def _picture(make: Callable[[], Plot], size: tuple[int, int]) -> Job[bytes]:
+    """Building a map is a turn of its own on the window's thread, which keeps each turn short."""
+    plot = yield from on_window_thread(make)
+    return (yield from pictures.rendering(lambda: plot, *size))
 
 
 def _plot(drawing: Drawing, synthetic: bool, from_standard: bool) -> Plot:

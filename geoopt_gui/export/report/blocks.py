@@ -77,6 +77,7 @@ class Findings:
     uncertainty: list[str] = field(default_factory=list)
     limits: list[str] = field(default_factory=list)
     conclusions: list[str] = field(default_factory=list)
+    warnings: list[str] = field(default_factory=list)
 
 
 def drawing(kind: str, *data: Any) -> Drawing:

@@ -73,7 +73,13 @@ def stretches_of(batch: Batch) -> pd.DataFrame:
         for run in runs
     ]
     return pd.DataFrame(
-        rows, columns=[_("From"), _("To"), batch_views.result_title(batch), _("Cases")]
+        rows,
+        columns=[
+            _("First chainage"),
+            _("Last chainage"),
+            batch_views.result_title(batch),
+            _("Cases"),
+        ],
     )
 
 
@@ -127,7 +133,8 @@ def _add_model(found: Findings, contents: Contents) -> None:
     if contents.physics and (reversals := physics.reversals_in_brief(contents.physics)):
         found.limits.append(prose([reversals, physics.trends_note()]))
     problems = reliance_problems(review.model)
-    found.conclusions[:0] = (it.message for it in problems if it.code != "missed-class")
+    found.warnings = [it.message for it in problems if it.code != "missed-class"]
+    found.conclusions[:0] = found.warnings
     for target, verdict in zip(cases.targets, review.verdicts, strict=True):
         if verdict.missed:
             text = _("No answer of the model for {target} rules out “{classes}”.")
@@ -173,7 +180,11 @@ def _decided(answers: Answers, row: int) -> str:
         if opinion := governing.get(target.name):
             target, value = opinion.target, opinion.governing[row]
         title = title_of(estimate.target, answers.values.study)
-        pairs.append((title, "" if np.isnan(value) else amount(target, value)))
+        if np.isnan(value) or (estimate.unreliable is not None and estimate.unreliable[row]):
+            continue
+        is_own = not target.levels and value == estimate.values[row]
+        text = answer_texts(estimate, np.array([row]))[row] if is_own else None
+        pairs.append((title, text or amount(replace(target, unit=""), value)))
         if estimate.cautious is not None and estimate.cautious[row] != estimate.values[row]:
             reading = _("{name}, cautious reading").format(name=title)
             pairs.append((reading, amount(estimate.target, estimate.cautious[row])))
@@ -184,10 +195,13 @@ def _decided(answers: Answers, row: int) -> str:
 def _batch(batch: Batch) -> Iterator[str]:
     yield _("Cases assessed: {count:,}.").format(count=len(batch.grades))
     yield _counts(batch)
-    opinion, result, row = batch.result.opinion, batch.result, batch.ranking[0]
+    opinion, result = batch.result.opinion, batch.result
     if opinion and not opinion.is_range and (count := opinion.overrules.sum()):
         text = _("Cases counted by the classical check, which is more cautious there: {count}.")
         yield text.format(count=count)
+    if not len(usable := batch.ranking[~batch.far[batch.ranking]]):
+        return
+    row = usable[0]
     name = case_name(batch.answers, row)
     if header := batch.overview.chainage:
         name = name_list([name, f"{header} {batch.columns[header][row]:.10g}"])

@@ -8,7 +8,7 @@ def _symbols(text: str) -> str:
 
 
 def _upright(text: str) -> str:
-    return f"<m:r><m:rPr><m:nor/></m:rPr><m:t>{text}</m:t></m:r>"
+    return f'<m:r><m:rPr><m:nor/></m:rPr><m:t xml:space="preserve">{text}</m:t></m:r>'
 
 
 def _row(*parts: str) -> str:
@@ -53,7 +53,7 @@ def _equation(*parts: str) -> Equation:
 _W0, _R2 = _indexed("W", "0"), _raised("r")
 _DISTANCE2 = _row(_raised(_bracketed("x−u")), "+", _raised(_bracketed("y−v")))
 _DRIFT = _row(_function("cot", "θ"), _function("cos", "ψ"))
-_AND = _upright(",\N{EM SPACE}\N{EM SPACE}")
+_AND = _upright("," + "\N{NO-BREAK SPACE}" * 8)
 _W_AT = _row("W", _bracketed("x,y"))
 
 DEPTH_AND_RADIUS = _equation(

@@ -16,6 +16,7 @@ def first_page(contents: Contents) -> Blocks:
     parts = list(_findings(contents))
     yield from (Text(it, "Warning") for it in contents.warnings)
     yield from (Text(for_readers(it), "Warning") for it in contents.omissions)
+    yield from (Text(text, "Warning") for part in parts for text in part.warnings)
     yield from (Text(text) for part in parts for text in part.results)
     for lead, texts in (
         (_("Uncertainty"), [text for part in parts for text in part.uncertainty]),

@@ -29,7 +29,7 @@ from geoopt_gui.problems import Problem
 from geoopt_gui.views.ground.listing import Listing
 from geoopt_gui.views.station import findings as sentences
 from geoopt_gui.views.station.account import StationAccount
-from geoopt_gui.views.station.angles import angles_listing, angles_note
+from geoopt_gui.views.station.angles import angles_note, angles_table
 from geoopt_gui.views.station.tables import estimates_listing, pegs_listing
 
 _MOST_LINES_DRAWN = 8
@@ -42,8 +42,8 @@ def title_of(account: StationAccount) -> str:
 
 
 def problems_of(account: StationAccount) -> list[Problem]:
-    problems = sentences.station_problems(account)
-    return [it for it in problems if it.code not in _SAID and it is not account.obstacle]
+    said = *_SAID, account.obstacle and account.obstacle.code
+    return [it for it in sentences.station_problems(account) if it.code not in said]
 
 
 def findings(account: StationAccount, is_evidence: bool) -> Findings:
@@ -62,10 +62,7 @@ def findings(account: StationAccount, is_evidence: bool) -> Findings:
     if account.angles:
         found.limits.append(angles_note())
     if analysis:
-        text = _(
-            "The fitted trough differs from the readings by {rms:.1f} mm (root mean square). The "
-            "figures in brackets are 95 % intervals, which hold for this panel and this method."
-        )
+        text = _("The fitted trough differs from the readings by {rms:.1f} mm (root mean square).")
         found.uncertainty = [text.format(rms=analysis.rms)]
     found.conclusions = list(_conclusions(account))
     return found
@@ -191,31 +188,27 @@ def _measured(account: StationAccount) -> str:
 
 
 def _angles(account: StationAccount) -> str:
-    texts = {
-        "boundary_angle": _("The boundary angle is {span}°."),
-        "movement_angle": _("The measured movement angle is {span}°."),
-        "max_speed": _("The largest speed on a line is {span} mm a day."),
-        "duration": _("The movement lasted {span} days."),
-    }
-    spans = _spans(account)
-    return prose(text.format(span=spans[key]) for key, text in texts.items() if key in spans)
+    labels = _("Movement angle"), _("Boundary angle"), _("Largest speed"), _("Duration")
+    return prose(filter(None, (_figures(account, label) for label in labels)))
 
 
-def _spans(account: StationAccount) -> dict[str, str]:
-    """Each figure from its least to its largest, over the lines and sides that give it."""
-    listing, spans = angles_listing(account), {}
-    for key, decimals in listing.decimals.items():
-        if len(known := listing.columns[key][np.isfinite(listing.columns[key])]):
-            ends = (f"{it:.{decimals}f}" for it in (known.min(), known.max()))
-            spans[key] = "–".join(dict.fromkeys(ends))
-    return spans
+def _figures(account: StationAccount, label: str) -> str:
+    """Side by side, since on an inclined seam they differ widely. Lines that differ give a span."""
+    frame = angles_table(account).frame().dropna(subset="value")
+    parts = []
+    for (figure, unit), rows in frame.groupby(["figure", "unit"], sort=False):
+        if str(figure).startswith(label):
+            ends = dict.fromkeys(f"{it:g}" for it in (rows["value"].min(), rows["value"].max()))
+            amount = "–".join(ends) + ("°" if unit == "°" else f" {unit}")
+            parts.append(f"{str(figure).removeprefix(label)} {amount}".strip())
+    return _("{name}: {result}.").format(name=label, result=_("; ").join(parts)) if parts else ""
 
 
 def _fitted(analysis: BackAnalysis) -> Iterator[str]:
     fitted = {key: it for key, it in analysis.estimates.items() if not key.startswith("centre")}
     if determined := [key for key, it in fitted.items() if it.determined and not it.fixed]:
         values = _("; ").join(_with_interval(analysis, key) for key in determined)
-        yield _("The survey determines {values}.").format(values=values)
+        yield _("The survey determines, with 95 % intervals: {values}.").format(values=values)
     if names := name_list(_(unknown(key).label) for key in analysis.undetermined):
         yield (
             _("It does not determine {names}.").format(names=names)
@@ -242,8 +235,7 @@ def _conclusions(account: StationAccount) -> Iterator[str]:
     ):
         text = _("For panels that are mined alike under the same overburden, take {values}.")
         yield text.format(values=values)
-    if angle := _spans(account).get("movement_angle"):
-        yield _("The measured movement angle is {span}°.").format(span=angle)
+    yield from filter(None, [_figures(account, _("Movement angle"))])
     if names := name_list(_(unknown(key).label) for key in analysis.undetermined):
         yield _("This station is no basis for {names}.").format(names=names)
     if analysis.state in ("moving", "nearly-settled") or (

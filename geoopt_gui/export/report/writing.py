@@ -61,7 +61,7 @@ class _Writer:
             case blocks.Text(text, style):
                 self._said.append(text)
                 # The conclusions stay on the page that is signed.
-                leads_on = isinstance(following, blocks.Equation | blocks.Figure)
+                leads_on = isinstance(following, blocks.Equation | blocks.Figure | blocks.Table)
                 document.text(text, style, keep_with_next=leads_on or style == "List Number")
             case blocks.Subheading(text):
                 document.heading(f"{self._number}.{next(self._parts)}  {text}", 2)

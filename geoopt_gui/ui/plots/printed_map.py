@@ -22,10 +22,10 @@ def trough_map(found: Assessment, key: str) -> MapPlot:
     if key == "W":
         for section in found.sections.values():
             plot.show_line(section.points[[0, -1]])
-        plot.add_to_legend(plot.plotItem.curves[-1], _("Sections"))
+        plot.add_to_legend(plot.plotItem.curves[-2], _("Sections"))
     for item in plot.plotItem.items:
-        if isinstance(item, pg.PlotCurveItem) and item.opts["pen"].style() == Qt.PenStyle.SolidLine:
-            item.setSegmentedLineMode("on")  # as one long path, contours are slow at 300 dpi
+        if isinstance(item, pg.PlotCurveItem):
+            _hasten(item, key)
     _finish(plot, max(np.ptp(found.grid.east), np.ptp(found.grid.north)))
     return plot
 
@@ -36,6 +36,15 @@ def station_map(account: StationAccount) -> StationPlan:
     plot.add_to_legend(pg.PlotCurveItem(pen=pg.mkPen(LIGHT.text, width=1.5)), _("Panels"))
     _finish(plot, np.ptp(plot.plotItem.vb.childrenBounds(), axis=1).max())
     return plot
+
+
+def _hasten(curve: pg.PlotCurveItem, key: str) -> None:
+    """As one long path, contours are slow at 300 dpi, and the many dashed limits most of all."""
+    pen = curve.opts["pen"]
+    if key != "W" and pen.style() == Qt.PenStyle.DashLine:
+        pen.setStyle(Qt.PenStyle.SolidLine)
+    if pen.style() == Qt.PenStyle.SolidLine:
+        curve.setSegmentedLineMode("on")
 
 
 def _finish(plot: PlanPlot, metres_across: float) -> None:

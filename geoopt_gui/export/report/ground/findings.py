@@ -15,6 +15,7 @@ from geoopt_gui.ground.objects.kinds import GRADE_KEYS
 from geoopt_gui.ground.scenarios.changes import scenario_of
 from geoopt_gui.ground.trough import fields
 from geoopt_gui.ground.trough.extremes import SOUGHT
+from geoopt_gui.ground.trough.grid import smallest_radius
 from geoopt_gui.ground.trough.uncertainty import BAND, is_uncertain, sampled_readings
 from geoopt_gui.i18n import _, name_list, prose
 from geoopt_gui.problems import Problem
@@ -40,7 +41,10 @@ def findings(contents: Contents) -> Findings:
     if any(it.stand_ins for it in ground.site.panels):
         text = _("Nothing should be designed on these figures until the stand-ins are replaced.")
         found.conclusions.insert(0, text)
-    if any(it.source != "fitted" for it in ground.site.panels):
+    is_fitted = any(it.source == "fitted" for it in ground.site.panels)
+    if not is_fitted and any(it.analysis for it in contents.stations):
+        found.limits.append(_("The panels keep their own parameters, and not the station's."))
+    elif not is_fitted:
         found.conclusions.append(
             _(
                 "An observation station over the first panel would test the parameters. The "
@@ -60,19 +64,19 @@ def _trough(ground: Assessment) -> Iterator[str]:
     if scenario := scenario_of(ground.site):
         yield _("These results are for the scenario “{name}”.").format(name=scenario.name)
     yield _(
-        "Mining {panels} lowers the surface by up to {W:,.0f} mm. Once the ground has settled, the "
-        "largest tilt is {tilt:.1f} mm/m and the largest horizontal movement {U:,.0f} mm. Strain "
-        "reaches {tension:.1f} mm/m in tension and {compression:.1f} mm/m in compression, and "
-        "curvature {curvature:.2f}×10⁻³/m."
+        "The mining of {panels} lowers the surface by up to {W:,.0f} mm. Once the ground has "
+        "settled, the largest tilt is {tilt:.1f} mm/m and the largest horizontal movement "
+        "{U:,.0f} mm. Strain reaches {tension:.1f} mm/m in tension and {compression:.1f} mm/m in "
+        "compression, and curvature {curvature:.2f}×10⁻³/m."
     ).format(
         panels=some_of(it.name for it in readings.panels),
         curvature=max(extremes["convex"].value, -extremes["concave"].value),
         **{key: abs(it.value) for key, it in extremes.items()},
     )
     yield from _earlier_peaks(ground)
-    yield _("Land that sinks over {depth:g} mm covers {hectares:,.1f} hm² ({mu:,.0f} mu).").format(
-        **_affected(ground)
-    )
+    if _has_areas(ground):
+        text = _("Land that sinks over {depth:g} mm covers {hectares:,.1f} hm² ({mu:,.0f} mu).")
+        yield text.format(**_affected(ground))
     if period := readings.period():
         text = _("The ground moves from {first} until about {last:%Y-%m}.")
         yield text.format(first=period[0], last=period[1])
@@ -93,7 +97,14 @@ def _earlier_peaks(ground: Assessment) -> Iterator[str]:
 
 def _land(ground: Assessment) -> str:
     text = _("The mining affects {hectares:,.1f} hm² of land, which sinks by up to {W:,.0f} mm.")
+    if not _has_areas(ground):
+        text = _("The land sinks by up to {W:,.0f} mm. The grid is too coarse to give its area.")
     return text.format(W=ground.trough.extremes["W"].value, **_affected(ground))
+
+
+def _has_areas(ground: Assessment) -> bool:
+    """A cell wider than the radius of influence can miss a whole trough."""
+    return ground.grid.cell < smallest_radius(ground.readings.sources)
 
 
 def _affected(ground: Assessment) -> dict[str, float]:

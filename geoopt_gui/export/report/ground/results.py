@@ -51,7 +51,8 @@ def sections(contents: Contents) -> Blocks:
         caption = _("{title}, at an azimuth of {azimuth:.0f}°")
         yield Figure(
             caption.format(title=_(TITLES[name]), azimuth=line_azimuth(section.points)),
-            [drawing("section", section, key, False) for key in QUANTITIES],
+            # One legend serves them all, and the tilt leaves room for it.
+            [drawing("section", section, key, key == "tilt") for key in QUANTITIES],
             "half",
         )
 
