@@ -19,7 +19,6 @@ COLOURS = ("#0072B2", "#D55E00", "#009E73", "#CC79A7", "#E69F00", "#56B4E9")
 PIXELS = {"width": 605, "height": 340}
 MOST_POINTS = 5000
 ROWS_PER_CHART = 19
-WIDE = 7
 
 
 @dataclass(frozen=True)
@@ -45,9 +44,9 @@ class ChartPlaces(NamedTuple):
 def add_charts(
     book: Workbook, sheet: Worksheet, charts: Sequence[Chart], frame: pd.DataFrame, header_row: int
 ) -> ChartPlaces:
-    """Beside the table, or beneath one that is wider than it is long. Rows count from 0."""
+    """Beside the table, or beneath one that is short or wide. Rows count from 0."""
     rows, columns = frame.shape
-    beneath = columns > max(rows, WIDE)
+    beneath = rows < ROWS_PER_CHART or columns > rows
     column, top = (0, header_row + rows) if beneath else (columns + 1, header_row)
     last = header_row + min(rows, MOST_POINTS)
     cells = [[sheet.name, header_row + 1, place, last, place] for place in range(columns)]

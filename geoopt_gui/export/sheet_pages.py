@@ -52,10 +52,12 @@ def paginate(
     scale = min(max(paper[0] / width, LEAST_SCALE), 1) if width else 1
     if paper is PORTRAIT:
         sheet.set_portrait()
-    sheet.repeat_rows(header_row)
+    if charts.column or not charts.rows:  # a table above its charts is short
+        sheet.repeat_rows(header_row)
     if width > WIDEST_PAGE:
         sheet.set_print_scale(round(100 * LEAST_SCALE))
-        sheet.repeat_columns(0)
+        # A case is known by its row and name, and a point by its line and chainage.
+        sheet.repeat_columns(0, int(sum(widths[:2]) < WIDEST_PAGE / 4))
         if charts.rows and charts.column:
             sheet.set_v_pagebreaks([charts.column])
     sheet.set_h_pagebreaks(_chart_breaks(charts.rows, header_row, above, paper[1] / scale))

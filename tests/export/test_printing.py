@@ -23,7 +23,7 @@ def test_a_wide_sheet_takes_more_pages_rather_than_smaller_text(tmp_path):
     assert (narrow.page_setup.paperSize, narrow.page_setup.orientation) == (9, "portrait")
     assert wide.page_setup.orientation == "landscape" and wide.page_setup.scale >= 70
     assert not wide.sheet_properties.pageSetUpPr.fitToPage
-    assert (wide.print_title_rows, wide.print_title_cols) == ("$2:$2", "$A:$A")
+    assert (wide.print_title_rows, wide.print_title_cols) == ("$2:$2", "$A:$B")
 
 
 def test_a_long_note_wraps_and_the_table_still_reads_back(tmp_path):
