@@ -35,6 +35,8 @@ _CONTOURS = {
     "curvature_min": (N_("CONTOURS_CURVATURE_MIN"), cad.MAGENTA),
 }
 _GRADE_COLOURS = dict(zip(GRADES, (cad.GREEN, cad.YELLOW, cad.ORANGE, cad.RED), strict=True))
+# Of more buildings, the names shrink to their footprints.
+_MOST_IN_FULL_SIZE = 30
 
 
 def write_dxf(assessment: Assessment, path: str | Path) -> Job[None]:
@@ -130,7 +132,8 @@ def _add_buildings(drawing: CadDrawing, assessment: Assessment) -> Job[None]:
         layer, name = layers[grades[place]], buildings.names[place]
         if len(corners := shapely.get_coordinates(outlines[place])) > 1:
             drawing.line(layer, corners)
-            height = min(drawing.text_height, np.ptp(corners, axis=0).max() / 5)
+            fitting = min(drawing.text_height, np.ptp(corners, axis=0).max() / 5)
+            height = fitting if len(placed) > _MOST_IN_FULL_SIZE else drawing.text_height
             drawing.text(layer, corners[corners[:, 1].argmax()], name, height)
         else:
             _add_point(drawing, layer, buildings.positions[place], name)

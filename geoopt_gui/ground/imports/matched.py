@@ -32,10 +32,10 @@ NAME = Column("name", "ID", N_("Name"), "",
                "工作面", "工作面名称", "工作面编号"))
 NORTH = Column("north", "X", N_("North"), "m",
                ("N", "northing", "北", "北坐标", "纵坐标", "X坐标", "坐标X", "北向坐标",
-                "XN", "YN"))
+                "X（北）", "XN", "YN"))
 EAST = Column("east", "Y", N_("East"), "m",
               ("E", "easting", "东", "东坐标", "横坐标", "Y坐标", "坐标Y", "东向坐标",
-               "XE", "YE"))
+               "Y（东）", "XE", "YE"))
 # fmt: on
 
 _BRACKETED_WORD = re.compile(r"[(\[（]\s*([A-Za-z]{2,})\.?\s*[)\]）]$")

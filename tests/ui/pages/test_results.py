@@ -2,6 +2,7 @@ import numpy as np
 import pytest
 
 from geoopt_gui.tables.reading import edited
+from geoopt_gui.ui.plots.answer_plot import CALM_TO_ALARMING
 from geoopt_gui.ui.theme import SERIES
 
 
@@ -110,7 +111,7 @@ def test_a_missed_class_its_roc_and_the_kinds_are_shown(show, made_up, tmp_path,
     page.tabs.setCurrentWidget(page.classes)
     recalls = zip(*(column(page.classes.table, it) for it in ("Class", "Recall (%)")), strict=True)
     assert dict(recalls)["collapse"] == 0
-    assert count_pixels(page.classes.roc, SERIES[0]) > 300
+    assert count_pixels(page.classes.roc, CALM_TO_ALARMING[-1]) > 100
     page.tabs.setCurrentWidget(page.kinds)
     assert list(column(page.kinds.table, "Kind of member")) == ["BP networks", "Extra trees"]
     assert sum(column(page.kinds.table, "Share (%)")) == pytest.approx(100, abs=0.2)

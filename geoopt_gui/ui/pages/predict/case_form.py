@@ -81,7 +81,7 @@ class CaseForm(QWidget):
                 editor.setReadOnly(not is_editable)
 
     def show_case(self, answers: Answers, row: int) -> None:
-        values, texts = answers.values, {}
+        values, texts, is_typed = answers.values, {}, len(answers.table.frame) == 1
         for field in self.fields:
             if field.name in values.by_name and field.choices:
                 words = [saved for saved, _shown in field.choices]
@@ -89,13 +89,17 @@ class CaseForm(QWidget):
                 place = places(values.cells(field.name).iloc[[row]], words, column)[0]
                 texts[field.name] = "" if np.isnan(place) else words[int(place)]
             elif field.name in values.by_name:
-                texts[field.name] = number(values.given(field.name, field.unit)[row], 12)
+                texts[field.name] = number(
+                    values.given(field.name, field.unit)[row], 12 if is_typed else 6
+                )
         self.fill(values.joined("id")[row], texts)
-        self.set_editable(len(answers.table.frame) == 1)
+        self.set_editable(is_typed)
 
     def show_marks(self, answers: Answers | None, row: int) -> None:
         has_gaps = any(field.span and self._value(field) is None for field in self.fields)
-        self._hint.setVisible(has_gaps)
+        is_loaded = self.name.isReadOnly()
+        self._hint.setVisible(has_gaps and not is_loaded)
+        self.name.setVisible(bool(self.name.text()) or not is_loaded)
         outside = set()
         if answers and (prediction := answers.prediction):
             flags = zip(prediction.inputs, prediction.marks.outside[row], strict=True)
@@ -114,9 +118,8 @@ class CaseForm(QWidget):
                 derived = np.nan
                 if answers and field.name in answers.values.derivations:
                     derived = answers.values.values[field.name][row]
-                editor.setPlaceholderText(
-                    field.span if np.isnan(derived) else f"= {number(derived)}"
-                )
+                empty = _("not given") if is_loaded else field.span
+                editor.setPlaceholderText(empty if np.isnan(derived) else f"= {number(derived)}")
 
     def _add(self, grid: QGridLayout, field: Field) -> None:
         editor: QLineEdit | Choice
