@@ -50,6 +50,15 @@ def prose(sentences: Iterable[str]) -> str:
     return ("" if _language == "zh_CN" else " ").join(sentences)
 
 
+def unit_caption(name: str, unit: str) -> str:
+    """Such as `Depth (m)`, or the name alone if there is no unit."""
+    return f"{name} ({unit})" if unit else name
+
+
+def result_sentence(name: str, result: str) -> str:
+    return _("{name}: {result}.").format(name=name, result=result)
+
+
 def sample_file(name: str) -> Path:
     """A sample whose headers and notes are in the current language."""
     return SAMPLES / name if _language == "en" else SAMPLES / _language / name

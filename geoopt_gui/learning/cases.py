@@ -7,7 +7,7 @@ from functools import cached_property
 import numpy as np
 
 from geoopt_gui.arrays import Flags, Floats, Ints
-from geoopt_gui.i18n import N_, _
+from geoopt_gui.i18n import N_, _, unit_caption
 from geoopt_gui.learning.near_copies import near_copies
 
 Label = str | bool | int | float
@@ -46,7 +46,7 @@ class Variable:
 
     @property
     def caption(self) -> str:
-        return f"{self.title} ({self.unit})" if self.unit else self.title
+        return unit_caption(self.title, self.unit)
 
 
 @dataclass(frozen=True)

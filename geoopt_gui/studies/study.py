@@ -10,7 +10,7 @@ from typing import Any, Literal
 import numpy as np
 
 from geoopt_gui.arrays import Flags, Floats
-from geoopt_gui.i18n import _, sample_file
+from geoopt_gui.i18n import _, sample_file, unit_caption
 from geoopt_gui.learning.methods import configure
 from geoopt_gui.learning.settings import TrainingSettings
 from geoopt_gui.studies.thresholds import STANDARD, Thresholds, ThresholdTable
@@ -51,7 +51,7 @@ class Finding:
 
     @property
     def caption(self) -> str:
-        return f"{self.title} ({self.unit})" if self.unit else self.title
+        return unit_caption(self.title, self.unit)
 
     def without(self, rows: Flags) -> "Finding":
         upper = None if self.upper is None else np.where(rows, np.nan, self.upper)
@@ -228,5 +228,4 @@ def with_key(column: Column) -> str:
 
 def heading(column: Column, translate: Callable[[str], str] = _) -> str:
     """Such as `Mining depth H (m)`, which matches the column again when it is read."""
-    name = full_name(column, translate)
-    return f"{name} ({column.unit})" if column.unit else name
+    return unit_caption(full_name(column, translate), column.unit)

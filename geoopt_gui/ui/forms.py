@@ -8,7 +8,7 @@ from typing import Any, get_origin
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QCheckBox, QGridLayout, QLabel, QLineEdit, QWidget
 
-from geoopt_gui.i18n import _
+from geoopt_gui.i18n import _, unit_caption
 from geoopt_gui.problems import ProblemError
 from geoopt_gui.settings import Declaration, Settings
 from geoopt_gui.tables.cells import parse_in_unit, parse_number
@@ -65,7 +65,7 @@ class SettingsForm(QWidget):
             self._body.addWidget(self.fold)
 
     def _add(self, grid: QGridLayout, name: str, declaration: Declaration) -> None:
-        title = _(declaration.label) + (f" ({declaration.unit})" if declaration.unit else "")
+        title = unit_caption(_(declaration.label), declaration.unit)
         editor: QWidget
         if declaration.choices:
             editor = Choice({key: _(text) for key, text in declaration.choices.items()})

@@ -7,7 +7,7 @@ import pandas as pd
 
 from geoopt_gui.dataset.estimate.estimation import Estimation, ParameterEstimate
 from geoopt_gui.dataset.estimate.stations import Stations
-from geoopt_gui.i18n import _, name_list
+from geoopt_gui.i18n import _, name_list, unit_caption
 from geoopt_gui.learning.cases import LEAST_ROWS
 from geoopt_gui.studies.study import level_words
 from geoopt_gui.studies.subsidence import SUBSIDENCE
@@ -79,7 +79,7 @@ def stations_table(stations: Stations) -> dict[str, Any]:
         if np.isfinite(values).any() and words:
             table[_(column.label)] = ["" if np.isnan(it) else words[int(it) - 1] for it in values]
         elif np.isfinite(values).any():
-            table[f"{column.symbol} ({column.unit})" if column.unit else column.symbol] = values
+            table[unit_caption(column.symbol, column.unit)] = values
     return table
 
 

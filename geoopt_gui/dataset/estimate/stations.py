@@ -31,7 +31,7 @@ def check_study(dataset: Dataset) -> None:
 
 
 def one_face(given: Mapping[str, float]) -> Values:
-    """With its mining degree worked out where its size is given."""
+    """The values of one face, with its mining degree worked out where its size is given."""
     face = blank_values(1) | {key: np.array([value], float) for key, value in given.items()}
     degree = next(it for it in SUBSIDENCE.derivations if it.key == "n")
     return face if "n" in given else face | {"n": degree.formula(face)}

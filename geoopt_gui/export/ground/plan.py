@@ -11,7 +11,7 @@ from geoopt_gui.ground.panel import PARTS
 from geoopt_gui.ground.plan_rows import rows_of
 from geoopt_gui.ground.site import Site
 from geoopt_gui.ground.surveys.survey import COMPONENTS
-from geoopt_gui.i18n import N_, _, name_list, prose
+from geoopt_gui.i18n import N_, _, name_list, prose, unit_caption
 from geoopt_gui.problems import Problem
 from geoopt_gui.progress import Job
 from geoopt_gui.tables.columns import Column
@@ -57,7 +57,7 @@ def synthetic_problems(synthetic: bool) -> list[Problem]:
 
 
 def headers(columns: Iterable[Column]) -> dict[str, str]:
-    return {it.key: f"{_(it.label)} ({it.unit})" if it.unit else _(it.label) for it in columns}
+    return {it.key: unit_caption(_(it.label), it.unit) for it in columns}
 
 
 def panels_table(site: Site) -> SheetTable:

@@ -20,7 +20,7 @@ from geoopt_gui.i18n import _
 from geoopt_gui.problems import ProblemError
 from geoopt_gui.progress import Job, Progress
 
-_TOWER_KEYS = ("tower_tilt", "top_shift")
+TOWER_KEYS = ("tower_tilt", "top_shift")
 
 
 class Protection:
@@ -37,7 +37,7 @@ class Protection:
         towers = self._site.towers
         self._towers = positions_of(towers)
         self._heights = np.array([it.height or 0.0 for it in towers])[:, None]
-        self._tower_limits = np.array([tower_limits(site, towers, key) for key in _TOWER_KEYS])
+        self._tower_limits = np.array([tower_limits(site, towers, key) for key in TOWER_KEYS])
         self._tower_limits[1, self._heights[:, 0] == 0] = np.nan
 
         places = np.flatnonzero([name in wanted for name in site.buildings.names])
@@ -87,4 +87,4 @@ class Protection:
 
     def _read_towers(self, found: Singles, places: Ints) -> Sequence[Singles]:
         values = read_towers(found, self._heights[places])
-        return [abs(values[key]) for key in _TOWER_KEYS]
+        return [abs(values[key]) for key in TOWER_KEYS]

@@ -7,7 +7,7 @@ import numpy as np
 
 from geoopt_gui.ground.panel import Mining, Offsets, Panel, Parameters, Rectangle
 from geoopt_gui.ground.surveys.choices import Bounds
-from geoopt_gui.i18n import N_, _, name_list
+from geoopt_gui.i18n import N_, _, name_list, unit_caption
 from geoopt_gui.problems import ProblemError
 
 
@@ -26,7 +26,7 @@ class Unknown(NamedTuple):
 
     @property
     def caption(self) -> str:
-        return f"{_(self.label)} ({self.unit})" if self.unit else _(self.label)
+        return unit_caption(_(self.label), self.unit)
 
     def tolerance(self, value: float, depth: float) -> float:
         within = self.within * depth if self.unit == "m" else self.within

@@ -3,7 +3,7 @@
 import numpy as np
 
 from geoopt_gui.arrays import Floats
-from geoopt_gui.i18n import _
+from geoopt_gui.i18n import _, unit_caption
 from geoopt_gui.learning.cases import Cases, Variable
 from geoopt_gui.learning.evaluation.scores import score
 from geoopt_gui.learning.settings import TrainingSettings
@@ -34,4 +34,4 @@ def fold_errors(cases: Cases, index: int, answers: Floats, folds: Folds) -> Floa
 def error_label(target: Variable) -> str:
     if target.levels:
         return _("Wrong classes (%)")
-    return f"RMSE ({target.unit})" if target.unit else "RMSE"
+    return unit_caption("RMSE", target.unit)

@@ -17,7 +17,8 @@ from geoopt_gui.ground.trough.extremes import SOUGHT
 from geoopt_gui.ground.trough.fields import QUANTITIES
 from geoopt_gui.i18n import _, prose
 from geoopt_gui.views.ground.buildings import floor_areas, grade_counts
-from geoopt_gui.views.ground.listing import HECTARE, Listing, rounded
+from geoopt_gui.views.ground.listing import Listing, rounded
+from geoopt_gui.views.ground.trough import affected_land
 
 
 def change_headers() -> dict[str, str]:
@@ -137,6 +138,5 @@ def _figures(assessment: Assessment) -> Iterator[tuple[str, float]]:
     for key, extreme in assessment.trough.extremes.items():
         quantity = QUANTITIES[SOUGHT[key].quantity]
         yield f"{_(SOUGHT[key].label)} ({quantity.unit})", rounded(extreme.value, quantity)
-    affected = assessment.limits["affected_W"]
-    area = assessment.grid.area_above(assessment.trough.values["W"], affected)
-    yield _("Land over {depth:g} mm (hm²)").format(depth=affected), round(area / HECTARE, 1)
+    land = affected_land(assessment)
+    yield _("Land over {depth:g} mm (hm²)").format(**land), round(land["hectares"], 1)

@@ -43,18 +43,20 @@ def view_text(view: View) -> str:
     return prose([when, way])
 
 
+def affected_land(assessment: Assessment) -> dict[str, float]:
+    """The land that sinks by more than `depth` mm, in `hectares` and in `mu`."""
+    depth = assessment.limits["affected_W"]
+    hectares = assessment.grid.area_above(assessment.trough.values["W"], depth) / HECTARE
+    return {"hectares": hectares, "mu": hectares * MU_PER_HECTARE, "depth": depth}
+
+
 def headline(assessment: Assessment) -> str:
-    deepest, affected = assessment.trough.extremes["W"], assessment.limits["affected_W"]
+    deepest = assessment.trough.extremes["W"]
     text = _("Largest W {value:,.0f} mm").format(value=deepest.value)
     if title := assessment.readings[deepest.reading].title:
         text += f" ({title})"
-    hectares = assessment.grid.area_above(assessment.trough.values["W"], affected) / HECTARE
     land = _("{hectares:,.1f} hm² ({mu:,.0f} mu) sinks over {depth:g} mm")
-    parts = [
-        text,
-        land.format(hectares=hectares, mu=hectares * MU_PER_HECTARE, depth=affected),
-        *_cautions(assessment),
-    ]
+    parts = [text, land.format(**affected_land(assessment)), *_cautions(assessment)]
     return "  ·  ".join(parts)
 
 

@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 
 from geoopt_gui.arrays import Floats
-from geoopt_gui.i18n import _, name_list
+from geoopt_gui.i18n import _, name_list, result_sentence
 from geoopt_gui.learning.evaluation.scores import SCORE_LABELS
 from geoopt_gui.learning.evaluation.verdict import verdict
 from geoopt_gui.learning.model.prediction import spelt
@@ -73,7 +73,7 @@ def counts_notes(batch: Batch) -> list[str]:
 def case_result(batch: Batch, row: int) -> str:
     result = batch.result
     shown = amount(result.variable, result.values[row])
-    return _("{name}: {result}.").format(name=_("This case"), result=shown)
+    return result_sentence(_("This case"), shown)
 
 
 def worst_table(batch: Batch) -> pd.DataFrame:

@@ -7,7 +7,7 @@ import numpy as np
 from geoopt_gui.ground.surveys.angles import Measurement, SideAngles, missing
 from geoopt_gui.ground.surveys.pace import LinePace
 from geoopt_gui.ground.trough.fields import QUANTITIES, Quantity
-from geoopt_gui.i18n import N_, _, name_list, prose
+from geoopt_gui.i18n import N_, _, name_list, prose, result_sentence
 from geoopt_gui.views.ground.listing import Listing
 from geoopt_gui.views.station.account import StationAccount
 
@@ -118,4 +118,4 @@ def _note(side: SideAngles, figures: dict[str, Measurement]) -> str:
     parts = [(name_list(names), _(_OBSTACLES[key])) for key, names in by_obstacle.items()]
     if side.decided_by and not side.has_strain:
         parts.append((_(_FIGURES["movement_angle"].label), _cause(side)))
-    return prose(_("{name}: {result}.").format(name=name, result=why) for name, why in parts)
+    return prose(result_sentence(name, why) for name, why in parts)

@@ -15,7 +15,7 @@ from geoopt_gui.ground.panel import PARAMETERS, PART_OF, PARTS, Panel
 from geoopt_gui.ground.trough.basin import day_of
 from geoopt_gui.ground.trough.checks import usual_theta
 from geoopt_gui.ground.trough.uncertainty import BAND, SAMPLES, is_uncertain, sampled_values
-from geoopt_gui.i18n import N_, _, name_list, prose
+from geoopt_gui.i18n import N_, _, name_list, prose, unit_caption
 from geoopt_gui.settings import Declaration
 from geoopt_gui.views.ground.limits import building_limits, figures, other_limits
 from geoopt_gui.views.ground.listing import HECTARE, Listing
@@ -235,4 +235,4 @@ def _declared(key: str) -> Declaration:
 
 def _caption(key: str) -> str:
     declared = _declared(key)
-    return f"{_(declared.label)} ({declared.unit})" if declared.unit else _(declared.label)
+    return unit_caption(_(declared.label), declared.unit)

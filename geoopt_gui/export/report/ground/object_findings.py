@@ -10,11 +10,11 @@ from geoopt_gui.ground.assessment import Assessment
 from geoopt_gui.ground.objects.damage import UNGRADED, Damage
 from geoopt_gui.ground.objects.kinds import GRADES
 from geoopt_gui.ground.outcomes import Outcome
+from geoopt_gui.ground.scenarios.protection import TOWER_KEYS
 from geoopt_gui.i18n import _, name_list, prose
 from geoopt_gui.views.ground.buildings import TREATMENTS, floor_areas, grade_counts
 
 LEAST_CHANCE = 0.05
-_OF_A_TOWER = ("tower_tilt", "top_shift")
 
 
 def results(ground: Assessment, outcomes: Sequence[Outcome]) -> Iterator[str]:
@@ -56,7 +56,7 @@ def limits(ground: Assessment) -> Iterator[str]:
             yield _("A building whose structure is not stated is graded as brick-concrete.")
     names = [it.line.name for it in ground.lines if not it.limits]
     if towers := ground.towers:
-        is_judged = np.any([np.isfinite(towers.limits[it]) for it in _OF_A_TOWER], axis=0)
+        is_judged = np.any([np.isfinite(towers.limits[it]) for it in TOWER_KEYS], axis=0)
         names += [
             it.name for it, known in zip(ground.site.towers, is_judged, strict=True) if not known
         ]

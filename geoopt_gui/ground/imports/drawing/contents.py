@@ -41,7 +41,7 @@ class LayerContents:
     problems: list[Problem] = field(default_factory=list)
 
     def site(self, chosen: Collection[DrawnFace] | None = None) -> Site:
-        """With the `chosen` faces, or else those that are in no doubt."""
+        """The site with the `chosen` faces, or else with those that are in no doubt."""
         for problem in self.problems:
             if problem.severity == "error":
                 raise ProblemError(problem.code, problem.message)
@@ -63,7 +63,7 @@ class LayerContents:
 
 
 def suggested_uses(drawing: Drawing) -> dict[str, Use]:
-    """By each layer's name. If none is named for faces, the only one that has outlines is."""
+    """A use for each layer, from its name. If no name says faces, a sole layer of outlines does."""
     uses: dict[str, Use] = {}
     for layer in drawing.layers:
         use = use_by_name(layer.name) if layer.strokes else "base"
@@ -156,7 +156,7 @@ def _base(
     left_over: Mapping[str, list[LineString]],
     face_names: Collection[str],
 ) -> tuple[list[BaseLayer], list[Problem]]:
-    """The lightest layers first, for as long as the map can bear them."""
+    """The base map: the layers with the fewest points first, until its limits are reached."""
     layers = []
     for layer in drawing.layers:
         if uses[layer.name] in ("base", "floor"):

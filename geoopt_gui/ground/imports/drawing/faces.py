@@ -1,4 +1,4 @@
-"""The faces on a drawing's layers, with their names and their lie."""
+"""The faces on a drawing's layers, with their names, strike and dip."""
 
 import re
 import unicodedata

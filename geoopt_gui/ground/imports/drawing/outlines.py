@@ -104,7 +104,7 @@ def _ring(points: Floats, gap: float) -> Polygon | None:
 
 
 def _distinct(rings: list[Polygon]) -> list[Polygon]:
-    """Without the second of two alike, such as a hatch and its boundary."""
+    """The rings without repeats, such as a hatch and its boundary."""
     twins = set()
     if rings:
         for one, other in shapely.STRtree(rings).query(rings, "intersects").T:

@@ -1,4 +1,4 @@
-"""A whole plan from a drawing, where nobody is there to be asked about its layers."""
+"""A whole plan from a drawing, for the command line and Python, which cannot ask about layers."""
 
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field, replace

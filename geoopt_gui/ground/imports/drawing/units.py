@@ -22,7 +22,7 @@ def unit_of(insunits: int, sizes: Sizes) -> tuple[str, list[Problem]]:
     if (stated := _INSUNITS.get(insunits)) is None:
         message = _("The drawing states a unit that no mine plan has. It is read in metres.")
         return "m", [Problem("drawing-unit", message)]
-    size, usual = _telling_size(sizes)
+    size, usual = _typical_size(sizes)
     choices = (stated, _RIVAL_UNITS.get(stated, stated))
     unit = min(choices, key=lambda it: abs(math.log(size * DRAWING_UNITS[it] / usual)))
     if unit != stated:
@@ -38,7 +38,7 @@ def unit_of(insunits: int, sizes: Sizes) -> tuple[str, list[Problem]]:
     return unit, [Problem("drawing-unit", text)]
 
 
-def _telling_size(by_layer: Sizes) -> tuple[float, float]:
+def _typical_size(by_layer: Sizes) -> tuple[float, float]:
     """The size of the larger faces, or else houses, or else anything; and what is usual in m."""
     for use, usual in (*_USUAL_SIZES.items(), (None, _USUAL_SIZES["faces"])):
         names = [name for name in by_layer if use in (None, use_by_name(name))]

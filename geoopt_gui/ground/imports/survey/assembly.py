@@ -5,7 +5,12 @@ import numpy as np
 from geoopt_gui.arrays import Flags, Floats
 from geoopt_gui.ground.imports.survey import horizontal, mending
 from geoopt_gui.ground.imports.survey.headings import MOVEMENTS
-from geoopt_gui.ground.imports.survey.ledger import LEAST_DISAGREEMENT, Ledger, falls_back, listed
+from geoopt_gui.ground.imports.survey.ledger import (
+    LEAST_DISAGREEMENT,
+    Ledger,
+    falls_back,
+    first_names,
+)
 from geoopt_gui.ground.imports.survey.pegs import straight_lines
 from geoopt_gui.ground.imports.survey.places import remark_at
 from geoopt_gui.ground.imports.survey.values import largest
@@ -47,7 +52,7 @@ def assembled(ledger: Ledger) -> Survey:
 
 
 def _subsidence(ledger: Ledger) -> tuple[Floats, Flags, Flags]:
-    """With the pegs whose elevations give it, and those that may have been set again."""
+    """The subsidence, the pegs whose elevations give it, and those that may have been reset."""
     heights, total, steps = (ledger.readings[it] for it in ("elevation", "W", "increment"))
     levelled = 1000 * (mending.first_known(heights) - heights)
     source = "W" if np.isfinite(total).any() else "increment"
@@ -100,7 +105,7 @@ def _usable(ledger: Ledger, measured: Floats, positions: Floats, distances: Floa
     if not (measured[..., 0] > 0).any():
         raise ProblemError("no-subsidence", _("No point of this survey has subsided."))
     usable = np.asarray(np.isfinite(measured).any(axis=(0, 2)))
-    for pegs in ledger.pegs.reset_index().groupby("line").indices.values():
+    for pegs in ledger.pegs_by_line():
         for has_place in (
             np.isfinite(positions[pegs]).all(axis=1),
             np.isfinite(distances[pegs]),
@@ -122,10 +127,10 @@ def _mend(ledger: Ledger, survey: Survey, is_derived: Flags, suspects: Flags) ->
     for line in survey.lines:
         # Totals that do not start from zero were not counted from each peg's first reading.
         for layer in layers if survey.has_baseline else ():
-            late.update(mending.joined_late(layer, line))
+            late.update(mending.start_late_pegs(layer, line))
         for step in list(mending.resets(survey.measured[..., 0], line, suspects)):
             for layer in np.moveaxis(survey.measured, 2, 0):
-                mending.bridge(layer, line, step)
+                mending.bridge_reset(layer, line, step)
             message = _(
                 "Peg {name} jumps by {size:+.0f} mm on {date} and stays there, so it is taken "
                 "as set again. Across that date it moves as its neighbours do."
@@ -135,5 +140,5 @@ def _mend(ledger: Ledger, survey: Survey, is_derived: Flags, suspects: Flags) ->
     if late:
         message = _("Pegs first read late start from their neighbours' movement: {names}.")
         ledger.say(
-            "late-pegs", message.format(names=listed(survey.names[it] for it in sorted(late)))
+            "late-pegs", message.format(names=first_names(survey.names[it] for it in sorted(late)))
         )

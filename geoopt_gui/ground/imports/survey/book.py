@@ -16,7 +16,7 @@ from geoopt_gui.tables.sheet import Sheet, has_synthetic_mark
 
 
 def open_station(path: str | Path, names: Sequence[str | int] | None = None) -> Job[Station]:
-    """With the sheets of these names or positions, or else all. Hidden sheets start unchosen."""
+    """Read the sheets of these names or positions, or else all. Hidden sheets start unchosen."""
     path, text = Path(path), _("Reading {file}").format(file=Path(path).name)
     yield Progress(0.0, text)
     data = contents_of(path)

@@ -24,7 +24,7 @@ def with_named_choices(
     overburden: str = "",
     day_zero: Any = None,
 ) -> Job[Station]:
-    """These are added to its own. A peg is its name, or `line:name` where two lines share one."""
+    """Add to the station's choices. A peg is its name, or `line:name` if two lines share one."""
     if overburden:
         check_choice(overburden, OVERBURDEN)
         station = station.choosing(overburden=OVERBURDEN.index(overburden) + 1)
@@ -61,7 +61,7 @@ def _pegs(survey: Survey, names: Sequence[str]) -> tuple[PegKey, ...]:
 
 
 def _time(survey: Survey, text: str) -> float:
-    """By its date, or by its day or number."""
+    """The time of the survey that `text` names by its date, its day or its number."""
     is_counted = survey.clock in ("days", "order")
     times = {
         f"{it:g}" if is_counted else time_label(survey.clock, it): it

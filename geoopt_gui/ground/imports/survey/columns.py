@@ -82,7 +82,7 @@ def _columns(grid: SurveySheet, block: ReadingBlock) -> list[SurveyColumn]:
 
 
 def _header_row(grid: SurveySheet, row: int) -> dict[int, Heading]:
-    """With its bare figures read as times."""
+    """The headings of a row by column, with its bare figures read as times."""
     words = grid.words[row]
     places = [
         place

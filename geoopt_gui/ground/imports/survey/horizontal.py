@@ -21,7 +21,7 @@ def coordinates_by_date(ledger: Ledger) -> Floats:
         )
         labels = name_list(time_label(ledger.clock, ledger.times[date]) for date in dates)
         ledger.say("other-grid", message.format(dates=labels), "warning")
-    for date, booked, owners in list(mending.true_owners(coordinates)):
+    for date, booked, owners in list(mending.swapped_pegs(coordinates)):
         for array in (coordinates, *(ledger.readings[kind] for kind in READINGS)):
             moving = array[date, booked]
             array[date, booked] = np.nan
@@ -58,7 +58,7 @@ def distances_by_date(ledger: Ledger) -> Floats:
     distances, spacings = ledger.readings["distance"].copy(), ledger.readings["spacing"].copy()
     for array, values in zip((distances, spacings), fixed, strict=True):
         array[0] = np.where(np.isnan(array).all(axis=0), values, array[0])
-    for pegs in ledger.pegs.reset_index().groupby("line").indices.values():
+    for pegs in ledger.pegs_by_line():
         steps = spacings[:, pegs]
         if len(pegs) > 3 and 2 * len(set(fixed[0, pegs])) <= len(pegs):
             steps, distances[:, pegs] = distances[:, pegs], np.nan

@@ -42,8 +42,11 @@ class Ledger:
         firsts = (values.where(self.entries["kind"] == it).groupby(pegs).first() for it in kinds)
         return np.column_stack(list(firsts))
 
+    def pegs_by_line(self) -> list[np.ndarray]:
+        return list(map(np.asarray, self.pegs.groupby("line").indices.values()))
+
     def named(self, pegs: np.ndarray) -> str:
-        return listed(self.pegs["name"].to_numpy()[pegs])
+        return first_names(self.pegs["name"].to_numpy()[pegs])
 
     def say(self, code: str, message: str, severity: Severity = "notice") -> None:
         self.problems.append(Problem(code, message, severity))
@@ -80,7 +83,7 @@ class Ledger:
     def _leave_out_misdated(self) -> None:
         heights, total = self.readings["elevation"], self.readings["W"]
         sunk = -1000 * heights if np.isfinite(heights[1:]).any() else total
-        dates = [] if sunk is total and falls_back(total) else mending.out_of_turn(sunk)
+        dates = [] if sunk is total and falls_back(total) else mending.misdated_surveys(sunk)
         if len(dates) > _MOST_MISDATED:
             message = _(
                 "Much of the ground seems to rise between surveys, around {date}. Check whether "
@@ -100,7 +103,7 @@ class Ledger:
         self.times = np.delete(self.times, dates)
 
 
-def listed(names: Iterable[str]) -> str:
+def first_names(names: Iterable[str]) -> str:
     names = list(names)
     return name_list(names[:_MOST_NAMED]) + ("…" if len(names) > _MOST_NAMED else "")
 

@@ -43,7 +43,7 @@ def in_one_grid(coordinates: Floats) -> tuple[Floats, list[int]]:
     return mended, dates
 
 
-def true_owners(coordinates: Floats) -> Iterator[tuple[int, Ints, Ints]]:
+def swapped_pegs(coordinates: Floats) -> Iterator[tuple[int, Ints, Ints]]:
     """For each date, the pegs whose coordinates are those of other pegs, and those others."""
     placed = np.flatnonzero(np.isfinite(coordinates).all(axis=2).any(axis=0))
     if len(placed) < 2:
@@ -70,11 +70,11 @@ def usual_places(coordinates: Floats) -> Floats:
 
 
 def first_known(values: Floats) -> Floats:
-    """Along the first axis."""
+    """The first value that is not NaN, along the first axis."""
     return np.take_along_axis(values, np.isfinite(values).argmax(axis=0)[None], 0)[0]
 
 
-def out_of_turn(sunk: Floats) -> list[int]:
+def misdated_surveys(sunk: Floats) -> list[int]:
     """The dates of (dates, pegs) before or after which much of the ground seems to have risen.
 
     Each is at odds with several others, as a survey with a mistyped year is.
@@ -94,7 +94,7 @@ def out_of_turn(sunk: Floats) -> list[int]:
     return found
 
 
-def joined_late(moved: Floats, line: PegLine) -> list[int]:
+def start_late_pegs(moved: Floats, line: PegLine) -> list[int]:
     """Give each peg that was first read late what its neighbours had moved by then, in place."""
     own = moved[:, line.pegs]
     known = np.isfinite(own)
@@ -133,7 +133,7 @@ def resets(subsidence: Floats, line: PegLine, suspects: Flags) -> Iterator[Step]
             yield Step(int(line.pegs[peg]), int(read[at + 1]), float(sizes[at]))
 
 
-def bridge(moved: Floats, line: PegLine, step: Step) -> None:
+def bridge_reset(moved: Floats, line: PegLine, step: Step) -> None:
     """Across the step, let the peg move as its neighbours did, in place."""
     read = np.flatnonzero(np.isfinite(moved[:, step.peg]))
     before, after = read[read < step.date], read[read >= step.date]

@@ -13,5 +13,4 @@ def remark_at(
 
 
 def refusal_at(entries: pd.DataFrame, code: str, message: str) -> ProblemError:
-    problem = remark_at(entries, code, message)
-    return ProblemError(code, message, problem.sheet, problem.row, problem.column)
+    return ProblemError.of(remark_at(entries, code, message))

@@ -16,7 +16,11 @@ from geoopt_gui.ground.imports.survey.places import refusal_at, remark_at
 from geoopt_gui.ground.imports.survey.rows import SurveySheet
 from geoopt_gui.ground.imports.survey.stamps import Stamp
 from geoopt_gui.ground.imports.survey.timeline import timeline_of
-from geoopt_gui.ground.imports.survey.values import in_our_units, with_kinds_told, with_numbers
+from geoopt_gui.ground.imports.survey.values import (
+    in_metres_and_mm,
+    with_kinds_inferred,
+    with_numbers,
+)
 from geoopt_gui.ground.limits import MOST_SURVEY_POINTS, refuse_over
 from geoopt_gui.ground.surveys.survey import Survey
 from geoopt_gui.i18n import _, name_list, prose
@@ -60,13 +64,13 @@ def read_sheets(sheets: Sequence[Sheet], synthetic: bool = False) -> Job[SurveyR
     entries = with_pegs(pd.concat(tables, ignore_index=True))
     refuse_over(entries["peg"].nunique(), MOST_SURVEY_POINTS, _("survey points"))
     entries, unread = with_numbers(entries)
-    entries, void = in_our_units(with_kinds_told(entries))
+    entries, void = in_metres_and_mm(with_kinds_inferred(entries))
     if not entries["kind"].isin(READINGS).any():
         message = _("A survey needs a column of subsidence, or elevations on two dates.")
         raise ProblemError("missing-column", message)
     yield Progress(0.8, text)
     timeline = timeline_of(entries, stamps)
-    entries, rivals = _without_rivals(entries.assign(time=timeline.times))
+    entries, rivals = _without_contradictions(entries.assign(time=timeline.times))
     ledger = Ledger(entries, timeline.clock)
     survey = replace(assembled(ledger), synthetic=synthetic)
     accounts = {
@@ -95,7 +99,7 @@ def _day_first(texts: list[str]) -> bool | None:
     return orders.pop() if len(orders) == 1 else None
 
 
-def _without_rivals(entries: pd.DataFrame) -> tuple[pd.DataFrame, list[Problem]]:
+def _without_contradictions(entries: pd.DataFrame) -> tuple[pd.DataFrame, list[Problem]]:
     """Leave out each table that mostly contradicts an earlier one. With no dates, none is first."""
     own = entries[entries["kind"].isin(("elevation", "W")) & entries["time"].notna()]
     first = own.groupby(["peg", "time", "kind"])[["value", "block"]].transform("first")

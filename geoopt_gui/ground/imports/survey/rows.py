@@ -10,7 +10,7 @@ import numpy as np
 
 from geoopt_gui.arrays import Flags, Floats
 from geoopt_gui.ground.imports.survey.headings import MEASURED, TIMES, Heading, heading_of
-from geoopt_gui.ground.imports.survey.stamps import OTHER_DATE, Stamp, tidy
+from geoopt_gui.ground.imports.survey.stamps import OTHER_DATE, tidy
 from geoopt_gui.tables.cells import Kind, kind_of, plain_numbers
 from geoopt_gui.tables.formats.grid import filled
 from geoopt_gui.tables.sheet import Cells, cell_text
@@ -168,7 +168,7 @@ class SurveySheet:
             kinds = {it.kind for it in others.values() if it.suffix is None}
             if {"name", "distance"} & kinds or {"north", "east"} <= kinds:
                 return False
-            if len({it.stamp for it in others.values() if _is_a_time(it.stamp)}) > 1:
+            if len({it.stamp for it in others.values() if it.stamp.is_timed}) > 1:
                 return False
             if any(NAMED_PEG.search(self.text(row, column)) for column in list(words)[:2]):
                 return False
@@ -194,7 +194,3 @@ class SurveySheet:
             sum(bool(PEG.fullmatch(self.text(row, it))) and not words[it].stamp for it in words) > 2
             for row, words in enumerate(self.words)
         )
-
-
-def _is_a_time(stamp: Stamp) -> bool:
-    return bool(stamp._replace(number=None))

@@ -54,6 +54,11 @@ class Stamp(NamedTuple):
     def __bool__(self) -> bool:
         return any(part is not None for part in self)
 
+    @property
+    def is_timed(self) -> bool:
+        """Whether it says more than the survey's number."""
+        return bool(self._replace(number=None))
+
     def joined(self, other: "Stamp") -> "Stamp":
         """With the other's parts where this one has none."""
         return self._replace(

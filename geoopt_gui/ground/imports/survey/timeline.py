@@ -38,7 +38,7 @@ def timeline_of(entries: pd.DataFrame, seen: Iterable[Stamp]) -> Timeline:
     is_doubted = np.array([bool(it.doubt and not it.day) for it in distinct])[codes] & is_reading
     problems = list(_doubts(entries, is_doubted, is_reading))
     known = _by_number(seen)
-    stamps = [it if _is_timed(it) else it.joined(known.get(it.number, it)) for it in distinct]
+    stamps = [it if it.is_timed else it.joined(known.get(it.number, it)) for it in distinct]
     used = [stamps[code] for code in np.unique(codes[is_reading & ~is_doubted])]
     clock = _clock(used)
 
@@ -83,15 +83,11 @@ def _doubts(entries: pd.DataFrame, is_doubted: Flags, is_reading: Flags) -> Iter
         yield remark_at(group, "bad-date", prose([text, _("Its readings are left out.")]))
 
 
-def _is_timed(stamp: Stamp) -> bool:
-    return bool(stamp._replace(number=None))
-
-
 def _by_number(seen: Iterable[Stamp]) -> dict[float | None, Stamp]:
     """A number that stands with two different dates, as on two lines, tells nothing."""
     timed: dict[float | None, set[Stamp]] = {}
     for stamp in seen:
-        if stamp.number is not None and _is_timed(stamp) and not stamp.doubt:
+        if stamp.number is not None and stamp.is_timed and not stamp.doubt:
             timed.setdefault(stamp.number, set()).add(stamp)
     return {number: stamps.pop() for number, stamps in timed.items() if len(stamps) == 1}
 

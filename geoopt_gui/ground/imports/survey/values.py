@@ -80,7 +80,7 @@ def _unread(entries: pd.DataFrame) -> Iterator[Problem]:
         yield remark_at(words, "lost", message.format(words=listed, count=len(words)), "notice")
 
 
-def with_kinds_told(entries: pd.DataFrame) -> pd.DataFrame:
+def with_kinds_inferred(entries: pd.DataFrame) -> pd.DataFrame:
     """Whether columns under dates hold subsidence or elevations is told from their values."""
     kinds = entries["kind"].copy()
     for (_block, kind), group in entries[kinds.isin((DATED, "W"))].groupby(["block", "kind"]):
@@ -101,7 +101,7 @@ def with_kinds_told(entries: pd.DataFrame) -> pd.DataFrame:
     return entries.assign(kind=kinds)
 
 
-def in_our_units(entries: pd.DataFrame) -> tuple[pd.DataFrame, list[Problem]]:
+def in_metres_and_mm(entries: pd.DataFrame) -> tuple[pd.DataFrame, list[Problem]]:
     """The remarks say which unit and which sign were understood."""
     kinds, values = entries["kind"], entries["value"].to_numpy()
     is_sinking, is_sideways = kinds.isin(SINKING), kinds.isin(MOVEMENTS)

@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QApplication, QHeaderView
 
 from geoopt_gui.dataset.dataset import Dataset
 from geoopt_gui.dataset.roles import ROLES, ColumnRole
-from geoopt_gui.i18n import _
+from geoopt_gui.i18n import _, unit_caption
 from geoopt_gui.problems import column_letters
 from geoopt_gui.studies import STUDIES
 from geoopt_gui.studies.study import Study
@@ -197,4 +197,4 @@ def _name(role: ColumnRole, study: Study) -> str:
     name = _(column.label) if column.is_class else column.symbol
     if role.unit and role.unit != column.unit:
         return f"{name} ({role.unit} → {column.unit or 1})"
-    return f"{name} ({column.unit})" if column.unit else name
+    return unit_caption(name, column.unit)

@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QGridLayout, QLabel, QWidget
 
 from geoopt_gui.arrays import Floats
 from geoopt_gui.dataset.classical import ClassicalCheck
-from geoopt_gui.i18n import _, name_list, prose
+from geoopt_gui.i18n import _, name_list, prose, result_sentence
 from geoopt_gui.learning.cases import Cases, Extent, Variable
 from geoopt_gui.learning.model.prediction import Estimate
 from geoopt_gui.project.answers import Answers, Predictor
@@ -191,7 +191,7 @@ class Cards(QWidget):
         self._body.addWidget(Flow(cards, LEAST_CARD_WIDTH, min(len(cards), CARDS_IN_A_ROW)))
         if check:
             asides = [
-                _("{name}: {result}.").format(name=it.title, result=_result(it, row))
+                result_sentence(it.title, _result(it, row))
                 for it in check.findings
                 if not it.target
             ]
