@@ -14,7 +14,7 @@ from geoopt_gui.project.physics.known_cases import PhysicsReview
 from geoopt_gui.project.project import Project
 from geoopt_gui.project.questions.replies import Replies
 from geoopt_gui.studies import STUDIES
-from geoopt_gui.studies.study import heading
+from geoopt_gui.studies.study import long_title
 from geoopt_gui.studies.subsidence import SUBSIDENCE
 from geoopt_gui.views.physics import reversals_in_brief
 from geoopt_gui.views.review import Review
@@ -90,5 +90,4 @@ def marks(synthetic: bool, stale: bool = False) -> tuple[str, ...]:
 
 
 def heading_of(variable: Variable, project: Project) -> str:
-    column = STUDIES[project.answering_study].columns.get(variable.name)
-    return heading(column) if column else variable.caption
+    return long_title(variable, STUDIES[project.answering_study])

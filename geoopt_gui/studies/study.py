@@ -11,6 +11,7 @@ import numpy as np
 
 from geoopt_gui.arrays import Flags, Floats
 from geoopt_gui.i18n import _, sample_file, unit_caption
+from geoopt_gui.learning.cases import Variable
 from geoopt_gui.learning.methods import configure
 from geoopt_gui.learning.settings import TrainingSettings
 from geoopt_gui.studies.thresholds import STANDARD, Thresholds, ThresholdTable
@@ -229,3 +230,8 @@ def with_key(column: Column) -> str:
 def heading(column: Column, translate: Callable[[str], str] = _) -> str:
     """Such as `Mining depth H (m)`, which matches the column again when it is read."""
     return unit_caption(full_name(column, translate), column.unit)
+
+
+def long_title(variable: Variable, study: Study) -> str:
+    column = study.columns.get(variable.name)
+    return heading(column) if column else variable.caption

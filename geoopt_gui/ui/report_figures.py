@@ -5,7 +5,7 @@ from functools import partial
 from typing import Any
 
 from geoopt_gui.export.contents import Contents
-from geoopt_gui.export.report.blocks import Drawing, Figure
+from geoopt_gui.export.report.blocks import Figure, PlotRequest
 from geoopt_gui.ground.objects.lines import LineMovement
 from geoopt_gui.learning.model.trained import TrainedModel
 from geoopt_gui.progress import Job, Progress
@@ -96,7 +96,7 @@ def _picture(make: Callable[[], Plot], size: tuple[int, int]) -> Job[bytes]:
     return (yield from pictures.rendering(lambda: plot, *size))
 
 
-def _plot(drawing: Drawing, synthetic: bool, from_standard: bool) -> Plot:
+def _plot(drawing: PlotRequest, synthetic: bool, from_standard: bool) -> Plot:
     plot = PLOTS[drawing.kind](*drawing.data)
     if synthetic:
         left, _top, right, bottom = plot.plotItem.layout.getContentsMargins()

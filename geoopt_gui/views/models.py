@@ -14,7 +14,7 @@ from geoopt_gui.learning.model.prediction import Estimate, Prediction, spelt
 from geoopt_gui.project.models import NamedModel
 from geoopt_gui.project.project import Project
 from geoopt_gui.studies import STUDIES
-from geoopt_gui.views.review import in_brief
+from geoopt_gui.views.review import short_verdict
 
 _COMPARED_SCORES = ("rows", "rmse", "mae", "r2", "accuracy", "balanced_accuracy", "brier")
 
@@ -45,7 +45,7 @@ def scores_table(models: Sequence[NamedModel]) -> pd.DataFrame:
         for index, target in enumerate(model.trained.cases.targets):
             judged = verdict(model.trained, index)
             row = {_("Target"): target.caption, _("Model"): model.name}
-            row[_("Verdict")] = in_brief(
+            row[_("Verdict")] = short_verdict(
                 bool(judged.beats_mean), bool(target.levels), judged.missed
             )
             if target.name in scores.index:

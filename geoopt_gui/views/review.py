@@ -41,7 +41,7 @@ class Review:
     def failures(self) -> list[bool]:
         """Which rows of `scores` are not to be relied on."""
         verdicts = self.scores.get(_("Verdict"), [""] * len(self.score_targets))
-        return [it == in_brief(beats=False) for it in verdicts]
+        return [it == short_verdict(beats=False) for it in verdicts]
 
     def rows_table(self, index: int, rows: Ints) -> dict[str, Any]:
         """Measured against predicted, for some of the cases."""
@@ -197,14 +197,14 @@ def _score_rows(
     card, is_class = model.scorecards[index], bool(model.cases.targets[index].levels)
     if crossed := card.crossed:
         title = _("New sites") if card.by_site else _("Cross-validation")
-        yield title, in_brief(crossed.beats_plain, is_class, judged.missed), crossed.scores
+        yield title, short_verdict(crossed.beats_plain, is_class, judged.missed), crossed.scores
     if known := card.at_known_sites:
-        yield _("Known sites"), "" if is_class else in_brief(known.beats_plain), known.scores
+        yield _("Known sites"), "" if is_class else short_verdict(known.beats_plain), known.scores
     if card.held_out.get("rows"):
         yield _("Held-out rows"), "", card.held_out
 
 
-def in_brief(beats: bool, is_class: bool = False, missed: tuple[str, ...] = ()) -> str:
+def short_verdict(beats: bool, is_class: bool = False, missed: tuple[str, ...] = ()) -> str:
     if not beats:
         return _("Do not rely on it")
     if missed:

@@ -32,7 +32,7 @@ class Equation:
 
 
 @dataclass(frozen=True)
-class Table:
+class ReportTable:
     """A captioned table. One that is too wide comes in parts that repeat its first `keys` columns.
 
     `alarming` marks the rows that stand out.
@@ -44,7 +44,7 @@ class Table:
 
 
 @dataclass(frozen=True, eq=False)
-class Drawing:
+class PlotRequest:
     """One plot, yet to be drawn. `kind` is a key of `ui.report_figures.PLOTS`."""
 
     kind: str
@@ -56,7 +56,7 @@ class Figure:
     """Plots under one caption. Halves stand two abreast, and the other shapes fill the width."""
 
     caption: str
-    drawings: Sequence[Drawing]
+    drawings: Sequence[PlotRequest]
     shape: Literal["half", "wide", "strip", "map"] = "wide"
 
 
@@ -65,7 +65,7 @@ class Signatures:
     """The place where the report is signed."""
 
 
-Block = Text | Subheading | Equation | Table | Figure | Signatures
+Block = Text | Subheading | Equation | ReportTable | Figure | Signatures
 Blocks = Iterator[Block]
 
 
@@ -80,13 +80,13 @@ class Findings:
     warnings: list[str] = field(default_factory=list)
 
 
-def drawing(kind: str, *data: Any) -> Drawing:
-    return Drawing(kind, data)
+def drawing(kind: str, *data: Any) -> PlotRequest:
+    return PlotRequest(kind, data)
 
 
 def bullets(texts: Iterable[str]) -> Blocks:
     return (Text(text, "List Bullet") for text in texts)
 
 
-def listed(listing: Listing, caption: str, *notes: str, keys: int = 1) -> Table:
-    return Table(sheet_table(listing, caption, *notes), keys, listing.alarming)
+def listed(listing: Listing, caption: str, *notes: str, keys: int = 1) -> ReportTable:
+    return ReportTable(sheet_table(listing, caption, *notes), keys, listing.alarming)

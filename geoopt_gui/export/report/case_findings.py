@@ -13,7 +13,7 @@ from geoopt_gui.export.report.case_table import answer_texts, case_name
 from geoopt_gui.export.report.wording import for_readers, in_brief, some_of
 from geoopt_gui.export.reproduction import warnings_of
 from geoopt_gui.export.text import about
-from geoopt_gui.i18n import _, name_list, prose
+from geoopt_gui.i18n import _, name_list, prose, result_sentence
 from geoopt_gui.learning.comparison.ranking import conclusion, ranking
 from geoopt_gui.learning.evaluation.caveats import reliance_problems
 from geoopt_gui.project.answers import Answers
@@ -157,12 +157,12 @@ def _case(answers: Answers, row: int) -> Iterator[str]:
     said = [(name, it[row]) for name, it in results(answers, texts)]
     checked = [(it.caption, it.text(row)) for it in answers.findings]
     if values := _pairs(said):
-        yield _("{name}: {result}.").format(name=_case_title(answers, row), result=values)
+        yield result_sentence(_case_title(answers, row), values)
     elif _pairs(checked):
-        yield _("{name}: {result}.").format(name=_case_title(answers, row), result=_pairs(checked))
+        yield result_sentence(_case_title(answers, row), _pairs(checked))
         return
     else:
-        yield _("{name}: {result}.").format(name=_case_title(answers, row), result=_("No answer"))
+        yield result_sentence(_case_title(answers, row), _("No answer"))
     if values := _pairs(checked):
         yield _("The classical check gives: {values}.").format(values=values)
 
@@ -189,7 +189,7 @@ def _decided(answers: Answers, row: int) -> str:
             reading = _("{name}, cautious reading").format(name=title)
             pairs.append((reading, amount(estimate.target, estimate.cautious[row])))
     pairs = pairs or [(it.caption, it.text(row)) for it in answers.findings if it.target]
-    return _("{name}: {result}.").format(name=name, result=_pairs(pairs)) if _pairs(pairs) else ""
+    return result_sentence(name, _pairs(pairs)) if _pairs(pairs) else ""
 
 
 def _batch(batch: Batch) -> Iterator[str]:
@@ -218,7 +218,7 @@ def _counts(batch: Batch) -> str:
         if count
     )
     title = batch_views.result_title(batch)
-    return _("{name}: {result}.").format(name=title, result=name_list(parts))
+    return result_sentence(title, name_list(parts))
 
 
 def _worst_grade(batch: Batch) -> Iterator[str]:
@@ -281,7 +281,7 @@ def _replies(replies: Replies) -> Iterator[str]:
 
 def _headlines(title: str, headlines: list[Headline]) -> str:
     parts = (about(it.title, it.text) + f" ({it.doubt})" * bool(it.doubt) for it in headlines)
-    return _("{name}: {result}.").format(name=title, result=_("; ").join(parts))
+    return result_sentence(title, _("; ").join(parts))
 
 
 def _case_title(answers: Answers, row: int) -> str:

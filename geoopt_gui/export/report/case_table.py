@@ -7,7 +7,7 @@ import pandas as pd
 
 from geoopt_gui.arrays import Ints
 from geoopt_gui.export.data_tables import interval_notes
-from geoopt_gui.export.report.blocks import Table
+from geoopt_gui.export.report.blocks import ReportTable
 from geoopt_gui.export.report.columns import shown
 from geoopt_gui.export.sheets import SheetTable, number_format
 from geoopt_gui.i18n import N_, _, name_list, prose
@@ -36,7 +36,7 @@ def case_name(answers: Answers, row: int) -> str:
 
 def case_table(
     answers: Answers, rows: Ints, caption: str, placed_by: Sequence[str] | None = None
-) -> Table:
+) -> ReportTable:
     """A few cases stand side by side. Of more, each has a row.
 
     For a narrow table, the columns that the cases are `placed_by` take the place of the inputs.
@@ -70,12 +70,12 @@ def case_table(
         notes = _("In brackets after a class: the model's confidence."), *notes
     if is_few:
         frame = _side_by_side(answers, columns, first_answer)
-        return Table(SheetTable(caption, frame, tuple(filter(None, notes))))
+        return ReportTable(SheetTable(caption, frame, tuple(filter(None, notes))))
     key: Columns = [(_("Row"), answers.table.frame.index.to_numpy()[rows] + 1)]
     if any(answers.values.names):
         key = [(_("Case"), [answers.values.names[row] for row in rows])]
     alarming = ["a" in it.split()[:1] for it in marks]
-    return Table(
+    return ReportTable(
         SheetTable(caption, frame_of(key + columns), tuple(filter(None, notes))), 1, alarming
     )
 

@@ -4,7 +4,7 @@ import numpy as np
 
 from geoopt_gui.export.contents import Contents
 from geoopt_gui.export.questions import question_tables
-from geoopt_gui.export.report.blocks import Blocks, Figure, Table, Text, drawing
+from geoopt_gui.export.report.blocks import Blocks, Figure, ReportTable, Text, drawing
 from geoopt_gui.export.report.case_findings import cautious_batch, stretches_of
 from geoopt_gui.export.report.case_table import case_table
 from geoopt_gui.export.sheets import SheetTable
@@ -32,7 +32,7 @@ def predictions(contents: Contents) -> Blocks:
     if test := contents.replies.test:
         notes = tuple(it.message for it in test.problems)
         frame = batch_views.outside_scores_table(test)
-        yield Table(SheetTable(_("Test on the new cases"), frame, notes))
+        yield ReportTable(SheetTable(_("Test on the new cases"), frame, notes))
 
 
 def every_case(contents: Contents) -> Blocks:
@@ -43,7 +43,7 @@ def every_case(contents: Contents) -> Blocks:
 
 
 def questions(contents: Contents) -> Blocks:
-    tables = map(Table, question_tables(contents.replies))
+    tables = map(ReportTable, question_tables(contents.replies))
     for table, figure in zip(tables, _figures(contents.replies), strict=True):
         yield from (table, figure)
 
@@ -54,12 +54,14 @@ def _batch(batch: Batch) -> Blocks:
     if cautious := cautious_batch(batch):
         counts[_("By the cautious reading")] = batch_views.counts_table(cautious).iloc[:, 1]
     title = batch_views.result_title(batch)
-    yield Table(SheetTable(_("Cases by grade"), counts.rename(columns={counts.columns[0]: title})))
+    yield ReportTable(
+        SheetTable(_("Cases by grade"), counts.rename(columns={counts.columns[0]: title}))
+    )
     if overview.chainage:
         yield Figure(_("The cases along the chainage"), [drawing("profile", batch)])
         if len(stretches := stretches_of(batch)) <= _MOST_STRETCHES:
             formats = dict.fromkeys(stretches.columns[:2], "General")
-            yield Table(SheetTable(_("Stretches of one grade"), stretches, formats=formats))
+            yield ReportTable(SheetTable(_("Stretches of one grade"), stretches, formats=formats))
     if overview.east and overview.north:
         yield Figure(_("The cases on the map"), [drawing("case_map", batch)], "map")
     places = list(dict.fromkeys(filter(None, (overview.chainage, overview.east, overview.north))))

@@ -14,7 +14,7 @@ from docx.text.paragraph import Paragraph
 
 from geoopt_gui import __version__
 from geoopt_gui.export.report import markup
-from geoopt_gui.export.report.blocks import Table
+from geoopt_gui.export.report.blocks import ReportTable
 from geoopt_gui.export.report.columns import (
     DIGITS_PER_CM,
     TextColumn,
@@ -82,7 +82,7 @@ class Document:
                 inline.docPr.set("descr", plain_text(caption))
         self._caption(_("Figure"), caption)
 
-    def table(self, table: Table, notes: Sequence[str]) -> Iterator[None]:
+    def table(self, table: ReportTable, notes: Sequence[str]) -> Iterator[None]:
         """It is written a few rows at each step."""
         columns = []
         for column in text_columns(table.sheet):

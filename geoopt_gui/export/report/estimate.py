@@ -5,7 +5,7 @@ import pandas as pd
 
 from geoopt_gui.dataset.estimate.estimation import Estimation
 from geoopt_gui.export.contents import Contents
-from geoopt_gui.export.report.blocks import Blocks, Findings, Table, listed
+from geoopt_gui.export.report.blocks import Blocks, Findings, ReportTable, listed
 from geoopt_gui.export.report.wording import in_brief
 from geoopt_gui.export.run_tables import facts_table
 from geoopt_gui.export.sheets import SheetTable
@@ -52,7 +52,7 @@ def chapter(contents: Contents) -> Blocks:
         if (value := getattr(face, name)) not in (None, ""):
             text = f"{value:g} {it.unit}".strip() if isinstance(value, float) else value
             rows.append((_(it.label), _(it.choices[value]) if it.choices else text))
-    yield Table(facts_table(_("The face"), rows))
+    yield ReportTable(facts_table(_("The face"), rows))
     listing, keys = Listing(), list(estimation.parameters)
     listing.add("name", _("Parameter"), [heading(SUBSIDENCE.columns[key]) for key in keys])
     values, intervals = zip(*(_text(estimation, key) for key in keys), strict=True)
@@ -65,7 +65,7 @@ def chapter(contents: Contents) -> Blocks:
     listing.add("basis", _("Source"), [basis_of(it, 0) for it in estimation.parameters.values()])
     yield listed(listing, _("The five parameters"))
     frame = pd.DataFrame(stations_table(estimation.contest.stations))
-    yield Table(SheetTable(_("The stations that the estimate rests on"), frame))
+    yield ReportTable(SheetTable(_("The stations that the estimate rests on"), frame))
 
 
 def _text(estimation: Estimation, key: str) -> tuple[str, str]:

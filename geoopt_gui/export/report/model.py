@@ -12,7 +12,7 @@ from geoopt_gui.export.physics import physics_tables
 from geoopt_gui.export.report.blocks import (
     Blocks,
     Figure,
-    Table,
+    ReportTable,
     Text,
     bullets,
     drawing,
@@ -51,15 +51,17 @@ def reliability(contents: Contents) -> Blocks:
         meanings = prose(about(*it) for it in views.score_help().items() if it[0] in review.scores)
         frame = pd.DataFrame(review.scores).drop(columns=_("Verdict"), errors="ignore")
         table = SheetTable(_("Scores on rows that the model did not see"), frame, (meanings,))
-        yield Table(table, 1 + (_("Scored on") in frame), review.failures)
+        yield ReportTable(table, 1 + (_("Scored on") in frame), review.failures)
     for index, target in enumerate(targets):
         if classes := views.classes_table(model, index):
             title = _("Recall of {target}").format(target=target.title)
-            yield Table(SheetTable(title, pd.DataFrame(classes), views.classes_notes(model, index)))
+            yield ReportTable(
+                SheetTable(title, pd.DataFrame(classes), views.classes_notes(model, index))
+            )
     yield from _unseen(review)
     if contents.physics:
         yield from bullets(it.message for it in reversal_problems(contents.physics.trends))
-        yield from (Table(it, keys=2) for it in physics_tables(contents.physics))
+        yield from (ReportTable(it, keys=2) for it in physics_tables(contents.physics))
 
 
 def training(contents: Contents) -> Blocks:
@@ -70,7 +72,7 @@ def training(contents: Contents) -> Blocks:
     yield from bullets(map(statement, review.problems))
     if model.settings.validation.kinds == "mix":
         frame = pd.DataFrame(views.kinds_table(model))
-        yield Table(SheetTable(_("Kinds of member"), frame, (views.kinds_note(),)), keys=2)
+        yield ReportTable(SheetTable(_("Kinds of member"), frame, (views.kinds_note(),)), keys=2)
     if components := principal_components(model):
         plot = drawing("components", components.shares, components.loadings.shape[1])
         yield Figure(_("The variance held by each principal component"), [plot])
@@ -88,7 +90,7 @@ def paper(contents: Contents) -> Blocks:
         return
     yield from map(Text, reproduction_notes.method_notes(result))
     yield from map(Text, (reproduction_notes.findings(result), reproduction_notes.legend()))
-    yield from map(Table, reproduction_tables(result))
+    yield from map(ReportTable, reproduction_tables(result))
     for index, target in enumerate(result.cases.targets):
         caption = _("Methods compared on {target}").format(target=target.title)
         yield Figure(caption, [drawing(it, result, index) for it in ("answers", "overlay")])
@@ -104,7 +106,7 @@ def comparison(contents: Contents) -> Blocks:
         standings = ranking(compared, index)
         title = _("Methods compared on {target}").format(target=target.title)
         yield Text(about(target.title, conclusion(standings)))
-        yield Table(SheetTable(title, captioned(ranking_table(compared, index), target)))
+        yield ReportTable(SheetTable(title, captioned(ranking_table(compared, index), target)))
         yield Figure(title, [drawing("ranking", standings, error_label(target))])
 
 
@@ -113,18 +115,18 @@ def data(contents: Contents) -> Blocks:
     cases, dataset = data_tables.used_cases(project), data_tables.current_dataset(project)
     if cases is None:
         return
-    yield Table(run_tables.facts_table(_("The project"), run_tables.facts(contents)))
+    yield ReportTable(run_tables.facts_table(_("The project"), run_tables.facts(contents)))
     if not project.model or project.model.has_cases:
-        yield Table(_ranges(project, cases))
-        yield Table(_treated_differently(project, cases))
+        yield ReportTable(_ranges(project, cases))
+        yield ReportTable(_treated_differently(project, cases))
         if dataset is None:
             yield Text(_("These rows trained the model. The table has been changed since."))
         elif dataset.problems:
-            yield Table(_by_kind(_("Data checks"), dataset.problems))
+            yield ReportTable(_by_kind(_("Data checks"), dataset.problems))
         else:
             yield Text(_("The checks of the data found nothing to report."))
     if contents.answers and project.new_cases:
-        yield Table(_by_kind(_("Checks of new cases"), contents.answers.problems))
+        yield ReportTable(_by_kind(_("Checks of new cases"), contents.answers.problems))
 
 
 def settings(contents: Contents) -> Blocks:
@@ -133,9 +135,9 @@ def settings(contents: Contents) -> Blocks:
         yield Text(_("Training on the same data with these settings gives the same model."))
         table = run_tables.settings_table(project.model, project.level)
         # The names that programs use are the workbook's to give.
-        yield Table(SheetTable(table.name, table.frame.iloc[:, [0, -1]]))
+        yield ReportTable(SheetTable(table.name, table.frame.iloc[:, [0, -1]]))
     if (thresholds := run_tables.thresholds_table(project)).size:
-        yield Table(thresholds)
+        yield ReportTable(thresholds)
 
 
 def _unseen(review: views.Review) -> Blocks:

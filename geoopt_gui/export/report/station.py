@@ -11,8 +11,8 @@ from geoopt_gui.export.report.blocks import (
     Blocks,
     Figure,
     Findings,
+    ReportTable,
     Subheading,
-    Table,
     Text,
     drawing,
     listed,
@@ -151,14 +151,14 @@ def _curves(account: StationAccount) -> Blocks:
 def _angle_tables(account: StationAccount) -> Blocks:
     if not account.angles:
         return
-    yield Table(angles_sheet(account), keys=2)
+    yield ReportTable(angles_sheet(account), keys=2)
     criteria = account.station.criteria
     rows = [
         (about(_(it.label), _(it.help)), f"{getattr(criteria, name):g}", it.unit)
         for name, it in criteria.declarations().items()
     ]
     frame = pd.DataFrame(rows, columns=[_("Item"), _("Value"), _("Unit")])
-    yield Table(SheetTable(_("The critical values"), frame))
+    yield ReportTable(SheetTable(_("The critical values"), frame))
 
 
 def _fit(account: StationAccount) -> Blocks:

@@ -61,7 +61,9 @@ class _Writer:
             case blocks.Text(text, style):
                 self._said.append(text)
                 # The conclusions stay on the page that is signed.
-                leads_on = isinstance(following, blocks.Equation | blocks.Figure | blocks.Table)
+                leads_on = isinstance(
+                    following, blocks.Equation | blocks.Figure | blocks.ReportTable
+                )
                 document.text(text, style, keep_with_next=leads_on or style == "List Number")
             case blocks.Subheading(text):
                 document.heading(f"{self._number}.{next(self._parts)}  {text}", 2)
@@ -72,7 +74,7 @@ class _Writer:
             case blocks.Figure(caption, _drawings, shape):
                 images = yield from self._draw(block, self._contents)
                 document.figure(caption, images, abreast=2 if shape == "half" else 1)
-            case blocks.Table(sheet):
+            case blocks.ReportTable(sheet):
                 notes = map(for_readers, without_marks(sheet.notes))
                 for _step in document.table(block, list(filter(self._is_new, notes))):
                     yield Progress(0.0)

@@ -36,7 +36,7 @@ def validation(cases: Cases, index: int, head: Head, left_out: Floats, folds: in
     return Validation(folds, own, plain, beats and own["accuracy"] > plain["accuracy"], classes)
 
 
-def kind_scores(cases: Cases, index: int, head: Head, outputs: Floats) -> tuple[Scores, ...]:
+def committee_scores(cases: Cases, index: int, head: Head, outputs: Floats) -> tuple[Scores, ...]:
     """Each committee as if it had the whole share. `outputs` are left-out ones."""
     target = cases.targets[index]
     alone = (replace(head, shares=shares) for shares in np.eye(len(outputs)))

@@ -24,7 +24,7 @@ from geoopt_gui.learning.training.networks import chunks_of, gathered, refuse_co
 from geoopt_gui.learning.training.open_ends import level_at_open_ends
 from geoopt_gui.learning.training.readiness import trainable
 from geoopt_gui.learning.training.runs import NetworkPlan, plan_networks
-from geoopt_gui.learning.training.scorecards import kind_scores, validation
+from geoopt_gui.learning.training.scorecards import committee_scores, validation
 from geoopt_gui.learning.training.shuffling import influence
 from geoopt_gui.learning.training.spreads import fit_spread
 from geoopt_gui.learning.training.teams import FoldDesign, TeamCommittees, final_committee
@@ -151,6 +151,6 @@ def _calibrated(calibration: Calibration, seed: int) -> Job[tuple[Head, Floats, 
         validation(view, index, head, scheme.answers, len(scheme.splits))
         for view, scheme in zip((cases, cases.ungrouped), schemes, strict=False)
     )
-    kinds = kind_scores(cases, index, head, schemes[0].outputs)
+    kinds = committee_scores(cases, index, head, schemes[0].outputs)
     card = Scorecard(crossed, bool(by_row), by_row[0] if by_row else None, {}, kinds, importances)
     return head, schemes[0].answers, card

@@ -10,6 +10,7 @@ from geoopt_gui.learning.model.prediction import Estimate
 from geoopt_gui.project.physics.opinions import SecondOpinion
 from geoopt_gui.project.questions.solve import Basis, Solved
 from geoopt_gui.project.questions.sweep import Sweep
+from geoopt_gui.studies.study import long_title
 from geoopt_gui.ui.plots.answer_plot import (
     CHECK,
     MODEL,
@@ -20,7 +21,6 @@ from geoopt_gui.ui.plots.answer_plot import (
     tinted,
 )
 from geoopt_gui.ui.theme import SERIES
-from geoopt_gui.views.questions.case import long_title
 
 
 class CurvePlot(AnswerPlot):

@@ -14,6 +14,7 @@ from geoopt_gui.learning.cases import Variable
 from geoopt_gui.project.physics.opinions import SecondOpinion
 from geoopt_gui.project.questions.overview import round_cuts
 from geoopt_gui.project.questions.sweep import Sweep
+from geoopt_gui.studies.study import long_title
 from geoopt_gui.ui.plots.answer_plot import (
     CHECK,
     AnswerPlot,
@@ -23,7 +24,6 @@ from geoopt_gui.ui.plots.answer_plot import (
 )
 from geoopt_gui.ui.theme import NEUTRAL
 from geoopt_gui.views.numbers import number
-from geoopt_gui.views.questions.case import long_title
 
 MAP_PIXELS = 400
 MOST_CONTOURS = 8

@@ -10,7 +10,6 @@ from geoopt_gui.learning.cases import Variable
 from geoopt_gui.learning.model.prediction import spelt
 from geoopt_gui.problems import Problem
 from geoopt_gui.project.questions.case import Adjustable, Case, Trials
-from geoopt_gui.studies.study import Study, heading
 from geoopt_gui.views.numbers import number, with_unit
 
 
@@ -37,11 +36,6 @@ def percent(share: float) -> str:
     if not 0.001 <= share <= 0.999:
         return "< 0.1 %" if share < 0.5 else "> 99.9 %"
     return f"{100 * share:.{0 if 0.1 <= share <= 0.9 else 1}f} %"
-
-
-def long_title(variable: Variable, study: Study) -> str:
-    column = study.columns.get(variable.name)
-    return heading(column) if column else variable.caption
 
 
 def case_text(case: Case) -> str:

@@ -7,7 +7,7 @@ import pandas as pd
 
 from geoopt_gui.export.contents import Contents
 from geoopt_gui.export.report import equations
-from geoopt_gui.export.report.blocks import Blocks, Subheading, Table, Text, listed
+from geoopt_gui.export.report.blocks import Blocks, ReportTable, Subheading, Text, listed
 from geoopt_gui.export.sheets import SheetTable
 from geoopt_gui.ground.assessment import Assessment
 from geoopt_gui.ground.objects.kinds import GRADES
@@ -148,7 +148,7 @@ def _limits(ground: Assessment) -> Blocks:
         if any(row.values)
     ]
     header = _("Limited quantity")
-    yield Table(
+    yield ReportTable(
         SheetTable(_("Limits of the grades"), pd.DataFrame(rows, columns=[header, *grades]))
     )
     changed = (row for row in figures(ground.site) if row.keys[0] in ground.site.limits)
@@ -158,7 +158,7 @@ def _limits(ground: Assessment) -> Blocks:
         if row.values[0] is not None
     ]
     frame = pd.DataFrame(own, columns=[_("Item"), _("Value")])
-    yield Table(SheetTable(_("Limits and figures that were set for this project"), frame))
+    yield ReportTable(SheetTable(_("Limits and figures that were set for this project"), frame))
 
 
 def _geometry(ground: Assessment) -> Listing:

@@ -19,8 +19,7 @@ from geoopt_gui.ground.trough.grid import smallest_radius
 from geoopt_gui.ground.trough.uncertainty import BAND, is_uncertain, sampled_readings
 from geoopt_gui.i18n import _, name_list, prose
 from geoopt_gui.problems import Problem
-from geoopt_gui.views.ground.listing import HECTARE
-from geoopt_gui.views.ground.trough import MU_PER_HECTARE
+from geoopt_gui.views.ground.trough import affected_land
 
 CODE = "《建筑物、水体、铁路及主要井巷煤柱留设与压煤开采规范》"
 # The findings say these from the results themselves, and in full.
@@ -76,7 +75,7 @@ def _trough(ground: Assessment) -> Iterator[str]:
     yield from _earlier_peaks(ground)
     if _has_areas(ground):
         text = _("Land that sinks over {depth:g} mm covers {hectares:,.1f} hm² ({mu:,.0f} mu).")
-        yield text.format(**_affected(ground))
+        yield text.format(**affected_land(ground))
     if period := readings.period():
         text = _("The ground moves from {first} until about {last:%Y-%m}.")
         yield text.format(first=period[0], last=period[1])
@@ -99,18 +98,12 @@ def _land(ground: Assessment) -> str:
     text = _("The mining affects {hectares:,.1f} hm² of land, which sinks by up to {W:,.0f} mm.")
     if not _has_areas(ground):
         text = _("The land sinks by up to {W:,.0f} mm. The grid is too coarse to give its area.")
-    return text.format(W=ground.trough.extremes["W"].value, **_affected(ground))
+    return text.format(W=ground.trough.extremes["W"].value, **affected_land(ground))
 
 
 def _has_areas(ground: Assessment) -> bool:
     """A cell wider than the radius of influence can miss a whole trough."""
     return ground.grid.cell < smallest_radius(ground.readings.sources)
-
-
-def _affected(ground: Assessment) -> dict[str, float]:
-    depth = ground.limits["affected_W"]
-    hectares = ground.grid.area_above(ground.trough.values["W"], depth) / HECTARE
-    return {"hectares": hectares, "mu": hectares * MU_PER_HECTARE, "depth": depth}
 
 
 def _uncertainty(ground: Assessment) -> Iterator[str]:

@@ -14,6 +14,7 @@ from geoopt_gui.project.questions.case import Adjustable, Case
 from geoopt_gui.project.questions.chance import Chance, sampling
 from geoopt_gui.project.questions.defaults import adapted_event, first_uncertainty
 from geoopt_gui.studies.slope import SLOPE, required_factor, with_required_factor
+from geoopt_gui.studies.study import long_title
 from geoopt_gui.ui.pages.predict.questions.headlines import Headlines
 from geoopt_gui.ui.pages.predict.questions.tab import NumberBox, QuestionTab
 from geoopt_gui.ui.plots.chance import ChancePlot, CirclePlot
@@ -33,7 +34,6 @@ from geoopt_gui.ui.widgets.layout import (
 from geoopt_gui.ui.widgets.symbols import symbol_label
 from geoopt_gui.ui.widgets.text import label, tooltip
 from geoopt_gui.views.questions import chance as views
-from geoopt_gui.views.questions.case import long_title
 
 INPUTS_WIDTH = 366
 

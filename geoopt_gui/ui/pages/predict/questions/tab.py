@@ -13,6 +13,7 @@ from geoopt_gui.problems import Problem, ProblemError
 from geoopt_gui.progress import Job
 from geoopt_gui.project.asked import Questions
 from geoopt_gui.project.questions.case import Case
+from geoopt_gui.studies.study import long_title
 from geoopt_gui.ui.forms import typed_number
 from geoopt_gui.ui.latest import Latest
 from geoopt_gui.ui.session import Session
@@ -22,7 +23,6 @@ from geoopt_gui.ui.widgets.messages import Messages
 from geoopt_gui.ui.widgets.text import restyle
 from geoopt_gui.views.answers import title_of
 from geoopt_gui.views.numbers import number
-from geoopt_gui.views.questions.case import long_title
 
 Question = TypeVar("Question")
 Answer = TypeVar("Answer")
