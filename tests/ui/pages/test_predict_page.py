@@ -68,6 +68,14 @@ def test_a_typed_face_gets_cards_with_intervals_that_follow_the_level(
     qtbot.waitUntil(lambda: count_pixels(card, colours().accent) > 100)
 
 
+def test_an_input_that_was_filled_in_is_said_beside_the_answers(page_on, type_in):
+    page = page_on(trained("subsidence"))
+    type_in(page, **FACE)
+    assert page.cards.remark == ""
+    type_in(page, M="")
+    assert "Missing" in page.cards.remark and "M" in page.cards.remark.split(":")[-1]
+
+
 def test_marks_and_mistakes_stand_beside_their_input(page_on, type_in):
     page = page_on(trained("subsidence"))
     type_in(page, **FACE | {"H": 1500})

@@ -20,10 +20,12 @@ from geoopt_gui.ui.widgets.notices import Notice
 from geoopt_gui.ui.widgets.table import FrameView
 from geoopt_gui.ui.widgets.text import caption, label
 from geoopt_gui.views.comparison import Standings
+from geoopt_gui.views.numbers import number
 
 
 def show_table(view: FrameView, frame: pd.DataFrame, target: Variable) -> None:
     formats = {"p": lambda value: f"{value:.3f}" if value >= 0.001 else "< 0.001"}
+    formats[_("Seconds")] = lambda value: number(value, 2)
     view.set_frame(captioned(frame, target), formats, explanations(target))
 
 

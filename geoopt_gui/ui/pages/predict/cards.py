@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QGridLayout, QLabel, QWidget
 
 from geoopt_gui.arrays import Floats
 from geoopt_gui.dataset.classical import ClassicalCheck
-from geoopt_gui.i18n import _, name_list, prose, result_sentence
+from geoopt_gui.i18n import N_, _, name_list, prose, result_sentence
 from geoopt_gui.learning.cases import Cases, Extent, Variable
 from geoopt_gui.learning.model.prediction import Estimate
 from geoopt_gui.project.answers import Answers, Predictor
@@ -142,8 +142,8 @@ class TargetCard(Card):
 class CheckCard(Card):
     """The classical check of the case in view."""
 
-    def __init__(self, check: ClassicalCheck, row: int) -> None:
-        super().__init__(_("Classical check: {title}").format(title=check.title))
+    def __init__(self, check: ClassicalCheck, row: int, study: Study) -> None:
+        super().__init__(study.term(N_("Classical check: {title}")).format(title=check.title))
         self.body.setSpacing(5)
         self.results: dict[str, QLabel] = {}
         grid = QGridLayout()
@@ -168,6 +168,7 @@ class Cards(QWidget):
         super().__init__()
         self.targets: dict[str, TargetCard] = {}
         self.check: CheckCard | None = None
+        self.remark = ""
         self._body = in_column(gap=8)
         self.setLayout(self._body)
 
@@ -180,16 +181,21 @@ class Cards(QWidget):
         cards: list[Card] = list(self.targets.values())
         check = answers.check if answers else None
         is_beside = len(cards) <= MOST_CARDS_BESIDE_THE_CHECK
-        self.check = CheckCard(check, row) if check and is_beside else None
+        self.check = CheckCard(check, row, study) if check and is_beside else None
         if answers:
             self._show_answers(answers, row, similar, with_findings=not is_beside)
         for card in cards:
             card.body.addStretch()
+        # The cards themselves say that a case is far outside.
+        is_far = answers and answers.prediction and answers.prediction.marks.far[row].any()
+        self.remark = answers.remarks[row] if answers and not is_far else ""
         if is_beside:
             self._body.addLayout(in_row(*((it, 2) for it in cards), (self.check or QWidget(), 3)))
-            return
-        self._body.addWidget(Flow(cards, LEAST_CARD_WIDTH, min(len(cards), CARDS_IN_A_ROW)))
-        if check:
+        else:
+            self._body.addWidget(Flow(cards, LEAST_CARD_WIDTH, min(len(cards), CARDS_IN_A_ROW)))
+        if self.remark:
+            self._body.addWidget(label(self.remark, "warning"))
+        if check and not is_beside:
             asides = [
                 result_sentence(it.title, _result(it, row))
                 for it in check.findings
