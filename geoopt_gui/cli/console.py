@@ -2,7 +2,6 @@
 
 import errno
 import os
-import re
 import stat
 import sys
 from collections.abc import Iterable
@@ -15,13 +14,11 @@ from tqdm import tqdm
 from geoopt_gui.i18n import _
 from geoopt_gui.problems import Problem, ProblemError
 from geoopt_gui.progress import Job, Progress, Result, finish
+from geoopt_gui.views.inert import inert
 from geoopt_gui.views.problems import console_lines
 
 if TYPE_CHECKING:
     import pandas as pd
-
-# What a spreadsheet would run as a formula. Numbers and bare signs are safe.
-_FORMULA = re.compile(r"(?![+-](\d+\.?\d*|\.\d+)([eE][+-]?\d+)?%?\Z|[+-]+\Z)\s*[=+@-]")
 
 
 def run_job(job: Job[Result]) -> Result:
@@ -46,19 +43,15 @@ def print_csv(frame: "pd.DataFrame") -> None:
     """In a form that Excel opens as it is meant."""
     if sys.stdout is None:
         raise OSError(errno.EBADF, os.strerror(errno.EBADF))
-    safe = frame.apply(lambda column: column if column.dtype.kind in "fiub" else column.map(_inert))
+    safe = frame.apply(lambda column: column if column.dtype.kind in "fiub" else column.map(inert))
     if sys.platform == "win32" and _starts_a_file():
         print("\N{BYTE ORDER MARK}", end="")  # without it, Excel reads the local code page
-    print(safe.rename(columns=_inert).to_csv(index=False, lineterminator="\n"), end="")
+    print(safe.rename(columns=inert).to_csv(index=False, lineterminator="\n"), end="")
 
 
 def table_text(frame: "pd.DataFrame", index: bool = False) -> str:
     """In aligned columns, for a person to read."""
     return frame.to_string(index=index, index_names=False, float_format="{:.4g}".format, na_rep="-")
-
-
-def _inert(value: object) -> object:
-    return f"'{value}" if isinstance(value, str) and _FORMULA.match(value) else value
 
 
 def _starts_a_file() -> bool:

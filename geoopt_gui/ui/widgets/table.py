@@ -28,6 +28,7 @@ from geoopt_gui.ui.widgets.columns_model import ROOT, ColumnsModel, Index, Role,
 from geoopt_gui.ui.widgets.row_order import is_missing, passing, sort_keys, sorted_rows
 from geoopt_gui.ui.widgets.symbols import TypesetHeader
 from geoopt_gui.ui.widgets.text import caption
+from geoopt_gui.views.inert import inert
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -38,16 +39,6 @@ WIDEST_COLUMN = 420
 NARROWED_COLUMN = 150
 CELL_MARGINS = 18
 COPYING_SPELL_SECONDS = 0.03
-
-
-def _inert(cell: object) -> object:
-    """Excel would run pasted text such as `=1+1` as a formula."""
-    if isinstance(cell, str) and len(cell) > 1 and cell[0] in "=+-@":
-        try:
-            float(cell)
-        except ValueError:
-            return "'" + cell
-    return cell
 
 
 class TableView(QTableView):
@@ -112,7 +103,7 @@ class TableView(QTableView):
         writer = csv.writer(text, dialect="excel-tab", lineterminator="\n")
         end = time.perf_counter() + COPYING_SPELL_SECONDS
         for cells in rows:
-            writer.writerow(map(_inert, cells))
+            writer.writerow(map(inert, cells))
             if time.perf_counter() > end:
                 self._copy_timer.start()
                 return
