@@ -34,6 +34,8 @@ from geoopt_gui.i18n import _
 from geoopt_gui.problems import Problem
 from geoopt_gui.progress import Job, Progress, within
 
+# Beyond so many points over footprints, every 16th sample first finds those that decide.
+_POINTS_IN_ALL_SAMPLES, _PILOT_STRIDE = 1000, 16
 _DECIDING_FIELDS = (
     *("panels", "buildings", "lines", "towers"),
     *("limits", "kind_limits", "doubts", "scenarios", "scenario"),
@@ -201,8 +203,11 @@ def with_chances(assessment: Assessment) -> Job[Assessment]:
     damage = assessment.damage
     if not damage or damage.chances is not None or not is_uncertain(assessment.readings):
         return assessment
-    ensembles = sampled_readings(assessment.readings)
-    grades = yield from grading.by_sample(damage.grader, ensembles, grading.Grader.grade)
+    grader, ensembles = damage.grader, sampled_readings(assessment.readings)
+    if (grader.footprints.counts - 1).sum() > _POINTS_IN_ALL_SAMPLES:
+        few = sampled_readings(assessment.readings, slice(None, None, _PILOT_STRIDE))
+        grader = yield from within(grading.at_deciding_points(grader, few), 0, 0.2)
+    grades = yield from within(grading.by_sample(grader, ensembles, grading.Grader.grade), 0.2, 1)
     return replace(assessment, damage=replace(damage, chances=grading.chances_of(grades)))
 
 

@@ -10,11 +10,13 @@ import shapely
 import geoopt_gui as geo
 from geoopt_gui.ground.assessment import View, assess
 from geoopt_gui.ground.azimuths import heading
+from geoopt_gui.ground.objects.damage import Grader, by_sample, chances_of
 from geoopt_gui.ground.objects.kinds import with_brick_limits, with_limits
 from geoopt_gui.ground.objects.misplaced import with_confirmed_positions, with_mended_positions
 from geoopt_gui.ground.protected import Line, Tower
 from geoopt_gui.ground.trough import fields
 from geoopt_gui.ground.trough.basin import Basin
+from geoopt_gui.ground.trough.uncertainty import sampled_readings
 from geoopt_gui.problems import ProblemError
 from geoopt_gui.progress import finish
 from geoopt_gui.views.ground.buildings import damage_listing, grades_listing
@@ -219,3 +221,15 @@ def test_grades_history_and_stages_follow_the_face(panel, site, assessed):
     assert (first.name, first.last_day) == ("A", date(2026, 8, 24))
     assert (first.grades.tolist(), second.grades.tolist()) == ([3, 3, 0], [3, 3, 3])
     assert first.extremes["tilt"].value == pytest.approx(15, rel=1e-3)
+
+
+def test_chances_from_the_deciding_points_are_those_from_all(panel, site, assessed):
+    uncertain = panel(thickness=2, q_range=0.15, tan_beta_range=0.4, s_over_H_range=0.04)
+    middles = np.random.default_rng(0).uniform((-200, -200), (400, 400), (30, 1, 2))
+    found = assessed(
+        site([uncertain], *(middles + np.array([(-45, -20), (45, -20), (45, 20), (-45, 20)])))
+    )
+    grader, ensembles = found.damage.grader, sampled_readings(found.readings)
+    whole = chances_of(finish(by_sample(grader, ensembles, Grader.grade)))
+    assert len(grader.footprints.points) > 1100 and ((whole > 0) & (whole < 1)).sum() > 10
+    np.testing.assert_allclose(found.damage.chances, whole, atol=0.011)

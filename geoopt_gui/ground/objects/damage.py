@@ -1,7 +1,7 @@
 """Damage grades of buildings: the worst over each footprint, by the limits of its kind."""
 
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import date
 from typing import Any
 
@@ -153,6 +153,21 @@ def by_sample(
     return found
 
 
+def at_deciding_points(grader: Grader, ensembles: Sequence[Ensemble]) -> Job[Grader]:
+    """With only the points of each footprint that come nearest to a limit in some sample."""
+    footprints = grader.footprints
+    is_kept = np.zeros(len(footprints.points), bool)
+    for done, places in _groups(footprints, _SAMPLED_PAIRS_AT_A_TIME // ensembles[0].count):
+        yield Progress(done, _("Carrying the uncertainty through"))
+        part, points = footprints.of(places), footprints.points_of(places)
+        peaks = np.max([it.worst(part.points) for it in ensembles], axis=0)
+        limits = grader.limits[..., places[part.owners], None]
+        usage = np.nan_to_num(fields.deformation(peaks)[:, None] / limits).max(axis=0)
+        for sizes in usage.swapaxes(1, 2).reshape(-1, len(points)):
+            is_kept[points[part.places_of_largest(sizes)]] = True
+    return replace(grader, footprints=footprints.keeping(is_kept))
+
+
 def chances_of(grades: Floats) -> Floats:
     reached = (grades >= np.arange(1, len(GRADES))[:, None, None]).mean(axis=-1)
     return np.where(grades[:, 0] == UNGRADED, np.nan, reached)
@@ -179,10 +194,9 @@ def state_of(
 
 def _groups(footprints: Footprints, size: int) -> Iterator[tuple[float, Ints]]:
     """Neighbouring buildings with about so many points, and the share that came before them."""
-    counts = np.diff(footprints.starts, append=len(footprints.points))
     east, north = footprints.points[footprints.starts].T
     rows = int(np.sqrt(len(footprints.points) / size)) + 1
     order = np.lexsort((east, np.argsort(np.argsort(north)) * rows // len(north)))
-    group = np.cumsum(counts[order]) // size
+    group = np.cumsum(footprints.counts[order]) // size
     parts = np.split(order, np.flatnonzero(np.diff(group)) + 1)
     return ((done / len(parts), part) for done, part in enumerate(parts))

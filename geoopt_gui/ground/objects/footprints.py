@@ -32,16 +32,34 @@ class Footprints:
 
     def at_largest(self, values: Floats, sizes: Floats) -> Floats:
         """Each building's value where its size is largest."""
-        counts = np.diff(self.starts, append=len(self.points))
-        owners = np.repeat(np.arange(len(counts)), counts)
-        return values[np.lexsort((-sizes, owners))[self.starts]]
+        return values[self.places_of_largest(sizes)]
+
+    def places_of_largest(self, sizes: Floats) -> Ints:
+        return np.lexsort((-sizes, self.owners))[self.starts]
+
+    def keeping(self, points: Flags) -> "Footprints":
+        """With only these points, of which every building must have one."""
+        kept_before: Ints = np.cumsum(points) - points
+        return Footprints(self.points[points], kept_before[self.starts], self.areas)
+
+    @property
+    def owners(self) -> Ints:
+        """Each point's building."""
+        return np.repeat(np.arange(len(self.starts)), self.counts)
+
+    @property
+    def counts(self) -> Ints:
+        return np.diff(self.starts, append=len(self.points))
 
     def of(self, buildings: Ints) -> "Footprints":
-        ends = np.append(self.starts[1:], len(self.points))
-        counts = (ends - self.starts)[buildings]
-        starts = np.cumsum(counts) - counts
-        places = np.arange(counts.sum()) + np.repeat(self.starts[buildings] - starts, counts)
-        return Footprints(self.points[places], starts, self.areas[buildings])
+        counts = self.counts[buildings]
+        points = self.points[self.points_of(buildings)]
+        return Footprints(points, np.cumsum(counts) - counts, self.areas[buildings])
+
+    def points_of(self, buildings: Ints) -> Ints:
+        counts = self.counts[buildings]
+        shifts = self.starts[buildings] - (np.cumsum(counts) - counts)
+        return np.arange(counts.sum()) + np.repeat(shifts, counts)
 
 
 def outlines_of(buildings: Buildings) -> np.ndarray:

@@ -1,6 +1,7 @@
 """Choosing objects and a goal, for the search that makes a scenario of them."""
 
 from dataclasses import replace
+from datetime import date
 
 from PySide6.QtCore import QSortFilterProxyModel, QStringListModel, Qt
 from PySide6.QtWidgets import QLineEdit, QListView, QMenu
@@ -38,6 +39,7 @@ class SearchCard(Card):
         self.objects.setSelectionMode(QListView.SelectionMode.ExtendedSelection)
         self.objects.selectionModel().selectionChanged.connect(self._count)
         self.goal, self.message = SettingsForm(ProtectionGoal()), label(role="muted")
+        self.goal.editors["mined_by"].setPlaceholderText(date.today().isoformat())
         self.panels, self._panel_menu = button("", lambda: None), QMenu(self)
         self.panels.setMenu(self._panel_menu)
         self._panel_menu.triggered.connect(self._count)
