@@ -17,7 +17,8 @@ _GAP = r"[-/., ]*"
 
 # It has no groups, so it can be part of another pattern. Use it with re.IGNORECASE there.
 DATE = re.compile(
-    rf"(?<!\d)(?:{_YEAR} ?[-/.年]\s*\d\d? ?[-/.月]\s*\d\d?(?: ?[日号])?|{_YEAR}[01]\d[0-3]\d"
+    rf"(?<!\d)(?:{_YEAR} ?[-/.、。年]\s*\d\d? ?[-/.、。月]\s*\d\d?(?: ?[日号])?"
+    rf"|{_YEAR}[01]\d[0-3]\d"
     rf"|{_YEAR}{_GAP}{_MONTH}{_GAP}{_DAY}|{_DAY}(?: of)?{_GAP}{_MONTH}{_GAP}(?:{_YEAR}|\d\d)"
     rf"|{_MONTH}{_GAP}{_DAY}[-/., ]+{_YEAR}|\d\d?[-/.]\d\d?[-/.]{_YEAR})(?!\d)"
     r"(?:[ T]\d\d?:\d\d\S*)?",

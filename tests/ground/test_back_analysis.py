@@ -1,5 +1,6 @@
 import warnings
 from dataclasses import replace
+from datetime import timedelta
 
 import numpy as np
 import pandas as pd
@@ -63,6 +64,19 @@ def test_a_table_of_positions_and_days_since_the_start():
 
 def test_a_station_that_was_set_out_late():
     assert_truth(fitted(made_station(days=(90, 120, 150, 200, 300)).frame())[0])
+
+
+@pytest.mark.parametrize("days", [(0, 50, 110, 111), (0, 110)])
+def test_neither_a_quick_second_look_nor_one_early_survey_shows_settled_ground(days):
+    assert "moving" in fitted(made_station(days=days, levelling=15).frame(), UNDATED)[1]
+
+
+def test_a_start_that_is_three_weeks_out_does_not_distort_a_settled_trough():
+    fit, said = fitted(made_station().frame(), MINING | {"start": START + timedelta(21)})
+    c, five = fit.parameters.loc["time_factor"], fit.parameters.drop("time_factor")
+    assert "mistimed" in said and (five["determined"] | five["fixed"]).all()
+    assert five["value"].to_dict() == pytest.approx({it: TRUTH[it] for it in five.index}, rel=0.03)
+    assert not c["determined"] and c["low"] < TRUTH["time_factor"] < c["high"]
 
 
 def test_moving_ground_is_not_taken_as_settled_without_dates_of_mining():

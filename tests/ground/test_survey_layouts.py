@@ -351,3 +351,20 @@ def test_the_frame_of_a_saved_workbook_reads_back(layout, tmp_path):
     first = read(LAYOUTS[layout][2]).survey
     assert (again.clock, again.times.tolist()) == (first.clock, first.times.tolist())
     np.testing.assert_allclose(again.measured, first.measured, atol=1e-6)
+
+
+@pytest.mark.parametrize("header", [None, "复测", DOTTED[0], DOTTED[2].replace(".", "、")])
+def test_a_group_without_a_date_of_its_own_never_spoils_the_others(header, tmp_path):
+    book, stamps = openpyxl.Workbook(), [*DOTTED[:2], header, *DOTTED[3:]]
+    for dates in ((0, 1), (0, 2, 3, 4)):
+        sheet = book.create_sheet()
+        for row in grouped(stamps, dates):
+            sheet.append(row)
+        for row in sheet.iter_rows(min_row=4, min_col=5, max_col=6):
+            row[0].value = row[1].value = None
+    book.save(tmp_path / "station.xlsx")
+    with pytest.warns(geo.ProblemWarning):
+        survey = geo.read_survey(tmp_path / "station.xlsx")
+    kept = [t for t in EACH if t != 2 or "、" in str(header)]
+    found = survey.pivot(index="date", columns="point", values="W")[list(NAMES)]
+    np.testing.assert_allclose(found, 1000 * (Z[0] - Z[kept]), atol=0.01)

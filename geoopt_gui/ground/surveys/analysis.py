@@ -11,8 +11,11 @@ from geoopt_gui.ground.panel import PARAMETERS, Panel
 from geoopt_gui.ground.surveys.choices import StationChoices
 from geoopt_gui.ground.surveys.survey import Survey
 
-Settling = Literal["timed", "settled", "assumed-settled", "nearly-settled", "moving"]
-"""A "timed" fit uses every date. Any other uses the last survey, and says how settled that was."""
+Settling = Literal["timed", "mistimed", "settled", "assumed-settled", "nearly-settled", "moving"]
+"""A "timed" fit uses every date. Any other uses the last survey, and says how settled that was.
+
+A "mistimed" one has settled ground, whose earlier surveys do not follow the face's dates.
+"""
 
 
 @dataclass(frozen=True)

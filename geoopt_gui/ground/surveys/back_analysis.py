@@ -11,7 +11,7 @@ from geoopt_gui.ground.panel import Offsets, Panel
 from geoopt_gui.ground.surveys.analysis import BackAnalysis, Interval, Settling
 from geoopt_gui.ground.surveys.choices import Bounds, StationChoices
 from geoopt_gui.ground.surveys.judging import judge
-from geoopt_gui.ground.surveys.model import modelled_readings
+from geoopt_gui.ground.surveys.model import layout_of, modelled_readings
 from geoopt_gui.ground.surveys.problem import FitProblem
 from geoopt_gui.ground.surveys.screening import screen
 from geoopt_gui.ground.surveys.setting_out import StationLayout, chosen
@@ -27,6 +27,7 @@ Expecting = Callable[[Panel], Mapping[str, Interval]]
 """The estimate of a panel's five parameters, from everything but the survey."""
 
 _POOR_FIT, _MOST_BLUNDERS = 0.15, 0.25
+_CLEARLY_BETTER, _PEGS_TO_AN_UNKNOWN = 0.7, 2
 _TIME_FACTOR_DOUBT = 5.0
 _FOR_EVER = 1e6
 
@@ -40,11 +41,41 @@ def back_analyse(
     given = next(it for it in panels if it.id == layout.panel.id)
     _refuse_stand_ins(given)
     expected = _expected(layout, expecting(given))
-    size = max(float(np.nanquantile(survey.latest, 0.9, method="lower")), 10)
+    problems = [_problem(way) for way in _either_way(panels, layout)]
+    found = yield from within(_analysed(problems, tuple(panels), expected), 0, 0.8)
+    has_settled = state_of(survey, shipped_limits()["station_settled"])[0] == "settled"
+    if found.state == "timed" and has_settled and found.misfits[..., 0].any():
+        return (yield from within(_last_survey_if_better(found), 0.8, 1))
+    return found
 
+
+def _last_survey_if_better(timed: BackAnalysis) -> Job[BackAnalysis]:
+    """A face that paused, or whose dates are a little out, must not distort a settled trough."""
+    problem, c = _problem(layout_of(timed)), timed.estimates["time_factor"]
+    used = problem.used & last_readings(timed.survey)
+    bounds = problem.bounds | {"time_factor": (c.value, c.value)}
+    if used[..., 0].sum() < _PEGS_TO_AN_UNKNOWN * len(problem.free):
+        return timed
+    last = yield from _analysed(
+        [replace(problem, used=used, bounds=bounds)], timed.plan, timed.expected
+    )
+    if last.is_poor or last.rms > _CLEARLY_BETTER * replace(timed, used=last.used).rms:
+        return timed
+    if not c.fixed:
+        usual = timed.expected["time_factor"]
+        c = replace(c, low=min(c.low, usual.low), high=max(c.high, usual.high), determined=False)
+    return replace(last, state="mistimed", estimates=last.estimates | {"time_factor": c})
+
+
+def _analysed(
+    problems: Sequence[FitProblem], panels: tuple[Panel, ...], expected: dict[str, Interval]
+) -> Job[BackAnalysis]:
+    """Whichever of the problems fits best, screened and judged."""
+    survey, choices = problems[0].layout.survey, problems[0].layout.choices
+    size = max(float(np.nanquantile(survey.latest, 0.9, method="lower")), 10)
     starts = []
-    for way in _either_way(panels, layout):
-        problem = _problem(way)
+    for problem in problems:
+        way = problem.layout
         guess = problem.scaled(
             {key: it.value for key, it in expected.items()} | way.likely_centres()
         )
@@ -75,11 +106,12 @@ def back_analyse(
     job = judge(problem, fit, misfits, free_to_hold, is_poor, state, to_come)
     estimates = yield from within(job, 0.5, 1)
     values = {key: it.value for key, it in estimates.items()}
+    given = next(it for it in panels if it.id == layout.panel.id)
     days = np.empty(0) if layout.days is None else layout.days
     return BackAnalysis(
         survey,
         choices,
-        tuple(panels),
+        panels,
         given.given(advance=layout.panel.mining.advance),
         layout.goafs.depths[layout.nearest],
         state,

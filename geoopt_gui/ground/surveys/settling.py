@@ -10,7 +10,7 @@ from geoopt_gui.ground.surveys.survey import PegLine, Survey
 SIX_MONTHS = 182.6
 _NOISE_SIGMAS = 3.5
 _SHARE_THAT_MATTERS, _NEARLY = 0.01, 0.1
-_USUAL_INTERVAL = 60
+_SHORTEST_INTERVAL, _USUAL_INTERVAL = 25, 60
 _DYING_AWAY = 100
 """Days. Ground with a time factor of 0.01 has this many days of its present speed to come."""
 
@@ -25,22 +25,37 @@ def to_come(survey: Survey, line: PegLine, settled: float) -> Floats | None:
     """Roughly what each peg has still to sink, as a share of the line's deepest.
 
     It is 0 unless the peg sank faster than `settled` in six months up to its last survey, and None
-    if there is only one survey of moved ground.
+    if no earlier survey can tell.
     """
     subsidence = survey.measured[:, line.pegs, 0]
-    dates = [it for it in last_dates(subsidence) if it or not survey.has_baseline]
-    if len(dates) < 2:
+    dates = last_dates(subsidence)
+    spans = _days_back(survey, dates)
+    if not spans:
         return None
-    last, before = dates[:2]
+    # Over a few days even fast ground moves less than the noise.
+    before = next((it for it in spans if spans[it] >= _SHORTEST_INTERVAL), min(spans))
+    last, days = dates[0], spans[before]
     change = subsidence[last] - subsidence[before]
-    is_timed = survey.clock != "order" and survey.is_dated[[last, before]].all()
-    days = survey.times[last] - survey.times[before] if is_timed else _USUAL_INTERVAL
     scatter = _NOISE_SIGMAS * noise(change[None])
     deepest = np.nanmax(without_spikes(subsidence[last], max(scatter, settled)), initial=1)
     least = max(settled * days / SIX_MONTHS, scatter, _SHARE_THAT_MATTERS * deepest)
     change = without_spikes(change, least)
     moving = change > least
     return np.where(moving & (moving.sum() > 1), change / days * _DYING_AWAY / deepest, 0)
+
+
+def _days_back(survey: Survey, dates: list[int]) -> dict[int, float]:
+    """From the first of `dates` to each other one.
+
+    The survey that all count from shows the present speed only if it is recent.
+    """
+    spans = {}
+    for date in dates[1:]:
+        is_timed = survey.clock != "order" and survey.is_dated[[dates[0], date]].all()
+        days = survey.times[dates[0]] - survey.times[date] if is_timed else _USUAL_INTERVAL
+        if date or not survey.has_baseline or (is_timed and days <= SIX_MONTHS):
+            spans[date] = float(days)
+    return spans
 
 
 def state_of(survey: Survey, settled: float) -> tuple[Settling, float]:

@@ -64,6 +64,11 @@ def state_text(analysis: BackAnalysis) -> str:
     """How time entered the fit."""
     texts = {
         "timed": _("All dates are fitted together, with the time factor."),
+        "mistimed": _(
+            "The earlier surveys do not follow the face's dates, so the last one, on settled "
+            "ground, is fitted alone. For the time factor, check the face's start and rate, or "
+            "give its positions."
+        ),
         "settled": _("The last survey is fitted alone, and it shows that the ground had settled."),
         "assumed-settled": _(
             "The ground is taken to have settled, which this survey cannot show. If it had not, q "
@@ -120,13 +125,15 @@ def _of_the_ground(analysis: BackAnalysis) -> Iterator[Problem]:
             "panels, the bounds, north and east, and that the ground has settled."
         )
         yield Problem("poor-fit", message)
-    is_moving = analysis.state in ("moving", "nearly-settled")
-    yield Problem(analysis.state, state_text(analysis), "warning" if is_moving else "notice")
+    is_amiss = analysis.state in ("moving", "nearly-settled", "mistimed")
+    yield Problem(analysis.state, state_text(analysis), "warning" if is_amiss else "notice")
 
 
 def _of_the_unknowns(analysis: BackAnalysis) -> Iterator[Problem]:
     for key, it in analysis.estimates.items():
         name = _(unknown(key).label)
+        if (key, analysis.state) == ("time_factor", "mistimed"):
+            continue
         if key in analysis.undetermined and not (analysis.is_poor or analysis.state == "moving"):
             text = _(
                 "These data do not determine {name}: within the bounds, values from {low:.3g} to "
@@ -185,7 +192,7 @@ def _of_the_lines(analysis: BackAnalysis, layout: StationLayout) -> Iterator[Pro
 
 
 def _of_the_dates(analysis: BackAnalysis, layout: StationLayout) -> Iterator[Problem]:
-    if analysis.state != "timed":
+    if layout.days is None:
         return
     panel, survey = analysis.panel, analysis.survey
     if survey.clock == "days" and not analysis.choices.day_zero:

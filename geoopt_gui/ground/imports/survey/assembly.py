@@ -69,9 +69,11 @@ def _subsidence(ledger: Ledger) -> tuple[Floats, Flags, Flags]:
         ledger.say(
             "survey-subsidence", _("Subsidence is the first elevation minus each later one.")
         )
-        if largest(total[0]) > LEAST_DISAGREEMENT:
+        head_start, ahead = np.nan_to_num(total[0]), (total - levelled)[1:]
+        is_kept = np.nansum(abs(ahead - head_start)) <= np.nansum(abs(ahead))
+        if largest(head_start) > LEAST_DISAGREEMENT and is_kept:
             # The book begins after the ground did, and its totals say by how much.
-            levelled += np.nan_to_num(total[0])
+            levelled += head_start
         differs = from_elevations & (abs(total - levelled)[-1] > LEAST_DISAGREEMENT)
         if differs.any():
             message = _(

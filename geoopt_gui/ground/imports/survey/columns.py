@@ -135,10 +135,7 @@ def _share_stamps(columns: list[SurveyColumn]) -> None:
         if 0 < shift <= first and kinds[first - shift : first] == kinds[second - shift : second]:
             for at in starts:
                 measured[at - shift].stamp, measured[at].stamp = measured[at].stamp, Stamp()
-    stamp = Stamp()
-    for column in columns:
-        column.stamp = column.stamp or stamp
-        stamp = Stamp() if column.closes else column.stamp
+    _spread_stamps(columns, has_several=len(starts) > 1)
     names = sum(it.kind == "name" for it in columns)
     has_times = any(it.kind in TIMES for it in columns)
     if not (starts or has_times or names > 1) and any(
@@ -146,3 +143,18 @@ def _share_stamps(columns: list[SurveyColumn]) -> None:
     ):
         for at, column in enumerate(measured):
             column.stamp = Stamp(number=kinds[: at + 1].count(column.kind))
+
+
+def _spread_stamps(columns: list[SurveyColumn], has_several: bool) -> None:
+    """A time reaches to the end of its group. A group whose own is missing or illegible gets none,
+    and not its neighbour's.
+    """
+    stamp, group = Stamp(), list[str]()
+    for column in columns:
+        if column.stamp or column.kind == "name":
+            group = []
+        elif stamp and has_several and len(set(group)) > 1 and column.kind == group[0]:
+            stamp, group = Stamp(doubt=""), []
+        group += [column.kind] if column.kind in MEASURED else []
+        column.stamp = column.stamp or stamp
+        stamp = Stamp() if column.closes else column.stamp

@@ -18,7 +18,7 @@ from geoopt_gui.tables.sheet import Cells, cell_text
 PEG = re.compile(r"[^\W\d]{1,4}[- ]?\d{1,5}(?:-\d+)?\D{0,6}|\d+[#号]点?")
 NAMED_PEG = re.compile(r"(?:点号|点名|测点|point|peg) ?: ?(\S+)", re.IGNORECASE)
 _ASIDE = re.compile(
-    r"最[大小]|平均|[合小总]计|.*推进|.*间隔|.*(?:[者人员]|签字|天气|仪器)(?:$|:)|记录|计算|[检审复校]核"
+    r"最[大小]|平均|[合小总]计|.*推进|工作面位置|.*间隔|.*(?:[者人员]|签字|天气|仪器)(?:$|:)|记录|计算|[检审复校]核"
     r"|备?注|说明|(?:max|min)(?:imum)?\b|mean\b|average|total|notes?\b",
     re.IGNORECASE,
 )
