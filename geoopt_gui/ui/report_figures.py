@@ -26,7 +26,13 @@ from geoopt_gui.ui.plots.tornado import TornadoPlot
 from geoopt_gui.ui.widgets.notices import DEMONSTRATION, FROM_STANDARD
 from geoopt_gui.ui.worker import on_window_thread
 
-SIZES = {"half": (420, 260), "wide": (840, 360), "strip": (840, 230), "map": (840, 560)}
+SIZES = {
+    "half": (420, 260),
+    "square": (420, 370),
+    "wide": (840, 360),
+    "strip": (840, 230),
+    "map": (840, 560),
+}
 _MARK_HEIGHT, _ROUTE_LEGEND = 20, 190
 
 

@@ -215,6 +215,20 @@ def test_a_station_has_its_own_marked_report_on_a4(tmp_path, capsys):
         assert document.styles[style].element.rPr.rFonts.get(qn("w:eastAsia")).startswith("Sim")
 
 
+def test_a_blunder_is_not_reported_as_the_largest_subsidence(tmp_path):
+    panel = {"north": 0, "east": 0, "strike_azimuth": 90, "strike_length": 800, "dip_length": 600}
+    panel |= {"depth": 200, "dip": 0, "thickness": 3, "q": 0.75, "b": 0.3, "tan_beta": 2}
+    panel |= {"s_over_H": 0.05, "theta": 90}
+    pegs = pd.DataFrame({"north": np.arange(-200, 320, 20), "east": 400})
+    pegs["W (mm)"] = geo.ground_movement([panel], pegs)["W"].round()
+    pegs.loc[22, "W (mm)"] += 900
+    pd.DataFrame([panel]).to_csv(tmp_path / "plan.csv", index=False)
+    pegs.to_csv(tmp_path / "pegs.csv", index=False)
+    plan, survey, path = (str(tmp_path / it) for it in ("plan.csv", "pegs.csv", "a.docx"))
+    assert main(["back-analyse", plan, survey, "--report", path]) == 0
+    assert "largest measured subsidence is 2,250 mm" in first_page(docx.Document(path))
+
+
 def test_an_estimate_alone_gives_a_report(reported):
     project = Project(face=NewFace(overburden="hard", H=400, M=3, alpha=5))
     q = geo.estimate_parameters([{"overburden": "hard", "H": 400, "M": 3, "alpha": 5}]).iloc[0]

@@ -53,11 +53,11 @@ class PlotRequest:
 
 @dataclass(frozen=True)
 class Figure:
-    """Plots under one caption. Halves stand two abreast, and the other shapes fill the width."""
+    """Plots under one caption. Halves and squares stand two abreast; the others fill the width."""
 
     caption: str
     drawings: Sequence[PlotRequest]
-    shape: Literal["half", "wide", "strip", "map"] = "wide"
+    shape: Literal["half", "square", "wide", "strip", "map"] = "wide"
 
 
 @dataclass(frozen=True)

@@ -151,7 +151,7 @@ def _unseen(review: views.Review) -> Blocks:
         if model.validated:
             importances = model.scorecards[index].importances
             plots.append(drawing("importance", cases.inputs, target, importances))
-        yield Figure(_("{target} on unseen cases").format(target=target.title), plots, "half")
+        yield Figure(_("{target} on unseen cases").format(target=target.title), plots, "square")
 
 
 def _by_kind(caption: str, problems: Iterable[Problem]) -> SheetTable:

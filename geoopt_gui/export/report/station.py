@@ -1,10 +1,12 @@
 """An observation station: its lines, curves, angles and fit."""
 
 from collections.abc import Callable, Iterator
+from dataclasses import replace
 
 import numpy as np
 import pandas as pd
 
+from geoopt_gui.arrays import Floats
 from geoopt_gui.export.contents import Contents
 from geoopt_gui.export.ground.fit import angles_sheet
 from geoopt_gui.export.report.blocks import (
@@ -96,10 +98,10 @@ def _each(contents: Contents, part: Callable[[StationAccount], Blocks]) -> Block
 
 
 def _lines(account: StationAccount) -> Blocks:
-    survey, listing = account.survey, Listing()
+    survey, latest, listing = account.survey, _sound_latest(account), Listing()
     if len(survey.times) > 1:
         yield Text(_("The surveys: {dates}.").format(dates=name_list(survey.date_labels)))
-    deepest = [it.pegs[np.nan_to_num(survey.latest[it.pegs]).argmax()] for it in survey.lines]
+    deepest = [it.pegs[latest[it.pegs].argmax()] for it in survey.lines]
     lengths = [np.ptp(it.chainage) if survey.is_placed(it) else np.nan for it in survey.lines]
     listing.add("line", _("Line"), [it.name for it in survey.lines])
     listing.add("pegs", _("Pegs"), [len(it.pegs) for it in survey.lines], 0)
@@ -107,7 +109,7 @@ def _lines(account: StationAccount) -> Blocks:
     listing.add("ends", _("First and last peg"), list(ends))
     listing.add("length", _("Length (m)"), lengths, 0)
     listing.add("peg", _("Deepest peg"), [survey.names[peg] for peg in deepest])
-    listing.add("W", _("Last W (mm)"), survey.latest[deepest], 0)
+    listing.add("W", _("Last W (mm)"), latest[deepest], 0)
     yield listed(listing, _("Observation lines"))
     if account.analysis:
         panel, seam = account.analysis.panel, account.analysis.panel.seam
@@ -123,13 +125,13 @@ def _lines(account: StationAccount) -> Blocks:
 
 
 def _curves(account: StationAccount) -> Blocks:
-    survey = account.survey
+    survey, latest = account.survey, _sound_latest(account)
     dates = list(range(survey.has_baseline, len(survey.times)))
     if account.analysis:
         yield Text(_("Points are readings, and smooth lines are the fitted trough."))
     if len(survey.lines) > _MOST_LINES_DRAWN:
         yield Text(_("The figures show the lines that are affected most."))
-    by_depth = sorted(survey.lines, key=lambda it: -np.nan_to_num(survey.latest[it.pegs]).max())
+    by_depth = sorted(survey.lines, key=lambda it: -latest[it.pegs].max())
     drawn = {it.name for it in by_depth[:_MOST_LINES_DRAWN]}
     for line in (it for it in survey.lines if it.name in drawn):
         name = _("Line {name}").format(name=line.name).strip()
@@ -143,7 +145,7 @@ def _curves(account: StationAccount) -> Blocks:
             if plots:
                 yield Figure(about(name, _("deformation at the last survey")), plots, "half")
     if len(dates) > 1:
-        peg = int(np.nan_to_num(survey.latest).argmax())
+        peg = int(latest.argmax())
         caption = _("The deepest peg, {name}, against time").format(name=survey.names[peg])
         yield Figure(caption, [drawing("peg", account, peg, it) for it in (False, True)], "half")
 
@@ -170,9 +172,18 @@ def _fit(account: StationAccount) -> Blocks:
         yield listed(estimates_listing(analysis), _("Parameters fitted to the survey"))
 
 
+def _sound_latest(account: StationAccount) -> Floats:
+    """Each peg's last subsidence that is no blunder, and 0 for one that has none or is dropped."""
+    survey, measured = account.survey, account.survey.measured.copy()
+    measured[:, survey.among(account.station.choices.dropped)] = np.nan
+    if account.analysis:
+        measured[account.analysis.blunders] = np.nan
+    return np.nan_to_num(replace(survey, measured=measured).latest)
+
+
 def _measured(account: StationAccount) -> str:
-    survey = account.survey
-    peg = np.nan_to_num(survey.latest).argmax()
+    survey, latest = account.survey, _sound_latest(account)
+    peg = latest.argmax()
     text = _(
         "Station {name} has {pegs:,} pegs. Lines: {lines}. Surveys: {dates}. The largest measured "
         "subsidence is {W:,.0f} mm, at peg {peg}."
@@ -182,7 +193,7 @@ def _measured(account: StationAccount) -> str:
         pegs=len(survey.names),
         lines=len(survey.lines),
         dates=len(survey.times),
-        W=survey.latest[peg],
+        W=latest[peg],
         peg=survey.names[peg],
     )
 

@@ -73,7 +73,7 @@ class _Writer:
                 document.signatures()
             case blocks.Figure(caption, _drawings, shape):
                 images = yield from self._draw(block, self._contents)
-                document.figure(caption, images, abreast=2 if shape == "half" else 1)
+                document.figure(caption, images, abreast=2 if shape in ("half", "square") else 1)
             case blocks.ReportTable(sheet):
                 notes = map(for_readers, without_marks(sheet.notes))
                 for _step in document.table(block, list(filter(self._is_new, notes))):
