@@ -4,8 +4,8 @@ import numpy as np
 
 from geoopt_gui.export.contents import Contents
 from geoopt_gui.export.questions import question_tables
+from geoopt_gui.export.report.batch_findings import cautious_batch, stretches_of
 from geoopt_gui.export.report.blocks import Blocks, Figure, ReportTable, Text, drawing
-from geoopt_gui.export.report.case_findings import cautious_batch, stretches_of
 from geoopt_gui.export.report.case_table import case_table
 from geoopt_gui.export.sheets import SheetTable
 from geoopt_gui.i18n import _
