@@ -241,7 +241,9 @@ def test_an_estimate_alone_gives_a_report(reported):
 @pytest.mark.parametrize("name", ["custom", "groundwater", "rockburst", "seismic", "slope"])
 def test_projects_of_the_first_format_report(name, reported):
     project = load_project(Path(__file__).parents[1] / "project" / "format_1" / f"{name}.geoopt")
-    assert "The model predicts" in first_page(reported(project))
+    document = reported(project)
+    assert "The model predicts" in first_page(document)
+    assert not (project.model.cases.synthetic and "can serve" in prose(document))
 
 
 def test_a_model_that_is_out_of_date_says_so(made_up, reported):

@@ -15,7 +15,7 @@ from geoopt_gui.export.reproduction import warnings_of
 from geoopt_gui.export.text import about
 from geoopt_gui.i18n import _, name_list, prose, result_sentence
 from geoopt_gui.learning.comparison.ranking import conclusion, ranking
-from geoopt_gui.learning.evaluation.caveats import reliance_problems
+from geoopt_gui.learning.evaluation.caveats import reliance_problems, synthetic_problems
 from geoopt_gui.project.answers import Answers
 from geoopt_gui.project.questions.overview import Batch
 from geoopt_gui.project.questions.replies import Replies
@@ -109,7 +109,10 @@ def _add_model(found: Findings, contents: Contents) -> None:
             found.conclusions.append(
                 text.format(target=heading_of(target, project), classes=name_list(verdict.missed))
             )
-    if sound := [
+    if made_up := [it.message for it in synthetic_problems(review.model)]:
+        found.conclusions += made_up
+        found.limits += made_up if cases.from_standard else []
+    elif sound := [
         heading_of(it, project)
         for it, verdict in zip(cases.targets, review.verdicts, strict=True)
         if verdict.beats_mean
