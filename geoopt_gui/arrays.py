@@ -1,5 +1,6 @@
 """Array types. A field that has one is saved as a plain array beside the project's JSON."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Annotated, Any
 
@@ -38,3 +39,9 @@ Floats = Annotated[NDArray[np.float64], _Stored(np.float64)]
 Ints = Annotated[NDArray[np.int64], _Stored(np.int64)]
 Flags = Annotated[NDArray[np.bool_], _Stored(np.bool_)]
 Singles = NDArray[np.float32]
+
+
+def joined_lines(lines: Iterable[Floats]) -> Floats:
+    """The (points, 2) lines in one array, with a row of NaN after each line."""
+    gap = np.full((1, 2), np.nan)
+    return np.vstack([gap[:0], *(part for line in lines for part in (line, gap))])

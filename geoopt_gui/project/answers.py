@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, field, replace
 from functools import cached_property
+from pathlib import Path
 
 from geoopt_gui.arrays import Floats
 from geoopt_gui.dataset.classical import ClassicalCheck, checking
@@ -15,7 +16,7 @@ from geoopt_gui.i18n import _
 from geoopt_gui.learning.cases import Cases, Variable
 from geoopt_gui.learning.model.prediction import Estimate, Prediction
 from geoopt_gui.problems import Problem, ProblemError
-from geoopt_gui.progress import Job, Progress
+from geoopt_gui.progress import Job, Progress, within
 from geoopt_gui.project.models import NamedModel
 from geoopt_gui.project.physics.opinions import SecondOpinion, by_target, second_opinions
 from geoopt_gui.project.physics.values import known_ends
@@ -24,6 +25,7 @@ from geoopt_gui.project.project import Project
 from geoopt_gui.studies import STUDIES
 from geoopt_gui.studies.study import Finding, Study
 from geoopt_gui.studies.thresholds import Thresholds
+from geoopt_gui.tables.reading import open_table
 from geoopt_gui.tables.sheet import Table
 
 # Each case's own marks say these already.
@@ -179,3 +181,14 @@ def _predicted(predictor: Predictor, table: Table) -> tuple[Prediction | None, l
 def _checks_alike(earlier: Answers, predictor: Predictor, table: Table) -> bool:
     apart_from_the_model = replace(earlier.predictor, model=predictor.model, level=predictor.level)
     return earlier.table is table and apart_from_the_model == predictor
+
+
+def answering_file(predictor: Predictor, path: Path) -> Job[Answers]:
+    """Answer a file's cases. One that no matching can mend is refused, so the old cases stay."""
+    table = yield from within(open_table(path), 0.0, 0.3)
+    answers = yield from within(answering(predictor, table), 0.3, 1.0)
+    for problem in answers.problems:
+        can_be_matched = problem.code == "missing-input" and answers.matching.headers
+        if problem.severity == "error" and not can_be_matched:
+            raise ProblemError(problem.code, problem.message)
+    return answers

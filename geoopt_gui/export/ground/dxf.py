@@ -35,7 +35,7 @@ _CONTOURS = {
     "curvature_min": (N_("CONTOURS_CURVATURE_MIN"), cad.MAGENTA),
 }
 _GRADE_COLOURS = dict(zip(GRADES, (cad.GREEN, cad.YELLOW, cad.ORANGE, cad.RED), strict=True))
-# Of more buildings, the names shrink to their footprints.
+# With more buildings than this, each name shrinks to fit its footprint.
 _MOST_IN_FULL_SIZE = 30
 
 

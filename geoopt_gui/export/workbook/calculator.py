@@ -56,7 +56,7 @@ class Calculator:
 
 
 def calculator(project: Project) -> Calculator | SheetTable:
-    """Or a note in its place, for a model that a spreadsheet cannot hold."""
+    """The calculator sheet, or a note in its place if a spreadsheet cannot hold the model."""
     budget = Budget.of(project.model_named().trained)
     if not budget.committees:
         return SheetTable(_("Calculator"), pd.DataFrame({_("Note"): budget.notes}))

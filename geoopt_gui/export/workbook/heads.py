@@ -32,12 +32,12 @@ def probabilities(working: Working, softmax: Softmax, outputs: Vector) -> Vector
 
 
 def likeliest_place(vector: Vector) -> str:
-    """From 1."""
+    """The formula for the position of the largest value, counted from 1."""
     return f"MATCH(MAX({span(vector)}),{span(vector)},0)"
 
 
 def cautious_place(working: Working, target: Variable, alarms: Floats, chances: Vector) -> str:
-    """From 1. No chance reaches an alarm of 2."""
+    """The formula for the cautious class, counted from 1. An alarm of 2 is never reached."""
     cells = working.values(_("Alarm"), np.minimum(alarms, 2))
     if target.graded:
         pattern = f"IF(SUM({{}}:{chances[-1]})>={{}},{{}},1)"
@@ -51,14 +51,14 @@ def cautious_place(working: Working, target: Variable, alarms: Floats, chances: 
 def half_widths(
     working: Working, spread: Spread, level: float, coded: Vector, answer: str, outputs: Vector
 ) -> Vector:
-    """For each of the spread's laws. Empty if too few rows were scored for the level."""
+    """Half the interval by each of the spread's laws, or none if too few rows were scored."""
     if math.isnan(spread.laws[0].quantile(level)):
         return []
     point = span(working.applied(spread.steps, coded))
     anchors = [span(working.values(_("Known case"), it)) for it in spread.anchors.tolist()]
     squares = span(working.each(_("Distance"), f"SUMXMY2({point},{{}})", anchors))
     every = span(working.formulas(_("Each kind's answer"), outputs))
-    signs = working.formulas(
+    predictors = working.formulas(
         _("Size, distance and disagreement"),
         [f"ABS({answer})", f"SQRT(MIN({squares}))", f"STDEVP({every})"],
     )
@@ -66,7 +66,7 @@ def half_widths(
     for law in spread.laws:
         lowest = working.values(_("Lower limit"), law.lowest)
         terms = working.values(_("Offset"), law.offsets), working.values(_("Power"), law.powers)
-        factors = working.each(_("Factor"), "(MAX({},{})+{})^{}", signs, lowest, *terms)
+        factors = working.each(_("Factor"), "(MAX({},{})+{})^{}", predictors, lowest, *terms)
         (factor,) = working.values(_("Factor"), [law.scale * law.quantile(level)])
         halves.append(f"{factor}*PRODUCT({span(factors)})")
     return working.formulas(_("Half the interval"), halves)

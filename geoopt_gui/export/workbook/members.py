@@ -32,7 +32,7 @@ def committee_outputs(working: Working, committee: Committee, coded: Vector) -> 
 
 
 def size_of(committee: Committee) -> int:
-    """Roughly, in cells."""
+    """Roughly how many cells the committee takes."""
     return sum(map(_size, committee.members))
 
 

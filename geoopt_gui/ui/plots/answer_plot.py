@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QGraphicsPathItem
 
 from geoopt_gui.arrays import Flags, Floats
 from geoopt_gui.learning.cases import Variable
-from geoopt_gui.ui.plots.plot import DASHES, Plot, series_pen
+from geoopt_gui.ui.plots.plot import DASHES, Plot, series_pen, tinted
 from geoopt_gui.ui.theme import NEUTRAL, SERIES, series_colour
 
 CALM_TO_ALARMING = ("#3f8fc5", "#62b8a0", "#e3c233", "#ec7d1b", "#c81d25")
@@ -42,12 +42,6 @@ def grade_symbol(grade: int, count: int) -> str:
     return "t1" if grade == count - 1 else GRADE_SYMBOLS[grade % len(GRADE_SYMBOLS)]
 
 
-def tinted(colour: str, alpha: int) -> QColor:
-    tint = QColor(colour)
-    tint.setAlpha(alpha)
-    return tint
-
-
 def runs(flags: Flags) -> list[tuple[int, int]]:
     """The first and the last place of each run of true flags."""
     turns = np.flatnonzero(np.diff(np.concatenate([[0], flags, [0]])))
@@ -60,10 +54,6 @@ class AnswerPlot(Plot):
     def __init__(self, zoomable: bool = False) -> None:
         super().__init__(zoomable=zoomable)
         self.put_legend_beside()
-
-    def reset(self) -> None:
-        self.legend.clear()  # swatches are not among the plot's items
-        super().reset()
 
     def add_curve(
         self, x: Floats, y: Floats, colour: str, name: str = "", is_dashed: bool = False

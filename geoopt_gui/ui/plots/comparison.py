@@ -14,7 +14,7 @@ from geoopt_gui.learning.comparison.record import Comparison, Convergence
 from geoopt_gui.learning.comparison.reproduction import Reproduction, nearest_levels
 from geoopt_gui.studies.papers import PAPERS
 from geoopt_gui.ui.plots.convergence import LEAST_ERROR
-from geoopt_gui.ui.plots.plot import Plot
+from geoopt_gui.ui.plots.plot import Plot, tinted
 from geoopt_gui.ui.theme import NEUTRAL, series_colour
 
 # Of the mean's error: below this a network only learns its rows by heart.
@@ -35,8 +35,7 @@ class RankingPlot(Plot):
             errors = standing.performance.fold_errors
             errors = errors[~np.isnan(errors)]
             colour = pg.mkColor(NEUTRAL if standing.is_behind else series_colour(0))
-            faint = pg.mkColor(colour)
-            faint.setAlpha(90)
+            faint = tinted(colour, 90)
             heights = place + np.linspace(-0.2, 0.2, len(errors))
             self.plotItem.addItem(
                 pg.ScatterPlotItem(errors, heights, size=5, pen=None, brush=faint)

@@ -85,6 +85,6 @@ def _set_for_print(plot: Any, figure: FigureSettings) -> Iterator[None]:
             undo.callback(plot.set_labels, *plot.labels)
             plot.set_labels(*plot.labels[:2])
         if figure.style == "black":
-            monochrome.ink(plot, undo)
+            monochrome.make_black(plot, undo)
         pictures.resize(plot, size)
         yield

@@ -11,7 +11,7 @@ from geoopt_gui.ground.objects.lines import LineMovement
 from geoopt_gui.ground.timeline import PointHistory
 from geoopt_gui.i18n import _
 from geoopt_gui.ui.plots.ground_objects import GRADE_COLOURS
-from geoopt_gui.ui.plots.plot import Plot
+from geoopt_gui.ui.plots.plot import Plot, tinted
 from geoopt_gui.views.ground.timeline import HISTORY_QUANTITIES
 
 
@@ -24,7 +24,6 @@ class ChainagePlot(Plot):
 
     def show_line(self, movement: LineMovement, key: str) -> None:
         self.reset()
-        self.legend.clear()
         self.set_labels(_("Chainage (m)"), LINE_QUANTITIES[key].caption)
         self.plotItem.invertY(key == "W")
         chainage = movement.route.chainage
@@ -38,8 +37,7 @@ class ChainagePlot(Plot):
             for level in (limit,) if key == "W" else (limit, -limit):
                 item = self.plotItem.plot(chainage[[0, -1]], [level] * 2, pen=pen)
             self.add_to_legend(item, _("Limit"))
-        shade = pg.mkColor(GRADE_COLOURS[-1])
-        shade.setAlpha(28)
+        shade = tinted(GRADE_COLOURS[-1], 28)
         for stretch in movement.stretches:
             if stretch.quantity == key:
                 ends = stretch.start, stretch.end
@@ -49,7 +47,7 @@ class ChainagePlot(Plot):
 
 
 class HistoryPlot(Plot):
-    """Against the date, with the chosen day marked."""
+    """One quantity at a point against the date, with the chosen day marked."""
 
     def __init__(self) -> None:
         super().__init__()
@@ -57,7 +55,6 @@ class HistoryPlot(Plot):
 
     def show_history(self, history: PointHistory, key: str, view: View) -> None:
         self.reset()
-        self.legend.clear()
         self.set_labels("", HISTORY_QUANTITIES[key].caption)
         self.plotItem.invertY(key == "W")
         days = [day.toordinal() for day in history.days]

@@ -4,12 +4,11 @@ import html
 from collections.abc import Iterable, Sequence
 from typing import Any
 
-import numpy as np
 import pyqtgraph as pg
 
-from geoopt_gui.arrays import Floats
+from geoopt_gui.arrays import Floats, joined_lines
 from geoopt_gui.i18n import _
-from geoopt_gui.ui.plots.plot import Plot
+from geoopt_gui.ui.plots.plot import Plot, tinted
 from geoopt_gui.ui.theme import Colours
 
 
@@ -27,8 +26,7 @@ class PlanPlot(Plot):
         self._north.anchor((0, 0), (0, 0), (6, 2))
 
     def add_lines(self, lines: Iterable[Floats], colour: Any, **pen: Any) -> pg.PlotCurveItem:
-        gap = np.full((1, 2), np.nan)
-        east, north = np.vstack([gap[:0], *(part for line in lines for part in (line, gap))]).T
+        east, north = joined_lines(lines).T
         item = pg.PlotCurveItem(
             east, north, pen=pg.mkPen(colour, **pen), connect="finite", antialias=len(east) < 20_000
         )
@@ -36,7 +34,7 @@ class PlanPlot(Plot):
         return item
 
     def add_inked(self, lines: Iterable[Floats], width: float) -> pg.PlotCurveItem:
-        """In the colour of text, whatever the scheme."""
+        """Add lines in the colour of text, which they keep in every scheme."""
         self._inked.append((self.add_lines(lines, self._scheme.text, width=width), width))
         return self._inked[-1][0]
 
@@ -51,8 +49,7 @@ class PlanPlot(Plot):
         self._north.setText(f"<center>▲<br><b>{letter}</b></center>", color=scheme.text)
         for item, width in self._inked:
             item.setPen(scheme.text, width=width)
-        backing = pg.mkColor(scheme.surface)
-        backing.setAlpha(170)
+        backing = tinted(scheme.surface, 170)
         for name in self._texts:
             name.fill = pg.mkBrush(backing)
 

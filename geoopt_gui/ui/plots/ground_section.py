@@ -6,7 +6,7 @@ from PySide6.QtCore import Qt
 from geoopt_gui.ground.trough.fields import QUANTITIES
 from geoopt_gui.ground.trough.sections import Section
 from geoopt_gui.i18n import _
-from geoopt_gui.ui.plots.plot import Plot
+from geoopt_gui.ui.plots.plot import Plot, tinted
 from geoopt_gui.ui.theme import series_colour
 
 
@@ -15,15 +15,13 @@ class SectionPlot(Plot):
 
     def show_section(self, section: Section, key: str, legend: bool = True) -> None:
         self.reset()
-        self.legend.clear()
         self.set_labels(_("Distance (m)"), QUANTITIES[key].caption)
         self.plotItem.invertY(key == "W")
         distances = section.distances
         self.add_guide()
         self.add_line(distances, section.values[key])
         if section.band:
-            shade = pg.mkColor(series_colour(0))
-            shade.setAlpha(55)
+            shade = tinted(series_colour(0), 55)
             edges = (pg.PlotCurveItem(distances, edge) for edge in section.band[key])
             band = pg.FillBetweenItem(*edges, brush=shade)
             self.plotItem.addItem(band)

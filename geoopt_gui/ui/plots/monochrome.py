@@ -31,7 +31,7 @@ FILLINGS = ("#000000", "#ffffff", "#909090", "#d0d0d0", "#505050")
 LEAST_SATURATION = 0.3
 
 
-def ink(plot: Any, undo: ExitStack) -> None:
+def make_black(plot: Any, undo: ExitStack) -> None:
     """Restyle the coloured lines and marks, until `undo` is closed."""
     lines: dict[tuple[str, int], int] = {}
     marks: dict[str, int] = {}

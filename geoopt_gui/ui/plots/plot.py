@@ -9,7 +9,7 @@ import numpy as np
 import pyqtgraph as pg
 from numpy.typing import ArrayLike
 from PySide6.QtCore import QSize, Qt
-from PySide6.QtGui import QContextMenuEvent, QPen, QResizeEvent
+from PySide6.QtGui import QColor, QContextMenuEvent, QPen, QResizeEvent
 from PySide6.QtWidgets import QApplication, QMenu, QSizePolicy, QToolButton
 
 from geoopt_gui.i18n import _
@@ -85,6 +85,7 @@ class Plot(pg.PlotWidget):
     def reset(self) -> None:
         self.plotItem.clear()
         self._texts.clear()
+        self.legend.clear()  # swatches are not among the plot's items
         self.legend.hide()
         self._make_room_for_legend()
         for side in ("left", "bottom"):
@@ -102,8 +103,7 @@ class Plot(pg.PlotWidget):
     def add_points(
         self, x: ArrayLike, y: ArrayLike, series: int = 0, name: str = ""
     ) -> pg.PlotDataItem:
-        brush = pg.mkColor(series_colour(series))
-        brush.setAlpha(190)
+        brush = tinted(series_colour(series), 190)
         return self._add(
             x,
             y,
@@ -152,9 +152,7 @@ class Plot(pg.PlotWidget):
         title.setText(
             title.text, color=scheme.text, size=f"{self.font().pointSizeF() * TITLE_GROWTH:.1f}pt"
         )
-        backing = pg.mkColor(scheme.surface)
-        backing.setAlpha(210)
-        self.legend.setBrush(backing)
+        self.legend.setBrush(tinted(scheme.surface, 210))
         self.legend.setLabelTextColor(scheme.text)
         for _sample, name in self.legend.items:
             name.setText(name.text)
@@ -219,3 +217,9 @@ class Plot(pg.PlotWidget):
         menu.addAction(_("Save as SVG…"), lambda: ask_and_save("svg", self.picture_for))
         menu.addAction(_("Save as a figure…"), lambda: FigureDialog(self).open())
         menu.popup(self.cursor().pos())
+
+
+def tinted(colour: QColor | str, alpha: int) -> QColor:
+    tint = QColor(colour)
+    tint.setAlpha(alpha)
+    return tint

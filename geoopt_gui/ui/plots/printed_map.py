@@ -25,7 +25,7 @@ def trough_map(found: Assessment, key: str) -> MapPlot:
         plot.add_to_legend(plot.plotItem.curves[-2], _("Sections"))
     for item in plot.plotItem.items:
         if isinstance(item, pg.PlotCurveItem):
-            _hasten(item, key)
+            _speed_up(item, key)
     _finish(plot, max(np.ptp(found.grid.east), np.ptp(found.grid.north)))
     return plot
 
@@ -38,7 +38,7 @@ def station_map(account: StationAccount) -> StationPlan:
     return plot
 
 
-def _hasten(curve: pg.PlotCurveItem, key: str) -> None:
+def _speed_up(curve: pg.PlotCurveItem, key: str) -> None:
     """As one long path, contours are slow at 300 dpi, and the many dashed limits most of all."""
     pen = curve.opts["pen"]
     if key != "W" and pen.style() == Qt.PenStyle.DashLine:

@@ -43,7 +43,6 @@ class LinePlot(Plot):
         """With a fit, the readings are points and the fit is lines."""
         survey, analysis = account.survey, account.analysis
         self.reset()
-        self.legend.clear()
         distance = _("Distance (m)") if survey.is_placed(line) else _("Peg, in the order listed")
         title = _("Line {name}").format(name=line.name) if line.name else ""
         self.set_labels(distance, QUANTITIES[key].caption, title)
@@ -87,7 +86,6 @@ class PegPlot(Plot):
     def show_peg(self, account: StationAccount, peg: int, as_speed: bool) -> None:
         survey, analysis, forecast = account.survey, account.analysis, account.forecast
         self.reset()
-        self.legend.clear()
         self.plotItem.invertY(not as_speed)
         is_order = survey.clock == "order"
         kept = np.ones(len(survey.times), bool) if is_order else survey.is_dated
@@ -129,7 +127,6 @@ class StationPlan(PlanPlot):
     def show_station(self, account: StationAccount) -> None:
         survey, analysis, outlines = account.survey, account.analysis, account.outlines
         self.reset()
-        self.legend.clear()
         self._inked.clear()
         self.add_inked([shapely.get_coordinates(it) for _name, it in outlines], 1.5)
         for name, outline in outlines[:_MOST_LINES_NAMED]:

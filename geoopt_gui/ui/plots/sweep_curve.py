@@ -18,8 +18,8 @@ from geoopt_gui.ui.plots.answer_plot import (
     class_colours,
     grade_symbol,
     runs,
-    tinted,
 )
+from geoopt_gui.ui.plots.plot import tinted
 from geoopt_gui.ui.theme import SERIES
 
 

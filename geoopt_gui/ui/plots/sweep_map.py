@@ -15,13 +15,8 @@ from geoopt_gui.project.physics.opinions import SecondOpinion
 from geoopt_gui.project.questions.overview import round_cuts
 from geoopt_gui.project.questions.sweep import Sweep
 from geoopt_gui.studies.study import long_title
-from geoopt_gui.ui.plots.answer_plot import (
-    CHECK,
-    AnswerPlot,
-    class_colours,
-    grade_colours,
-    tinted,
-)
+from geoopt_gui.ui.plots.answer_plot import CHECK, AnswerPlot, class_colours, grade_colours
+from geoopt_gui.ui.plots.plot import tinted
 from geoopt_gui.ui.theme import NEUTRAL
 from geoopt_gui.views.numbers import number
 

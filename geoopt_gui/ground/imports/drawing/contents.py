@@ -3,11 +3,10 @@
 from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 
-import numpy as np
 import shapely
 from shapely import LineString
 
-from geoopt_gui.arrays import Floats
+from geoopt_gui.arrays import joined_lines
 from geoopt_gui.ground import limits
 from geoopt_gui.ground.imports.buildings import Building, buildings_of
 from geoopt_gui.ground.imports.drawing.faces import DrawnFace, face_name, faces_on
@@ -162,9 +161,12 @@ def _base(
         if uses[layer.name] in ("base", "floor"):
             texts = (it for it in layer.texts if face_name(it.words) not in face_names)
             labels = tuple((it.position, it.words) for it in texts)
-            layers.append(BaseLayer(layer.name, _joined(layer.strokes), labels))
+            in_plan = joined_lines(it[:, :2] for it in layer.strokes)
+            layers.append(BaseLayer(layer.name, in_plan, labels))
         elif strokes := left_over.get(layer.name):
-            layers.append(BaseLayer(layer.name, _joined([np.array(it.coords) for it in strokes])))
+            layers.append(
+                BaseLayer(layer.name, joined_lines(map(shapely.get_coordinates, strokes)))
+            )
     kept, cut, points, labelled = [], [], 0, 0
     for it in sorted(layers, key=lambda it: len(it.strokes)):
         fits = points + len(it.strokes) <= limits.MOST_BASE_POINTS
@@ -177,9 +179,3 @@ def _base(
     message = _("The base map is full, so it lacks the lines or the texts of: {layers}.")
     remarks = [Problem("full-base", message.format(layers=name_list(cut)), "notice")]
     return kept, remarks if cut else []
-
-
-def _joined(strokes: Sequence[Floats]) -> Floats:
-    """East and north in one array, with a row of NaN after each stroke."""
-    gap = np.full((1, 2), np.nan)
-    return np.vstack([gap[:0], *(part for it in strokes for part in (it[:, :2], gap))])

@@ -1,7 +1,6 @@
 """A card for each target of the case in view, with the classical check beside them."""
 
 import math
-from collections import Counter
 
 import numpy as np
 from PySide6.QtCore import Qt
@@ -9,7 +8,7 @@ from PySide6.QtWidgets import QGridLayout, QLabel, QWidget
 
 from geoopt_gui.arrays import Floats
 from geoopt_gui.dataset.classical import ClassicalCheck
-from geoopt_gui.i18n import N_, _, name_list, prose, result_sentence
+from geoopt_gui.i18n import N_, _, prose, result_sentence
 from geoopt_gui.learning.cases import Cases, Extent, Variable
 from geoopt_gui.learning.model.prediction import Estimate
 from geoopt_gui.project.answers import Answers, Predictor
@@ -23,6 +22,7 @@ from geoopt_gui.ui.widgets.layout import column as in_column
 from geoopt_gui.ui.widgets.layout import row as in_row
 from geoopt_gui.ui.widgets.symbols import symbol_label
 from geoopt_gui.ui.widgets.text import label, restyle, tooltip
+from geoopt_gui.views.answers import card_targets, measured_text
 from geoopt_gui.views.doubts import doubts
 from geoopt_gui.views.hazard import against_limits, grade_scale, grade_tone
 from geoopt_gui.views.numbers import number, span, with_unit
@@ -177,7 +177,7 @@ class Cards(QWidget):
     ) -> None:
         clear(self._body)
         study = predictor.study
-        self.targets = {it.name: TargetCard(it, study) for it in _targets(predictor)}
+        self.targets = {it.name: TargetCard(it, study) for it in card_targets(predictor)}
         cards: list[Card] = list(self.targets.values())
         check = answers.check if answers else None
         is_beside = len(cards) <= MOST_CARDS_BESIDE_THE_CHECK
@@ -237,42 +237,9 @@ class Cards(QWidget):
             for finding in answers.findings if with_findings else ():
                 if finding.target == name and finding.text(row):
                     card.add_other(_("Typical"), _result(finding, row), has_no_model)
-            if measured := _measured(card.target, similar):
+            if measured := measured_text(card.target, similar):
                 source = _("Similar cases") if card.target.levels else _("Nearest case")
                 card.add_other(source, measured, has_no_model)
-
-
-def _targets(predictor: Predictor) -> list[Variable]:
-    """The model's targets; before there is one, all that the table or the check speaks of."""
-    study, cases = predictor.study, predictor.cases
-    targets = [] if cases is None else list(cases.targets)
-    if predictor.model:
-        follow_up = study.follow_up
-        names = [target.name for target in targets]
-        if follow_up and follow_up.target in names and follow_up.column.key not in names:
-            targets.append(Variable(follow_up.column.key, follow_up.column.symbol))
-        return targets
-    known = {it.name: it for it in targets}
-    if any(column.is_class for column in study.outputs):
-        return list(known.values())
-    declared = {it.key: Variable(it.key, it.symbol, it.unit) for it in study.targets}
-    return list((declared | known).values())
-
-
-def _measured(target: Variable, similar: Cases | None) -> str:
-    """The similar cases' classes, or the number from the nearest one that has it."""
-    names = [known.name for known in similar.targets] if similar else []
-    if not similar or target.name not in names:
-        return ""
-    place = names.index(target.name)
-    values, levels = similar.y[:, place], similar.targets[place].levels
-    values = values[~np.isnan(values)]
-    if not len(values):
-        return ""
-    if levels:
-        counts = Counter(levels[int(value)] for value in values).most_common()
-        return name_list(f"{level} × {count}" for level, count in counts)
-    return with_unit(number(values[0]), target.unit)
 
 
 def _result(finding: Finding, row: int) -> str:

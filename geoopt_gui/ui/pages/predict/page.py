@@ -8,13 +8,12 @@ from PySide6.QtWidgets import QBoxLayout, QStackedLayout
 
 from geoopt_gui.i18n import N_, _
 from geoopt_gui.learning.model.prediction import far_remark
-from geoopt_gui.problems import Problem, ProblemError
-from geoopt_gui.progress import Job, within
-from geoopt_gui.project.answers import Answers, Predictor, answering
+from geoopt_gui.problems import Problem
+from geoopt_gui.progress import Job
+from geoopt_gui.project.answers import Answers, Predictor, answering, answering_file
 from geoopt_gui.project.project import Project
 from geoopt_gui.studies import STUDIES
 from geoopt_gui.studies.subsidence import APPARENT_Q, SUBSIDENCE
-from geoopt_gui.tables.reading import open_table
 from geoopt_gui.tables.sheet import Table
 from geoopt_gui.ui import exports
 from geoopt_gui.ui.latest import Latest
@@ -103,7 +102,7 @@ class PredictPage(Page):
         if self._stack.currentIndex() == 0:
             self.session.open_file(path)
         else:
-            job = _loading(Predictor.of(self.session.project), path)
+            job = answering_file(Predictor.of(self.session.project), path)
             self.session.run(job, self._take_loaded, on_failed=self._fail)
 
     def _empty_state(self) -> QBoxLayout:
@@ -219,17 +218,6 @@ def _checkable_studies() -> dict[str, str]:
 
 def _known_rows(project: Project) -> int:
     return len(project.dataset.table.frame) if project.dataset else 0
-
-
-def _loading(predictor: Predictor, path: Path) -> Job[Answers]:
-    """A sheet that no matching can mend is refused here, so that the cases in hand stay."""
-    table = yield from within(open_table(path), 0.0, 0.3)
-    answers = yield from within(answering(predictor, table), 0.3, 1.0)
-    for problem in answers.problems:
-        can_be_matched = problem.code == "missing-input" and answers.matching.headers
-        if problem.severity == "error" and not can_be_matched:
-            raise ProblemError(problem.code, problem.message)
-    return answers
 
 
 def _case_title(answers: Answers, row: int) -> str:
