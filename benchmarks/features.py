@@ -1,6 +1,6 @@
-"""Each feature through Python, the command line and the window, at two sizes. Linux only.
+"""Each feature through Python, the window and the command line, small and ten times larger.
 
-The command line's figure includes starting Python and reading its files.
+Linux only. Name some groups, such as `plan station`, to time only those.
 """
 
 import os
@@ -8,120 +8,244 @@ import subprocess
 import sys
 import tempfile
 import warnings
+from collections.abc import Callable
+from functools import partial
 from pathlib import Path
+from typing import NamedTuple
 
 import geoopt_gui as geo
-from benchmarks.prediction import synthetic_cases
+from benchmarks import inputs
+from benchmarks.bench import Bench
 from benchmarks.timing import seconds
-from benchmarks.window import Bench
-from geoopt_gui.paths import SAMPLES
+from geoopt_gui.project.new_face import NewFace
+from geoopt_gui.project.questions.asked import Axis, Event, Goal, Uncertain, WhatIf
+from geoopt_gui.ui import dialogs, exports
+from geoopt_gui.ui.pages.predict.questions.tab import change_questions
 
-PLAN = SAMPLES / "mine_plan.xlsx"
 MEASURED_COMMAND = """
-import pathlib, sys
+import pathlib
 from geoopt_gui.cli import main
-assert main(sys.argv[1:]) == 0
+assert main() == 0
 print(pathlib.Path("/proc/self/status").read_text().split("VmHWM:")[1].split()[0])
 """
 
 
-def command(*words):
-    """Seconds and peak megabytes."""
-    words, printed = [sys.executable, "-c", MEASURED_COMMAND, *words], []
-    took = seconds(
-        lambda: printed.append(subprocess.check_output(words, stderr=subprocess.DEVNULL))
+class Feature(NamedTuple):
+    """One job by each way in that has it. `act` takes the window's `page`, which is then `done`."""
+
+    title: str
+    python: Callable | None
+    words: list | None
+    page: str
+    act: Callable
+    done: Callable = lambda page: True
+
+
+def learning(bench, scale):
+    folder, session = bench.folder, bench.session
+    path, new, batch = folder / "cases.xlsx", folder / "new.xlsx", folder / "batch.csv"
+    project, workbook, report = (folder / f"p.{end}" for end in ("geoopt", "xlsx", "docx"))
+    table, few = inputs.cases("slope", 80 * scale), inputs.cases("slope", 8 * scale, seed=1)
+    many, case = inputs.cases("slope", 10_000 * scale, seed=2).iloc[:, :-1], few.iloc[:1, :-1]
+    table.to_excel(path, index=False)
+    few.to_excel(new, index=False)
+    many.to_csv(batch, index=False)
+    model, asking = geo.fit(table, study="slope"), [project, new, "--row", "2"]
+    dialogs.file_to_open = lambda title, name_filter: new
+
+    def question(title, python, words, tab, **asked):
+        def act(page):
+            change_questions(session, **asked)
+            page.tabs.setCurrentWidget(getattr(page.tabs, tab))
+
+        return Feature(
+            title, python, words, "predict", act, lambda page: getattr(page.tabs, tab).latest.result
+        )
+
+    yield Feature(
+        "Read 80 slopes", partial(geo.read_table, path), ["inspect", path],
+        "start", lambda page: session.open_file(path),
+    )  # fmt: skip
+    yield Feature(
+        "Train", partial(geo.fit, table, study="slope"), ["train", path, "--out", project],
+        "train", lambda page: page.train(), lambda page: session.project.model,
+    )  # fmt: skip
+    yield Feature(
+        "Predict 8 cases", partial(model.predict, few), ["predict", project, new],
+        "predict", lambda page: page.open_dropped(new), lambda page: page.answers,
+    )  # fmt: skip
+    yield question(
+        "What if, over two inputs", partial(model.sweep, case, ["slope_angle", "height"]),
+        ["sweep", *asking, "--vary", "slope_angle", "--vary", "height"],
+        "what_if", what_if=WhatIf("map", across=Axis("slope_angle"), up=Axis("height")),
+    )  # fmt: skip
+    yield question(
+        "Solve", partial(model.solve, case, "slope_angle", value=1.3),
+        ["solve", *asking, "--vary", "slope_angle", "--value", "1.3"],
+        "goal", goal=Goal(vary="slope_angle", value=1.3),
+    )  # fmt: skip
+    cohesion = Uncertain("cohesion", "normal", 25, 6)
+    yield question(
+        "Chance", partial(model.chance, case, below=1.3, uncertain={"cohesion": (25, 6)}),
+        ["chance", *asking, "--below", "1.3", "--uncertain", "cohesion=25,6"],
+        "chance", event=Event(side="below", limit=1.3, uncertain=(cohesion,)),
+    )  # fmt: skip
+    yield Feature(
+        "Workbook", partial(model.export_workbook, workbook, few),
+        ["predict", project, new, "--excel", workbook],
+        "results", lambda page: exports.workbook(session),
+    )  # fmt: skip
+    yield Feature(
+        "Model's report", partial(geo.export_report, model, report, few),
+        ["predict", project, new, "--report", report],
+        "results", lambda page: exports.report(session),
+    )  # fmt: skip
+    compare = Feature(
+        "Compare", partial(geo.compare, table, study="slope"), ["compare", path],
+        "compare", lambda page: page.compare(), lambda page: session.project.comparison,
+    )  # fmt: skip
+    # The larger one is so long that it is run only once.
+    yield compare if scale == 1 else compare._replace(python=None, words=None)
+    yield Feature(
+        "The paper's comparison", partial(geo.reproduce_paper, table), ["paper", path],
+        "compare", lambda page: page.reproduce(), lambda page: session.project.reproduction,
+    )  # fmt: skip
+    yield Feature(
+        "Append 8 cases", None, None, "data", lambda page: page.updates.append_file(),
+        lambda page: len(session.project.dataset.table.frame) == 88 * scale,
+    )  # fmt: skip
+    inputs.write_sheets(path, {"Sheet1": table.iloc[scale:]})
+    yield Feature(
+        "Reload", None, None, "data", lambda page: page.updates.reload(),
+        lambda page: len(session.project.dataset.table.frame) < 88 * scale,
+    )  # fmt: skip
+    bench.window.page("data").updates.report.hide()
+    bench.stall(bench.window.page("train").train)
+    yield Feature(
+        "Two models side by side", None, None, "results", lambda page: session.show_page("models"),
+        lambda page: len(session.project.models) == 2,
+    )  # fmt: skip
+    yield Feature(
+        "Predict 10,000 cases", partial(model.predict, many), ["predict", project, batch],
+        "predict", lambda page: page.open_dropped(batch),
+        lambda page: len(page.answers.table.frame) == len(many),
+    )  # fmt: skip
+
+
+def plan(bench, scale):
+    sheets, session = inputs.plan(2 * scale), bench.session
+    path, report = inputs.write_sheets(bench.folder / "plan.xlsx", sheets), bench.folder / "p.docx"
+
+    def search(page):
+        page.show_tab(page.scenarios)
+        card = page.scenarios.search
+        card.objects.setCurrentIndex(card.objects.model().index(0, 0))
+        card.find_button.click()
+
+    yield Feature(
+        "2 panels, 200 buildings, a road and 4 towers", None, ["basin", path],
+        "ground", lambda page: page.open_dropped(path), lambda page: page.assessor.complete,
+    )  # fmt: skip
+    yield Feature(
+        "Ground movement's report", None, ["basin", path, "--report", report],
+        "ground", lambda page: exports.report(session),
+    )  # fmt: skip
+    yield Feature(
+        "Stopping-line search, and its scenario", None, ["basin", path, "--protect", "School"],
+        "ground", search, lambda page: session.project.site.scenarios,
+    )  # fmt: skip
+    bench.window.page("ground").tabs.setCurrentIndex(0)
+
+
+def drawing(bench, scale):
+    path = inputs.write_drawing(bench.folder / "plan.dxf", 2 * scale)
+    values = [f"{key}={value}" for key, value in inputs.FACE_VALUES.items()]
+    yield Feature(
+        "A drawing of 1,200 lines", partial(geo.read_plan, path, **inputs.FACE_VALUES),
+        ["basin", path, "--set", *values], "ground", lambda page: page.open_dropped(path),
+        lambda page: len(page.plan.picker.chosen) == 2 * scale,
+    )  # fmt: skip
+    yield Feature(
+        "Adding it to the plan", None, None, "ground", lambda page: page.plan.picker.add.click(),
+        lambda page: page.plan.site.panels,
+    )  # fmt: skip
+
+
+def station(bench, scale):
+    sheets, report = inputs.station(25 / scale), bench.folder / "p.docx"
+    path = inputs.write_sheets(bench.folder / "station.xlsx", sheets)
+    bench.stall(partial(bench.window.page("ground").plan.open_panels, path))
+    yield Feature(
+        "Read a station of 69 pegs on 11 dates", partial(geo.read_survey, path), None,
+        "station", lambda page: page.open_survey(path), lambda page: page.station,
+    )  # fmt: skip
+    yield Feature(
+        "Back-analysis", partial(geo.back_analyse, *sheets.values()), ["back-analyse", path],
+        "station", lambda page: page.fit.click(), lambda page: page.analysis,
+    )  # fmt: skip
+    yield Feature(
+        "Station's report", None, ["back-analyse", path, "--report", report],
+        "station", lambda page: page.report.click(),
+    )  # fmt: skip
+
+
+def estimate(bench, scale):
+    known, face = inputs.cases("subsidence", 8 * scale), {"f": 4, "M": 3, "H": 400, "alpha": 8}
+    path, new = bench.folder / "known.xlsx", bench.folder / "face.xlsx"
+    known.to_excel(path, index=False)
+    known.iloc[:1, :6].to_excel(new, index=False)
+    bench.stall(partial(bench.session.open_file, path))
+    bench.session.update(face=NewFace(**face))
+    yield Feature(
+        "Estimate from 8 stations", partial(geo.estimate_parameters, [face], known),
+        ["check", new, "--study", "subsidence", "--known", path],
+        "data", lambda page: bench.session.show_page("estimate"),
+        lambda page: bench.window.page("estimate").latest.result,
+    )  # fmt: skip
+    yield Feature(
+        "Estimate's report", None, None, "estimate", lambda page: exports.report(bench.session)
     )
-    return took, int(printed[0].split()[-1]) / 1024
 
 
-def print_row(feature, size, in_python, words, in_window):
-    took, megabytes = command(*words)
-    python = "" if in_python is None else f"{seconds(in_python):.2f}"
-    cells = (feature, size, python, f"{in_window():.2f}", f"{took:.2f}", f"{megabytes:.0f}")
-    print(f"| {' | '.join(cells)} |", flush=True)
-
-
-def learning_rows(bench, path, size, study):
-    project, workbook, report = (bench.folder / f"p.{end}" for end in ("geoopt", "xlsx", "docx"))
-    table = geo.read_table(path)
-    model = geo.fit(table, study=study)
-    commands = bench.window.menus.commands
-
-    def on(page, act):
-        def timed():
-            bench.seconds(lambda: bench.window.page(page))
-            return bench.seconds(lambda: act(bench.window.page(page)))
-
-        return timed
-
-    for feature, in_python, words, in_window in (
-        (
-            "Read",
-            lambda: geo.read_table(path),
-            ["inspect", path],
-            on("start", lambda page: bench.session.open_file(path)),
-        ),
-        (
-            "Train",
-            lambda: geo.fit(table, study=study),
-            ["train", path, "--out", project],
-            on("train", lambda page: page.train()),
-        ),
-        (
-            "Predict",
-            lambda: model.predict(table),
-            ["predict", project, path],
-            on("predict", lambda page: page.open_dropped(path)),
-        ),
-        (
-            "Workbook",
-            lambda: model.export_workbook(workbook, table),
-            ["predict", project, path, "--excel", workbook],
-            on("results", lambda page: commands["workbook"].trigger()),
-        ),
-        (
-            "Report",
-            lambda: geo.export_report(model, report, table),
-            ["predict", project, path, "--report", report],
-            on("results", lambda page: commands["report"].trigger()),
-        ),
-        (
-            "Compare",
-            lambda: geo.compare(table, study=study),
-            ["compare", path],
-            on("compare", lambda page: page.compare()),
-        ),
-    ):
-        print_row(feature, size, in_python, words, in_window)
-
-
-def ground_rows(bench):
-    page, size = bench.window.page("ground"), "sample plan"
-    panels, survey = (geo.read_table(PLAN, sheet) for sheet in (0, 2))
-    print_row("Basin", size, None, ["basin", PLAN], lambda: bench.seconds(page.plan.open_sample))
-    print_row(
-        "Back-analysis",
-        size,
-        lambda: geo.back_analyse(panels, survey),
-        ["back-analyse", PLAN],
-        lambda: bench.seconds(bench.window.page("station").fit.click),
-    )
+def measured(bench, feature):
+    """The cells of the table's columns."""
+    python = f"{seconds(feature.python):.2f}" if feature.python else ""
+    command = memory = ""
+    if feature.words:
+        words, printed = [sys.executable, "-c", MEASURED_COMMAND, *feature.words], []
+        run = partial(subprocess.run, words, capture_output=True, encoding="utf-8")
+        command = f"{seconds(lambda: printed.append(run())):.1f}"
+        assert not printed[0].returncode, printed[0].stderr
+        memory = f"{int(printed[0].stdout.split()[-1]) / 1024:.0f}"
+    bench.stall(partial(bench.window.page, feature.page))
+    page = bench.window.page(feature.page)
+    took, stall = bench.timed(partial(feature.act, page))
+    assert feature.done(page), feature.title
+    return python, f"{took:.2f}", f"{1000 * stall:.0f}", command, memory
 
 
 def main():
     warnings.simplefilter("ignore", geo.ProblemWarning)
-    print("| Feature | Input | Python (s) | Window (s) | Command (s) | Its peak memory (MB) |")
-    print("|---|---|---|---|---|---|")
+    print(
+        "| Feature | Python (s) | Window (s) | Longest stall (ms) | Command (s) | Its memory (MB) |"
+    )
+    print("|---" * 6 + "|")
     with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as name:
         os.environ["GEOOPT_HOME"] = name
         bench = Bench(Path(name))
         bench.warm_up()
-        learning_rows(bench, SAMPLES / "subsidence.xlsx", "40 x 6, five targets", "subsidence")
-        for rows in (500, 5000):
-            path = bench.folder / f"{rows}.xlsx"
-            synthetic_cases(rows, 12).to_excel(path, index=False)
-            learning_rows(bench, path, f"{rows:,} x 12", "custom")
-        ground_rows(bench)
+        for group in (learning, plan, drawing, station, estimate):
+            if sys.argv[1:] and group.__name__ not in sys.argv[1:]:
+                continue
+            sizes = []
+            for scale in (1, 10):
+                bench.stall(bench.session.new_project)
+                sizes.append({it.title: measured(bench, it) for it in group(bench, scale)})
+            for title, small in sizes[0].items():
+                cells = (
+                    " / ".join(filter(None, it)) for it in zip(small, sizes[1][title], strict=True)
+                )
+                print(f"| {title} | {' | '.join(cells)} |", flush=True)
         bench.stall(bench.window.close)
 
 

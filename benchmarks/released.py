@@ -1,5 +1,6 @@
 """The released code, as a peer."""
 
+import compileall
 import shutil
 import subprocess
 from pathlib import Path
@@ -17,4 +18,5 @@ def released_checkout() -> Path:
         subprocess.run(["git", "archive", "--output", archive, COMMIT], cwd=CHECKOUT, check=True)
         shutil.unpack_archive(archive, folder)
         archive.unlink()
+    compileall.compile_dir(folder / "geoopt_gui", quiet=1)
     return folder

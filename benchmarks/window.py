@@ -7,24 +7,23 @@ import os
 import subprocess
 import sys
 import tempfile
-import time
 from dataclasses import replace
 from functools import partial
-from itertools import cycle, pairwise
+from itertools import cycle
 from pathlib import Path
 from statistics import median
 
-from PySide6.QtCore import QEventLoop, Qt, QTimer
+from PySide6.QtCore import QEventLoop
 
+from benchmarks.bench import Bench
 from benchmarks.timing import seconds
+from geoopt_gui.paths import SAMPLES
 from geoopt_gui.progress import finish
 from geoopt_gui.studies import STUDIES
-from geoopt_gui.ui import dialogs, launch
 from geoopt_gui.ui.page_list import PAGES
 
 REPEATS = 7
 LARGE_ROWS = 50_000
-HEARTBEAT_MS = 5
 
 BARE = """
 from PySide6.QtWidgets import QApplication, QMainWindow
@@ -59,42 +58,8 @@ def python(code):
     subprocess.run([sys.executable, "-c", code], check=True)
 
 
-class Bench:
-    def __init__(self, folder):
-        self.folder = folder
-        self.application = launch.start_application()
-        self.window = launch.open_window()
-        self.session = self.window.session
-        self.problems = []
-        self.session.reported.connect(self.problems.append)
-        dialogs.ask = lambda question, answers: "discard"
-        dialogs.file_to_save = lambda title, name_filter, name: folder / name
-        self.stall(lambda: None)
-
-    def stall(self, act, quiet_beats=20):
-        """Do something and wait for its end. Returns the longest gap between a timer's ticks."""
-        loop, ticks, quiet = QEventLoop(), [time.perf_counter()], []
-
-        def beat():
-            ticks.append(time.perf_counter())
-            quiet.append(not (self.session.busy or self.window.rebuilding))
-            if len(quiet) > quiet_beats and all(quiet[-quiet_beats:]):
-                loop.quit()
-
-        timer = QTimer(interval=HEARTBEAT_MS, timerType=Qt.TimerType.PreciseTimer)
-        timer.timeout.connect(beat)
-        timer.start()
-        QTimer.singleShot(0, act)
-        loop.exec()
-        timer.stop()
-        assert not self.problems, self.problems
-        return max(later - earlier for earlier, later in pairwise(ticks))
-
-    def seconds(self, act, quiet_beats=20):
-        return seconds(lambda: self.stall(act, quiet_beats)) - quiet_beats * HEARTBEAT_MS / 1000
-
-    def warm_up(self):
-        return self.stall(self.window.warm_up, quiet_beats=4000 // HEARTBEAT_MS)
+class WindowBench(Bench):
+    """The measurements of this file."""
 
     def adjust(self, **settings):
         self.session.update(settings=self.session.project.settings.adjusted(**settings))
@@ -113,6 +78,14 @@ class Bench:
         self.application.processEvents()
         assert self.session.project.model is not earlier
 
+    def open_ground_samples(self):
+        """So that every page has something to draw."""
+        stalls = []
+        for key, name in (("ground", "mine_plan.xlsx"), ("station", "station.xlsx")):
+            self.stall(partial(self.window.page, key))
+            stalls.append(self.stall(partial(self.window.page(key).open_dropped, SAMPLES / name)))
+        return max(stalls)
+
     def change_look(self, *commands):
         """On each page in turn, and for as long as the other pages take to be built again."""
         stalls = []
@@ -127,6 +100,15 @@ class Bench:
         self.adjust(**settings)
         self.stall(partial(self.window.page, "train"))
         yield "Training, with live plots", self.train()
+        self.stall(partial(self.window.page, "data"))
+        yield "Reloading the table", self.stall(self.window.page("data").updates.reload)
+        self.window.page("data").updates.report.hide()
+        self.stall(partial(self.window.page, "predict"))
+        yield (
+            "Predicting its rows",
+            self.stall(partial(self.window.page("predict").open_dropped, path)),
+        )
+        yield "Opening the sample plan and station", self.open_ground_samples()
         visits = [self.stall(partial(self.window.page, key)) for key in PAGES]
         yield "Going to each page", max(visits)
         yield "Changing the colours", self.change_look("appearance_dark", "appearance_light")
@@ -174,7 +156,7 @@ def main():
             "Start to a painted window, against bare Qt and one plot", *starts, 1.5
         )
 
-        bench = Bench(folder)
+        bench = WindowBench(folder)
         small = {"Loading the pages, just after the start": bench.warm_up()}
         small |= bench.stalls(STUDIES["subsidence"].sample_path, compare=True)
         big = dict(bench.stalls(large, compare=False, members=5, iterations=5, epochs=3))
