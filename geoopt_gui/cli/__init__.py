@@ -1,7 +1,9 @@
 """The geoopt command. Each command is a module with `add_arguments` and `run`."""
 
 import argparse
+import atexit
 import errno
+import gc
 import io
 import os
 import sys
@@ -59,6 +61,10 @@ class _Parser(argparse.ArgumentParser):
 
 
 def main(argv: Sequence[str] | None = None) -> int:
+    if argv is None:
+        # Looking for garbage among the libraries took a fifth of a short command's time.
+        gc.set_threshold(50_000)
+        atexit.register(gc.freeze)
     words = list(sys.argv[1:] if argv is None else argv)
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):

@@ -15,6 +15,7 @@ from geoopt_gui.progress import Job, Progress, Result, finish
 from geoopt_gui.ui.errors import as_problem
 
 DELIVERY_MS = 50
+BETWEEN_TURNS_MS = 10
 MANY_MODULES = 100
 
 
@@ -181,6 +182,8 @@ def on_window_thread(work: Callable[[], Result]) -> Job[Result]:
             except Exception as error:
                 future.set_exception(error)
 
+    # Turns that followed one another at once would add up to one stall.
+    QThread.msleep(BETWEEN_TURNS_MS)
     QTimer.singleShot(0, cast(QObject, QCoreApplication.instance()), run)
     try:
         while not wait([future], DELIVERY_MS / 1000).done:

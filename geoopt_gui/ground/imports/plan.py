@@ -13,7 +13,6 @@ from geoopt_gui.ground.imports.lines import read_lines, read_towers
 from geoopt_gui.ground.imports.merging import OBJECTS, added
 from geoopt_gui.ground.imports.panel_columns import COLUMNS
 from geoopt_gui.ground.imports.panels import read_panels
-from geoopt_gui.ground.imports.survey.book import open_station
 from geoopt_gui.ground.site import Site
 from geoopt_gui.ground.surveys.station import Station
 from geoopt_gui.i18n import _, name_list
@@ -99,6 +98,9 @@ def _stations(path: str | Path, names: list[str]) -> Job[tuple[Station, ...]]:
     """The plan's survey sheets are one station's, unless they are a blank template's."""
     if not names:
         return ()
+    # It brings in much of SciPy, which a plan without its surveys does not need.
+    from geoopt_gui.ground.imports.survey.book import open_station
+
     station = yield from open_station(path, names)
     return (station,) if any(len(sheet.rows) > 1 for sheet in station.book) else ()
 

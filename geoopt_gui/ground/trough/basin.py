@@ -134,7 +134,8 @@ class Basin:
                 mined = np.zeros((fields.COMPONENTS, len(cuts), len(points)))
                 for source in sources:
                     blocks, places = source.strips(direction, cuts)
-                    mined += blocks.weighted(points, (places < cuts[:, None]).astype(float))
+                    near, shares = source.reaches(points), (places < cuts[:, None]).astype(float)
+                    mined[..., near] += blocks.weighted(points[near], shares)
                 yield (states := state.T[:, None] + mined)
                 if face.goes_either_way:
                     in_line = self.goafs.order_along(stage, direction)

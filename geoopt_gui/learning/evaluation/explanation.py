@@ -41,7 +41,7 @@ def mean_response(
         known = np.array([[model.extents[it.name].typical for it in model.cases.inputs]])
     x = np.tile(known[:: 1 + len(known) // BACKGROUND_ROWS], (len(grid), 1, 1))
     x[:, :, column] = grid[:, None]
-    answers = model.answers(np.concatenate(x))[target]
+    answers = model.answers_for(target, np.concatenate(x))
     return answers.reshape(*x.shape[:2], *answers.shape[1:]).mean(axis=1)
 
 

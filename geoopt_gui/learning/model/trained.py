@@ -69,6 +69,12 @@ class TrainedModel:
             for target in range(len(self.heads))
         ]
 
+    def answers_for(self, target: int, x: Floats) -> Floats:
+        """One of `answers`, without the work for the others."""
+        coded = encode(self.cases.inputs, x)
+        outputs = [it.outputs(coded)[:, it.columns(target)] for it in self.committees_of(target)]
+        return self.heads[target].answers(self.cases.targets[target], np.array(outputs))
+
     def answers(self, x: Floats) -> list[Floats]:
         """For each target, (rows,) numbers or (rows, levels) probabilities."""
         outputs = self.outputs(encode(self.cases.inputs, x))

@@ -32,19 +32,19 @@ def rendering(
     make_plot: Callable[[], PlotWidget], width: int = 620, height: int = 380
 ) -> Job[bytes]:
     """The PNG of a plot that is in no window. Sizes are in 96ths of an inch."""
-    # In two turns, since a map would stall the window in one.
-    plot = yield from on_window_thread(lambda: _laid_out(make_plot(), width, height))
+    # In three turns, since a map would stall the window in one.
+    plot = yield from on_window_thread(make_plot)
+    yield from on_window_thread(lambda: _lay_out(plot, width, height))
     picture = yield from on_window_thread(lambda: _used_up(plot))
     return encode_png(picture)
 
 
-def _laid_out(plot: PlotWidget, width: int, height: int) -> PlotWidget:
+def _lay_out(plot: PlotWidget, width: int, height: int) -> None:
     plot.setAttribute(Qt.WidgetAttribute.WA_DontShowOnScreen)
     plot.resize(width, height)
     plot.show()
     resize(plot, plot.size())
     plot.hide()
-    return plot
 
 
 def resize(plot: PlotWidget, size: QSize) -> None:

@@ -63,6 +63,9 @@ def read_drawing(path: Path, encoding: str | None = None, unit: str | None = Non
     hidden = {
         _decoded(it.dxf.name).casefold() for it in document.layers if it.is_off() or it.is_frozen()
     }
+    # Entities refer to themselves. Left to the collector, they would be freed in one long stall.
+    for entity in space:
+        entity.destroy()
     scale = DRAWING_UNITS[unit]
     layers: list[Layer] = []
     for name in sorted({*walk.curves, *walk.texts}):
