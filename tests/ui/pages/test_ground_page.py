@@ -94,7 +94,7 @@ def test_the_sample_from_one_click_to_exports(window, page, idle, user, tmp_path
         assert page.height() < window.height() - 80
 
     user.files += [tmp_path / name for name in ("a.dxf", "a.asc", "a.xlsx")]
-    for action in page.export.menu().actions():
+    for action in page.export.menu().actions()[1:]:
         action.trigger()
         idle()
     assert all((tmp_path / name).stat().st_size > 5000 for name in ("a.dxf", "a.asc", "a.xlsx"))

@@ -72,7 +72,7 @@ def test_an_input_that_was_filled_in_is_said_beside_the_answers(page_on, type_in
     page = page_on(trained("subsidence"))
     type_in(page, **FACE)
     assert page.cards.remark == ""
-    type_in(page, M="")
+    type_in(page, M=" ")
     assert "Missing" in page.cards.remark and "M" in page.cards.remark.split(":")[-1]
 
 
