@@ -1,6 +1,6 @@
 """The Word report, outside the window. It joins the api's job to the window's own plots."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -20,6 +20,7 @@ def export_report(
     path: str | Path,
     new_cases: Any = None,
     *,
+    columns: Mapping[str, str | None] | None = None,
     leave_out: Sequence[str] | None = None,
     **cover: object,
 ) -> None:
@@ -30,7 +31,8 @@ def export_report(
     """
     if not isinstance(model, Model):
         model = Model(load_project(model))
-    finish(reporting(model.with_report(leave_out, **cover).project_with(new_cases), path))
+    project = model.with_report(leave_out, **cover).project_with(new_cases, columns)
+    finish(reporting(project, path))
 
 
 def reporting(project: Project, path: str | Path, view: View | None = None) -> Job[None]:

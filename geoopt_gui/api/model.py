@@ -227,20 +227,27 @@ class Model:
         finish(hand_over(model, path))
         return disclosure(model)
 
-    def export_workbook(self, path: str | Path, new_cases: Any = None) -> None:
-        """Write the results workbook, with predictions for any `new_cases`."""
+    def export_workbook(
+        self,
+        path: str | Path,
+        new_cases: Any = None,
+        columns: Mapping[str, str | None] | None = None,
+    ) -> None:
+        """Write the results workbook, with predictions for any `new_cases`, as `predict` does."""
         from geoopt_gui.api.export import export_workbook
 
-        finish(export_workbook(self.project_with(new_cases), path))
+        finish(export_workbook(self.project_with(new_cases, columns), path))
 
     def with_report(self, leave_out: Sequence[str] | None = None, **cover: object) -> "Model":
         """The same model, with a cover and chapters for its reports, which `save` keeps."""
         return Model(replace(self.project, report=self.project.report.changed(cover, leave_out)))
 
-    def project_with(self, new_cases: Any) -> Project:
+    def project_with(
+        self, new_cases: Any, columns: Mapping[str, str | None] | None = None
+    ) -> Project:
         if new_cases is None:
             return self.project
-        return self.project.with_new_cases(table_of(new_cases))
+        return with_cases(self.project, table_of(new_cases), columns)
 
     def __repr__(self) -> str:
         return f"Model({self.trained.settings.method!r}, {self.inputs} -> {self.targets})"

@@ -61,7 +61,8 @@ class _Matcher:
     def match_by_spelling(self) -> None:
         taken = {role.name for role in self.roles.values()}
         for name, role in self.known.items():
-            if role.key or name in taken or not (name in self.inputs or role.role == "group"):
+            is_wanted = name in self.inputs or role.role in ("group", "target")
+            if role.key or name in taken or not is_wanted:
                 continue
             alike = [header for header in self._free() if _is_respelt(header, role)]
             if role.role == "group" and not alike:

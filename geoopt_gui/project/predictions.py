@@ -23,10 +23,10 @@ def predict_table(
 def matches_for(
     model: NamedModel, table: Table, columns: Mapping[str, str | None] | None
 ) -> dict[str, str]:
-    """A user's mapping to the table's headers, of the model's inputs, sites and study columns."""
-    sites = (role.name for role in model.roles if role.role == "group")
+    """A user's mapping to the table's headers, of the model's own columns and its study's."""
+    others = (role.name for role in model.roles if role.role in ("group", "target"))
     inputs = (variable.name for variable in model.trained.cases.inputs)
-    names = dict.fromkeys((*inputs, *sites, *STUDIES[model.study].columns))
+    names = dict.fromkeys((*inputs, *others, *STUDIES[model.study].columns))
     return checked_matches(columns, names, table.frame)
 
 

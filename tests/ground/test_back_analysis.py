@@ -226,6 +226,14 @@ def test_angles_against_the_closed_form():
     assert np.isnan(end["boundary_angle"]) and "does not reach" in end["note"]
 
 
+def test_close_pegs_do_not_hide_the_movement_angle():
+    exact, noisy = (
+        geo.movement_angles([MINING], made_station(days=(0, 440, 600), **it).frame())
+        for it in ({"levelling": 0, "plan": 0, "spacing": 10}, {"plan": 4, "spacing": 3})
+    )
+    np.testing.assert_allclose(noisy["movement_angle"], exact["movement_angle"], atol=2.5)
+
+
 def test_speed_lag_and_duration_against_daily_values():
     daily = made_station(days=range(600), levelling=0).subsidence
     made = made_station(days=range(0, 600, 10), levelling=0.5)

@@ -58,6 +58,15 @@ def test_far_outside_there_is_no_interval_and_a_plain_mark(model):
     assert list(found.v_high.isna()) == list(found.v_low.isna()) == [False, False, True, True]
 
 
+def test_much_closer_than_any_known_blast_is_far_outside():
+    table = blasts(60, 2).assign(distance=np.linspace(50, 400, 60))
+    table["v"] = 900 * (table.distance / np.sqrt(table.charge)) ** -1.6
+    new = pd.DataFrame({"distance": [45, 20, 5], "charge": 50})
+    with pytest.warns(geo.ProblemWarning):
+        found = geo.fit(table, ["v"], **QUICK).predict(new)
+    assert list(found.v_high.isna()) == [False, True, True]
+
+
 def test_errors_for_ground_movement_and_chances_follow_the_cases_own_interval(model):
     prediction = predict(model.trained, np.array([[50, 150], [400, 20], [9000, 20.0]]))
     estimate = prediction.estimates[0]

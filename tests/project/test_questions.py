@@ -5,6 +5,7 @@ from dataclasses import replace
 from functools import cache
 
 import numpy as np
+import openpyxl
 import pandas as pd
 import pytest
 from scipy.stats import norm
@@ -147,13 +148,29 @@ def test_the_check_follows_a_rating_that_the_case_had_derived():
         (lambda it: it.chance(CASE, above=1, below=2), "bad-event"),
         (lambda it: it.chance(CASE, above=1, uncertain={"a": (2, -1)}), "bad-uncertainty"),
         (lambda it: it.chance(CASE, above=1, by="bishop"), "no-check"),
-        (lambda it: it.score(CASE), "no-target"),
+        (lambda it: it.score(CASE), "not-measured"),
     ],
 )
 def test_a_question_that_cannot_be_answered_is_refused(ask, code):
     with pytest.raises(geo.ProblemError) as refusal:
         ask(known())
     assert refusal.value.problem.code == code
+
+
+def test_measured_values_may_have_another_unit_or_header(tmp_path):
+    table = rows(40, 2)
+    model = geo.fit(table.rename(columns={"y": "y (mm)"}), ["y (mm)"], iterations=3, epochs=20)
+    rmse = np.sqrt(((model.predict(table)["y (mm)"] - table.y) ** 2).mean())
+    in_cm = table.assign(y=table.y / 10).rename(columns={"y": "y (cm)"})
+    renamed = table.rename(columns={"y": "seen", "a": "first"})
+    columns = {"y (mm)": "seen", "a": "first"}
+    for scores in (model.score(in_cm), model.score(renamed, columns=columns)):
+        assert scores["rmse"].item() == pytest.approx(rmse)
+    model.export_workbook(tmp_path / "new.xlsx", renamed, columns)
+    book = openpyxl.load_workbook(tmp_path / "new.xlsx", read_only=True)
+    cells = [it for sheet in book for row in sheet.values for it in row if isinstance(it, float)]
+    assert all(np.isclose(cells, it).any() for it in model.predict(table)["y (mm)"])
+    assert all(np.isclose(cells, it).sum() > 1 for it in table.y)
 
 
 def test_an_outside_table_is_scored_with_its_coverage():

@@ -31,6 +31,7 @@ Obstacle = Literal[
 ]
 _MOST_ERROR = 5.0
 _CLEAR_OF_NOISE = 4.0
+_WIDEST_SPACING = 25.0
 _SPIKE_SIGMAS = 5
 _BOTTOM = 0.9
 
@@ -115,7 +116,10 @@ def _both_sides(
             np.argsort(outward),
             np.sign(sign * section.axis @ layout.directions[line.pegs[0]]),
         )
-        curves = profiles(last[order] * (1, 1, 1, way), PegLine("", order, outward[order], None))
+        curves, spaced = (
+            profiles(last[pegs] * (1, 1, 1, way), PegLine("", pegs, outward[pegs], None))
+            for pegs in (order, order[:: _stride(outward[order], criteria, errors)])
+        )
         side = flank(curves["W"])
         if moving[outward > -half_width].any() or not _face_has_passed(layout, section, sign):
             yield SideAngles(line.name, edge.side, missing("moving"), missing("moving"), deepest)
@@ -125,7 +129,7 @@ def _both_sides(
             )
         else:
             boundary = _angle(side, edge, criteria.boundary, errors[0])
-            movement, cause = _movement(curves, side.chainage[0], edge, criteria, errors)
+            movement, cause = _movement(spaced, side.chainage[0], edge, criteria, errors)
             has_strain = len(curves["strain"].values) > 0
             yield SideAngles(line.name, edge.side, boundary, movement, deepest, cause, has_strain)
 
@@ -172,14 +176,8 @@ def _movement(
     """The flattest of the angles by tilt, convex curvature and tension. If one cannot be told, it
     might be the flattest, so neither can the movement angle.
     """
-    spacing = float(np.median(np.diff(curves["W"].chainage)))
-    scatter = {
-        "tilt": errors[0] * math.sqrt(2) / spacing,
-        "curvature": errors[0] * math.sqrt(6) / spacing**2,
-        "strain": errors[1] * math.sqrt(2) / spacing,
-    }
-    found = {}
-    for key, error in scatter.items():
+    spacing, found = float(np.median(np.diff(curves["W"].chainage))), {}
+    for key, error in _scatter(spacing, errors).items():
         limit, (chainage, values) = getattr(criteria, key), curves[key]
         is_outside = chainage > bottom
         own = Profile(chainage[is_outside], (-values if key == "tilt" else values)[is_outside])
@@ -196,6 +194,25 @@ def _movement(
         return missing("never"), ""
     key = min(measured, key=lambda key: measured[key].value)
     return measured[key], key
+
+
+def _scatter(spacing: float, errors: tuple[float, float]) -> dict[str, float]:
+    return {
+        "tilt": errors[0] * math.sqrt(2) / spacing,
+        "curvature": errors[0] * math.sqrt(6) / spacing**2,
+        "strain": errors[1] * math.sqrt(2) / spacing,
+    }
+
+
+def _stride(places: Floats, criteria: Criteria, errors: tuple[float, float]) -> int:
+    """Noise swamps the differences between close pegs, so only every so many are then taken."""
+    spacing = max(float(np.ptp(places)) / max(len(places) - 1, 1), 0.1)
+    most = max(min(int(_WIDEST_SPACING / spacing), len(places) // 10), 1)
+    for stride in range(1, most):
+        scatter = _scatter(stride * spacing, errors)
+        if all(_CLEAR_OF_NOISE * it <= getattr(criteria, key) for key, it in scatter.items()):
+            return stride
+    return most
 
 
 def _angle(curve: Profile, edge: Edge, limit: float, error: float) -> Measurement:

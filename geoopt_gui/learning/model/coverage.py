@@ -14,6 +14,7 @@ MOST_LANDMARKS = 200
 MOST_SAMPLED = 1000
 # An input is far outside when it passes an end of its training range by this share of the range.
 FAR_OUTSIDE = 0.5
+_CLEAR_TREND = 0.3
 # A combination is unusual when its gap to a known case is this many times a wide usual gap.
 UNUSUAL = 1.5
 # Keeps inputs that always moved together from making every small difference look huge.
@@ -117,14 +118,25 @@ def _far_ends(cases: Cases, low: Floats, high: Floats, numbers: Flags) -> tuple[
     """An input that never varied takes the share of its own size.
 
     A power law soars as an input nears 0. So where an input and a target both spread over decades,
-    the share is also taken of the input's logarithm.
+    the share is also taken of the input's logarithm. Where such a target rises as an input falls,
+    as vibration does with distance, it is also taken of the input's least value.
     """
     margin = np.where(numbers, FAR_OUTSIDE * np.where(high > low, high - low, np.abs(low)), np.inf)
     far_low, x, y = low - margin, cases.x[cases.trains], cases.y[cases.trains]
     if any(map(_spans_decades, y.T)):
         at = np.array([_spans_decades(column) for column in x.T])
         far_low[at] = np.maximum(far_low[at], low[at] * (low[at] / high[at]) ** FAR_OUTSIDE)
+    for target in filter(_spans_decades, y.T):
+        at = numbers & np.array([_soars_toward_zero(column, target) for column in x.T])
+        far_low[at] = np.maximum(far_low[at], low[at] * (1 - FAR_OUTSIDE))
     return far_low, high + margin
+
+
+def _soars_toward_zero(values: Floats, target: Floats) -> bool:
+    pairs = np.array([values, target])[:, ~np.isnan(values + target)]
+    if not pairs.size or pairs.min() <= 0 or not np.ptp(pairs, axis=1).all():
+        return False
+    return bool(np.corrcoef(np.log(pairs))[0, 1] < -_CLEAR_TREND)
 
 
 def _spans_decades(values: Floats) -> bool:

@@ -68,7 +68,7 @@ def outside_test(model: NamedModel, read: TableValues, prediction: Prediction) -
     if not scores:
         message = _("The cases hold no measured value. Add a column for one of these: {names}.")
         text = message.format(names=name_list(target.name for target in targets))
-        raise ProblemError("no-target", " ".join([text, *(it.message for it in problems[:1])]))
+        raise ProblemError("not-measured", " ".join([text, *(it.message for it in problems[:1])]))
     problems += _seen_before(model, read.matrix(prediction.inputs))
     frame = pd.DataFrame.from_dict(scores, orient="index").rename_axis("target")
     frame["coverage"] = frame.pop("coverage")

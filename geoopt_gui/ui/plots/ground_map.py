@@ -24,8 +24,8 @@ ZONES = "zones"
 """In place of a quantity, this shows the damage zones."""
 
 _MOST_BASE_LABELS, _MOST_AVOIDED = 60, 150
-_LABEL_HEIGHT = 3.5
-"""Over the panels and lines, and under the towers and buildings."""
+_LABEL_HEIGHT = 4.5
+"""Over the panels, pegs and lines, and under the towers and buildings."""
 
 _LINE_COLOUR = "#9b4fd6"
 _BLUES = [(86, 180, 233, 0), (86, 180, 233, 110), (30, 135, 205, 170), (20, 90, 170, 205)]
@@ -79,6 +79,7 @@ class MapPlot(PlanPlot):
                 found.trough,
                 found.readings.standing.panels[found.section_panel],
             ],
+            ground_objects.add_pegs: [site.stations],
             ground_objects.add_lines: [found.lines],
             ground_objects.add_towers: [found.towers],
             ground_objects.add_buildings: [damage and damage.by_reading, found.grade_by_day],

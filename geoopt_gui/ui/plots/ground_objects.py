@@ -1,4 +1,4 @@
-"""Panels, buildings, lines and towers on a plan. Grades differ by colour and by shape."""
+"""Panels, buildings, lines, towers and pegs on a plan. Grades differ by colour and by shape."""
 
 from typing import Any
 
@@ -18,7 +18,7 @@ from geoopt_gui.ui.theme import NEUTRAL
 
 GRADE_COLOURS = ("#009e73", "#d9b500", "#e8730c", "#c8102e")
 _GRADE_SYMBOLS = ("o", "s", "t1", "star")
-_ALARM, _OBJECT = GRADE_COLOURS[-1], "#8c6239"
+_ALARM, _OBJECT, _PEG = GRADE_COLOURS[-1], "#8c6239", "#4d4d4d"
 _MOST_NAMES = 30
 
 
@@ -95,6 +95,13 @@ def add_towers(plot: PlanPlot, found: Assessment) -> None:
     ):
         if chosen.any():
             plot.add_to_legend(_add_marks(plot, positions[chosen], "p", 13, colour), name)
+
+
+def add_pegs(plot: PlanPlot, found: Assessment) -> None:
+    """Those of the fitted stations. Any other's are known only once its workbook is read."""
+    if positions := [it.analysis.positions for it in found.site.stations if it.analysis]:
+        marks = _add_marks(plot, np.concatenate(positions), "d", 6, _PEG)
+        plot.add_to_legend(marks, _("Station pegs"))
 
 
 def _add_marks(plot: PlanPlot, points: Any, symbol: str, size: int, colour: str) -> Any:

@@ -68,6 +68,8 @@ def test_from_a_raw_workbook_to_the_map_of_a_new_face(
     assert (panel.name, panel.seam.depth, panel.residuals.shape) == ("2202", 320, (200, 5))
     assert panel.parameters.q == pytest.approx(float(card.value.text()), abs=0.005)
     assert len(ground.assessor.assessment.site.panels) == 2 and ground.map.isVisible()
+    legend = {text.text: sample.item for sample, text in ground.map.map.legend.items}
+    assert len(legend["Station pegs"].data) == len(site.stations[0].analysis.survey.names)
 
 
 def test_a_face_with_no_table_and_then_a_typed_station(window, idle, type_into):

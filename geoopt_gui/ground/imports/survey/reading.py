@@ -13,7 +13,7 @@ from geoopt_gui.ground.imports.survey.headings import READINGS
 from geoopt_gui.ground.imports.survey.ledger import Ledger
 from geoopt_gui.ground.imports.survey.pegs import with_pegs
 from geoopt_gui.ground.imports.survey.places import refusal_at, remark_at
-from geoopt_gui.ground.imports.survey.rows import SurveySheet
+from geoopt_gui.ground.imports.survey.rows import PEG, SurveySheet
 from geoopt_gui.ground.imports.survey.stamps import Stamp
 from geoopt_gui.ground.imports.survey.timeline import timeline_of
 from geoopt_gui.ground.imports.survey.values import (
@@ -50,6 +50,9 @@ class SurveyReading:
 def read_sheets(sheets: Sequence[Sheet], synthetic: bool = False) -> Job[SurveyReading]:
     text = _("Reading the survey")
     texts = {cell for it in sheets for cell in it.cells.ravel().tolist() if isinstance(cell, str)}
+    # Long before the pegs are told apart. One may be spelt in two ways.
+    if (names := sum(bool(PEG.fullmatch(it)) for it in texts)) > 2 * MOST_SURVEY_POINTS:
+        refuse_over(names, MOST_SURVEY_POINTS, _("survey points"))
     day_first = _day_first([*texts, *(it.name for it in sheets)])
     tables, stamps = [], set[Stamp]()
     for place, sheet in enumerate(sheets):
