@@ -140,8 +140,10 @@ def test_pieces_with_rounded_grid_coordinates_equal_the_whole(panel, scatter, se
         [replace(whole, shape=tuple(map(tuple, it))) for it in outlines],
         scatter @ axes + origin,
     )
+    # A negative offset leaves small wedges of the rim uncovered, where a slanting join ends.
+    millimetres = 2 if offset >= 0 else 8
     np.testing.assert_allclose(
-        *(Basin.of(it).final(points)[fields.W] for it in (pieces, [whole])), atol=2
+        *(Basin.of(it).final(points)[fields.W] for it in (pieces, [whole])), atol=millimetres
     )
 
 
