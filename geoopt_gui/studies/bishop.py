@@ -31,7 +31,7 @@ _MOST_LENDERS = 200
 _BORROWED_CIRCLES = 8
 _NUDGES = 0.04 * np.vstack([np.eye(3), -np.eye(3)])
 # Arrays of about this many circles stay in the processor's cache.
-_CIRCLES_AT_ONCE = 2000
+_CIRCLES_AT_ONCE = 800
 
 
 @dataclass(frozen=True, eq=False)
@@ -162,12 +162,16 @@ def _factors(
 ) -> Floats:
     """`circles` is (slopes, circles, 3) and the rest are (slopes, 1, 1)."""
     start, radius, first, half_arc = _arcs(circles, run)
-    edge_angle = first + 2 * half_arc * np.linspace(0, 1, _SLICES + 1)
-    base_angle = edge_angle[..., 1:] - half_arc / _SLICES
-    sin, cos = np.sin(base_angle), np.cos(base_angle)
+    # Turning a complex number from slice to slice is much quicker than a sine for each.
+    half_turn = np.exp(1j * half_arc / _SLICES)
+    turns = np.repeat(half_turn**2, _SLICES + 1, axis=-1)
+    turns[..., :1] = np.exp(1j * first)
+    at_edges = turns.cumprod(axis=-1)
+    at_bases = at_edges[..., :-1] * half_turn
+    sin, cos = at_bases.imag.copy(), at_bases.real.copy()
 
     # A steep face can lie within one slice, so the ground is averaged over each.
-    edges = start + radius * (np.sin(edge_angle) - np.sin(first))
+    edges = start + radius * (at_edges.imag - np.sin(first))
     area = np.clip(edges, 0, run) ** 2 / (2 * run) + np.maximum(edges - run, 0)
     ground = np.diff(area) / np.diff(edges)
     depth = np.maximum(ground - radius * (np.cos(first) - cos), 0)
@@ -183,7 +187,8 @@ def _factors(
     lean = sin * friction
     for _step in range(_NEWTON_STEPS):
         # The floor keeps the normal force finite where the base rises steeply towards the toe.
-        divisor = np.maximum(factor * cos + lean, 0.2 * factor * cos)
+        upright = factor * cos
+        divisor = np.maximum(upright + lean, 0.2 * upright)
         shares = strength / divisor
         resisting = _total(shares)
         # Newton's step on 1 / resisting, which is nearly linear in the factor.
@@ -193,4 +198,4 @@ def _factors(
 
 
 def _total(by_slice: Floats) -> Floats:
-    return by_slice.sum(axis=-1, keepdims=True)
+    return np.einsum("...k->...", by_slice)[..., None]

@@ -18,7 +18,7 @@ from geoopt_gui.i18n import _
 from geoopt_gui.problems import ProblemError
 from geoopt_gui.tables import limits
 from geoopt_gui.tables.cells import NO_STORED_VALUE, text_cell
-from geoopt_gui.tables.formats import ods, xls, xlsx
+from geoopt_gui.tables.formats import ods, xlsx
 from geoopt_gui.tables.formats.archive import rewritten
 from geoopt_gui.tables.formats.display import Display
 from geoopt_gui.tables.formats.grid import enlarged, stacked
@@ -99,6 +99,8 @@ class Workbook:
         cells = _with_formulas(cells, sorted(set(formulas) - set(far)))
         remarks += [("far-cell", row, column) for row, column in far]
         if self._xls:
+            from geoopt_gui.tables.formats import xls
+
             display = xls.display(self._xls, name)
         remarks += display.apply(cells) if display else [("unread-formats", None, None)]
         merged = _spread(cells, spans)

@@ -11,6 +11,7 @@ from PySide6.QtCore import QRectF
 from geoopt_gui.arrays import Floats
 from geoopt_gui.i18n import _
 from geoopt_gui.learning.cases import Variable
+from geoopt_gui.learning.parallel import one_blas_thread
 from geoopt_gui.project.physics.opinions import SecondOpinion
 from geoopt_gui.project.questions.overview import round_cuts
 from geoopt_gui.project.questions.sweep import Sweep
@@ -39,7 +40,8 @@ class ContourPlot(AnswerPlot):
 
         def fine(values: Floats) -> Floats:
             """(y, x) pixels."""
-            return to_y @ np.nan_to_num(values).reshape(shape).T @ to_x.T
+            with one_blas_thread():  # waiting for its other threads would stall the window
+                return to_y @ np.nan_to_num(values).reshape(shape).T @ to_x.T
 
         limits = sweep.case.expected(sweep.target).limits(sweep.case.thresholds)
         if estimate.probabilities is None:
