@@ -61,6 +61,7 @@ def test_a_column_in_the_wanted_unit_and_again_after_a_dataframe(header, cells, 
     "cells",
     [
         ["3-1", "3-2", "4-5"],
+        ["1-2", "1-3", "2-3"],
         ["1301N", "1302S", "1303N"],
         ["1H", "2H", "3H"],
         ["1:30", "2:45", "1:15"],
@@ -201,8 +202,8 @@ def test_spaces_in_a_text_do_not_split_a_short_table(separator, cell):
 
 
 def test_a_column_of_nothing_but_hyphens_is_ranges_unless_its_header_names_things():
-    read = table(Cohesion=["10-14", "18-22"], Seam=["3-5", "4-6"]).frame
-    assert (read["Cohesion"].tolist(), read["Seam"].tolist()) == ([12, 20], ["3-5", "4-6"])
+    read = table(Cohesion=["10-14", "18-22"], Seam=["3-5", "9-10"]).frame
+    assert (read["Cohesion"].tolist(), read["Seam"].tolist()) == ([12, 20], ["3-5", "9-10"])
 
 
 def test_a_pound_is_an_exact_share_of_a_kilogram():

@@ -40,9 +40,11 @@ _IDENTIFIER = re.compile(
 )
 _NAMED_IN_PAIRS = re.compile(
     r"(?:seam|bed|layer|stratum|unit|face|zone|block|section|line|hole|group|level|bench|stope"
-    r"|specimen|test|mix|type|class|grade|column \d+)s?$|[煤层面区段线孔组号级类型样]$",
+    r"|specimen|test|mix|type|class|grade|chainage|column \d+)s?$|里程"
+    r"|[煤层面区段线孔组号级类型样]$",
     re.IGNORECASE,
 )
+_DIGITS_OR_YEARS = re.compile(r"\d-\d|(19|20)\d\d-(19|20)\d\d")
 _SIGNS = re.compile(r"[-+±/ ]*[-+±]")
 _LETTERED = re.compile(r"\d+[A-LN-Z]")
 _ZERO_PADDED = re.compile(r"0\d+|\d{16,}")
@@ -231,8 +233,8 @@ class RawColumn:
         if not all(map(measure, pairs)):
             return False
         is_measured = split_unit(self.header)[1] or len(pairs) < len(self.irregular)
-        are_years = all(re.match(r"(19|20)\d\d-(19|20)\d\d", normalised(text)) for text in pairs)
-        is_measured = is_measured or not (are_years or _NAMED_IN_PAIRS.search(self.header))
+        are_codes = all(_DIGITS_OR_YEARS.fullmatch(normalised(text)) for text in pairs)
+        is_measured = is_measured or not (are_codes or _NAMED_IN_PAIRS.search(self.header))
         return bool(is_measured or np.isfinite(self.numbers).sum() >= len(pairs))
 
     def _own_decimal(self) -> DecimalMark:
