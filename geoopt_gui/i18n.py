@@ -9,6 +9,7 @@ from pathlib import Path
 from geoopt_gui.paths import RESOURCES, SAMPLES
 
 LANGUAGES = {"en": "English", "zh_CN": "简体中文"}
+_MOST_NAMED = 6
 
 _language = "en"
 _catalogue = gettext.NullTranslations()
@@ -43,6 +44,15 @@ def N_(message: str) -> str:
 def name_list(names: Iterable[str]) -> str:
     """The names with the language's own comma between them."""
     return ("、" if _language == "zh_CN" else ", ").join(names)
+
+
+def some_of(names: Iterable[str]) -> str:
+    """The first few names and a count of the rest, for a sentence."""
+    distinct = [f"“{it}”" if "," in it else it for it in dict.fromkeys(names)]
+    if len(distinct) <= _MOST_NAMED + 1:
+        return name_list(distinct)
+    text = _("{names} and {count:,} more")
+    return text.format(names=name_list(distinct[:_MOST_NAMED]), count=len(distinct) - _MOST_NAMED)
 
 
 def prose(sentences: Iterable[str]) -> str:

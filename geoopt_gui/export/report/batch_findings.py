@@ -7,8 +7,7 @@ import numpy as np
 import pandas as pd
 
 from geoopt_gui.export.report.case_table import case_name
-from geoopt_gui.export.report.wording import some_of
-from geoopt_gui.i18n import _, name_list, result_sentence
+from geoopt_gui.i18n import _, name_list, result_sentence, some_of
 from geoopt_gui.project.questions.overview import Batch, batch_of
 from geoopt_gui.views.numbers import number
 from geoopt_gui.views.questions import batch as batch_views

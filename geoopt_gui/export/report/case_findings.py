@@ -10,10 +10,10 @@ from geoopt_gui.export.data_tables import interval_notes, used_cases
 from geoopt_gui.export.report import batch_findings
 from geoopt_gui.export.report.blocks import Findings
 from geoopt_gui.export.report.case_table import answer_texts, case_name
-from geoopt_gui.export.report.wording import for_readers, in_brief, some_of
+from geoopt_gui.export.report.wording import for_readers, in_brief
 from geoopt_gui.export.reproduction import warnings_of
 from geoopt_gui.export.text import about
-from geoopt_gui.i18n import _, name_list, prose, result_sentence
+from geoopt_gui.i18n import _, name_list, prose, result_sentence, some_of
 from geoopt_gui.learning.comparison.ranking import conclusion, ranking
 from geoopt_gui.learning.evaluation.caveats import reliance_problems, synthetic_problems
 from geoopt_gui.project.answers import Answers

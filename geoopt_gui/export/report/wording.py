@@ -4,11 +4,11 @@ import re
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
 
-from geoopt_gui.i18n import _, name_list, prose
+from geoopt_gui.i18n import _, prose
 from geoopt_gui.problems import Problem
 from geoopt_gui.views.problems import described, grouped
 
-_MOST_SPELT_OUT, _MOST_NAMED = 3, 6
+_MOST_SPELT_OUT = 3
 _COMMANDS = (
     "add|check|choose|date|exclude|fill|fit|give|include|keep|lower|match|move|name|open|put|save"
     "|search|send|tick|type|use|write"
@@ -51,12 +51,3 @@ def in_brief(problems: Iterable[Problem]) -> Iterator[str]:
         else:
             text = _("{problem} ({count:,} of this kind)")
             yield text.format(problem=statement(group.first), count=group.count)
-
-
-def some_of(names: Iterable[str]) -> str:
-    """For a sentence. A table has them all."""
-    distinct = [f"“{it}”" if "," in it else it for it in dict.fromkeys(names)]
-    if len(distinct) <= _MOST_NAMED + 1:
-        return name_list(distinct)
-    text = _("{names} and {count:,} more")
-    return text.format(names=name_list(distinct[:_MOST_NAMED]), count=len(distinct) - _MOST_NAMED)

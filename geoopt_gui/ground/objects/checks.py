@@ -1,7 +1,7 @@
 """Which objects could not be judged, and why."""
 
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 
 import numpy as np
 
@@ -11,10 +11,8 @@ from geoopt_gui.ground.protected import positions_of
 from geoopt_gui.ground.site import Site
 from geoopt_gui.ground.trough.checks import why_far
 from geoopt_gui.ground.trough.goaf import Goafs
-from geoopt_gui.i18n import _, name_list
+from geoopt_gui.i18n import _, some_of
 from geoopt_gui.problems import Problem
-
-_MOST_NAMES = 8
 
 
 def object_problems(site: Site, goafs: Goafs) -> Iterator[Problem]:
@@ -72,9 +70,3 @@ def misplaced_names(site: Site, goafs: Goafs) -> dict[str, list[str]]:
         if fault:
             found.setdefault(fault, []).append(name)
     return found
-
-
-def some_of(names: Iterable[str]) -> str:
-    distinct = list(dict.fromkeys(names))
-    more = [f"… ({len(distinct):,})"] if len(distinct) > _MOST_NAMES else []
-    return name_list([*distinct[:_MOST_NAMES], *more])

@@ -7,7 +7,7 @@ from functools import partial
 import numpy as np
 
 from geoopt_gui.arrays import Floats, Ints, Singles
-from geoopt_gui.ground.objects.checks import misplaced_names, some_of
+from geoopt_gui.ground.objects.checks import misplaced_names
 from geoopt_gui.ground.objects.damage import Grader, by_sample
 from geoopt_gui.ground.objects.kinds import GRADES, LINE_QUANTITIES, limits_of
 from geoopt_gui.ground.objects.lines import routes_of
@@ -16,7 +16,7 @@ from geoopt_gui.ground.protected import positions_of
 from geoopt_gui.ground.site import Site
 from geoopt_gui.ground.trough.ensemble import Ensemble
 from geoopt_gui.ground.trough.readings import Readings
-from geoopt_gui.i18n import _
+from geoopt_gui.i18n import _, some_of
 from geoopt_gui.problems import ProblemError
 from geoopt_gui.progress import Job, Progress
 

@@ -3,11 +3,10 @@
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
-from geoopt_gui.ground.objects.checks import some_of
 from geoopt_gui.ground.scenarios.goal import ProtectionGoal
 from geoopt_gui.ground.scenarios.trials import Cuts, CutTester
 from geoopt_gui.ground.site import Scenario, Site
-from geoopt_gui.i18n import _
+from geoopt_gui.i18n import _, some_of
 from geoopt_gui.problems import ProblemError
 from geoopt_gui.progress import Job, Progress
 

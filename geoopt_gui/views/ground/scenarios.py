@@ -6,7 +6,6 @@ import numpy as np
 
 from geoopt_gui.ground.assessment import Assessment
 from geoopt_gui.ground.limits import limits_with
-from geoopt_gui.ground.objects.checks import some_of
 from geoopt_gui.ground.objects.kinds import GRADES
 from geoopt_gui.ground.outcomes import Outcome
 from geoopt_gui.ground.scenarios.changes import faces_by_id, fingerprint, plan_extent
@@ -15,7 +14,7 @@ from geoopt_gui.ground.scenarios.search import FoundScenario
 from geoopt_gui.ground.site import Change, Scenario, Site
 from geoopt_gui.ground.trough.extremes import SOUGHT
 from geoopt_gui.ground.trough.fields import QUANTITIES
-from geoopt_gui.i18n import _, prose
+from geoopt_gui.i18n import _, prose, some_of
 from geoopt_gui.views.ground.buildings import floor_areas, grade_counts
 from geoopt_gui.views.ground.listing import Listing, rounded
 from geoopt_gui.views.ground.trough import affected_land

@@ -9,7 +9,7 @@ from geoopt_gui.export.contents import Contents
 from geoopt_gui.export.report.blocks import Findings
 from geoopt_gui.export.report.ground import object_findings
 from geoopt_gui.export.report.ground.basis import has_usual_theta, stand_ins_text
-from geoopt_gui.export.report.wording import in_brief, some_of, without_caveat
+from geoopt_gui.export.report.wording import in_brief, without_caveat
 from geoopt_gui.ground.assessment import Assessment
 from geoopt_gui.ground.objects.kinds import GRADE_KEYS
 from geoopt_gui.ground.scenarios.changes import scenario_of
@@ -17,7 +17,7 @@ from geoopt_gui.ground.trough import fields
 from geoopt_gui.ground.trough.extremes import SOUGHT
 from geoopt_gui.ground.trough.grid import smallest_radius
 from geoopt_gui.ground.trough.uncertainty import BAND, is_uncertain, sampled_readings
-from geoopt_gui.i18n import _, name_list, prose
+from geoopt_gui.i18n import _, name_list, prose, some_of
 from geoopt_gui.problems import Problem
 from geoopt_gui.views.ground.trough import affected_land
 

@@ -5,13 +5,12 @@ from collections.abc import Iterator, Sequence
 import numpy as np
 
 from geoopt_gui.arrays import Flags
-from geoopt_gui.export.report.wording import some_of
 from geoopt_gui.ground.assessment import Assessment
 from geoopt_gui.ground.objects.damage import UNGRADED, Damage
 from geoopt_gui.ground.objects.kinds import GRADES
 from geoopt_gui.ground.outcomes import Outcome
 from geoopt_gui.ground.scenarios.protection import TOWER_KEYS
-from geoopt_gui.i18n import _, name_list, prose
+from geoopt_gui.i18n import _, name_list, prose, some_of
 from geoopt_gui.views.ground.buildings import TREATMENTS, floor_areas, grade_counts
 
 LEAST_CHANCE = 0.05

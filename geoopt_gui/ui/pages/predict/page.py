@@ -133,7 +133,7 @@ class PredictPage(Page):
         self.study.set_key(project.study)
         self.study.setVisible(not (project.dataset or project.models))
         self.export.setVisible(exports.possible(project))
-        untrained = _("No network is trained yet, so only answers that need none are shown.")
+        untrained = _("No model is trained yet, so only answers that need none are shown.")
         train = _("Go to Train"), lambda: self.session.show_page("train")
         self.untrained.say(
             untrained if project.dataset and not project.model else "", "notice", train
