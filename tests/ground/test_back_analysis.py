@@ -79,6 +79,11 @@ def test_a_start_that_is_three_weeks_out_does_not_distort_a_settled_trough():
     assert not c["determined"] and c["low"] < TRUTH["time_factor"] < c["high"]
 
 
+def test_on_moving_ground_a_wrong_start_determines_nothing():
+    fit, said = fitted(made_station(days=EARLY).frame(), MINING | {"start": START + timedelta(21)})
+    assert "poor-fit" in said and not fit.parameters["determined"].any()
+
+
 def test_moving_ground_is_not_taken_as_settled_without_dates_of_mining():
     fit, said = fitted(made_station(days=EARLY).frame(), UNDATED)
     q = fit.parameters.loc["q"]

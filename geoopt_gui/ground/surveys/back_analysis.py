@@ -8,7 +8,7 @@ import numpy as np
 from geoopt_gui.arrays import Flags, Floats
 from geoopt_gui.ground.limits import shipped_limits
 from geoopt_gui.ground.panel import Offsets, Panel
-from geoopt_gui.ground.surveys.analysis import BackAnalysis, Interval, Settling
+from geoopt_gui.ground.surveys.analysis import BackAnalysis, Interval
 from geoopt_gui.ground.surveys.choices import Bounds, StationChoices
 from geoopt_gui.ground.surveys.judging import judge
 from geoopt_gui.ground.surveys.model import layout_of, modelled_readings
@@ -26,7 +26,7 @@ from geoopt_gui.progress import Job, Progress, within
 Expecting = Callable[[Panel], Mapping[str, Interval]]
 """The estimate of a panel's five parameters, from everything but the survey."""
 
-_POOR_FIT, _MOST_BLUNDERS = 0.15, 0.25
+_POOR_FIT, _MOST_BLUNDERS, _MOST_MISFITS = 0.15, 0.25, 0.25
 _CLEARLY_BETTER, _PEGS_TO_AN_UNKNOWN = 0.7, 2
 _TIME_FACTOR_DOUBT = 5.0
 _FOR_EVER = 1e6
@@ -93,14 +93,17 @@ def _analysed(
         yield Progress(0.4, problem.fitting.text)
         problem, fit = problem.reweighted(fit.x)
 
-    state: Settling = "timed"
-    to_come = 0.0
-    if layout.days is None:
-        state, to_come = state_of(survey, shipped_limits()["station_settled"])
+    state, to_come = state_of(survey, shipped_limits()["station_settled"])
+    # On moving ground, wrong dates of mining pass for other parameters.
+    astray, sunk = misfits[..., 0].any(axis=0), survey.latest > size / 10
+    is_astray = state == "moving" and astray.sum() > _MOST_MISFITS * sunk.sum()
+    if layout.days is not None:
+        state, to_come = "timed", 0
     errors = problem.residuals(problem.values_at(fit.x))[..., 0]
     is_poor = bool(
         np.sqrt(np.nanmean(errors**2)) > _POOR_FIT * size
         or blunders.sum() > _MOST_BLUNDERS * offered.sum()
+        or (is_astray and state == "timed")
     )
     free_to_hold = {key: it for key, it in expected.items() if key not in choices.bounds}
     job = judge(problem, fit, misfits, free_to_hold, is_poor, state, to_come)
