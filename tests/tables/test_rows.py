@@ -146,10 +146,13 @@ def test_only_our_own_mark_means_synthetic(title, is_marked):
     [
         [[100, 200], [50, 300], [150, 500]],
         [[0, 281, 2.1, 1000.4], [613.4, 319, 3.9, 1200.6], [306.7, 300, 3, 1100.5]],
-        [np.multiply([200, 110, 83, 12.5], share).round(3) for share in (0.8, 1.2, 0.9, 1.1, 1)],
+        [
+            np.multiply([200, 100, 80, 12.5, 20], share).round(3)
+            for share in (0.8, 1.2, 0.9, 1.1, 1)
+        ],
         [["Minimum", 10, 21], ["Mean", 14, 26], ["Maximum", 19, 30]],
         [[("Maximum", "Normal")[at // 3 % 2], *row] for at, row in enumerate(cases(12))],
     ],
 )
 def test_round_figures_even_steps_and_design_cases_are_no_summaries(rows):
-    assert len(pasted([HEADER[: len(rows[0])], *rows]).frame) == len(rows)
+    assert len(pasted([[*HEADER, "Span"][: len(rows[0])], *rows]).frame) == len(rows)

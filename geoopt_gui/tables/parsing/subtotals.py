@@ -200,7 +200,7 @@ def _chance(value: float, cases: Floats, column: Floats, rounding: float, name: 
     spread = cases.std(ddof=1) + (abs(value) if name == "sum" else 0)
     # Round figures and even steps meet a statistic far more often than their digits suggest.
     step = max(_common_step(cases - value), 2 * rounding)
-    if len(cases) < _MANY_CASES and 4 * step > np.ptp(cases):
+    if len(cases) < _MANY_CASES and np.ptp(cases) < _MANY_CASES * step:
         return 1
     by_spread = 0.4 * step / spread if spread else 1
     by_repeats = ((np.abs(others - value) <= rounding).sum() - 1) / len(others)
