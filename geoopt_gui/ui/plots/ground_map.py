@@ -86,6 +86,7 @@ class MapPlot(PlanPlot):
         }
         for place, (add, depends_on) in enumerate(layers.items()):
             self._layer(add.__name__, 2 + place, depends_on, partial(add, self, found))
+        self._tidy_legend()
         self.recolour(self._scheme)
 
     def show_line(self, ends: Floats, movable: bool = False) -> None:
@@ -135,7 +136,9 @@ class MapPlot(PlanPlot):
         for item in items:
             item.setZValue(max(height, _LABEL_HEIGHT) if isinstance(item, pg.TextItem) else height)
         self._layers[name] = tuple(depends_on), items
-        # The legend would keep the rows of what was removed.
+
+    def _tidy_legend(self) -> None:
+        """It would keep the rows of what was removed."""
         entries = [(sample.item, text.text) for sample, text in self.legend.items]
         self.legend.clear()
         for entry in sorted(entries, key=lambda it: it[0].zValue()):

@@ -101,20 +101,18 @@ class Plot(pg.PlotWidget):
         return self._add(x, y, name, pen=pen, antialias=smooth, connect="finite")
 
     def add_points(
-        self, x: ArrayLike, y: ArrayLike, series: int = 0, name: str = ""
+        self, x: ArrayLike, y: ArrayLike, series: int = 0, name: str = "", **style: Any
     ) -> pg.PlotDataItem:
-        brush = tinted(series_colour(series), 190)
-        return self._add(
-            x,
-            y,
-            name,
-            pen=None,
-            symbol=SYMBOLS[series % len(SYMBOLS)],
-            symbolSize=8 if np.size(x) <= 300 else 5,
-            symbolPen=None,
-            symbolBrush=brush,
-            antialias=True,
-        )
+        """`style` replaces pyqtgraph's options. A later change of each would draw them anew."""
+        usual = {
+            "pen": None,
+            "symbol": SYMBOLS[series % len(SYMBOLS)],
+            "symbolSize": 8 if np.size(x) <= 300 else 5,
+            "symbolPen": None,
+            "symbolBrush": tinted(series_colour(series), 190),
+            "antialias": True,
+        }
+        return self._add(x, y, name, **usual | style)
 
     def add_guide(self, position: tuple[float, float] = (0, 0), angle: float = 0) -> None:
         """A dashed line to read the data against."""

@@ -4,7 +4,6 @@ from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
-import pyqtgraph as pg
 import shapely
 from PySide6.QtGui import QColor
 
@@ -58,10 +57,8 @@ class LinePlot(Plot):
             if analysis and is_fitted:
                 fitted = profiles(analysis.fitted[date, line.pegs], line)[key]
                 self.add_line(*fitted).setPen(colour, width=1.5)
-            item = self.add_points(*curve, 0, labels[date] if place in named else "")
-            item.setSymbolBrush(colour)
-            item.setSymbolSize(5)
-            item.setPen(None if is_fitted else pg.mkPen(colour))
+            name, pen = labels[date] if place in named else "", None if is_fitted else colour
+            self.add_points(*curve, 0, name, symbolBrush=colour, symbolSize=5, pen=pen)
             shown.append(curve.values)
         if key in ("W", "U") and dates:
             self._mark(line, key, np.where(is_out, measured, np.nan)[dates], np.concatenate(shown))
