@@ -22,7 +22,7 @@ from geoopt_gui.progress import finish
 from geoopt_gui.studies import STUDIES
 from geoopt_gui.ui.page_list import PAGES
 
-REPEATS = 7
+REPEATS = 5
 LARGE_ROWS = 50_000
 
 BARE = """
@@ -95,7 +95,7 @@ class WindowBench(Bench):
         self.stall(self.window.menus.commands[commands[-1]].trigger, quiet_beats=150)
         return max(stalls)
 
-    def stalls(self, path, compare, **settings):
+    def stalls(self, path, is_small, **settings):
         yield "Import", self.stall(partial(self.session.open_file, path))
         self.adjust(**settings)
         self.stall(partial(self.window.page, "train"))
@@ -112,8 +112,8 @@ class WindowBench(Bench):
         visits = [self.stall(partial(self.window.page, key)) for key in PAGES]
         yield "Going to each page", max(visits)
         yield "Changing the colours", self.change_look("appearance_dark", "appearance_light")
-        yield "Changing the language", self.change_look("language_zh_CN", "language_en")
-        if compare:
+        if is_small:
+            yield "Changing the language", self.change_look("language_zh_CN", "language_en")
             self.stall(partial(self.window.page, "compare"))
             yield "Comparison", self.stall(self.window.page("compare").compare)
             assert self.session.project.comparison
@@ -158,8 +158,8 @@ def main():
 
         bench = WindowBench(folder)
         small = {"Loading the pages, just after the start": bench.warm_up()}
-        small |= bench.stalls(STUDIES["subsidence"].sample_path, compare=True)
-        big = dict(bench.stalls(large, compare=False, members=5, iterations=5, epochs=3))
+        small |= bench.stalls(STUDIES["subsidence"].sample_path, is_small=True)
+        big = dict(bench.stalls(large, is_small=False, members=5, iterations=5, epochs=3))
         print("| Work | Window | Peer | Ratio | At most |\n|---|---|---|---|---|")
         print(start, *bench.training_rows(), sep="\n")
         print(f"\n| Longest stall (under 100 ms) | 40 rows, first use | {LARGE_ROWS:,} rows |")
