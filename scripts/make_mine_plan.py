@@ -28,7 +28,8 @@ from geoopt_gui.ground.trough.basin import Basin
 from geoopt_gui.i18n import LANGUAGES, N_, _, prose, sample_file, set_language
 from geoopt_gui.progress import finish
 
-START = date(2026, 3, 1)
+# Far ahead, since the search for a stopping line leaves alone what has been mined by today.
+START = date(2036, 3, 1)
 FIRST = Panel(
     "1201",
     Rectangle(north=3_912_400, east=39_506_200, strike_length=1100, dip_length=220),
@@ -73,14 +74,14 @@ def panels() -> tuple[Panel, ...]:
         name="1202",
         shape=FIRST.shape.changed(north=north, east=east),
         seam=FIRST.seam.changed(depth=round(FRAME.depth(330))),
-        start=date(2026, 12, 1),
+        start=date(2036, 12, 1),
     )
     third = replace(
         FIRST,
         name="1203",
         shape=placed(THIRD_OUTLINE),
         seam=FIRST.seam.changed(depth=round(FRAME.depth(635)), thickness=2.4),
-        start=date(2027, 9, 1),
+        start=date(2037, 9, 1),
     )
     positions = (FacePosition(START + timedelta(days), at) for days, at in FIRST_POSITIONS)
     first = replace(FIRST, positions=tuple(positions))
