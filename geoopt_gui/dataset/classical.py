@@ -1,5 +1,6 @@
 """A study's classical check of a table of cases. No model is needed."""
 
+import re
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, replace
 
@@ -163,7 +164,23 @@ def withheld_rows(read: TableValues, check: Check) -> tuple[Flags, list[Problem]
             text = _("The check waits until you say which column is {name}, or that none is.")
             message = text.format(name=full_name(read.study.columns[key]))
             problems.append(Problem("check-waits", message))
+            continue
+        for header, given in _given_otherwise(read, check, key):
+            rows |= given
+            text = _("The check needs {name} where “{header}” is filled in. Give it, even as 0.")
+            message = text.format(header=header, name=full_name(read.study.columns[key]))
+            problems.append(read.problem("check-waits", message, "warning", header))
     return rows, problems
+
+
+def _given_otherwise(read: TableValues, check: Check, key: str) -> Iterator[tuple[str, Flags]]:
+    """Such as a water table, in the rows that have no pore pressure ratio."""
+    for role in read.roles:
+        is_open = not role.key and key not in role.unlike and check.tells_of_optional
+        if is_open and re.search(check.tells_of_optional, role.header):
+            given = read.table.frame[role.header].notna().to_numpy() & np.isnan(read.values[key])
+            if given.any():
+                yield role.header, given
 
 
 def _marked_unknown(read: TableValues, key: str) -> Flags:

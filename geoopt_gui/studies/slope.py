@@ -118,6 +118,10 @@ SLOPE = Study(
         (REQUIRED_FACTOR,),
         rows_per_step=20_000,
         optional=("ru",),
+        tells_of_optional=(
+            r"(?i)pore|water.?(table|level|pressure|head|depth)|ground.?water|phreatic|piezo"
+            r"|(?<![a-z])(gw[lt]|pwp)(?![a-z])|孔隙水|孔压|水压|水位|水头|地下水|浸润线"
+        ),
     ),
     sample=Sample(N_("Bishop's simplified method, with 3 % noise."), _draw),
     advice=N_("Give the factor of safety, the status, or both."),

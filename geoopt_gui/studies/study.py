@@ -73,7 +73,8 @@ class Check:
     """A study's classical check, which needs no model.
 
     `run` takes the values to check, those of the known cases, and the edited thresholds. It gives
-    a result even without the `optional` columns.
+    a result even without the `optional` columns, unless a header that matches `tells_of_optional`
+    gives the same thing in another form.
     """
 
     title: str
@@ -83,6 +84,7 @@ class Check:
     tables: tuple[ThresholdTable, ...] = ()
     rows_per_step: int = 50_000
     optional: tuple[str, ...] = ()
+    tells_of_optional: str = ""
 
 
 @dataclass(frozen=True)

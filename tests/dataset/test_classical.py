@@ -49,6 +49,18 @@ def test_slope_rows_are_checked_in_steps_and_bad_ones_get_no_answer(table):
     assert "wedge" in check.notes[0]
 
 
+@pytest.mark.parametrize("header", ["Pore pressure (kPa)", "Water table depth (m)", "地下水位/m"])
+def test_a_slope_with_water_but_no_ru_is_not_taken_as_dry(table, header):
+    columns = {"γ": 20, "c": 3, "φ": 19.6, "β": 26.565, "H": 10, header: [4, None, 5]}
+
+    def factors(columns, **matches):
+        return classical_check(table(columns), "slope", {}, None, matches).frame()["bishop_factor"]
+
+    assert factors(columns)[[0, 2]].isna().all()
+    assert_allclose(factors(columns | {"ru": [0, None, None]}), [0.985, 0.985, np.nan], rtol=0.002)
+    assert_allclose(factors(columns, ru=""), 0.985, rtol=0.002)
+
+
 def test_overburden_ranges(table):
     frame = classical_check(table({"f": [2, 3, 6, 7, None], "α": 10}), "subsidence", {}).frame()
     assert frame["overburden"].tolist()[:4] == ["weak", "medium", "medium", "hard"]
