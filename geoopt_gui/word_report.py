@@ -6,7 +6,7 @@ from typing import Any
 
 from geoopt_gui.api import export
 from geoopt_gui.api.model import Model
-from geoopt_gui.ground.assessment import View
+from geoopt_gui.ground.assessment import Assessment, View
 from geoopt_gui.ground.surveys.station import Station
 from geoopt_gui.progress import Job, finish
 from geoopt_gui.project.file import load_project
@@ -35,9 +35,11 @@ def export_report(
     finish(reporting(project, path))
 
 
-def reporting(project: Project, path: str | Path, view: View | None = None) -> Job[None]:
+def reporting(
+    project: Project, path: str | Path, view: View | None = None, earlier: Assessment | None = None
+) -> Job[None]:
     ensure_application()
-    return export.export_report(project, path, draw, view)
+    return export.export_report(project, path, draw, view, earlier)
 
 
 def reporting_station(project: Project, station: Station, path: str | Path) -> Job[None]:

@@ -10,7 +10,7 @@ from geoopt_gui.export.contents import Contents
 from geoopt_gui.export.report.writing import Draw, write_report
 from geoopt_gui.export.sheets import write_workbook
 from geoopt_gui.export.workbook.results import worksheets
-from geoopt_gui.ground.assessment import View, assess
+from geoopt_gui.ground.assessment import Assessment, View, assess
 from geoopt_gui.ground.outcomes import compare_scenarios
 from geoopt_gui.ground.site import Site
 from geoopt_gui.ground.surveys.station import Station
@@ -32,14 +32,21 @@ def export_workbook(project: Project, path: str | Path) -> Job[None]:
 
 
 def export_report(
-    project: Project, path: str | Path, draw: Draw, view: View | None = None
+    project: Project,
+    path: str | Path,
+    draw: Draw,
+    view: View | None = None,
+    earlier: Assessment | None = None,
 ) -> Job[None]:
     """`draw` is `ui.report_figures.draw`, which this layer cannot import.
 
     The report is on the settled trough. A `view` with a day or an azimuth adds its own maps.
+    What an `earlier` assessment of the site holds is not worked out again.
     """
     view, dataset = view or View(), project.dataset
-    contents = yield from within(gather(project, replace(view, day=None, azimuth=None)), 0, 0.3)
+    contents = yield from within(
+        gather(project, replace(view, day=None, azimuth=None), earlier), 0, 0.3
+    )
     if contents.ground and (view.day or view.azimuth is not None):
         job = assess(project.site, view, steps=())
         contents.ground_as_asked = yield from within(job, 0.3, 0.35)
@@ -66,7 +73,9 @@ def export_station_report(
     yield from within(write_report(contents, draw, path), 0.4, 1)
 
 
-def gather(project: Project, view: View | None = None) -> Job[Contents]:
+def gather(
+    project: Project, view: View | None = None, earlier: Assessment | None = None
+) -> Job[Contents]:
     model, dataset, site = project.model, project.dataset, project.site
     if not has_results(project):
         message = _("There is nothing to export yet. Open a table or a mine plan first.")
@@ -94,7 +103,7 @@ def gather(project: Project, view: View | None = None) -> Job[Contents]:
         check = checking(dataset, project.study, project.thresholds)
         contents.check = yield from part(_("Classical check"), check, 0.4, 0.5)
     if site.panels:
-        assessing = assess(site, view or View())
+        assessing = assess(site, view or View(), earlier=earlier)
         contents.ground = yield from part(_("Ground movement"), assessing, 0.5, 0.7)
     if contents.ground and site.scenarios:
         contents.scenarios = (

@@ -85,7 +85,7 @@ def run(arguments: Namespace) -> None:
     if arguments.report:
         from geoopt_gui.word_report import reporting
 
-        run_job(reporting(project, arguments.report, view))
+        run_job(reporting(project, arguments.report, view, assessment))
     if arguments.dxf:
         from geoopt_gui.export.ground.dxf import write_dxf
 

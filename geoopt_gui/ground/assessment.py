@@ -109,9 +109,11 @@ def deciding_parts(site: Site) -> tuple[object, ...]:
     return tuple(getattr(site, name) for name in _DECIDING_FIELDS)
 
 
-def assess(site: Site, view: View, steps: Sequence[Step] | None = None) -> Job[Assessment]:
+def assess(
+    site: Site, view: View, steps: Sequence[Step] | None = None, earlier: Assessment | None = None
+) -> Job[Assessment]:
     """The map, and then all later steps or some."""
-    assessment = yield from within(map_out(site, view), 0, 0.1)
+    assessment = yield from within(map_out(site, view, earlier), 0, 0.1)
     steps = LATER_STEPS if steps is None else steps
     for step, start in zip(steps, np.linspace(0.1, 1, len(steps) + 1), strict=False):
         assessment = yield from within(step(assessment), start, start + 0.9 / len(steps))
