@@ -3,6 +3,7 @@ from pathlib import Path
 
 import pytest
 
+from scripts.make_project_schema import SCHEMA, schema
 from scripts.make_settings_reference import PAGE, reference
 
 ROOT = Path(__file__).parents[1]
@@ -10,6 +11,11 @@ ROOT = Path(__file__).parents[1]
 
 def test_the_settings_reference_is_current():
     assert PAGE.read_text(encoding="utf-8") == reference()
+
+
+def test_a_project_is_saved_in_its_declared_format():
+    """Before renewing the schema, read "Versions" in docs/project-format.md."""
+    assert SCHEMA.read_text(encoding="utf-8").splitlines() == schema().splitlines()
 
 
 @pytest.mark.parametrize(
