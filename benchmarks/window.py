@@ -124,6 +124,26 @@ class WindowBench(Bench):
         ):
             yield title, self.stall(self.window.menus.commands[command].trigger)
 
+    def edit_row(self):
+        from benchmarks import inputs
+
+        self.stall(self.session.new_project)
+        self.stall(partial(self.window.page, "ground"))
+        page, path = self.window.page("ground"), self.folder / "plan.xlsx"
+        self.stall(partial(page.open_dropped, inputs.write_sheets(path, inputs.plan(20))))
+        loop = QEventLoop()
+        page.assessor.advanced.connect(lambda found: found.damage and loop.quit())
+
+        def edit(q):
+            page.plan.put_panels([page.plan.site.panels[0].given(q=q)])
+            loop.exec()
+            self.application.processEvents()
+            assert page.assessor.assessment.site is page.plan.site
+
+        took = median(seconds(partial(edit, 0.6 + step / 100)) for step in range(REPEATS))
+        title = "From an edit to the map and grades of 20 panels and 2,000 buildings"
+        return f"| {title} | {took:.2f} s | | | 0.3 s |"
+
     def training_rows(self):
         from geoopt_gui.api.train import as_published, train_project
 
@@ -161,7 +181,7 @@ def main():
         small |= bench.stalls(STUDIES["subsidence"].sample_path, is_small=True)
         big = dict(bench.stalls(large, is_small=False, members=5, iterations=5, epochs=3))
         print("| Work | Window | Peer | Ratio | At most |\n|---|---|---|---|---|")
-        print(start, *bench.training_rows(), sep="\n")
+        print(start, *bench.training_rows(), bench.edit_row(), sep="\n")
         print(f"\n| Longest stall (under 100 ms) | 40 rows, first use | {LARGE_ROWS:,} rows |")
         print("|---|---|---|")
         for title, stall in small.items():
