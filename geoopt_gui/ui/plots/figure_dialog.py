@@ -43,8 +43,6 @@ class FigureDialog(QDialog):
         self.png = button(_("Save as PNG…"), lambda: self._save("png"), "primary")
         self.svg = button(_("Save as SVG…"), lambda: self._save("svg"))
         buttons = self.png, self.svg, self.copy, button(_("Cancel"), self.reject)
-        for each in buttons:
-            each.setAutoDefault(False)  # Enter only ends the typing in a box
         settings = column(self.form, self.note, STRETCH)
         layout = column(row(settings, self.preview, gap=16), row(STRETCH, *buttons))
         layout.setContentsMargins(14, 14, 14, 14)

@@ -22,6 +22,8 @@ def button(text: str, on_click: Callable[[], object], kind: str = "", tip: str =
     """`kind` is `primary` for a page's main action, or `link` for a quiet one."""
     widget = QPushButton(caption(text))
     widget.setProperty("kind", kind)
+    # In a dialog, Enter would otherwise press the first button, which may be Cancel.
+    widget.setAutoDefault(False)
     widget.setToolTip(tooltip(tip))
     widget.setCursor(Qt.CursorShape.PointingHandCursor)
     widget.setFocusPolicy(Qt.FocusPolicy.TabFocus)

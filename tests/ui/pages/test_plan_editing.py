@@ -89,7 +89,7 @@ def test_from_a_drawing_to_a_filled_table_of_faces(page, qtbot, idle, user, draw
     user.answers.append("replace")
     page.plan.open_drawing(drawing)
     idle()
-    page.plan.picker.add.click()
+    qtbot.keyClick(page.plan.picker, Qt.Key.Key_Return)
     assert values(page, "depth") == [385, 400, 400, 480]
     assert ["depth" in it for it in values(page, "stand_ins")] == [False, True, True, False]
 

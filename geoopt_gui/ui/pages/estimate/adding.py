@@ -52,8 +52,6 @@ class StationDialog(QDialog):
         )
         self.error, self.add = label(role="error"), button(_("Add"), self._add, "primary")
         cancel = button(_("Cancel"), self.reject)
-        for each in (self.add, cancel):
-            each.setAutoDefault(False)
         hint = label(_("Leave out what was not measured."), "muted")
         cards = (
             Card(_("The face"), self.face),

@@ -68,6 +68,7 @@ class DrawingPicker(QDialog):
         self.plot, self.notices, self.summary = PlanPlot(), Notices(limit=30), label()
         self.plot.scene().sigMouseClicked.connect(self._click)
         self.add = button(_("Add to the plan"), self._add, "primary")
+        self.add.setDefault(True)
         self._lay_out()
         self._ask(_reading(drawing, {}))
 
