@@ -2,6 +2,7 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
+from io import BytesIO, TextIOWrapper
 from itertools import islice
 from pathlib import Path
 from typing import Any
@@ -13,6 +14,7 @@ from ezdxf import path as curves
 from ezdxf.document import Drawing as Document
 from ezdxf.filemanagement import dxf_file_info
 from ezdxf.lldxf.encoding import decode_dxf_unicode, decode_mif_to_unicode
+from ezdxf.lldxf.validator import is_dxf_file
 from ezdxf.math import Matrix44, Vec3
 from ezdxf.protocols import SupportsVirtualEntities, virtual_entities
 from ezdxf.xclip import XClip
@@ -92,7 +94,12 @@ def _opened(path: Path, encoding: str | None) -> tuple[Document, str]:
         raise ProblemError("not-readable", message) from None
     try:
         encoding = encoding or _detected_encoding(path)
-        document = ezdxf.readfile(path, encoding, errors="replace")
+        if is_dxf_file(str(path)):
+            # Many small reads would keep the window's thread from getting the interpreter.
+            data, code_page = BytesIO(path.read_bytes()), encoding or dxf_file_info(path).encoding
+            document = ezdxf.read(TextIOWrapper(data, code_page, errors="replace"))
+        else:
+            document = ezdxf.readfile(path, encoding, errors="replace")
     except _DAMAGE:
         message = _("{file} cannot be read as a DXF drawing. In CAD, use Save as DXF.")
         raise ProblemError("not-a-drawing", message.format(file=path)) from None
