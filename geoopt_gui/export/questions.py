@@ -30,7 +30,8 @@ def batch_tables(replies: Replies) -> Iterator[SheetTable]:
         chart = Chart("bars", title, 0, [1], _("Cases"))
         notes = tuple(batch_views.counts_notes(batch))
         yield SheetTable(_("Cases by grade"), counts, notes, charts=(chart,))
-        yield SheetTable(_("The worst cases"), batch_views.worst_table(batch), notes)
+        if batch.is_ranked:
+            yield SheetTable(_("The worst cases"), batch_views.worst_table(batch), notes)
     if test := replies.test:
         frame = batch_views.outside_scores_table(test)
         yield SheetTable(_("Test on the new cases"), frame, _messages(test.problems))

@@ -23,6 +23,7 @@ from geoopt_gui.ground.protected import Buildings
 from geoopt_gui.ground.site import Change, Scenario, Site
 from geoopt_gui.paths import SAMPLES
 from geoopt_gui.progress import as_job, finish
+from geoopt_gui.project.asked import Overview, Questions
 from geoopt_gui.project.file import load_project, save_project
 from geoopt_gui.project.new_face import NewFace
 from geoopt_gui.project.project import Project
@@ -82,6 +83,17 @@ def first_page(document):
     return re.split(r"^[12]  \w.*$(?<!\t)", prose(document), flags=re.MULTILINE)[1]
 
 
+def test_no_class_is_called_the_worst_until_the_user_says_which_is(made_up, reported):
+    table = made_up().assign(y=lambda rows: (rows.y > 0) * 1)
+    model = geo.fit(table, ["y"], **QUICK)
+    project = model.project_with(table.drop(columns="y"))
+    assert "worst" not in prose(reported(project))
+    chosen = Questions(overview=Overview(worst_label="0"))
+    count = (model.predict(table).y == 0).sum()
+    text = prose(reported(replace(project, questions=chosen)))
+    assert f"the worst is “0”, in {count} of the 40 cases" in text
+
+
 def test_a_batch_is_summed_up_and_then_listed_whole(made_up, reported):
     model, new = geo.fit(made_up(), ["y"], **QUICK), made_up(70, seed=1)
     options = {"seeds": 1, "folds": 2, "epochs": 3}
@@ -93,7 +105,8 @@ def test_a_batch_is_summed_up_and_then_listed_whole(made_up, reported):
     ]
     text, expected = prose(document), model.predict(new)[["y", "y_low", "y_high"]]
     assert model.verdicts["y"] in first_page(document) and text.count(model.verdicts["y"]) == 1
-    assert f"The worst case is Row {expected['y'].argmax() + 2}:" in first_page(document)
+    assert f"The highest is Row {expected['y'].argmax() + 2}:" in first_page(document)
+    assert f"The lowest is Row {expected['y'].argmin() + 2}:" in first_page(document)
     assert re.findall(r"\[(\d)\]", text) == ["1", "2", "1", "2"]
     answers = [it for it in cells(document) if re.fullmatch(r"\S+ \(\S+ – \S+\)", it)][-70:]
     listed = [list(map(float, re.findall(r"-?[\d.]+", it))) for it in answers]

@@ -53,14 +53,22 @@ def summary(batch: Batch) -> Iterator[str]:
         yield text.format(count=count)
     if not len(usable := batch.ranking[~batch.far[batch.ranking]]):
         return
-    row = usable[0]
-    name = case_name(batch.answers, row)
+    if batch.is_ranked:
+        yield _about_case(_("The worst case is {name}: {value}."), batch, usable[0])
+    elif not result.variable.levels:
+        rising = usable[np.argsort(result.values[usable])]
+        yield _about_case(_("The highest is {name}: {value}."), batch, rising[-1])
+        yield _about_case(_("The lowest is {name}: {value}."), batch, rising[0])
+
+
+def _about_case(sentence: str, batch: Batch, row: int) -> str:
+    result, name = batch.result, case_name(batch.answers, row)
     if header := batch.overview.chainage:
         name = name_list([name, f"{header} {batch.columns[header][row]:.10g}"])
     value = amount(result.variable, result.values[row])
     if result.low is not None and result.high is not None and not np.isnan(result.low[row]):
         value += f" ({number(result.low[row])} – {number(result.high[row])})"
-    yield _("The worst case is {name}: {value}.").format(name=name, value=value)
+    return sentence.format(name=name, value=value)
 
 
 def worst_grade(batch: Batch) -> Iterator[str]:

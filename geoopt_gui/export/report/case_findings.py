@@ -58,11 +58,15 @@ def _add_answers(found: Findings, answers: Answers, batch: Batch | None) -> None
         found.conclusions += filter(None, (_decided(answers, row) for row in rows))
     elif batch:
         found.results.append(prose(batch_findings.summary(batch)))
-        found.conclusions.append(prose(batch_findings.worst_grade(batch)))
+        ranked = [batch]
         if cautious := batch_findings.cautious_batch(batch):
             lead = _("The model can miss a hazard, so it also has a cautious reading.")
             found.results.append(prose([lead, batch_findings.counts(cautious)]))
-            found.conclusions.append(prose(batch_findings.worst_grade(cautious)))
+            ranked.append(cautious)
+        if batch.is_ranked:
+            found.conclusions += (prose(batch_findings.worst_grade(it)) for it in ranked)
+        else:
+            found.conclusions.append(batch_findings.counts(batch))
     found.limits += _marked(answers)
     found.limits += (it.message for it in physics.disagreement_problems(answers.opinions))
     found.limits += in_brief(it for it in answers.problems if it.code not in _SAID)

@@ -64,9 +64,10 @@ def _batch(batch: Batch) -> Blocks:
             yield ReportTable(SheetTable(_("Stretches of one grade"), stretches, formats=formats))
     if overview.east and overview.north:
         yield Figure(_("The cases on the map"), [drawing("case_map", batch)], "map")
-    places = list(dict.fromkeys(filter(None, (overview.chainage, overview.east, overview.north))))
-    rows = batch.ranking[:WORST_CASES]
-    yield case_table(batch.answers, rows, _("The worst cases"), places)
+    if batch.is_ranked:
+        places = dict.fromkeys(filter(None, (overview.chainage, overview.east, overview.north)))
+        rows = batch.ranking[:WORST_CASES]
+        yield case_table(batch.answers, rows, _("The worst cases"), list(places))
 
 
 def _figures(replies: Replies) -> Blocks:

@@ -48,6 +48,7 @@ class Batch:
 
     `grades` run from the calmest to the worst, NaN for no answer. Those of a class are the places
     `order` among its levels. Those of a number are the bands between `cuts`, or the same reversed.
+    It `is_ranked` if the study, the labels or the user say which end is the worst.
     """
 
     answers: Answers
@@ -57,6 +58,7 @@ class Batch:
     cuts: Floats
     order: Ints
     grades: Floats
+    is_ranked: bool
 
     @property
     def result(self) -> Result:
@@ -103,11 +105,13 @@ def batch_of(answers: Answers, overview: Overview) -> Batch | None:
     result, columns = results[overview.result], places.position_columns(answers.table)
     expected = answers.predictor.study.expected(result.target)
     overview = _placed(overview, answers, columns)
+    is_ranked = bool(overview.worst or (expected.hazard and result.reading != "confidence"))
     overview = replace(
         overview, worst=overview.worst or ("below" if expected.hazard < 0 else "above")
     )
     if levels := [str(level) for level in result.variable.levels]:
         is_chosen = overview.worst_label in levels and not result.variable.graded
+        is_ranked = is_chosen or result.variable.graded
         worst = levels.index(overview.worst_label) if is_chosen else len(levels) - 1
         overview = replace(overview, worst_label=levels[worst])
         order = np.array([*(at for at in range(len(levels)) if at != worst), worst])
@@ -120,7 +124,7 @@ def batch_of(answers: Answers, overview: Overview) -> Batch | None:
         # A value on a limit has not passed it.
         bands = cuts.searchsorted(result.values, "left" if overview.worst == "above" else "right")
     grades = np.where(np.isnan(result.values), np.nan, np.argsort(order)[bands])
-    return Batch(answers, overview, results, columns, cuts, order, grades)
+    return Batch(answers, overview, results, columns, cuts, order, grades, is_ranked)
 
 
 def _results(answers: Answers) -> list[Result]:

@@ -65,7 +65,7 @@ def counts_notes(batch: Batch) -> list[str]:
     if is_answer and opinion and not opinion.is_range and (count := opinion.overrules.sum()):
         text = _("Cases counted by the classical check, which is more cautious there: {count}.")
         notes.append(text.format(count=count))
-    if batch.result.variable.levels and not batch.result.variable.graded:
+    if batch.result.variable.levels and not batch.is_ranked:
         text = _("The labels do not say which class is the worst. It is taken to be {level}.")
         notes.append(text.format(level=batch.overview.worst_label))
     if count := batch.doubtful.sum():

@@ -46,7 +46,12 @@ class BatchTab(QWidget):
 
     def change(self, **changes: Any) -> None:
         if self.batch:
-            change_questions(self._session, overview=replace(self.batch.overview, **changes))
+            # A guess at the worst end is not the user's choice, so it is not kept as one.
+            asked = self._session.project.questions.overview
+            overview = replace(
+                self.batch.overview, worst=asked.worst, worst_label=asked.worst_label
+            )
+            change_questions(self._session, overview=replace(overview, **changes))
 
     def show_batch(self, batch: Batch | None) -> None:
         if batch is self.batch:
