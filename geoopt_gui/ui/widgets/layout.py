@@ -10,6 +10,7 @@ from PySide6.QtWidgets import (
     QHBoxLayout,
     QLayout,
     QScrollArea,
+    QTabWidget,
     QVBoxLayout,
     QWidget,
 )
@@ -58,6 +59,12 @@ def scrolling(content: QWidget) -> QScrollArea:
     area.setFocusPolicy(Qt.FocusPolicy.NoFocus)
     area.setWidget(content)
     return area
+
+
+def turn_to(tabs: QTabWidget, content: QWidget) -> None:
+    """Show the tab that holds `content`, however deep inside it."""
+    pages = map(tabs.widget, range(tabs.count()))
+    tabs.setCurrentWidget(next(it for it in pages if it and it.isAncestorOf(content)))
 
 
 def clear(layout: QLayout) -> None:

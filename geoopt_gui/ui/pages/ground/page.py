@@ -27,7 +27,7 @@ from geoopt_gui.ui.pages.ground.scenarios_tab import ScenariosTab
 from geoopt_gui.ui.pages.ground.time_tab import TimeTab
 from geoopt_gui.ui.pages.ground.view_bar import ViewBar
 from geoopt_gui.ui.pages.page import Page
-from geoopt_gui.ui.widgets.layout import EmptyState, column, holder, row
+from geoopt_gui.ui.widgets.layout import EmptyState, column, holder, row, turn_to
 from geoopt_gui.ui.widgets.messages import Messages
 
 
@@ -98,8 +98,7 @@ class GroundPage(Page):
         return View(bar.azimuth, bar.day, self.editor.panel.id, point=self._point)
 
     def show_tab(self, tab: QWidget) -> None:
-        pages = map(self.tabs.widget, range(self.tabs.count()))
-        self.tabs.setCurrentWidget(next(it for it in pages if it and it.isAncestorOf(tab)))
+        turn_to(self.tabs, tab)
 
     def open_dropped(self, path: Path) -> None:
         """A table is taken to hold what the tab in view is about."""

@@ -29,7 +29,7 @@ from geoopt_gui.ui.pages.station.measured_tabs import AnglesTab, PegLinesTab, Pe
 from geoopt_gui.ui.pages.station.records_tab import RecordsTab
 from geoopt_gui.ui.pages.station.tab import edit_station
 from geoopt_gui.ui.widgets.controls import Choice, button
-from geoopt_gui.ui.widgets.layout import STRETCH, EmptyState, column, holder, row
+from geoopt_gui.ui.widgets.layout import STRETCH, EmptyState, column, holder, row, turn_to
 from geoopt_gui.ui.widgets.messages import Messages
 from geoopt_gui.views.station.account import StationAccount
 from geoopt_gui.views.station.findings import applied_problem, station_problems
@@ -106,8 +106,7 @@ class StationPage(Page):
         return station.current_analysis(self.plan.site.panels) if station else None
 
     def show_tab(self, tab: QWidget) -> None:
-        pages = map(self.tabs.widget, range(self.tabs.count()))
-        self.tabs.setCurrentWidget(next(it for it in pages if it and it.isAncestorOf(tab)))
+        turn_to(self.tabs, tab)
 
     def open_survey(self, path: Path | None = None) -> None:
         if path := path or self.session.choose_file(_("Open a survey")):
