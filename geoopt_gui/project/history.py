@@ -68,11 +68,13 @@ def _changed_parts(one: Project, other: Project) -> set[str]:
 
 def _within_budget(steps: tuple[Project, ...]) -> tuple[Project, ...]:
     """Steps share the sheets that they did not change, so only different sheets count."""
-    sheets = set()
+    sheets: set[object] = set()
+    cells = 0
     for kept, project in enumerate(reversed(steps)):
         tables = project.dataset and project.dataset.table, project.new_cases
-        sheets |= {table.sheet for table in tables if table}
-        is_full = sum(sheet.cells.size for sheet in sheets) > MOST_CELLS_KEPT
-        if kept == MOST_STEPS or (kept and is_full):
+        further = {table.sheet for table in tables if table} - sheets
+        sheets |= further
+        cells += sum(sheet.cells.size for sheet in further)
+        if kept == MOST_STEPS or (kept and cells > MOST_CELLS_KEPT):
             return steps[-kept:]
     return steps
