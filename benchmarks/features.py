@@ -17,8 +17,8 @@ import geoopt_gui as geo
 from benchmarks import inputs
 from benchmarks.bench import Bench
 from benchmarks.timing import seconds
-from geoopt_gui.project.asked import Axis, Event, Goal, Uncertain, WhatIf
 from geoopt_gui.project.new_face import NewFace
+from geoopt_gui.project.question_setup import Axis, Event, Goal, Uncertain, WhatIf
 from geoopt_gui.ui import dialogs, exports
 from geoopt_gui.ui.pages.predict.questions.tab import change_questions
 

@@ -20,7 +20,7 @@ from geoopt_gui.progress import Job, Result, within
 from geoopt_gui.project.answers import Predictor, answering
 from geoopt_gui.project.physics.known_cases import reviewing_physics
 from geoopt_gui.project.project import Project
-from geoopt_gui.project.questions.replies import replying
+from geoopt_gui.project.questions.results import answering_questions
 from geoopt_gui.studies import STUDIES
 from geoopt_gui.views.report import has_results
 from geoopt_gui.views.review import review
@@ -59,7 +59,9 @@ def export_report(
         # The classical check of the table's own rows is then the report's subject.
         answers = yield from within(answering(Predictor.of(project), dataset.table), 0.3, 0.4)
         contents.answers = answers
-        contents.replies = yield from within(replying(answers, project.questions), 0.4, 0.4)
+        contents.replies = yield from within(
+            answering_questions(answers, project.questions), 0.4, 0.4
+        )
     yield from within(write_report(contents, draw, path), 0.4, 1)
 
 
@@ -96,7 +98,9 @@ def gather(
     if (answers := contents.answers) and model and not answers.prediction:
         _omit(contents, _("Predictions"), answers.problems[0])
     if answers:
-        contents.replies = yield from within(replying(answers, project.questions), 0.4, 0.4)
+        contents.replies = yield from within(
+            answering_questions(answers, project.questions), 0.4, 0.4
+        )
         for refusal in contents.replies.refusals:
             _omit(contents, _("Further questions"), refusal)
     if dataset and STUDIES[project.study].check:

@@ -28,9 +28,9 @@ from geoopt_gui.learning.evaluation.verdict import verdict
 from geoopt_gui.learning.methods import DEFAULT_METHOD
 from geoopt_gui.learning.model.trained import TrainedModel
 from geoopt_gui.progress import finish
-from geoopt_gui.project.asked import Side
 from geoopt_gui.project.physics.known_cases import reviewing_physics, trends_of
 from geoopt_gui.project.project import Project
+from geoopt_gui.project.question_setup import Side
 from geoopt_gui.project.questions.case import Case
 from geoopt_gui.project.questions.solve import Basis
 from geoopt_gui.views import physics

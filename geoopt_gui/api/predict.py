@@ -9,7 +9,7 @@ from geoopt_gui.dataset.new_cases import NewCases
 from geoopt_gui.learning.evaluation.caveats import reliance_problems, synthetic_problems
 from geoopt_gui.problems import Problem
 from geoopt_gui.progress import Job
-from geoopt_gui.project.answers import Predictor, asking_the_check
+from geoopt_gui.project.answers import Predictor, checking_prediction
 from geoopt_gui.project.predictions import matches_for, predict_table, prediction_frame
 from geoopt_gui.project.project import Project
 from geoopt_gui.tables.sheet import Table
@@ -30,7 +30,7 @@ def predicting(project: Project, table: Table) -> Job[tuple[pd.DataFrame, NewCas
     """The model's and the classical check's answers, the cases as read, and the problems."""
     model = project.model_named()
     cases, prediction = predict_table(model, table, project.level, project.matches)
-    opinions = yield from asking_the_check(Predictor.of(project), table, prediction)
+    opinions = yield from checking_prediction(Predictor.of(project), table, prediction)
     problems = [
         *synthetic_problems(model.trained),
         *reliance_problems(model.trained),

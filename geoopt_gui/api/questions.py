@@ -14,9 +14,9 @@ from geoopt_gui.learning.evaluation.caveats import synthetic_problems
 from geoopt_gui.problems import Problem, ProblemError
 from geoopt_gui.progress import finish
 from geoopt_gui.project.answers import Predictor
-from geoopt_gui.project.asked import Axis, Event, Goal, Side, Uncertain
 from geoopt_gui.project.predictions import predict_table
 from geoopt_gui.project.project import Project
+from geoopt_gui.project.question_setup import Axis, Event, Goal, Side, Uncertain
 from geoopt_gui.project.questions.case import Case
 from geoopt_gui.project.questions.chance import Chance, sampling
 from geoopt_gui.project.questions.outside_test import OutsideTest, outside_test

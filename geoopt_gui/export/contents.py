@@ -12,7 +12,7 @@ from geoopt_gui.learning.evaluation.caveats import reliance_problems
 from geoopt_gui.project.answers import Answers
 from geoopt_gui.project.physics.known_cases import PhysicsReview
 from geoopt_gui.project.project import Project
-from geoopt_gui.project.questions.replies import Replies
+from geoopt_gui.project.questions.results import QuestionResults
 from geoopt_gui.studies import STUDIES
 from geoopt_gui.studies.study import long_title
 from geoopt_gui.studies.subsidence import SUBSIDENCE
@@ -33,7 +33,7 @@ class Contents:
     review: Review | None = None
     physics: PhysicsReview | None = None
     answers: Answers | None = None
-    replies: Replies = field(default_factory=Replies)
+    replies: QuestionResults = field(default_factory=QuestionResults)
     check: ClassicalCheck | None = None
     ground: Assessment | None = None
     ground_as_asked: Assessment | None = None

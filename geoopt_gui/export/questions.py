@@ -12,7 +12,7 @@ from geoopt_gui.i18n import _
 from geoopt_gui.problems import Problem
 from geoopt_gui.project.questions.chance import Chance
 from geoopt_gui.project.questions.overview import Batch
-from geoopt_gui.project.questions.replies import Replies
+from geoopt_gui.project.questions.results import QuestionResults
 from geoopt_gui.project.questions.solve import Solved
 from geoopt_gui.project.questions.sweep import Sweep, Tornado
 from geoopt_gui.views.questions import batch as batch_views
@@ -24,7 +24,7 @@ from geoopt_gui.views.questions.case import case_text
 REPORTED_STEP = 10
 
 
-def batch_tables(replies: Replies) -> Iterator[SheetTable]:
+def batch_tables(replies: QuestionResults) -> Iterator[SheetTable]:
     if batch := replies.batch:
         counts, title = batch_views.counts_table(batch), batch_views.result_title(batch)
         chart = Chart("bars", title, 0, [1], _("Cases"))
@@ -37,7 +37,7 @@ def batch_tables(replies: Replies) -> Iterator[SheetTable]:
         yield SheetTable(_("Test on the new cases"), frame, _messages(test.problems))
 
 
-def question_sheets(replies: Replies) -> Iterator[SheetTable]:
+def question_sheets(replies: QuestionResults) -> Iterator[SheetTable]:
     yield from batch_tables(replies)
     if replies.batch and replies.batch.overview.chainage:
         yield _profile(replies.batch)
@@ -55,7 +55,7 @@ def question_sheets(replies: Replies) -> Iterator[SheetTable]:
             yield SheetTable(_("Curve of the chance"), frame, (label,), charts=(chart,))
 
 
-def question_tables(replies: Replies) -> Iterator[SheetTable]:
+def question_tables(replies: QuestionResults) -> Iterator[SheetTable]:
     """For a report, whose figures show the curves. A sweep keeps a few of its rows."""
     if what_if := replies.what_if:
         table = what_if_sheet(what_if)

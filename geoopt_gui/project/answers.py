@@ -148,7 +148,7 @@ def answering(predictor: Predictor, table: Table, earlier: Answers | None = None
     )
 
 
-def asking_the_check(
+def checking_prediction(
     predictor: Predictor, table: Table, prediction: Prediction
 ) -> Job[tuple[SecondOpinion, ...]]:
     """The second opinions alone, for a caller that has the prediction."""

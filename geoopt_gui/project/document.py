@@ -9,9 +9,9 @@ from geoopt_gui.learning.comparison.hidden_size import SizeSearch
 from geoopt_gui.learning.comparison.record import Comparison
 from geoopt_gui.learning.comparison.reproduction import Reproduction
 from geoopt_gui.learning.settings import TrainingSettings
-from geoopt_gui.project.asked import Questions
 from geoopt_gui.project.models import NamedModel
 from geoopt_gui.project.new_face import NewFace
+from geoopt_gui.project.question_setup import Questions
 from geoopt_gui.project.report import ReportChoices
 from geoopt_gui.studies.thresholds import Thresholds
 from geoopt_gui.tables.sheet import Layout, Remark, Span

@@ -13,8 +13,8 @@ from geoopt_gui.learning.comparison.record import SAVED
 from geoopt_gui.learning.methods import configure
 from geoopt_gui.learning.settings import TrainingSettings
 from geoopt_gui.problems import ProblemError
-from geoopt_gui.project.asked import Questions
 from geoopt_gui.project.new_face import NewFace
+from geoopt_gui.project.question_setup import Questions
 from geoopt_gui.project.report import ReportChoices
 from geoopt_gui.studies import STUDIES
 

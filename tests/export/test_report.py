@@ -23,10 +23,10 @@ from geoopt_gui.ground.protected import Buildings
 from geoopt_gui.ground.site import Change, Scenario, Site
 from geoopt_gui.paths import SAMPLES
 from geoopt_gui.progress import as_job, finish
-from geoopt_gui.project.asked import Overview, Questions
 from geoopt_gui.project.file import load_project, save_project
 from geoopt_gui.project.new_face import NewFace
 from geoopt_gui.project.project import Project
+from geoopt_gui.project.question_setup import Overview, Questions
 from geoopt_gui.project.report import ReportChoices
 from geoopt_gui.views.report import chapters_offered
 

@@ -15,9 +15,9 @@ from geoopt_gui.api.tables import table_of
 from geoopt_gui.cli import main
 from geoopt_gui.progress import finish
 from geoopt_gui.project.answers import Predictor, answering
-from geoopt_gui.project.asked import Event, Goal, Overview, Questions, Uncertain, WhatIf
 from geoopt_gui.project.file import load_project
-from geoopt_gui.project.questions import places
+from geoopt_gui.project.question_setup import Event, Goal, Overview, Questions, Uncertain, WhatIf
+from geoopt_gui.project.questions import positions
 from geoopt_gui.project.questions.overview import batch_of
 from geoopt_gui.studies import STUDIES
 from geoopt_gui.studies.bishop import factor_of_safety
@@ -207,7 +207,7 @@ def test_many_cases_are_counted_ranked_and_placed():
 )
 def test_coordinates_are_found_by_name_and_size(columns, east):
     arrays = {header: np.array([value], float) for header, value in columns.items()}
-    assert places.coordinate_columns(arrays)[0] == east
+    assert positions.coordinate_columns(arrays)[0] == east
 
 
 def test_the_commands_give_pythons_answers(tmp_path, capsys):

@@ -18,7 +18,7 @@ from geoopt_gui.learning.comparison.ranking import conclusion, ranking
 from geoopt_gui.learning.evaluation.caveats import reliance_problems, synthetic_problems
 from geoopt_gui.project.answers import Answers
 from geoopt_gui.project.questions.overview import Batch
-from geoopt_gui.project.questions.replies import Replies
+from geoopt_gui.project.questions.results import QuestionResults
 from geoopt_gui.views import physics, reproduction_notes
 from geoopt_gui.views.answers import results, title_of
 from geoopt_gui.views.questions import chance, solve
@@ -194,7 +194,7 @@ def _marked(answers: Answers) -> Iterator[str]:
             yield text.format(count=f"{len(rows):,} ({names})")
 
 
-def _replies(replies: Replies) -> Iterator[str]:
+def _replies(replies: QuestionResults) -> Iterator[str]:
     if solved := replies.solved:
         yield _headlines(solve.goal_text(solved), solve.headlines(solved))
     if replies.chance:

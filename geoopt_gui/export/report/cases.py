@@ -10,7 +10,7 @@ from geoopt_gui.export.report.case_table import case_table
 from geoopt_gui.export.sheets import SheetTable
 from geoopt_gui.i18n import _
 from geoopt_gui.project.questions.overview import Batch
-from geoopt_gui.project.questions.replies import Replies
+from geoopt_gui.project.questions.results import QuestionResults
 from geoopt_gui.project.questions.sweep import Tornado
 from geoopt_gui.views.questions import batch as batch_views
 from geoopt_gui.views.report import MOST_CASES_SIDE_BY_SIDE
@@ -70,7 +70,7 @@ def _batch(batch: Batch) -> Blocks:
         yield case_table(batch.answers, rows, _("The worst cases"), list(places))
 
 
-def _figures(replies: Replies) -> Blocks:
+def _figures(replies: QuestionResults) -> Blocks:
     what_if, chance = replies.what_if, replies.chance
     if isinstance(what_if, Tornado):
         yield Figure(_("Tornado"), [drawing("tornado", what_if)])

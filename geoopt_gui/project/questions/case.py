@@ -16,10 +16,10 @@ from geoopt_gui.learning.cases import Variable
 from geoopt_gui.learning.model.prediction import Prediction, predict
 from geoopt_gui.problems import ProblemError
 from geoopt_gui.project.answers import Answers, Predictor
-from geoopt_gui.project.asked import Side
 from geoopt_gui.project.models import NamedModel
 from geoopt_gui.project.physics.opinions import SecondOpinion, by_target, second_opinions
 from geoopt_gui.project.physics.values import as_study_value, findings_for
+from geoopt_gui.project.question_setup import Side
 from geoopt_gui.studies import STUDIES
 from geoopt_gui.studies.study import Derivation, Expectation, Finding, Study, level_words
 from geoopt_gui.studies.thresholds import Thresholds

@@ -9,7 +9,7 @@ from geoopt_gui.arrays import Floats
 from geoopt_gui.i18n import _
 from geoopt_gui.problems import ProblemError
 from geoopt_gui.progress import Job, Progress
-from geoopt_gui.project.asked import Event, Side, Uncertain
+from geoopt_gui.project.question_setup import Event, Side, Uncertain
 from geoopt_gui.project.questions.case import Case, Trials
 from geoopt_gui.project.questions.sweep import refuse_impossible
 from geoopt_gui.studies.bishop import SlipCircle, critical_circle

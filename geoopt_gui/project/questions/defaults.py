@@ -5,7 +5,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from geoopt_gui.project.asked import Axis, Event, Goal, Uncertain, WhatIf
+from geoopt_gui.project.question_setup import Axis, Event, Goal, Uncertain, WhatIf
 from geoopt_gui.project.questions.case import Adjustable, Case
 
 

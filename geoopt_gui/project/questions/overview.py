@@ -11,9 +11,9 @@ from geoopt_gui.i18n import _
 from geoopt_gui.learning.cases import Variable
 from geoopt_gui.learning.model.prediction import Estimate
 from geoopt_gui.project.answers import Answers
-from geoopt_gui.project.asked import Overview
 from geoopt_gui.project.physics.opinions import SecondOpinion, follow_up_answers
-from geoopt_gui.project.questions import places
+from geoopt_gui.project.question_setup import Overview
+from geoopt_gui.project.questions import positions
 from geoopt_gui.studies.thresholds import look_up
 
 MOST_BANDS = 5
@@ -102,7 +102,7 @@ def batch_of(answers: Answers, overview: Overview) -> Batch | None:
         first = next(graded, next(iter(results)))
         kept = overview if not overview.result else replace(overview, worst=None, limit=None)
         overview = replace(kept, result=first)
-    result, columns = results[overview.result], places.position_columns(answers.table)
+    result, columns = results[overview.result], positions.position_columns(answers.table)
     expected = answers.predictor.study.expected(result.target)
     overview = _placed(overview, answers, columns)
     is_ranked = bool(overview.worst or (expected.hazard and result.reading != "confidence"))
@@ -171,8 +171,8 @@ def _read_cautiously(estimate: Estimate, result: Result) -> Result:
 
 def _placed(overview: Overview, answers: Answers, columns: dict[str, Floats]) -> Overview:
     """The position columns that the user chose, where the table has them, or else our guesses."""
-    chainage = places.chainage_column(answers.table, columns)
-    east, north = places.coordinate_columns(columns)
+    chainage = positions.chainage_column(answers.table, columns)
+    east, north = positions.coordinate_columns(columns)
     return replace(
         overview,
         chainage=overview.chainage if overview.chainage in columns else chainage,

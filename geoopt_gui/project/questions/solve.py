@@ -11,7 +11,7 @@ from geoopt_gui.i18n import _
 from geoopt_gui.learning.cases import Variable
 from geoopt_gui.problems import ProblemError
 from geoopt_gui.progress import Job, Progress
-from geoopt_gui.project.asked import Goal
+from geoopt_gui.project.question_setup import Goal
 from geoopt_gui.project.questions.case import Adjustable, Case, Trials
 from geoopt_gui.project.questions.sweep import CURVE_POINTS, Sweep, sweep
 

@@ -9,7 +9,7 @@ from geoopt_gui.arrays import Floats
 from geoopt_gui.i18n import _
 from geoopt_gui.problems import ProblemError
 from geoopt_gui.progress import Job, Progress
-from geoopt_gui.project.asked import Axis, WhatIf
+from geoopt_gui.project.question_setup import Axis, WhatIf
 from geoopt_gui.project.questions.case import Adjustable, Case, Trials
 
 CURVE_POINTS = 81
@@ -64,7 +64,7 @@ class Tornado:
     reversed_inputs: list[Adjustable]
 
 
-def exploring(case: Case, question: WhatIf) -> Job[Sweep | Tornado]:
+def varying(case: Case, question: WhatIf) -> Job[Sweep | Tornado]:
     yield Progress(0.0, _("Varying the case"))
     target = case.target_place(question.target)
     if question.kind == "tornado":

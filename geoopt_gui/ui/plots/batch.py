@@ -9,7 +9,7 @@ from PySide6.QtCore import Qt, QTimer, Signal
 from geoopt_gui.arrays import Flags, Floats, Ints
 from geoopt_gui.i18n import _
 from geoopt_gui.project.questions.overview import Batch
-from geoopt_gui.project.questions.places import east_scale
+from geoopt_gui.project.questions.positions import east_scale
 from geoopt_gui.ui.plots.answer_plot import (
     CHECK,
     MODEL,

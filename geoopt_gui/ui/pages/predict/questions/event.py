@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QGridLayout, QWidget
 
 from geoopt_gui.i18n import _
 from geoopt_gui.progress import Job
-from geoopt_gui.project.asked import Event, Uncertain
+from geoopt_gui.project.question_setup import Event, Uncertain
 from geoopt_gui.project.questions.case import Adjustable, Case
 from geoopt_gui.project.questions.chance import Chance, sampling
 from geoopt_gui.project.questions.defaults import adapted_event, first_uncertainty

@@ -2,7 +2,7 @@
 
 from geoopt_gui.i18n import _
 from geoopt_gui.progress import Job
-from geoopt_gui.project.asked import Goal
+from geoopt_gui.project.question_setup import Goal
 from geoopt_gui.project.questions.case import Case
 from geoopt_gui.project.questions.defaults import adapted_goal
 from geoopt_gui.project.questions.solve import Solved, solving

@@ -11,7 +11,7 @@ from PySide6.QtWidgets import QLayout, QLineEdit, QStackedLayout, QWidget
 from geoopt_gui.i18n import _
 from geoopt_gui.problems import Problem, ProblemError
 from geoopt_gui.progress import Job
-from geoopt_gui.project.asked import Questions
+from geoopt_gui.project.question_setup import Questions
 from geoopt_gui.project.questions.case import Case
 from geoopt_gui.studies.study import long_title
 from geoopt_gui.ui.forms import typed_number

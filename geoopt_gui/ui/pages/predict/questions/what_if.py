@@ -7,10 +7,10 @@ from PySide6.QtWidgets import QCheckBox, QStackedLayout, QWidget
 
 from geoopt_gui.i18n import _
 from geoopt_gui.progress import Job
-from geoopt_gui.project.asked import Axis, WhatIf
+from geoopt_gui.project.question_setup import Axis, WhatIf
 from geoopt_gui.project.questions.case import Case
 from geoopt_gui.project.questions.defaults import adapted_what_if
-from geoopt_gui.project.questions.sweep import Sweep, Tornado, exploring, grid_along
+from geoopt_gui.project.questions.sweep import Sweep, Tornado, grid_along, varying
 from geoopt_gui.ui.pages.predict.questions.tab import QuestionTab, input_titles
 from geoopt_gui.ui.plots.sweep_curve import CurvePlot
 from geoopt_gui.ui.plots.sweep_map import ContourPlot
@@ -84,7 +84,7 @@ class WhatIfTab(QuestionTab[WhatIf, Sweep | Tornado]):
         return adapted_what_if(case, question)
 
     def answering(self, case: Case, question: WhatIf) -> Job[Sweep | Tornado]:
-        return exploring(case, question)
+        return varying(case, question)
 
     def show_question(self, case: Case, question: WhatIf) -> None:
         kinds = {"curve": _("One input"), "map": _("Two inputs"), "tornado": _("Tornado")}
