@@ -1,8 +1,10 @@
 """Problems are values: a stable code, a message, and the cell that they concern."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Literal
+
+from geoopt_gui.i18n import prose
 
 Severity = Literal["notice", "warning", "error"]
 
@@ -17,17 +19,27 @@ def column_letters(column: int) -> str:
 class Problem:
     """Something that the user should know of, and where it is.
 
-    `message` is already translated, so problems are found again rather than saved. `row` and
-    `column` count from 0 on the sheet. `count` is the number of cells that it stands for.
+    The `statement` says what is so, and the `advice` what to do about it in the program. A report,
+    whose reader cannot act on that, gives the statement alone. Both are already translated, so
+    problems are found again rather than saved. `row` and `column` count from 0 on the sheet.
+    `count` is the number of cells that it stands for.
     """
 
     code: str
-    message: str
+    statement: str
     severity: Severity = "warning"
     sheet: str = ""
     row: int | None = None
     column: int | None = None
     count: int = field(default=1, kw_only=True)
+    advice: str = field(default="", kw_only=True)
+
+    @property
+    def message(self) -> str:
+        return prose([self.statement, self.advice]) if self.advice else self.statement
+
+    def advising(self, advice: str) -> "Problem":
+        return replace(self, advice=advice)
 
     @property
     def place(self) -> str:

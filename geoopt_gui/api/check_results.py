@@ -78,7 +78,7 @@ def _estimate(project: Project, table: Table) -> Job[CheckResults]:
         estimation = yield from job
     except ProblemError as error:
         message = _("No parameters are estimated. {cause}").format(cause=error.problem.message)
-        problem = replace(error.problem, message=message, severity="warning")
+        problem = replace(error.problem, statement=message, severity="warning")
         return CheckResults(pd.DataFrame(), (), [problem])
     level = _("The estimates have {percent:g} % intervals.").format(percent=100 * project.level)
     frame = estimate_frame(estimation, "_estimate").round(4)

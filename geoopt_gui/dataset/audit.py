@@ -75,11 +75,11 @@ def _study_columns(assembly: Assembly) -> Iterator[Problem]:
         message = _("These targets of the study will not be predicted: {names}.")
         yield Problem("absent-targets", message.format(names=_listed(absent)), "notice")
     if extras:
-        message = _(
-            "These columns are not the study's own, and are used as extra inputs: {names}. "
-            "Keep only those that are known beforehand for a new case."
+        message = _("These columns are not the study's own, and are used as extra inputs: {names}.")
+        advice = _("Keep only those that are known beforehand for a new case.")
+        yield Problem(
+            "extra-inputs", message.format(names=name_list(extras)), "notice", advice=advice
         )
-        yield Problem("extra-inputs", message.format(names=name_list(extras)), "notice")
 
 
 def _derived_columns(assembly: Assembly) -> Iterator[Problem]:
@@ -125,11 +125,12 @@ def _grouping(assembly: Assembly) -> Iterator[Problem]:
 
 
 def _cells(assembly: Assembly) -> Iterator[Problem]:
-    kept_out = _("The row is kept out until you correct it or include it.")
+    kept_out, advice = _("The row is kept out."), _("Correct it, or include it.")
     included = _("You have included the row.")
     for name, rows in assembly.impossible.items():
         if rows.any():
-            yield from assembly.values.impossible_problems(name, rows & assembly.kept_out, kept_out)
+            problems = assembly.values.impossible_problems(name, rows & assembly.kept_out, kept_out)
+            yield from (problem.advising(advice) for problem in problems)
             yield from assembly.values.impossible_problems(
                 name, rows & ~assembly.kept_out, included
             )
@@ -243,11 +244,9 @@ def _scaled_rows(assembly: Assembly) -> Iterator[Problem]:
     apart = sizes[:, (sizes[~scaled] < 2).sum(axis=0) <= 0.05 * len(sizes)]
     scaled &= ((apart <= 1).sum(axis=1) >= 2) & ((apart > 0) & (apart < 1)).any(axis=1)
     if scaled.any():
-        message = _(
-            "These rows look already scaled to 0–1, unlike the rest: {rows}. "
-            "Give their raw values, or exclude them."
-        )
-        yield _on_rows(assembly, "scaled-rows", message, scaled)
+        message = _("These rows look already scaled to 0–1, unlike the rest: {rows}.")
+        advice = _("Give their raw values, or exclude them.")
+        yield _on_rows(assembly, "scaled-rows", message, scaled).advising(advice)
 
 
 def _row_codes(matrix: Floats) -> Ints:

@@ -161,15 +161,17 @@ def withheld_rows(read: TableValues, check: Check) -> tuple[Flags, list[Problem]
         rows |= unknown | read.unread(key) | read.study.columns[key].impossible(read.values[key])
         if key in open_keys:
             rows[:] = True
-            text = _("The check waits until you say which column is {name}, or that none is.")
+            text = _("The check is not made, since the column of {name} is in doubt.")
             message = text.format(name=full_name(read.study.columns[key]))
-            problems.append(Problem("check-waits", message))
+            advice = _("Say which column it is, or that none is.")
+            problems.append(Problem("check-waits", message, advice=advice))
             continue
         for header, given in _given_otherwise(read, check, key):
             rows |= given
-            text = _("The check needs {name} where “{header}” is filled in. Give it, even as 0.")
+            text = _("The check needs {name} where “{header}” is filled in.")
             message = text.format(header=header, name=full_name(read.study.columns[key]))
-            problems.append(read.problem("check-waits", message, "warning", header))
+            problem = read.problem("check-waits", message, "warning", header)
+            problems.append(problem.advising(_("Give it, even as 0.")))
     return rows, problems
 
 

@@ -24,7 +24,9 @@ def leak_problems(assembly: Assembly) -> Iterator[Problem]:
     ):
         if name not in named:
             named.add(name)
-            yield assembly.values.problem(code, message, "warning", name)
+            problem = assembly.values.problem(code, message, "warning", name)
+            advice = _("Keep it only if it is known beforehand for a new case.")
+            yield problem.advising(advice) if code == "result-as-input" else problem
 
 
 def _copies(assembly: Assembly) -> Iterator[tuple[str, str, str]]:
@@ -60,10 +62,7 @@ def _determining_inputs(assembly: Assembly) -> Iterator[tuple[str, str, str]]:
 
 def _results(assembly: Assembly) -> Iterator[tuple[str, str, str]]:
     frame = assembly.training_frame
-    text = _(
-        "“{column}” looks like a result too, and is used as an input. Keep it only if it is known "
-        "beforehand for a new case."
-    )
+    text = _("“{column}” looks like a result too, and is used as an input.")
     # Such as the strength at 7 days, beside that at 28.
     quantities = {word for it in assembly.targets for word in vocabulary.PROPERTY.found_in(it.name)}
     quantities -= {"index", "rate"}

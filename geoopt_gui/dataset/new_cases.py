@@ -138,7 +138,8 @@ def _problems(values: TableValues, inputs: Sequence[Variable], x: Floats) -> Ite
         if name in values.derivations:
             yield from values.derivation_notice(name)
         if np.isfinite(column).any() and (impossible := values.impossible(name)).any():
-            yield from values.impossible_problems(name, impossible, _("Check the value."))
+            problems = values.impossible_problems(name, impossible, "")
+            yield from (problem.advising(_("Check the value.")) for problem in problems)
         yield from values.unread_problems(name, column, variable.levels)
         if (gaps := np.isnan(column)).any():
             text = _("{name} is missing, so a typical value stands in. Rows affected: {count}.")

@@ -119,10 +119,7 @@ def _blanks(assembly: Assembly) -> Iterator[Question]:
         is_additive = vocabulary.ADDITIVE.names(header) and blank.mean() >= _LEAST_BLANK_SHARE
         if not (takes_turns or is_additive):
             continue
-        message = _(
-            "“{header}” is blank in {count} rows and never 0. A blank counts as unknown, "
-            "unless you say that it means 0."
-        )
+        message = _("“{header}” is blank in {count} rows and never 0. A blank counts as unknown.")
         text = message.format(header=header, count=blank.sum())
         yield Question(
             _("Does a blank in “{header}” mean 0?").format(header=header),

@@ -43,9 +43,10 @@ def _of_column(values: TableValues, role: ColumnRole, wanted: str) -> Iterator[P
         if unit not in ("", FRACTION, "°") and (in_cells or is_unusual(unit)):
             text = _(
                 "“{header}” is in {unit}, but the known cases state no unit, so it cannot be "
-                "converted. Give it as they do, with no unit."
+                "converted."
             )
-            yield said("unit-unknown", "error" if is_unusual(unit) else "warning", text)
+            problem = said("unit-unknown", "error" if is_unusual(unit) else "warning", text)
+            yield problem.advising(_("Give it as they do, with no unit."))
             return
     elif role.unit and not converts(role.unit, wanted):
         text = _(

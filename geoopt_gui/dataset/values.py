@@ -168,7 +168,7 @@ class TableValues:
             value = f"{values[row]:g} {column.unit}".strip()
             limit = f"{column.low if is_low else column.high:g}"
             name = full_name(column).strip()
-            return text.format(name=name, value=value, limit=limit, outcome=outcome)
+            return text.format(name=name, value=value, limit=limit, outcome=outcome).strip()
 
         return self.cell_problems("impossible-value", key, rows, message)
 

@@ -38,7 +38,7 @@ def warnings_of(project: Project) -> list[str]:
     if not (result := project.reproduction):
         return []
     problems = notes.reproduction_problems(result, reproduction_is_stale(project))
-    return [*(it.message for it in problems if it.code != "synthetic"), notes.caution(result)]
+    return [*(it.statement for it in problems if it.code != "synthetic"), notes.caution(result)]
 
 
 def reproduction_sheets(project: Project) -> list[SheetTable]:

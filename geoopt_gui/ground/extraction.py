@@ -67,11 +67,9 @@ def extraction_problems(panels: Sequence[Panel], limits: Limits) -> Iterator[Pro
                 )
                 yield Problem("method-twice", message.format(name=name))
             elif extraction.parameters_for == "caving":
-                message = _(
-                    "Panel {name} subsides as if it were caved. Give its equivalent height, or "
-                    "its own parameters."
-                )
-                yield Problem("method-without-effect", message.format(name=name))
+                message = _("Panel {name} subsides as if it were caved.").format(name=name)
+                advice = _("Give its equivalent height, or its own parameters.")
+                yield Problem("method-without-effect", message, advice=advice)
         if is_reduced or caved.parameters != panel.parameters:
             message = _(
                 "For its method, panel {name} is worked out with a height of {height:g} m, "

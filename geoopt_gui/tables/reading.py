@@ -247,11 +247,11 @@ def _table_on(sheet: Sheet, decimal: DecimalMark = "", cases_in: Orientation = "
     table = interpret(sheet, replace(guess_layout(sheet), decimal=decimal))
     if in_columns is not None:
         return table
-    message = _(
-        "Each row is read as a case. If each column is one, choose “In columns” on the Data page, "
-        "or --cases-in columns."
+    advice = _(
+        "If each column is one, choose “In columns” on the Data page, or --cases-in columns."
     )
-    return replace(table, problems=(Problem("maybe-in-columns", message), *table.problems))
+    problem = Problem("maybe-in-columns", _("Each row is read as a case."), advice=advice)
+    return replace(table, problems=(problem, *table.problems))
 
 
 def _is_prose(table: Table) -> bool:

@@ -37,8 +37,8 @@ def page_problems(project: Project) -> list[Problem]:
     problems = []
     if comparison := project.comparison:
         if project.dataset and comparison.fingerprint != project.dataset.assembly.cases.fingerprint:
-            message = _("Out of date: the data has changed since this comparison. Compare again.")
-            problems.append(Problem("stale-comparison", message))
+            message = _("Out of date: the data has changed since this comparison.")
+            problems.append(Problem("stale-comparison", message, advice=_("Compare again.")))
         problems += comparison_problems(comparison)
     if project.reproduction:
         problems += reproduction_problems(project.reproduction, reproduction_is_stale(project))

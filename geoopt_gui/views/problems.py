@@ -109,7 +109,7 @@ def with_remedy(problem: Problem, in_python: bool) -> Problem:
     if problem.code not in _ANSWERS:
         return problem
     remedy = _("To choose, use {option}.").format(option=_ANSWERS[problem.code][in_python])
-    return replace(problem, message=prose([problem.message, remedy]))
+    return problem.advising(prose(filter(None, [problem.advice, remedy])))
 
 
 @contextmanager
@@ -146,7 +146,7 @@ def _summary(group: ProblemGroup, every: bool) -> Iterator[tuple[Problem, Sequen
         text = _("Of this kind there are {count:,} in all. The others are at {places}.")
         places = name_list(listed) + (" …" if count > len(listed) else "")
         message = text.format(count=group.count, places=places)
-        yield replace(rest[0], message=message, row=None, column=None, count=count), rest
+        yield replace(rest[0], statement=message, row=None, column=None, count=count), rest
 
 
 def _varied_first(problems: list[Problem]) -> tuple[Problem, ...]:

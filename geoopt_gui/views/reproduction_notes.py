@@ -22,7 +22,7 @@ def caution(result: Reproduction) -> str:
     if result.invented_standard:
         return _(
             "These demonstration wells are graded by an invented standard: five equal bands of "
-            "each rating, with equal weights. Load your own on the Predict page."
+            "each rating, with equal weights."
         )
     if result.selection == "wells":
         return _(
@@ -101,12 +101,12 @@ def cuts_note() -> str:
 def _poor_tests(result: Reproduction) -> Iterator[Problem]:
     """The last rows of a sorted or unfinished table can be all alike, or not measured yet."""
     text = _(
-        "The test cases have fewer than two different values of {target}, so they test little. "
-        "Hold out other rows on the Data page."
+        "The test cases have fewer than two different values of {target}, so they test little."
     )
+    advice = _("Hold out other rows on the Data page.")
     for target, measured in zip(result.cases.targets, result.cases.y.T, strict=True):
         if np.isfinite(np.unique(measured)).sum() < 2:
-            yield Problem("poor-test", text.format(target=target.title))
+            yield Problem("poor-test", text.format(target=target.title), advice=advice)
 
 
 def reproduction_problems(result: Reproduction, is_stale: bool = False) -> list[Problem]:
@@ -121,9 +121,10 @@ def reproduction_problems(result: Reproduction, is_stale: bool = False) -> list[
     if STUDIES[result.study].takes_standard and result.selection != "wells":
         message = _(
             "Fuzzy grades need your grading standard. Without one, the three networks are tested "
-            "on the table's own values. Load one on the Predict page."
+            "on the table's own values."
         )
-        problems.append(Problem("no-standard", message, "notice"))
+        advice = _("Load one on the Predict page.")
+        problems.append(Problem("no-standard", message, "notice", advice=advice))
     if np.any(cases.y[:, [not target.levels for target in cases.targets]] == 0):
         message = _("A measured value of 0 has no relative error, and is left out of the MAPE.")
         problems.append(Problem("measured-zero", message, "notice"))

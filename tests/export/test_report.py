@@ -17,7 +17,7 @@ from geoopt_gui import word_report
 from geoopt_gui.api.compare import compare_dataset
 from geoopt_gui.cli import main
 from geoopt_gui.export.report.columns import TextColumn, page_parts, shown
-from geoopt_gui.export.report.wording import for_readers
+from geoopt_gui.ground.assessment import View, assess
 from geoopt_gui.ground.panel import Panel, Parameters, Rectangle, Seam
 from geoopt_gui.ground.protected import Buildings
 from geoopt_gui.ground.site import Change, Scenario, Site
@@ -170,22 +170,13 @@ def test_stand_ins_are_named_and_the_reader_gets_no_prompt(reported):
     assert "Check them" not in prose(document)
 
 
-@pytest.mark.parametrize(
-    ("message", "kept"),
-    [
-        ("No. 3 is 2.5 m. Check it, then confirm. Rows: 2.", "No. 3 is 2.5 m. Rows: 2."),
-        ("They overlap. If they are two seams, name those.", "They overlap."),
-        ("It is the worse of the two, until you say which holds.", "It is the worse of the two."),
-        ("It raises q: give B its own parameters.", "It raises q."),
-        ("It is poor. Do not rely on it. If it had not, q is too low.", None),
-        ("仍在使用暂定值。请核对后确认。", "仍在使用暂定值。"),
-        ("只开采一次。若属不同分层，请填写名称。", "只开采一次。"),
-        ("q 增大：请单独设置参数。", "q 增大。"),
-        ("精度差。请勿采用。", None),
-    ],
-)
-def test_a_message_loses_its_prompt_and_keeps_its_warning(message, kept):
-    assert for_readers(message) == (kept or message)
+def test_a_report_states_a_problem_without_the_advice_that_the_window_gives(reported):
+    site = Site((WIDE, replace(WIDE, name="3302", id=2)))
+    (problem,) = (it for it in finish(assess(site, View())).problems if it.code == "mined-once")
+    assert "two slices" in problem.message
+    text = prose(reported(Project(site=site)))
+    assert "claim the same" in text
+    assert "two slices" not in text
 
 
 def test_the_commands_take_the_cover_and_chapters_from_the_project_and_the_options(tmp_path):

@@ -10,7 +10,7 @@ from geoopt_gui.export.data_tables import interval_notes, used_cases
 from geoopt_gui.export.report import batch_findings
 from geoopt_gui.export.report.blocks import Findings
 from geoopt_gui.export.report.case_table import answer_texts, case_name
-from geoopt_gui.export.report.wording import for_readers, in_brief
+from geoopt_gui.export.report.wording import in_brief
 from geoopt_gui.export.reproduction import warnings_of
 from geoopt_gui.export.text import about
 from geoopt_gui.i18n import _, name_list, prose, result_sentence, some_of
@@ -44,7 +44,7 @@ def findings(contents: Contents) -> Findings:
         found.results.append(
             _("{name}. {text}").format(name=title, text=reproduction_notes.set_up(paper))
         )
-        found.limits += map(for_readers, warnings_of(project))
+        found.limits += warnings_of(project)
     if (comparison := project.comparison) and not answers:
         for index, target in enumerate(comparison.targets):
             found.results.append(about(target.title, conclusion(ranking(comparison, index))))
@@ -68,7 +68,7 @@ def _add_answers(found: Findings, answers: Answers, batch: Batch | None) -> None
         else:
             found.conclusions.append(batch_findings.counts(batch))
     found.limits += _marked(answers)
-    found.limits += (it.message for it in physics.disagreement_problems(answers.opinions))
+    found.limits += (it.statement for it in physics.disagreement_problems(answers.opinions))
     found.limits += in_brief(it for it in answers.problems if it.code not in _SAID)
     if any(it.overrules.any() and not it.is_range for it in answers.opinions):
         found.conclusions.append(
@@ -105,7 +105,7 @@ def _add_model(found: Findings, contents: Contents) -> None:
     if contents.physics and (reversals := physics.reversals_in_brief(contents.physics)):
         found.limits.append(prose([reversals, physics.trends_note()]))
     problems = reliance_problems(review.model)
-    found.warnings = [it.message for it in problems if it.code != "missed-class"]
+    found.warnings = [it.statement for it in problems if it.code != "missed-class"]
     found.conclusions[:0] = found.warnings
     for target, verdict in zip(cases.targets, review.verdicts, strict=True):
         if verdict.missed:
@@ -113,7 +113,7 @@ def _add_model(found: Findings, contents: Contents) -> None:
             found.conclusions.append(
                 text.format(target=heading_of(target, project), classes=name_list(verdict.missed))
             )
-    if made_up := [it.message for it in synthetic_problems(review.model)]:
+    if made_up := [it.statement for it in synthetic_problems(review.model)]:
         found.conclusions += made_up
         found.limits += made_up if cases.from_standard else []
     elif sound := [

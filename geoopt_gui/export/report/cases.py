@@ -30,7 +30,7 @@ def predictions(contents: Contents) -> Blocks:
         text = _("The {count:,} cases are too many to print. The Excel workbook lists them all.")
         yield Text(text.format(count=count))
     if test := contents.replies.test:
-        notes = tuple(it.message for it in test.problems)
+        notes = tuple(it.statement for it in test.problems)
         frame = batch_views.outside_scores_table(test)
         yield ReportTable(SheetTable(_("Test on the new cases"), frame, notes))
 

@@ -6,7 +6,7 @@ from geoopt_gui.export.contents import Contents
 from geoopt_gui.export.report import case_findings, estimate, station
 from geoopt_gui.export.report.blocks import Blocks, Findings, Signatures, Subheading, Text, bullets
 from geoopt_gui.export.report.ground import findings as ground
-from geoopt_gui.export.report.wording import for_readers, in_brief, statement
+from geoopt_gui.export.report.wording import in_brief, statement
 from geoopt_gui.i18n import _
 from geoopt_gui.problems import Problem
 from geoopt_gui.views.problems import ranked
@@ -15,7 +15,7 @@ from geoopt_gui.views.problems import ranked
 def first_page(contents: Contents) -> Blocks:
     parts = list(_findings(contents))
     yield from (Text(it, "Warning") for it in contents.warnings)
-    yield from (Text(for_readers(it), "Warning") for it in contents.omissions)
+    yield from (Text(it, "Warning") for it in contents.omissions)
     yield from (Text(text, "Warning") for part in parts for text in part.warnings)
     yield from (Text(text) for part in parts for text in part.results)
     for lead, texts in (

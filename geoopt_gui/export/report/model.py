@@ -18,7 +18,7 @@ from geoopt_gui.export.report.blocks import (
     drawing,
 )
 from geoopt_gui.export.report.method import References, method_paragraphs
-from geoopt_gui.export.report.wording import for_readers, statement
+from geoopt_gui.export.report.wording import statement
 from geoopt_gui.export.reproduction import reproduction_tables
 from geoopt_gui.export.sheets import SheetTable
 from geoopt_gui.export.text import about
@@ -60,7 +60,7 @@ def reliability(contents: Contents) -> Blocks:
             )
     yield from _unseen(review)
     if contents.physics:
-        yield from bullets(it.message for it in reversal_problems(contents.physics.trends))
+        yield from bullets(it.statement for it in reversal_problems(contents.physics.trends))
         yield from (ReportTable(it, keys=2) for it in physics_tables(contents.physics))
 
 
@@ -158,7 +158,7 @@ def _by_kind(caption: str, problems: Iterable[Problem]) -> SheetTable:
     """One row for each kind, however many cells it concerns."""
     rows = []
     for group in grouped(it for it in problems if it.code != "synthetic"):
-        wordings = list(dict.fromkeys(for_readers(it.message) for it in group.problems))
+        wordings = list(dict.fromkeys(it.statement for it in group.problems))
         places = [
             it.place.rpartition("!")[2].partition(":")[0] for it in group.problems if it.place
         ]

@@ -19,7 +19,7 @@ from geoopt_gui.export.report.blocks import (
     drawing,
     listed,
 )
-from geoopt_gui.export.report.wording import for_readers, in_brief
+from geoopt_gui.export.report.wording import in_brief
 from geoopt_gui.export.sheets import SheetTable
 from geoopt_gui.export.text import about
 from geoopt_gui.ground.surveys.analysis import BackAnalysis
@@ -53,7 +53,7 @@ def findings(account: StationAccount, is_evidence: bool) -> Findings:
     found, analysis = Findings(limits=list(in_brief(problems_of(account)))), account.analysis
     fitted = prose(_fitted(analysis)) if analysis else ""
     if analysis and analysis.state == "assumed-settled":
-        found.limits.append(for_readers(sentences.state_text(analysis)))
+        found.limits.append(sentences.state_text(analysis))
     if is_evidence:
         name = title_of(account)
         limits = [_("{name}. {text}").format(name=name, text=prose(found.limits))]

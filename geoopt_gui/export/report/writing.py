@@ -10,7 +10,6 @@ from geoopt_gui.export.contents import Contents
 from geoopt_gui.export.report import blocks
 from geoopt_gui.export.report.document import Document
 from geoopt_gui.export.report.outline import Chapter, chapters_of, title_of
-from geoopt_gui.export.report.wording import for_readers
 from geoopt_gui.export.text import without_marks
 from geoopt_gui.files import replacing
 from geoopt_gui.i18n import _
@@ -75,7 +74,7 @@ class _Writer:
                 images = yield from self._draw(block, self._contents)
                 document.figure(caption, images, abreast=2 if shape in ("half", "square") else 1)
             case blocks.ReportTable(sheet):
-                notes = map(for_readers, without_marks(sheet.notes))
+                notes = without_marks(sheet.notes)
                 for _step in document.table(block, list(filter(self._is_new, notes))):
                     yield Progress(0.0)
                     time.sleep(0.001)  # lets the window's thread have the interpreter

@@ -89,7 +89,7 @@ def read_plan(
                 if error.problem.code != "empty":
                     message = _("The sheet “{sheet}” is left out. {cause}")
                     text = message.format(sheet=name, cause=error.problem.message)
-                    problems.append(replace(error.problem, message=text, severity="warning"))
+                    problems.append(replace(error.problem, statement=text, severity="warning"))
     problems += _unread([it for it in _sheets_for("", table) if it != table.sheet.name], "notice")
     return site, by_part
 

@@ -36,11 +36,12 @@ def plan_problems(readings: Readings) -> list[Problem]:
         text = message.format(names=names, width=limits["crushed_pillar"])
         problems.append(Problem("one-goaf", text, "notice"))
     if np.ptp(shapely.get_coordinates(goafs.outlines), axis=0).max() > _WIDEST_PLAN:
-        message = _(
-            "The panels lie over 100 km apart. Check for swapped north and east, or for a zone "
-            "number that only some coordinates have."
+        message = _("The panels lie over 100 km apart.")
+        advice = _(
+            "Check for swapped north and east, or for a zone number that only some coordinates "
+            "have."
         )
-        problems.append(Problem("panels-far-apart", message))
+        problems.append(Problem("panels-far-apart", message, advice=advice))
     return problems
 
 
@@ -109,8 +110,8 @@ def _of_panel(face: Face, limits: Limits) -> Iterator[Problem]:
             message.format(name=name, theta=theta, dip=seam.dip, usual=usual, shift=shift),
         )
     if panel.stand_ins:
-        message = _("Panel {name} still has stand-in values. Check them, then confirm them.")
-        yield Problem("assumed-values", message.format(name=name))
+        message = _("Panel {name} still has stand-in values.").format(name=name)
+        yield Problem("assumed-values", message, advice=_("Check them, then confirm them."))
     if not face.course and (panel.first_day or panel.mining.advance_rate):
         message = _("Panel {name} needs both a start date and an advance rate to be shown in time.")
         yield Problem("half-dated", message.format(name=name), "notice")
@@ -138,9 +139,10 @@ def _of_pair(readings: Readings, first: int, second: int) -> Problem | None:
         if goafs.is_same_coal(first, second):
             message = _(
                 "Panels {earlier} and {later} claim the same {area:,.0f} m² of coal, which is "
-                "mined once. If they are two slices or two seams, name those."
-            )
-            return Problem("mined-once", message.format(area=(one & other).area, **names))
+                "mined once."
+            ).format(area=(one & other).area, **names)
+            advice = _("If they are two slices or two seams, name those.")
+            return Problem("mined-once", message, advice=advice)
         before, after = earlier.parameters, later.parameters
         if after.q > before.q or after.tan_beta > before.tan_beta:
             message = _(
@@ -150,9 +152,10 @@ def _of_pair(readings: Readings, first: int, second: int) -> Problem | None:
             return Problem("repeated-mining", message.format(**names), "notice")
         message = _(
             "Panel {later} overlaps {earlier} in plan, and their troughs are added. Repeated "
-            "mining raises q and tanβ: give {later} its own parameters."
+            "mining raises q and tanβ."
         )
-        return Problem("repeated-mining", message.format(**names))
+        advice = _("Give {later} its own parameters.").format(**names)
+        return Problem("repeated-mining", message.format(**names), advice=advice)
     gap = one.distance(other)
     if goafs.group[first] == goafs.group[second] and not (
         gap := goafs.pillar_between(first, second, limits["narrow_pillar"])
@@ -163,18 +166,20 @@ def _of_pair(readings: Readings, first: int, second: int) -> Problem | None:
             return None
         cause = _("The {gap:.0f} m pillar between {earlier} and {later} may stand or be crushed.")
         outcome = {
-            "both": _("Every result is the worse of the two, until you say which holds."),
+            "both": _("Every result is the worse of the two."),
             "standing": _("You chose that it stands."),
             "crushed": _("You chose that it is crushed."),
         }[readings.doubts.pillars]
         text = prose([cause.format(gap=gap, **names), outcome])
-        is_open = readings.doubts.pillars == "both"
-        return Problem("narrow-pillar", text, "warning" if is_open else "notice")
+        if readings.doubts.pillars == "both":
+            return Problem("narrow-pillar", text, advice=_("Say which holds, if you know."))
+        return Problem("narrow-pillar", text, "notice")
     is_named = earlier.seam_name and later.seam_name
     if gap <= max(DRAWING_ERROR, limits["crushed_pillar"]) and not is_named:
         message = _(
             "Panels {earlier} and {later} touch in plan but not in depth, so both keep their "
-            "offsets. If they are one goaf, check their mean depths."
+            "offsets."
         )
-        return Problem("touching-apart", message.format(**names))
+        advice = _("If they are one goaf, check their mean depths.")
+        return Problem("touching-apart", message.format(**names), advice=advice)
     return None

@@ -215,7 +215,7 @@ def _joined(names: list[str], flags: Flags) -> np.ndarray:
 def _too_few_for(level: float, target: Variable, count: int) -> Problem:
     message = _(
         "No {percent:g} % interval for {target}: that level needs {needed} scored rows, and "
-        "there are {count}. Choose a lower level."
+        "there are {count}."
     )
     return Problem(
         "too-few-for-level",
@@ -225,4 +225,5 @@ def _too_few_for(level: float, target: Variable, count: int) -> Problem:
             needed=math.ceil(level / (1 - level) - 1e-9),
             count=count,
         ),
+        advice=_("Choose a lower level."),
     )

@@ -57,12 +57,12 @@ def encoding_doubts(text: str, detected: str) -> Iterator[Problem]:
     """Only Unicode can be told for sure, so the user is shown what any other encoding gave."""
     words = first_words(text)
     if words and ("\ufffd" in text or not detected.lower().startswith("utf")):
-        message = _(
-            "The file is read as {encoding}, which gives “{words}”. "
-            "If that is garbled, choose another encoding."
-        )
+        message = _("The file is read as {encoding}, which gives “{words}”.")
+        advice = _("If that is garbled, choose another encoding.")
         severity: Severity = "warning" if "\ufffd" in text else "notice"
-        yield Problem("encoding", message.format(encoding=detected, words=words), severity)
+        yield Problem(
+            "encoding", message.format(encoding=detected, words=words), severity, advice=advice
+        )
 
 
 def previews(path: str | Path, encodings: Iterable[str]) -> dict[str, str]:

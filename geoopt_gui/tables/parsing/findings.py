@@ -122,15 +122,16 @@ _LEFT_OUT: dict[Reason, tuple[Severity, str]] = {
 }
 _REMARKS = {
     "far-cell": N_("This cell lies far from the table and is left out."),
-    "short-line": N_(
-        "This line has too few values, and spaces do not show which are missing. "
-        "Check that each value is in its own column."
-    ),
+    "short-line": N_("This line has too few values, and spaces do not show which are missing."),
     "unread-formats": N_(
         "The workbook's formatting cannot be read, so a cell shown as 35% is 0.35, and hidden "
-        "rows count. Save it as .xlsx."
+        "rows count."
     ),
     "damaged-styles": N_("The workbook's formatting is damaged, so dates are read as numbers."),
+}
+_ADVICE = {
+    "short-line": N_("Check that each value is in its own column."),
+    "unread-formats": N_("Save it as .xlsx."),
 }
 
 
@@ -185,12 +186,13 @@ def layout_problems(sheet: Sheet, layout: Layout, outside: Flags) -> Iterator[Pr
     for column in np.flatnonzero(outside.any(axis=0)).tolist():
         row = int(outside[:, column].argmax())
         message = _(
-            "“{text}” lies outside the table's columns and is left out. Check that its row has "
-            "not slipped sideways. Such cells in this column: {count}."
+            "“{text}” lies outside the table's columns and is left out. Such cells in this "
+            "column: {count}."
         ).format(
             text=_shortened(cell_text(sheet.cells[row, column])), count=outside[:, column].sum()
         )
-        yield Problem("outside-table", message, "warning", sheet.name, row, column)
+        advice = _("Check that its row has not slipped sideways.")
+        yield Problem("outside-table", message, "warning", sheet.name, row, column, advice=advice)
     if sheet.turned:
         message = _(
             "The cases are read from the columns, so the sheet is turned: "
@@ -198,16 +200,14 @@ def layout_problems(sheet: Sheet, layout: Layout, outside: Flags) -> Iterator[Pr
         )
         yield Problem("cases-in-columns", message, "notice", sheet.name)
     if hidden := hidden_cases(sheet, layout):
-        message = _(
-            "Rows that are hidden or filtered out in the workbook are read as cases: {count}. "
-            "To drop them, choose “Skip hidden rows” on the Data page, or --skip-hidden."
-        )
-        yield Problem(
-            "hidden-rows", message.format(count=len(hidden)), "warning", sheet.name, hidden[0]
-        )
+        text = _("Rows that are hidden or filtered out in the workbook are read as cases: {count}.")
+        message = text.format(count=len(hidden))
+        advice = _("To drop them, choose “Skip hidden rows” on the Data page, or --skip-hidden.")
+        yield Problem("hidden-rows", message, "warning", sheet.name, hidden[0], advice=advice)
     remarks = [remark for remark in sheet.remarks if remark[0] in _REMARKS]
     for code, *place_on_sheet in remarks[:MOST_LISTED]:
-        yield Problem(code, _(_REMARKS[code]), "warning", sheet.name, *place_on_sheet)
+        problem = Problem(code, _(_REMARKS[code]), "warning", sheet.name, *place_on_sheet)
+        yield problem.advising(_(_ADVICE.get(code, "")))
 
 
 def hidden_cases(sheet: Sheet, layout: Layout) -> list[int]:
@@ -220,19 +220,15 @@ def doubts(
 ) -> Iterator[Problem]:
     """What may not be as it seems, and is left as it is."""
     if ends_with_mean(frame.select_dtypes(float).to_numpy()):
-        message = _(
-            "This row equals the mean or the sum of the rows above it. "
-            "Exclude it if it is not a case."
-        )
-        yield Problem("maybe-statistics", message, "warning", sheet, int(frame.index[-1]))
+        message = _("This row equals the mean or the sum of the rows above it.")
+        problem = Problem("maybe-statistics", message, "warning", sheet, int(frame.index[-1]))
+        yield problem.advising(_("Exclude it if it is not a case."))
     width = len(set(headers))
     if 1 < width < len(headers) and headers[width:] == headers[:-width]:
-        message = _(
-            "The same headers start again here. If the table continues in these columns, "
-            "move their rows under the first ones."
-        )
+        message = _("The same headers start again here.")
+        advice = _("If the table continues in these columns, move their rows under the first ones.")
         place = layout.header_rows[-1], layout.columns[width]
-        yield Problem("repeated-columns", message, "warning", sheet, *place)
+        yield Problem("repeated-columns", message, "warning", sheet, *place, advice=advice)
 
 
 def _value(header: str, read: ReadColumn, place: int) -> str:

@@ -111,7 +111,7 @@ def note_of(site: Site, scenario: Scenario) -> str:
     """What the search promised, for as long as the site is the one that it searched."""
     if not scenario.note or scenario.found_for == fingerprint(site):
         return scenario.note
-    return _("The plan, its objects or its limits have changed since this was found. Search again.")
+    return _("The plan, its objects or its limits have changed since this was found.")
 
 
 def _figures(assessment: Assessment) -> Iterator[tuple[str, float]]:

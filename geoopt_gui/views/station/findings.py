@@ -34,8 +34,8 @@ def station_problems(account: StationAccount) -> list[Problem]:
         if text := forecast_text(account):
             problems.append(Problem("forecast", text, "notice"))
     elif account.station.analysis:
-        message = _("The panels or your choices have changed since the last fit. Fit again.")
-        problems.append(Problem("fit-outdated", message))
+        message = _("The panels or your choices have changed since the last fit.")
+        problems.append(Problem("fit-outdated", message, advice=_("Fit again.")))
     return [*problems, *account.reading.problems]
 
 
@@ -66,8 +66,7 @@ def state_text(analysis: BackAnalysis) -> str:
         "timed": _("All dates are fitted together, with the time factor."),
         "mistimed": _(
             "The earlier surveys do not follow the face's dates, so the last one, on settled "
-            "ground, is fitted alone. For the time factor, check the face's start and rate, or "
-            "give its positions."
+            "ground, is fitted alone."
         ),
         "settled": _("The last survey is fitted alone, and it shows that the ground had settled."),
         "assumed-settled": _(
@@ -80,8 +79,7 @@ def state_text(analysis: BackAnalysis) -> str:
         ),
         "moving": _(
             "The ground was still moving at the last survey, so no parameter is determined and "
-            "the estimate for the mine stands in. Date the surveys, and give the face its start "
-            "and rate or its positions, to fit all dates together."
+            "the estimate for the mine stands in."
         ),
     }
     return texts[analysis.state]
@@ -120,13 +118,21 @@ def verdict(estimate: FittedValue) -> str:
 
 def _of_the_ground(analysis: BackAnalysis) -> Iterator[Problem]:
     if analysis.is_poor:
-        message = _(
-            "The trough does not fit this survey, so no parameter counts as determined. Check the "
-            "panels, the bounds, north and east, and that the ground has settled."
-        )
-        yield Problem("poor-fit", message)
+        message = _("The trough does not fit this survey, so no parameter counts as determined.")
+        advice = _("Check the panels, the bounds, north and east, and that the ground has settled.")
+        yield Problem("poor-fit", message, advice=advice)
+    remedy = {
+        "mistimed": _(
+            "For the time factor, check the face's start and rate, or give its positions."
+        ),
+        "moving": _(
+            "Date the surveys, and give the face its start and rate or its positions, to fit all "
+            "dates together."
+        ),
+    }.get(analysis.state, "")
     is_amiss = analysis.state in ("moving", "nearly-settled", "mistimed")
-    yield Problem(analysis.state, state_text(analysis), "warning" if is_amiss else "notice")
+    problem = Problem(analysis.state, state_text(analysis), "warning" if is_amiss else "notice")
+    yield problem.advising(remedy)
 
 
 def _of_the_unknowns(analysis: BackAnalysis) -> Iterator[Problem]:

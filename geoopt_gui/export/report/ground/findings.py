@@ -55,7 +55,7 @@ def findings(contents: Contents) -> Findings:
 
 def problems_of(ground: Assessment) -> list[Problem]:
     kept = (it for it in ground.problems if it.code not in _REWORDED)
-    return [replace(it, message=without_caveat(it.message)) for it in kept]
+    return [replace(it, statement=without_caveat(it.statement)) for it in kept]
 
 
 def _trough(ground: Assessment) -> Iterator[str]:

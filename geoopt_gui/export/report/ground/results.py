@@ -10,7 +10,6 @@ from geoopt_gui.export.report.blocks import (
     drawing,
     listed,
 )
-from geoopt_gui.export.report.wording import for_readers
 from geoopt_gui.export.text import about
 from geoopt_gui.ground.assessment import Assessment
 from geoopt_gui.ground.trough.fields import QUANTITIES
@@ -85,7 +84,7 @@ def scenarios(contents: Contents) -> Blocks:
     site = contents.ground.site
     yield listed(scenario_views.changes_listing(site), _("Changes by scenario"), keys=2)
     notes = ((it.name, scenario_views.note_of(site, it)) for it in site.scenarios)
-    yield from bullets(about(name, for_readers(note)) for name, note in notes if note)
+    yield from bullets(about(name, note) for name, note in notes if note)
     listing = scenario_views.comparison_listing(site, contents.scenarios)
     yield listed(listing, _("The scenarios side by side"))
 

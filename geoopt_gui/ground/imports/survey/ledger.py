@@ -85,20 +85,19 @@ class Ledger:
         sunk = -1000 * heights if np.isfinite(heights[1:]).any() else total
         dates = [] if sunk is total and falls_back(total) else mending.misdated_surveys(sunk)
         if len(dates) > _MOST_MISDATED:
-            message = _(
-                "Much of the ground seems to rise between surveys, around {date}. Check whether "
-                "the datum changed."
-            )
+            message = _("Much of the ground seems to rise between surveys, around {date}.")
+            advice = _("Check whether the datum changed.")
             date = time_label(self.clock, self.times[dates[0]])
-            self.say("datum-changed", message.format(date=date), "warning")
+            self.problems.append(Problem("datum-changed", message.format(date=date), advice=advice))
             return
         for time in self.times[dates].tolist():
             message = _(
                 "The survey of {date} is left out, since the ground would have had to rise before "
-                "or after it. Check its date and its datum."
+                "or after it."
             ).format(date=time_label(self.clock, time))
             own = self.entries[self.entries["time"] == time]
-            self.problems.append(remark_at(own, "misdated", message))
+            advice = _("Check its date and its datum.")
+            self.problems.append(remark_at(own, "misdated", message).advising(advice))
         self.readings = {kind: np.delete(it, dates, axis=0) for kind, it in self.readings.items()}
         self.times = np.delete(self.times, dates)
 

@@ -113,12 +113,13 @@ def _without_contradictions(entries: pd.DataFrame) -> tuple[pd.DataFrame, list[P
         rival = own[differs & (own["block"] == block)]
         earlier = own["sheet"][own["block"] == first["block"][rival.index[0]]].iloc[0]
         message = _(
-            "This table gives other readings for the same pegs and dates as the one on “{sheet}”. "
-            "If it is another survey or another line, put its date or line in its title."
+            "This table gives other readings for the same pegs and dates as the one on “{sheet}”."
         ).format(sheet=earlier)
+        advice = _("If it is another survey or another line, put its date or line in its title.")
         if not own["stamp"].map(bool).any():
-            raise refusal_at(rival, "rival-table", message)
-        problems.append(remark_at(rival, "rival-table", prose([message, _("It is left out.")])))
+            raise refusal_at(rival, "rival-table", prose([message, advice]))
+        problem = remark_at(rival, "rival-table", prose([message, _("It is left out.")]))
+        problems.append(problem.advising(advice))
     return entries[~entries["block"].isin(shares.index[shares > 0.6])], problems
 
 
