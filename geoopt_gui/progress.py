@@ -9,25 +9,23 @@ Result = TypeVar("Result")
 Stage = Literal["swarm", "bp"]
 
 
-# Events are never changed. They are not frozen only because that would slow each swarm iteration.
-@dataclass(slots=True)
-class CurvePoint:
-    """One iteration's mean squared error, averaged over a batch of networks trained together."""
+@dataclass(frozen=True)
+class CurveSegment:
+    """The latest iterations' mean squared errors, each averaged over one batch of networks."""
 
     label: str
     stage: Stage
     batch: int
-    iteration: int
-    error: float
+    errors: list[float]
 
 
-@dataclass(slots=True)
+@dataclass(frozen=True)
 class Progress:
     """How far a job is, from 0 to 1, and what it is doing."""
 
     fraction: float
     text: str = ""
-    point: CurvePoint | None = None
+    curve: CurveSegment | None = None
 
 
 Job = Generator[Progress, None, Result]
@@ -46,14 +44,14 @@ def finish(job: Job[Result], listen: Callable[[Progress], object] = lambda event
 
 
 def within(job: Job[Result], start: float, end: float, text: str = "") -> Job[Result]:
-    """Run `job` as the stretch of a longer job between two fractions, perhaps retitled."""
+    """Run `job` as the part of a longer job between two fractions, perhaps retitled."""
     with closing(job):
         while True:
             try:
                 event = next(job)
             except StopIteration as done:
                 return done.value
-            yield Progress(start + event.fraction * (end - start), text or event.text, event.point)
+            yield Progress(start + event.fraction * (end - start), text or event.text, event.curve)
 
 
 def as_job(text: str, work: Callable[[], Result]) -> Job[Result]:

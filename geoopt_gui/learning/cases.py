@@ -61,12 +61,13 @@ class Extent:
     high: float
 
     @classmethod
-    def of(cls, variable: Variable, values: Floats) -> "Extent":
-        known = values[~np.isnan(values)]
+    def of(cls, values: Floats, has_levels: bool = False) -> "Extent":
+        known = np.sort(values[~np.isnan(values)])
         if not len(known):
             return cls(np.nan, np.nan, np.nan)
-        typical = np.bincount(known.astype(int)).argmax() if variable.levels else np.median(known)
-        return cls(float(known.min()), float(typical), float(known.max()))
+        median = (known[(len(known) - 1) // 2] + known[len(known) // 2]) / 2
+        typical = np.bincount(known.astype(int)).argmax() if has_levels else median
+        return cls(float(known[0]), float(typical), float(known[-1]))
 
 
 @dataclass(frozen=True, eq=False)
@@ -105,8 +106,9 @@ class Cases:
     @property
     def has_sites(self) -> bool:
         """Whether some rows share a site."""
-        groups = np.empty(0) if self.groups is None else self.groups[~self.held_out]
-        return len(np.unique(groups)) < len(groups)
+        return self.groups is not None and bool(
+            np.any(np.bincount(self.groups[~self.held_out]) > 1)
+        )
 
     @property
     def training_sites(self) -> tuple[str, ...]:
@@ -130,7 +132,7 @@ class Cases:
     def extents(self) -> dict[str, Extent]:
         """Of the inputs and the targets, by name."""
         columns = zip((*self.inputs, *self.targets), (*self.x.T, *self.y.T), strict=True)
-        return {variable.name: Extent.of(variable, values) for variable, values in columns}
+        return {it.name: Extent.of(values, bool(it.levels)) for it, values in columns}
 
     def take(self, rows: Ints) -> "Cases":
         return replace(

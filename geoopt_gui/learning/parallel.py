@@ -106,7 +106,7 @@ def _on_threads(jobs: Sequence[Job[Result]]) -> Job[list[Result]]:
             for _count in range(len(events)):
                 index, event = events.popleft()
                 fractions[index] = event.fraction
-                yield Progress(sum(fractions) / len(jobs), event.text, event.point)
+                yield Progress(sum(fractions) / len(jobs), event.text, event.curve)
             for future in ended:
                 future.result()  # a failure ends the whole job at once
                 fractions[futures.index(future)] = 1.0

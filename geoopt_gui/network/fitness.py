@@ -1,6 +1,6 @@
 """The error of every candidate network of many swarms, in a few matrix products."""
 
-from dataclasses import dataclass
+from collections.abc import Callable, Iterator
 from functools import cache, partial, reduce
 
 import numpy as np
@@ -15,6 +15,9 @@ _SCRATCH_VALUES = 2**18
 """How many node values are held at once: few enough to stay in a core's cache."""
 _FEWEST_ROWS = 16
 
+Operation = Callable[[], object]
+"""A NumPy call that is bound to its arrays."""
+
 
 def swarm_objective(batch: RunBatch) -> Objective:
     """Masked mean squared error, in float32. One thread at a time may call it."""
@@ -23,7 +26,7 @@ def swarm_objective(batch: RunBatch) -> Objective:
 
 
 class _Scorer:
-    """The objective for one size of population.
+    """The objective for one size of population, as a fixed list of operations.
 
     Arrays and views are made beforehand: on a small table they cost as much as the arithmetic.
     """
@@ -36,36 +39,36 @@ class _Scorer:
             for places, (fan_in, _width) in topology.layers
         )
         recoded = [np.empty(layer.shape, np.float32) for layer in later]
-        self._recodings = list(zip(later, _recodings(topology), recoded, strict=True))
         by_candidate = [
             _in_products(layer.reshape(runs, -1, population, layer.shape[2]).swapaxes(1, 2))
             for layer in recoded
         ]
-        self._blocks, self._errors = _blocks(batch, population, [first, *by_candidate])
+        blocks, self._errors = _blocks(batch, population, [first, *by_candidate])
+        self._operations = [*_recodings(topology, later, recoded), *blocks]
 
     def score(self, positions: Singles) -> Singles:
         self._positions[...] = positions
-        for weights, recoding, recoded in self._recodings:
-            np.matmul(weights, recoding, out=recoded)
-        for block in self._blocks:
-            block.measure()
+        for operation in self._operations:
+            operation()
         return self._errors[0].copy() if len(self._errors) == 1 else reduce(np.add, self._errors)
 
 
-def _recodings(topology: Topology) -> list[Singles]:
-    """For each layer after the first, a matrix that turns its weights into those used here.
+def _recodings(
+    topology: Topology, layers: list[Singles], recoded: list[Singles]
+) -> Iterator[Operation]:
+    """What lays out the weights of each layer after the first for its product.
 
     logsig(z) is (1 + tanh(z / 2)) / 2, and rescaling the weights costs less than rescaling every
-    node's value. For other activations the product only lays the weights out for the next one.
+    node's value.
     """
-    recodings = [np.eye(width + 1, dtype=np.float32) for width in topology.hidden]
-    if topology.activation == "logsig":
-        for recoding in recodings:
-            recoding[:-1, :-1] /= 2
-            recoding[:-1, -1] = 0.5
-        for recoding in recodings[:-1]:
-            recoding /= 2
-    return recodings
+    for width, layer, result in zip(topology.hidden, layers, recoded, strict=True):
+        if topology.activation != "logsig":
+            yield partial(np.copyto, result, layer)
+            continue
+        rescaling = np.eye(width + 1, dtype=np.float32)
+        rescaling[:-1, :-1] /= 2
+        rescaling[:-1, -1] = 0.5
+        yield partial(np.matmul, layer, rescaling if layer is layers[-1] else rescaling / 2, result)
 
 
 def _in_products(layer: Singles) -> Singles:
@@ -93,37 +96,24 @@ class _Scratch:
         self._sinks = [_in_products(sink) for sink in sinks]
         self._first_sink = self._nodes[0].reshape(runs, -1, rows, copy=False)
 
-    def forward(self, inputs: Singles, weights: list[Singles]) -> None:
-        """Fill `outputs`, which is (runs, population, outputs x rows)."""
-        np.matmul(weights[0], inputs, out=self._first_sink)
+    def forward(self, inputs: Singles, weights: list[Singles]) -> Iterator[Operation]:
+        """What fills `outputs`, which is (runs, population, outputs x rows)."""
+        yield partial(np.matmul, weights[0], inputs, self._first_sink)
         for depth, nodes in enumerate(self._nodes):
-            activate(self._activation, nodes)
-            np.matmul(weights[depth + 1], self._sources[depth], out=self._sinks[depth])
+            yield partial(activate, self._activation, nodes)
+            yield partial(np.matmul, weights[depth + 1], self._sources[depth], self._sinks[depth])
 
-
-@dataclass(frozen=True)
-class _Block:
-    """Some rows of some runs. `shares` weighs each squared residual into its run's mean."""
-
-    weights: list[Singles]
-    inputs: Singles
-    targets: Singles
-    shares: Singles
-    scratch: _Scratch
-    errors: Singles
-
-    def measure(self) -> None:
-        self.scratch.forward(self.inputs, self.weights)
-        residuals = self.scratch.outputs
-        residuals -= self.targets
-        residuals *= residuals
-        np.matvec(residuals, self.shares, out=self.errors)
+    def mean_squares(self, targets: Singles, shares: Singles, out: Singles) -> Iterator[Operation]:
+        """`shares` weighs each squared residual into its run's mean. `outputs` is used up."""
+        yield partial(np.subtract, self.outputs, targets, self.outputs)
+        yield partial(np.square, self.outputs, self.outputs)
+        yield partial(np.matvec, self.outputs, shares, out)
 
 
 def _blocks(
     batch: RunBatch, population: int, weights: list[Singles]
-) -> tuple[list[_Block], list[Singles]]:
-    """The blocks, and the errors (runs, population) that they fill for each slice of the rows.
+) -> tuple[list[Operation], list[Singles]]:
+    """What scores each block of runs and rows, and the errors (runs, population) by slice of rows.
 
     How the rows are cut does not depend on the number of runs, so neither does any sum.
     """
@@ -140,19 +130,16 @@ def _blocks(
     errors = [np.empty((run_count, population), np.float32) for _rows in row_slices]
     # Subtracting is quicker with a copy of the targets for each candidate, if they are few.
     copies = population if population * batch.y.size <= _SCRATCH_VALUES // 4 else 1
-    blocks = [
-        _Block(
-            [layer[runs] for layer in weights],
-            _rows_last(inputs[runs, rows]),
-            _by_run(batch.y[runs, rows])[:, None].repeat(copies, axis=1),
-            _by_run(shares[runs, rows]),
-            scratch(runs.stop - runs.start, rows.stop - rows.start),
-            errors_of_rows[runs],
-        )
-        for runs in _even_slices(run_count, runs_at_once)
-        for rows, errors_of_rows in zip(row_slices, errors, strict=True)
-    ]
-    return blocks, errors
+    operations: list[Operation] = []
+    for runs in _even_slices(run_count, runs_at_once):
+        for rows, errors_of_rows in zip(row_slices, errors, strict=True):
+            block = scratch(runs.stop - runs.start, rows.stop - rows.start)
+            targets = _by_run(batch.y[runs, rows])[:, None].repeat(copies, axis=1)
+            operations += [
+                *block.forward(_rows_last(inputs[runs, rows]), [layer[runs] for layer in weights]),
+                *block.mean_squares(targets, _by_run(shares[runs, rows]), errors_of_rows[runs]),
+            ]
+    return operations, errors
 
 
 def _even_slices(count: int, most: int) -> list[slice]:

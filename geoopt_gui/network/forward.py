@@ -68,7 +68,9 @@ def activate(activation: Activation, total: np.ndarray) -> None:
 
     The logistic function goes through tanh, which is fast and cannot overflow.
     """
-    if activation == "relu":
+    if activation == "tanh":
+        np.tanh(total, total)
+    elif activation == "relu":
         total.clip(0, np.inf, out=total)
     elif activation == "squareplus":
         root = total * total
@@ -76,8 +78,6 @@ def activate(activation: Activation, total: np.ndarray) -> None:
         total += np.sqrt(root, out=root)
         total -= 1
         total *= 0.5
-    elif activation == "tanh":
-        np.tanh(total, out=total)
     else:
         total *= 0.5
         np.tanh(total, out=total)

@@ -48,13 +48,15 @@ def fitting(made_up):
     return make
 
 
-def test_a_side_process_gives_the_same_weights_and_every_event(processes, fitting):
+def test_a_side_process_gives_the_same_weights_and_every_error(processes, fitting):
     work, here, there = fitting(configure("pso-bp", trainer="bayes")), [], []
     expected = finish(work(), here.append)
     np.testing.assert_array_equal(
         finish(processes.run(work), there.append).weights, expected.weights
     )
-    assert there == here
+    sent = [[it for event in events for it in event.curve.errors] for events in (here, there)]
+    means = np.concatenate([curve.errors.mean(axis=0) for curve in expected.curves])
+    np.testing.assert_allclose(sent, [means, means], rtol=1e-12)
 
 
 def test_a_problem_comes_back_in_the_users_language(processes, fitting):

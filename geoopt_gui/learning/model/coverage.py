@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from geoopt_gui.arrays import Flags, Floats
-from geoopt_gui.learning.cases import Cases
+from geoopt_gui.learning.cases import Cases, Extent
 from geoopt_gui.learning.model.distances import squared_distances
 from geoopt_gui.learning.model.steps import known_means
 from geoopt_gui.learning.parallel import by_row_blocks
@@ -16,7 +16,7 @@ MOST_SAMPLED = 1000
 FAR_OUTSIDE = 0.5
 _CLEAR_TREND = 0.3
 # A combination is unusual when its gap to a known case is this many times a wide usual gap.
-UNUSUAL = 1.5
+UNUSUAL, USUAL_GAP_SHARE = 1.5, 0.95
 # Keeps inputs that always moved together from making every small difference look huge.
 LEAST_VARIANCE = 1e-3
 
@@ -68,7 +68,7 @@ class Coverage:
         sample = points[:: 1 + len(points) // MOST_SAMPLED]
         gaps = squared_distances(sample, landmarks)
         gaps[gaps < 1e-9] = np.inf
-        usual = np.quantile(gaps.min(axis=1), 0.95, method="lower")
+        usual = np.sort(gaps.min(axis=1))[int(USUAL_GAP_SHARE * (len(sample) - 1))]
         reach = max(UNUSUAL**2 * usual, 1.01 * furthest)
         coverage = cls(
             low, high, *_far_ends(cases, low, high, numbers), centre, whitening, landmarks, reach
@@ -141,9 +141,8 @@ def _soars_toward_zero(values: Floats, target: Floats) -> bool:
 
 def _spans_decades(values: Floats) -> bool:
     """Whether they are positive, reach over a factor of ten, and crowd toward the low end."""
-    known = values[~np.isnan(values)]
-    low, middle, high = np.quantile(known, [0, 0.5, 1]) if len(known) else (0, 0, 0)
-    return bool(0 < 10 * low < high and middle < low + (high - low) / 3)
+    it = Extent.of(values)
+    return 0 < 10 * it.low < it.high and it.typical < it.low + (it.high - it.low) / 3
 
 
 def _spread_out(points: Floats) -> tuple[Floats, float]:

@@ -1,6 +1,8 @@
 """Training a chunk of runs together: the swarm, and then BP from its best points."""
 
+from array import array
 from dataclasses import dataclass
+from time import perf_counter
 
 import numpy as np
 
@@ -12,10 +14,15 @@ from geoopt_gui.learning.settings import TrainingSettings
 from geoopt_gui.learning.training.runs import NetworkPlan, Run
 from geoopt_gui.network.batch import RunBatch
 from geoopt_gui.network.fitness import swarm_objective
+from geoopt_gui.network.trainer import Epoch, Trainer
 from geoopt_gui.problems import ProblemError
-from geoopt_gui.progress import CurvePoint, Job, Progress, Stage
+from geoopt_gui.progress import CurveSegment, Job, Progress, Stage
+from geoopt_gui.swarm.optimiser import Optimiser
 
 RANDOM_START = 0.5
+SWARM_SHARE = 0.4
+# An event for every iteration would cost a tenth of a small search's time.
+SECONDS_BETWEEN_EVENTS = 0.005
 
 
 @dataclass(frozen=True, eq=False)
@@ -39,50 +46,41 @@ class Chunk:
     def fit(self, settings: TrainingSettings) -> Job[Fitted]:
         swarm, bp = settings.swarm, settings.bp
         batch = self.plan.batch(self.runs)
-        dimensions = batch.topology.weight_count
         generators = [np.random.default_rng(run.seed) for run in self.runs]
         if bp is not None:
             batch = bp.set_aside(batch, generators)
-        swarm_share = 0.0 if swarm is None else 1.0 if bp is None else 0.4
+        swarm_share = 0.0 if swarm is None else 1.0 if bp is None else SWARM_SHARE
         curves, searched, evidence = [], np.zeros(len(self.runs)), None
-
         if swarm is None:
-            weights = RANDOM_START * np.array([g.uniform(-1, 1, dimensions) for g in generators])
+            count = batch.topology.weight_count
+            weights = RANDOM_START * np.array([it.uniform(-1, 1, count) for it in generators])
         else:
-            text = _("{target}: swarm search").format(target=shown(self.plan.label))
-            errors, spent = [], []
-            for step, best in enumerate(
-                swarm.search(swarm_objective(batch), dimensions, generators)
-            ):
-                errors.append(best.fitness.astype(float))
-                spent.append(best.evaluations.copy())
-                fraction = swarm_share * step / swarm.iterations
-                yield Progress(fraction, text, self._point("swarm", step, errors[-1]))
-            weights = best.position.astype(float)
-            curves.append(
-                Curve(self.plan.label, "swarm", np.array(errors).T, np.array(spent, float).T)
-            )
-            searched = curves[0].evaluations[:, -1]
-
+            history = _History(self, "swarm", 0.0, swarm_share / swarm.iterations)
+            weights, spent = yield from _search(swarm, batch, generators, history)
+            curves.append(Curve(self.plan.label, "swarm", history.by_run(), spent))
+            searched = spent[:, -1]
         if bp is not None:
-            text = _("{target}: BP").format(target=shown(self.plan.label))
-            errors = []
-            for step, epoch in enumerate(bp.refine(batch, weights)):
-                errors.append(epoch.error.copy())
-                if not epoch.error.max() < 1e6 * errors[0].max() + 1:
-                    raise self._diverged()
-                fraction = swarm_share + (1 - swarm_share) * step / bp.epochs
-                yield Progress(fraction, text, self._point("bp", step, epoch.error))
-            if np.any((errors[-1] > errors[0]) & (errors[-1] > 2 * _variances(batch))):
-                raise self._diverged()
-            weights, evidence = epoch.weights, epoch.evidence
-            passes = searched[:, None] + np.arange(len(errors))
-            curves.append(Curve(self.plan.label, "bp", np.array(errors).T, passes))
+            history = _History(self, "bp", swarm_share, (1 - swarm_share) / bp.epochs)
+            weights, _error, evidence = yield from self._refine(bp, batch, weights, history)
+            errors = history.by_run()
+            passes = searched[:, None] + np.arange(errors.shape[1])
+            curves.append(Curve(self.plan.label, "bp", errors, passes))
         return Fitted(weights, evidence, tuple(curves), int(searched.sum()))
 
-    def _point(self, stage: Stage, step: int, errors: Floats) -> CurvePoint:
-        mean = sum(errors.tolist()) / len(errors)
-        return CurvePoint(self.plan.label, stage, self.number, step, mean)
+    def _refine(
+        self, bp: Trainer, batch: RunBatch, weights: Floats, history: "_History"
+    ) -> Job[Epoch]:
+        for step, epoch in enumerate(bp.refine(batch, weights)):
+            if not step:
+                first = epoch.error.copy()
+            if not epoch.error.max() < 1e6 * first.max() + 1:
+                raise self._diverged()
+            if history.add(epoch.error):
+                yield history.event()
+        yield history.event()
+        if np.any((epoch.error > first) & (epoch.error > 2 * _variances(batch))):
+            raise self._diverged()
+        return epoch
 
     def _diverged(self) -> ProblemError:
         message = _(
@@ -90,6 +88,45 @@ class Chunk:
             "Lower the learning rate or the momentum."
         )
         return ProblemError("diverged", message.format(target=shown(self.plan.label)))
+
+
+class _History:
+    """One stage's errors, and the progress events that report them."""
+
+    def __init__(self, chunk: Chunk, stage: Stage, start: float, per_step: float) -> None:
+        self._chunk, self._stage, self._start, self._per_step = chunk, stage, start, per_step
+        text = _("{target}: swarm search") if stage == "swarm" else _("{target}: BP")
+        self._text = text.format(target=shown(chunk.plan.label))
+        self._errors, self._runs = array("d"), len(chunk.runs)
+        self._reported, self._due = 0, 0.0
+
+    def add(self, errors: np.ndarray) -> bool:
+        """Keep one step's errors, and say whether an event is due."""
+        self._errors.fromlist(errors.tolist())
+        return perf_counter() >= self._due
+
+    def event(self) -> Progress:
+        means = self.by_run(self._reported).mean(axis=0).tolist()
+        self._reported += len(means)
+        self._due = perf_counter() + SECONDS_BETWEEN_EVENTS
+        segment = CurveSegment(self._chunk.plan.label, self._stage, self._chunk.number, means)
+        return Progress(self._start + self._per_step * (self._reported - 1), self._text, segment)
+
+    def by_run(self, first_step: int = 0) -> Floats:
+        return np.array(self._errors[first_step * self._runs :]).reshape(-1, self._runs).T
+
+
+def _search(
+    swarm: Optimiser, batch: RunBatch, generators: list[np.random.Generator], history: _History
+) -> Job[tuple[Floats, Floats]]:
+    """Each run's best weights, and the evaluations that it had spent by each iteration."""
+    spent = array("d")
+    for best in swarm.search(swarm_objective(batch), batch.topology.weight_count, generators):
+        spent.fromlist(best.evaluations.tolist())
+        if history.add(best.fitness):
+            yield history.event()
+    yield history.event()
+    return best.position.astype(float), np.array(spent).reshape(-1, len(generators)).T
 
 
 def _variances(batch: RunBatch) -> Floats:

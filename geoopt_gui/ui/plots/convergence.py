@@ -10,7 +10,7 @@ from geoopt_gui.arrays import Floats
 from geoopt_gui.i18n import _
 from geoopt_gui.learning.cases import shown
 from geoopt_gui.learning.model.trained import TrainedModel
-from geoopt_gui.progress import CurvePoint, Stage
+from geoopt_gui.progress import CurveSegment, Stage
 from geoopt_gui.ui.plots.plot import Plot, series_pen, shortened
 
 # An error of exactly 0 has no place on a logarithmic axis.
@@ -72,11 +72,11 @@ class ErrorPlot(Plot):
         self._hint.setText(text)
         self._hint.setPos(self.plotItem.viewRect().center())
 
-    def add(self, point: CurvePoint) -> None:
-        """Keep a point for the next `redraw`. Each batch of networks has a line of its own."""
-        batches = self.histories.setdefault(point.label, {})
-        batches.setdefault(point.batch, array("d")).append(point.error)
-        self._changed.add(point.label)
+    def add(self, segment: CurveSegment) -> None:
+        """Keep it for the next `redraw`. Each batch of networks has a line of its own."""
+        batches = self.histories.setdefault(segment.label, {})
+        batches.setdefault(segment.batch, array("d")).extend(segment.errors)
+        self._changed.add(segment.label)
 
     def redraw(self) -> None:
         for label in self._changed:

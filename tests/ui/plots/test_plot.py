@@ -6,7 +6,7 @@ import pytest
 from PySide6.QtGui import QImage
 from PySide6.QtWidgets import QApplication
 
-from geoopt_gui.progress import CurvePoint, finish
+from geoopt_gui.progress import CurveSegment, finish
 from geoopt_gui.ui import theme
 from geoopt_gui.ui.plots import pictures
 from geoopt_gui.ui.plots.convergence import ErrorPlot, log_ticks
@@ -73,8 +73,8 @@ def test_a_job_renders_the_same_with_and_without_a_worker(session, idle, count_p
 def test_the_live_range_only_widens_and_survives_zero():
     plot, ranges = ErrorPlot("bp"), []
     plot.begin([], 10)
-    for step, error in enumerate([0.5, 0.4, 0.02, 0.3, 0.0]):
-        plot.add(CurvePoint("q", "bp", 0, step, error))
+    for error in [0.5, 0.4, 0.02, 0.3, 0.0]:
+        plot.add(CurveSegment("q", "bp", 0, [error]))
         plot.redraw()
         ranges.append(plot.viewRange()[1])
     lows, highs = zip(*ranges, strict=True)

@@ -32,8 +32,8 @@ class LivePlots(Card):
         self._timer.start()
 
     def add(self, event: Progress) -> None:
-        if event.point:
-            self.plots[event.point.stage].add(event.point)
+        if event.curve:
+            self.plots[event.curve.stage].add(event.curve)
 
     def end(self) -> None:
         self._timer.stop()
