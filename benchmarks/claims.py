@@ -57,7 +57,7 @@ def measured() -> list[dict[str, Performance]]:
             classes=target if table.is_class else None,
             seeds=SEEDS,
         ).comparison
-        results.append({entry.entrant.key: entry.performances[0] for entry in comparison.finishers})
+        results.append({entry.entrant.key: entry.performances[0] for entry in comparison.finished})
     return results
 
 

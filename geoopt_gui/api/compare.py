@@ -22,16 +22,16 @@ from geoopt_gui.learning.comparison.hidden_size import SizeSearch, find_hidden_s
 from geoopt_gui.learning.comparison.ranking import comparison_problems, conclusion, ranking
 from geoopt_gui.learning.comparison.record import SAVED, USUAL, CompareSettings, Comparison
 from geoopt_gui.learning.comparison.running import run_comparison
-from geoopt_gui.learning.comparison.tables import (
+from geoopt_gui.learning.methods import DEFAULT_METHOD
+from geoopt_gui.problems import ProblemError
+from geoopt_gui.progress import Job, finish
+from geoopt_gui.project.entrants import ready_entrants
+from geoopt_gui.views.comparison_tables import (
     curves_table,
     ranking_table,
     runs_table,
     summary_table,
 )
-from geoopt_gui.learning.methods import DEFAULT_METHOD
-from geoopt_gui.problems import ProblemError
-from geoopt_gui.progress import Job, finish
-from geoopt_gui.project.entrants import ready_entrants
 from geoopt_gui.views.problems import warn_of
 
 Entered = str | Model | Mapping[str, Any]

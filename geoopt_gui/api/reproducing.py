@@ -18,7 +18,7 @@ from geoopt_gui.learning.comparison.record import FUZZY, CompareSettings, Entran
 from geoopt_gui.learning.comparison.reproduction import MethodAnswers, Reproduction
 from geoopt_gui.learning.methods import configure
 from geoopt_gui.learning.model.coverage import Coverage
-from geoopt_gui.learning.training.readiness import trainable
+from geoopt_gui.learning.training.checks import trainable
 from geoopt_gui.problems import Problem, ProblemError
 from geoopt_gui.progress import Job, Progress
 from geoopt_gui.project.papers import paper_fingerprint, standard_of, wells_of

@@ -101,7 +101,7 @@ def _compare(
 ) -> None:
     from geoopt_gui.api.compare import Compared, compare_dataset
     from geoopt_gui.learning.comparison.ranking import comparison_problems, conclusion, ranking
-    from geoopt_gui.learning.comparison.tables import ranking_table
+    from geoopt_gui.views.comparison_tables import ranking_table
 
     comparison = run_job(compare_dataset(dataset, methods, settings))
     report([*dataset.problems, *comparison_problems(comparison)])
@@ -135,7 +135,7 @@ def _find_hidden(
 
 
 def _print(target: "Variable", frame: "pd.DataFrame", conclusion: str) -> None:
-    from geoopt_gui.learning.comparison.tables import captioned
+    from geoopt_gui.views.comparison_tables import captioned
 
     print(target.caption)
     if len(frame):

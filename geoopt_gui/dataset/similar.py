@@ -9,7 +9,7 @@ from geoopt_gui.dataset.new_cases import read_like
 from geoopt_gui.dataset.roles import Matches
 from geoopt_gui.i18n import _
 from geoopt_gui.learning.cases import Cases
-from geoopt_gui.learning.model.prediction import spelt
+from geoopt_gui.learning.model.prediction import as_labels
 from geoopt_gui.learning.model.similar import similar_cases
 from geoopt_gui.tables.sheet import Table
 
@@ -32,7 +32,7 @@ def similar_table(known: Cases, x: Floats, count: int = 5, titled: bool = False)
 def cases_table(cases: Cases, distances: Floats, titled: bool) -> pd.DataFrame:
     """Under the names that programs use or, if `titled`, under headings for people."""
     variables = (*cases.targets, *cases.inputs)
-    values = map(spelt, variables, (*cases.y.T, *cases.x.T))
+    values = map(as_labels, variables, (*cases.y.T, *cases.x.T))
     frame = pd.DataFrame(dict(enumerate((cases.sheet_rows + 1, cases.names, distances, *values))))
     frame.columns = (
         [_("Row"), _("Known case"), _("Distance"), *(variable.caption for variable in variables)]

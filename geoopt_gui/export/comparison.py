@@ -19,7 +19,8 @@ from geoopt_gui.learning.comparison.ranking import (
     synthetic_warning,
 )
 from geoopt_gui.learning.comparison.record import Comparison
-from geoopt_gui.learning.comparison.tables import (
+from geoopt_gui.project.project import Project
+from geoopt_gui.views.comparison_tables import (
     captioned,
     curves_table,
     explanations,
@@ -27,7 +28,6 @@ from geoopt_gui.learning.comparison.tables import (
     runs_table,
     summary_table,
 )
-from geoopt_gui.project.project import Project
 
 
 def compare_page_sheets(project: Project) -> list[SheetTable]:

@@ -13,7 +13,7 @@ from geoopt_gui.export.contents import heading_of
 from geoopt_gui.export.sheets import SheetTable
 from geoopt_gui.i18n import N_, _
 from geoopt_gui.learning.cases import Cases
-from geoopt_gui.learning.model.prediction import spelt
+from geoopt_gui.learning.model.prediction import as_labels
 from geoopt_gui.problems import Problem
 from geoopt_gui.project.answers import Answers
 from geoopt_gui.project.project import Project
@@ -70,7 +70,7 @@ def data_table(project: Project, cases: Cases) -> SheetTable:
         *case_columns(rows, names),
         *extra,
         *(
-            (heading_of(variable, project), spelt(variable, column))
+            (heading_of(variable, project), as_labels(variable, column))
             for variable, column in zip(variables, values, strict=True)
         ),
         (_("Note"), words[np.select(list(uses.values()), range(len(uses)), len(uses))]),

@@ -18,7 +18,7 @@ LEAST_ROWS = 12
 _WORDS_AS_SYMBOLS = (N_("grade"), N_("status"))
 
 
-def shown(symbols: str) -> str:
+def symbol_title(symbols: str) -> str:
     """One symbol or several, for the screen. Saved data keeps them untranslated."""
     return ", ".join(_(it) if it in _WORDS_AS_SYMBOLS else it for it in symbols.split(", "))
 
@@ -42,7 +42,7 @@ class Variable:
 
     @property
     def title(self) -> str:
-        return shown(self.symbol)
+        return symbol_title(self.symbol)
 
     @property
     def caption(self) -> str:

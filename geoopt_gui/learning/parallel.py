@@ -56,7 +56,7 @@ class _BlasLimit:
 one_blas_thread = _BlasLimit()
 
 
-def together(works: Sequence[Callable[[], Job[Result]]]) -> Job[list[Result]]:
+def in_parallel(works: Sequence[Callable[[], Job[Result]]]) -> Job[list[Result]]:
     """The results in order. BLAS keeps to one thread, so that no sum depends on the machine.
 
     Where there are several `works`, they must pickle.

@@ -9,7 +9,7 @@ import numpy as np
 from geoopt_gui.arrays import Floats
 from geoopt_gui.i18n import _, name_list, prose
 from geoopt_gui.learning.cases import Cases, Variable
-from geoopt_gui.learning.model.prediction import Estimate, spelt
+from geoopt_gui.learning.model.prediction import Estimate, as_labels
 from geoopt_gui.project.answers import Answers, Predictor
 from geoopt_gui.studies.study import Study
 from geoopt_gui.views import physics
@@ -36,7 +36,7 @@ def one_case(answers: Answers, row: int) -> dict[str, Any]:
     ]
     for estimate in answers.estimates:
         target = estimate.target
-        value = spelt(target, estimate.values[[row]])[0]
+        value = as_labels(target, estimate.values[[row]])[0]
         ends = [None if end is None else end[row] for end in (estimate.low, estimate.high)]
         lines.append((title_of(target, study), _("Model"), value, *ends))
         for title, chances in confidence_columns(estimate).items():
@@ -71,7 +71,7 @@ def every_case(answers: Answers) -> dict[str, Any]:
         columns += [(str(name), it) for name, it in answers.check.frame(titled=True).items()]
     inputs = answers.predictor.inputs
     for variable, column in zip(inputs, values.matrix(inputs).T, strict=True):
-        columns.append((title_of(variable, study), spelt(variable, column)))
+        columns.append((title_of(variable, study), as_labels(variable, column)))
 
     table: dict[str, Any] = {}
     for header, column in (*columns, *own[_MOST_LEADING:]):
@@ -96,7 +96,7 @@ def users_columns(answers: Answers) -> Columns:
 def results(answers: Answers, shown: Sequence[Any] = ()) -> Columns:
     """Each target's answers, or what is `shown` for them. Governing ones come first."""
     study, governing = answers.values.study, _governing(answers)
-    shown = shown or [spelt(it.target, it.values) for it in answers.estimates]
+    shown = shown or [as_labels(it.target, it.values) for it in answers.estimates]
     own = [(title_of(it.target, study), x) for it, x in zip(answers.estimates, shown, strict=True)]
     own += [(_(study.columns[key].label), words) for key, words in answers.follow_ups.items()]
     columns = []
@@ -130,7 +130,7 @@ def answer_notes(answers: Answers) -> list[str]:
 def _governing(answers: Answers, row: int | slice = slice(None)) -> dict[str, Any]:
     """Where the check overrules the model. A typical range is no answer, so it does not."""
     return {
-        title_of(it.target, answers.values.study): spelt(it.target, it.governing)
+        title_of(it.target, answers.values.study): as_labels(it.target, it.governing)
         for it in answers.opinions
         if it.overrules[row].any() and not it.is_range
     }
@@ -140,7 +140,7 @@ def _cautious_reading(estimate: Estimate, study: Study) -> dict[str, Any]:
     if estimate.cautious is None:
         return {}
     title = _("{name}, cautious reading").format(name=title_of(estimate.target, study))
-    return {title: spelt(estimate.target, estimate.cautious)}
+    return {title: as_labels(estimate.target, estimate.cautious)}
 
 
 def confidence_columns(estimate: Estimate) -> dict[str, Floats]:

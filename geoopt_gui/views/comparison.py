@@ -8,11 +8,11 @@ from geoopt_gui.i18n import _
 from geoopt_gui.learning.cases import Variable
 from geoopt_gui.learning.comparison.ranking import Standing, comparison_problems, ranking
 from geoopt_gui.learning.comparison.record import Comparison
-from geoopt_gui.learning.comparison.tables import ranking_table, runs_table, summary_table
 from geoopt_gui.problems import Problem
 from geoopt_gui.progress import Job, Progress
 from geoopt_gui.project.papers import reproduction_is_stale
 from geoopt_gui.project.project import Project
+from geoopt_gui.views.comparison_tables import ranking_table, runs_table, summary_table
 from geoopt_gui.views.reproduction_notes import reproduction_problems
 
 

@@ -10,7 +10,7 @@ from geoopt_gui.i18n import _, name_list
 from geoopt_gui.learning.evaluation.scores import SCORE_LABELS, cross_validated_scores
 from geoopt_gui.learning.evaluation.verdict import verdict
 from geoopt_gui.learning.methods import METHODS
-from geoopt_gui.learning.model.prediction import Estimate, Prediction, spelt
+from geoopt_gui.learning.model.prediction import Estimate, Prediction, as_labels
 from geoopt_gui.project.models import NamedModel
 from geoopt_gui.project.project import Project
 from geoopt_gui.studies import STUDIES
@@ -75,7 +75,7 @@ def predictions_table(
             _("Case"): cases,
             _("Target"): estimate.target.caption,
             _("Model"): model.name,
-            _("Value"): spelt(estimate.target, estimate.values),
+            _("Value"): as_labels(estimate.target, estimate.values),
             _("From"): estimate.low,
             _("To"): estimate.high,
             _("Chance (%)"): _chance(estimate),

@@ -9,7 +9,7 @@ import pandas as pd
 from geoopt_gui.arrays import Floats
 from geoopt_gui.i18n import N_, _, name_list, prose
 from geoopt_gui.learning.evaluation.scores import SCORE_LABELS
-from geoopt_gui.learning.model.prediction import spelt
+from geoopt_gui.learning.model.prediction import as_labels
 from geoopt_gui.problems import Problem
 from geoopt_gui.project.physics.known_cases import PhysicsReview, ScoredOpinion, Trend
 from geoopt_gui.project.physics.opinions import SecondOpinion
@@ -99,8 +99,8 @@ def opinion_columns(opinions: Sequence[SecondOpinion]) -> dict[str, Any]:
     columns: dict[str, Any] = {}
     for opinion in opinions:
         target = opinion.target
-        columns[f"{target.name}_check"] = spelt(target, opinion.nearest)
-        columns[f"{target.name}_governing"] = spelt(target, opinion.governing)
+        columns[f"{target.name}_check"] = as_labels(target, opinion.nearest)
+        columns[f"{target.name}_governing"] = as_labels(target, opinion.governing)
     if opinions:
         names = np.full(len(opinions[0].model), "", object)
         for opinion in opinions:

@@ -20,7 +20,7 @@ from geoopt_gui.learning.comparison.reproduction import (
     relative_errors,
 )
 from geoopt_gui.learning.evaluation.scores import SCORE_LABELS, score
-from geoopt_gui.learning.model.prediction import spelt
+from geoopt_gui.learning.model.prediction import as_labels
 from geoopt_gui.studies import STUDIES
 from geoopt_gui.studies.papers import PAPERS
 from geoopt_gui.studies.study import heading, level_words
@@ -50,8 +50,8 @@ def cases_table(result: Reproduction, index: int, titled: bool = True) -> pd.Dat
     if any(cases.names):
         columns.append(("name", _("Name"), list(cases.names)))
     if is_measured := np.isfinite(measured).any():
-        columns.append(("measured", _("Measured"), spelt(target, measured)))
-    for method in result.finishers:
+        columns.append(("measured", _("Measured"), as_labels(target, measured)))
+    for method in result.finished:
         key, title, answers = method.entrant.key, method.entrant.title, method.of(index)
         if not target.levels:
             error = _("{method} error (%)").format(method=title)
@@ -59,14 +59,14 @@ def cases_table(result: Reproduction, index: int, titled: bool = True) -> pd.Dat
             columns += [(f"{key}_error", error, relative_errors(measured, answers))]
             continue
         places = nearest_levels(target, answers)
-        columns.append((key, title, spelt(target, places)))
+        columns.append((key, title, as_labels(target, places)))
         if is_measured and result.selection != "wells":
             words = (_("right"), _("WRONG"), "") if titled else (True, False, None)
             outcomes = np.where(np.isnan(measured), 2, places != measured)
             outcome = _("{method} verdict").format(method=title)
             columns.append((f"{key}_right", outcome, [words[at] for at in outcomes]))
     if result.selection == "wells":
-        for method in (it for it in result.finishers if it.courses):
+        for method in (it for it in result.finished if it.courses):
             output = _("{method} output").format(method=method.entrant.title)
             columns.append((f"{method.entrant.key}_output", output, method.of(index) + 1))
     remarks = _remarks(result)
@@ -78,7 +78,7 @@ def cases_table(result: Reproduction, index: int, titled: bool = True) -> pd.Dat
 def wrong_cases(result: Reproduction, index: int) -> list[bool]:
     """Whether any method gives a case another class than was measured."""
     target, measured = result.cases.targets[index], result.cases.y[:, index]
-    answers = [it.of(index) for it in result.finishers if target.levels]
+    answers = [it.of(index) for it in result.finished if target.levels]
     misses = np.abs(nearest_levels(target, np.reshape(answers, (-1, len(measured)))) - measured)
     return list(np.any(misses > 0, axis=0))
 
@@ -100,25 +100,25 @@ def _remarks(result: Reproduction) -> list[str]:
     ]
     if result.selection != "wells":
         return remarks
-    grades = [nearest_levels(result.cases.targets[0], it.of(0)) for it in result.finishers]
+    grades = [nearest_levels(result.cases.targets[0], it.of(0)) for it in result.finished]
     apart = np.where(np.ptp(grades, axis=0) >= 2, _("Two or more grades apart."), "").tolist()
     return [prose(filter(None, pair)) for pair in zip(remarks, apart, strict=True)]
 
 
 def scores_table(result: Reproduction, index: int, titled: bool = True) -> pd.DataFrame:
     """A row for each method. Each of the paper's figures follows our own of that kind."""
-    paper, rows = PAPERS[result.study], [_scores(result, index, it) for it in result.finishers]
+    paper, rows = PAPERS[result.study], [_scores(result, index, it) for it in result.finished]
     frame = pd.DataFrame(rows, columns=list(dict.fromkeys(key for row in rows for key in row)))
     if "rank" in paper.scores and "mape" in frame:
         frame["rank"] = frame["mape"].rank(method="min")
     is_papers = "rank" in paper.scores or result.cases.targets[index].name == paper.targets[0]
     stated = {method.key: method.figures for method in paper.methods if is_papers}
-    figures = pd.DataFrame([stated.get(it.entrant.key, {}) for it in result.finishers])
+    figures = pd.DataFrame([stated.get(it.entrant.key, {}) for it in result.finished])
     for key in figures.columns.intersection(frame.columns):
         frame.insert(list(frame).index(key) + 1, _PAPER + key, figures[key])
     if not titled:
         return frame
-    frame["method"] = [method.entrant.title for method in result.finishers]
+    frame["method"] = [method.entrant.title for method in result.finished]
     for key in frame.columns.intersection(["iterations_to_goal", "evaluations_to_goal"]):
         frame[key] = [_("not reached") if np.isnan(it) else int(it) for it in frame[key]]
     in_percent = dict.fromkeys(["mape", "max_relative_error", "median_run", "worst_run"], 2)

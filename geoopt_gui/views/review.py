@@ -15,7 +15,7 @@ from geoopt_gui.learning.evaluation.explanation import principal_components
 from geoopt_gui.learning.evaluation.verdict import Verdict, verdict
 from geoopt_gui.learning.model.coding import column_names
 from geoopt_gui.learning.model.head import likeliest
-from geoopt_gui.learning.model.prediction import spelt
+from geoopt_gui.learning.model.prediction import as_labels
 from geoopt_gui.learning.model.records import Scores
 from geoopt_gui.learning.model.trained import TrainedModel
 from geoopt_gui.learning.settings import KINDS
@@ -52,9 +52,9 @@ class Review:
         table: dict[str, Any] = {_("Row"): cases.sheet_rows[rows] + 1}
         if any(cases.names):
             table[_("Case")] = np.array(cases.names, object)[rows]
-        table[_("Measured") + unit] = spelt(target, measured)
+        table[_("Measured") + unit] = as_labels(target, measured)
         if target.levels:
-            table[_("Predicted")] = spelt(target, likeliest(answers))
+            table[_("Predicted")] = as_labels(target, likeliest(answers))
             table[_("Confidence")] = answers.max(axis=1)
         else:
             table[_("Predicted") + unit] = answers

@@ -20,12 +20,12 @@ from geoopt_gui.learning.comparison.ranking import (
 )
 from geoopt_gui.learning.comparison.record import OWN, CompareSettings, Performance
 from geoopt_gui.learning.comparison.running import run_comparison
-from geoopt_gui.learning.comparison.tables import runs_table, summary_table
 from geoopt_gui.learning.methods import configure
 from geoopt_gui.learning.training.folds import k_folds
-from geoopt_gui.learning.training.train import fit_teams
+from geoopt_gui.learning.training.train import fit_committees
 from geoopt_gui.problems import ProblemError
 from geoopt_gui.progress import finish
+from geoopt_gui.views.comparison_tables import runs_table, summary_table
 
 QUICK = configure("pso-bp", hidden=3, iterations=10, population=10, epochs=15)
 
@@ -83,7 +83,7 @@ def test_the_mean_s_errors_are_those_worked_out_by_hand():
 
 def test_a_committee_is_scored_on_the_baselines_folds():
     cases, settings = synthetic(), configure(members=6, iterations=2, epochs=2)
-    kinds = finish(fit_teams(cases, settings, folds_only=True)).kinds
+    kinds = finish(fit_committees(cases, settings, folds_only=True)).kinds
     expected = [tuple(split.left_out) for split in common_folds(cases, settings)[0]]
     assert [[tuple(team.split.left_out) for team in teams] for teams in kinds] == [expected] * 3
     assert [len(committee.members) for committee in kinds[0].values()] == [6] * 5

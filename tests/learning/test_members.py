@@ -15,7 +15,7 @@ from geoopt_gui.learning.model.members.process import Process
 from geoopt_gui.learning.training import processes
 from geoopt_gui.learning.training.boosting import fit_boosted
 from geoopt_gui.learning.training.calibration import best_shares
-from geoopt_gui.learning.training.train import fit_teams
+from geoopt_gui.learning.training.train import fit_committees
 from geoopt_gui.learning.training.trees import fit_trees
 from geoopt_gui.progress import as_job, finish
 
@@ -82,7 +82,7 @@ def test_the_mix_follows_the_table(made_up):
 def test_a_folds_own_rows_have_no_part_in_its_shares(made_up):
 
     cases = dataset_of(made_up(noise=0.5), "custom").cases
-    calibration = finish(fit_teams(cases, configure(**QUICK))).calibration(0)
+    calibration = finish(fit_committees(cases, configure(**QUICK))).calibration(0)
     before = calibration.left_out(0)
     rows = before.splits[0].left_out
     calibration.y = calibration.y + 3 * np.isin(np.arange(40), rows)[:, None]
@@ -116,7 +116,7 @@ def test_overlapping_jobs_give_blas_its_threads_back():
         return {it["num_threads"] for it in threadpool_info() if it["user_api"] == "blas"}
 
     with threadpool_limits(2, "blas"):
-        first, second = (parallel.together([lambda: as_job("", threads)]) for _job in range(2))
+        first, second = (parallel.in_parallel([lambda: as_job("", threads)]) for _job in range(2))
         next(first), next(second)
         finish(first)
         assert 1 in finish(second)[0]

@@ -12,9 +12,9 @@ from geoopt_gui.api.tables import dataset_of
 from geoopt_gui.i18n import set_language
 from geoopt_gui.learning.methods import configure
 from geoopt_gui.learning.side_processes import SideProcesses
-from geoopt_gui.learning.training.fitting import Chunk
+from geoopt_gui.learning.training.design import FoldDesign
+from geoopt_gui.learning.training.network_chunk import NetworkChunk
 from geoopt_gui.learning.training.runs import plan_networks
-from geoopt_gui.learning.training.teams import FoldDesign
 from geoopt_gui.problems import ProblemError
 from geoopt_gui.progress import as_job, finish
 
@@ -43,7 +43,7 @@ def fitting(made_up):
     def make(settings):
         cases = dataset_of(made_up(), "custom").cases
         plan = plan_networks(FoldDesign.of(cases, (0,), settings.validation, False), settings)
-        return partial(Chunk(plan, list(plan.runs), 0).fit, settings)
+        return partial(NetworkChunk(plan, list(plan.runs), 0).fit, settings)
 
     return make
 

@@ -4,7 +4,8 @@ import pytest
 import geoopt_gui as geo
 from geoopt_gui.learning import parallel
 from geoopt_gui.learning.methods import METHODS, configure
-from geoopt_gui.learning.training import kinds, networks
+from geoopt_gui.learning.training import member_chunk as kinds
+from geoopt_gui.learning.training import networks
 
 
 def weights(model):

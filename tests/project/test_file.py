@@ -66,7 +66,7 @@ def test_a_project_of_format_1_opens_whole():
     assert project.thresholds == {"seismic_weights": ((3, 3, 2, 2),)}
     assert (len(site.panels), len(site.buildings.names), len(site.stations)) == (3, 9, 1)
     assert site.panels[0].residuals.shape == (39, 5)
-    assert len(project.comparison.finishers) == 2
+    assert len(project.comparison.finished) == 2
     assert list(model.scores.rmse) == pytest.approx([0.070839088417, 1.37663151141])
     first = model.predict(project.new_cases.frame, level=0.8).iloc[0]
     assert [first.q, first.q_low, first.theta] == pytest.approx(

@@ -11,7 +11,7 @@ from geoopt_gui.export.report.blocks import ReportTable
 from geoopt_gui.export.report.columns import shown
 from geoopt_gui.export.sheets import SheetTable, number_format
 from geoopt_gui.i18n import N_, _, name_list, prose
-from geoopt_gui.learning.model.prediction import Estimate, spelt
+from geoopt_gui.learning.model.prediction import Estimate, as_labels
 from geoopt_gui.project.answers import Answers
 from geoopt_gui.tables.sheet import cell_text
 from geoopt_gui.views.answers import answer_notes, results, title_of, users_columns
@@ -54,7 +54,7 @@ def case_table(
         inputs, study = answers.predictor.inputs, answers.values.study
         given = zip(inputs, answers.values.matrix(inputs)[rows].T, strict=True)
         columns += [
-            (title_of(it, study), spelt(it, x) if it.levels else x.round(12)) for it, x in given
+            (title_of(it, study), as_labels(it, x) if it.levels else x.round(12)) for it, x in given
         ]
     first_answer = len(columns)
     texts = [answer_texts(it, rows, is_few) for it in answers.estimates]
@@ -83,7 +83,7 @@ def case_table(
 def answer_texts(estimate: Estimate, rows: Ints, in_words: bool = True) -> np.ndarray:
     """For these rows, each answer with its interval or its confidence. The others stay empty."""
     values, texts = estimate.values, np.full(len(estimate.values), "", object)
-    digits, labels = number_format(values), spelt(estimate.target, values)
+    digits, labels = number_format(values), as_labels(estimate.target, values)
     for row in rows[~np.isnan(values[rows])]:
         if estimate.probabilities is not None:
             share = estimate.probabilities[row].max()

@@ -26,7 +26,6 @@ from geoopt_gui.i18n import _, name_list, prose
 from geoopt_gui.learning.cases import Cases, Variable
 from geoopt_gui.learning.comparison.folds import error_label
 from geoopt_gui.learning.comparison.ranking import comparison_problems, conclusion, ranking
-from geoopt_gui.learning.comparison.tables import captioned, ranking_table
 from geoopt_gui.learning.evaluation.explanation import principal_components
 from geoopt_gui.learning.evaluation.scores import confusion_matrix
 from geoopt_gui.learning.model.head import likeliest
@@ -34,6 +33,7 @@ from geoopt_gui.problems import Problem
 from geoopt_gui.project.project import Project
 from geoopt_gui.views import reproduction_notes
 from geoopt_gui.views import review as views
+from geoopt_gui.views.comparison_tables import captioned, ranking_table
 from geoopt_gui.views.physics import reversal_problems
 from geoopt_gui.views.problems import SEVERITIES, grouped
 

@@ -21,7 +21,7 @@ from geoopt_gui.export.text import demonstration_mark, without_marks
 from geoopt_gui.export.workbook.calculator import Calculator, calculator
 from geoopt_gui.export.workbook.weights import scaling_table, weights_table
 from geoopt_gui.i18n import _
-from geoopt_gui.learning.cases import Cases, shown
+from geoopt_gui.learning.cases import Cases, symbol_title
 from geoopt_gui.learning.evaluation import scores
 from geoopt_gui.learning.evaluation.explanation import importances, principal_components
 from geoopt_gui.learning.model.head import likeliest
@@ -196,7 +196,7 @@ def _convergence(model: TrainedModel) -> Iterator[SheetTable]:
         ("bp", _("Convergence, BP"), _("Epoch")),
     ):
         means = [
-            (shown(curve.label), pd.Series(curve.errors.mean(axis=0)))
+            (symbol_title(curve.label), pd.Series(curve.errors.mean(axis=0)))
             for curve in model.log.curves
             if curve.stage == stage
         ]

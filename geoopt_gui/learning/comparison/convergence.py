@@ -11,7 +11,7 @@ import numpy as np
 from geoopt_gui.arrays import Floats, Ints
 from geoopt_gui.learning.comparison.record import Convergence, Trace
 from geoopt_gui.learning.model.records import Curve
-from geoopt_gui.learning.training.networks import stacked
+from geoopt_gui.learning.training.networks import stack_histories
 from geoopt_gui.learning.training.runs import NetworkPlan
 from geoopt_gui.progress import Stage
 
@@ -42,8 +42,8 @@ def convergence(seeds: Sequence[list[StageErrors]], goal: float) -> Convergence:
     traces: list[Trace] = []
     stages: list[tuple[Floats, Floats, Floats]] = []
     for parts in zip(*seeds, strict=True):
-        errors = stacked([part.errors for part in parts])
-        evaluations = stacked([part.evaluations for part in parts])
+        errors = stack_histories([part.errors for part in parts])
+        evaluations = stack_histories([part.evaluations for part in parts])
         # A run that has ended spends nothing more, and its iterations stop counting.
         spending = np.diff(evaluations, prepend=evaluations[:, :1]) > 0
         iterations = np.cumsum(spending, axis=1, dtype=np.float64)

@@ -14,7 +14,7 @@ Folds = list[Split]
 
 
 def common_folds(cases: Cases, settings: TrainingSettings) -> list[Folds]:
-    """For each target, the folds that `fit_teams` uses."""
+    """For each target, the folds that `fit_committees` uses."""
     validation, result = settings.validation, []
     for targets in target_sets(cases, settings):
         folds = next(k_folds(cases, targets, validation.folds, validation.seed))

@@ -20,8 +20,8 @@ from geoopt_gui.learning.comparison.reproduction import (
 from geoopt_gui.learning.comparison.running import baseline_answers
 from geoopt_gui.learning.model.coding import encode
 from geoopt_gui.learning.settings import TrainingSettings
+from geoopt_gui.learning.training.design import FoldDesign
 from geoopt_gui.learning.training.folds import Split, k_folds, scored_rows
-from geoopt_gui.learning.training.teams import FoldDesign
 from geoopt_gui.learning.training.train import fit_designs, target_sets
 from geoopt_gui.problems import ProblemError
 from geoopt_gui.progress import Job, within

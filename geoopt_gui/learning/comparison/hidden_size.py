@@ -11,8 +11,8 @@ from geoopt_gui.learning.cases import LEAST_ROWS, Cases, Variable
 from geoopt_gui.learning.comparison.baselines import INNER_FOLDS, for_tuning
 from geoopt_gui.learning.comparison.folds import common_folds, error_label, fold_errors
 from geoopt_gui.learning.settings import TrainingSettings
-from geoopt_gui.learning.training.readiness import trainable
-from geoopt_gui.learning.training.train import fit_teams, target_sets
+from geoopt_gui.learning.training.checks import trainable
+from geoopt_gui.learning.training.train import fit_committees, target_sets
 from geoopt_gui.problems import ProblemError
 from geoopt_gui.progress import Job, Progress, within
 
@@ -120,7 +120,7 @@ def _errors_by_size(cases: Cases, settings: TrainingSettings) -> Job[Floats]:
     errors = np.full((len(cases.targets), len(SIZES), len(folds[0])), np.nan)
     failures = []
     for place, size in enumerate(SIZES):
-        job = fit_teams(cases, settings.adjusted(hidden=size), folds_only=True)
+        job = fit_committees(cases, settings.adjusted(hidden=size), folds_only=True)
         try:
             teams = yield from within(job, place / len(SIZES), (place + 1) / len(SIZES))
         except ProblemError as error:

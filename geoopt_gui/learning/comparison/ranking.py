@@ -47,7 +47,7 @@ class Standing:
 def ranking(comparison: Comparison, index: int) -> list[Standing]:
     """Lowest error first."""
     target = comparison.targets[index]
-    errors = {entry: _error(target, entry.performances[index]) for entry in comparison.finishers}
+    errors = {entry: _error(target, entry.performances[index]) for entry in comparison.finished}
     ranked = sorted(errors, key=errors.__getitem__)
     performances = [entry.performances[index] for entry in ranked]
     p_values = [
@@ -121,7 +121,7 @@ def comparison_problems(comparison: Comparison) -> list[Problem]:
     if comparison.by_site:
         message = _("Each fold leaves out whole sites, so these are the errors at a new site.")
         problems.append(Problem("by-site", message, "notice"))
-    saved = [it.entrant.title for it in comparison.finishers if it.entrant.key.startswith(SAVED)]
+    saved = [it.entrant.title for it in comparison.finished if it.entrant.key.startswith(SAVED)]
     if saved:
         message = _(
             "{models}: the saved settings and inputs were trained afresh in each fold, so that no "

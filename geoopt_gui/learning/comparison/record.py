@@ -149,5 +149,5 @@ class Comparison:
     from_standard: bool = False
 
     @property
-    def finishers(self) -> list[Entry]:
+    def finished(self) -> list[Entry]:
         return [entry for entry in self.entries if not entry.failure]

@@ -68,7 +68,7 @@ class Reproduction:
         return self.cases.synthetic
 
     @property
-    def finishers(self) -> list[MethodAnswers]:
+    def finished(self) -> list[MethodAnswers]:
         return [method for method in self.methods if not method.failure]
 
 

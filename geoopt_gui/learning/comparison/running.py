@@ -24,9 +24,9 @@ from geoopt_gui.learning.comparison.record import (
 )
 from geoopt_gui.learning.evaluation.scores import score
 from geoopt_gui.learning.settings import TrainingSettings
+from geoopt_gui.learning.training.checks import trainable
+from geoopt_gui.learning.training.design import FoldDesign
 from geoopt_gui.learning.training.folds import Split
-from geoopt_gui.learning.training.readiness import trainable
-from geoopt_gui.learning.training.teams import FoldDesign
 from geoopt_gui.learning.training.train import fit_designs, target_sets
 from geoopt_gui.problems import ProblemError
 from geoopt_gui.progress import Job, Progress, as_job, within
@@ -35,7 +35,7 @@ LEAST_TRAINING_ROWS = 3
 
 
 @dataclass(frozen=True, eq=False)
-class _Round:
+class _SeedResult:
     """One seed of one entrant. The lists are by target."""
 
     answers: list[Floats]
@@ -83,14 +83,14 @@ def _entry(
     if entrant.settings is None:
         # On every core at once, and before the clock starts.
         loading = partial(as_job, "", load_library)
-        yield from within(parallel.together([loading] * parallel.WORKERS), 0, 0)
+        yield from within(parallel.in_parallel([loading] * parallel.WORKERS), 0, 0)
     for place, (seed, seed_folds) in enumerate(folds.items()):
         started = time.perf_counter()
         if entrant.settings is None:
-            job = _baseline_round(cases, BASELINES[entrant.key], seed_folds, seed)
+            job = _run_baseline(cases, BASELINES[entrant.key], seed_folds, seed)
         else:
             training = entrant.settings.adjusted(seed=seed, folds=settings.folds)
-            job = _method_round(cases, training, seed_folds)
+            job = _run_method(cases, training, seed_folds)
         rounds.append((yield from within(job, place / len(folds), (place + 1) / len(folds))))
         seconds.append(time.perf_counter() - started)
     performances = []
@@ -116,7 +116,7 @@ def _entry(
     return Entry(entrant, tuple(performances), min(seconds) / fold_count, evaluations / fold_count)
 
 
-def _method_round(cases: Cases, settings: TrainingSettings, folds: list[Folds]) -> Job[_Round]:
+def _run_method(cases: Cases, settings: TrainingSettings, folds: list[Folds]) -> Job[_SeedResult]:
     designs = [
         FoldDesign(
             cases,
@@ -127,7 +127,7 @@ def _method_round(cases: Cases, settings: TrainingSettings, folds: list[Folds]) 
         for targets in target_sets(cases, settings)
     ]
     teams = yield from fit_designs(designs, settings)
-    return _Round(
+    return _SeedResult(
         [teams.calibration(index).left_out(0).answers for index in range(len(folds))],
         [
             stage_errors(plan, curves, len(folds[index]))
@@ -147,8 +147,10 @@ def _with_measured_rows(cases: Cases, targets: tuple[int, ...], folds: Folds) ->
     return splits
 
 
-def _baseline_round(cases: Cases, baseline: Baseline, folds: list[Folds], seed: int) -> Job[_Round]:
-    return _Round((yield from baseline_answers(cases, baseline, folds, seed)), [])
+def _run_baseline(
+    cases: Cases, baseline: Baseline, folds: list[Folds], seed: int
+) -> Job[_SeedResult]:
+    return _SeedResult((yield from baseline_answers(cases, baseline, folds, seed)), [])
 
 
 def baseline_answers(
@@ -159,7 +161,7 @@ def baseline_answers(
     if max(len(split.training) for _index, split in fits) > baseline.most_rows:
         raise ProblemError("too-many-rows", _("There are too many rows for this baseline."))
     works = [partial(baseline.answers, cases, index, *split, seed) for index, split in fits]
-    results = yield from parallel.together([partial(as_job, "", work) for work in works])
+    results = yield from parallel.in_parallel([partial(as_job, "", work) for work in works])
     answers = [
         np.full((len(cases), len(t.levels)) if t.levels else len(cases), np.nan)
         for t in cases.targets

@@ -94,14 +94,14 @@ class Prediction:
         several = sum(bool(estimate.target.levels) for estimate in self.estimates) > 1
         for estimate in self.estimates:
             name = estimate.target.name
-            columns[name] = spelt(estimate.target, estimate.values)
+            columns[name] = as_labels(estimate.target, estimate.values)
             if estimate.probabilities is None:
                 columns[f"{name}_low"], columns[f"{name}_high"] = estimate.low, estimate.high
                 continue
             for level, chance in zip(estimate.target.levels, estimate.probabilities.T, strict=True):
                 columns[f"p_{name}_{level}" if several else f"p_{level}"] = chance
             if estimate.cautious is not None:
-                columns[f"{name}_cautious"] = spelt(estimate.target, estimate.cautious)
+                columns[f"{name}_cautious"] = as_labels(estimate.target, estimate.cautious)
         names = [variable.name for variable in self.inputs]
         columns.setdefault("outside", _joined(names, self.marks.outside | self.marks.combination))
         columns.setdefault("missing", _joined(names, self.marks.missing))
@@ -191,7 +191,7 @@ def _far_problems(model: TrainedModel, marks: Marks) -> list[Problem]:
     return [Problem("far-outside", message.format(inputs=names, count=count))] if count else []
 
 
-def spelt(variable: Variable, values: Floats) -> np.ndarray:
+def as_labels(variable: Variable, values: Floats) -> np.ndarray:
     """Numbers as they are, and levels as the user spelt them."""
     if not variable.levels:
         return values

@@ -10,8 +10,8 @@ from geoopt_gui.arrays import Flags, Floats, Ints
 from geoopt_gui.learning.model.coding import encode
 from geoopt_gui.learning.model.head import Head, Softmax
 from geoopt_gui.learning.model.members import Kind
+from geoopt_gui.learning.training.design import FoldDesign, TeamCommittees, final_committee
 from geoopt_gui.learning.training.folds import Split, scored_rows
-from geoopt_gui.learning.training.teams import FoldDesign, TeamCommittees, final_committee
 
 NUMBER_SHARES = {"networks": 0.35, "processes": 0.45, "trees": 0.2, "boosted": 0.35}
 CLASS_SHARES = {"networks": 0.5, "processes": 0.5, "trees": 0.5, "boosted": 0.3}

@@ -8,16 +8,16 @@ import numpy as np
 from geoopt_gui.arrays import Floats
 from geoopt_gui.i18n import _
 from geoopt_gui.learning import parallel
-from geoopt_gui.learning.cases import shown
+from geoopt_gui.learning.cases import symbol_title
 from geoopt_gui.learning.model.committee import Committee
 from geoopt_gui.learning.model.members.network import Network
 from geoopt_gui.learning.model.records import Curve
 from geoopt_gui.learning.settings import TrainingSettings
-from geoopt_gui.learning.training.fitting import Chunk, Fitted
-from geoopt_gui.learning.training.readiness import numbers_per_run
+from geoopt_gui.learning.training.checks import numbers_per_run
+from geoopt_gui.learning.training.design import TeamCommittees
+from geoopt_gui.learning.training.evidence import evidence_shares, log_jacobian
+from geoopt_gui.learning.training.network_chunk import FittedChunk, NetworkChunk
 from geoopt_gui.learning.training.runs import NetworkPlan
-from geoopt_gui.learning.training.teams import TeamCommittees
-from geoopt_gui.learning.training.weighting import evidence_shares, log_jacobian
 from geoopt_gui.problems import ProblemError
 
 CHUNK_NUMBERS = 500_000
@@ -25,20 +25,24 @@ CHUNK_NUMBERS = 500_000
 LEAST_SHARED_NUMBERS = 10_000
 
 
-def chunks_of(plan: NetworkPlan, settings: TrainingSettings, plan_count: int) -> list[Chunk]:
+def network_chunks(
+    plan: NetworkPlan, settings: TrainingSettings, plan_count: int
+) -> list[NetworkChunk]:
     """Runs of one shape go together, as many as fit the cache and leave work for every core."""
-    chunks: list[Chunk] = []
+    chunks: list[NetworkChunk] = []
     for topology in dict.fromkeys(run.topology for run in plan.runs):
         runs = [run for run in plan.runs if run.topology == topology]
         numbers = len(runs) * numbers_per_run(topology, plan.longest, settings)
         cores = min(math.ceil(parallel.WORKERS / plan_count), numbers // LEAST_SHARED_NUMBERS)
         size = math.ceil(len(runs) / max(cores, math.ceil(numbers / CHUNK_NUMBERS)))
         for start in range(0, len(runs), size):
-            chunks.append(Chunk(plan, runs[start : start + size], len(chunks)))
+            chunks.append(NetworkChunk(plan, runs[start : start + size], len(chunks)))
     return chunks
 
 
-def gathered(plan: NetworkPlan, fitted: dict[Chunk, Fitted]) -> tuple[TeamCommittees, list[Curve]]:
+def gather_committees(
+    plan: NetworkPlan, fitted: dict[NetworkChunk, FittedChunk]
+) -> tuple[TeamCommittees, list[Curve]]:
     """The curves have their runs in the plan's order."""
     parts = {chunk: result for chunk, result in fitted.items() if chunk.plan is plan}
     runs = [run for chunk in parts for run in chunk.runs]
@@ -47,8 +51,8 @@ def gathered(plan: NetworkPlan, fitted: dict[Chunk, Fitted]) -> tuple[TeamCommit
     weights = [rows[place] for place in order]
     curves = []
     for pieces in zip(*(result.curves for result in parts.values()), strict=True):
-        errors = stacked([piece.errors for piece in pieces])[order]
-        evaluations = stacked([piece.evaluations for piece in pieces])[order]
+        errors = stack_histories([piece.errors for piece in pieces])[order]
+        evaluations = stack_histories([piece.evaluations for piece in pieces])[order]
         curves.append(replace(pieces[0], errors=errors, evaluations=evaluations))
     known = [result.evidence for result in parts.values() if result.evidence is not None]
     # For classes, equal shares proved more accurate.
@@ -68,7 +72,7 @@ def gathered(plan: NetworkPlan, fitted: dict[Chunk, Fitted]) -> tuple[TeamCommit
     return teams, curves
 
 
-def stacked(histories: list[Floats]) -> Floats:
+def stack_histories(histories: list[Floats]) -> Floats:
     """Runs that ended early keep their last value."""
     steps = np.arange(max(history.shape[1] for history in histories))
     return np.vstack([history.take(steps, axis=1, mode="clip") for history in histories])
@@ -81,4 +85,4 @@ def refuse_collapse(plan: NetworkPlan, committee: Committee) -> None:
             "The network for {target} collapsed to a constant: it gives one answer whatever the "
             "inputs. Lower the learning rate or the weight bound, or change the activation."
         )
-        raise ProblemError("collapsed", message.format(target=shown(plan.label)))
+        raise ProblemError("collapsed", message.format(target=symbol_title(plan.label)))

@@ -6,13 +6,13 @@ from geoopt_gui.arrays import Flags, Floats, Ints
 from geoopt_gui.learning.model.members.process import Process, matern, softened_distances
 from geoopt_gui.learning.model.steps import Scale, apply_steps
 from geoopt_gui.learning.settings import PreprocessingSettings
+from geoopt_gui.learning.training.evidence import evidence_shares, log_jacobian
 from geoopt_gui.learning.training.preprocessing import (
     INPUT_DEVIATION,
     Warp,
     fit_input_steps,
     fit_target_steps,
 )
-from geoopt_gui.learning.training.weighting import evidence_shares, log_jacobian
 from geoopt_gui.progress import Job, Progress
 
 VARIANTS: tuple[tuple[Warp, Warp, bool], ...] = (

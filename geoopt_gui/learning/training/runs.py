@@ -11,9 +11,9 @@ from geoopt_gui.learning.cases import Variable
 from geoopt_gui.learning.model.coding import encode, number_columns
 from geoopt_gui.learning.model.steps import InputStep, TargetStep, apply_steps, known_means
 from geoopt_gui.learning.settings import TrainingSettings, ValidationSettings
+from geoopt_gui.learning.training.design import FoldDesign, Subsample
 from geoopt_gui.learning.training.folds import k_folds
 from geoopt_gui.learning.training.preprocessing import Warp, fit_input_steps, fit_target_steps
-from geoopt_gui.learning.training.teams import FoldDesign, Team
 from geoopt_gui.network.batch import RunBatch
 from geoopt_gui.network.topology import Activation, Topology
 
@@ -22,7 +22,7 @@ from geoopt_gui.network.topology import Activation, Topology
 class Run:
     """One network that is yet to be trained."""
 
-    team: Team
+    team: Subsample
     topology: Topology
     input_steps: tuple[InputStep, ...]
     target_steps: tuple[TargetStep, ...]
@@ -77,7 +77,7 @@ def plan_networks(design: FoldDesign, settings: TrainingSettings) -> NetworkPlan
     )
 
     @cache
-    def steps(team: Team, warp: Warp) -> tuple[tuple[InputStep, ...], tuple[TargetStep, ...]]:
+    def steps(team: Subsample, warp: Warp) -> tuple[tuple[InputStep, ...], tuple[TargetStep, ...]]:
         rows = team.split.training
         return (
             fit_input_steps(x[rows], number_columns(cases.inputs), preprocessing, warp, limited),
@@ -124,7 +124,7 @@ def _variants(
 
 def _teams(
     design: FoldDesign, validation: ValidationSettings, variant_count: int
-) -> dict[Team, int]:
+) -> dict[Subsample, int]:
     """How many networks each team gets.
 
     Networks that fill whole K-folds by row both score the model and stay in it, and any that are
@@ -141,6 +141,6 @@ def _teams(
     count, rest = divmod(members, size * len(design.schemes[last]))
     cases = design.cases.ungrouped if last else design.cases
     repeats = k_folds(cases, design.targets, validation.folds, validation.seed)
-    teams = [Team(split, True, last) for split in chain.from_iterable(islice(repeats, count))]
+    teams = [Subsample(split, True, last) for split in chain.from_iterable(islice(repeats, count))]
     teams += [team for team in scoring if team.scheme != last]
     return dict.fromkeys(design.every_row(), rest) | dict.fromkeys(teams, size)

@@ -19,15 +19,15 @@ from geoopt_gui.learning.model.records import Curve, Scorecard, TrainingLog
 from geoopt_gui.learning.model.trained import TrainedModel
 from geoopt_gui.learning.settings import TrainingSettings
 from geoopt_gui.learning.training.calibration import Calibration
-from geoopt_gui.learning.training.kinds import assignments
-from geoopt_gui.learning.training.networks import chunks_of, gathered, refuse_collapse
+from geoopt_gui.learning.training.checks import trainable
+from geoopt_gui.learning.training.design import FoldDesign, TeamCommittees, final_committee
+from geoopt_gui.learning.training.importance import permutation_importance
+from geoopt_gui.learning.training.member_chunk import member_chunks
+from geoopt_gui.learning.training.networks import gather_committees, network_chunks, refuse_collapse
 from geoopt_gui.learning.training.open_ends import level_at_open_ends
-from geoopt_gui.learning.training.readiness import trainable
 from geoopt_gui.learning.training.runs import NetworkPlan, plan_networks
 from geoopt_gui.learning.training.scorecards import committee_scores, validation
-from geoopt_gui.learning.training.shuffling import influence
 from geoopt_gui.learning.training.spreads import fit_spread
-from geoopt_gui.learning.training.teams import FoldDesign, TeamCommittees, final_committee
 from geoopt_gui.network.bayesian import BayesianRegularisation
 from geoopt_gui.progress import Job, Progress, within
 
@@ -35,7 +35,7 @@ FITTING_SHARE = 0.92
 
 
 @dataclass(frozen=True, eq=False)
-class FittedTeams:
+class FittedCommittees:
     """Every fitted team, before any is mixed or dropped. `designs` has one for each target."""
 
     designs: list[FoldDesign]
@@ -53,7 +53,7 @@ def train(cases: Cases, settings: TrainingSettings) -> Job[TrainedModel]:
     yield Progress(0.0, _("Preparing the rows"))
     used, untrained = trainable(cases, settings)
     with parallel.one_blas_thread():
-        teams = yield from within(fit_teams(used, settings), 0, FITTING_SHARE)
+        teams = yield from within(fit_committees(used, settings), 0, FITTING_SHARE)
         parts = []
         for index in range(len(used.targets)):
             done = FITTING_SHARE + (1 - FITTING_SHARE) * index / len(used.targets)
@@ -78,9 +78,9 @@ def train(cases: Cases, settings: TrainingSettings) -> Job[TrainedModel]:
     return with_holdout_scores(model)
 
 
-def fit_teams(
+def fit_committees(
     cases: Cases, settings: TrainingSettings, folds_only: bool = False
-) -> Job[FittedTeams]:
+) -> Job[FittedCommittees]:
     """`cases` are trainable. `folds_only` trains a whole model in each fold, for a comparison."""
     validation = settings.validation
     designs = [
@@ -89,17 +89,17 @@ def fit_teams(
     return (yield from fit_designs(designs, settings))
 
 
-def fit_designs(designs: list[FoldDesign], settings: TrainingSettings) -> Job[FittedTeams]:
+def fit_designs(designs: list[FoldDesign], settings: TrainingSettings) -> Job[FittedCommittees]:
     """`designs` follow `target_sets`."""
     validation = settings.validation
     plans = [plan_networks(it, settings) for it in designs if validation.has_networks]
-    chunks = [chunk for plan in plans for chunk in chunks_of(plan, settings, len(plans))]
-    others = [assignment for design in designs for assignment in assignments(design, validation)]
+    chunks = [chunk for plan in plans for chunk in network_chunks(plan, settings, len(plans))]
+    others = [assignment for design in designs for assignment in member_chunks(design, validation)]
     works: list[Callable[[], Job[Any]]] = [partial(chunk.fit, settings) for chunk in chunks]
-    results = yield from parallel.together([*works, *(other.fit for other in others)])
+    results = yield from parallel.in_parallel([*works, *(other.fit for other in others)])
     fitted, kinds, curves = dict(zip(chunks, results, strict=False)), [], {}
     for plan in plans:
-        networks, curves[plan] = gathered(plan, fitted)
+        networks, curves[plan] = gather_committees(plan, fitted)
         kinds.append(networks)
         # Regularisation shrinks to the mean on purpose where there is no signal.
         if not isinstance(settings.bp, BayesianRegularisation):
@@ -108,7 +108,7 @@ def fit_designs(designs: list[FoldDesign], settings: TrainingSettings) -> Job[Fi
     for other, committees in zip(others, results[len(chunks) :], strict=True):
         trained = rest.setdefault((other.target, other.kind), {})
         trained |= zip(other.teams, committees, strict=True)
-    return FittedTeams(
+    return FittedCommittees(
         [design for design in designs for _target in design.targets],
         [*kinds, *rest.values()],
         curves,
@@ -144,7 +144,9 @@ def _calibrated(calibration: Calibration, seed: int) -> Job[tuple[Head, Floats, 
             unknown,
             Scorecard(None, False, None, {}, (), np.full(len(cases.inputs), np.nan)),
         )
-    importances, effects = yield from influence(cases, index, head, calibration.kinds, seed)
+    importances, effects = yield from permutation_importance(
+        cases, index, head, calibration.kinds, seed
+    )
     if not calibration.target.levels:
         head = replace(head, spread=fit_spread(cases, index, schemes, effects))
     crossed, *by_row = (

@@ -22,10 +22,10 @@ from geoopt_gui.learning.model.spread import ErrorLaw, Spread
 from geoopt_gui.learning.model.steps import Fill, Scale, known_means
 from geoopt_gui.learning.model.trained import TrainedModel
 from geoopt_gui.learning.settings import TrainingSettings
+from geoopt_gui.learning.training.design import Subsample, TeamCommittees, final_committee
 from geoopt_gui.learning.training.folds import Split
+from geoopt_gui.learning.training.importance import permutation_importance
 from geoopt_gui.learning.training.scorecards import validation
-from geoopt_gui.learning.training.shuffling import influence
-from geoopt_gui.learning.training.teams import Team, TeamCommittees, final_committee
 from geoopt_gui.learning.training.train import with_holdout_scores
 from geoopt_gui.progress import finish
 
@@ -87,7 +87,7 @@ def _teams(
         left_out = np.array(rows, np.int64)
         split = Split(np.setdiff1d(np.flatnonzero(cases.trains), left_out), left_out)
         members = tuple(network for _place, network in pairs)
-        teams[Team(split, answers, 0 if rows else None)] = Committee(targets, widths, members)
+        teams[Subsample(split, answers, 0 if rows else None)] = Committee(targets, widths, members)
     return teams
 
 
@@ -123,5 +123,7 @@ def _scorecard(
         crossed=crossed,
         by_site=cases.has_sites,
         kinds=(crossed.scores,),
-        importances=finish(influence(cases, index, head, [trained], settings.validation.seed))[0],
+        importances=finish(
+            permutation_importance(cases, index, head, [trained], settings.validation.seed)
+        )[0],
     )

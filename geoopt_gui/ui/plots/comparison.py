@@ -62,13 +62,13 @@ class OverlayPlot(Plot):
     def draw(self, comparison: Comparison, index: int, by_evaluations: bool) -> None:
         courses = {
             entry.entrant.title: course
-            for entry in comparison.finishers
+            for entry in comparison.finished
             if (course := entry.performances[index].convergence)
         }
         self._draw(courses, comparison.settings.common_goal, by_evaluations)
 
     def draw_paper(self, result: Reproduction, index: int) -> None:
-        networks = (method for method in result.finishers if method.courses)
+        networks = (method for method in result.finished if method.courses)
         courses = {it.entrant.title: it.courses[index].convergence for it in networks}
         has_goal = "iterations_to_goal" in PAPERS[result.study].scores
         self._draw(courses, result.goal * has_goal, by_evaluations=False)
@@ -119,7 +119,7 @@ class AnswersPlot(Plot):
         self.reset()
         cases, target = result.cases, result.cases.targets[index]
         self.set_labels(_("Test case, by its row"), target.caption)
-        places, methods = np.arange(len(cases)), result.finishers
+        places, methods = np.arange(len(cases)), result.finished
         shown = places[:: 1 + len(places) // MOST_LABELS].tolist()
         labels = [(at, str(cases.sheet_rows[at] + 1)) for at in shown]
         self.plotItem.getAxis("bottom").setTicks([labels, []])

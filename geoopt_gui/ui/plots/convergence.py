@@ -8,7 +8,7 @@ import pyqtgraph as pg
 
 from geoopt_gui.arrays import Floats
 from geoopt_gui.i18n import _
-from geoopt_gui.learning.cases import shown
+from geoopt_gui.learning.cases import symbol_title
 from geoopt_gui.learning.model.trained import TrainedModel
 from geoopt_gui.progress import CurveSegment, Stage
 from geoopt_gui.ui.plots.plot import Plot, series_pen, shortened
@@ -105,7 +105,7 @@ class ErrorPlot(Plot):
             self._curves[label] = curve
             self.plotItem.addItem(curve, ignoreBounds=True)
             if len(self._curves) <= MOST_NAMED:
-                self.add_to_legend(curve, shortened(shown(label), 14))
+                self.add_to_legend(curve, shortened(symbol_title(label), 14))
         return self._curves[label]
 
     def _draw(self, label: str, histories: list[Floats]) -> None:

@@ -11,7 +11,7 @@ from geoopt_gui.arrays import Floats
 from geoopt_gui.i18n import _, name_list, result_sentence
 from geoopt_gui.learning.evaluation.scores import SCORE_LABELS
 from geoopt_gui.learning.evaluation.verdict import verdict
-from geoopt_gui.learning.model.prediction import spelt
+from geoopt_gui.learning.model.prediction import as_labels
 from geoopt_gui.project.answers import Answers
 from geoopt_gui.project.questions.outside_test import OutsideTest
 from geoopt_gui.project.questions.overview import Batch
@@ -88,7 +88,7 @@ def worst_table(batch: Batch) -> pd.DataFrame:
     for header in filter(None, (overview.chainage, overview.east, overview.north)):
         columns.setdefault(header, answers.table.frame[header].to_numpy()[rows])
     frame = pd.DataFrame(columns)
-    values = spelt(result.variable, result.values[rows])
+    values = as_labels(result.variable, result.values[rows])
     frame.insert(1, result.variable.caption, values, allow_duplicates=True)
     if any(marks := [answers.remarks[row] for row in rows]):
         frame.insert(frame.shape[1], _("Marks"), marks, allow_duplicates=True)
@@ -99,7 +99,7 @@ def profile_table(batch: Batch) -> pd.DataFrame:
     """In the order of the chainage."""
     result, title, header = batch.result, result_title(batch), batch.overview.chainage
     chainages = batch.columns[header]
-    columns = [(header, chainages), (title, spelt(result.variable, result.values))]
+    columns = [(header, chainages), (title, as_labels(result.variable, result.values))]
     if result.variable.levels:
         columns.append((_("Grade, counted from the calmest"), batch.grades + 1))
     elif result.low is not None and result.high is not None:
@@ -165,8 +165,8 @@ def measured_table(test: OutsideTest, sheet_rows: Any, target: int) -> pd.DataFr
     estimate, measured = test.prediction.estimates[target], test.measured[:, target]
     columns = {
         _("Row"): np.asarray(sheet_rows) + 1,
-        _("Measured"): spelt(estimate.target, measured),
-        _("Predicted"): spelt(estimate.target, estimate.values),
+        _("Measured"): as_labels(estimate.target, measured),
+        _("Predicted"): as_labels(estimate.target, estimate.values),
     }
     if estimate.low is None or estimate.high is None:
         is_missed, word = np.abs(measured - estimate.values) > 0, _("Wrong class")

@@ -7,7 +7,7 @@ import numpy as np
 
 from geoopt_gui.i18n import _, name_list
 from geoopt_gui.learning.cases import Variable
-from geoopt_gui.learning.model.prediction import spelt
+from geoopt_gui.learning.model.prediction import as_labels
 from geoopt_gui.problems import Problem
 from geoopt_gui.project.questions.case import Adjustable, Case, Trials
 from geoopt_gui.views.numbers import number, with_unit
@@ -26,7 +26,7 @@ def amount(variable: Variable, value: float) -> str:
     if np.isnan(value):
         return "–"
     if variable.levels:
-        return str(spelt(variable, np.array([value]))[0])
+        return str(as_labels(variable, np.array([value]))[0])
     return with_unit(number(value), variable.unit)
 
 

@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 
 from geoopt_gui.i18n import _
-from geoopt_gui.learning.model.prediction import spelt
+from geoopt_gui.learning.model.prediction import as_labels
 from geoopt_gui.problems import Problem
 from geoopt_gui.project.predictions import prediction_frame
 from geoopt_gui.project.questions.sweep import Sweep, Tornado
@@ -25,7 +25,7 @@ def sweep_frame(sweep: Sweep) -> pd.DataFrame:
     frame = prediction_frame(sweep.case.model, trials.prediction)
     frame = frame.assign(**physics.opinion_columns(trials.opinions))
     varied = {
-        it.variable.name: spelt(it.variable, trials.changes[it.variable.name])
+        it.variable.name: as_labels(it.variable, trials.changes[it.variable.name])
         for it in sweep.varied
     }
     for variable, values in zip(sweep.case.inputs, trials.x.T, strict=True):
@@ -40,14 +40,16 @@ def sweep_table(sweep: Sweep) -> pd.DataFrame:
     estimate = trials.prediction.estimates[sweep.target]
     name = estimate.target.caption
     columns: Columns = [
-        (it.variable.caption, spelt(it.variable, trials.changes[it.variable.name]))
+        (it.variable.caption, as_labels(it.variable, trials.changes[it.variable.name]))
         for it in sweep.varied
     ]
     opinion = trials.opinion(sweep.target)
     if opinion and opinion.overrules.any() and not opinion.is_range:
-        governing = spelt(opinion.target, opinion.governing)
+        governing = as_labels(opinion.target, opinion.governing)
         columns.append((_("{name}, governing").format(name=name), governing))
-    columns.append((_("{name}, model").format(name=name), spelt(estimate.target, estimate.values)))
+    columns.append(
+        (_("{name}, model").format(name=name), as_labels(estimate.target, estimate.values))
+    )
     if estimate.probabilities is None:
         columns += interval_columns(name, estimate.low, estimate.high)
     columns += confidence_columns(estimate).items()
@@ -55,14 +57,16 @@ def sweep_table(sweep: Sweep) -> pd.DataFrame:
         if finding.upper is not None:
             columns += interval_columns(finding.caption, finding.values, finding.upper)
         elif opinion:
-            columns.append((finding.caption, spelt(opinion.target, finding.values)))
+            columns.append((finding.caption, as_labels(opinion.target, finding.values)))
     words = np.array(["", _("Unlike the known cases"), _("Far outside: do not use")], object)
     columns.append((_("Marks"), words[trials.outside.astype(int) + trials.far]))
     return frame_of(columns)
 
 
 def tornado_frame(tornado: Tornado) -> pd.DataFrame:
-    ends = [spelt(it.variable, pair) for it, pair in zip(tornado.varied, tornado.ends, strict=True)]
+    ends = [
+        as_labels(it.variable, pair) for it, pair in zip(tornado.varied, tornado.ends, strict=True)
+    ]
     frame = pd.DataFrame(
         {
             "input": [it.variable.name for it in tornado.varied],

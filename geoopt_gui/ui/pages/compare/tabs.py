@@ -11,7 +11,6 @@ from geoopt_gui.learning.cases import Variable
 from geoopt_gui.learning.comparison.folds import error_label
 from geoopt_gui.learning.comparison.ranking import Standing, conclusion
 from geoopt_gui.learning.comparison.record import Entrant
-from geoopt_gui.learning.comparison.tables import captioned, explanations
 from geoopt_gui.ui.plots.comparison import OverlayPlot, RankingPlot, SchedulePlot
 from geoopt_gui.ui.session import Session
 from geoopt_gui.ui.widgets.controls import Choice, button
@@ -20,6 +19,7 @@ from geoopt_gui.ui.widgets.notices import Notice
 from geoopt_gui.ui.widgets.table import FrameView
 from geoopt_gui.ui.widgets.text import caption, label
 from geoopt_gui.views.comparison import Standings
+from geoopt_gui.views.comparison_tables import captioned, explanations
 from geoopt_gui.views.numbers import number
 
 

@@ -12,7 +12,7 @@ from geoopt_gui.learning.evaluation import explanation, scores
 from geoopt_gui.learning.methods import METHODS
 from geoopt_gui.learning.model.coding import column_names
 from geoopt_gui.learning.model.head import likeliest
-from geoopt_gui.learning.model.prediction import spelt
+from geoopt_gui.learning.model.prediction import as_labels
 from geoopt_gui.progress import as_job
 from geoopt_gui.ui.plots.explanation import ComponentsPlot, ImportancePlot, ResponsePlot
 from geoopt_gui.ui.plots.fit import AgreementPlot, ConfusionPlot, ResidualPlot
@@ -167,7 +167,7 @@ class WorstRowsTab(ResultsTab):
             for at in cases.sheet_rows[self._rows].tolist()
         ]
         for variable, values in zip(cases.inputs, cases.x[self._rows].T, strict=True):
-            table.setdefault(variable.caption, spelt(variable, values))
+            table.setdefault(variable.caption, as_labels(variable, values))
         self.table.set_frame(table)
         self._enable()
 

@@ -11,7 +11,7 @@ from geoopt_gui.i18n import _, name_list
 from geoopt_gui.learning.cases import LEAST_ROWS, Cases
 from geoopt_gui.learning.methods import METHODS
 from geoopt_gui.learning.settings import TrainingSettings
-from geoopt_gui.learning.training.readiness import trainable
+from geoopt_gui.learning.training.checks import trainable
 from geoopt_gui.problems import Problem, ProblemError
 from geoopt_gui.project.models import NamedModel
 from geoopt_gui.studies import STUDIES

@@ -8,7 +8,7 @@ import numpy as np
 
 from geoopt_gui.arrays import Floats
 from geoopt_gui.i18n import _
-from geoopt_gui.learning.cases import shown
+from geoopt_gui.learning.cases import symbol_title
 from geoopt_gui.learning.model.records import Curve
 from geoopt_gui.learning.settings import TrainingSettings
 from geoopt_gui.learning.training.runs import NetworkPlan, Run
@@ -26,7 +26,7 @@ SECONDS_BETWEEN_EVENTS = 0.005
 
 
 @dataclass(frozen=True, eq=False)
-class Fitted:
+class FittedChunk:
     """A chunk's result. `weights` is (runs, weights); `evaluations` are the swarms'."""
 
     weights: Floats
@@ -36,14 +36,14 @@ class Fitted:
 
 
 @dataclass(frozen=True, eq=False)
-class Chunk:
+class NetworkChunk:
     """Runs of one shape that are trained in one batch."""
 
     plan: NetworkPlan
     runs: list[Run]
     number: int
 
-    def fit(self, settings: TrainingSettings) -> Job[Fitted]:
+    def fit(self, settings: TrainingSettings) -> Job[FittedChunk]:
         swarm, bp = settings.swarm, settings.bp
         batch = self.plan.batch(self.runs)
         generators = [np.random.default_rng(run.seed) for run in self.runs]
@@ -65,7 +65,7 @@ class Chunk:
             errors = history.by_run()
             passes = searched[:, None] + np.arange(errors.shape[1])
             curves.append(Curve(self.plan.label, "bp", errors, passes))
-        return Fitted(weights, evidence, tuple(curves), int(searched.sum()))
+        return FittedChunk(weights, evidence, tuple(curves), int(searched.sum()))
 
     def _refine(
         self, bp: Trainer, batch: RunBatch, weights: Floats, history: "_History"
@@ -87,16 +87,16 @@ class Chunk:
             "Training diverged for {target}: the error grew instead of falling. "
             "Lower the learning rate or the momentum."
         )
-        return ProblemError("diverged", message.format(target=shown(self.plan.label)))
+        return ProblemError("diverged", message.format(target=symbol_title(self.plan.label)))
 
 
 class _History:
     """One stage's errors, and the progress events that report them."""
 
-    def __init__(self, chunk: Chunk, stage: Stage, start: float, per_step: float) -> None:
+    def __init__(self, chunk: NetworkChunk, stage: Stage, start: float, per_step: float) -> None:
         self._chunk, self._stage, self._start, self._per_step = chunk, stage, start, per_step
         text = _("{target}: swarm search") if stage == "swarm" else _("{target}: BP")
-        self._text = text.format(target=shown(chunk.plan.label))
+        self._text = text.format(target=symbol_title(chunk.plan.label))
         self._errors, self._runs = array("d"), len(chunk.runs)
         self._reported, self._due = 0, 0.0
 

@@ -13,8 +13,8 @@ from geoopt_gui.learning.model.committee import Committee
 from geoopt_gui.learning.model.members import AnyMember, Kind
 from geoopt_gui.learning.settings import KINDS, ValidationSettings
 from geoopt_gui.learning.training.boosting import fit_boosted
+from geoopt_gui.learning.training.design import FoldDesign, Subsample
 from geoopt_gui.learning.training.processes import fit_processes
-from geoopt_gui.learning.training.teams import FoldDesign, Team
 from geoopt_gui.learning.training.trees import fit_trees
 from geoopt_gui.progress import Job, within
 
@@ -44,7 +44,7 @@ def kinds_for(cases: Cases, target: int, settings: ValidationSettings) -> list[K
 
 
 @dataclass(frozen=True, eq=False)
-class Assignment:
+class MemberChunk:
     """Some teams of one kind for one target, each with its own seed, to be fitted as one job."""
 
     kind: Kind
@@ -53,7 +53,7 @@ class Assignment:
     x: Floats
     y: Floats
     numbers: Flags
-    teams: dict[Team, np.random.SeedSequence]
+    teams: dict[Subsample, np.random.SeedSequence]
 
     def fit(self) -> Job[list[Committee]]:
         text = _("{target}: {kind}").format(target=self.label, kind=_(KINDS[self.kind]))
@@ -72,7 +72,7 @@ class Assignment:
         return np.zeros((1, self.y.shape[1]))
 
 
-def assignments(design: FoldDesign, settings: ValidationSettings) -> Iterator[Assignment]:
+def member_chunks(design: FoldDesign, settings: ValidationSettings) -> Iterator[MemberChunk]:
     cases, teams = design.cases, [*design.every_row(), *design.fold_teams()]
     x, numbers = encode(cases.inputs, cases.x), number_columns(cases.inputs)
     size = 1 if len(cases) >= LEAST_SHARED_ROWS else len(teams)
@@ -86,4 +86,4 @@ def assignments(design: FoldDesign, settings: ValidationSettings) -> Iterator[As
             ]
             for first in range(0, len(teams), size):
                 some = dict(seeds[first : first + size])
-                yield Assignment(kind, target, variable.title, x, y, numbers, some)
+                yield MemberChunk(kind, target, variable.title, x, y, numbers, some)

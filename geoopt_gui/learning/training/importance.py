@@ -10,14 +10,14 @@ from geoopt_gui.learning.cases import Cases
 from geoopt_gui.learning.evaluation.scores import squared_errors
 from geoopt_gui.learning.model.coding import encode
 from geoopt_gui.learning.model.head import Head
-from geoopt_gui.learning.training.teams import TeamCommittees
+from geoopt_gui.learning.training.design import TeamCommittees
 from geoopt_gui.progress import Job, Progress
 
 LEAST_ROWS_IN_A_FOLD, MOST_ROWS_IN_A_FOLD = 48, 300
 MOST_ANSWERS_IN_A_FOLD = 4000
 
 
-class Influence(NamedTuple):
+class Importance(NamedTuple):
     """For each input: the share by which the error grows, and how far the answer moves.
 
     The error is the RMSE, or the root of the Brier score for a class.
@@ -27,9 +27,9 @@ class Influence(NamedTuple):
     effects: Floats
 
 
-def influence(
+def permutation_importance(
     cases: Cases, index: int, head: Head, kinds: Sequence[TeamCommittees], seed: int
-) -> Job[Influence]:
+) -> Job[Importance]:
     generator, inputs = np.random.default_rng(seed), len(cases.inputs)
     donors, (losses, moves) = np.flatnonzero(~cases.held_out), np.zeros((2, inputs + 1))
     teams = ([pair for pair in trained.items() if pair[0].scheme == 0] for trained in kinds)
@@ -52,4 +52,4 @@ def influence(
         counted += len(left_out)
     # A swap for another case's value moves an answer √2 times as far as a swap for the mean.
     growth = np.sqrt(losses[1:] / max(losses[0], np.finfo(float).tiny)) - 1
-    return Influence(growth, np.sqrt(moves[1:] / (2 * counted)))
+    return Importance(growth, np.sqrt(moves[1:] / (2 * counted)))

@@ -9,7 +9,7 @@ from geoopt_gui.learning.training.folds import Split, k_folds, scored_rows
 
 
 @dataclass(frozen=True, eq=False)
-class Team:
+class Subsample:
     """The members that train on the same rows, such as those of one fold.
 
     If it `answers`, they stay in the model, and otherwise they only score it. `scheme` is the place
@@ -21,7 +21,7 @@ class Team:
     scheme: int | None = None
 
 
-TeamCommittees = dict[Team, Committee]
+TeamCommittees = dict[Subsample, Committee]
 """One kind's fitted members, by team. A scheme's first K teams are in the order of its folds."""
 
 
@@ -48,14 +48,14 @@ class FoldDesign:
         ]
         return cls(cases, targets, schemes, folds_only)
 
-    def every_row(self) -> list[Team]:
+    def every_row(self) -> list[Subsample]:
         rows = scored_rows(self.cases, self.targets)
-        team = Team(Split(rows[~self.cases.poor_fit[rows]], rows[:0]), answers=True)
+        team = Subsample(Split(rows[~self.cases.poor_fit[rows]], rows[:0]), answers=True)
         return [] if self.folds_only else [team]
 
-    def fold_teams(self) -> list[Team]:
+    def fold_teams(self) -> list[Subsample]:
         return [
-            Team(split, False, scheme)
+            Subsample(split, False, scheme)
             for scheme, splits in enumerate(self.schemes)
             for split in splits
         ]
