@@ -6,7 +6,7 @@ from dataclasses import replace
 import numpy as np
 import pytest
 import shapely
-from hypothesis import given, settings
+from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
 import geoopt_gui as geo
@@ -122,7 +122,8 @@ def test_a_split_panel_equals_the_whole(panel, scatter, parts, offset, polygon):
     np.testing.assert_allclose(Basin.of(split).final(scatter), whole, atol=1e-3)
 
 
-@settings(max_examples=15)
+@settings(max_examples=12)
+@example(119, -0.04, 3)  # a join that slants into a corner
 @given(st.integers(0, 10**6), st.sampled_from([0, 0.12, -0.04]), st.integers(1, 3))
 def test_pieces_with_rounded_grid_coordinates_equal_the_whole(panel, scatter, seed, offset, digits):
     random, box = np.random.default_rng(seed), shapely.box(0, 0, 800, 600)
@@ -140,10 +141,8 @@ def test_pieces_with_rounded_grid_coordinates_equal_the_whole(panel, scatter, se
         [replace(whole, shape=tuple(map(tuple, it))) for it in outlines],
         scatter @ axes + origin,
     )
-    # A negative offset leaves small wedges of the rim uncovered, where a slanting join ends.
-    millimetres = 2 if offset >= 0 else 8
     np.testing.assert_allclose(
-        *(Basin.of(it).final(points)[fields.W] for it in (pieces, [whole])), atol=millimetres
+        *(Basin.of(it).final(points)[fields.W] for it in (pieces, [whole])), atol=2
     )
 
 

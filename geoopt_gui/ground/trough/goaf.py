@@ -139,17 +139,31 @@ class Goafs(PlacedPanels):
         return self._inside(index, self._members(index, sides), sides)
 
     def _inside(self, index: int, members: tuple[int, ...], sides: Sides) -> Geometry:
+        """The panel's part of the computing area of the goaf that these `members` form."""
         goaf, cell = self._goaf(index, members), self._cells[index]
         if len(members) == 1:
             return inset(cell, sides)
         computing = inset(goaf, sides)
         area = common(computing, cell)
-        if any(outward := [min(side, 0) for side in sides]):
-            rim = common(less(computing, goaf), inset(cell, outward))
-            if earlier := members[: members.index(index)]:
-                rim = less(rim, inset(self._goaf(index, earlier), outward))
-            area = merged(area, rim)
-        return area
+        if min(sides) >= 0:
+            return area
+        return merged(area, self._part_of_rim(index, members, sides, less(computing, goaf)))
+
+    def _part_of_rim(
+        self, index: int, members: tuple[int, ...], sides: Sides, rim: Geometry
+    ) -> Geometry:
+        """Negative offsets add a rim around the goaf, of which each part goes to just one panel.
+
+        That is the earliest whose own offsets reach it. Where a slanting join meets a corner they
+        leave wedges, and each of those goes to the nearest panel.
+        """
+        cells = [self._cell_seen_from(index, member) for member in members]
+        reached = [inset(cell, [min(side, 0) for side in sides]) for cell in cells]
+        own = members.index(index)
+        first = less(common(rim, reached[own]), merged(*reached[:own]))
+        wedges = polygons_in(less(rim, merged(*reached)))
+        nearest = (np.nanargmin(shapely.distance(cells, it.centroid)) for it in wedges)
+        return merged(first, *(it for it, at in zip(wedges, nearest, strict=True) if at == own))
 
     def _members(self, index: int, sides: Sides, times: float = 1) -> tuple[int, ...]:
         """The panels of the same goaf that are near enough to bear on this one's offsets."""
