@@ -7,8 +7,8 @@ __version__ = "0.2.0"
 
 _HOMES = {
     "read_table": "api.tables",
-    "fit": "api.model",
-    "load": "api.model",
+    "fit": "api.fit",
+    "load": "api.fit",
     "Model": "api.model",
     "export_report": "word_report",
     "compare": "api.compare",

@@ -86,7 +86,7 @@ def _value(name: str, text: str) -> Any:
 
 
 def _models(arguments: Namespace) -> list[Any]:
-    from geoopt_gui.api.model import load
+    from geoopt_gui.api.fit import load
 
     if not arguments.project:
         if arguments.models:

@@ -1,6 +1,7 @@
 """Case histories as plain arrays: all that learning knows of a table."""
 
 import hashlib
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 
@@ -47,6 +48,30 @@ class Variable:
     @property
     def caption(self) -> str:
         return unit_caption(self.title, self.unit)
+
+
+def encode(variables: Sequence[Variable], values: Floats) -> Floats:
+    """A column for each number, and one for each level of a category, which a gap leaves NaN."""
+    if not any(variable.levels for variable in variables):
+        return values
+    parts = []
+    for variable, column in zip(variables, values.T[:, :, None], strict=True):
+        if variable.levels:
+            column = np.where(np.isnan(column), np.nan, column == np.arange(len(variable.levels)))
+        parts.append(column)
+    return np.hstack(parts)
+
+
+def column_names(variables: Sequence[Variable]) -> list[str]:
+    return [
+        name
+        for variable in variables
+        for name in [f"{variable.title} = {level}" for level in variable.levels] or [variable.title]
+    ]
+
+
+def number_columns(variables: Sequence[Variable]) -> Flags:
+    return np.array([not variable.levels for variable in variables for _ in variable.levels or [0]])
 
 
 @dataclass(frozen=True)
@@ -116,6 +141,19 @@ class Cases:
             return ()
         return tuple(filter(None, (self.sites[it] for it in np.unique(self.groups[self.trains]))))
 
+    @property
+    def number_inputs(self) -> Flags:
+        return np.array([not variable.levels for variable in self.inputs])
+
+    @property
+    def coded(self) -> Floats:
+        return encode(self.inputs, self.x)
+
+    def no_answers(self, target: int) -> Floats:
+        """NaN in the shape of a target's answers: (rows,) numbers or (rows, levels) chances."""
+        levels = len(self.targets[target].levels)
+        return np.full((len(self), levels) if levels else len(self), np.nan)
+
     @cached_property
     def ungrouped(self) -> "Cases":
         return replace(self, groups=None)
@@ -123,9 +161,8 @@ class Cases:
     @cached_property
     def copies(self) -> Ints:
         """A number for each row, which near-copies share. Held-out rows take no part."""
-        numbers = np.array([not variable.levels for variable in self.inputs])
         result = len(self) + np.arange(len(self))
-        result[~self.held_out] = near_copies(self.x[~self.held_out], numbers)
+        result[~self.held_out] = near_copies(self.x[~self.held_out], self.number_inputs)
         return result
 
     @property

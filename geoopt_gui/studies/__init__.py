@@ -16,17 +16,7 @@ CUSTOM = Study(
     advice=N_("Rename the columns and add more as you need. Keep the one to be predicted last."),
 )
 
-STUDIES = {
-    study.key: study
-    for study in (
-        SUBSIDENCE,
-        ROCKBURST,
-        SLOPE,
-        GROUNDWATER,
-        SEISMIC,
-        CUSTOM,
-    )
-}
+STUDIES = {it.key: it for it in (SUBSIDENCE, ROCKBURST, SLOPE, GROUNDWATER, SEISMIC, CUSTOM)}
 
 
 def study_named(key: str) -> Study:

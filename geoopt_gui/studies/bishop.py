@@ -10,6 +10,7 @@ from itertools import product
 import numpy as np
 
 from geoopt_gui.arrays import Floats, Ints
+from geoopt_gui.learning.model.distances import farthest_points
 
 _SLICES = 40
 _NEWTON_STEPS = 4
@@ -27,8 +28,8 @@ _SEARCHES = (
 )
 _LOWEST_FACTOR = 0.01
 MOST_SEARCHED = 500
-_MOST_LENDERS = 200
-_BORROWED_CIRCLES = 8
+_MOST_NEIGHBOURS, _ALIKE = 200, 0.02
+_NEIGHBOURS_TRIED = 8
 _NUDGES = 0.04 * np.vstack([np.eye(3), -np.eye(3)])
 # Arrays of about this many circles stay in the processor's cache.
 _CIRCLES_AT_ONCE = 800
@@ -57,9 +58,9 @@ def factor_of_safety(
 
     Of very many slopes, a spread is searched, and each tries the circles of those most like it.
     """
-    given = _scaled(unit_weight, cohesion, friction_angle, slope_angle, height, ru)
+    given = _scaled(np.array([unit_weight, cohesion, friction_angle, slope_angle, height, ru]))
     slopes, places = np.unique(given, axis=1, return_inverse=True)
-    factors = _searched(slopes)[0] if slopes.shape[1] <= MOST_SEARCHED else _borrowed(slopes)
+    factors = _searched(slopes)[0] if slopes.shape[1] <= MOST_SEARCHED else _by_neighbours(slopes)
     return factors[places.ravel()]
 
 
@@ -72,7 +73,7 @@ def critical_circle(
     ru: float,
 ) -> SlipCircle:
     given = np.array([[unit_weight, cohesion, friction_angle, slope_angle, height, ru]])
-    slopes = _scaled(*given.T)
+    slopes = _scaled(given.T)
     factors, circles = _searched(slopes)
     run = slopes[2, 0]
     start, radius, first, half_arc = (part.item() for part in _arcs(circles, run))
@@ -84,15 +85,9 @@ def critical_circle(
     return SlipCircle(float(factors[0]), centre, height * radius, height * ground, height * arc)
 
 
-def _scaled(
-    unit_weight: Floats,
-    cohesion: Floats,
-    friction_angle: Floats,
-    slope_angle: Floats,
-    height: Floats,
-    ru: Floats,
-) -> Floats:
-    """(4, slopes): all that the factor depends on."""
+def _scaled(slopes: Floats) -> Floats:
+    """From the six inputs to (4, slopes): all that the factor depends on."""
+    unit_weight, cohesion, friction_angle, slope_angle, height, ru = slopes
     friction, run = np.tan(np.radians(friction_angle)), 1 / np.tan(np.radians(slope_angle))
     return np.array([cohesion / (unit_weight * height), friction, run, ru])
 
@@ -108,20 +103,16 @@ def _searched(slopes: Floats) -> tuple[Floats, Floats]:
     return factors, circles
 
 
-def _borrowed(slopes: Floats) -> Floats:
+def _by_neighbours(slopes: Floats) -> Floats:
     """Near its least the factor hardly changes with the circle, so a like slope's will do."""
     cohesion, friction, run, ru = slopes
     cohesive = np.sqrt(cohesion / (cohesion + friction + 1e-12))
     likeness = np.column_stack([2 * cohesive, np.arctan2(1, run), 0.5 * ru])
-    chosen: list[int] = []
-    gaps = np.full(len(likeness), np.inf)
-    while len(chosen) < min(MOST_SEARCHED, _MOST_LENDERS) and gaps.max() > 0.02**2:
-        chosen.append(int(gaps.argmax()))
-        gaps = np.minimum(gaps, np.sum((likeness - likeness[chosen[-1]]) ** 2, axis=1))
+    chosen = farthest_points(likeness, min(MOST_SEARCHED, _MOST_NEIGHBOURS), _ALIKE)[0]
     circles, factors = _searched(slopes[:, chosen])[1], np.empty(len(likeness))
-    for rows in _blocks(len(likeness), _BORROWED_CIRCLES):
+    for rows in _blocks(len(likeness), _NEIGHBOURS_TRIED):
         gaps = np.sum(likeness[chosen] ** 2, axis=1) - 2 * likeness[rows] @ likeness[chosen].T
-        nearest = np.argsort(gaps, axis=1)[:, :_BORROWED_CIRCLES]
+        nearest = np.argsort(gaps, axis=1)[:, :_NEIGHBOURS_TRIED]
         own = slopes[:, rows, None, None]
         tried = _factors(circles[nearest], *own)
         best = circles[nearest[np.arange(len(rows)), tried.argmin(axis=1)]]

@@ -117,8 +117,8 @@ def _prior_in_class(key: str, hard: Floats, values: Values, edits: Thresholds) -
         return Prior(mean, sd, logarithmic)
     dip = values["alpha"]
     # Over a steep seam the usual rules part: one has θ go on falling, and one has it rise again.
-    doubt = _THETA_READING_ERROR * np.minimum(dip, 1) + np.maximum(dip - _STEEP, 0) / 2
-    return Prior(90 - mean * dip, np.hypot(sd * dip, doubt))
+    scatter = _THETA_READING_ERROR * np.minimum(dip, 1) + np.maximum(dip - _STEEP, 0) / 2
+    return Prior(90 - mean * dip, np.hypot(sd * dip, scatter))
 
 
 def _repeated(hard: Floats, values: Values, edits: Thresholds) -> tuple[Floats, Floats]:

@@ -17,9 +17,8 @@ from geoopt_gui.learning.comparison.reproduction import (
     Reproduction,
     headline_error,
     nearest_levels,
-    relative_errors,
 )
-from geoopt_gui.learning.evaluation.scores import SCORE_LABELS, score
+from geoopt_gui.learning.evaluation.scores import SCORE_LABELS, relative_errors, score
 from geoopt_gui.learning.model.prediction import as_labels
 from geoopt_gui.studies import STUDIES
 from geoopt_gui.studies.papers import PAPERS

@@ -8,12 +8,11 @@ import numpy as np
 
 from geoopt_gui.arrays import Floats, Ints
 from geoopt_gui.i18n import _, name_list
-from geoopt_gui.learning.cases import Variable
+from geoopt_gui.learning.cases import Variable, column_names
 from geoopt_gui.learning.evaluation import scores
 from geoopt_gui.learning.evaluation.caveats import score_problems, training_problems
 from geoopt_gui.learning.evaluation.explanation import principal_components
 from geoopt_gui.learning.evaluation.verdict import Verdict, verdict
-from geoopt_gui.learning.model.coding import column_names
 from geoopt_gui.learning.model.head import likeliest
 from geoopt_gui.learning.model.prediction import as_labels
 from geoopt_gui.learning.model.records import Scores

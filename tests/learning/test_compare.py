@@ -85,8 +85,8 @@ def test_a_committee_is_scored_on_the_baselines_folds():
     cases, settings = synthetic(), configure(members=6, iterations=2, epochs=2)
     kinds = finish(fit_committees(cases, settings, folds_only=True)).kinds
     expected = [tuple(split.left_out) for split in common_folds(cases, settings)[0]]
-    assert [[tuple(team.split.left_out) for team in teams] for teams in kinds] == [expected] * 3
-    assert [len(committee.members) for committee in kinds[0].values()] == [6] * 5
+    assert [[tuple(rows) for rows, _ in kind.in_scheme(0)] for kind in kinds] == [expected] * 3
+    assert [len(committee.members) for committee in kinds[0].committees.values()] == [6] * 5
 
 
 def test_a_real_difference_is_called_one_and_the_rest_noise():

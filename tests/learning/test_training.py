@@ -4,8 +4,7 @@ import pytest
 import geoopt_gui as geo
 from geoopt_gui.learning import parallel
 from geoopt_gui.learning.methods import METHODS, configure
-from geoopt_gui.learning.training import member_chunk as kinds
-from geoopt_gui.learning.training import networks
+from geoopt_gui.learning.training import member_chunk, networks
 
 
 def weights(model):
@@ -36,7 +35,7 @@ def test_one_seed_gives_one_result_whatever_the_threads_and_chunks(made_up, monk
     for workers, numbers in ((1, 10**9), (3, 5000)):
         monkeypatch.setattr(parallel, "WORKERS", workers)
         monkeypatch.setattr(networks, "CHUNK_NUMBERS", numbers)
-        monkeypatch.setattr(kinds, "LEAST_SHARED_ROWS", numbers // 1000)
+        monkeypatch.setattr(member_chunk, "LEAST_SHARED_ROWS", numbers // 1000)
         np.testing.assert_array_equal(
             weights(geo.fit(table, ["y", "z"], epochs=10)), weights(first)
         )

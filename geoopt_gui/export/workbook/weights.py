@@ -8,7 +8,7 @@ import pandas as pd
 from geoopt_gui.export.sheets import SheetTable
 from geoopt_gui.export.workbook.members import ACTIVATIONS
 from geoopt_gui.i18n import _
-from geoopt_gui.learning.model.coding import column_names
+from geoopt_gui.learning.cases import column_names
 from geoopt_gui.learning.model.head import LEAST_OUTPUT
 from geoopt_gui.learning.model.members.network import Network
 from geoopt_gui.learning.model.steps import (

@@ -12,9 +12,8 @@ import numpy as np
 
 from geoopt_gui.arrays import Floats, Ints
 from geoopt_gui.i18n import N_
-from geoopt_gui.learning.cases import Cases
+from geoopt_gui.learning.cases import Cases, encode
 from geoopt_gui.learning.comparison.quick_models import Forest, Tuned
-from geoopt_gui.learning.model.coding import encode
 from geoopt_gui.learning.model.steps import known_means
 from geoopt_gui.learning.training.folds import Split, k_folds, linked_rows
 

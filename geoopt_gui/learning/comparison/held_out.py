@@ -18,7 +18,6 @@ from geoopt_gui.learning.comparison.reproduction import (
     headline_error,
 )
 from geoopt_gui.learning.comparison.running import baseline_answers
-from geoopt_gui.learning.model.coding import encode
 from geoopt_gui.learning.settings import TrainingSettings
 from geoopt_gui.learning.training.design import FoldDesign
 from geoopt_gui.learning.training.folds import Split, k_folds, scored_rows
@@ -109,14 +108,14 @@ def _networks(
         for targets in target_sets(cases, settings)
     ]
     fitted = yield from fit_designs(designs, settings)
-    coded, measured = encode(cases.inputs, cases.x[cases.held_out]), cases.y[cases.held_out]
+    coded, measured = cases.coded[cases.held_out], cases.y[cases.held_out]
     answers, shown, courses = np.empty((runs, *measured.shape)), [], []
-    for (plan, curves), teams in zip(fitted.curves.items(), fitted.kinds, strict=True):
+    for (plan, curves), kind in zip(fitted.curves.items(), fitted.kinds, strict=True):
         course = convergence([stage_errors(plan, curves, runs)], goal)
         steps = sum(np.sum(np.diff(curve.evaluations) > 0, axis=1) for curve in curves)
         for index in plan.targets:
-            for run, committee in enumerate(teams.values()):
-                outputs = committee.outputs(coded)[:, committee.columns(index)]
+            for run, committee in enumerate(kind.committees.values()):
+                outputs = committee.outputs_for(index, coded)
                 answers[run, :, index] = _answers(cases, index, outputs)
             target = cases.targets[index]
             errors = [headline_error(target, measured[:, index], it) for it in answers[..., index]]

@@ -122,12 +122,12 @@ def _errors_by_size(cases: Cases, settings: TrainingSettings) -> Job[Floats]:
     for place, size in enumerate(SIZES):
         job = fit_committees(cases, settings.adjusted(hidden=size), folds_only=True)
         try:
-            teams = yield from within(job, place / len(SIZES), (place + 1) / len(SIZES))
+            fitted = yield from within(job, place / len(SIZES), (place + 1) / len(SIZES))
         except ProblemError as error:
             failures.append(error)
             continue
         for index, splits in enumerate(folds):
-            answers = teams.calibration(index).left_out(0).answers
+            answers = fitted.calibration(index).left_out(0).answers
             errors[index, place] = fold_errors(cases, index, answers, splits)
     if len(failures) == len(SIZES):
         raise failures[0]

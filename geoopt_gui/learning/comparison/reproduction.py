@@ -8,6 +8,7 @@ import numpy as np
 from geoopt_gui.arrays import Flags, Floats
 from geoopt_gui.learning.cases import Cases, Variable
 from geoopt_gui.learning.comparison.record import Convergence, Entrant
+from geoopt_gui.learning.evaluation.scores import relative_errors
 
 Selection = Literal["last", "sites", "fold", "marked", "wells"]
 """How the test cases were chosen. For `wells`, rows drawn from a grading standard trained."""
@@ -74,11 +75,6 @@ class Reproduction:
 
 def nearest_levels(target: Variable, answers: Floats) -> Floats:
     return np.clip(np.floor(answers + 0.5), 0, len(target.levels) - 1)
-
-
-def relative_errors(measured: Floats, answers: Floats) -> Floats:
-    """In per cent, and positive for an answer that is too high. A measured 0 has none."""
-    return 100 * (answers - measured) / np.abs(np.where(measured == 0, np.nan, measured))
 
 
 def headline_error(target: Variable, measured: Floats, answers: Floats) -> float:

@@ -79,7 +79,7 @@ def run_comparison(
 def _entry(
     cases: Cases, entrant: Entrant, folds: dict[int, list[Folds]], settings: CompareSettings
 ) -> Job[Entry]:
-    cases, rounds, seconds = cases_for(entrant, cases), [], []
+    cases, results, seconds = cases_for(entrant, cases), [], []
     if entrant.settings is None:
         # On every core at once, and before the clock starts.
         loading = partial(as_job, "", load_library)
@@ -91,17 +91,17 @@ def _entry(
         else:
             training = entrant.settings.adjusted(seed=seed, folds=settings.folds)
             job = _run_method(cases, training, seed_folds)
-        rounds.append((yield from within(job, place / len(folds), (place + 1) / len(folds))))
+        results.append((yield from within(job, place / len(folds), (place + 1) / len(folds))))
         seconds.append(time.perf_counter() - started)
     performances = []
     for index, target in enumerate(cases.targets):
-        answers = [each.answers[index] for each in rounds]
+        answers = [each.answers[index] for each in results]
         errors = [
             fold_errors(cases, index, answer, by_target[index])
             for answer, by_target in zip(answers, folds.values(), strict=True)
         ]
         scores = [score(target, cases.y[:, index], answer) for answer in answers]
-        curves = [each.histories[index] for each in rounds if each.histories]
+        curves = [each.histories[index] for each in results if each.histories]
         performances.append(
             Performance(
                 np.array(errors),
@@ -111,7 +111,7 @@ def _entry(
             )
         )
     fold_count = performances[0].fold_errors.shape[1]
-    evaluations = float(np.mean([each.evaluations for each in rounds]))
+    evaluations = float(np.mean([each.evaluations for each in results]))
     # The quickest seed is the one least slowed by other programs.
     return Entry(entrant, tuple(performances), min(seconds) / fold_count, evaluations / fold_count)
 
@@ -126,15 +126,15 @@ def _run_method(cases: Cases, settings: TrainingSettings, folds: list[Folds]) ->
         )
         for targets in target_sets(cases, settings)
     ]
-    teams = yield from fit_designs(designs, settings)
+    fitted = yield from fit_designs(designs, settings)
     return _SeedResult(
-        [teams.calibration(index).left_out(0).answers for index in range(len(folds))],
+        [fitted.calibration(index).left_out(0).answers for index in range(len(folds))],
         [
             stage_errors(plan, curves, len(folds[index]))
-            for plan, curves in teams.curves.items()
+            for plan, curves in fitted.curves.items()
             for index in plan.targets
         ],
-        teams.evaluations,
+        fitted.evaluations,
     )
 
 
@@ -162,10 +162,7 @@ def baseline_answers(
         raise ProblemError("too-many-rows", _("There are too many rows for this baseline."))
     works = [partial(baseline.answers, cases, index, *split, seed) for index, split in fits]
     results = yield from parallel.in_parallel([partial(as_job, "", work) for work in works])
-    answers = [
-        np.full((len(cases), len(t.levels)) if t.levels else len(cases), np.nan)
-        for t in cases.targets
-    ]
+    answers = [cases.no_answers(index) for index in range(len(cases.targets))]
     for (index, split), result in zip(fits, results, strict=True):
         answers[index][split.left_out] = result
     return answers

@@ -53,6 +53,6 @@ def worst_rows(model: TrainedModel, target: int, count: int = 10) -> Ints:
 
 
 def principal_components(model: TrainedModel) -> Components | None:
-    """The first network's PCA. Its loadings have a row for each of `coding.column_names`."""
+    """The first network's PCA. Its loadings have a row for each of `column_names`."""
     steps = (step for network in model.networks_of(0)[:1] for step in network.input_steps)
     return next((step for step in steps if isinstance(step, Components)), None)

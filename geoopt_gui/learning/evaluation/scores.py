@@ -115,6 +115,11 @@ def roc_areas(measured: Floats, probabilities: Floats) -> Floats:
     return np.array([np.trapezoid(found, false) for false, found in curves])
 
 
+def relative_errors(measured: Floats, answers: Floats) -> Floats:
+    """In per cent, and positive for an answer that is too high. A measured 0 has none."""
+    return 100 * (answers - measured) / np.abs(np.where(measured == 0, np.nan, measured))
+
+
 def squared_errors(measured: Floats, answers: Floats) -> Floats:
     """For each row; of the probabilities (Brier) for a class. NaN where there is a gap."""
     if answers.ndim == 1:
@@ -141,7 +146,7 @@ def _rates(confusion: Ints) -> dict[str, np.ndarray]:
 
 def _number_scores(measured: Floats, predicted: Floats) -> Scores:
     errors, mean = np.abs(predicted - measured), measured.mean()
-    relative = 100 * errors / np.abs(np.where(measured == 0, np.nan, measured))
+    relative = np.abs(relative_errors(measured, predicted))
     squares = float(np.sum(errors**2))
     spread = float(np.sum((measured - mean) ** 2))
     potential = float(np.sum((np.abs(predicted - mean) + np.abs(measured - mean)) ** 2))

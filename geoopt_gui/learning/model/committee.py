@@ -40,3 +40,6 @@ class Committee:
             return reduce(add, (share * member.outputs(block) for share, member in pairs))
 
         return by_row_blocks(mean, coded)
+
+    def outputs_for(self, target: int, coded: Floats) -> Floats:
+        return self.outputs(coded)[:, self.columns(target)]

@@ -6,7 +6,7 @@ import numpy as np
 
 from geoopt_gui.arrays import Flags, Floats
 from geoopt_gui.learning.cases import Cases, Extent
-from geoopt_gui.learning.model.distances import squared_distances
+from geoopt_gui.learning.model.distances import farthest_points, squared_distances
 from geoopt_gui.learning.model.steps import known_means
 from geoopt_gui.learning.parallel import by_row_blocks
 
@@ -56,7 +56,7 @@ class Coverage:
     def of(cls, cases: Cases) -> "Coverage":
         x = cases.x[cases.trains]
         low, high = np.fmin.reduce(x), np.fmax.reduce(x)
-        numbers = np.array([not variable.levels for variable in cases.inputs])
+        numbers = cases.number_inputs
         varies = (high > low) & numbers
         centre = known_means(x)
         centred = np.nan_to_num(x - centre)
@@ -64,7 +64,8 @@ class Coverage:
         variances, axes = np.linalg.eigh((centred * scale).T @ (centred * scale) / len(x))
         whitening = scale[:, None] * (axes / np.sqrt(np.abs(variances) + LEAST_VARIANCE)) @ axes.T
         points = np.unique(centred @ whitening, axis=0)
-        landmarks, furthest = _spread_out(points)
+        chosen, furthest = farthest_points(points, MOST_LANDMARKS)
+        landmarks = points[chosen]
         sample = points[:: 1 + len(points) // MOST_SAMPLED]
         gaps = squared_distances(sample, landmarks)
         gaps[gaps < 1e-9] = np.inf
@@ -143,14 +144,3 @@ def _spans_decades(values: Floats) -> bool:
     """Whether they are positive, reach over a factor of ten, and crowd toward the low end."""
     it = Extent.of(values)
     return 0 < 10 * it.low < it.high and it.typical < it.low + (it.high - it.low) / 3
-
-
-def _spread_out(points: Floats) -> tuple[Floats, float]:
-    """Landmarks far from each other, and the largest squared gap from any point to them."""
-    if len(points) <= MOST_LANDMARKS:
-        return points, 0.0
-    chosen, gaps = [], np.full(len(points), np.inf)
-    for _landmark in range(MOST_LANDMARKS):
-        chosen.append(points[gaps.argmax()])
-        gaps = np.minimum(gaps, np.sum((points - chosen[-1]) ** 2, axis=1))
-    return np.array(chosen), float(gaps.max())

@@ -28,6 +28,21 @@ def nearest_distances(rows: Floats, points: Floats) -> Floats:
     return np.linalg.norm(rows - by_slices(nearest, rows, len(points)), axis=1)
 
 
+def farthest_points(points: Floats, most: int, near: float = 0.0) -> tuple[list[int], float]:
+    """Places of points far from each other, and the largest squared gap from any point to them.
+
+    Fewer than `most` are chosen if every point is already `near` one.
+    """
+    if len(points) <= most:
+        return list(range(len(points))), 0.0
+    chosen: list[int] = []
+    gaps = np.full(len(points), np.inf)
+    while len(chosen) < most and gaps.max() > near**2:
+        chosen.append(int(gaps.argmax()))
+        gaps = np.minimum(gaps, np.sum((points - points[chosen[-1]]) ** 2, axis=1))
+    return chosen, float(gaps.max())
+
+
 def by_slices(work: Callable[[Floats], Floats], x: Floats, numbers_per_row: int) -> Floats:
     """`work(x)` for work that treats each row alone, on as many rows as fit the cache."""
     step = max(NUMBERS_IN_CACHE // numbers_per_row, 128)

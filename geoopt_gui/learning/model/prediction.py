@@ -9,12 +9,12 @@ import pandas as pd
 
 from geoopt_gui.arrays import Flags, Floats
 from geoopt_gui.i18n import _, name_list, prose
-from geoopt_gui.learning.cases import Variable
-from geoopt_gui.learning.model.coding import encode
+from geoopt_gui.learning.cases import Variable, encode
 from geoopt_gui.learning.model.coverage import Marks
 from geoopt_gui.learning.model.head import likeliest
 from geoopt_gui.learning.model.records import Scorecard
 from geoopt_gui.learning.model.trained import TrainedModel
+from geoopt_gui.learning.near_copies import identical_rows
 from geoopt_gui.problems import Problem, ProblemError
 
 DEFAULT_LEVEL = 0.9
@@ -67,20 +67,12 @@ class Prediction:
         return errors
 
     def chances_above(self, target: int, limit: float) -> Floats:
-        """For each row, that the true value passes `limit`. NaN where there is no spread.
-
-        Like the intervals, it takes each known error as equally likely either way.
-        """
+        """For each row, that the true value passes `limit`. NaN where there is no spread."""
         estimate, spread = self.estimates[target], self.model.heads[target].spread
         if spread is None or estimate.spreads is None:
             return np.full(len(estimate.values), np.nan)
-        needed, chances = (limit - estimate.values) / estimate.spreads, []
-        for law in (spread.laws[-1], spread.laws[0]):
-            known = law.ratios[~np.isnan(law.ratios)]
-            ratios = np.sort([*known, *-known])
-            beyond = len(ratios) - ratios.searchsorted(needed, "right")
-            chances.append((beyond + 1) / (len(ratios) + 2))
-        result = np.where(self.at_known_site, *chances)
+        needed = (limit - estimate.values) / estimate.spreads
+        result = spread.by_site(self.at_known_site, lambda law: law.chances_above(needed))
         low, high = estimate.target.low, estimate.target.high
         if low is not None and limit < low:
             result[:] = 1
@@ -154,15 +146,13 @@ def predict(
             continue
         spreads, low, high = np.full((3, len(x)), np.nan)
         if spread := head.spread:
-            predictors = spread.predictors(coded, answers, outputs)
-            gaps, laws = spread.missing_effects(marks.missing), (spread.laws[-1], spread.laws[0])
-            spreads = np.where(known, *(law.spreads(predictors, gaps) for law in laws))
+            spreads = spread.for_cases(coded, answers, outputs, marks.missing, known)
             spreads[far | blank] = np.nan
-            reach = spreads * np.where(known, *(law.quantile(level) for law in laws))
-            ends = [np.maximum(answers - reach, spread.floors(answers)), answers + reach]
-            low, high = np.clip(ends, target.low, target.high)
-            if math.isnan(laws[0].quantile(level)):
-                problems.append(_too_few_for(level, target, laws[0].count))
+            low, high = np.clip(
+                spread.ends(answers, spreads, known, level), target.low, target.high
+            )
+            if math.isnan(spread.laws[-1].quantile(level)):
+                problems.append(_too_few_for(level, target, spread.laws[-1].count))
         estimates.append(Estimate(target, answers, unreliable, low, high, spreads))
     return Prediction(model, level, tuple(estimates), marks, known, tuple(problems))
 
@@ -203,10 +193,8 @@ def _joined(names: list[str], flags: Flags) -> np.ndarray:
     """For each row, the names that are flagged."""
     result = np.full(len(flags), "", object)
     rows = np.flatnonzero(flags.any(axis=1))
-    packed = np.ascontiguousarray(np.packbits(flags[rows], axis=1))
-    _keys, first, pattern = np.unique(
-        packed.view(f"V{packed.shape[1]}").ravel(), return_index=True, return_inverse=True
-    )
+    pattern = identical_rows(np.packbits(flags[rows], axis=1).astype(float))
+    first = np.unique(pattern, return_index=True)[1]
     texts = [name_list(names[i] for i in np.flatnonzero(flags[row])) for row in rows[first]]
     result[rows] = np.array(texts, object)[pattern]
     return result

@@ -2,6 +2,8 @@
 
 from dataclasses import dataclass
 
+import numpy as np
+
 from geoopt_gui.arrays import Floats, Ints
 from geoopt_gui.progress import Stage
 
@@ -68,3 +70,7 @@ class Scorecard:
     held_out: Scores
     kinds: tuple[Scores, ...]
     importances: Floats
+
+    @classmethod
+    def unvalidated(cls, input_count: int) -> "Scorecard":
+        return cls(None, False, None, {}, (), np.full(input_count, np.nan))

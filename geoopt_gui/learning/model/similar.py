@@ -18,7 +18,7 @@ def similar_cases(cases: Cases, case: Floats, count: int = 5) -> tuple[Ints, Flo
     x = cases.x[:, given]
     spread = np.nanstd(x, axis=0)
     differences = (x - case[given]) / np.where(spread > 1e-12, spread, np.inf)
-    is_category = np.array([bool(variable.levels) for variable in cases.inputs])[given]
+    is_category = ~cases.number_inputs[given]
     differences = np.where(is_category, x != case[given], np.nan_to_num(differences, nan=1.0))
     distances = np.sqrt(np.mean(differences**2, axis=1))
     nearest = np.argsort(distances, kind="stable")[:count]

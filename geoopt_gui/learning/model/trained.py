@@ -6,8 +6,7 @@ from typing import Self
 import numpy as np
 
 from geoopt_gui.arrays import Floats
-from geoopt_gui.learning.cases import Cases, Extent, Variable
-from geoopt_gui.learning.model.coding import encode
+from geoopt_gui.learning.cases import Cases, Extent, Variable, encode
 from geoopt_gui.learning.model.committee import Committee
 from geoopt_gui.learning.model.coverage import Coverage
 from geoopt_gui.learning.model.head import Head
@@ -72,7 +71,7 @@ class TrainedModel:
     def answers_for(self, target: int, x: Floats) -> Floats:
         """One of `answers`, without the work for the others."""
         coded = encode(self.cases.inputs, x)
-        outputs = [it.outputs(coded)[:, it.columns(target)] for it in self.committees_of(target)]
+        outputs = [it.outputs_for(target, coded) for it in self.committees_of(target)]
         return self.heads[target].answers(self.cases.targets[target], np.array(outputs))
 
     def answers(self, x: Floats) -> list[Floats]:

@@ -7,10 +7,9 @@ from itertools import combinations
 import numpy as np
 
 from geoopt_gui.arrays import Flags, Floats, Ints
-from geoopt_gui.learning.model.coding import encode
+from geoopt_gui.learning.cases import encode
 from geoopt_gui.learning.model.head import Head, Softmax
-from geoopt_gui.learning.model.members import Kind
-from geoopt_gui.learning.training.design import FoldDesign, TeamCommittees, final_committee
+from geoopt_gui.learning.training.design import FittedKind, FoldDesign
 from geoopt_gui.learning.training.folds import Split, scored_rows
 
 NUMBER_SHARES = {"networks": 0.35, "processes": 0.45, "trees": 0.2, "boosted": 0.35}
@@ -38,15 +37,12 @@ class LeftOut:
 class Calibration:
     """Fits one target's head. A fold's own answers use a head that its rows had no part in."""
 
-    def __init__(self, design: FoldDesign, index: int, kinds: Sequence[TeamCommittees]) -> None:
+    def __init__(self, design: FoldDesign, index: int, kinds: Sequence[FittedKind]) -> None:
         cases = design.cases
         self.design, self.index, self.kinds = design, index, kinds
         self.target, self.rows = cases.targets[index], scored_rows(cases, (index,))
-        self.coded, self.y = (
-            encode(cases.inputs, cases.x),
-            encode([self.target], cases.y[:, [index]]),
-        )
-        self.names: list[Kind] = [next(iter(trained.values())).kind for trained in kinds]
+        self.coded, self.y = cases.coded, encode([self.target], cases.y[:, [index]])
+        self.names = [kind.name for kind in kinds]
         self.outputs = [self._left_out_outputs(scheme) for scheme in range(len(design.schemes))]
 
     def head(self) -> Head:
@@ -55,28 +51,25 @@ class Calibration:
         head = Head(self._usual_shares())
         if not self.target.levels:
             return head
-        committees = map(final_committee, self.kinds)
-        own = np.array([it.outputs(self.coded)[:, it.columns(self.index)] for it in committees])
+        own = np.array([kind.final.outputs_for(self.index, self.coded) for kind in self.kinds])
         return self._with_softmax(head, own[:, self.rows], self.y[self.rows])
 
     def left_out(self, scheme: int) -> LeftOut:
         splits, outputs = self.design.schemes[scheme], self.outputs[scheme]
-        answers = np.full(outputs.shape[1:] if self.target.levels else len(self.y), np.nan)
+        answers = self.design.cases.no_answers(self.index)
         for split in splits:
             head = self._fitted(np.setdiff1d(self.rows, split.left_out))
             answers[split.left_out] = head.answers(self.target, outputs[:, split.left_out])
         return LeftOut(splits, outputs, answers)
 
     def _left_out_outputs(self, scheme: int) -> Floats:
-        """(kinds, rows, columns): each row's mean output over the teams that left it out."""
+        """(kinds, rows, columns): each row's mean output over the committees that left it out."""
         totals = np.zeros((len(self.kinds), *self.y.shape))
         counts = np.zeros((len(self.kinds), len(self.y), 1))
-        for total, count, trained in zip(totals, counts, self.kinds, strict=True):
-            for team, committee in trained.items():
-                if team.scheme == scheme:
-                    rows, columns = team.split.left_out, committee.columns(self.index)
-                    total[rows] += committee.outputs(self.coded[rows])[:, columns]
-                    count[rows] += 1
+        for total, count, kind in zip(totals, counts, self.kinds, strict=True):
+            for rows, committee in kind.in_scheme(scheme):
+                total[rows] += committee.outputs_for(self.index, self.coded[rows])
+                count[rows] += 1
         return totals / np.where(counts > 0, counts, np.nan)
 
     def _usual_shares(self) -> Floats:
@@ -127,8 +120,8 @@ def best_shares(errors: Floats, usual: Floats, pull: float) -> Floats:
 
 def _best_temperature(logits: Floats, truth: Flags, usual: float) -> float:
     """By log loss. Labels are softened a little, so that a few rows cannot claim certainty."""
-    doubt = 1 / (len(logits) + 2)
-    wanted = (1 - doubt) * logits[truth].sum() + doubt * logits.mean(axis=1).sum()
+    smoothing = 1 / (len(logits) + 2)
+    wanted = (1 - smoothing) * logits[truth].sum() + smoothing * logits.mean(axis=1).sum()
     losses = [np.log(np.exp(logits / it).sum(axis=1)).sum() - wanted / it for it in TEMPERATURES]
     return float(
         TEMPERATURES[np.argmin(losses + TEMPERATURE_PULL * np.log(TEMPERATURES / usual) ** 2)]

@@ -7,8 +7,7 @@ import numpy as np
 
 from geoopt_gui.arrays import Flags, Floats
 from geoopt_gui.i18n import _
-from geoopt_gui.learning.cases import Cases
-from geoopt_gui.learning.model.coding import encode, number_columns
+from geoopt_gui.learning.cases import Cases, encode, number_columns
 from geoopt_gui.learning.model.committee import Committee
 from geoopt_gui.learning.model.members import AnyMember, Kind
 from geoopt_gui.learning.settings import KINDS, ValidationSettings
@@ -26,7 +25,7 @@ FITTERS: dict[Kind, Fitter] = {
     "boosted": fit_boosted,
 }
 LEAST_BOOSTED_ROWS, LEAST_BOOSTED_CLASS_ROWS = 200, 1000
-# Below this, one job for all of a target's teams costs less than sharing them out.
+# Below this, one job for all of a target's subsamples costs less than sharing them out.
 LEAST_SHARED_ROWS = 100
 
 
@@ -45,7 +44,7 @@ def kinds_for(cases: Cases, target: int, settings: ValidationSettings) -> list[K
 
 @dataclass(frozen=True, eq=False)
 class MemberChunk:
-    """Some teams of one kind for one target, each with its own seed, to be fitted as one job."""
+    """Subsamples, each with its own seed, to which one job fits one kind for one target."""
 
     kind: Kind
     target: int
@@ -53,37 +52,35 @@ class MemberChunk:
     x: Floats
     y: Floats
     numbers: Flags
-    teams: dict[Subsample, np.random.SeedSequence]
+    subsamples: dict[Subsample, np.random.SeedSequence]
 
     def fit(self) -> Job[list[Committee]]:
         text = _("{target}: {kind}").format(target=self.label, kind=_(KINDS[self.kind]))
         known, committees = ~np.isnan(self.y[:, 0]), []
-        for place, (team, seed) in enumerate(self.teams.items()):
-            rows = team.split.training[known[team.split.training]]
-            # Joint networks set the folds, and may leave another target with nothing to learn from.
-            x, y = (self.x[rows], self.y[rows]) if len(rows) else (self.x[:1], self._zeros())
+        for place, (subsample, seed) in enumerate(self.subsamples.items()):
+            rows = subsample.split.training[known[subsample.split.training]]
+            x, y = self.x[rows], self.y[rows]
+            if not len(rows):  # joint networks set the folds, and may leave a target no row
+                x, y = self.x[:1], np.zeros_like(self.y[:1])
             job = FITTERS[self.kind](x, y, self.numbers, np.random.default_rng(seed))
-            start, end = place / len(self.teams), (place + 1) / len(self.teams)
+            start, end = place / len(self.subsamples), (place + 1) / len(self.subsamples)
             members = yield from within(job, start, end, text)
             committees.append(Committee((self.target,), (y.shape[1],), tuple(members)))
         return committees
 
-    def _zeros(self) -> Floats:
-        return np.zeros((1, self.y.shape[1]))
-
 
 def member_chunks(design: FoldDesign, settings: ValidationSettings) -> Iterator[MemberChunk]:
-    cases, teams = design.cases, [*design.every_row(), *design.fold_teams()]
-    x, numbers = encode(cases.inputs, cases.x), number_columns(cases.inputs)
-    size = 1 if len(cases) >= LEAST_SHARED_ROWS else len(teams)
+    cases, subsamples = design.cases, [*design.every_row(), *design.each_fold()]
+    x, numbers = cases.coded, number_columns(cases.inputs)
+    size = 1 if len(cases) >= LEAST_SHARED_ROWS else len(subsamples)
     for target in design.targets:
         variable = cases.targets[target]
         y = encode([variable], cases.y[:, [target]])
         for kind in (it for it in kinds_for(cases, target, settings) if it in FITTERS):
             seeds = [
-                (team, np.random.SeedSequence(settings.seed, spawn_key=(target, place, 0)))
-                for place, team in enumerate(teams)
+                (subsample, np.random.SeedSequence(settings.seed, spawn_key=(target, place, 0)))
+                for place, subsample in enumerate(subsamples)
             ]
-            for first in range(0, len(teams), size):
+            for first in range(0, len(subsamples), size):
                 some = dict(seeds[first : first + size])
                 yield MemberChunk(kind, target, variable.title, x, y, numbers, some)

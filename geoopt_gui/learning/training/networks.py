@@ -1,4 +1,4 @@
-"""Sharing a plan's runs out in chunks, and gathering the fitted networks into their teams."""
+"""Sharing a plan's runs out in chunks, and gathering the fitted networks into committees."""
 
 import math
 from dataclasses import replace
@@ -14,7 +14,7 @@ from geoopt_gui.learning.model.members.network import Network
 from geoopt_gui.learning.model.records import Curve
 from geoopt_gui.learning.settings import TrainingSettings
 from geoopt_gui.learning.training.checks import numbers_per_run
-from geoopt_gui.learning.training.design import TeamCommittees
+from geoopt_gui.learning.training.design import FittedKind
 from geoopt_gui.learning.training.evidence import evidence_shares, log_jacobian
 from geoopt_gui.learning.training.network_chunk import FittedChunk, NetworkChunk
 from geoopt_gui.learning.training.runs import NetworkPlan
@@ -42,7 +42,7 @@ def network_chunks(
 
 def gather_committees(
     plan: NetworkPlan, fitted: dict[NetworkChunk, FittedChunk]
-) -> tuple[TeamCommittees, list[Curve]]:
+) -> tuple[FittedKind, list[Curve]]:
     """The curves have their runs in the plan's order."""
     parts = {chunk: result for chunk, result in fitted.items() if chunk.plan is plan}
     runs = [run for chunk in parts for run in chunk.runs]
@@ -57,19 +57,19 @@ def gather_committees(
     known = [result.evidence for result in parts.values() if result.evidence is not None]
     # For classes, equal shares proved more accurate.
     evidence = np.concatenate(known)[order] if known and max(plan.widths) == 1 else None
-    teams = {}
-    for team in dict.fromkeys(run.team for run in plan.runs):
-        places = [place for place, run in enumerate(plan.runs) if run.team is team]
+    committees = {}
+    for subsample in dict.fromkeys(run.subsample for run in plan.runs):
+        places = [place for place, run in enumerate(plan.runs) if run.subsample is subsample]
         own, shares = [plan.runs[place] for place in places], np.ones(len(places))
         if evidence is not None:
             changes = [log_jacobian(run.target_steps, plan.y[run.rows]) for run in own]
-            shares = evidence_shares(evidence[places] + changes, len(team.split.training))
+            shares = evidence_shares(evidence[places] + changes, len(subsample.split.training))
         networks = (
             Network(run.input_steps, run.target_steps, float(share), run.topology, weights[place])
             for run, place, share in zip(own, places, shares, strict=True)
         )
-        teams[team] = Committee(plan.targets, plan.widths, tuple(networks))
-    return teams, curves
+        committees[subsample] = Committee(plan.targets, plan.widths, tuple(networks))
+    return FittedKind(committees), curves
 
 
 def stack_histories(histories: list[Floats]) -> Floats:

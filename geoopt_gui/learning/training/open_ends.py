@@ -4,8 +4,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from geoopt_gui.learning.cases import Cases
-from geoopt_gui.learning.model.coding import encode
+from geoopt_gui.learning.cases import Cases, encode
 from geoopt_gui.learning.model.committee import Committee
 from geoopt_gui.learning.model.steps import Limit
 

@@ -7,8 +7,7 @@ from itertools import chain, islice
 import numpy as np
 
 from geoopt_gui.arrays import Floats, Ints
-from geoopt_gui.learning.cases import Variable
-from geoopt_gui.learning.model.coding import encode, number_columns
+from geoopt_gui.learning.cases import Variable, encode, number_columns
 from geoopt_gui.learning.model.steps import InputStep, TargetStep, apply_steps, known_means
 from geoopt_gui.learning.settings import TrainingSettings, ValidationSettings
 from geoopt_gui.learning.training.design import FoldDesign, Subsample
@@ -22,7 +21,7 @@ from geoopt_gui.network.topology import Activation, Topology
 class Run:
     """One network that is yet to be trained."""
 
-    team: Subsample
+    subsample: Subsample
     topology: Topology
     input_steps: tuple[InputStep, ...]
     target_steps: tuple[TargetStep, ...]
@@ -30,7 +29,7 @@ class Run:
 
     @property
     def rows(self) -> Ints:
-        return self.team.split.training
+        return self.subsample.split.training
 
 
 @dataclass(frozen=True, eq=False)
@@ -70,30 +69,30 @@ def plan_networks(design: FoldDesign, settings: TrainingSettings) -> NetworkPlan
     cases, targets = design.cases, design.targets
     preprocessing, limited = settings.preprocessing, settings.network.mixed
     variables = [cases.targets[index] for index in targets]
-    x, y = encode(cases.inputs, cases.x), encode(variables, cases.y[:, targets])
-    hidden, variants = (
-        settings.network.widths_for(variables[0].name),
-        _variants(variables, settings),
-    )
+    x, y = cases.coded, encode(variables, cases.y[:, targets])
+    hidden = settings.network.widths_for(variables[0].name)
+    variants = _variants(variables, settings)
 
     @cache
-    def steps(team: Subsample, warp: Warp) -> tuple[tuple[InputStep, ...], tuple[TargetStep, ...]]:
-        rows = team.split.training
+    def steps(
+        subsample: Subsample, warp: Warp
+    ) -> tuple[tuple[InputStep, ...], tuple[TargetStep, ...]]:
+        rows = subsample.split.training
         return (
             fit_input_steps(x[rows], number_columns(cases.inputs), preprocessing, warp, limited),
             fit_target_steps(y[rows], number_columns(variables), preprocessing, warp, limited),
         )
 
     runs: list[Run] = []
-    for team, size in _teams(design, settings.validation, len(variants)).items():
+    for subsample, size in _network_counts(design, settings.validation, len(variants)).items():
         for place in range(size):
             activation, warp = variants[place % len(variants)]
-            input_steps, target_steps = steps(team, warp)
+            input_steps, target_steps = steps(subsample, warp)
             width = apply_steps(input_steps, x[:1]).shape[1]
             topology = Topology(width, hidden, y.shape[1], activation)
             key = (targets[0], len(runs))
             seed = np.random.SeedSequence(settings.validation.seed, spawn_key=key)
-            runs.append(Run(team, topology, input_steps, target_steps, seed))
+            runs.append(Run(subsample, topology, input_steps, target_steps, seed))
     label = ", ".join(variable.symbol for variable in variables)
     freedom = 1 - sum(bool(variable.levels) for variable in variables) / y.shape[1]
     widths = tuple(len(variable.levels) or 1 for variable in variables)
@@ -103,7 +102,7 @@ def plan_networks(design: FoldDesign, settings: TrainingSettings) -> NetworkPlan
 def _variants(
     variables: list[Variable], settings: TrainingSettings
 ) -> list[tuple[Activation, Warp]]:
-    """What the runs of a team take turns to be."""
+    """What the runs on a subsample take turns to be."""
     chosen = settings.network.activation
     if not settings.network.mixed:
         return [(chosen, "plain")]
@@ -122,18 +121,18 @@ def _variants(
     ]
 
 
-def _teams(
+def _network_counts(
     design: FoldDesign, validation: ValidationSettings, variant_count: int
 ) -> dict[Subsample, int]:
-    """How many networks each team gets.
+    """How many networks each subsample gets.
 
     Networks that fill whole K-folds by row both score the model and stay in it, and any that are
     left over train on every row. If there are too few for one K-fold, each fold gets extra networks
     that only score. So do the folds by site, which leave out too many rows to answer well.
     """
-    members, scoring = validation.members, design.fold_teams()
+    members, scoring = validation.members, design.each_fold()
     if design.folds_only:
-        return {replace(team, answers=True): members for team in scoring}
+        return {replace(subsample, kept=True): members for subsample in scoring}
     last = len(design.schemes) - 1
     size = min(variant_count, members // len(design.schemes[last])) if scoring else 0
     if not size:
@@ -141,6 +140,8 @@ def _teams(
     count, rest = divmod(members, size * len(design.schemes[last]))
     cases = design.cases.ungrouped if last else design.cases
     repeats = k_folds(cases, design.targets, validation.folds, validation.seed)
-    teams = [Subsample(split, True, last) for split in chain.from_iterable(islice(repeats, count))]
-    teams += [team for team in scoring if team.scheme != last]
-    return dict.fromkeys(design.every_row(), rest) | dict.fromkeys(teams, size)
+    subsamples = [
+        Subsample(split, True, last) for split in chain.from_iterable(islice(repeats, count))
+    ]
+    subsamples += [subsample for subsample in scoring if subsample.scheme != last]
+    return dict.fromkeys(design.every_row(), rest) | dict.fromkeys(subsamples, size)

@@ -5,9 +5,8 @@ from dataclasses import replace
 import numpy as np
 
 from geoopt_gui.arrays import Floats, Ints
-from geoopt_gui.learning.cases import Cases
+from geoopt_gui.learning.cases import Cases, encode
 from geoopt_gui.learning.evaluation import scores
-from geoopt_gui.learning.model.coding import encode
 from geoopt_gui.learning.model.head import Head, likeliest
 from geoopt_gui.learning.model.records import ClassRecord, Scores, Validation
 from geoopt_gui.learning.training.folds import linked_rows

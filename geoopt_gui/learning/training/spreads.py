@@ -6,8 +6,7 @@ from dataclasses import replace
 import numpy as np
 
 from geoopt_gui.arrays import Floats, Ints
-from geoopt_gui.learning.cases import Cases
-from geoopt_gui.learning.model.coding import encode, number_columns
+from geoopt_gui.learning.cases import Cases, number_columns
 from geoopt_gui.learning.model.distances import nearest_distances
 from geoopt_gui.learning.model.spread import ErrorLaw, Spread, error_predictors
 from geoopt_gui.learning.model.steps import Limit, Scale, apply_steps
@@ -27,7 +26,7 @@ NEWTON_STEPS = 10
 
 
 def fit_spread(cases: Cases, index: int, schemes: Sequence[LeftOut], effects: Floats) -> Spread:
-    y, coded = cases.y[:, index], encode(cases.inputs, cases.x)
+    y, coded = cases.y[:, index], cases.coded
     known = np.flatnonzero(cases.trains & ~np.isnan(y))
     weights = LEAST_WEIGHT + effects / (effects.max() or 1)
     weights = np.repeat(weights, [len(variable.levels) or 1 for variable in cases.inputs])

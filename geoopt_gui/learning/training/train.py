@@ -1,4 +1,4 @@
-"""Training a model: fit every team of every kind, then mix, calibrate and score them."""
+"""Training a model: fit every kind to every subsample, then mix, calibrate and score them."""
 
 import time
 from collections.abc import Callable
@@ -6,13 +6,12 @@ from dataclasses import dataclass, replace
 from functools import partial
 from typing import Any
 
-import numpy as np
-
 from geoopt_gui.arrays import Floats
 from geoopt_gui.i18n import _
 from geoopt_gui.learning import parallel
 from geoopt_gui.learning.cases import Cases
 from geoopt_gui.learning.evaluation.scores import score
+from geoopt_gui.learning.model.committee import Committee
 from geoopt_gui.learning.model.coverage import Coverage
 from geoopt_gui.learning.model.head import Head
 from geoopt_gui.learning.model.records import Curve, Scorecard, TrainingLog
@@ -20,7 +19,7 @@ from geoopt_gui.learning.model.trained import TrainedModel
 from geoopt_gui.learning.settings import TrainingSettings
 from geoopt_gui.learning.training.calibration import Calibration
 from geoopt_gui.learning.training.checks import trainable
-from geoopt_gui.learning.training.design import FoldDesign, TeamCommittees, final_committee
+from geoopt_gui.learning.training.design import FittedKind, FoldDesign, Subsample
 from geoopt_gui.learning.training.importance import permutation_importance
 from geoopt_gui.learning.training.member_chunk import member_chunks
 from geoopt_gui.learning.training.networks import gather_committees, network_chunks, refuse_collapse
@@ -36,15 +35,15 @@ FITTING_SHARE = 0.92
 
 @dataclass(frozen=True, eq=False)
 class FittedCommittees:
-    """Every fitted team, before any is mixed or dropped. `designs` has one for each target."""
+    """Every fitted committee, before any is mixed or dropped. `designs` has one for each target."""
 
     designs: list[FoldDesign]
-    kinds: list[TeamCommittees]
+    kinds: list[FittedKind]
     curves: dict[NetworkPlan, list[Curve]]
     evaluations: int
 
     def calibration(self, index: int) -> Calibration:
-        own = [trained for trained in self.kinds if index in next(iter(trained.values())).targets]
+        own = [kind for kind in self.kinds if index in kind.targets]
         return Calibration(self.designs[index], index, own)
 
 
@@ -53,27 +52,27 @@ def train(cases: Cases, settings: TrainingSettings) -> Job[TrainedModel]:
     yield Progress(0.0, _("Preparing the rows"))
     used, untrained = trainable(cases, settings)
     with parallel.one_blas_thread():
-        teams = yield from within(fit_committees(used, settings), 0, FITTING_SHARE)
+        fitted = yield from within(fit_committees(used, settings), 0, FITTING_SHARE)
         parts = []
         for index in range(len(used.targets)):
             done = FITTING_SHARE + (1 - FITTING_SHARE) * index / len(used.targets)
-            job = _calibrated(teams.calibration(index), settings.validation.seed)
+            job = _calibrated(fitted.calibration(index), settings.validation.seed)
             parts.append((yield from within(job, done, done, _("Scoring the model"))))
     heads, left_out, scorecards = zip(*parts, strict=True)
-    curves = tuple(curve for each in teams.curves.values() for curve in each)
+    curves = tuple(curve for each in fitted.curves.values() for curve in each)
     model = TrainedModel(
         cases=used,
         fingerprint=cases.fingerprint,
         untrained=untrained,
         settings=settings,
-        committees=tuple(level_at_open_ends(final_committee(it), used) for it in teams.kinds),
+        committees=tuple(level_at_open_ends(it.final, used) for it in fitted.kinds),
         heads=heads,
         coverage=Coverage.of(used),
         extents=used.extents,
         sites=used.training_sites,
         left_out=left_out,
         scorecards=scorecards,
-        log=TrainingLog(curves, teams.evaluations, time.perf_counter() - started),
+        log=TrainingLog(curves, fitted.evaluations, time.perf_counter() - started),
     )
     return with_holdout_scores(model)
 
@@ -94,7 +93,7 @@ def fit_designs(designs: list[FoldDesign], settings: TrainingSettings) -> Job[Fi
     validation = settings.validation
     plans = [plan_networks(it, settings) for it in designs if validation.has_networks]
     chunks = [chunk for plan in plans for chunk in network_chunks(plan, settings, len(plans))]
-    others = [assignment for design in designs for assignment in member_chunks(design, validation)]
+    others = [chunk for design in designs for chunk in member_chunks(design, validation)]
     works: list[Callable[[], Job[Any]]] = [partial(chunk.fit, settings) for chunk in chunks]
     results = yield from parallel.in_parallel([*works, *(other.fit for other in others)])
     fitted, kinds, curves = dict(zip(chunks, results, strict=False)), [], {}
@@ -103,14 +102,14 @@ def fit_designs(designs: list[FoldDesign], settings: TrainingSettings) -> Job[Fi
         kinds.append(networks)
         # Regularisation shrinks to the mean on purpose where there is no signal.
         if not isinstance(settings.bp, BayesianRegularisation):
-            refuse_collapse(plan, final_committee(networks))
-    rest: dict[tuple[int, str], TeamCommittees] = {}
+            refuse_collapse(plan, networks.final)
+    rest: dict[tuple[int, str], dict[Subsample, Committee]] = {}
     for other, committees in zip(others, results[len(chunks) :], strict=True):
-        trained = rest.setdefault((other.target, other.kind), {})
-        trained |= zip(other.teams, committees, strict=True)
+        pairs = zip(other.subsamples, committees, strict=True)
+        rest.setdefault((other.target, other.kind), {}).update(pairs)
     return FittedCommittees(
         [design for design in designs for _target in design.targets],
-        [*kinds, *rest.values()],
+        [*kinds, *map(FittedKind, rest.values())],
         curves,
         sum(result.evaluations for result in fitted.values()),
     )
@@ -137,13 +136,7 @@ def _calibrated(calibration: Calibration, seed: int) -> Job[tuple[Head, Floats, 
     cases, index, head = calibration.design.cases, calibration.index, calibration.head()
     schemes = [calibration.left_out(scheme) for scheme in range(len(calibration.design.schemes))]
     if not schemes:
-        levels = len(calibration.target.levels)
-        unknown = np.full((len(cases), levels) if levels else len(cases), np.nan)
-        return (
-            head,
-            unknown,
-            Scorecard(None, False, None, {}, (), np.full(len(cases.inputs), np.nan)),
-        )
+        return head, cases.no_answers(index), Scorecard.unvalidated(len(cases.inputs))
     importances, effects = yield from permutation_importance(
         cases, index, head, calibration.kinds, seed
     )

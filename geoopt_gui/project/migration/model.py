@@ -11,8 +11,7 @@ import numpy as np
 from pydantic import TypeAdapter
 
 from geoopt_gui.arrays import Floats
-from geoopt_gui.learning.cases import Cases, Variable
-from geoopt_gui.learning.model.coding import encode
+from geoopt_gui.learning.cases import Cases, Variable, encode
 from geoopt_gui.learning.model.committee import Committee
 from geoopt_gui.learning.model.coverage import Coverage
 from geoopt_gui.learning.model.head import Head, Softmax
@@ -22,7 +21,7 @@ from geoopt_gui.learning.model.spread import ErrorLaw, Spread
 from geoopt_gui.learning.model.steps import Fill, Scale, known_means
 from geoopt_gui.learning.model.trained import TrainedModel
 from geoopt_gui.learning.settings import TrainingSettings
-from geoopt_gui.learning.training.design import Subsample, TeamCommittees, final_committee
+from geoopt_gui.learning.training.design import FittedKind, Subsample
 from geoopt_gui.learning.training.folds import Split
 from geoopt_gui.learning.training.importance import permutation_importance
 from geoopt_gui.learning.training.scorecards import validation
@@ -48,7 +47,7 @@ def store_heads_and_scores(project: Json, arrays: list[np.ndarray]) -> None:
     kinds, curves = [], []
     for committee in old["committees"]:
         networks = read(list[Network], committee["networks"])
-        kinds.append(_teams(cases, committee, networks, arrays))
+        kinds.append(_fitted_networks(cases, committee, networks, arrays))
         curves += read(
             list[Curve], [it | {"label": committee["label"]} for it in committee["curves"]]
         )
@@ -56,14 +55,14 @@ def store_heads_and_scores(project: Json, arrays: list[np.ndarray]) -> None:
     heads, scorecards = [], []
     for index, (head, answers) in enumerate(zip(old["heads"], left_out, strict=True)):
         heads.append(_head(cases, index, head["sharpness"], answers))
-        trained = next(it for it in kinds if index in final_committee(it).targets)
+        trained = next(it for it in kinds if index in it.targets)
         scorecards.append(_scorecard(cases, index, heads[-1], answers, trained, settings))
     model = TrainedModel(
         cases=cases,
         fingerprint=old["source"],
         untrained=read(tuple[Variable, ...], old["untrained"]),
         settings=settings,
-        committees=tuple(map(final_committee, kinds)),
+        committees=tuple(kind.final for kind in kinds),
         heads=tuple(heads),
         coverage=Coverage.of(cases),
         extents=cases.extents,
@@ -76,19 +75,20 @@ def store_heads_and_scores(project: Json, arrays: list[np.ndarray]) -> None:
     project["model"] = adapter.dump_python(with_holdout_scores(model), mode="json", context=arrays)
 
 
-def _teams(
+def _fitted_networks(
     cases: Cases, old: Json, networks: list[Network], arrays: list[np.ndarray]
-) -> TeamCommittees:
-    """Neighbours that left out the same rows were one team."""
-    targets, teams = tuple(old["targets"]), {}
+) -> FittedKind:
+    """Neighbours that left out the same rows trained on one subsample."""
+    targets, committees = tuple(old["targets"]), {}
     widths = tuple(len(cases.targets[index].levels) or 1 for index in targets)
     places = [(arrays[it["left_out"]].tolist(), it["member"]) for it in old["networks"]]
-    for (rows, answers), pairs in groupby(zip(places, networks, strict=True), lambda it: it[0]):
+    for (rows, kept), pairs in groupby(zip(places, networks, strict=True), lambda it: it[0]):
         left_out = np.array(rows, np.int64)
         split = Split(np.setdiff1d(np.flatnonzero(cases.trains), left_out), left_out)
         members = tuple(network for _place, network in pairs)
-        teams[Subsample(split, answers, 0 if rows else None)] = Committee(targets, widths, members)
-    return teams
+        subsample = Subsample(split, kept, 0 if rows else None)
+        committees[subsample] = Committee(targets, widths, members)
+    return FittedKind(committees)
 
 
 def _head(cases: Cases, index: int, sharpness: float, left_out: Floats) -> Head:
@@ -98,7 +98,7 @@ def _head(cases: Cases, index: int, sharpness: float, left_out: Floats) -> Head:
         return Head(np.ones(1), Softmax(1 / sharpness), frequencies)
     if np.isnan(left_out).all():
         return Head(np.ones(1))
-    zeros = np.zeros(encode(cases.inputs, cases.x).shape[1])
+    zeros = np.zeros(cases.coded.shape[1])
     constant = ErrorLaw(1.0, np.zeros(3), np.ones(3), np.zeros(3), 1.0, y - left_out)
     steps, effects = (Fill(zeros), Scale(zeros, zeros)), np.zeros(len(cases.inputs))
     return Head(np.ones(1), spread=Spread(steps, zeros[None], effects, (constant,), 0.0))
@@ -109,14 +109,14 @@ def _scorecard(
     index: int,
     head: Head,
     left_out: Floats,
-    trained: TeamCommittees,
+    trained: FittedKind,
     settings: TrainingSettings,
 ) -> Scorecard:
-    card = Scorecard(None, False, None, {}, (), np.full(len(cases.inputs), np.nan))
+    card = Scorecard.unvalidated(len(cases.inputs))
     if not settings.validation.folds:
         return card
-    sizes = np.cumsum([len(team.split.left_out) for team in trained if team.scheme == 0])
-    scored = np.unique(np.concatenate([team.split.left_out for team in trained]))
+    folds = [rows for rows, _committee in trained.in_scheme(0)]
+    sizes, scored = np.cumsum([len(rows) for rows in folds]), np.unique(np.concatenate(folds))
     crossed = validation(cases, index, head, left_out, int(np.sum(sizes <= len(scored))))
     return replace(
         card,

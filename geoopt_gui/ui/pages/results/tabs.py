@@ -8,9 +8,9 @@ from PySide6.QtWidgets import QWidget
 from geoopt_gui.dataset.marking import with_cases_marked
 from geoopt_gui.dataset.roles import ROW_STATES, RowState
 from geoopt_gui.i18n import _, prose
+from geoopt_gui.learning.cases import column_names
 from geoopt_gui.learning.evaluation import explanation, scores
 from geoopt_gui.learning.methods import METHODS
-from geoopt_gui.learning.model.coding import column_names
 from geoopt_gui.learning.model.head import likeliest
 from geoopt_gui.learning.model.prediction import as_labels
 from geoopt_gui.progress import as_job

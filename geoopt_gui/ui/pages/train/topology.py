@@ -4,8 +4,7 @@ from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QLineEdit
 
 from geoopt_gui.i18n import _
-from geoopt_gui.learning.cases import Cases
-from geoopt_gui.learning.model.coding import column_names
+from geoopt_gui.learning.cases import Cases, column_names
 from geoopt_gui.learning.settings import MOST_LAYERS, NetworkSettings, TrainingSettings
 from geoopt_gui.network.topology import Topology
 from geoopt_gui.problems import ProblemError
