@@ -1,6 +1,7 @@
 """The shape of a network, and where each layer lies in its flat weight vector."""
 
 from dataclasses import dataclass
+from functools import cached_property
 from itertools import pairwise
 from typing import Literal
 
@@ -23,7 +24,7 @@ class Topology:
     def widths(self) -> tuple[int, ...]:
         return (self.inputs, *self.hidden, self.outputs)
 
-    @property
+    @cached_property
     def layers(self) -> list[tuple[slice, tuple[int, int]]]:
         """Each layer's slice of the flat vector and its matrix shape."""
         layers, start = [], 0

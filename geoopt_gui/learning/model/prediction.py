@@ -133,7 +133,7 @@ def predict(
         raise ProblemError("bad-level", _("The level must lie between 0 and 1, such as 0.9."))
     marks, coded = model.coverage.marks(x), encode(model.cases.inputs, x)
     blank, far = marks.missing.all(axis=1), marks.far.any(axis=1)
-    known = _at_known_site(model, sites) if len(sites) else np.zeros(len(x), bool)
+    known = _at_known_site(model, sites) if len(sites) and model.sites else np.zeros(len(x), bool)
     estimates, problems = [], _far_problems(model, marks)
     for target, head, card, outputs in zip(
         model.cases.targets, model.heads, model.scorecards, model.outputs(coded), strict=True
