@@ -41,7 +41,7 @@ def classical_check(
     frame = as_frame(table)
     cases = table_from_frame(frame)
     record = None if known is None else dataset_of(known, study)
-    study = study or (record.study if record else recognised_study(cases.frame).key)
+    study = study or (record.study if record else recognised_study(cases).key)
     edits: Thresholds = dict(thresholds or {})
     check = study_named(study).check
     for key in edits:

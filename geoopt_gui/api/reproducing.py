@@ -60,7 +60,7 @@ def _on_test_cases(project: Project, dataset: Dataset, goal: float) -> Job[Repro
     )
     cuts = _natural_cuts(cases, project.study)
     follow_up, values = STUDIES[project.study].follow_up, dataset.assembly.values
-    has_grades = GRADE in values.by_name and values.cells(GRADE).count() > 0
+    has_grades = GRADE in values.by_name and values.column(GRADE).count > 0
     regraded = bool(follow_up and follow_up.target in cuts and not has_grades)
     if follow_up and regraded:
         names, y = [target.name for target in cases.targets], cases.y.copy()

@@ -38,7 +38,7 @@ def run(arguments: Namespace) -> None:
     check_outputs([arguments.excel], arguments.file, arguments.known, arguments.standard)
     table = options.table_from(arguments)
     if arguments.known is None:
-        project = Project(arguments.study or recognised_study(table.frame).key)
+        project = Project(arguments.study or recognised_study(table).key)
     else:
         project = options.known_project(arguments.known, arguments.study)
     if arguments.standard is not None:

@@ -4,11 +4,10 @@ from collections.abc import Mapping
 from functools import cached_property
 
 import numpy as np
-import pandas as pd
 
 from geoopt_gui.arrays import Flags, Floats, Ints
-from geoopt_gui.dataset.labels import hazard_ranks, is_text, levels_of, places, plain_hazard_ranks
-from geoopt_gui.dataset.roles import ColumnRole, Role, RowState, rows_in, training_frame
+from geoopt_gui.dataset.labels import hazard_ranks, levels_of, places, plain_hazard_ranks
+from geoopt_gui.dataset.roles import ColumnRole, Role, RowState, rows_in
 from geoopt_gui.dataset.standard_notes import is_from_standard, open_headers
 from geoopt_gui.dataset.values import TableValues
 from geoopt_gui.learning.cases import Cases, Variable
@@ -49,9 +48,13 @@ class Assembly:
         self.x, self.y = self.values.matrix(self.inputs), self.values.matrix(self.targets)
 
     @property
-    def columns(self) -> list[tuple[Variable, Floats]]:
-        """Each input and then each target, with its values."""
-        return list(zip(self.inputs + self.targets, (*self.x.T, *self.y.T), strict=True))
+    def variables(self) -> tuple[Variable, ...]:
+        return self.inputs + self.targets
+
+    @cached_property
+    def matrix(self) -> Floats:
+        """(rows, variables)."""
+        return np.concatenate([self.x, self.y], axis=1)
 
     @cached_property
     def unanswered(self) -> Flags:
@@ -67,9 +70,9 @@ class Assembly:
     def used(self) -> Flags:
         return ~(self.wrong | self.kept_out | self.unanswered | self.undescribed)
 
-    @property
-    def training_frame(self) -> pd.DataFrame:
-        return training_frame(self.table, self.row_states)
+    @cached_property
+    def trains(self) -> Flags:
+        return self.used & ~self.held_out
 
     @cached_property
     def trusted_values(self) -> dict[str, Floats]:
@@ -89,7 +92,7 @@ class Assembly:
             self.targets,
             self.x,
             self.y,
-            table.frame.index.to_numpy(np.int64),
+            table.rows,
             self.values.names,
             self.held_out,
             rows_in(table, self.row_states, "poor_fit"),
@@ -115,7 +118,7 @@ class Assembly:
 
     def _is_wanted(self, derivation: Derivation) -> bool:
         given = self.values.by_name.get(derivation.key)
-        if given and (given.role != "ignored" or self.values.cells(given.name).count()):
+        if given and (given.role != "ignored" or self.values.column(given.name).count):
             return False
         sources = [column.key for column in self.study.sources if column.key in derivation.needs]
         uses = {self.values.by_name[key].role for key in sources}
@@ -123,24 +126,26 @@ class Assembly:
 
     def _variable(self, name: str, is_target: bool) -> Variable:
         role = self.values.by_name.get(name)
-        column = self.study.columns.get(role.key if role else name)
+        column = self.values.study_column(name)
         symbol, stated_unit = (column.symbol, "") if column else split_unit(name)
         is_numbered = column is not None and column.is_class
-        if role and (role.is_class or (is_text(self.values.cells(name)) and not is_numbered)):
+        if role and (role.is_class or (self.values.column(name).is_text and not is_numbered)):
             return self._with_levels(role, column, is_target)
         low, high = self.values.limits(name)
         unit = column.unit if column else self.values.by_name[name].unit or stated_unit
         return Variable(name, symbol, unit, low=low, high=high)
 
     def _with_levels(self, role: ColumnRole, column: Column | None, is_target: bool) -> Variable:
-        cells, trusted = self.values.cells(role.name), ~(self.wrong | self.kept_out)
-        levels = levels_of(cells[trusted & ~self.held_out], column)
+        cells, trusted = self.values.column(role.name), ~(self.wrong | self.kept_out)
+        levels = levels_of(cells.take(trusted & ~self.held_out), column)
         by_hazard = is_target and role.by_hazard and column is None
         if by_hazard and (ranks := plain_hazard_ranks(levels, role.header)):
             levels = tuple(levels[place] for place in np.argsort(ranks))
         if is_target:
-            tested = cells[trusted & self.held_out]
-            levels += levels_of(tested[np.isnan(places(tested, levels, column))], column)
+            tested = cells.take(trusted & self.held_out)
+            levels += levels_of(
+                tested.take(np.isnan(places(tested.values, levels, column))), column
+            )
         ranks = (
             plain_hazard_ranks(levels, role.header) if by_hazard else hazard_ranks(levels, column)
         )
@@ -155,7 +160,7 @@ class Assembly:
         # Numbered in the order of the training rows, so that held-out rows shift no fold.
         order = np.argsort(self.held_out | ~self.used, kind="stable")
         sites = self.values.sites
-        numbers, names = pd.factorize(np.array([sites[row] or row for row in order], object))
+        numbers: dict[str | int, int] = {}
         groups = np.empty(len(sites), np.int64)
-        groups[order] = numbers
-        return groups, tuple(name if isinstance(name, str) else "" for name in names)
+        groups[order] = [numbers.setdefault(sites[it] or it, len(numbers)) for it in order.tolist()]
+        return groups, tuple(name if isinstance(name, str) else "" for name in numbers)

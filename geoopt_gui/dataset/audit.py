@@ -1,9 +1,9 @@
 """What the user should know about a dataset before training on it."""
 
+import math
 from collections.abc import Iterable, Iterator
 
 import numpy as np
-import pandas as pd
 
 from geoopt_gui.arrays import Flags, Floats, Ints
 from geoopt_gui.dataset.assembly import Assembly
@@ -14,6 +14,7 @@ from geoopt_gui.dataset.roles import rows_in
 from geoopt_gui.dataset.unit_audit import unit_problems
 from geoopt_gui.i18n import _, name_list
 from geoopt_gui.learning.cases import LEAST_ROWS
+from geoopt_gui.learning.near_copies import identical_rows
 from geoopt_gui.problems import Problem
 from geoopt_gui.studies.study import full_name
 from geoopt_gui.tables.columns import Column
@@ -35,9 +36,10 @@ def audit(assembly: Assembly) -> Iterator[Problem]:
     yield from _synonyms(assembly)
     if assembly.inputs and assembly.targets:
         yield from _left_out_rows(assembly)
-        yield from _too_few_rows(assembly)
+        twins = identical_rows(assembly.x)
+        yield from _too_few_rows(assembly, twins)
         yield from _variety(assembly)
-        yield from _duplicates(assembly)
+        yield from _duplicates(assembly, twins)
         yield from _scaled_rows(assembly)
 
 
@@ -100,13 +102,12 @@ def _derived_columns(assembly: Assembly) -> Iterator[Problem]:
 
 
 def _unused_columns(assembly: Assembly) -> Iterator[Problem]:
-    frame = assembly.table.frame
     unused = [
         role.header
         for role in assembly.roles
         if role.role in ("id", "ignored")
         and not (role.key or is_called_a_name(role.header))
-        and frame[role.header].count()
+        and assembly.table.columns[role.header].count
     ]
     if unused and not any(variable.name in assembly.named for variable in assembly.inputs):
         message = _("These columns are not inputs: {names}.")
@@ -128,25 +129,30 @@ def _cells(assembly: Assembly) -> Iterator[Problem]:
     kept_out, advice = _("The row is kept out."), _("Correct it, or include it.")
     included = _("You have included the row.")
     for name, rows in assembly.impossible.items():
-        if rows.any():
+        if np.count_nonzero(rows):
             problems = assembly.values.impossible_problems(name, rows & assembly.kept_out, kept_out)
             yield from (problem.advising(advice) for problem in problems)
             yield from assembly.values.impossible_problems(
                 name, rows & ~assembly.kept_out, included
             )
-    for variable, values in assembly.columns:
+    gaps = np.isnan(assembly.matrix)
+    gaps[assembly.kept_out | assembly.wrong] = False
+    for place in np.flatnonzero(gaps.any(axis=0)).tolist():
+        variable = assembly.variables[place]
         if len(variable.levels) <= _MOST_CATEGORIES:
-            trusted = np.where(assembly.kept_out | assembly.wrong, 0, values)
-            yield from assembly.values.unread_problems(variable.name, trusted, variable.levels)
+            yield from assembly.values.unread_problems(
+                variable.name, gaps[:, place], variable.levels
+            )
 
 
 def _synonyms(assembly: Assembly) -> Iterator[Problem]:
-    for variable, places in assembly.columns:
+    for column, variable in enumerate(assembly.variables):
         if not (variable.levels and variable.name in assembly.study.columns):
             continue
-        cells = assembly.values.cells(variable.name)
-        for row in np.flatnonzero(~cells.duplicated().to_numpy() & np.isfinite(places)).tolist():
-            cell, level = cells.iloc[row], variable.levels[int(places[row])]
+        cells, places = assembly.values.column(variable.name), assembly.matrix[:, column]
+        firsts = np.unique(cells.codes, return_index=True)[1]
+        for row in sorted(firsts[np.isfinite(places[firsts])].tolist()):
+            cell, level = cells.values[row], variable.levels[int(places[row])]
             if isinstance(level, str) and cell != level:
                 message = _("“{cell}” is read as “{label}”.").format(cell=cell, label=level)
                 yield assembly.values.problem("same-class", message, "notice", variable.name, row)
@@ -161,7 +167,7 @@ def _left_out_rows(assembly: Assembly) -> Iterator[Problem]:
     if undescribed.any():
         message = _("These rows have no input, so they are not used: {rows}.")
         yield _on_rows(assembly, "no-input-value", message, undescribed)
-    if not (assembly.used & ~assembly.held_out).any():
+    if not assembly.trains.any():
         message = _(
             "No row is left to train on. Check the columns' units and roles; for a table that is "
             "already scaled to 0–1, choose “My own table”."
@@ -169,15 +175,10 @@ def _left_out_rows(assembly: Assembly) -> Iterator[Problem]:
         yield Problem("no-rows", message, "error")
 
 
-def _too_few_rows(assembly: Assembly) -> Iterator[Problem]:
+def _too_few_rows(assembly: Assembly, twins: Ints) -> Iterator[Problem]:
     """Only a warning, since the cases still serve the classical check and the similar cases."""
-    rows = (
-        assembly.used
-        & ~assembly.held_out
-        & ~rows_in(assembly.table, assembly.row_states, "poor_fit")
-    )
-    answered = (np.column_stack([assembly.x, y])[rows & np.isfinite(y)] for y in assembly.y.T)
-    count = max(_row_codes(cases).max(initial=-1) + 1 for cases in answered)
+    rows = assembly.trains & ~rows_in(assembly.table, assembly.row_states, "poor_fit")
+    count = max(_different_cases(twins[rows], y[rows]) for y in assembly.y.T)
     if 0 < count < LEAST_ROWS:
         message = _(
             "Too few rows to train on: at least {least} different cases with a measured target "
@@ -186,21 +187,32 @@ def _too_few_rows(assembly: Assembly) -> Iterator[Problem]:
         yield Problem("too-few-rows", message.format(least=LEAST_ROWS, count=count))
 
 
+def _different_cases(twins: Ints, y: Floats) -> int:
+    """Counted only until there are enough."""
+    cases: set[tuple[int, float]] = set()
+    for inputs, answer in zip(twins, y, strict=True):
+        if len(cases) == LEAST_ROWS:
+            break
+        if not math.isnan(answer):
+            cases.add((inputs, answer))
+    return len(cases)
+
+
 def _variety(assembly: Assembly) -> Iterator[Problem]:
-    training = assembly.used & ~assembly.held_out
-    if training.sum() < 2:
+    values = np.ascontiguousarray(assembly.matrix[assembly.trains].T)
+    if values.shape[1] < 2:
         return
-    for variable, values in assembly.columns:
-        is_target = variable in assembly.targets
-        present = values[training & np.isfinite(values)]
+    lows, highs = np.fmin.reduce(values, 1).tolist(), np.fmax.reduce(values, 1).tolist()
+    for place, variable in enumerate(assembly.variables):
+        is_target = place >= len(assembly.inputs)
         most = MOST_LEVELS if is_target else _MOST_CATEGORIES
         if len(variable.levels) > most:
             code, blocks = "too-many-levels", True
             text = _("{name} has {count} different labels, and the most allowed is {most}.")
-        elif not len(present):
+        elif math.isnan(lows[place]):
             code, blocks = "empty-column", True
             text = _("{name} has no value in any training row. Fill it in, or do not use it.")
-        elif present.min() < present.max():
+        elif lows[place] < highs[place]:
             continue
         elif is_target and variable.levels:
             code, blocks = "one-class", True
@@ -214,15 +226,19 @@ def _variety(assembly: Assembly) -> Iterator[Problem]:
         )
 
 
-def _duplicates(assembly: Assembly) -> Iterator[Problem]:
-    rows = np.flatnonzero(assembly.used)
-    inputs = _row_codes(assembly.x[rows])
-    if inputs.max(initial=-1) + 1 == len(rows):
+def _duplicates(assembly: Assembly, twins: Ints) -> Iterator[Problem]:
+    """`twins` are the `identical_rows` of the inputs."""
+    rows = assembly.used.nonzero()[0]
+    inputs, y = twins[rows], assembly.y[rows]
+    if np.bincount(inputs).max(initial=0) < 2:
         return
-    repeats, conflicts = np.zeros((2, len(assembly.x)), bool)
-    repeats[rows] = pd.Series(_row_codes(np.column_stack([inputs, assembly.y[rows]]))).duplicated()
-    answers = pd.DataFrame(assembly.y[rows]).groupby(inputs)
-    conflicts[rows] = (answers.transform("max") > answers.transform("min")).any(axis=1)
+    repeats, conflicts = assembly.used.copy(), np.zeros(len(twins), bool)
+    cases = identical_rows(np.column_stack([inputs, y]))
+    repeats[rows[np.unique(cases, return_index=True)[1]]] = False
+    lows, highs = np.full((2, *assembly.y.shape), np.nan)
+    np.fmin.at(lows, inputs, y)
+    np.fmax.at(highs, inputs, y)
+    conflicts[rows] = (highs > lows).any(axis=1)[inputs]
     if repeats.any():
         message = _("These rows repeat an earlier one: {rows}. Repeats are kept, in one fold.")
         yield _on_rows(assembly, "duplicate-rows", message, repeats)
@@ -238,6 +254,8 @@ def _scaled_rows(assembly: Assembly) -> Iterator[Problem]:
     """Rows within ±1 in most of the columns whose other values lie well beyond that."""
     sizes = np.abs(assembly.x[:, [not variable.levels for variable in assembly.inputs]])
     sizes = sizes[:, 2 * (sizes >= 2).sum(axis=0) > np.isfinite(sizes).sum(axis=0)]
+    if sizes.shape[1] < 2:
+        return
     scaled = (3 * (sizes <= 1).sum(axis=1) >= 2 * sizes.shape[1]) & ~assembly.wrong
     if not scaled.any():
         return
@@ -249,20 +267,13 @@ def _scaled_rows(assembly: Assembly) -> Iterator[Problem]:
         yield _on_rows(assembly, "scaled-rows", message, scaled).advising(advice)
 
 
-def _row_codes(matrix: Floats) -> Ints:
-    """Counted from 0, and equal for equal rows."""
-    cells = np.where(np.isnan(matrix), np.inf, matrix + 0.0)
-    hashes = pd.util.hash_array(cells.ravel()).reshape(cells.shape)
-    return pd.factorize(hashes @ pd.util.hash_array(np.arange(1, 1 + cells.shape[1])))[0]
-
-
 def _on_rows(assembly: Assembly, code: str, text: str, rows: Flags) -> Problem:
     message = text.format(rows=_row_numbers(assembly, rows))
     return assembly.values.problem(code, message, "warning", row=_first(rows))
 
 
 def _row_numbers(assembly: Assembly, rows: Flags) -> str:
-    numbers = assembly.table.frame.index[rows] + 1
+    numbers = assembly.table.rows[rows] + 1
     listed = name_list(map(str, numbers[:_MOST_ROWS_LISTED]))
     if len(numbers) <= _MOST_ROWS_LISTED:
         return listed

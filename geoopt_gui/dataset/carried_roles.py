@@ -5,7 +5,6 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from geoopt_gui.dataset.column_kinds import is_identifier, is_remark, names_origin
-from geoopt_gui.dataset.labels import is_text
 from geoopt_gui.dataset.recognition import keyed_role, study_headers
 from geoopt_gui.dataset.roles import ColumnRole, Matches
 from geoopt_gui.learning.cases import Variable
@@ -38,7 +37,7 @@ class _Matcher:
     def __init__(
         self, table: Table, study: Study, inputs: Sequence[Variable], training: Sequence[ColumnRole]
     ) -> None:
-        self.frame, self.study, self.inputs = table.frame, study, {it.name for it in inputs}
+        self.table, self.study, self.inputs = table, study, {it.name for it in inputs}
         self.known = {role.name: role for role in training}
         for it in inputs:
             key = it.name if it.name in study.columns else ""
@@ -47,14 +46,16 @@ class _Matcher:
         by_header = {it.header: it for it in self.known.values() if not it.key} | by_header
         if not table.has_header:
             by_header = _by_position(table, [self.known[it.name] for it in inputs], training)
-        self.roles = {header: by_header[header] for header in self.frame if header in by_header}
+        self.roles = {
+            header: by_header[header] for header in self.table.columns if header in by_header
+        }
 
     def match_as_told(self, matches: Matches) -> None:
         for name, header in matches.items():
             # The check may take one of the model's own inputs for the study's; the model may not.
             takes_input = header in self.inputs and name not in self.inputs
             is_known = name in self.known or name in self.study.columns
-            if header in self.frame and is_known and not takes_input:
+            if header in self.table.columns and is_known and not takes_input:
                 self.roles = {it: role for it, role in self.roles.items() if role.name != name}
                 self.roles[header] = self._standing_for(header, name)
 
@@ -66,8 +67,8 @@ class _Matcher:
                 continue
             alike = [header for header in self._free() if _is_respelt(header, role)]
             if role.role == "group" and not alike:
-                texts = (self.frame[it] for it in self._free() if is_text(self.frame[it]))
-                alike = [str(cells.name) for cells in texts if names_origin(cells)]
+                free = (self.table.columns[header] for header in self._free())
+                alike = [cells.header for cells in free if cells.is_text and names_origin(cells)]
             if len(alike) == 1:
                 self.roles[alike[0]] = self._standing_for(alike[0], name)
 
@@ -75,28 +76,27 @@ class _Matcher:
         taken = {role.name for role in self.roles.values()}
         columns = [column for key, column in self.study.columns.items() if key not in taken]
         if columns and (free := self._free()):
-            for header, key in study_headers(self.frame[free], columns).items():
+            for header, key in study_headers(self.table, free, columns).items():
                 self.roles[header] = self._as_study_column(header, key)
 
     def settled(self, unlike: tuple[str, ...]) -> tuple[ColumnRole, ...]:
         borne = {role.header for role in self.roles.values()}
         roles = []
-        for place, header in enumerate(self.frame):
+        for header, cells in self.table.columns.items():
             role = self.roles.get(header)
             if role is None:
-                cells = self.frame[header]
-                is_name = is_identifier(cells, place == 0) and not is_remark(cells)
+                is_name = is_identifier(cells, self.table) and not is_remark(cells)
                 # A column that has lost its meaning to another gives up the name as well.
                 own = f"{header} #2" if header in borne else header
                 role = ColumnRole(own, "id" if is_name else "ignored", unit=split_unit(header)[1])
             if role.key:
-                found = keyed_role(self.frame[header], self.study.columns[role.key], role.unit)
+                found = keyed_role(cells, self.study.columns[role.key], role.unit)
                 role = replace(role, header=header, unit=found.unit, is_class=found.is_class)
             roles.append(replace(role, unlike=(*role.unlike, *unlike)) if unlike else role)
         return tuple(roles)
 
     def _free(self) -> list[str]:
-        return [header for header in self.frame if header not in self.roles]
+        return [header for header in self.table.columns if header not in self.roles]
 
     def _standing_for(self, header: str, name: str) -> ColumnRole:
         role = self.known.get(name)
@@ -113,8 +113,8 @@ def _by_position(
 ) -> dict[str, ColumnRole]:
     """With no header, the columns must be the training table's, or just the inputs."""
     for roles in (training, [role for role in training if role.role != "target"], inputs):
-        if len(roles) == table.frame.shape[1]:
-            return dict(zip(table.frame, roles, strict=True))
+        if len(roles) == len(table.columns):
+            return dict(zip(table.columns, roles, strict=True))
     return {}
 
 

@@ -119,7 +119,7 @@ def matches_for(
     names = list(study_named(study).columns)
     if STANDARD in thresholds:
         names += [indicator.name for indicator in Standard.of(thresholds[STANDARD]).indicators]
-    return checked_matches(columns, names, table.frame)
+    return checked_matches(columns, names, table.columns)
 
 
 def _possible_values(read: TableValues, study: Study) -> tuple[Values, list[Problem]]:
@@ -128,7 +128,7 @@ def _possible_values(read: TableValues, study: Study) -> tuple[Values, list[Prob
     for column in (*study.inputs, *study.stand_ins, *study.sources):
         key = column.key
         if key in read.by_name and read.by_name[key].key and column.levels:
-            problems += read.unread_problems(key, values[key], level_words(column))
+            problems += read.unread_problems(key, np.isnan(values[key]), level_words(column))
         elif (unread := read.unread(key) & np.isnan(values[key])).any():
             problems += _unread_problems(read, key, unread)
         if column not in study.sources and (impossible := column.impossible(values[key])).any():
@@ -152,7 +152,7 @@ def _unread_problems(read: TableValues, key: str, rows: Flags) -> Iterator[Probl
 
 def withheld_rows(read: TableValues, check: Check) -> tuple[Flags, list[Problem]]:
     """The rows in which the check would do without a value that the table gives, or may give."""
-    rows = np.zeros(len(read.table.frame), bool)
+    rows = np.zeros(len(read.table.rows), bool)
     problems: list[Problem] = []
     open_keys = open_inputs(read)
     for key in check.optional:
@@ -180,7 +180,7 @@ def _given_otherwise(read: TableValues, check: Check, key: str) -> Iterator[tupl
     for role in read.roles:
         is_open = not role.key and key not in role.unlike and check.tells_of_optional
         if is_open and re.search(check.tells_of_optional, role.header):
-            given = read.table.frame[role.header].notna().to_numpy() & np.isnan(read.values[key])
+            given = read.table.columns[role.header].filled & np.isnan(read.values[key])
             if given.any():
                 yield role.header, given
 
@@ -230,5 +230,5 @@ def _fuzzy_evaluation(
     problem = Problem("check-incomplete", message.format(names=names), "notice")
     problems = [problem] if names else []
     for indicator, column in zip(standard.indicators, x.T, strict=True):
-        problems += read.unread_problems(indicator.name, column, indicator.levels)
+        problems += read.unread_problems(indicator.name, np.isnan(column), indicator.levels)
     return tuple(findings), problems

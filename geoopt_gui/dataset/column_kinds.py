@@ -1,15 +1,17 @@
 """Telling names, sites and remarks from columns that are worth learning from."""
 
 import re
+from collections import Counter
+from collections.abc import Iterable
 
 import numpy as np
-import pandas as pd
 
 from geoopt_gui.dataset import vocabulary
-from geoopt_gui.dataset.labels import is_text
 from geoopt_gui.dataset.vocabulary import Synonyms, words_of
 from geoopt_gui.learning.cases import LEAST_ROWS
 from geoopt_gui.tables.matching import split_unit
+from geoopt_gui.tables.sheet import Table, cell_text
+from geoopt_gui.tables.table_column import TableColumn
 
 MOST_LEVELS = 50
 _MOST_CODES = 12
@@ -41,12 +43,12 @@ _WHEN = Synonyms(
 _REMARK = Synonyms("remark|note|comment|date|time", "备注|说明|日期|时间")
 
 
-def is_remark(cells: pd.Series) -> bool:
-    if not is_text(cells):
+def is_remark(cells: TableColumn) -> bool:
+    if not cells.is_text:
         return _holds_date_numbers(cells)
-    first = cells.iloc[:50].dropna().tolist()
+    first = list(filter(None, cells.values[:50]))
     is_date = first and all(map(_DATE.match, first))
-    header = str(cells.name)
+    header = cells.header
     return bool(is_date or _REMARK.names(header) or _is_called_a_source(header))
 
 
@@ -63,98 +65,83 @@ def is_called_a_name(header: str) -> bool:
     return bool(is_name or _is_called_a_place(header)) and not _MATERIAL.search(words)
 
 
-def is_identifier(cells: pd.Series, is_first: bool) -> bool:
-    header = str(cells.name)
-    if is_text(cells):
-        levels = cells.nunique()
-        is_varied = levels > MOST_LEVELS or (levels > 5 and 2 * levels > cells.count())
+def is_identifier(cells: TableColumn, table: Table) -> bool:
+    header = cells.header
+    if cells.is_text:
+        levels = len(cells.distinct)
+        is_varied = levels > MOST_LEVELS or (levels > 5 and 2 * levels > cells.count)
         return is_varied or (is_called_a_name(header) and not _holds_answers(cells))
-    if not holds_whole_numbers(cells) or split_unit(header)[1] or _holds_answers(cells):
+    if not cells.holds_whole_numbers or split_unit(header)[1] or _holds_answers(cells):
         return False
-    words, values = words_of(header), cells.dropna().to_numpy()
+    words, values, is_first = words_of(header), cells.known, header == next(iter(table.columns))
     if _ID.search(words) or _numbers_an_origin(header) or _CASE.is_all_of(_thing(header)):
         return True
     if _NUMBERED.search(words):
         # "Rebound No." is a measurement: it repeats, and stands among the other measurements.
-        return is_first or len(header) <= 4 or cells.nunique() >= 0.9 * len(values)
+        return is_first or len(header) <= 4 or len(cells.distinct) >= 0.9 * len(values)
     if len(values) < 5 or _MEASURING.names(header):
         return False
     is_item = is_first and _ITEM.is_all_of(header) and not words.endswith("s")
     if is_item and (np.diff(values) > 0).all():
         return True
     steps = np.diff(values) * np.sign(values[-1] - values[0])
-    counts_rows = ((steps == 1) | (steps == np.diff(cells.dropna().index))).mean() >= 0.9
+    counts_rows = ((steps == 1) | (steps == np.diff(table.rows[cells.filled]))).mean() >= 0.9
     return counts_rows and steps.min() > 0 and (is_first or values.min() <= 1)
 
 
-def holds_whole_numbers(cells: pd.Series) -> bool:
-    if is_text(cells):
-        return False
-    fractions = cells.to_numpy() % 1
-    return bool((fractions == 0).any() and not (fractions > 0).any())
-
-
-def holds_codes(cells: pd.Series) -> bool:
+def holds_codes(cells: TableColumn) -> bool:
     """Whether its values could stand for classes: a few whole numbers, with no unit."""
-    has_unit = split_unit(str(cells.name))[1]
-    if has_unit or not holds_whole_numbers(cells):
+    if not cells.holds_whole_numbers or split_unit(cells.header)[1]:
         return False
-    return 1 < cells.nunique() <= min(_MOST_CODES, max(cells.count() / 2, 2))
+    return 1 < len(cells.distinct) <= min(_MOST_CODES, max(cells.count / 2, 2))
 
 
-def is_coded_category(cells: pd.Series) -> bool:
+def is_coded_category(cells: TableColumn) -> bool:
     """Such as a rock type of 1, 2 or 3, where 2 does not lie between the others."""
-    header = str(cells.name)
-    is_nominal = vocabulary.NOMINAL.names(header) and not vocabulary.COUNT.names(header)
-    return is_nominal and holds_codes(cells) and cells.nunique() > 2
+    if not holds_codes(cells) or len(cells.distinct) <= 2:
+        return False
+    return vocabulary.NOMINAL.names(cells.header) and not vocabulary.COUNT.names(cells.header)
 
 
-def names_origin(cells: pd.Series) -> bool:
+def names_origin(cells: TableColumn) -> bool:
     """Whether the column says where each case comes from: a site, an earthquake or a reference."""
-    header = str(cells.name)
-    if is_text(cells):
+    header = cells.header
+    if cells.is_text:
         is_origin = _is_called_a_place(header) or _is_called_a_source(header)
     else:
-        is_code = holds_whole_numbers(cells) and not split_unit(header)[1]
+        is_code = cells.holds_whole_numbers and not split_unit(header)[1]
         is_origin = is_code and _numbers_an_origin(header)
     return is_origin and not _holds_answers(cells)
 
 
-def site_column(columns: dict[str, pd.Series]) -> str | None:
+def site_column(columns: Iterable[TableColumn]) -> str | None:
     """The column whose repeating values should keep rows together in a fold, if there is one."""
     ranks = {}
-    for header, cells in columns.items():
-        if not names_origin(cells) or 2 * cells.count() < len(cells):
-            continue
-        sizes = site_names(cells).replace("", None).value_counts()
-        most = min(len(cells) - LEAST_ROWS, _MOST_SHARE_OF_ONE_SITE * len(cells))
-        if 1 < len(sizes) <= 0.9 * cells.count() and sizes.max() <= most:
+    for cells in filter(names_origin, columns):
+        rows, sizes = len(cells.values), Counter(filter(None, site_names(cells)))
+        most = min(rows - LEAST_ROWS, _MOST_SHARE_OF_ONE_SITE * rows)
+        is_shared = 1 < len(sizes) <= 0.9 * cells.count and max(sizes.values()) <= most
+        if is_shared and 2 * cells.count >= rows:
             # Of a mine and its boreholes, a new case is more likely to come from a new mine.
-            is_source = vocabulary.SOURCE.names(str(header))
-            ranks[str(header)] = (
-                2 * len(sizes) > cells.count(),
-                len(sizes) < 4,
-                is_source,
-                len(sizes),
-            )
+            is_source = vocabulary.SOURCE.names(cells.header)
+            are_small, are_few = 2 * len(sizes) > cells.count, len(sizes) < 4
+            ranks[cells.header] = are_small, are_few, is_source, len(sizes)
     return min(ranks, key=ranks.__getitem__, default=None)
 
 
-def site_names(cells: pd.Series) -> pd.Series:
+def site_names(cells: TableColumn) -> list[str]:
     """As text, with each site spelt as it first is, whatever its case and spacing; else ""."""
     spellings: dict[str, str] = {}
-    names = {}
-    for cell in cells.dropna().unique().tolist():
-        text = " ".join(cell.split()) if isinstance(cell, str) else f"{cell:.15g}"
-        names[cell] = spellings.setdefault(text.casefold(), text)
-    return cells.astype(object).map(names).fillna("")
+    texts = (" ".join(cell_text(cell).split()) for cell in cells.distinct)
+    names = [spellings.setdefault(text.casefold(), text) for text in texts]
+    return np.array([*names, ""], object)[cells.codes].tolist()
 
 
-def _holds_date_numbers(cells: pd.Series) -> bool:
+def _holds_date_numbers(cells: TableColumn) -> bool:
     """Excel's count of days, for 1950 to 2064, or dates such as 20250304."""
-    if not _WHEN.names(str(cells.name)) or split_unit(str(cells.name))[1]:
+    if not _WHEN.names(cells.header) or split_unit(cells.header)[1] or not cells.count:
         return False
-    low, high = cells.min(), cells.max()
+    low, high = cells.known.min(), cells.known.max()
     return bool(18_264 <= low <= high < 60_000 or 19_500_000 < low <= high < 21_000_000)
 
 
@@ -174,12 +161,12 @@ def _is_called_a_source(header: str) -> bool:
     return vocabulary.SOURCE.names(header) and not vocabulary.TARGET.names(header)
 
 
-def _holds_answers(cells: pd.Series) -> bool:
+def _holds_answers(cells: TableColumn) -> bool:
     """Yes and no under `Earthquake`, or 1 to 4 under `Class ID`, name nothing."""
-    labels = cells.iloc[:200].dropna().unique().tolist()
-    if not 1 < len(labels) <= min(_MOST_CODES, cells.count() / 4):
+    labels = cells.take(slice(200)).distinct
+    if not 1 < len(labels) <= min(_MOST_CODES, cells.count / 4):
         return False
-    thing = _thing(str(cells.name))
+    thing = _thing(cells.header)
     if vocabulary.CLASS.names(thing) or vocabulary.TARGET.names(thing):
         return True
     texts = [label if isinstance(label, str) else f"{label:g}" for label in labels]

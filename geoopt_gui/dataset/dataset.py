@@ -7,10 +7,10 @@ from typing import TYPE_CHECKING, Any, Literal
 
 import numpy as np
 
-from geoopt_gui.arrays import Flags
+from geoopt_gui.arrays import Flags, Ints
 from geoopt_gui.dataset.corrections import UNRECORDED, Corrections, recorded
 from geoopt_gui.dataset.naming import checked_matches, role_named
-from geoopt_gui.dataset.roles import ColumnRole, RowState, rows_in, training_frame
+from geoopt_gui.dataset.roles import ColumnRole, RowState, rows_in, training_table
 from geoopt_gui.i18n import _
 from geoopt_gui.learning.cases import Cases
 from geoopt_gui.problems import Problem, ProblemError
@@ -18,8 +18,6 @@ from geoopt_gui.studies import STUDIES, study_named
 from geoopt_gui.tables.sheet import Table
 
 if TYPE_CHECKING:
-    import pandas as pd
-
     from geoopt_gui.dataset.assembly import Assembly
     from geoopt_gui.dataset.questions import Answer, Question
 
@@ -55,11 +53,11 @@ class Dataset:
         from geoopt_gui.tables.reading import without_summaries
 
         whole, table = table, without_summaries(table)
-        if np.ndim(holdout := choices.get("holdout", 0)):
+        if (holdout := choices.get("holdout")) is not None and np.ndim(holdout):
             # Positions and masks count the caller's rows, summaries included.
-            choices["holdout"] = table.frame.index.isin(_held_out_rows(whole, holdout))
+            choices["holdout"] = np.isin(table.rows, _held_out_rows(whole, holdout))
         targets = _names(choices.get("targets"))
-        declared = recognised_study(table.frame, targets) if study is None else study_named(study)
+        declared = recognised_study(table, targets) if study is None else study_named(study)
         dataset = cls(table, declared.key, (), corrections=Corrections()).choose(**choices)
         headers = " ".join(role.header for role in dataset.roles if role.key).casefold()
         options = (it.key for it in declared.options if any(sign in headers for sign in it.signs))
@@ -93,9 +91,9 @@ class Dataset:
             _names(classes) or (),
             _names(numbers) or (),
             _names(blank_is_zero) or (),
-            checked_matches(columns, study.columns, self.table.frame),
+            checked_matches(columns, study.columns, self.table.columns),
         )
-        roles = suggested_roles(dataset.training_frame, self.table, study, stated)
+        roles = suggested_roles(dataset.training_table, study, stated)
         asked = (*(stated.inputs or ()), *(stated.targets or ()))
         found = ((name, role_named(name, roles)) for name in asked)
         named = tuple(role.name if role else name for name, role in found)
@@ -115,7 +113,7 @@ class Dataset:
         from geoopt_gui.tables.reading import edited
 
         table, old = edited(self.table, changes), self.table.sheet.cells
-        headers = dict(zip(table.layout.columns, table.frame, strict=True))
+        headers = dict(zip(table.layout.columns, table.columns, strict=True))
         roles = tuple(
             replace(role, header=headers[self.table.sheet_column(role.header)])
             if role.key or not STUDIES[self.study].columns
@@ -131,12 +129,12 @@ class Dataset:
 
     def with_table(self, table: Table) -> "Dataset":
         """The roles and row states that still apply stay, and new columns get a suggestion."""
-        rows = set(table.frame.index.tolist()) if self.row_states else set()
+        rows = set(table.rows.tolist()) if self.row_states else set()
         states = {row: state for row, state in self.row_states.items() if row in rows}
-        kept = {role.header: role for role in self.roles if role.header in table.frame}
+        kept = {role.header: role for role in self.roles if role.header in table.columns}
         dataset = replace(self, table=table, row_states=states)
-        if len(kept) == table.frame.shape[1]:
-            return replace(dataset, roles=tuple(kept[header] for header in table.frame))
+        if len(kept) == len(table.columns):
+            return replace(dataset, roles=tuple(kept[header] for header in table.columns))
         has_target = any(role.role == "target" for role in kept.values())
         taken = {role.key for role in kept.values() if role.key}
 
@@ -159,14 +157,14 @@ class Dataset:
         from geoopt_gui.dataset.role_changes import changed_roles
 
         study = STUDIES[self.study]
-        roles = changed_roles(self.roles, self.training_frame[header], study, changes)
+        roles = changed_roles(self.roles, self.training_table.columns[header], study, changes)
         return replace(self, roles=roles)
 
     def with_target(self, header: str) -> "Dataset":
         """Predict this column, in place of all present targets."""
         from geoopt_gui.dataset.role_changes import with_sole_target
 
-        roles = with_sole_target(self.roles, self.training_frame, STUDIES[self.study], header)
+        roles = with_sole_target(self.roles, self.training_table, STUDIES[self.study], header)
         return replace(self, roles=roles)
 
     def with_answer(self, answer: "Answer") -> "Dataset":
@@ -189,11 +187,11 @@ class Dataset:
         dataset = self
         if state == "included" and not self.table.layout.left_out.keys().isdisjoint(sheet_rows):
             dataset = self.with_table(with_rows_restored(self.table, sheet_rows))
-        cases = dataset.table.frame.index.intersection(sheet_rows)
+        cases = np.intersect1d(dataset.table.rows, sheet_rows)
         if state != "included":
             return dataset.with_row_states(cases, state)
         plain = dataset.with_row_states(cases, None)
-        return plain.with_row_states(cases.intersection(plain.kept_out), "included")
+        return plain.with_row_states(np.intersect1d(cases, plain.kept_out), "included")
 
     def as_published(self) -> "Dataset":
         """Only the paper's inputs, and the grade as a numeric target where the paper has it so."""
@@ -213,8 +211,8 @@ class Dataset:
         return replace(self, roles=tuple(map(published, self.roles)), named=named)
 
     @property
-    def training_frame(self) -> "pd.DataFrame":
-        return training_frame(self.table, self.row_states)
+    def training_table(self) -> Table:
+        return training_table(self.table, self.row_states)
 
     def rows_in(self, *states: RowState) -> Flags:
         return rows_in(self.table, self.row_states, *states)
@@ -229,7 +227,7 @@ class Dataset:
     @property
     def kept_out(self) -> tuple[int, ...]:
         """The sheet rows that an impossible value keeps out until the user decides."""
-        return tuple(self.table.frame.index[self.assembly.kept_out].tolist())
+        return tuple(self.table.rows[self.assembly.kept_out].tolist())
 
     @cached_property
     def questions(self) -> tuple["Question", ...]:
@@ -256,9 +254,9 @@ class Dataset:
         return self.assembly.cases
 
 
-def _held_out_rows(table: Table, holdout: Any) -> "pd.Index":
+def _held_out_rows(table: Table, holdout: Any) -> Ints:
     """The sheet rows that a count of last rows, a list of positions or a mask stands for."""
-    return table.frame.index[_positions(holdout, len(table.frame))]
+    return table.rows[_positions(holdout, len(table.rows))]
 
 
 def _names(names: Names) -> tuple[str, ...] | None:

@@ -3,17 +3,18 @@
 import re
 import unicodedata
 from collections.abc import Callable, Hashable, Sequence
+from typing import Any
 
 import numpy as np
-import pandas as pd
+from numpy.typing import ArrayLike, NDArray
 
-from geoopt_gui.arrays import Flags, Floats
+from geoopt_gui.arrays import Floats
 from geoopt_gui.dataset import vocabulary
 from geoopt_gui.i18n import _
 from geoopt_gui.learning.cases import Label
-from geoopt_gui.studies.thresholds import look_up
 from geoopt_gui.tables.columns import Column
 from geoopt_gui.tables.matching import plain
+from geoopt_gui.tables.table_column import TableColumn
 
 _ROMAN = ("i", "ii", "iii", "iv", "v", "vi", "vii", "viii", "ix", "x")
 _CHINESE_NUMERALS = tuple("一二三四五六七八九十")
@@ -23,17 +24,13 @@ _AROUND_A_GRADE = re.compile(
 )
 
 
-def is_text(cells: pd.Series) -> bool:
-    return cells.dtype != float
-
-
-def levels_of(cells: pd.Series, column: Column | None) -> tuple[Label, ...]:
+def levels_of(cells: TableColumn, column: Column | None) -> tuple[Label, ...]:
     """Each level once, as it is first spelt: by rising hazard if that is known, else sorted."""
     spellings: dict[Hashable, Label] = {}
-    for cell in cells.dropna().unique().tolist():
+    for cell in cells.distinct:
         spellings.setdefault(_identity(cell, column), cell)
     labels = list(spellings.values())
-    if not is_text(cells) and all(float(label).is_integer() for label in labels):
+    if not cells.is_text and all(float(label).is_integer() for label in labels):
         labels = [int(label) for label in labels]
     elif set(labels) <= {"True", "False"}:
         labels = [label == "True" for label in labels]
@@ -76,42 +73,44 @@ def _step(label: str, scale: Sequence[vocabulary.Synonyms]) -> int | None:
     return None
 
 
-def places(cells: pd.Series, levels: Sequence[Label], column: Column | None) -> Floats:
-    """Each cell's place among the levels; NaN where it is empty or none of them."""
+def places(labels: ArrayLike, levels: Sequence[Label], column: Column | None) -> Floats:
+    """Each label's place among the levels; NaN for a gap, or where it is none of them."""
     known = {_identity(level, column): place for place, level in enumerate(levels)}
-    return _each(cells, lambda cell: known.get(_identity(cell, column)))
+    return _each(labels, lambda label: known.get(_identity(label, column)))
 
 
-def as_numbers(cells: pd.Series, column: Column | None) -> Floats:
+def as_numbers(values: NDArray[Any], column: Column | None) -> Floats:
     """Numbers as they are, and the study's words as the number of their level; else NaN."""
-    if not is_text(cells):
-        return cells.to_numpy()
+    if values.dtype == float:
+        return values
     if column is None or not column.levels:
-        return pd.to_numeric(cells, errors="coerce").to_numpy(float)
+        return _each(values, _number)
     if not column.is_class:
-        return _each(cells, lambda cell: _level(cell, column))
-    return _each(cells, lambda cell: _level(cell, column) or _numeral(cell))
+        return _each(values, lambda label: _level(label, column))
+    return _each(values, lambda label: _level(label, column) or _numeral(label))
 
 
-def unread(cells: pd.Series, values: Floats) -> Flags:
-    """Where a cell holds something that gave no value."""
-    return cells.notna().to_numpy() & np.isnan(values)
+def _each(labels: ArrayLike, value_of: Callable[[Label], float | None]) -> Floats:
+    listed = np.asarray(labels, object).tolist()
+    values = {it: value_of(it) for it in set(listed) if it is not None and it == it}
+    return np.array(list(map(values.get, listed)), float)
 
 
-def _each(cells: pd.Series, value_of: Callable[[Label], int | None]) -> Floats:
-    codes, distinct = pd.factorize(cells)
-    return look_up(np.array([value_of(cell) for cell in distinct.tolist()], float), codes * 1.0)
+def _number(label: Label) -> float | None:
+    try:
+        number = float(label)
+    except ValueError:
+        return None
+    # Python reads 1_2 as twelve.
+    return number if np.isfinite(number) and "_" not in str(label) else None
 
 
 def _identity(label: Label, column: Column | None) -> Hashable:
     if column and (level := _level(label, column)):
         return ("level", level)
     text = " ".join(unicodedata.normalize("NFKC", str(label)).split()).casefold()
-    try:
-        number = float(text)
-    except ValueError:
-        return text
-    return number if np.isfinite(number) else text
+    number = _number(text)
+    return text if number is None else number
 
 
 def _level(label: Label, column: Column) -> int | None:

@@ -8,7 +8,7 @@ import numpy as np
 
 from geoopt_gui.dataset import vocabulary
 from geoopt_gui.dataset.column_kinds import is_remark, is_result
-from geoopt_gui.dataset.labels import as_numbers, is_text, places
+from geoopt_gui.dataset.labels import as_numbers, places
 from geoopt_gui.dataset.recognition import absent_inputs
 from geoopt_gui.dataset.roles import ColumnRole
 from geoopt_gui.dataset.values import TableValues
@@ -82,8 +82,8 @@ def _unmatched(values: TableValues) -> list[ColumnRole]:
         for role in values.roles
         if not role.key
         and role.role in ("input", "ignored")
-        and values.table.frame[role.header].count()
-        and not (is_result(role.header) or is_remark(values.table.frame[role.header]))
+        and values.table.columns[role.header].count
+        and not (is_result(role.header) or is_remark(values.table.columns[role.header]))
         and not values.study.is_hindsight(role.header)
     ]
 
@@ -108,10 +108,10 @@ def _could_be(values: TableValues, role: ColumnRole, column: Column, is_assumed:
 
 
 def _suits(values: TableValues, role: ColumnRole, variable: Variable, column: Column) -> bool:
-    cells = values.table.frame[role.header]
+    cells = values.table.columns[role.header]
     if variable.levels:
-        return bool(np.isfinite(places(cells, variable.levels, column)).any())
-    if is_text(cells) and np.isnan(as_numbers(cells, None)).all():
+        return bool(np.isfinite(places(cells.values, variable.levels, column)).any())
+    if cells.is_text and np.isnan(as_numbers(cells.values, None)).all():
         return False
     is_unitless = not column.unit and variable.name not in values.study.columns
     return is_unitless or _is_convertible(role, column)

@@ -35,7 +35,7 @@ def matching_of(
 ) -> Matching:
     """With `for_check`, the inputs of the study's classical check are asked for as well."""
     values = read_like(table, study, inputs, roles)
-    headers = dict(zip((role.header for role in values.roles), table.frame, strict=True))
+    headers = dict(zip((role.header for role in values.roles), table.columns, strict=True))
     absent = missing_inputs(values, inputs)
     used = values.with_sources([variable.name for variable in inputs])
     doubts = open_inputs(values) if for_check and study.check else {}
@@ -48,7 +48,7 @@ def matching_of(
             suggested[key] = found[0]
     free = {role.header for role in values.roles if not (role.key or role.name in used)}
     free |= {header for found in doubts.values() for header in found}
-    chosen = {name: it for name, it in matches.items() if not it or it in table.frame}
+    chosen = {name: it for name, it in matches.items() if not it or it in table.columns}
     wanted = {*study.columns, *(variable.name for variable in inputs)}
     names = [*(it.name for it in absent), *doubts, *(it for it in chosen if chosen[it])]
     titles = {
@@ -60,7 +60,7 @@ def matching_of(
     offered = {headers[header] for header in free} | set(chosen.values())
     return Matching(
         titles,
-        tuple(header for header in table.frame if header in offered),
+        tuple(header for header in table.columns if header in offered),
         {name: header for name, header in proposed.items() if name in titles},
         titles.keys() <= chosen.keys(),
     )

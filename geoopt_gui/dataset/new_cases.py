@@ -86,14 +86,17 @@ def read_like(
     none hides a column that has the input's own name.
     """
     found = carried_roles(table, study, inputs, training, matches or {})
-    renamed = table.frame.set_axis([role.header for role in found], axis=1)
-    return TableValues(replace(table, frame=renamed), study, found)
+    columns = {
+        role.header: replace(column, header=role.header)
+        for role, column in zip(found, table.columns.values(), strict=True)
+    }
+    return TableValues(replace(table, columns=columns), study, found)
 
 
 def _matched(table: Table, inputs: Sequence[Variable], matches: Matches) -> Iterator[Problem]:
     """A project remembers its matches, and whoever reads the answers may not know of them."""
     for variable in inputs:
-        if (header := matches.get(variable.name, "")) in table.frame:
+        if (header := matches.get(variable.name, "")) in table.columns:
             message = _("“{cell}” is read as “{label}”.").format(
                 cell=header, label=variable.caption
             )
@@ -140,7 +143,7 @@ def _problems(values: TableValues, inputs: Sequence[Variable], x: Floats) -> Ite
         if np.isfinite(column).any() and (impossible := values.impossible(name)).any():
             problems = values.impossible_problems(name, impossible, "")
             yield from (problem.advising(_("Check the value.")) for problem in problems)
-        yield from values.unread_problems(name, column, variable.levels)
+        yield from values.unread_problems(name, np.isnan(column), variable.levels)
         if (gaps := np.isnan(column)).any():
             text = _("{name} is missing, so a typical value stands in. Rows affected: {count}.")
             message = text.format(name=variable.caption, count=gaps.sum())

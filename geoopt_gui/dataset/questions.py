@@ -5,17 +5,16 @@ from dataclasses import dataclass, field
 from typing import Any
 
 import numpy as np
-import pandas as pd
 
 from geoopt_gui.dataset import vocabulary
 from geoopt_gui.dataset.assembly import Assembly
-from geoopt_gui.dataset.labels import is_text
 from geoopt_gui.dataset.likeness import open_inputs
 from geoopt_gui.dataset.roles import ColumnRole
 from geoopt_gui.dataset.values import TableValues
 from geoopt_gui.i18n import _
 from geoopt_gui.problems import Problem
 from geoopt_gui.studies.study import full_name, with_key
+from geoopt_gui.tables.table_column import TableColumn
 
 _MOST_OFFERED = 3
 _LEAST_BLANK_SHARE = 0.1
@@ -45,7 +44,7 @@ class Question:
 
 def questions(assembly: Assembly) -> Iterator[Question]:
     for role in assembly.roles:
-        if role.role == "target" and role.runner_up in assembly.table.frame:
+        if role.role == "target" and role.runner_up in assembly.table.columns:
             yield _which_target(assembly.values, role)
         elif role.role == "target" and role.kind_in_doubt:
             yield _which_kind(assembly.values, role)
@@ -104,7 +103,7 @@ def _which_kind(values: TableValues, role: ColumnRole) -> Question:
 
 def _blanks(assembly: Assembly) -> Iterator[Question]:
     """In a table of mixes, what was not added is usually left blank."""
-    frame = assembly.table.frame
+    columns = assembly.table.columns
     are_named = any(variable.name in assembly.named for variable in assembly.inputs)
     blanks = {
         role.header: assembly.values.blanks(role.name)
@@ -112,7 +111,7 @@ def _blanks(assembly: Assembly) -> Iterator[Question]:
         if role.role in (("input",) if are_named else ("input", "ignored"))
         and role.blank_is_zero is None
         and not (role.key or role.is_class)
-        and _has_gaps_among_amounts(frame[role.header])
+        and _has_gaps_among_amounts(columns[role.header])
     }
     for header, blank in blanks.items():
         takes_turns = any(np.array_equal(blank, ~other) for other in blanks.values())
@@ -131,5 +130,5 @@ def _blanks(assembly: Assembly) -> Iterator[Question]:
         )
 
 
-def _has_gaps_among_amounts(cells: pd.Series) -> bool:
-    return not is_text(cells) and bool(np.isnan(cells.to_numpy()).any() and cells.min() > 0)
+def _has_gaps_among_amounts(cells: TableColumn) -> bool:
+    return not cells.is_text and 0 < cells.count < len(cells.values) and cells.known.min() > 0

@@ -1,17 +1,17 @@
 """Which study a table belongs to, and which of its columns are the study's."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
 import numpy as np
-import pandas as pd
 
-from geoopt_gui.arrays import Floats
-from geoopt_gui.dataset.labels import as_numbers, is_text
+from geoopt_gui.dataset.labels import as_numbers
 from geoopt_gui.dataset.roles import ColumnRole
 from geoopt_gui.studies import CUSTOM, STUDIES
 from geoopt_gui.studies.study import Study
 from geoopt_gui.tables.columns import Column
 from geoopt_gui.tables.matching import match_columns, split_unit, stated_unit
+from geoopt_gui.tables.sheet import Table
+from geoopt_gui.tables.table_column import TableColumn
 from geoopt_gui.tables.units import FRACTION, convert, converts, judged_unit
 
 _MOST_GRADES = 12
@@ -19,56 +19,55 @@ _ENOUGH_ROWS = 2000
 _TELLING_SHARE_OF_INPUTS = 0.6
 
 
-def recognised_study(frame: pd.DataFrame, targets: Sequence[str] | None = None) -> Study:
+def recognised_study(table: Table, targets: Sequence[str] | None = None) -> Study:
     """The study whose columns the table has, by their names and their values; else `custom`.
 
     Where the user names the `targets`, no other column counts as one.
     """
-    fits = {key: _fit(frame, study, targets) for key, study in STUDIES.items() if study.inputs}
+    fits = {key: _fit(table, study, targets) for key, study in STUDIES.items() if study.inputs}
     best = max(fits, key=fits.__getitem__)
     return STUDIES[best] if fits[best] else CUSTOM
 
 
-def study_headers(frame: pd.DataFrame, columns: list[Column]) -> dict[str, str]:
-    """The key of each header that is one of `columns`."""
+def study_headers(table: Table, headers: Iterable[str], columns: list[Column]) -> dict[str, str]:
+    """The key of each of the `headers` that is one of `columns`."""
     matches = match_columns(
-        frame,
+        headers,
         columns,
-        lambda header, column: suits(frame[header], column),
-        lambda header, column: _mostly_possible(frame[header], column),
+        lambda header, column: _suits(table.columns[header], column),
+        lambda header, column: _mostly_possible(table.columns[header], column),
     )
     return {match.header: key for key, match in matches.items()}
 
 
-def suits(cells: pd.Series, column: Column) -> bool:
+def _suits(cells: TableColumn, column: Column) -> bool:
     if column.is_class:
-        return cells.nunique() <= _MOST_GRADES
-    if column.levels and is_text(cells):
+        return len(cells.distinct) <= _MOST_GRADES
+    if column.levels and cells.is_text:
         # Rock names under 覆岩岩性 are no classes of overburden.
-        return bool(np.isfinite(as_numbers(cells.drop_duplicates().iloc[:50], column)).any())
-    return is_text(cells) == bool(column.levels) or not cells.count()
+        return bool(np.isfinite(as_numbers(np.array(cells.distinct[:50], object), column)).any())
+    return cells.is_text == bool(column.levels) or not cells.count
 
 
-def keyed_role(cells: pd.Series, column: Column | None, believed_unit: str = "") -> ColumnRole:
+def keyed_role(cells: TableColumn, column: Column | None, believed_unit: str = "") -> ColumnRole:
     """A column's key and unit, with no use for it chosen yet."""
-    header = str(cells.name)
-    in_cells = cells.attrs.get("units", {}).get(header)
+    header = cells.header
+    in_cells = cells.units.unit if cells.units else ""
     if column is None:
         unit = believed_unit or in_cells or split_unit(header)[1]
-        is_large = not (unit or is_text(cells)) and _is_mostly_above_one(cells.to_numpy())
+        is_large = (
+            not (unit or cells.is_text)
+            and 2 * np.count_nonzero(abs(cells.values) > 1) > cells.count
+        )
         unit = "" if unit == FRACTION else unit
-        return ColumnRole(header, unit=unit, mostly_above_one=is_large)
+        return ColumnRole(header, unit=unit, mostly_above_one=bool(is_large))
     unit = in_cells or believed_unit or stated_unit(header, column)
     # A foreign unit stays, and the column gives no values until the user chooses another.
     if not (unit and column.unit) or converts(unit, column.unit):
-        unit = judged_unit(as_numbers(cells, column), unit, column)
+        unit = judged_unit(as_numbers(cells.values, column), unit, column)
     elif unit == in_cells:
         unit = column.unit
     return ColumnRole(header, key=column.key, unit=unit, is_class=column.is_class)
-
-
-def _is_mostly_above_one(values: Floats) -> bool:
-    return bool(np.count_nonzero(abs(values) > 1) > np.count_nonzero(abs(values) <= 1))
 
 
 def absent_inputs(study: Study, keys: set[str]) -> list[Column]:
@@ -78,13 +77,12 @@ def absent_inputs(study: Study, keys: set[str]) -> list[Column]:
     return [column for column in study.inputs if column.key not in covered]
 
 
-def _fit(frame: pd.DataFrame, study: Study, named: Sequence[str] | None) -> int:
-    headers = study_headers(frame, list(study.columns.values()))
-    keys = {
-        key for name, key in headers.items() if _mostly_possible(frame[name], study.columns[key])
-    }
-    given = [name for name, key in headers.items() if study.columns[key] not in study.outputs]
-    if not (frame[given].select_dtypes(float).abs() > 1).any(axis=None):
+def _fit(table: Table, study: Study, named: Sequence[str] | None) -> int:
+    headers = study_headers(table, table.columns, list(study.columns.values()))
+    found = {key: table.columns[header] for header, key in headers.items()}
+    keys = {key for key, cells in found.items() if _mostly_possible(cells, study.columns[key])}
+    given = [cells for key, cells in found.items() if study.columns[key] not in study.outputs]
+    if not any((abs(cells.values) > 1).any() for cells in given if not cells.is_text):
         return 0  # already scaled, so the study's units and limits do not apply
     inputs = len(study.inputs) - len(absent_inputs(study, keys))
     if named:
@@ -96,7 +94,7 @@ def _fit(frame: pd.DataFrame, study: Study, named: Sequence[str] | None) -> int:
     return inputs + targets if inputs >= needed * len(study.inputs) else 0
 
 
-def _mostly_possible(cells: pd.Series, column: Column) -> bool:
-    cells = cells.iloc[:: len(cells) // _ENOUGH_ROWS + 1] if len(cells) > _ENOUGH_ROWS else cells
-    values = convert(as_numbers(cells, column), keyed_role(cells, column).unit, column.unit)
+def _mostly_possible(cells: TableColumn, column: Column) -> bool:
+    cells = cells.take(slice(None, None, len(cells.values) // _ENOUGH_ROWS + 1))
+    values = convert(as_numbers(cells.values, column), keyed_role(cells, column).unit, column.unit)
     return 2 * column.impossible(values).sum() <= np.isfinite(values).sum()

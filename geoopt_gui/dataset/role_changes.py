@@ -4,34 +4,34 @@ from collections.abc import Iterable
 from dataclasses import replace
 from typing import Any
 
-import pandas as pd
-
-from geoopt_gui.dataset.leaks import gives_away
+from geoopt_gui.dataset.leaks import copies_of
 from geoopt_gui.dataset.recognition import keyed_role
 from geoopt_gui.dataset.roles import ColumnRole, Role
-from geoopt_gui.dataset.targets import guessed_kind, is_outcome
+from geoopt_gui.dataset.targets import guessed_kind, outcomes
 from geoopt_gui.i18n import _
 from geoopt_gui.problems import ProblemError
 from geoopt_gui.studies.study import Study
 from geoopt_gui.tables.columns import Column
+from geoopt_gui.tables.sheet import Table
+from geoopt_gui.tables.table_column import TableColumn
 
 Roles = tuple[ColumnRole, ...]
 
 
 def as_study_class(
-    target: ColumnRole, cells: pd.Series, roles: Iterable[ColumnRole], study: Study
+    target: ColumnRole, cells: TableColumn, roles: Iterable[ColumnRole], study: Study
 ) -> ColumnRole:
     """A column that the user points at is the study's absent class, if its values could be."""
     if target.key or any(role.key == it.key for role in roles for it in study.outputs):
         return target
     for column in study.targets:
-        if column.is_class and 1 < cells.nunique() <= len(column.levels):
+        if column.is_class and 1 < len(cells.distinct) <= len(column.levels):
             return replace(target, key=column.key, is_class=True)
     return target
 
 
 def as_target(
-    role: ColumnRole, cells: pd.Series, roles: Iterable[ColumnRole], study: Study
+    role: ColumnRole, cells: TableColumn, roles: Iterable[ColumnRole], study: Study
 ) -> ColumnRole:
     role = as_study_class(replace(role, role="target"), cells, roles, study)
     if role.key:
@@ -40,9 +40,9 @@ def as_target(
     return replace(role, is_class=is_class, kind_in_doubt=in_doubt, by_hazard=True)
 
 
-def changed_roles(roles: Roles, cells: pd.Series, study: Study, changes: dict[str, Any]) -> Roles:
+def changed_roles(roles: Roles, cells: TableColumn, study: Study, changes: dict[str, Any]) -> Roles:
     """No two columns share a key, and a new group takes the place of the old one."""
-    old = role = next(role for role in roles if role.header == cells.name)
+    old = role = next(role for role in roles if role.header == cells.header)
     if changes.get("key", role.key) != role.key:
         column = study.columns.get(changes["key"])
         use = _usual_use(column, study) if column else role.role
@@ -72,22 +72,19 @@ def changed_roles(roles: Roles, cells: pd.Series, study: Study, changes: dict[st
     return tuple(map(settled, roles))
 
 
-def with_sole_target(roles: Roles, frame: pd.DataFrame, study: Study, header: str) -> Roles:
+def with_sole_target(roles: Roles, table: Table, study: Study, header: str) -> Roles:
     """A former target becomes an input, unless it is plainly a result. No copy stays an input."""
     former = [role for role in roles if role.role == "target" and role.header != header]
     for role in former:
-        cells = frame[role.header]
-        is_result = role.key or is_outcome(cells, frame)
+        cells = table.columns[role.header]
+        is_result = role.key or outcomes([role.header], table)
         changes = {"role": "ignored" if is_result else "input", "is_class": False}
         roles = changed_roles(roles, cells, study, {"role": "ignored"} if role.key else changes)
-    roles = changed_roles(roles, frame[header], study, {"role": "target"})
-    is_class = next(role.is_class for role in roles if role.header == header)
-
-    def is_copy(role: ColumnRole) -> bool:
-        is_extra = role.role == "input" and not role.key
-        return is_extra and gives_away(frame, role.header, header, is_class)
-
-    return tuple(replace(role, role="ignored") if is_copy(role) else role for role in roles)
+    roles = changed_roles(roles, table.columns[header], study, {"role": "target"})
+    target = next(role for role in roles if role.header == header)
+    extras = [role.header for role in roles if role.role == "input" and not role.key]
+    copies = copies_of(target, extras, table)
+    return tuple(replace(role, role="ignored") if role.header in copies else role for role in roles)
 
 
 def _usual_use(column: Column, study: Study) -> Role:

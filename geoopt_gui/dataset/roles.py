@@ -2,16 +2,13 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Literal
+from typing import Literal
 
 import numpy as np
 
 from geoopt_gui.arrays import Flags
 from geoopt_gui.i18n import N_
 from geoopt_gui.tables.sheet import Table
-
-if TYPE_CHECKING:
-    import pandas as pd
 
 Role = Literal["input", "target", "source", "group", "id", "ignored"]
 RowState = Literal["included", "held_out", "poor_fit", "wrong"]
@@ -70,11 +67,9 @@ class ColumnRole:
 
 def rows_in(table: Table, row_states: Mapping[int, RowState], *states: RowState) -> Flags:
     rows = [row for row, state in row_states.items() if state in states]
-    return np.isin(table.frame.index.to_numpy(), rows)
+    return np.isin(table.rows, rows) if rows else np.zeros(len(table.rows), bool)
 
 
-def training_frame(table: Table, row_states: Mapping[int, RowState]) -> "pd.DataFrame":
+def training_table(table: Table, row_states: Mapping[int, RowState]) -> Table:
     """The rows that may have a say in how the table is understood."""
-    if not row_states:
-        return table.frame
-    return table.frame[~rows_in(table, row_states, "held_out", "wrong")]
+    return table.take(~rows_in(table, row_states, "held_out", "wrong")) if row_states else table

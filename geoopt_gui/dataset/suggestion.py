@@ -4,17 +4,14 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any
 
-import pandas as pd
-
 from geoopt_gui.dataset import column_kinds
-from geoopt_gui.dataset.labels import is_text
-from geoopt_gui.dataset.leaks import gives_away
+from geoopt_gui.dataset.leaks import copies_of
 from geoopt_gui.dataset.naming import no_column, role_named
 from geoopt_gui.dataset.recognition import keyed_role, study_headers
 from geoopt_gui.dataset.role_changes import as_study_class, as_target
 from geoopt_gui.dataset.roles import ColumnRole, Matches
 from geoopt_gui.dataset.standard_notes import is_from_standard
-from geoopt_gui.dataset.targets import guessed_target, is_outcome, names_water_source
+from geoopt_gui.dataset.targets import guessed_target, names_water_source, outcomes
 from geoopt_gui.i18n import _
 from geoopt_gui.problems import ProblemError
 from geoopt_gui.studies.study import Study
@@ -39,11 +36,9 @@ class NamedColumns:
     matches: Matches = field(default_factory=dict)
 
 
-def suggested_roles(
-    frame: pd.DataFrame, table: Table, study: Study, stated: NamedColumns
-) -> tuple[ColumnRole, ...]:
-    """`frame` is the table's without its held-out rows, so that they decide nothing."""
-    draft = _Draft(frame, table, study, stated)
+def suggested_roles(table: Table, study: Study, stated: NamedColumns) -> tuple[ColumnRole, ...]:
+    """`table` is without its held-out rows, so that they decide nothing."""
+    draft = _Draft(table, study, stated)
     draft.take_stated()
     if stated.targets is None:
         draft.choose_targets()
@@ -58,26 +53,27 @@ def suggested_roles(
 class _Draft:
     """The roles while they are being chosen. A column is free until it has a use."""
 
-    def __init__(
-        self, frame: pd.DataFrame, table: Table, study: Study, stated: NamedColumns
-    ) -> None:
-        self.frame, self.study, self.stated = frame, study, stated
-        self.cells = {str(header): cells for header, cells in frame.items()}
-        self.unsettled, self.labelled = table.unsettled, table.labelled
-        self.may_leak = not is_from_standard(table)
-        keys = _keys(frame, table.has_header, study, stated.matches)
-        unlike = tuple(key for key, header in stated.matches.items() if not header)
+    def __init__(self, table: Table, study: Study, stated: NamedColumns) -> None:
+        self.table, self.study, self.stated = table, study, stated
+        self.cells = table.columns
+        keys = _keys(table, study, stated.matches)
         self.roles = {
-            header: replace(keyed_role(it, study.columns.get(keys.get(header, ""))), unlike=unlike)
-            for header, it in self.cells.items()
-        }
-        self.identifiers = [
-            header
+            header: keyed_role(cells, study.columns.get(keys.get(header, "")))
             for header, cells in self.cells.items()
-            if header not in keys
-            and not (column_kinds.is_remark(cells) or column_kinds.is_result(header))
-            and column_kinds.is_identifier(cells, header == frame.columns[0])
-        ]
+        }
+        if unlike := tuple(key for key, header in stated.matches.items() if not header):
+            self._change(self.cells, unlike=unlike)
+        others = [cells for header, cells in self.cells.items() if header not in keys]
+        self.remarks = {
+            cells.header
+            for cells in others
+            if column_kinds.is_remark(cells) or column_kinds.is_result(cells.header)
+        }
+        self.identifiers = {
+            cells.header
+            for cells in others
+            if cells.header not in self.remarks and column_kinds.is_identifier(cells, table)
+        }
 
     def take_stated(self) -> None:
         stated = self.stated
@@ -85,7 +81,7 @@ class _Draft:
         if both := [header for header in inputs if header in targets]:
             message = _("{column} cannot be both an input and a target.")
             raise ProblemError("input-is-target", message.format(column=both[0]))
-        self._change(self.labelled, is_class=True)
+        self._change([it.header for it in self.cells.values() if it.is_categorical], is_class=True)
         self._change(self._named(stated.blank_is_zero), blank_is_zero=True)
         self._change(self._named(stated.group), role="group")
         self._change(inputs, role="input")
@@ -102,23 +98,23 @@ class _Draft:
         candidates = [
             header
             for header in self._free()
-            if (header in usable or names_water_source(self.cells[header], self.frame))
-            and (header in self.unsettled or self.cells[header].nunique() > 1)
+            if (header in usable or names_water_source(self.cells[header], self.table))
+            and (self.cells[header].is_unsettled or len(self.cells[header].distinct) > 1)
             and not self.roles[header].blank_is_zero
         ]
         if self.study.targets:
-            candidates = [it for it in candidates if is_outcome(self.cells[it], self.frame)]
+            candidates = outcomes(candidates, self.table)
         # Where the user says what kind a column is, it is most likely the target.
         typed = self._named((*self.stated.classes, *self.stated.numbers))
         if candidates and candidates[-1] in typed:
             candidates = candidates[-1:]
         if candidates:
-            guess = guessed_target(self.frame, candidates)
+            guess = guessed_target(self.table, candidates)
             self._make_target(guess.header)
             self._change([guess.header], runner_up=guess.runner_up)
 
     def choose_group(self) -> None:
-        free = {header: self.cells[header] for header in self._free() if not self.roles[header].key}
+        free = [self.cells[header] for header in self._free() if not self.roles[header].key]
         if header := column_kinds.site_column(free):
             self._change([header], role="group")
 
@@ -129,19 +125,14 @@ class _Draft:
         ]
         self._settle_kinds()
         targets = [role for role in self.roles.values() if role.role == "target"]
-        targets = targets if self.may_leak else []
+        targets = targets if not is_from_standard(self.table) else []
         # A result that could as well be the target is hardly known beforehand.
-        rivals = [it.runner_up for it in targets if it.runner_up]
-        rivals = [header for header in rivals if is_outcome(self.cells[header], self.frame)]
-        honest = [
-            header
-            for header in extras
-            if header not in rivals
-            and not any(gives_away(self.frame, header, it.header, it.is_class) for it in targets)
-        ]
+        leaks = outcomes([it.runner_up for it in targets if it.runner_up], self.table)
+        leaks += [header for target in targets for header in copies_of(target, extras, self.table)]
+        honest = [header for header in extras if header not in leaks]
         # With nothing else to learn from, even a running number is meant as the input.
         counters = [it for it in self._free() if it in self.identifiers]
-        counters = [header for header in counters if not is_text(self.cells[header])]
+        counters = [header for header in counters if not self.cells[header].is_text]
         self._change(own + honest or extras or counters[-1:], role="input")
 
     def finish(self) -> None:
@@ -162,14 +153,15 @@ class _Draft:
         roles[header] = as_target(roles[header], self.cells[header], roles.values(), self.study)
 
     def _change(self, headers: Iterable[str], **changes: Any) -> None:
-        self.roles.update({header: replace(self.roles[header], **changes) for header in headers})
+        for header in headers:
+            self.roles[header] = replace(self.roles[header], **changes)
 
     def _free(self) -> list[str]:
         return [header for header, role in self.roles.items() if role.role == "ignored"]
 
     def _filled(self, header: str) -> int:
-        is_whole = header in self.unsettled or self.roles[header].blank_is_zero
-        return len(self.frame) if is_whole else self.cells[header].count()
+        is_whole = self.cells[header].is_unsettled or self.roles[header].blank_is_zero
+        return len(self.table.rows) if is_whole else self.cells[header].count
 
     def _keyed(self) -> dict[str, str]:
         """The free columns of the study that hold anything, by key."""
@@ -183,22 +175,23 @@ class _Draft:
             header
             for header in self._free()
             if not (self.roles[header].key or header in self.identifiers)
-            and not (column_kinds.is_remark(self.cells[header]) or column_kinds.is_result(header))
-            and not self.study.is_hindsight(header)
-            and self._filled(header) >= share * len(self.frame)
+            and not (header in self.remarks or self.study.is_hindsight(header))
+            and self._filled(header) >= share * len(self.table.rows)
         ]
 
     def _named(self, names: Iterable[str] | None) -> list[str]:
         """The headers that names stand for. A column that can be derived has none."""
-        keys = {role.key for role in self.roles.values()}
-        derivable = [it.key for it in self.study.derivations if keys.issuperset(it.needs)]
         headers = []
         for name in names or ():
             if role := role_named(name, self.roles.values()):
                 headers.append(role.header)
-            elif name not in derivable:
+            elif not self._can_derive(name):
                 raise no_column(name, self.roles)
         return headers
+
+    def _can_derive(self, key: str) -> bool:
+        keys = {role.key for role in self.roles.values()}
+        return any(it.key == key and keys.issuperset(it.needs) for it in self.study.derivations)
 
     def _wanted_sources(self) -> set[str]:
         """Sources derive a column unasked only where the user has left the choice open."""
@@ -212,19 +205,19 @@ class _Draft:
         }
 
 
-def _keys(frame: pd.DataFrame, has_header: bool, study: Study, matches: Matches) -> dict[str, str]:
-    if has_header or matches:
+def _keys(table: Table, study: Study, matches: Matches) -> dict[str, str]:
+    headers = list(table.columns)
+    if table.has_header or matches:
         given = {header: key for key, header in matches.items() if header}
         columns = [column for key, column in study.columns.items() if key not in matches]
-        rest = frame.drop(columns=list(given)) if given else frame
-        return study_headers(rest, columns) | given
+        return study_headers(table, [it for it in headers if it not in given], columns) | given
     in_order = (*study.inputs, *study.outputs)
-    if not len(study.inputs) <= frame.shape[1] <= len(in_order):
+    if not len(study.inputs) <= len(headers) <= len(in_order):
         return {}
-    keys = {header: column.key for header, column in zip(frame, in_order, strict=False)}
+    keys = {header: column.key for header, column in zip(headers, in_order, strict=False)}
     # A lone target with few distinct values is the study's class.
-    last = frame.columns[-1]
-    if frame.shape[1] == len(study.inputs) + 1:
-        pointed = as_study_class(ColumnRole(last), frame[last], (), study)
+    last = headers[-1]
+    if len(headers) == len(study.inputs) + 1:
+        pointed = as_study_class(ColumnRole(last), table.columns[last], (), study)
         keys[last] = pointed.key or keys[last]
     return keys

@@ -5,14 +5,16 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
-import pandas as pd
 
 from geoopt_gui.dataset import vocabulary
 from geoopt_gui.dataset.column_kinds import MOST_LEVELS, holds_codes, is_result
-from geoopt_gui.dataset.labels import is_text, plain_hazard_ranks
-from geoopt_gui.dataset.leaks import gives_away
+from geoopt_gui.dataset.labels import plain_hazard_ranks
+from geoopt_gui.dataset.leaks import copies_of, ranks
+from geoopt_gui.dataset.roles import ColumnRole
 from geoopt_gui.dataset.vocabulary import words_of
 from geoopt_gui.tables.matching import split_unit
+from geoopt_gui.tables.sheet import Table
+from geoopt_gui.tables.table_column import TableColumn
 
 # Points of evidence that a column is the target.
 _NAMED, _VERDICT, _CLASS, _RESPONSE, _PROPERTY, _HINT, _CONDITION = 11, 9, 7, 6, 3, 1.5, -2
@@ -35,22 +37,23 @@ class TargetGuess:
     runner_up: str = ""
 
 
-def guessed_target(frame: pd.DataFrame, candidates: Sequence[str]) -> TargetGuess:
+def guessed_target(table: Table, candidates: Sequence[str]) -> TargetGuess:
     """`candidates` are headers, in the table's order."""
-    frame = frame.iloc[:: len(frame) // _ENOUGH_ROWS + 1]
-    meanings = {header: _meaning(frame[header], frame) for header in candidates}
-    explained = _explained_shares(frame[list(candidates)])
+    table = table.thinned(_ENOUGH_ROWS)
+    columns, meanings = table.columns, _meanings(candidates, table)
+    explained = _explained_shares([columns[header] for header in candidates])
     points = {it: meanings[it] + _BEST_EXPLAINED * explained.get(it, 0.5) for it in candidates}
     points[candidates[0]] += _FIRST
     points[candidates[-1]] += _LAST
     best, *others = sorted(candidates, key=lambda header: -points[header])
 
     # Of a verdict and its code, the words say more. Neither is a rival of the other.
-    copies = [it for it in others[:3] if gives_away(frame, it, best, guessed_kind(frame[best])[0])]
+    target = ColumnRole(best, is_class=guessed_kind(columns[best])[0])
+    copies = copies_of(target, others[:3], table)
     rivals = [header for header in others if header not in copies]
     lead = points[best] - points[rivals[0]] if rivals else np.inf
-    is_worded = [it for it in copies if is_text(frame[it]) and meanings[it] >= meanings[best]]
-    if is_worded and not is_text(frame[best]):
+    is_worded = [it for it in copies if columns[it].is_text and meanings[it] >= meanings[best]]
+    if is_worded and not columns[best].is_text:
         best = is_worded[0]
     if not rivals:
         return TargetGuess(best)
@@ -60,38 +63,39 @@ def guessed_target(frame: pd.DataFrame, candidates: Sequence[str]) -> TargetGues
     are_both_results = meanings[rivals[0]] >= max(_PROPERTY, meanings[best] - 1)
     # Most tables do end in their target, so only a plain condition is passed over unasked.
     last = candidates[-1]
-    if last in rivals and _is_open_to_last(frame, best, last, meanings):
+    if last in rivals and _is_open_to_last(table, best, last, meanings):
         return TargetGuess(best, rivals[0] if lead < _CLEAR_LEAD else last)
     is_split = lead < _CLEAR_LEAD or is_by_place or are_both_results
     return TargetGuess(best, rivals[0] if is_split else "")
 
 
-def _is_open_to_last(frame: pd.DataFrame, best: str, last: str, meanings: dict[str, float]) -> bool:
+def _is_open_to_last(table: Table, best: str, last: str, meanings: dict[str, float]) -> bool:
     """Whether the last column could still be the target, though another has more points."""
     if meanings[best] < _CLASS:
         return meanings[last] >= 0
-    if meanings[best] == _NAMED or _holds_classes(frame[last]):
+    if meanings[best] == _NAMED or _holds_classes(table.columns[last]):
         return False
-    if not _holds_classes(frame[best]) or names_water_source(frame[best], frame):
+    if not _holds_classes(table.columns[best]) or names_water_source(table.columns[best], table):
         return meanings[last] >= _RESPONSE
     if meanings[best] == _CLASS:
         # A width is a condition, but a breach's width may be a result.
         return not vocabulary.CONDITION.is_most_of(last)
-    return meanings[last] >= _RESPONSE or (meanings[last] == 0 and best != frame.columns[0])
+    return meanings[last] >= _RESPONSE or (
+        meanings[last] == 0 and best != next(iter(table.columns))
+    )
 
 
-def is_outcome(cells: pd.Series, frame: pd.DataFrame) -> bool:
-    """Whether its header or its values mark it as something that is known only afterwards."""
-    return _meaning(cells, frame) >= _RESPONSE
+def outcomes(headers: Sequence[str], table: Table) -> list[str]:
+    """Those whose header or values mark them as something that is known only afterwards."""
+    return [it for it, points in _meanings(headers, table).items() if points >= _RESPONSE]
 
 
-def guessed_kind(cells: pd.Series) -> tuple[bool, bool]:
+def guessed_kind(cells: TableColumn) -> tuple[bool, bool]:
     """Whether a target's numbers stand for classes, and whether that is in doubt."""
-    header = str(cells.name)
+    header = cells.header
     if not holds_codes(cells) or vocabulary.COUNT.names(header):
         return False, False
-    shares = cells.value_counts(normalize=True).sort_index()
-    codes = shares.index.tolist()
+    codes = sorted(cells.distinct)
     if codes in ([0, 1], [-1, 1]):
         return True, False
     words = words_of(header)
@@ -112,63 +116,70 @@ def guessed_kind(cells: pd.Series) -> tuple[bool, bool]:
     if not is_from_start or len(codes) > _MOST_UNNAMED_CLASSES:
         return False, is_from_start
     # Counts thin out towards their largest value, and classes seldom do.
-    return bool(shares.min() >= _LEAST_SHARE_OF_UNNAMED_CLASS), True
+    rarest = np.bincount(cells.codes[cells.filled]).min()
+    return bool(rarest / cells.count >= _LEAST_SHARE_OF_UNNAMED_CLASS), True
 
 
-def names_water_source(cells: pd.Series, frame: pd.DataFrame) -> bool:
+def names_water_source(cells: TableColumn, table: Table) -> bool:
     """`Source` is usually a reference, but beside a water analysis it is what is asked for."""
-    header = str(cells.name)
+    header = cells.header
     if not re.search("source|origin|来源|水源", words_of(header)) or not _holds_classes(cells):
         return False
-    labels = [str(label) for label in cells.dropna().unique()]
+    labels = [str(label) for label in cells.distinct]
     if any(map(_CITATION.search, labels)) or re.search("data|数据|资料", words_of(header)):
         return False
-    ions = sum(bool(_ION.search(words_of(other))) for other in frame)
+    ions = sum(bool(_ION.search(words_of(other))) for other in table.columns)
     waters = sum(map(vocabulary.WATER_ORIGIN.names, labels))
     return ions >= 3 or 2 * waters > len(labels) or vocabulary.WATER_ORIGIN.names(header)
 
 
-def _meaning(cells: pd.Series, frame: pd.DataFrame) -> float:
-    header = str(cells.name)
+def _meanings(headers: Sequence[str], table: Table) -> dict[str, float]:
+    """The points that each column earns as the target by what it is, wherever it stands."""
+    predictions = [set(words_of(it).split()) for it in table.columns if headers and is_result(it)]
+    return {header: _meaning(table.columns[header], table, predictions) for header in headers}
+
+
+def _meaning(cells: TableColumn, table: Table, predictions: list[set[str]]) -> float:
+    header = cells.header
     words = words_of(header)
-    is_coordinate = words == "y" and "x" in map(words_of, frame)
-    if _is_false_friend(header, frame):
+    is_coordinate = words == "y" and "x" in map(words_of, table.columns)
+    if _is_false_friend(header, table):
         return 0
     if vocabulary.TARGET.names(header) or (words == "y" and not is_coordinate):
         return _NAMED
-    if _has_prediction(header, frame):
+    if predictions and _is_predicted(header, predictions):
         return _VERDICT
-    points = _class_meaning(cells, frame) if _holds_classes(cells) else None
+    points = _class_meaning(cells, table) if _holds_classes(cells) else None
     if points is None:
-        points = _CONDITION if is_text(cells) else _amount_meaning(cells)
+        points = _CONDITION if cells.is_text else _amount_meaning(cells)
     if vocabulary.MEASURED.names(header):
         return points + _PROPERTY if points < 0 else max(points, _VERDICT)
     return points
 
 
-def _is_false_friend(header: str, frame: pd.DataFrame) -> bool:
+def _is_false_friend(header: str, table: Table) -> bool:
     """A cone's sleeve friction fs is no factor of safety, and an output in t/d is production."""
     words, unit = words_of(header), split_unit(header)[1]
     if words == "fs":
-        return bool(unit) or any(words_of(other) in ("qc", "qt") for other in frame)
+        return bool(unit) or any(words_of(other) in ("qc", "qt") for other in table.columns)
     return "output" in words and "/" in unit
 
 
-def _class_meaning(cells: pd.Series, frame: pd.DataFrame) -> float | None:
-    header = str(cells.name)
-    is_two = cells.nunique() == 2
+def _class_meaning(cells: TableColumn, table: Table) -> float | None:
+    header = cells.header
+    is_two = len(cells.distinct) == 2
     is_verdict = vocabulary.EVENT.names(header) or vocabulary.STATE.names(header)
     is_described = vocabulary.DESCRIPTION.names(header)
-    labels = cells.dropna().unique().tolist()
-    if names_water_source(cells, frame):
+    labels = cells.distinct
+    if names_water_source(cells, table):
         return _VERDICT
-    if not (is_text(cells) or guessed_kind(cells)[0]):
+    if not (cells.is_text or guessed_kind(cells)[0]):
         return None
     if is_verdict and not (is_described and not vocabulary.EVENT.names(header)):
         return _CLASS if vocabulary.MANNER.names(header) else _VERDICT
     if vocabulary.CLASS.is_all_of(header) and not vocabulary.NOMINAL.names(header):
         return _CLASS
-    if is_text(cells) and plain_hazard_ranks(labels, header) and not is_described:
+    if cells.is_text and plain_hazard_ranks(labels, header) and not is_described:
         # Stable and failed are verdicts, while low and high could describe anything.
         is_plain_verdict = any(map(vocabulary.HAZARD_SCALE[0].names, labels))
         return _CLASS if is_plain_verdict and not vocabulary.CONDITION.names(header) else _HINT
@@ -183,12 +194,10 @@ def _class_meaning(cells: pd.Series, frame: pd.DataFrame) -> float | None:
     return _HINT if is_two else 0
 
 
-def _amount_meaning(cells: pd.Series) -> float:
-    header = str(cells.name)
+def _amount_meaning(cells: TableColumn) -> float:
+    header = cells.header
     # An experiment sets its factors to a few levels, and measures a new value every time.
-    values = cells.to_numpy()
-    known = values[~np.isnan(values)]
-    is_set = len(pd.unique(known)) <= min(_MOST_SET_LEVELS, len(known) / 8)
+    is_set = _has_few_values(cells, min(_MOST_SET_LEVELS, cells.count / 8))
     penalty = _HINT if is_set and not vocabulary.COUNT.names(header) else 0
     if vocabulary.RESPONSE.names(header):
         return _RESPONSE - penalty
@@ -199,6 +208,15 @@ def _amount_meaning(cells: pd.Series) -> float:
     return (_CONDITION if vocabulary.CONDITION.names(header) else 0) - penalty
 
 
+def _has_few_values(cells: TableColumn, most: float) -> bool:
+    seen = set()
+    for value in cells.known:
+        seen.add(value)
+        if len(seen) > most:
+            return False
+    return True
+
+
 def _is_amount(header: str) -> bool:
     if vocabulary.EVENT.names(header) and vocabulary.CLASS.names(header):
         return False
@@ -206,24 +224,26 @@ def _is_amount(header: str) -> bool:
     return any(synonyms.names(header) for synonyms in amounts)
 
 
-def _holds_classes(cells: pd.Series) -> bool:
-    return cells.nunique() <= MOST_LEVELS if is_text(cells) else holds_codes(cells)
+def _holds_classes(cells: TableColumn) -> bool:
+    return len(cells.distinct) <= MOST_LEVELS if cells.is_text else holds_codes(cells)
 
 
-def _has_prediction(header: str, frame: pd.DataFrame) -> bool:
+def _is_predicted(header: str, predictions: list[set[str]]) -> bool:
     """Whether an earlier model's answers for it stand in the table too."""
     own = {word for word in words_of(header).split() if not vocabulary.MEASURED.is_all_of(word)}
-    others = (set(words_of(other).split()) for other in frame if is_result(other))
-    return bool(own) and any(own < other and len(other - own) == 1 for other in others)
+    return bool(own) and any(own < other and len(other - own) == 1 for other in predictions)
 
 
-def _explained_shares(frame: pd.DataFrame) -> dict[str, float]:
+def _explained_shares(columns: list[TableColumn]) -> dict[str, float]:
     """How well the other columns explain each column of numbers, from 0 (worst) to 1 (best)."""
-    numbers = frame.select_dtypes(float)
-    if not 2 < numbers.shape[1] <= min(_MOST_COLUMNS_EXPLAINED, len(numbers) / 2):
+    numeric, rows = [it for it in columns if not it.is_text], len(columns[0].values)
+    if not 2 < len(numeric) <= min(_MOST_COLUMNS_EXPLAINED, rows / 2):
         return {}
-    ranks = numbers.rank(pct=True).fillna(0.5).to_numpy()
-    ranks = (ranks - ranks.mean(axis=0)) / (ranks.std(axis=0) + 1e-12)
-    correlations = ranks.T @ ranks / len(ranks) + 1e-3 * np.eye(ranks.shape[1])
+    scores = np.full((rows, len(numeric)), 0.5)
+    for own, column in zip(scores.T, numeric, strict=True):
+        own[column.filled] = ranks(column.known[None])[0] / max(column.count, 1)
+    scores = (scores - scores.mean(axis=0)) / (scores.std(axis=0) + 1e-12)
+    correlations = scores.T @ scores / rows + 1e-3 * np.eye(len(numeric))
     r2 = 1 - 1 / np.diag(np.linalg.inv(correlations))
-    return dict(zip(numbers, (r2 - r2.min()) / max(np.ptp(r2), 0.1), strict=True))
+    shares = (r2 - r2.min()) / max(np.ptp(r2), 0.1)
+    return {column.header: share for column, share in zip(numeric, shares, strict=True)}

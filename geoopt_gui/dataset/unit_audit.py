@@ -4,7 +4,6 @@ from collections.abc import Iterator, Sequence
 
 import numpy as np
 
-from geoopt_gui.dataset.labels import is_text
 from geoopt_gui.dataset.roles import ColumnRole
 from geoopt_gui.dataset.values import TableValues
 from geoopt_gui.i18n import _
@@ -21,14 +20,14 @@ def unit_problems(values: TableValues, variables: Sequence[Variable] = ()) -> It
         wanted = values.study.columns[role.key].unit if role.key else units.get(role.name)
         if wanted == "" and not role.key:
             wanted = split_unit(role.name, role.unit)[1]
-        if wanted is not None and not is_text(values.cells(role.name)):
+        if wanted is not None and not values.column(role.name).is_text:
             yield from _of_column(values, role, wanted)
 
 
 def _of_column(values: TableValues, role: ColumnRole, wanted: str) -> Iterator[Problem]:
     column = values.study.columns.get(role.key)
-    in_cells = values.table.cell_units.get(values.table.sheet_column(role.header))
-    if not (in_cells or values.cells(role.name).count()):
+    in_cells = values.table.columns[role.header].units
+    if not (in_cells or values.column(role.name).count):
         return
     unit = values.unit_of(role)
 

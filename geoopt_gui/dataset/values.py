@@ -5,11 +5,10 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
-import pandas as pd
 
 from geoopt_gui.arrays import Flags, Floats
 from geoopt_gui.dataset.column_kinds import site_names
-from geoopt_gui.dataset.labels import as_numbers, is_text, places, unread
+from geoopt_gui.dataset.labels import as_numbers, places
 from geoopt_gui.dataset.roles import ColumnRole, Role
 from geoopt_gui.i18n import _, name_list
 from geoopt_gui.learning.cases import Label, Variable
@@ -18,6 +17,7 @@ from geoopt_gui.studies.study import Derivation, Study, full_name
 from geoopt_gui.tables.columns import Column
 from geoopt_gui.tables.matching import split_unit
 from geoopt_gui.tables.sheet import Table, cell_text
+from geoopt_gui.tables.table_column import TableColumn
 from geoopt_gui.tables.units import FRACTION, is_unusual
 
 _MOST_CELLS_REPORTED = 50
@@ -61,21 +61,19 @@ class TableValues:
     def joined(self, *uses: Role) -> tuple[str, ...]:
         """For each row, its cells in the first few columns that have one of these uses."""
         parts = [
-            map(cell_text, self.table.frame[role.header].to_numpy(object, na_value=None))
-            for role in self.roles
-            if role.role in uses
+            _texts(self.table.columns[role.header]) for role in self.roles if role.role in uses
         ][:_MOST_NAME_PARTS]
         if not parts:
-            return ("",) * len(self.table.frame)
+            return ("",) * len(self.table.rows)
         return tuple(" ".join(filter(None, row)) for row in zip(*parts, strict=True))
 
     @cached_property
     def sites(self) -> tuple[str, ...]:
         """Each row's site, or "" where it has none."""
         headers = [role.header for role in self.roles if role.role == "group"]
-        parts = [site_names(self.table.frame[header]).tolist() for header in headers]
+        parts = [site_names(self.table.columns[header]) for header in headers]
         if not parts:
-            return ("",) * len(self.table.frame)
+            return ("",) * len(self.table.rows)
         return tuple(" ".join(row) if all(row) else "" for row in zip(*parts, strict=True))
 
     def derived(self, key: str) -> Floats:
@@ -90,15 +88,15 @@ class TableValues:
         """Where the table gives one of the study's columns, in a way that yields no value."""
         role = self.by_name.get(key)
         if role is None or not role.key:
-            return np.zeros(len(self.table.frame), bool)
+            return np.zeros(len(self.table.rows), bool)
         return self.table.unread(role.header, self._given[key])
 
     def blanks(self, name: str) -> Flags:
         header = self.by_name[name].header
-        return self.table.frame[header].isna().to_numpy() & ~self.table.unread(header)
+        return ~(self.table.columns[header].filled | self.table.unread(header))
 
-    def cells(self, name: str) -> pd.Series:
-        return self.table.frame[self.by_name[name].header]
+    def column(self, name: str) -> TableColumn:
+        return self.table.columns[self.by_name[name].header]
 
     def with_sources(self, names: Collection[str]) -> set[str]:
         """The names, and those of the columns that derive them."""
@@ -116,6 +114,8 @@ class TableValues:
 
     def reading_problems(self, variables: Sequence[Variable]) -> Iterator[Problem]:
         """What reading the table found. A cell that takes no part cannot block anything."""
+        if not self.table.problems:
+            return
         unused = self.unused_columns(variables)
         zeroed = {self.table.sheet_column(it.header) for it in self.roles if it.blank_is_zero}
         for problem in self.table.problems:
@@ -128,7 +128,7 @@ class TableValues:
 
     def matrix(self, variables: Sequence[Variable]) -> Floats:
         """(rows, variables), with a class or a category as its place among the levels."""
-        matrix = np.empty((len(self.table.frame), len(variables)))
+        matrix = np.empty((len(self.table.rows), len(variables)))
         for place, variable in enumerate(variables):
             matrix[:, place] = self._coded(variable)
         return matrix
@@ -142,16 +142,21 @@ class TableValues:
             return self._zeroed(role, self.table.numbers(role.header, unit, role.unit))
         if self.is_in_per_cent(role):
             return self._zeroed(role, self.table.numbers(role.header, "%"))
-        values = self._zeroed(role, as_numbers(self.cells(name), None))
+        values = self._zeroed(role, as_numbers(self.column(name).values, None))
         # Nothing says what the known cases are in, but it is hardly feet.
         return np.full_like(values, np.nan) if is_unusual(self.unit_of(role)) else values
 
     def limits(self, name: str) -> tuple[float | None, float | None]:
         """The user's for a target, or else the study's."""
-        column = self._limited(name)[0]
-        return column.low, column.high
+        role, column = self.by_name.get(name), self.study_column(name)
+        low, high = (column.low, column.high) if column else (None, None)
+        if role and role.role == "target" and not role.is_class:
+            return low if role.low is None else role.low, high if role.high is None else role.high
+        return low, high
 
     def impossible(self, name: str) -> Flags:
+        if self.limits(name) == (None, None):
+            return np.zeros(len(self.table.rows), bool)
         column, values = self._limited(name)
         return column.impossible(values)
 
@@ -172,12 +177,11 @@ class TableValues:
 
         return self.cell_problems("impossible-value", key, rows, message)
 
-    def unread_problems(
-        self, name: str, values: Floats, levels: Sequence[Label]
-    ) -> Iterator[Problem]:
-        if name not in self.by_name or not np.isnan(values).any():
+    def unread_problems(self, name: str, gaps: Flags, levels: Sequence[Label]) -> Iterator[Problem]:
+        """For the cells that hold something, and still leave `gaps`."""
+        if name not in self.by_name or not gaps.any():
             return iter(())
-        cells = self.cells(name)
+        cells = self.column(name)
         code, text = "not-a-number", _("“{cell}” is not a number, so it counts as missing.")
         known = name_list(map(str, levels))
         if levels:
@@ -186,8 +190,8 @@ class TableValues:
         return self.cell_problems(
             code,
             name,
-            unread(cells, values),
-            lambda row: text.format(cell=cell_text(cells.iloc[row]), known=known),
+            cells.filled & gaps,
+            lambda row: text.format(cell=cell_text(cells.values[row]), known=known),
         )
 
     def derivation_notice(self, key: str) -> Iterator[Problem]:
@@ -217,7 +221,7 @@ class TableValues:
             message,
             severity,
             self.table.sheet.name,
-            None if row is None else int(self.table.frame.index[row]),
+            None if row is None else int(self.table.rows[row]),
             self.table.sheet_column(role.header) if role else None,
         )
 
@@ -226,48 +230,51 @@ class TableValues:
 
     def _limited(self, name: str) -> tuple[Column, Floats]:
         """A column with the limits that apply to it, and its values."""
+        low, high = self.limits(name)
+        if column := self.study_column(name):
+            return replace(column, low=low, high=high), self.values[name]
+        unit = self.by_name[name].unit
+        return Column(name, "", name, unit, low=low, high=high), self.given(name, unit)
+
+    def study_column(self, name: str) -> Column | None:
+        """A header may be spelt like one of the study's keys, and be another quantity."""
         role = self.by_name.get(name)
-        if role and not role.key:
-            column = Column(name, "", name, role.unit)
-            has_limits = (role.low, role.high) != (None, None)
-            values = self.given(name, role.unit) if has_limits else np.zeros(len(self.table.frame))
-        else:
-            column, values = self.study.columns[name], self.values[name]
-        if role and role.role == "target" and not role.is_class:
-            low = column.low if role.low is None else role.low
-            column = replace(column, low=low, high=column.high if role.high is None else role.high)
-        return column, values
+        return self.study.columns.get(role.key if role else name)
 
     def is_in_per_cent(self, role: ColumnRole) -> bool:
         """A lone 80% is 80 where the known cases are 57 and 70, and not 0.8."""
         return role.mostly_above_one and self.unit_of(role) == FRACTION
 
     def unit_of(self, role: ColumnRole) -> str:
-        in_cells = self.table.cell_units.get(self.table.sheet_column(role.header))
+        in_cells = self.table.columns[role.header].units
         return role.unit or (in_cells.unit if in_cells else "")
 
     def _coded(self, variable: Variable) -> Floats:
         role = self.by_name.get(variable.name)
         if role and variable.levels:
             column = self.study.columns.get(role.key)
-            found = places(self.cells(role.name), variable.levels, column)
-            if np.isnan(found).any() and not is_text(self.cells(role.name)):
+            found = places(self.column(role.name).values, variable.levels, column)
+            if np.isnan(found).any() and not self.column(role.name).is_text:
                 # On its own, a band such as 0~5 is read as a number.
-                typed = pd.Series(self.table.typed(role.header), dtype="str")
+                typed = self.table.typed(role.header)
                 return np.where(np.isnan(found), places(typed, variable.levels, column), found)
             return found
         if role and not role.key:
             return self.given(role.name, variable.unit)
-        return self.values.get(variable.name, np.full(len(self.table.frame), np.nan))
+        return self.values.get(variable.name, np.full(len(self.table.rows), np.nan))
 
     @cached_property
     def _given(self) -> dict[str, Floats]:
-        given = dict.fromkeys(self.study.columns, np.full(len(self.table.frame), np.nan))
+        given = dict.fromkeys(self.study.columns, np.full(len(self.table.rows), np.nan))
         for role in self.roles:
             if column := self.study.columns.get(role.key):
                 given[role.key] = (
-                    as_numbers(self.table.frame[role.header], column)
+                    as_numbers(self.table.columns[role.header].values, column)
                     if column.levels or column.is_class
                     else self._zeroed(role, self.table.numbers(role.header, column.unit, role.unit))
                 )
         return given
+
+
+def _texts(column: TableColumn) -> list[str]:
+    return np.array([*map(cell_text, column.distinct), ""], object)[column.codes].tolist()

@@ -126,19 +126,24 @@ def _kind_of_text(text: str) -> Kind:
     return Kind.NUMBER if is_number or measure(text) else Kind.TEXT
 
 
-def plain_numbers(column: Cells) -> Floats:
-    """The cells that are numbers as they stand, and NaN for the rest."""
-    values = np.empty(len(column))
+def plain_numbers(cells: Cells) -> Floats:
+    """The cells of a column or a grid that are numbers as they stand, and NaN for the rest."""
+    values, height = np.empty(cells.shape), len(cells)
     # Headers and notes spoil the quick conversion, so the ends are blocks of their own.
-    edges = [0, *range(32, len(column) - 32, 2048), max(len(column) - 32, 0), len(column)]
+    edges = [0, *range(32, height - 32, 2048), max(height - 32, 0), height]
     for start, end in pairwise(edges):
-        block = column[start:end]
-        try:
-            values[start:end] = block.astype(float)
-        except ValueError:
-            values[start:end] = [_float_or_nan(cell) for cell in block]
+        values[start:end] = _as_floats(cells[start:end])
     values[np.isinf(values)] = np.nan
     return values
+
+
+def _as_floats(block: Cells) -> Floats:
+    try:
+        return block.astype(float)
+    except ValueError:
+        if block.ndim > 1:
+            return np.transpose([_as_floats(column) for column in block.T])
+        return np.array([_float_or_nan(cell) for cell in block])
 
 
 def _float_or_nan(cell: Cell) -> float:
@@ -150,14 +155,9 @@ def _float_or_nan(cell: Cell) -> float:
         return math.nan
 
 
-def plain_grid(cells: Cells) -> Floats:
-    """`plain_numbers` for each column."""
-    return np.array([plain_numbers(column) for column in cells.T]).reshape(cells.T.shape).T
-
-
 def numbers_in(cells: Cells, numbers: Floats | None = None) -> Floats:
-    """A rough reading of every cell, whatever its unit. `numbers` is the `plain_grid`."""
-    numbers = plain_grid(cells) if numbers is None else numbers.copy()
+    """A rough reading of every cell, whatever its unit. `numbers` are the `plain_numbers`."""
+    numbers = plain_numbers(cells) if numbers is None else numbers.copy()
     others = np.isnan(numbers)
     if others.sum() <= _MOST_READ_ROUGHLY:
         numbers[others] = [_rough_number(cell) for cell in cells[others]]
@@ -170,10 +170,11 @@ def _rough_number(cell: Cell) -> float | None:
 
 
 def kinds_of(cells: Cells, numbers: Floats | None = None) -> Kinds:
-    """`numbers` is the `plain_grid`, where that is at hand."""
-    numbers = plain_grid(cells) if numbers is None else numbers
+    """`numbers` are the `plain_numbers`, where they are at hand."""
+    numbers = plain_numbers(cells) if numbers is None else numbers
     kinds = np.full(cells.shape, Kind.NUMBER, np.int8)
-    for place, column in enumerate(cells.T):
-        others = np.flatnonzero(np.isnan(numbers[:, place]))
-        kinds[others, place] = [kind_of(cell) for cell in column[others]]
+    others = np.isnan(numbers)
+    for column in np.flatnonzero(others.any(axis=0)):
+        rows = others[:, column]
+        kinds[rows, column] = [kind_of(cell) for cell in cells[rows, column]]
     return kinds

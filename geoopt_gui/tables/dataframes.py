@@ -7,7 +7,8 @@ import numpy as np
 import pandas as pd
 
 from geoopt_gui.tables.matching import split_unit
-from geoopt_gui.tables.sheet import CellUnits, Table
+from geoopt_gui.tables.sheet import Table
+from geoopt_gui.tables.table_column import CellUnits
 from geoopt_gui.tables.units import FRACTION
 
 # A header is read in these anyway, so it can stay as it is.
@@ -21,8 +22,8 @@ def as_dataframe(table: Table) -> pd.DataFrame:
     """
     frame = table.frame.reset_index(drop=True)
     headers, units, unread = {}, {}, {}
-    for header, column in zip(table.frame, table.layout.columns, strict=True):
-        stated = table.cell_units.get(column)
+    for header, column in table.columns.items():
+        stated = column.units
         if stated and not split_unit(header, stated.unit)[1]:
             if stated.unit in _GO_WITHOUT_SAYING:
                 units[header] = stated.unit
@@ -31,8 +32,8 @@ def as_dataframe(table: Table) -> pd.DataFrame:
             elif stated.unit or frame[header][stated.rows].isna().any():
                 typed = np.array(table.typed(header), object)
                 frame[header] = np.where(stated.rows, typed, frame[header].astype(object))
-        if places := table.unreadable.get(column):
-            unread[headers.get(header, header)] = places
+        if column.unreadable is not None:
+            unread[headers.get(header, header)] = np.flatnonzero(column.unreadable).tolist()
     frame = frame.rename(columns=headers)
     # pandas copies attrs at every step, which costs nothing for text.
     attrs = {"synthetic": table.synthetic, "units": units, "unread": unread and json.dumps(unread)}
@@ -41,17 +42,16 @@ def as_dataframe(table: Table) -> pd.DataFrame:
     return frame
 
 
-def with_attributes(table: Table, source: pd.DataFrame) -> Table:
+def with_attributes(table: Table, source: pd.DataFrame, notes: tuple[str, ...]) -> Table:
     """The table read from `source`, with what `as_dataframe` noted in its attrs."""
-    units, unreadable = dict(table.cell_units), dict(table.unreadable)
+    if not source.attrs:
+        return table
+    columns = dict(table.columns)
     for header, unit in source.attrs.get("units", {}).items():
-        if header in table.frame and table.frame[header].dtype == float:
-            column = table.sheet_column(header)
-            units.setdefault(column, CellUnits(unit, {unit: table.frame[header].to_numpy()}))
-            table.frame.attrs.setdefault("units", {})[header] = units[column].unit
+        if (column := columns.get(header)) and not (column.is_text or column.units):
+            columns[header] = replace(column, units=CellUnits(unit, {unit: column.values}))
     for header, labels in json.loads(source.attrs.get("unread", "{}")).items():
-        if header in table.frame:
-            column = table.sheet_column(header)
-            places = np.flatnonzero(source.index.isin(labels)).tolist()
-            unreadable[column] = [*unreadable.get(column, ()), *places]
-    return replace(table, cell_units=units, unreadable=unreadable)
+        if column := columns.get(header):
+            unreadable = source.index.isin(labels) | table.unread(header)
+            columns[header] = replace(column, unreadable=unreadable)
+    return replace(table, columns=columns, notes=notes)

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
+from itertools import starmap
 from pathlib import Path
 from typing import Any, get_args
 
@@ -12,20 +13,20 @@ from geoopt_gui.i18n import _, name_list
 from geoopt_gui.problems import Problem, ProblemError
 from geoopt_gui.progress import Job, Progress
 from geoopt_gui.tables import limits
-from geoopt_gui.tables.cells import Kind, kinds_of, plain_grid
+from geoopt_gui.tables.cells import kinds_of, plain_numbers
 from geoopt_gui.tables.dataframes import with_attributes
 from geoopt_gui.tables.formats import grid
 from geoopt_gui.tables.formats.contents import contents_of, no_cases
-from geoopt_gui.tables.formats.frames import FrameSheet, column_cells, given_cell, holds_numerals
+from geoopt_gui.tables.formats.frames import FrameSheet, given_cell, holds_numerals
 from geoopt_gui.tables.formats.text import decoded, encoding_doubts, not_a_table, sheet_from_text
 from geoopt_gui.tables.formats.workbook import Workbook, is_workbook
 from geoopt_gui.tables.parsing.cases import read_cases
 from geoopt_gui.tables.parsing.findings import (
-    doubts,
     hidden_cases,
     layout_problems,
+    suspected_layout_problems,
 )
-from geoopt_gui.tables.parsing.gap_codes import gap_codes
+from geoopt_gui.tables.parsing.gap_codes import may_hold_gap_codes
 from geoopt_gui.tables.parsing.headers import joined_headers, unique_names
 from geoopt_gui.tables.parsing.layout import guess_layout
 from geoopt_gui.tables.parsing.orientation import has_cases_in_columns, turned
@@ -41,6 +42,7 @@ from geoopt_gui.tables.sheet import (
     Table,
     cell_text,
 )
+from geoopt_gui.tables.table_column import TableColumn
 
 PLAINLY_A_TABLE = 1000
 
@@ -82,7 +84,7 @@ def open_table(
     if skip_hidden:
         table = _with_cases(with_hidden_rows(table, skip=True))
     unread = len(tables) < len(names)
-    if unread or sum(not other.frame.empty for other in tables) > 1:
+    if unread or sum(other.rows.size > 0 for other in tables) > 1:
         message = _("The sheet “{sheet}” was read. The workbook also has: {others}.").format(
             sheet=table.sheet.name,
             others=name_list(name for name in names if name != table.sheet.name),
@@ -110,27 +112,30 @@ def table_from_text(pasted: str) -> Table:
 
 
 def table_from_frame(frame: pd.DataFrame) -> Table:
-    """Every row stays, in order. The table's index starts at 1, as if under a header row."""
+    """Every row stays, in order. The table's rows start at 1, as if under a header row."""
     limits.check_table_size(*frame.shape)
-    sheet = FrameSheet.of(frame)
-    names = unique_names([" ".join(str(header).split()) for header in frame.columns])
-    values: dict[str, Any] = {}
-    irregular, labelled = {}, []
-    is_typed = any(dtype.kind in "fiu" for dtype in frame.dtypes)
-    for place, (name, (_header, column)) in enumerate(zip(names, frame.items(), strict=True)):
-        is_numbers = column.dtype.kind in "fiu"
-        values[name] = column.to_numpy(float, na_value=np.nan) if is_numbers else None
-        is_numerals = is_typed and not is_numbers and holds_numerals(column)
-        if is_numerals or isinstance(column.dtype, pd.CategoricalDtype):
-            labelled.append(name)
-        if is_numerals:
-            values[name] = column.astype("str").array
-        elif not is_numbers or not np.isfinite(values[name]).all() or gap_codes(values[name]).any():
-            irregular[place] = RawColumn(name, column_cells(column))
-    left_out: dict[int, Reason] = dict.fromkeys(range(len(frame) + 1, sheet.height), "note")
+    sheet, count = FrameSheet.of(frame), len(frame)
+    names = unique_names([" ".join(header.split()) for header in sheet.headers])
+    is_finite = np.all(np.isfinite(sheet.numbers), axis=0)
+    may_be_coded = may_hold_gap_codes(sheet.numbers)
+
+    def column(place: int, name: str) -> RawColumn | TableColumn:
+        if (other := sheet.others.get(place)) is None:
+            if is_finite[place] and not may_be_coded[place]:
+                return TableColumn(name, sheet.numbers[:, place])
+            return RawColumn(name, sheet.column_cells(place))
+        # Where no column has a numeric type, numerals in text say nothing.
+        if len(sheet.others) < len(names) and holds_numerals(other):
+            return TableColumn(name, sheet.column_cells(place), is_categorical=True)
+        is_categorical = isinstance(other.dtype, pd.CategoricalDtype)
+        return RawColumn(name, sheet.column_cells(place), is_categorical)
+
+    notes = range(count + 1, count + 1 + len(sheet.notes))
+    left_out: dict[int, Reason] = dict.fromkeys(notes, "note")
     layout = Layout((0,), tuple(range(len(names))), left_out, keep_blank_rows=True)
-    table = read_cases(sheet, layout, pd.RangeIndex(1, len(frame) + 1), irregular, values)
-    return with_attributes(replace(table, notes=sheet.notes, labelled=tuple(labelled)), frame)
+    columns = list(starmap(column, enumerate(names)))
+    table = read_cases(sheet, layout, np.arange(1, count + 1), columns)
+    return with_attributes(table, frame, sheet.notes)
 
 
 def without_summaries(table: Table) -> Table:
@@ -138,15 +143,21 @@ def without_summaries(table: Table) -> Table:
     sheet, layout = table.sheet, table.layout
     if not isinstance(sheet, FrameSheet):
         return table
-    numbers = plain_grid(sheet.cells)
-    numeric = np.array([dtype.kind == "f" for dtype in table.frame.dtypes], bool)
-    kinds, rows = kinds_of(sheet.cells, numbers), table.frame.index.to_numpy()
-    rows = rows[(kinds[rows] != Kind.EMPTY).any(axis=1)]
-    if not (found := statistics_rows(sheet.cells, kinds, numbers, rows, numeric)):
+    cells = sheet.cells[1 : 1 + len(sheet.numbers)]
+    numbers = plain_numbers(cells)
+    kinds = kinds_of(cells, numbers)
+    numeric = np.array([not column.is_text for column in table.columns.values()], bool)
+    rows = table.rows - 1
+    rows = rows[kinds[rows].any(axis=1)]
+    if not (found := statistics_rows(cells, kinds, numbers, rows, numeric)):
         return table
-    left_out: dict[int, Reason] = dict.fromkeys(found, "statistics")
+    left_out: dict[int, Reason] = {row + 1: "statistics" for row in found}
     fresh = interpret(sheet, replace(layout, left_out=layout.left_out | left_out))
-    return replace(fresh, labelled=table.labelled)
+    columns = {
+        header: replace(column, is_categorical=old.is_categorical)
+        for (header, column), old in zip(fresh.columns.items(), table.columns.values(), strict=True)
+    }
+    return replace(fresh, columns=columns)
 
 
 def table_from_rows(
@@ -175,12 +186,12 @@ def interpret(sheet: Sheet, layout: Layout) -> Table:
 
     headers = joined_headers(sheet, layout.header_rows, layout.columns)
     names = unique_names(headers)
-    columns = {
-        column: RawColumn(name, sheet.cells[rows, column])
+    columns = [
+        RawColumn(name, sheet.cells[rows, column])
         for name, column in zip(names, layout.columns, strict=True)
-    }
-    table = read_cases(sheet, layout, pd.Index(rows), columns, {})
-    problems += [*table.problems, *doubts(sheet.name, layout, headers, table.frame)]
+    ]
+    table = read_cases(sheet, layout, rows, columns)
+    problems += [*table.problems, *suspected_layout_problems(table, headers)]
     return replace(table, problems=tuple(problems), notes=_notes(sheet, layout))
 
 
@@ -206,7 +217,7 @@ def with_header_rows(table: Table, header_rows: tuple[int, ...]) -> Table:
 def with_cases_in(table: Table, cases_in: Orientation) -> Table:
     sheet = turned(table.sheet) if table.sheet.turned else table.sheet
     other = _table_on(sheet, table.layout.decimal, cases_in)
-    if other.frame.empty:
+    if not other.rows.size:
         raise no_cases(sheet.name)
     return other
 
@@ -256,21 +267,22 @@ def _table_on(sheet: Sheet, decimal: DecimalMark = "", cases_in: Orientation = "
 
 def _is_prose(table: Table) -> bool:
     """Without numbers, only several full columns of labels make a table."""
-    frame = table.frame
-    if table.unsettled or frame.select_dtypes(float).count().any():
+    columns = table.columns.values()
+    if any(it.is_unsettled or (it.count and not it.is_text) for it in columns):
         return False
-    return bool((2 * frame.count() > len(frame)).sum() < 2)
+    return sum(2 * column.count > len(table.rows) for column in columns) < 2
 
 
 def _table_score(table: Table) -> float:
     """Columns of numbers count for most: a cover sheet is text, with one such column at best."""
-    numbers = table.frame.select_dtypes(float).count()
-    weight = 1 if (numbers > 0).sum() > 1 else 0.1
-    return weight * numbers.sum() + table.frame.count().sum() / 100
+    columns = table.columns.values()
+    numbers = [column.count for column in columns if column.count and not column.is_text]
+    weight = 1 if len(numbers) > 1 else 0.1
+    return weight * sum(numbers) + sum(column.count for column in columns) / 100
 
 
 def _with_cases(table: Table) -> Table:
-    if table.frame.empty:
+    if not table.rows.size:
         raise no_cases(table.sheet.name)
     if _is_prose(table):
         raise not_a_table()

@@ -1,16 +1,18 @@
 """A sheet of cells, the layout of the table on it, and the table that the two give."""
 
 import re
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
+from functools import cached_property
 from typing import TYPE_CHECKING, Literal
 
 import numpy as np
 from numpy.typing import NDArray
 
-from geoopt_gui.arrays import Flags, Floats
+from geoopt_gui.arrays import Flags, Floats, Ints
 from geoopt_gui.problems import Problem
 from geoopt_gui.tables.matching import split_unit
 from geoopt_gui.tables.notation import measure
+from geoopt_gui.tables.table_column import TableColumn
 from geoopt_gui.tables.units import convert, converts
 
 if TYPE_CHECKING:
@@ -78,38 +80,29 @@ class Layout:
 
 
 @dataclass(frozen=True, eq=False)
-class CellUnits:
-    """The units that the cells of one column state for themselves.
-
-    `values` has, for each unit, the numbers stated in it and NaN in the other rows. `unit` is that
-    of the column's numbers in the frame, or "" if its header has none and cells go without.
-    """
-
-    unit: str
-    values: dict[str, Floats]
-
-    @property
-    def rows(self) -> Flags:
-        return np.isfinite(np.array(list(self.values.values()))).any(axis=0)
-
-
-@dataclass(frozen=True, eq=False)
 class Table:
     """The cases on a sheet, with what reading them found.
 
-    `frame` is indexed by sheet row. Its columns are float64 or text, with NaN where missing.
-    `cell_units` and the places of `unreadable` cells are by sheet column.
-    `labelled` are the columns that a DataFrame's own types mark as labels, numbers or not.
+    `rows` are the cases' rows on the sheet, and `columns` are by header, in the sheet's order.
     """
 
     sheet: Sheet
     layout: Layout
-    frame: "pd.DataFrame"
+    rows: Ints
+    columns: dict[str, TableColumn]
     problems: tuple[Problem, ...] = ()
     notes: tuple[str, ...] = ()
-    labelled: tuple[str, ...] = ()
-    cell_units: dict[int, CellUnits] = field(default_factory=dict)
-    unreadable: dict[int, list[int]] = field(default_factory=dict)
+
+    @cached_property
+    def frame(self) -> "pd.DataFrame":
+        """The columns for pandas, indexed by sheet row, with NaN for a gap."""
+        import pandas as pd
+
+        columns = {
+            header: pd.array(column.values, "str") if column.is_text else column.values
+            for header, column in self.columns.items()
+        }
+        return pd.DataFrame(columns, self.rows)
 
     @property
     def has_header(self) -> bool:
@@ -123,19 +116,21 @@ class Table:
     def skips_hidden(self) -> bool:
         return "hidden" in self.layout.left_out.values()
 
-    @property
-    def unsettled(self) -> set[str]:
-        """The columns with numbers that are missing only until the decimal mark is chosen."""
-        places = {it.column for it in self.problems if it.code == "ambiguous-number"}
-        columns = zip(self.frame, self.layout.columns, strict=True)
-        return {header for header, place in columns if place in places}
-
     def sheet_column(self, header: str) -> int:
-        return self.layout.columns[self.frame.columns.get_loc(header)]
+        return self._sheet_columns[header]
+
+    def take(self, rows: Flags | slice) -> "Table":
+        columns = {header: column.take(rows) for header, column in self.columns.items()}
+        return replace(self, rows=self.rows[rows], columns=columns)
+
+    def thinned(self, most_rows: int) -> "Table":
+        """Evenly spaced rows, which tell as much about a long table's columns as all would."""
+        step = len(self.rows) // most_rows + 1
+        return self if step == 1 else self.take(slice(None, None, step))
 
     def unit_of(self, header: str) -> str:
-        """The unit of a column in `frame`, whether its header or its cells state it; else ""."""
-        stated = self.cell_units.get(self.sheet_column(header))
+        """The unit of a column's values, whether its header or its cells state it; else ""."""
+        stated = self.columns[header].units
         return stated.unit if stated else split_unit(header)[1]
 
     def numbers(self, header: str, wanted: str, assumed: str = "") -> Floats:
@@ -143,13 +138,13 @@ class Table:
 
         Cells with no unit of their own are in `assumed`, else in the column's, else in `wanted`.
         """
-        cells = self.frame[header]
-        stated = self.cell_units.get(self.sheet_column(header))
+        column = self.columns[header]
+        stated = column.units
         assumed = assumed or (stated.unit if stated else split_unit(header, wanted)[1])
-        if cells.dtype != float:
-            values = {text: _in_unit(text, wanted, assumed) for text in cells.dropna().unique()}
-            return cells.map(values).to_numpy(float, na_value=np.nan)
-        numbers = convert(cells.to_numpy(), assumed, wanted)
+        if column.is_text:
+            values = [_in_unit(text, wanted, assumed) for text in column.distinct]
+            return np.array([*values, np.nan])[column.codes]
+        numbers = convert(column.values, assumed, wanted)
         if stated is None:
             return numbers
         numbers = np.where(stated.rows, np.nan, numbers)
@@ -159,18 +154,23 @@ class Table:
         return numbers
 
     def unread(self, header: str, numbers: Floats | None = None) -> Flags:
-        """Where a cell is given but yields no value, in `frame` or in its converted `numbers`.
+        """Where a cell is given but yields no value, in its column or in the converted `numbers`.
 
         A blank, a dash or `n/a` is not given.
         """
-        column, is_read = self.sheet_column(header), self.frame[header].notna().to_numpy()
-        given = is_read | (self.cell_units[column].rows if column in self.cell_units else False)
-        given[self.unreadable.get(column, [])] = True
-        return given & (~is_read if numbers is None else np.isnan(numbers))
+        column = self.columns[header]
+        given = column.filled | (column.units.rows if column.units else False)
+        if column.unreadable is not None:
+            given |= column.unreadable
+        return given & (~column.filled if numbers is None else np.isnan(numbers))
 
     def typed(self, header: str) -> list[str]:
         """A column's cells as they stand on the sheet."""
-        return list(map(cell_text, self.sheet.cells[self.frame.index, self.sheet_column(header)]))
+        return list(map(cell_text, self.sheet.cells[self.rows, self.sheet_column(header)]))
+
+    @cached_property
+    def _sheet_columns(self) -> dict[str, int]:
+        return dict(zip(self.columns, self.layout.columns, strict=True))
 
 
 def _in_unit(text: str, wanted: str, assumed: str) -> float:

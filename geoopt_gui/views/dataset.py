@@ -1,7 +1,6 @@
 """Sentences about a table of known cases."""
 
 from geoopt_gui.dataset.dataset import Dataset
-from geoopt_gui.dataset.labels import is_text
 from geoopt_gui.dataset.roles import ColumnRole
 from geoopt_gui.i18n import _, name_list, prose
 from geoopt_gui.problems import Problem
@@ -23,8 +22,8 @@ def limit_hints(dataset: Dataset, role: ColumnRole) -> tuple[str, str]:
     """The lower and upper limit of a target, for as long as the user sets none."""
     column = STUDIES[dataset.study].columns.get(role.key)
     low, high = (column.low, column.high) if column else (None, None)
-    cells = dataset.training_frame[role.header]
-    if low is None and not is_text(cells) and cells.min() >= 0:
+    cells = dataset.training_table.columns[role.header]
+    if low is None and not cells.is_text and cells.count and cells.known.min() >= 0:
         low = 0
     lower, upper = (_("no limit") if it is None else f"{it:g}" for it in (low, high))
     return lower, upper
@@ -42,7 +41,7 @@ def use_summary(dataset: Dataset) -> str:
     cases = dataset.assembly.cases
     text = _("Cases used: {used:,} of {rows:,}. Held out: {held:,}. Inputs: {inputs}.").format(
         used=len(cases),
-        rows=len(dataset.table.frame),
+        rows=len(dataset.table.rows),
         held=cases.held_out.sum(),
         inputs=len(cases.inputs),
     )

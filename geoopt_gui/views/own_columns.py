@@ -33,7 +33,7 @@ def _unused(values: TableValues, used: Collection[str]) -> dict[str, Any]:
         cells = table.sheet.cells[table.frame.index, table.sheet_column(role.header)]
         read = table.frame[role.header].to_numpy()
         is_plain = read.dtype == float and not table.unread(role.header).any()
-        if is_plain and table.sheet_column(role.header) not in table.cell_units:
+        if is_plain and not table.columns[role.header].units:
             columns[role.header] = read
         else:
             columns[role.header] = np.array(list(map(cell_text, cells)), object)

@@ -6,7 +6,6 @@ import numpy as np
 
 from geoopt_gui.arrays import Flags, Ints
 from geoopt_gui.dataset.dataset import Dataset
-from geoopt_gui.dataset.labels import is_text
 from geoopt_gui.dataset.matching import Matching, matching_of
 from geoopt_gui.dataset.new_cases import read_like
 from geoopt_gui.dataset.roles import ColumnRole, Matches
@@ -87,7 +86,7 @@ def _converted(dataset: Dataset, values: TableValues, role: ColumnRole) -> list[
     """What gives no number goes in as it was typed, so that it is still reported."""
     typed = values.table.typed(values.by_name[role.name].header)
     column = values.study.columns.get(role.key)
-    if is_text(dataset.table.frame[role.header]) or role.is_class or role.role in ("id", "group"):
+    if dataset.table.columns[role.header].is_text or role.is_class or role.role in ("id", "group"):
         return typed
     if column and column.levels:
         return typed

@@ -2,8 +2,9 @@
 
 from dataclasses import dataclass
 
+import numpy as np
+
 from geoopt_gui.dataset.dataset import Dataset
-from geoopt_gui.dataset.labels import is_text
 from geoopt_gui.dataset.roles import ColumnRole
 from geoopt_gui.learning.cases import Variable
 from geoopt_gui.problems import Problem
@@ -26,10 +27,10 @@ def every_column(dataset: Dataset) -> tuple[Variable, ...]:
 
 def is_running_number(dataset: Dataset, role: ColumnRole) -> bool:
     """It may start again or be renumbered, so it does not tell one case from another."""
-    cells = dataset.table.frame[role.header]
-    if role.role != "id" or is_text(cells):
+    cells = dataset.table.columns[role.header]
+    if role.role != "id" or cells.is_text or cells.count < 2:
         return False
-    return bool((cells.sort_values().diff().dropna() <= 1).mean() >= 0.8)
+    return bool((np.diff(np.sort(cells.known)) <= 1).mean() >= 0.8)
 
 
 def number_text(value: float) -> str:

@@ -114,7 +114,7 @@ class MatchedTable:
             place = self.table.sheet_column(header)
             raise ProblemError("foreign-unit", text, self.table.sheet.name, column=place)
         values = self.table.numbers(header, column.unit, unit)
-        stated = self.table.cell_units.get(self.table.sheet_column(header))
+        stated = self.table.columns[header].units
         for own in {unit, *(stated.values if stated else ())} - {"", column.unit}:
             if column.unit and converts(own, column.unit):
                 self._converted[header, own] = column.unit

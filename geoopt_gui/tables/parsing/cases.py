@@ -1,11 +1,10 @@
 """The columns of a sheet's cases, read together into a table."""
 
-from collections.abc import Mapping
-from typing import Any
+from collections.abc import Sequence
 
 import numpy as np
-import pandas as pd
 
+from geoopt_gui.arrays import Ints
 from geoopt_gui.problems import Problem
 from geoopt_gui.tables.formats import grid
 from geoopt_gui.tables.parsing.findings import UNREADABLE, column_problems
@@ -13,34 +12,39 @@ from geoopt_gui.tables.parsing.formulas import with_formulas
 from geoopt_gui.tables.parsing.measures import ReadColumn
 from geoopt_gui.tables.parsing.values import RawColumn, usual_decimal
 from geoopt_gui.tables.sheet import Layout, Sheet, Table
+from geoopt_gui.tables.table_column import TableColumn
 
 
 def read_cases(
-    sheet: Sheet,
-    layout: Layout,
-    rows: pd.Index,
-    columns: Mapping[int, RawColumn],
-    others: Mapping[str, Any],
+    sheet: Sheet, layout: Layout, rows: Ints, columns: Sequence[RawColumn | TableColumn]
 ) -> Table:
-    """`columns` are by their place on the sheet. `others` need no reading, and set the order."""
-    usual = usual_decimal(columns.values())
-    read = {raw.header: raw.read(layout.decimal, usual) for raw in columns.values()}
-    known = {header: ReadColumn(np.asarray(it), {}) for header, it in others.items()} | read
-    values, units, unreadable = dict(others), {}, {}
+    """`columns` are those of the layout. A DataFrame's may need no reading."""
+    raws = {column.header: column for column in columns if isinstance(column, RawColumn)}
+    usual = usual_decimal(raws.values())
+    ready = {column.header: column for column in columns if isinstance(column, TableColumn)}
+    read = {header: raw.read(layout.decimal, usual) for header, raw in raws.items()}
+    neighbours = {it.header: read.get(it.header) or ready[it.header] for it in columns}
     problems: list[Problem] = []
-    for column, raw in columns.items():
-        own = with_formulas(raw, read[raw.header], known)
+    for place, raw in zip(layout.columns, columns, strict=True):
+        if not isinstance(raw, RawColumn):
+            continue
+        own = with_formulas(raw, read[raw.header], neighbours)
         empty = np.flatnonzero(~grid.filled(raw.cells)).tolist()
         if 0 < len(empty) < len(rows):
             own.findings["empty-cells"] = empty
-        problems += column_problems(sheet.name, rows.to_numpy(), column, raw, own, len(columns))
-        is_text = own.values.dtype == object
-        values[raw.header] = pd.array(own.values, "str") if is_text else own.values
-        if own.units:
-            units[column] = own.units
-        if places := [place for code in UNREADABLE for place in own.findings.get(code, ())]:
-            unreadable[column] = places
-    frame = pd.DataFrame(values, rows)
-    if stated := {columns[place].header: it.unit for place, it in units.items() if it.unit}:
-        frame.attrs["units"] = stated
-    return Table(sheet, layout, frame, tuple(problems), cell_units=units, unreadable=unreadable)
+        problems += column_problems(sheet.name, rows, place, raw, own, len(raws))
+        ready[raw.header] = _table_column(raw, own)
+    return Table(sheet, layout, rows, {it: ready[it] for it in neighbours}, tuple(problems))
+
+
+def _table_column(raw: RawColumn, read: ReadColumn) -> TableColumn:
+    unreadable = np.zeros(len(raw.cells), bool)
+    unreadable[[place for code in UNREADABLE for place in read.findings.get(code, ())]] = True
+    return TableColumn(
+        raw.header,
+        read.values,
+        read.units,
+        unreadable if unreadable.any() else None,
+        is_unsettled="ambiguous-number" in read.findings,
+        is_categorical=raw.is_categorical,
+    )

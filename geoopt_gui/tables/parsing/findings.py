@@ -4,7 +4,6 @@ from collections.abc import Iterator
 from itertools import groupby, islice
 
 import numpy as np
-import pandas as pd
 
 from geoopt_gui.arrays import Flags, Ints
 from geoopt_gui.i18n import N_, _
@@ -14,7 +13,7 @@ from geoopt_gui.tables.matching import split_unit
 from geoopt_gui.tables.parsing.measures import ReadColumn
 from geoopt_gui.tables.parsing.statistics import ends_with_mean
 from geoopt_gui.tables.parsing.values import RawColumn, distinct_first
-from geoopt_gui.tables.sheet import Layout, Reason, Sheet, cell_text
+from geoopt_gui.tables.sheet import Layout, Reason, Sheet, Table, cell_text
 from geoopt_gui.tables.units import FRACTION, RUN_PER_RISE
 
 MOST_LISTED = 20
@@ -215,13 +214,13 @@ def hidden_cases(sheet: Sheet, layout: Layout) -> list[int]:
     return rows[filled(sheet.cells[rows][:, layout.columns]).any(axis=1)].tolist()
 
 
-def doubts(
-    sheet: str, layout: Layout, headers: list[str], frame: pd.DataFrame
-) -> Iterator[Problem]:
-    """What may not be as it seems, and is left as it is."""
-    if ends_with_mean(frame.select_dtypes(float).to_numpy()):
+def suspected_layout_problems(table: Table, headers: list[str]) -> Iterator[Problem]:
+    """What may not be as it seems, and is left as it is. `headers` are not yet made unique."""
+    sheet, layout = table.sheet.name, table.layout
+    numbers = [column.values for column in table.columns.values() if not column.is_text]
+    if len(numbers) > 1 and ends_with_mean(np.transpose(numbers)):
         message = _("This row equals the mean or the sum of the rows above it.")
-        problem = Problem("maybe-statistics", message, "warning", sheet, int(frame.index[-1]))
+        problem = Problem("maybe-statistics", message, "warning", sheet, int(table.rows[-1]))
         yield problem.advising(_("Exclude it if it is not a case."))
     width = len(set(headers))
     if 1 < width < len(headers) and headers[width:] == headers[:-width]:

@@ -10,13 +10,15 @@ from geoopt_gui.tables.matching import match_columns, split_unit
 from geoopt_gui.tables.notation import normalised
 from geoopt_gui.tables.parsing.measures import ReadColumn
 from geoopt_gui.tables.parsing.values import RawColumn
-from geoopt_gui.tables.sheet import CellUnits
 from geoopt_gui.tables.symbols import BY_SYMBOL
+from geoopt_gui.tables.table_column import CellUnits, TableColumn
 from geoopt_gui.tables.units import FRACTION, convert, converts
 
+Neighbours = Mapping[str, ReadColumn | TableColumn]
+"""Every column of the table, by its header."""
 
-def with_formulas(raw: RawColumn, read: ReadColumn, table: Mapping[str, ReadColumn]) -> ReadColumn:
-    """`table` holds every column by its header."""
+
+def with_formulas(raw: RawColumn, read: ReadColumn, table: Neighbours) -> ReadColumn:
     if not read.formulas:
         return read
     values, findings = read.values.astype(float), read.findings
@@ -62,7 +64,7 @@ def with_formulas(raw: RawColumn, read: ReadColumn, table: Mapping[str, ReadColu
     return ReadColumn(values, findings, CellUnits(unit, stated) if stated else None)
 
 
-def _source(symbol: str, own: str, table: Mapping[str, ReadColumn]) -> tuple[str, Floats] | None:
+def _source(symbol: str, own: str, table: Neighbours) -> tuple[str, Floats] | None:
     """The unit and the values that a symbol stands for, all NaN if a declared one is absent."""
     headers = [name for name, it in table.items() if name != own and it.values.dtype == float]
     column = BY_SYMBOL.get(symbol)

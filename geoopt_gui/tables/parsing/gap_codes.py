@@ -11,11 +11,16 @@ _FEWEST_TO_COMPARE = 3
 _FAR = 3
 
 
+def may_hold_gap_codes(values: Floats) -> list[bool]:
+    """For each column of (rows, columns), whether its least or greatest value is such a code."""
+    lows, highs = np.fmin.reduce(values, initial=0), np.fmax.reduce(values, initial=0)
+    return [not _CODES.isdisjoint(ends) for ends in zip(lows.tolist(), highs.tolist(), strict=True)]
+
+
 def gap_codes(values: Floats) -> Flags:
     """Where a column holds such a code. A depth of 999 m among 600 and 800 is a depth."""
     found = np.zeros(len(values), bool)
-    ends = (np.fmin.reduce(values, initial=0), np.fmax.reduce(values, initial=0))
-    if _CODES.isdisjoint(ends):
+    if not may_hold_gap_codes(values[:, None])[0]:
         return found
     is_code = np.isin(values, list(_CODES))
     others = values[~is_code & np.isfinite(values)]

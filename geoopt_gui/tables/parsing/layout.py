@@ -7,7 +7,7 @@ from functools import cached_property
 import numpy as np
 
 from geoopt_gui.arrays import Flags, Ints
-from geoopt_gui.tables.cells import Kind, Kinds, is_missing, kinds_of, parse_number, plain_grid
+from geoopt_gui.tables.cells import Kind, Kinds, is_missing, kinds_of, parse_number, plain_numbers
 from geoopt_gui.tables.matching import is_unit
 from geoopt_gui.tables.notation import normalised
 from geoopt_gui.tables.parsing.headers import joined_headers
@@ -27,7 +27,7 @@ _RULE = re.compile(r"[-=:+ ]*[-=]{3}[-=:+ ]*|\(1\)\(2\)(?:\(\d+\))*")
 
 def guess_layout(sheet: Sheet, header_rows: tuple[int, ...] | None = None) -> Layout:
     """`header_rows` is the user's choice; an empty one means that there is no header."""
-    numbers = plain_grid(sheet.cells)
+    numbers = plain_numbers(sheet.cells)
     profile = _SheetProfile(sheet, kinds_of(sheet.cells, numbers))
     if not profile.rows.size:
         return Layout((), ())

@@ -2,17 +2,19 @@
 
 import re
 from collections import Counter
-from itertools import takewhile
+from functools import cache
+from itertools import pairwise, takewhile
 
 import numpy as np
 
 from geoopt_gui.arrays import Flags, Floats, Ints
 from geoopt_gui.tables.cells import Kind, Kinds, numbers_in
 from geoopt_gui.tables.notation import normalised
-from geoopt_gui.tables.parsing.subtotals import ANY_WORD, Subtotals
+from geoopt_gui.tables.parsing.subtotals import ANY_WORD, Identity, Subtotals, varying_columns
 from geoopt_gui.tables.sheet import Cell, Cells, cell_text
 
 LONGEST_FOOTER = 10
+_LEAST_CASES = 3
 
 _SURE_LABEL = (
     r"(?:overall |arithmetic |group )?(?:mean|avg)|overall average|mittelwert|moyenne"
@@ -75,19 +77,18 @@ def statistics_rows(
     tail = list(takewhile(may_summarise, rows[::-1].tolist()))
     if len(tail) != 1 or _stands_alone(values, kinds, rows):
         found.update(tail)
-    rest = rows[~np.isin(rows, list(found))]
-    found.update(_computed_footer(values, kinds, rest))
-    return sorted(found.union(_subtotals(cells, kinds, values, rows, found)))
+    is_summary = np.zeros(len(cells), bool)
+    is_summary[list(found)] = True
+    is_summary[_computed_footer(values, kinds, rows[~is_summary[rows]])] = True
+    return sorted(_subtotals(cells, kinds, values, rows, is_summary[rows]))
 
 
-def _subtotals(
-    cells: Cells, kinds: Kinds, values: Floats, rows: Ints, found: set[int]
-) -> list[int]:
-    """Rows anywhere that are summaries by a label such as East Total, or by their values."""
-    known, kinds = np.isin(rows, list(found)), kinds[rows]
+def _subtotals(cells: Cells, kinds: Kinds, values: Floats, rows: Ints, known: Flags) -> list[int]:
+    """The `known` summaries, and others anywhere by a label such as East Total or by value."""
+    kinds = kinds[rows]
     is_text = kinds == Kind.TEXT
     labels: dict[int, str] = {}
-    starts = set((np.flatnonzero(np.diff(rows) > 1) + 1).tolist())
+    starts = set((np.flatnonzero(rows[1:] > rows[:-1] + 1) + 1).tolist())
     for column in np.flatnonzero(is_text.any(axis=0)).tolist():
         own = cells[rows, column]
         texts = set(own[is_text[:, column]])
@@ -103,20 +104,23 @@ def _subtotals(
                 labels[place] = text
                 beside = own[max(place - 1, 0) : place + 2].tolist() if uses[text] == 1 else []
                 known[place] |= _is_subtotal(text, beside)
-    usual = (kinds != Kind.EMPTY).mean(axis=0) > 0.6
-    names = usual & (is_text.mean(axis=0) > 0.5)
-    lacking = kinds == Kind.EMPTY
-    search = Subtotals(
-        values[rows],
-        known,
-        sorted(starts),
-        dict(sorted(labels.items())),
-        has_id=lambda place: any(
-            re.search(r"\d", cell_text(it)) for it in cells[rows[place], names]
-        ),
-        bare=lacking[:, names].any(axis=1) | lacking[:, usual][:, :1].any(axis=1),
-    )
-    return [*rows[known].tolist(), *rows[search.found()].tolist()]
+
+    @cache
+    def usual_columns() -> tuple[Flags, Flags]:
+        """Those that most cases fill, and those of them that hold names."""
+        usual = (kinds != Kind.EMPTY).mean(axis=0) > 0.6
+        return usual, usual & (is_text.mean(axis=0) > 0.5)
+
+    def identity(place: int) -> Identity:
+        (usual, names), lacking = usual_columns(), kinds[place] == Kind.EMPTY
+        return Identity(
+            has_id=any(re.search(r"\d", cell_text(cell)) for cell in cells[rows[place], names]),
+            is_unnamed=bool(lacking[names].any() or lacking[usual][:1].any()),
+        )
+
+    columns = varying_columns(values[rows])
+    search = Subtotals(columns, known, sorted(starts), dict(sorted(labels.items())), identity)
+    return rows[search.summaries()].tolist()
 
 
 def _is_subtotal(text: str, beside: list[Cell]) -> bool:
@@ -129,7 +133,7 @@ def _is_subtotal(text: str, beside: list[Cell]) -> bool:
 
 def ends_with_mean(values: Floats) -> bool:
     """A last row that is only near the mean may be a case, so it stays, and the user is asked."""
-    if len(values) < 6 or values.shape[1] < 2:
+    if len(values) < 6:
         return False
     above, last = values[:-1], values[-1]
     spread = np.fmax.reduce(above) - np.fmin.reduce(above)
@@ -145,19 +149,18 @@ def ends_with_mean(values: Floats) -> bool:
 
 def _labels(cells: Cells, kinds: Kinds, rows: Ints) -> dict[int, tuple[int, bool]]:
     """Rows labelled with a statistic's name: its column, and whether it can be nothing else."""
-    starts = (kinds[rows] >= Kind.NUMBER).argmax(axis=1)
-    worded = kinds[rows, starts] == Kind.TEXT
-    worded[-LONGEST_FOOTER:] = True
+    kinds = kinds[rows]
+    starts = (kinds >= Kind.NUMBER).argmax(axis=1)
+    may_be_label = kinds[np.arange(len(rows)), starts] == Kind.TEXT
+    may_be_label[-LONGEST_FOOTER:] = True  # 25% is the label of a quartile
     labels = {}
-    places = rows[worded].tolist(), starts[worded].tolist()
-    for row, column, text in zip(*places, map(cell_text, cells[places]), strict=True):
-        is_id = text[-1:].isdigit() and text.isalnum()
-        if not is_id and (match := _label(text)):
+    places = rows[may_be_label], starts[may_be_label]
+    for row, column, cell in zip(*(it.tolist() for it in places), cells[places], strict=True):
+        if match := _label(cell):
             labels[row] = column, bool(match["sure"])
     # The last row's label may stand at its end, under Remarks.
-    column = int(np.flatnonzero(kinds[rows[-1]])[-1])
-    is_alone = 2 * (kinds[rows, column] != Kind.EMPTY).sum() <= len(rows)
-    if is_alone and _label(cell_text(cells[rows[-1], column])):
+    column = int(kinds[-1].nonzero()[0][-1])
+    if _label(cells[rows[-1], column]) and 2 * np.count_nonzero(kinds[:, column]) <= len(rows):
         labels.setdefault(int(rows[-1]), (column, False))
     return labels
 
@@ -172,36 +175,47 @@ def _repeated_labels(cells: Cells, labels: dict[int, tuple[int, bool]]) -> set[C
     return {label for label, count in pairs.items() if count > 1}
 
 
-def _label(text: str) -> re.Match[str] | None:
-    text = text.strip()
+def _label(cell: Cell) -> re.Match[str] | None:
+    if not isinstance(cell, str) or (cell[-1:].isdigit() and cell.isalnum()):
+        return None  # a number, or an ID
+    text = cell.strip()
     return _LABEL.fullmatch(text if text.isascii() else _SPACE_IN_CHINESE.sub("", normalised(text)))
 
 
 def _stands_alone(values: Floats, kinds: Kinds, rows: Ints) -> bool:
     """Whether a last row called Max or Total is more than a case of that name."""
-    if _is_set_apart(kinds, rows, len(rows) - 1):
+    if _footer_starts(kinds, rows, len(rows) - 1):
         return True
     values = values[rows]
     return bool(_matches(values[-1:], values[:-1], share=0.5).any())
 
 
-def _is_set_apart(kinds: Kinds, rows: Ints, start: int) -> bool:
-    """Whether the rows from `start` follow a blank row, or each lack what every case has."""
-    always_filled = (kinds[rows[:start]] != Kind.EMPTY).all(axis=0)
-    footer = kinds[rows[start:]]
-    lacking = (footer[:, always_filled] == Kind.EMPTY).any(axis=1)
-    after_gap = rows[start] > rows[start - 1] + 1 and not (footer == Kind.TEXT).any()
-    return bool(after_gap or lacking.all())
+def _footer_starts(kinds: Kinds, rows: Ints, first: int) -> list[int]:
+    """The places from `first` on at which the last rows are set apart from those above.
+
+    They follow a blank row, or each of them lacks what every case has.
+    """
+    starts = []
+    last_is_whole = kinds[rows[-1]].all()
+    for start, (above, row) in enumerate(pairwise(rows[first - 1 :].tolist()), first):
+        follows_blank = row > above + 1 and not (kinds[rows[start:]] == Kind.TEXT).any()
+        if follows_blank or not (last_is_whole or _has_whole_row(kinds, rows, start)):
+            starts.append(start)
+    return starts
+
+
+def _has_whole_row(kinds: Kinds, rows: Ints, start: int) -> bool:
+    """Whether a row from `start` on fills each column that all the rows above `start` fill."""
+    always_filled = kinds[rows[:start]].all(axis=0)
+    return bool(kinds[rows[start:]][:, always_filled].all(axis=1).any())
 
 
 def _computed_footer(values: Floats, kinds: Kinds, rows: Ints) -> list[int]:
     """Last rows with no label, when each repeats a statistic of the rows above them."""
-    starts = range(max(len(rows) - LONGEST_FOOTER, 3), len(rows))
-    if not (apart := [start for start in starts if _is_set_apart(kinds, rows, start)]):
+    if len(rows) <= _LEAST_CASES:
         return []
-    values = values[rows]
-    for start in apart:
-        matches = _matches(values[start:], values[:start], share=0.8)
+    for start in _footer_starts(kinds, rows, max(len(rows) - LONGEST_FOOTER, _LEAST_CASES)):
+        matches = _matches(values[rows[start:]], values[rows[:start]], share=0.8)
         # A real case can equal the least or greatest values, so those alone prove nothing.
         if matches.any(axis=1).all() and matches[:, :4].any():
             return rows[start:].tolist()

@@ -4,7 +4,7 @@ import re
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
-from functools import cached_property
+from typing import NamedTuple
 
 import numpy as np
 
@@ -38,24 +38,39 @@ _MANY_CASES = 6
 _MOST_RUNS = 200
 _LABELS_TIMES_ROWS = 200_000
 _LONGEST_RUN = 2000
+_DECIMAL_SCALES = 10.0 ** np.arange(7)[:, None]
+
+
+class Identity(NamedTuple):
+    """What a row's text shows: an ID of its own, or the lack of a name that the cases have."""
+
+    has_id: bool
+    is_unnamed: bool
+
+
+def varying_columns(values: Floats) -> Floats:
+    """From (rows, columns) to (columns, rows). A constant or a running number says nothing."""
+    columns = np.ascontiguousarray(values.T)
+    top = columns[:, :_LONGEST_RUN]
+    counts_rows = 2 * (np.abs(top[:, 1:] - top[:, :-1]) == 1).sum(axis=1) >= top.shape[1]
+    return columns[(np.fmax.reduce(columns, 1) > np.fmin.reduce(columns, 1)) & ~counts_rows]
 
 
 @dataclass(frozen=True, eq=False)
 class Subtotals:
-    """A search among `values`, which are (rows, columns). Rows are counted by their place in it.
+    """A search for subtotals among the `varying_columns`. Rows are counted by their place in them.
 
     `known` rows are summaries already, and groups of cases begin at `starts`. `labels` hold one of
-    `ANY_WORD`. A `bare` row lacks a name that the cases have.
+    `ANY_WORD`.
     """
 
-    values: Floats
+    columns: Floats
     known: Flags
     starts: Sequence[int]
     labels: Mapping[int, str]
-    has_id: Callable[[int], bool]
-    bare: Flags
+    identity: Callable[[int], Identity]
 
-    def found(self) -> list[int]:
+    def summaries(self) -> Flags:
         taken = self.known.copy()
         by_label: dict[str, list[int]] = defaultdict(list)
         for row, label in self.labels.items():
@@ -70,10 +85,10 @@ class Subtotals:
         self._take_ends_of_runs(taken)
         if len(taken) <= _LONGEST_RUN:
             self._upside_down()._take_ends_of_runs(taken[::-1])
-        return np.flatnonzero(taken & ~self.known).tolist()
+        return taken
 
     def _take_ends_of_runs(self, taken: Flags) -> None:
-        after_summaries = (np.flatnonzero(taken) + 1).tolist()
+        after_summaries = [row + 1 for row in taken.nonzero()[0].tolist()]
         starts = sorted({0, *self.starts[:_MOST_RUNS], *after_summaries[:_MOST_RUNS]})
         tried = set(starts)
         while starts:
@@ -89,27 +104,10 @@ class Subtotals:
         count = len(self.known)
         return replace(
             self,
-            values=self.values[::-1],
+            columns=self.columns[:, ::-1],
             starts=[count - start for start in reversed(self.starts)],
-            has_id=lambda row: self.has_id(count - 1 - row),
-            bare=self.bare[::-1],
+            identity=lambda row: self.identity(count - 1 - row),
         )
-
-    @cached_property
-    def _columns(self) -> list[Floats]:
-        """Those that vary. A running number says nothing."""
-        columns = [np.ascontiguousarray(column) for column in self.values.T]
-        return [
-            column
-            for column in columns
-            if np.fmax.reduce(column) > np.fmin.reduce(column)
-            and 2 * (np.abs(np.diff(column[:_LONGEST_RUN])) == 1).sum()
-            < min(len(column), _LONGEST_RUN)
-        ]
-
-    def _possible(self, row: int) -> tuple[str, ...]:
-        """A row with an ID of its own can be a typical case, but no case is a sum."""
-        return ("sum",) if self.has_id(row) else ("sum", "mean")
 
     def _fits_label(self, row: int, label: str, taken: Flags) -> bool:
         names = [name for name, words in _WORDS.items() if re.search(words, label, re.IGNORECASE)]
@@ -135,7 +133,7 @@ class Subtotals:
 
     def _exceeds(self, row: int, run: Ints) -> bool:
         """A total that is out of date still lies far above each of its cases."""
-        own = [(it[row], np.fmax.reduce(it[run])) for it in self._columns if np.isfinite(it[row])]
+        own = [(it[row], np.fmax.reduce(it[run])) for it in self.columns if np.isfinite(it[row])]
         return len(run) > 2 and len(own) > 1 and all(value > 1.5 * most > 0 for value, most in own)
 
     def _end_of_run(self, start: int, taken: Flags) -> int | None:
@@ -143,22 +141,25 @@ class Subtotals:
         end = start + _LONGEST_RUN if start else len(taken)
         rows = start + np.flatnonzero(~taken[start:end])
         places = np.arange(2, len(rows))
-        for column in self._columns:
+        for column in self.columns:
             if not places.size:
                 break
             values = column[rows[: places[-1] + 1]]
-            sums = np.nancumsum(values)[places - 1]
-            means = sums / np.maximum(np.isfinite(values).cumsum()[places - 1], 1)
+            is_known = ~np.isnan(values)
+            sums = np.where(is_known, values, 0).cumsum()[places - 1]
+            means = sums / np.maximum(is_known.cumsum()[places - 1], 1)
             own = values[places]
             miss = np.minimum(np.abs(own - sums), np.abs(own - means))
-            near = ~(miss > 0.51)
-            places = places[near][~(miss[near] > _rounding(own[near]))]
+            places = places[~(miss > _rounding(own))]
         for place in places[:20].tolist():
             row = int(rows[place])
-            odds = 0.01 if self.bare[row] else 1
+            identity = self.identity(row)
+            odds = 0.01 if identity.is_unnamed else 1
+            # A row with an ID of its own can be a typical case, but no case is a sum.
+            statistics = ("sum",) if identity.has_id else ("sum", "mean")
             is_last = place == len(rows) - 1 or row + 1 in self.starts
             tries = 1 + len(self.starts) if is_last else len(taken) * (1 + bool(self.starts))
-            if self._is_rare(row, rows[:place], self._possible(row), odds * tries):
+            if self._is_rare(row, rows[:place], statistics, odds * tries):
                 return row
         return None
 
@@ -168,7 +169,7 @@ class Subtotals:
         """Whether a `share` of the row's values are statistics of the run, and hardly by chance."""
         chances: list[float] = []
         matched: list[Floats] = []
-        columns = [column for column in self._columns if np.isfinite(column[row])]
+        columns = [column for column in self.columns if np.isfinite(column[row])]
         spare = (1 - share) * len(columns)
         for column in columns:
             own, cases = column[row], column[run][np.isfinite(column[run])]
@@ -230,7 +231,6 @@ def _independence(column: Floats, others: list[Floats], row: int) -> float:
 
 def _rounding(values: Floats) -> Floats:
     """Half a unit of each value's last digit."""
-    steps = np.full(len(values), 1e-6)
-    for decimals in range(5, -1, -1):
-        steps[np.abs(values.round(decimals) - values) < 1e-9] = 10.0**-decimals
-    return 0.501 * steps
+    is_whole = np.abs(np.rint(values * _DECIMAL_SCALES) / _DECIMAL_SCALES - values) < 1e-9
+    is_whole[-1] = True
+    return 0.501 / _DECIMAL_SCALES[is_whole.argmax(axis=0), 0]

@@ -56,6 +56,7 @@ class RawColumn:
 
     header: str
     cells: Cells
+    is_categorical: bool = False
 
     @cached_property
     def numbers(self) -> Floats:
@@ -254,10 +255,8 @@ class RawColumn:
 
 
 def usual_decimal(columns: Iterable[RawColumn]) -> DecimalMark:
-    votes = sum((column.decimal_votes for column in columns), Counter[DecimalMark]())
-    if votes["."] == votes[","]:
-        return ""
-    return "." if votes["."] > votes[","] else ","
+    lead = sum(column.decimal_votes["."] - column.decimal_votes[","] for column in columns)
+    return "." if lead > 0 else "," if lead < 0 else ""
 
 
 def distinct_first(cells: Cells, places: list[int]) -> Iterator[int]:

@@ -86,7 +86,7 @@ class CaseForm(QWidget):
             if field.name in values.by_name and field.choices:
                 words = [saved for saved, _shown in field.choices]
                 column = values.study.columns.get(field.name)
-                place = places(values.cells(field.name).iloc[[row]], words, column)[0]
+                place = places(values.column(field.name).values[[row]], words, column)[0]
                 texts[field.name] = "" if np.isnan(place) else words[int(place)]
             elif field.name in values.by_name:
                 texts[field.name] = number(
