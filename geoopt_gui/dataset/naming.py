@@ -1,7 +1,7 @@
 """Finding the column that a user's option or argument names."""
 
 import re
-from collections.abc import Collection, Iterable, Mapping
+from collections.abc import Callable, Collection, Iterable, Mapping
 
 from geoopt_gui.dataset.roles import ColumnRole
 from geoopt_gui.i18n import _, name_list
@@ -13,15 +13,15 @@ _REMARK = re.compile(r"\s*[(（\[].*")
 
 def role_named(name: str, roles: Collection[ColumnRole]) -> ColumnRole | None:
     """By its header, else by the study's key, else by its header without the unit or the case."""
-    # H and h are different symbols.
-    loose = roles if len(plain(name)) > 1 else ()
-    for matches in (
-        [role for role in roles if role.header == name],
-        [role for role in roles if role.key and role.key == name],
-        [role for role in roles if name in _stems(role.header)],
-        [role for role in loose if plain(name) in map(plain, (role.header, *_stems(role.header)))],
-    ):
-        if len(matches) == 1:
+    tests: tuple[Callable[[ColumnRole], object], ...] = (
+        lambda role: role.header == name,
+        lambda role: role.key and role.key == name,
+        lambda role: name in _stems(role.header),
+        # H and h are different symbols.
+        lambda role: len(plain(name)) > 1 and plain(name) in _plain_forms(role.header),
+    )
+    for test in tests:
+        if len(matches := list(filter(test, roles))) == 1:
             return matches[0]
     return None
 
@@ -35,9 +35,11 @@ def checked_matches(
     columns: Mapping[str, str | None] | None, inputs: Iterable[str], headers: Iterable[str]
 ) -> dict[str, str]:
     """A user's mapping of inputs to headers, with both spelt in full. None means no column."""
+    if not columns:
+        return {}
     wanted, offered = [ColumnRole(it) for it in inputs], [ColumnRole(it) for it in headers]
     matches: dict[str, str] = {}
-    for pair in (columns or {}).items():
+    for pair in columns.items():
         name, header = ("" if it is None else " ".join(str(it).split()) for it in pair)
         if not role_named(name, wanted) and role_named(header, wanted):
             name, header = header, name  # in the order that pandas renames
@@ -57,3 +59,7 @@ def checked_matches(
 
 def _stems(header: str) -> tuple[str, str]:
     return split_unit(header)[0].strip(), _REMARK.sub("", header)
+
+
+def _plain_forms(header: str) -> list[str]:
+    return [plain(form) for form in (header, *_stems(header))]
