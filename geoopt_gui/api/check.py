@@ -7,6 +7,7 @@ from typing import Any
 import pandas as pd
 
 from geoopt_gui.api.tables import as_frame, dataset_of, table_of
+from geoopt_gui.backups import make_way_for_export
 from geoopt_gui.dataset import classical
 from geoopt_gui.dataset.dataset import Dataset
 from geoopt_gui.dataset.recognition import recognised_study
@@ -100,7 +101,6 @@ def standard_cases(
 
 def write_template(study: str, path: str | Path) -> None:
     """Write a study's blank Excel workbook, or that of a grading standard for "standard"."""
-    if study == "standard":
-        finish(template.write_standard_template(path))
-    else:
-        finish(template.write_template(path, study_named(study)))
+    job = template.writing_template(study, path)
+    warn_of(make_way_for_export(path))
+    finish(job)

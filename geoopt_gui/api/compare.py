@@ -10,6 +10,7 @@ import pandas as pd
 from geoopt_gui.api.model import Model
 from geoopt_gui.api.tables import dataset_of
 from geoopt_gui.api.train import new_project
+from geoopt_gui.backups import make_way_for_export
 from geoopt_gui.dataset.dataset import Dataset
 from geoopt_gui.i18n import _
 from geoopt_gui.learning.comparison.entrants import (
@@ -71,6 +72,7 @@ class Compared:
         from geoopt_gui.export.comparison import comparison_sheets
         from geoopt_gui.export.sheets import write_workbook
 
+        warn_of(make_way_for_export(path))
         finish(write_workbook(path, comparison_sheets(self.comparison)))
 
     def __repr__(self) -> str:
@@ -107,8 +109,18 @@ def compare(
     method that has it. "published" and a trained model enter with their own settings and inputs,
     and like the others they are trained afresh in each fold.
     """
-    choices = targets, inputs, classes, group, holdout, numbers, blank_is_zero, columns
-    dataset = dataset_of(table, study).choose(*choices)
+    dataset = dataset_of(
+        table,
+        study,
+        targets=targets,
+        inputs=inputs,
+        classes=classes,
+        group=group,
+        holdout=holdout,
+        numbers=numbers,
+        blank_is_zero=blank_is_zero,
+        columns=columns,
+    )
     comparison = finish(compare_dataset(dataset, methods, settings))
     warn_of([*dataset.problems, *comparison_problems(comparison)])
     return Compared(comparison)
@@ -154,8 +166,18 @@ def find_hidden_size(
     **settings: Any,
 ) -> dict[str, int]:
     """The width for each target, ready to pass to `fit` as `hidden`. The arguments are `fit`'s."""
-    choices = targets, inputs, classes, group, holdout, numbers, blank_is_zero, columns
-    dataset = dataset_of(table, study).choose(*choices)
+    dataset = dataset_of(
+        table,
+        study,
+        targets=targets,
+        inputs=inputs,
+        classes=classes,
+        group=group,
+        holdout=holdout,
+        numbers=numbers,
+        blank_is_zero=blank_is_zero,
+        columns=columns,
+    )
     searches = finish(searching_sizes(dataset, method, settings))
     warn_of(dataset.problems)
     return {search.target.name: search.size for search in searches}

@@ -12,7 +12,6 @@ from geoopt_gui.problems import Problem, ProblemError
 from geoopt_gui.progress import Job, Progress
 from geoopt_gui.project.file import load_project, saving
 from geoopt_gui.project.models import NamedModel
-from geoopt_gui.project.new_table import with_table_of
 from geoopt_gui.project.predictions import predict_table
 from geoopt_gui.project.project import Project
 from geoopt_gui.tables.sheet import Table
@@ -56,12 +55,16 @@ def disclosure(model: NamedModel) -> list[str]:
     return case_values_held(model.trained)
 
 
-def hand_over(model: NamedModel, path: str | Path) -> Job[None]:
-    """Save a project that holds this model, without its cases, and nothing else."""
-    yield Progress(0.0, _("Saving {file}").format(file=Path(path).name))
+def alone(model: NamedModel) -> Project:
+    """A project to hand over: it holds this model, without its cases, and nothing else."""
     trained = model.trained.without_cases()
     empty = Project(model.study, settings=trained.settings, thresholds=model.thresholds)
-    yield from saving(empty.with_model(replace(model, trained=trained)), path)
+    return empty.with_model(replace(model, trained=trained))
+
+
+def hand_over(model: NamedModel, path: str | Path) -> Job[None]:
+    yield Progress(0.0, _("Saving {file}").format(file=Path(path).name))
+    yield from saving(alone(model), path)
 
 
 def models_in(path: Path) -> Job[tuple[NamedModel, ...]]:
@@ -69,18 +72,3 @@ def models_in(path: Path) -> Job[tuple[NamedModel, ...]]:
     project = load_project(path)
     project.model_named()  # refuses a project that has none
     return project.models
-
-
-def add_to_saved(project: Project, model: NamedModel, path: str | Path) -> Job[NamedModel]:
-    """Save `project` with the model. A project at `path` keeps its own models and its mine."""
-    try:
-        saved = load_project(path) if Path(path).exists() else project
-    except ProblemError as error:
-        if error.problem.code != "damaged-project":
-            raise
-        saved = project
-    report = project.report.over(saved.report)
-    saved = replace(with_table_of(saved, project), settings=project.settings, report=report)
-    saved = saved.with_model(model)
-    yield from saving(saved, path)
-    return saved.model_named()

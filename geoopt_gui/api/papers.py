@@ -8,7 +8,9 @@ from typing import Any, Literal
 import pandas as pd
 
 from geoopt_gui.api.reproducing import reading_problems, reproducing
+from geoopt_gui.api.saving import Destination
 from geoopt_gui.api.tables import dataset_of, table_of
+from geoopt_gui.backups import make_way_for_export
 from geoopt_gui.dataset.classical import matches_for
 from geoopt_gui.dataset.standard import Standard, standard_rows
 from geoopt_gui.i18n import _
@@ -16,8 +18,7 @@ from geoopt_gui.learning.comparison.record import CompareSettings
 from geoopt_gui.learning.comparison.reproduction import Reproduction
 from geoopt_gui.learning.methods import configure
 from geoopt_gui.problems import ProblemError
-from geoopt_gui.progress import Job, finish
-from geoopt_gui.project.new_table import with_table_of
+from geoopt_gui.progress import finish
 from geoopt_gui.project.project import Project
 from geoopt_gui.studies.groundwater import GROUNDWATER
 from geoopt_gui.studies.thresholds import STANDARD
@@ -57,12 +58,11 @@ class Reproduced:
         from geoopt_gui.export.reproduction import reproduction_sheets
         from geoopt_gui.export.sheets import write_workbook
 
+        warn_of(make_way_for_export(path))
         finish(write_workbook(path, reproduction_sheets(self.project)))
 
     def save(self, path: str | Path) -> None:
-        from geoopt_gui.project.file import save_project
-
-        save_project(self.project, path)
+        warn_of(Destination(path).save(self.project))
 
     def __repr__(self) -> str:
         return f"{self.scores.to_string(index=False)}\n{notes.caution(self.reproduction)}"
@@ -112,15 +112,3 @@ def wells_project(
     return Project(
         GROUNDWATER.key, dataset=drawn, thresholds=edits, new_cases=wells, matches=matches
     )
-
-
-def save_reproduction(project: Project, path: str | Path) -> Job[None]:
-    """Save `project`. One that is at `path` takes its table, and keeps its models and its mine."""
-    from geoopt_gui.project.file import load_project, saving
-
-    if Path(path).exists():
-        saved = with_table_of(load_project(path), project)
-        if project.new_cases:
-            saved = replace(saved, new_cases=project.new_cases, matches=project.matches)
-        project = replace(saved, reproduction=project.reproduction)
-    yield from saving(project, path)

@@ -34,12 +34,13 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(arguments: Namespace) -> None:
-    from geoopt_gui.api.papers import save_reproduction
     from geoopt_gui.api.reproducing import reading_problems, reproducing
+    from geoopt_gui.api.saving import Destination
     from geoopt_gui.views.reproduction_notes import reproduction_problems
 
-    outputs = arguments.out, arguments.excel, arguments.report
-    check_outputs(outputs, arguments.file, arguments.standard)
+    exports = arguments.excel, arguments.report
+    check_outputs(exports, arguments.file, arguments.standard, project=arguments.out)
+    destination = Destination(arguments.out) if arguments.out else None
     project = replace(
         _project(arguments),
         settings=configure(seed=arguments.seed),
@@ -49,8 +50,8 @@ def run(arguments: Namespace) -> None:
     result = run_job(reproducing(project, CompareSettings.checked(**goal)))
     report([*reading_problems(project), *reproduction_problems(result)])
     project = replace(project, reproduction=result)
-    if arguments.out:
-        run_job(save_reproduction(project, arguments.out))
+    if destination:
+        report(destination.save(destination.with_reproduction(project)))
     write_exports(project, arguments)
     _print(result)
 

@@ -15,12 +15,9 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(arguments: Namespace) -> None:
-    from geoopt_gui.export.template import write_standard_template, write_template
+    from geoopt_gui.export.template import writing_template
 
     if Path(arguments.out).exists():
         message = _("{file} exists, and may hold your cases. Choose another name.")
         raise ProblemError("file-exists", message.format(file=arguments.out))
-    if arguments.study in STUDIES:
-        run_job(write_template(arguments.out, STUDIES[arguments.study]))
-    else:
-        run_job(write_standard_template(arguments.out))
+    run_job(writing_template(arguments.study, arguments.out))

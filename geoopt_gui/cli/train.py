@@ -36,10 +36,12 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(arguments: Namespace) -> None:
+    from geoopt_gui.api.saving import Destination
     from geoopt_gui.api.train import new_project, train_project
     from geoopt_gui.learning.evaluation import caveats
 
-    check_outputs([arguments.out, arguments.excel, arguments.report], arguments.file)
+    check_outputs([arguments.excel, arguments.report], arguments.file, project=arguments.out)
+    destination = Destination(arguments.out) if arguments.out else None
     dataset = options.dataset_from(arguments)
     project = new_project(dataset, arguments.method, **options.settings_from(arguments))
     project = with_report_options(project, arguments)
@@ -48,10 +50,10 @@ def run(arguments: Namespace) -> None:
     model = named.trained
     report([*dataset.problems, *caveats.synthetic_problems(model)])
     report([*caveats.training_problems(model), *caveats.score_problems(model)])
-    if arguments.out:
-        from geoopt_gui.api.models import add_to_saved
-
-        named = run_job(add_to_saved(project, named, arguments.out))
+    if destination:
+        saved = destination.with_trained(project).with_model(named)
+        report(destination.save(saved))
+        named = saved.model_named()
     _print_results(model)
     _print_physics(named)
     write_exports(project.with_model(named), arguments)

@@ -7,7 +7,15 @@ import pandas as pd
 from geoopt_gui.export.sheets import SheetTable, write_workbook
 from geoopt_gui.i18n import _, name_list
 from geoopt_gui.progress import Job
+from geoopt_gui.studies import study_named
 from geoopt_gui.studies.study import Study, full_name, heading, level_words
+
+
+def writing_template(key: str, path: str | Path) -> Job[None]:
+    """`key` is that of a study, or "standard"."""
+    if key == "standard":
+        return write_standard_template(path)
+    return write_template(path, study_named(key))
 
 
 def write_template(path: str | Path, study: Study) -> Job[None]:

@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from datetime import UTC, date, datetime
+from datetime import date
 from io import BytesIO
 from typing import Any
 
@@ -13,6 +13,7 @@ from docx.shared import Cm
 from docx.text.paragraph import Paragraph
 
 from geoopt_gui import __version__
+from geoopt_gui.backups import EXPORT_CATEGORY, export_time
 from geoopt_gui.export.report import markup
 from geoopt_gui.export.report.blocks import ReportTable
 from geoopt_gui.export.report.columns import (
@@ -190,4 +191,5 @@ class Document:
             for it in (title, cover.project, cover.author or "GeoOpt", "")
         )
         about.last_modified_by = about.author
-        about.created = about.modified = datetime.now(UTC)
+        about.category = EXPORT_CATEGORY
+        about.created = about.modified = export_time()
