@@ -13,11 +13,11 @@ from geoopt_gui.files import replacing
 from geoopt_gui.i18n import _
 from geoopt_gui.problems import Problem
 
-EXPORT_CATEGORY = "GeoOpt"
-"""The category in the properties of each workbook and report."""
+EXPORT_MARK = "GeoOpt"
+"""The category of each workbook and report, and the last saver of each drawing."""
 
-# What the head of our drawings and rasters says. CAD puts its user's name in place of ezdxf's.
-_OWN_HEAD, _HEAD_BYTES = re.compile(rb"\$LASTSAVEDBY\s+1\s+ezdxf|NODATA_value -99999\s"), 8192
+# What the head of our drawings and rasters says. CAD puts its user's name in place of ours.
+_OWN_HEAD, _HEAD_BYTES = re.compile(rb"\$LASTSAVEDBY\s+1\s+GeoOpt|NODATA_value -99999\s"), 8192
 
 
 def export_time() -> datetime:
@@ -62,4 +62,4 @@ def _is_untouched_export(path: Path) -> bool:
     category, created, modified = (
         properties.findtext(f"{{*}}{name}") for name in ("category", "created", "modified")
     )
-    return category == EXPORT_CATEGORY and created == modified
+    return category == EXPORT_MARK and created == modified

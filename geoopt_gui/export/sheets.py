@@ -23,7 +23,7 @@ from xlsxwriter.exceptions import FileCreateError
 from xlsxwriter.format import Format
 from xlsxwriter.worksheet import Worksheet as Sheet
 
-from geoopt_gui.backups import EXPORT_CATEGORY, export_time
+from geoopt_gui.backups import EXPORT_MARK, export_time
 from geoopt_gui.export import sheet_pages
 from geoopt_gui.export.sheet_charts import Chart, add_charts
 from geoopt_gui.export.text import plain_text
@@ -142,9 +142,7 @@ def write_workbook(path: str | Path, worksheets: Iterable[Worksheet]) -> Job[Non
     with replacing(path) as temporary, ExitStack() as scratch:
         folder = TemporaryDirectory(prefix="geoopt", ignore_cleanup_errors=True)
         book = Workbook(content, {"constant_memory": True, "tmpdir": scratch.enter_context(folder)})
-        book.set_properties(
-            {"author": "GeoOpt", "category": EXPORT_CATEGORY, "created": export_time()}
-        )
+        book.set_properties({"author": "GeoOpt", "category": EXPORT_MARK, "created": export_time()})
         scratch.callback(_close_scratch_files, book)
         dates = _Dates(book)
         for each in worksheets:

@@ -109,21 +109,11 @@ def test_an_export_over_its_own_input_keeps_a_copy(made_up):
 
 
 def test_a_command_replaces_its_earlier_exports_but_not_the_users_files():
-    Path("panel.csv").write_text("name,length,width,depth,thickness\nA,600,200,300,2\n")
+    header = "name,length,width,depth,thickness,north,east,strike_azimuth,q,b,tan_beta,s_over_H"
+    Path("panel.csv").write_text(f"{header}\nA,600,200,300,2,0,0,90,0.8,0.3,2,0.05\n")
     Path("d.dxf").write_text("the mine's own drawing")
-    words = [
-        "basin",
-        "panel.csv",
-        "--cell",
-        "60",
-        "--excel",
-        "r.xlsx",
-        "--dxf",
-        "d.dxf",
-        "--raster",
-        "g.asc",
-    ]
+    exports = ["--excel", "r.xlsx", "--dxf", "d.dxf", "--raster", "g.asc"]
     for _again in range(2):
-        assert main(words) == 0
+        assert main(["basin", "panel.csv", "--cell", "60", *exports]) == 0
     assert backups() == ["d.backup-1.dxf"]
     assert Path("d.backup-1.dxf").read_text() == "the mine's own drawing"

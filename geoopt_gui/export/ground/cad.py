@@ -9,6 +9,7 @@ from ezdxf.enums import TextEntityAlignment as Align
 from ezdxf.filemanagement import new
 
 from geoopt_gui.arrays import Floats
+from geoopt_gui.backups import EXPORT_MARK
 
 # AutoCAD's colour numbers. Its pure yellow and green are too pale on paper.
 RED, ORANGE, YELLOW, GREEN, CYAN, BLUE, MAGENTA, PLAIN, GREY = 1, 30, 52, 94, 132, 150, 6, 7, 8
@@ -35,6 +36,7 @@ class CadDrawing:
 
     def __init__(self, text_height: float) -> None:
         self.document = new("R2010", units=units.M)
+        self.document.header["$LASTSAVEDBY"] = EXPORT_MARK
         # SimSun has Chinese letters too. Its file holds two families, so CAD needs the name.
         self.document.styles.add("GeoOpt", font="simsun.ttc").set_extended_font_data("SimSun")
         self.space, self.text_height = self.document.modelspace(), text_height

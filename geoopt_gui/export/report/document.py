@@ -13,7 +13,7 @@ from docx.shared import Cm
 from docx.text.paragraph import Paragraph
 
 from geoopt_gui import __version__
-from geoopt_gui.backups import EXPORT_CATEGORY, export_time
+from geoopt_gui.backups import EXPORT_MARK, export_time
 from geoopt_gui.export.report import markup
 from geoopt_gui.export.report.blocks import ReportTable
 from geoopt_gui.export.report.columns import (
@@ -191,5 +191,5 @@ class Document:
             for it in (title, cover.project, cover.author or "GeoOpt", "")
         )
         about.last_modified_by = about.author
-        about.category = EXPORT_CATEGORY
+        about.category = EXPORT_MARK
         about.created = about.modified = export_time()
