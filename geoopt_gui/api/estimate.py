@@ -8,9 +8,9 @@ import pandas as pd
 
 from geoopt_gui.api.tables import as_frame, dataset_of
 from geoopt_gui.dataset.dataset import Dataset
-from geoopt_gui.dataset.estimate.contest import Contest, hold_contest
 from geoopt_gui.dataset.estimate.estimation import Estimation, estimate
 from geoopt_gui.dataset.estimate.faces import faces_in
+from geoopt_gui.dataset.estimate.model_trial import try_model
 from geoopt_gui.dataset.estimate.stations import Stations, one_face
 from geoopt_gui.i18n import _
 from geoopt_gui.problems import Problem
@@ -42,25 +42,26 @@ def estimate_parameters(faces: Any, stations: Any = None, level: float = 0.9) ->
 
 def estimating(
     table: Table,
-    stations: Dataset | None,
+    cases: Dataset | None,
     thresholds: Thresholds,
     level: float,
     matches: Mapping[str, str] | None = None,
 ) -> Job[Estimation]:
     yield Progress(0.0, _("Estimating the parameters"))
     faces, remarks = faces_in(table, matches)
-    contest = yield from hold_contest(Stations.of(stations, thresholds))
-    estimation = estimate(faces, contest, level)
+    stations = Stations.of(cases, thresholds)
+    trial = yield from try_model(stations, faces)
+    estimation = estimate(faces, stations, trial, level)
     return replace(estimation, problems=(*remarks, *estimation.problems))
 
 
 @dataclass(frozen=True, eq=False)
 class FaceEstimate:
-    """The estimate of a project's face from its `cases`. `before` is each interval without them."""
+    """The estimate of a project's face from its `cases`, and each interval without them."""
 
     cases: Dataset | None
     estimation: Estimation
-    before: dict[str, tuple[float, float]]
+    prior_intervals: dict[str, tuple[float, float]]
 
 
 def estimating_face(project: Project, earlier: FaceEstimate | None = None) -> Job[FaceEstimate]:
@@ -68,18 +69,17 @@ def estimating_face(project: Project, earlier: FaceEstimate | None = None) -> Jo
     yield Progress(0.0, _("Estimating the parameters"))
     cases, thresholds, face = project.dataset, project.thresholds, one_face(project.face.values())
     is_other_study = cases is not None and cases.study != SUBSIDENCE.key
-    contest = earlier.estimation.contest if earlier and earlier.cases is cases else None
-    if contest is None or contest.stations.thresholds != thresholds:
-        contest = yield from hold_contest(
-            Stations.of(None if is_other_study else cases, thresholds)
-        )
-    estimation = estimate(face, contest, project.level)
+    stations = Stations.of(None if is_other_study else cases, thresholds)
+    trial = None
+    if earlier and earlier.cases is cases and earlier.estimation.stations.thresholds == thresholds:
+        trial = earlier.estimation.trial
+    trial = trial or (yield from try_model(stations, face))
+    estimation = estimate(face, stations, trial, project.level)
     if is_other_study:
         message = _("The open table belongs to another study, so no station is used.")
         problems = *estimation.problems, Problem("other-study", message, "notice")
         estimation = replace(estimation, problems=problems)
-    none = Stations(thresholds=thresholds, apparent_q=contest.stations.apparent_q)
-    alone = estimate(face, Contest(none, None, {}), project.level).parameters
-    return FaceEstimate(
-        cases, estimation, {key: (it.low[0], it.high[0]) for key, it in alone.items()}
-    )
+    no_stations = Stations(thresholds=thresholds, apparent_q=stations.apparent_q)
+    alone = estimate(face, no_stations, None, project.level).parameters
+    prior_intervals = {key: (it.low[0], it.high[0]) for key, it in alone.items()}
+    return FaceEstimate(cases, estimation, prior_intervals)

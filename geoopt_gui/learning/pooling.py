@@ -4,7 +4,7 @@ A deviation is the sum of a level that all cases share, a part that alike cases 
 A few cases cannot fix the sizes of the three, so the answer is averaged over a grid of sizes.
 """
 
-from collections.abc import Iterator
+import math
 from dataclasses import dataclass
 from itertools import product
 
@@ -44,32 +44,53 @@ class Mixture:
         return Mixture(self.weights, self.means, np.hypot(self.sds, sd))
 
 
+@dataclass(frozen=True, eq=False)
+class _Component:
+    """One set of the three sizes. Its vectors are on the axes of the known cases' likeness.
+
+    On those axes the covariance is diagonal but for the shared level, which `correction` takes out
+    of its inverse (Sherman and Morrison). `log_weight` is the log of chance over √determinant.
+    """
+
+    level: float
+    alike: float
+    noise: float
+    precisions: Floats
+    correction: Floats
+    log_weight: float
+
+    def product(self, one: Floats, other: Floats) -> Floats:
+        """one · inverse covariance · other, for each row."""
+        return (one * other) @ self.precisions - (one @ self.correction) * (other @ self.correction)
+
+
 def pooled(known: Floats, deviations: Floats, new: Floats) -> Mixture:
     """The deviation of each new case.
 
     `known` and `new` are (cases, features), in units over which likeness fades, with NaN for a gap.
     `deviations` is (known,), or (new, known) if each new case sees them differently.
     """
-    across = _likeness(new, known)
-    deviations = np.broadcast_to(deviations, across.shape)
+    axes, components = _components(known)
+    across, ones = _likeness(new, known) @ axes, axes.sum(axis=0)
+    deviations = np.broadcast_to(deviations @ axes, across.shape)
     parts = []
-    for level, alike, noise, inverse, log_weight in _components(known):
-        shared = level**2 + alike**2 * across
-        pulls = shared @ inverse
-        misfit = ((deviations @ inverse) * deviations).sum(axis=1)
-        variance = level**2 + alike**2 + noise**2 - (pulls * shared).sum(axis=1)
-        parts.append((log_weight - misfit / 2, (pulls * deviations).sum(axis=1), np.sqrt(variance)))
+    for it in components:
+        shared = it.level**2 * ones + it.alike**2 * across
+        evidence = it.log_weight - it.product(deviations, deviations) / 2
+        variance = it.level**2 + it.alike**2 + it.noise**2 - it.product(shared, shared)
+        parts.append((evidence, it.product(shared, deviations), np.sqrt(variance)))
     return _mixture(parts)
 
 
 def left_out(known: Floats, deviations: Floats) -> Mixture:
     """Each known case's deviation as the others alone would give it."""
-    parts = []
-    for _level, _alike, _noise, inverse, log_weight in _components(known):
-        solved, precision = inverse @ deviations, np.diag(inverse)
-        errors = solved / precision
+    axes, components = _components(known)
+    turned, parts = deviations @ axes, []
+    for it in components:
+        precision = it.product(axes, axes)
+        errors = it.product(axes, turned) / precision
         own_evidence = (np.log(precision) - errors**2 * precision) / 2
-        evidence = log_weight - deviations @ solved / 2 - own_evidence
+        evidence = it.log_weight - it.product(turned, turned) / 2 - own_evidence
         parts.append((evidence, deviations - errors, precision**-0.5))
     return _mixture(parts)
 
@@ -79,15 +100,20 @@ def _mixture(parts: list[tuple[Floats, Floats, Floats]]) -> Mixture:
     return Mixture(softmax(evidence, axis=0), means, sds)
 
 
-def _components(known: Floats) -> Iterator[tuple[float, float, float, Floats, float]]:
-    """The three sizes, the inverse covariance, and the log of chance over √determinant."""
+def _components(known: Floats) -> tuple[Floats, list[_Component]]:
+    """The axes of the known cases' likeness, which save an inversion for every set of sizes."""
     likeness = _likeness(known, known)
     np.fill_diagonal(likeness, 1)
+    eigenvalues, axes = np.linalg.eigh(likeness)
+    ones, components = axes.sum(axis=0), []
     for sizes in product(_LEVELS, _ALIKE, _NOISE):
         (level, alike, noise), chances = zip(*sizes, strict=True)
-        covariance = level**2 + alike**2 * likeness + noise**2 * np.eye(len(known))
-        log_weight = np.log(chances).sum() - np.linalg.slogdet(covariance)[1] / 2
-        yield level, alike, noise, np.asarray(np.linalg.inv(covariance), float), log_weight
+        precisions = 1 / (alike**2 * eigenvalues + noise**2)
+        gain = 1 + level**2 * (ones**2 @ precisions)
+        correction = level * ones * precisions / math.sqrt(gain)
+        log_weight = math.log(math.prod(chances) / math.sqrt(gain)) + np.log(precisions).sum() / 2
+        components.append(_Component(level, alike, noise, precisions, correction, log_weight))
+    return axes, components
 
 
 def _likeness(new: Floats, known: Floats) -> Floats:

@@ -71,6 +71,17 @@ def test_leaving_out_in_closed_form_equals_leaving_out():
     np.testing.assert_allclose(fast, np.ravel(slow), atol=1e-4)
 
 
+def test_pooling_equals_a_gaussian_process_solved_directly():
+    known, deviations = np.array([[0.0], [0.5], [2]]), np.array([0.3, -0.2, 1])
+    mixture = pooling.pooled(known, deviations, np.array([[1.0]]))
+    places = np.append(known, 1)
+    likeness = np.exp(-(np.subtract.outer(places, places) ** 2) / 2)
+    covariance = 0.7**2 + 0.15**2 * likeness + 0.15**2 * np.eye(4)
+    weights = np.linalg.solve(covariance[:3, :3], covariance[3, :3])
+    assert mixture.means[0, 0] == pytest.approx(weights @ deviations)
+    assert mixture.sds[0, 0] ** 2 == pytest.approx(covariance[3, 3] - weights @ covariance[3, :3])
+
+
 def test_a_model_takes_over_only_where_it_is_better():
     random = np.random.default_rng(1)
     depth, f = random.uniform(350, 450, 24), random.uniform(2, 8, 24)
@@ -79,6 +90,9 @@ def test_a_model_takes_over_only_where_it_is_better():
     found = geo.estimate_parameters({"f": 5, "H": [430, 900, None]}, stations)
     assert found["q_basis"].tolist() == ["model", "stations", "stations"]
     assert found["q"][0] == pytest.approx(0.8, abs=0.02)
+    without_depth = geo.estimate_parameters({"f": 5}, stations)
+    assert without_depth["q"][0] == pytest.approx(found["q"][2])
+    assert without_depth.attrs["notes"][-1].endswith("for a face that gives all of f, H.")
 
 
 def test_the_formulas_in_p():

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from geoopt_gui.arrays import Flags, Floats
-from geoopt_gui.dataset.estimate.contest import Contest
+from geoopt_gui.dataset.estimate.model_trial import ModelTrial
 from geoopt_gui.dataset.estimate.stations import Distribution, Stations
 from geoopt_gui.i18n import _, name_list
 from geoopt_gui.learning.model.prediction import predict
@@ -35,7 +35,8 @@ class Estimation:
     """The five parameters of some faces. `formulas` are the classical values, from P."""
 
     faces: Values
-    contest: Contest
+    stations: Stations
+    trial: ModelTrial | None
     level: float
     parameters: dict[str, ParameterEstimate]
     formulas: dict[str, Floats]
@@ -49,11 +50,12 @@ class Estimation:
 
     def errors(self, row: int) -> dict[str, Floats]:
         """A seeded sample of each parameter's error, for ground movement to carry."""
-        random, model = np.random.default_rng(0), self.contest.model
+        random = np.random.default_rng(0)
         shares, errors = (np.arange(_SAMPLES) + 0.5) / _SAMPLES, {}
         for key, estimate in self.parameters.items():
             sample = estimate.distribution.row(row).quantile(shares) - estimate.values[row]
-            if model and estimate.by_model[row]:
+            if self.trial and estimate.by_model[row]:
+                model = self.trial.model
                 x = np.array([[self.faces[it.name][row] for it in model.cases.inputs]])
                 sample = np.nanquantile(predict(model, x).errors(0)[key], shares)
             if np.isfinite(sample).all():
@@ -61,33 +63,35 @@ class Estimation:
         return errors
 
 
-def estimate(faces: Values, contest: Contest, level: float) -> Estimation:
+def estimate(
+    faces: Values, stations: Stations, trial: ModelTrial | None, level: float
+) -> Estimation:
     if not 0 < level < 1:
         raise ProblemError("bad-level", _("The level must lie between 0 and 1, such as 0.9."))
-    stations, parameters = contest.stations, {}
+    parameters = {}
     for key in (target.key for target in SUBSIDENCE.targets):
         distribution = stations.distribution(key, faces)
         values, low, high = map(distribution.quantile, (0.5, (1 - level) / 2, (1 + level) / 2))
         count, by_model = int(stations.measuring(key).sum()), np.zeros(len(values), bool)
         parameters[key] = ParameterEstimate(values, low, high, count, by_model, distribution)
-    parameters |= _taken_over(parameters, faces, contest, level)
+    if trial and trial.better:
+        parameters |= _taken_over(parameters, faces, trial, level)
     formulas = by_formulas(faces, stations.thresholds)
-    return Estimation(faces, contest, level, parameters, formulas, (*_problems(faces, stations),))
+    problems = tuple(_problems(faces, stations))
+    return Estimation(faces, stations, trial, level, parameters, formulas, problems)
 
 
 def _taken_over(
-    pooled: dict[str, ParameterEstimate], faces: Values, contest: Contest, level: float
+    pooled: dict[str, ParameterEstimate], faces: Values, trial: ModelTrial, level: float
 ) -> dict[str, ParameterEstimate]:
-    """The model has won only for faces like its stations: complete, and within their range."""
-    if not (contest.model and contest.won_by_model):
-        return {}
-    x = np.column_stack([faces[variable.name] for variable in contest.model.cases.inputs])
-    prediction = predict(contest.model, x, level)
+    """The model was tried only on faces like its stations: complete, and within their range."""
+    x = np.column_stack([faces[variable.name] for variable in trial.model.cases.inputs])
+    prediction = predict(trial.model, x, level)
     marks, taken = prediction.marks, {}
     is_familiar = ~(marks.missing | marks.outside | marks.combination).any(axis=1)
     for answer in prediction.estimates:
         key = answer.target.name
-        if key in contest.won_by_model and answer.low is not None and answer.high is not None:
+        if key in trial.better and answer.low is not None and answer.high is not None:
             own = pooled[key]
             rows = is_familiar & np.isfinite(answer.high - answer.low) & (own.high > own.low)
             taken[key] = replace(

@@ -20,7 +20,7 @@ from geoopt_gui.studies.thresholds import Thresholds
 MOST_STATIONS = 500
 
 
-def blank_values(rows: int) -> dict[str, Floats]:
+def _blank_values(rows: int) -> dict[str, Floats]:
     return dict.fromkeys(SUBSIDENCE.columns, np.full(rows, np.nan))
 
 
@@ -32,7 +32,7 @@ def check_study(dataset: Dataset) -> None:
 
 def one_face(given: Mapping[str, float]) -> Values:
     """The values of one face, with its mining degree worked out where its size is given."""
-    face = blank_values(1) | {key: np.array([value], float) for key, value in given.items()}
+    face = _blank_values(1) | {key: np.array([value], float) for key, value in given.items()}
     degree = next(it for it in SUBSIDENCE.derivations if it.key == "n")
     return face if "n" in given else face | {"n": degree.formula(face)}
 
@@ -62,7 +62,7 @@ class Stations:
     With `apparent_q`, their q is Wmax/(M·cos α), and so is the q that they give.
     """
 
-    values: Values = field(default_factory=lambda: blank_values(0))
+    values: Values = field(default_factory=lambda: _blank_values(0))
     thresholds: Thresholds = field(default_factory=dict)
     apparent_q: bool = False
     synthetic: bool = False
@@ -74,7 +74,8 @@ class Stations:
         if dataset is None:
             return cls(thresholds=thresholds)
         check_study(dataset)
-        given = dataset.assembly.trusted_values
+        assembly = dataset.assembly
+        given = assembly.trusted_values
         values = {
             key: np.where(column.impossible(given[key]), np.nan, given[key])
             for key, column in SUBSIDENCE.columns.items()
@@ -83,8 +84,7 @@ class Stations:
         rows = np.sort(np.unique(table, axis=0, return_index=True)[1])
         refuse_over(len(rows), MOST_STATIONS, _("stations"))
         values = {key: column[rows] for key, column in values.items()}
-        data = dataset.assembly
-        names = np.array(data.values.names, object)[~(data.wrong | data.kept_out)][rows]
+        names = np.array(assembly.values.names, object)[~(assembly.wrong | assembly.kept_out)][rows]
         apparent_q = APPARENT_Q in dataset.options
         return cls(values, thresholds, apparent_q, dataset.table.synthetic, tuple(names))
 

@@ -1,30 +1,24 @@
 """The five parameters of a face that has not been mined yet."""
 
-import numpy as np
-import pandas as pd
-
-from geoopt_gui.dataset.estimate.estimation import Estimation
 from geoopt_gui.export.contents import Contents
 from geoopt_gui.export.report.blocks import Blocks, Findings, ReportTable, listed
 from geoopt_gui.export.report.wording import in_brief
 from geoopt_gui.export.run_tables import facts_table
-from geoopt_gui.export.sheets import SheetTable
 from geoopt_gui.i18n import _, name_list, prose
 from geoopt_gui.studies.study import heading
 from geoopt_gui.studies.subsidence import SUBSIDENCE
-from geoopt_gui.views.estimate import basis_notes, basis_of, stations_table
+from geoopt_gui.views.estimate import basis_notes, parameter_text, stations_listing
 from geoopt_gui.views.ground.listing import Listing
 
 
 def findings(contents: Contents) -> Findings:
     estimation = contents.estimation
     assert estimation
-    known = [key for key, it in estimation.parameters.items() if np.isfinite(it.values[0])]
-    symbols = [f"{SUBSIDENCE.columns[key].symbol} = {_text(estimation, key)[0]}" for key in known]
-    ranges = (
-        f"{symbol} ({_text(estimation, key)[1]})"
-        for key, symbol in zip(known, symbols, strict=True)
-    )
+    values, ranges = [], []
+    for column in SUBSIDENCE.targets:
+        if (it := parameter_text(estimation, column.key)).interval:
+            values.append(f"{column.symbol} = {it.value}")
+            ranges.append(f"{values[-1]} ({it.interval})")
     name = contents.project.face.name
     text = (
         _("The estimate for face {name} is {values}.") if name else _("The estimate is {values}.")
@@ -39,7 +33,7 @@ def findings(contents: Contents) -> Findings:
             _(
                 "A first prediction can take {values}. Where damage is at stake it should carry "
                 "the intervals too, until an observation station narrows them."
-            ).format(values=name_list(symbols))
+            ).format(values=name_list(values))
         ]
     return found
 
@@ -53,25 +47,16 @@ def chapter(contents: Contents) -> Blocks:
             text = f"{value:g} {it.unit}".strip() if isinstance(value, float) else value
             rows.append((_(it.label), _(it.choices[value]) if it.choices else text))
     yield ReportTable(facts_table(_("The face"), rows))
-    listing, keys = Listing(), list(estimation.parameters)
-    listing.add("name", _("Parameter"), [heading(SUBSIDENCE.columns[key]) for key in keys])
-    values, intervals = zip(*(_text(estimation, key) for key in keys), strict=True)
-    listing.add("value", _("Value"), values)
-    listing.add(
-        "ends", _("{percent:g} % interval").format(percent=100 * estimation.level), intervals
+    texts = [parameter_text(estimation, column.key) for column in SUBSIDENCE.targets]
+    listing, interval = (
+        Listing(),
+        _("{percent:g} % interval").format(percent=100 * estimation.level),
     )
-    formulas = [estimation.formulas.get(key, [np.nan])[0] for key in keys]
-    listing.add("formula", _("By formula"), formulas, 2)
-    listing.add("basis", _("Source"), [basis_of(it, 0) for it in estimation.parameters.values()])
+    listing.add("name", _("Parameter"), list(map(heading, SUBSIDENCE.targets)))
+    listing.add("value", _("Value"), [it.value for it in texts])
+    listing.add("interval", interval, [it.interval for it in texts])
+    listing.add("formula", _("By formula"), [it.formula for it in texts])
+    listing.add("basis", _("Source"), [it.basis for it in texts])
     yield listed(listing, _("The five parameters"))
-    frame = pd.DataFrame(stations_table(estimation.contest.stations))
-    yield ReportTable(SheetTable(_("The stations that the estimate rests on"), frame))
-
-
-def _text(estimation: Estimation, key: str) -> tuple[str, str]:
-    """The value, and its interval."""
-    it, unit = estimation.parameters[key], SUBSIDENCE.columns[key].unit
-    if np.isnan(it.values[0]):
-        return "–", "–"
-    value, low, high = (f"{x[0]:z.{1 if unit else 2}f}{unit}" for x in (it.values, it.low, it.high))
-    return value, f"{low} – {high}"
+    stations = stations_listing(estimation.stations)
+    yield listed(stations, _("The stations that the estimate rests on"))

@@ -88,6 +88,7 @@ def test_a_face_with_no_table_and_then_a_typed_station(window, idle, type_into):
     page.dialog.add.click()
     idle()
     assert before + 0.05 < float(card.value.text()) < 0.6 and page.stations.isVisible()
+    assert page.stations.model().index(0, 1).data() == "0.60"
     window.session.undo()
     idle()
     assert float(card.value.text()) == before

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator
 
-import numpy as np
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QVBoxLayout
 
@@ -16,6 +15,7 @@ from geoopt_gui.ui.forms import SettingsForm
 from geoopt_gui.ui.latest import Latest
 from geoopt_gui.ui.pages.estimate.adding import StationDialog
 from geoopt_gui.ui.pages.ground.sending import send_prediction
+from geoopt_gui.ui.pages.ground.tabs import show_listing
 from geoopt_gui.ui.pages.level_choice import LevelChoice
 from geoopt_gui.ui.pages.page import Page
 from geoopt_gui.ui.pages.predict.bars import interval_bar
@@ -24,23 +24,17 @@ from geoopt_gui.ui.widgets.layout import STRETCH, Card, Flow, clear, column, hol
 from geoopt_gui.ui.widgets.messages import Messages
 from geoopt_gui.ui.widgets.table import FrameView
 from geoopt_gui.ui.widgets.text import label, tooltip
-from geoopt_gui.views.estimate import basis_notes, basis_of, stations_table
-from geoopt_gui.views.numbers import span
-
-NOTHING = "–"
+from geoopt_gui.views.estimate import NOTHING, basis_notes, parameter_text, stations_listing
 
 
 class ParameterCard(Card):
     """One parameter: its value, its interval, and what they rest on."""
 
     def __init__(self, declared: Column) -> None:
-        self._declared = declared
+        self._key = declared.key
         self.value, self.interval = label(NOTHING, "value", wrap=False), label(wrap=False)
-        self.basis, self.formula, self._bar = (
-            label(role="muted"),
-            label(role="muted"),
-            QVBoxLayout(),
-        )
+        self.basis, self.formula = label(role="muted"), label(role="muted")
+        self._bar = QVBoxLayout()
         name = label(_(declared.label), "muted")
         name.setAlignment(Qt.AlignmentFlag.AlignTop)
         name.setMinimumHeight(2 * name.fontMetrics().lineSpacing())
@@ -50,23 +44,25 @@ class ParameterCard(Card):
         self.body.setContentsMargins(11, 10, 11, 10)
 
     def show_estimate(self, found: FaceEstimate | None) -> None:
-        key, unit = self._declared.key, self._declared.unit
         clear(self._bar)
         for part in (self.interval, self.basis, self.formula):
             part.clear()
         self.value.setText(NOTHING)
-        if found is None or np.isnan((it := found.estimation.parameters[key]).values[0]):
-            self.basis.setText(_("θ needs the seam dip α.") if found else "")
+        if found is None:
             return
+        text, it = (
+            parameter_text(found.estimation, self._key),
+            found.estimation.parameters[self._key],
+        )
+        self.value.setText(text.value)
+        self.interval.setText(text.interval)
+        self.basis.setText(text.basis)
+        if text.formula:
+            self.formula.setText(_("By formula: {value}").format(value=text.formula))
+        it = found.estimation.parameters[self._key]
         value, low, high = (float(each[0]) for each in (it.values, it.low, it.high))
-        shown = f"{{:z.{1 if unit else 2}f}}".format
-        self.value.setText(shown(value) + unit)
-        self.interval.setText(span(shown(low), shown(high)))
-        self.basis.setText(basis_of(it, 0))
-        if np.isfinite(formula := found.estimation.formulas.get(key, [np.nan])[0]):
-            self.formula.setText(_("By formula: {value}").format(value=shown(formula) + unit))
         if high > low:
-            bar = interval_bar(found.before[key], (low, high), value)
+            bar = interval_bar(found.prior_intervals[self._key], (low, high), value)
             bar.setToolTip(tooltip(_("Blue: the interval. Grey: the interval with no station.")))
             self._bar.addWidget(bar)
 
@@ -134,9 +130,9 @@ class EstimatePage(Page):
         self.send.setEnabled(found is not None)
         self.basis.setText(prose(basis_notes(found.estimation)) if found else "")
         self.notices.show_problems(found.estimation.problems if found else ())
-        table = stations_table(found.estimation.contest.stations) if found else {}
-        count = len(next(iter(table.values()), ()))
-        self.stations.set_frame(table)
+        count = len(found.estimation.stations.names) if found else 0
+        if found:
+            show_listing(self.stations, stations_listing(found.estimation.stations))
         self.stations.setVisible(count > 0)
         self._none.setVisible(not count)
         self._count.setText(_("Your stations: {count}").format(count=count))
@@ -159,6 +155,6 @@ class EstimatePage(Page):
     def _send(self) -> None:
         if (found := self.latest.result) and not self.form.errors:
             estimation, name = found.estimation, self.session.project.face.name
-            stations, case = estimation.contest.stations, estimation.case(0)
+            stations, case = estimation.stations, estimation.case(0)
             details = name, stations.synthetic, stations.apparent_q
             send_prediction(self.session, self.send, case, estimation.errors(0), *details)

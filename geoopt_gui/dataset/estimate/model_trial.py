@@ -1,7 +1,6 @@
 """With enough stations, a trained model takes over each parameter that it predicts better."""
 
 from dataclasses import dataclass
-from typing import NamedTuple
 
 import numpy as np
 
@@ -14,48 +13,45 @@ from geoopt_gui.learning.model.trained import TrainedModel
 from geoopt_gui.learning.training.train import train
 from geoopt_gui.problems import ProblemError
 from geoopt_gui.progress import Job, within
+from geoopt_gui.studies.study import Values
 from geoopt_gui.studies.subsidence import SUBSIDENCE
 from geoopt_gui.tables.columns import Column
 
 
-class Errors(NamedTuple):
-    """Root mean square errors on the same stations, each left out."""
-
-    pooled: float
-    model: float
-
-
 @dataclass(frozen=True, eq=False)
-class Contest:
-    """The stations, a model of them if they are enough for one, and the errors by parameter."""
+class ModelTrial:
+    """A model of the stations, and the parameters that it predicts `better` for those left out."""
 
-    stations: Stations
-    model: TrainedModel | None
-    errors: dict[str, Errors]
-
-    @property
-    def won_by_model(self) -> list[str]:
-        return [key for key, errors in self.errors.items() if errors.model < errors.pooled]
+    model: TrainedModel
+    better: list[str]
 
 
-def hold_contest(stations: Stations) -> Job[Contest]:
+def model_inputs(stations: Stations) -> list[str]:
+    """What a face must give for a model to serve it. None, if the stations are too few for one."""
     cases = _cases(stations)
-    if not (cases.inputs and cases.targets):
-        return Contest(stations, None, {})
+    return [it.name for it in cases.inputs] if cases.targets else []
+
+
+def try_model(stations: Stations, faces: Values) -> Job[ModelTrial | None]:
+    """Training takes most of an estimate's time, so it waits for a face that could use it."""
+    inputs = model_inputs(stations)
+    if not (inputs and np.isfinite([faces[key] for key in inputs]).all(axis=0).any()):
+        return None
     try:
         text = _("Trying a trained model on the stations")
-        model = yield from within(train(cases, configure()), 0, 1, text)
+        model = yield from within(train(_cases(stations), configure()), 0, 1, text)
     except ProblemError:
         # The stations are too few or too much alike to train on.
-        return Contest(stations, None, {})
-    errors = {}
+        return None
+    better = []
     for target, residuals in zip(model.cases.targets, model.residuals().T, strict=True):
         pooled = stations.values[target.name] - stations.left_out(target.name)
         both = np.array([pooled[model.cases.sheet_rows], residuals])
         both = both[:, np.isfinite(both).all(axis=0)]
-        if both.shape[1] >= LEAST_ROWS:
-            errors[target.name] = Errors(*np.sqrt((both**2).mean(axis=1)).tolist())
-    return Contest(stations, model, errors)
+        pooled_error, model_error = (both**2).sum(axis=1)
+        if both.shape[1] >= LEAST_ROWS and model_error < pooled_error:
+            better.append(target.name)
+    return ModelTrial(model, better)
 
 
 def _cases(stations: Stations) -> Cases:
