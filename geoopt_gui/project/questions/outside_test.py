@@ -97,7 +97,7 @@ def _without_interval(estimate: Estimate, measured: Floats) -> Iterator[Problem]
 def _unused_cells(model: NamedModel, read: TableValues) -> Iterator[Problem]:
     targets = model.trained.cases.targets
     for target, values in zip(targets, read.matrix(targets).T, strict=True):
-        yield from read.unread_problems(target.name, values, target.levels)
+        yield from read.unread_problems(target.name, np.isnan(values), target.levels)
         is_limited = not target.levels and target.name in read.values
         if is_limited and (impossible := read.impossible(target.name)).any():
             yield from read.impossible_problems(target.name, impossible, _("It is not scored."))
