@@ -5,11 +5,13 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from geoopt_gui.arrays import Floats
 from geoopt_gui.ground.assessment import Assessment
 from geoopt_gui.ground.limits import MOST_LEVELS, refuse_over
 from geoopt_gui.ground.objects.kinds import GRADES, grade_limits
+from geoopt_gui.ground.protected import positions_of
 from geoopt_gui.ground.site import Site
 from geoopt_gui.ground.trough.fields import ALL_QUANTITIES, DEFORMATIONS
 from geoopt_gui.ground.trough.grid import levels_within, round_levels
@@ -59,18 +61,34 @@ def contours_of(assessment: Assessment, key: str) -> dict[float, list[Floats]]:
 
 
 def label_places(
-    contours: dict[float, list[Floats]], spacing: float, avoided: Sequence[Floats] = ()
-) -> list[tuple[float, Floats]]:
-    """Each line that is long enough gets a place about as far from all earlier ones as it can."""
-    places: list[tuple[float, Floats]] = []
-    lines = [(level, line) for level, found in contours.items() for line in found]
-    for level, line in sorted(lines, key=lambda it: np.ptp(it[1], axis=0).max())[-_MOST_LABELS:]:
+    contours: dict[str, list[Floats]], spacing: float, avoided: Sequence[Floats] = ()
+) -> list[tuple[Floats, str]]:
+    """Each line that is long enough gets its text, about as far from all earlier ones as it can."""
+    labels, taken = [], list(avoided)
+    lines = [(np.ptp(it, axis=0).max(), text, it) for text in contours for it in contours[text]]
+    for size, text, line in sorted(lines, key=lambda it: it[0])[-_MOST_LABELS:]:
         candidates = line[:: max(len(line) // 200, 1)]
-        taken = np.array([*avoided, *(place for _level, place in places)]).reshape(-1, 1, 2)
-        room = np.linalg.norm(candidates - taken, axis=-1).min(axis=0, initial=3 * spacing)
-        if room.max() > spacing / 2 and np.ptp(line, axis=0).max() > spacing:
-            places.append((level, candidates[room.argmax()]))
-    return places
+        room = _room(candidates, taken, 3 * spacing)
+        if size > spacing and room.max() > spacing / 2:
+            taken.append(candidates[room.argmax()])
+            labels.append((taken[-1], text))
+    return labels
+
+
+def name_places(assessment: Assessment) -> list[Floats]:
+    """Where each panel's name stands: clear of the towers and the buildings, if it can be."""
+    site, grid = assessment.site, assessment.grid
+    marks = np.vstack([positions_of(site.towers), site.buildings.positions])
+    enough = max(np.ptp(grid.east), np.ptp(grid.north)) / 20
+    candidates = (face.name_places for face in assessment.readings.standing.faces)
+    return [it[_room(it, marks, enough).argmax()] for it in candidates]
+
+
+def _room(places: Floats, taken: ArrayLike, enough: float) -> Floats:
+    """How far each place lies from the nearest that is taken, up to `enough`."""
+    east, north = np.reshape(taken, (-1, 2)).T[..., None]
+    squares = (places[:, 0] - east) ** 2 + (places[:, 1] - north) ** 2
+    return np.sqrt(squares.min(axis=0, initial=enough**2))
 
 
 def areas_by_depth(assessment: Assessment) -> dict[float, float]:

@@ -2,6 +2,7 @@
 
 import math
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 import shapely
@@ -28,7 +29,7 @@ class SeamFrame:
     origin_depth: float
     outline: Polygon
 
-    @property
+    @cached_property
     def plan_outline(self) -> Polygon:
         return self.to_plan(self.outline)
 

@@ -37,7 +37,7 @@ def report(session: Session) -> None:
         from geoopt_gui.api.export import export_report
         from geoopt_gui.ui.report_figures import draw
 
-        yield from export_report(project, path, draw)
+        yield from export_report(project, path, draw, earlier=session.assessment)
 
     _ask_and_report(session, session.name, chapters_offered(session.project), write)
 

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from PySide6.QtCore import QObject, Signal
 
@@ -22,6 +22,9 @@ from geoopt_gui.ui.preferences import remember_file
 from geoopt_gui.ui.table_edits import TableEdits
 from geoopt_gui.ui.worker import Task, Worker
 
+if TYPE_CHECKING:
+    from geoopt_gui.ground.assessment import Assessment
+
 WRITE_FAILURES = ("disk-full", "not-writable", "no-folder", "write-failed")
 
 
@@ -29,6 +32,7 @@ class Session(QObject):
     """The open project with its history, its file, and the workers that pages run jobs on.
 
     It is `busy` with any work, and has a `job_running` when that is one that the user started.
+    `assessment` is the Ground movement page's latest, which a report need not work out again.
     Connect its signals to methods of widgets, not to lambdas: it outlives every page.
     """
 
@@ -47,6 +51,7 @@ class Session(QObject):
         self.history = History(Project())
         self.path: Path | None = None
         self.stamp = ""
+        self.assessment: Assessment | None = None
         self.busy = self.job_running = False
         self._safe: Project | None = self.project
         self._openings = 0

@@ -14,7 +14,7 @@ from geoopt_gui.export.ground.cad_frame import add_frame
 from geoopt_gui.export.ground.tables import notes
 from geoopt_gui.files import replacing
 from geoopt_gui.ground.assessment import Assessment
-from geoopt_gui.ground.contours import contours_of, label_places, zone_boundaries
+from geoopt_gui.ground.contours import contours_of, label_places, name_places, zone_boundaries
 from geoopt_gui.ground.objects.footprints import outlines_of
 from geoopt_gui.ground.objects.kinds import GRADES
 from geoopt_gui.ground.scenarios.changes import left_in_ground
@@ -43,8 +43,8 @@ def write_dxf(assessment: Assessment, path: str | Path) -> Job[None]:
     """A contour's elevation is its value. Only those of subsidence start switched on."""
     grid, text = assessment.grid, _("Saving {file}").format(file=Path(path).name)
     drawing = CadDrawing(float(max(np.ptp(grid.east), np.ptp(grid.north))) / cad.TEXTS_ACROSS)
-    _add_panels(drawing, assessment)
-    labelled: list[Floats] = [it.name_place for it in assessment.readings.standing.faces]
+    labelled = name_places(assessment)
+    _add_panels(drawing, assessment, labelled)
     for done, key in enumerate(ALL_QUANTITIES):
         yield Progress(0.9 * done / len(ALL_QUANTITIES), text)
         _add_contours(drawing, assessment, key, labelled if key == "W" else [])
@@ -58,14 +58,13 @@ def write_dxf(assessment: Assessment, path: str | Path) -> Job[None]:
         yield LAST_CHANCE
 
 
-def _add_panels(drawing: CadDrawing, assessment: Assessment) -> None:
+def _add_panels(drawing: CadDrawing, assessment: Assessment, places: list[Floats]) -> None:
     """The panels are those of the scenario. What it leaves of the plan has a layer of its own."""
     goafs, day = assessment.readings.standing, assessment.view.day
     panels = CadLayer(_("PANELS"), meaning=_("Panels"), weight=cad.THICK)
-    for face, outline in zip(goafs.faces, goafs.outlines, strict=True):
-        drawing.line(panels, outline.exterior.coords)
-        name = face.panel.name
-        drawing.text(CadLayer(_("PANEL_NAMES")), face.name_place, name, align=Align.MIDDLE_CENTER)
+    for face, place in zip(goafs.faces, places, strict=True):
+        drawing.line(panels, face.frame.plan_outline.exterior.coords)
+        drawing.text(CadLayer(_("PANEL_NAMES")), place, face.panel.name, align=Align.MIDDLE_CENTER)
         if face.panel.seam.dip:
             arrows = CadLayer(_("DIP_ARROWS"), meaning=_("Dip arrow"))
             drawing.line(arrows, face.dip_arrow())
@@ -89,8 +88,9 @@ def _add_contours(
         for line in lines:
             drawing.line(layer, line, level)
     labels = usual._replace(name=_("{layer}_LABELS").format(layer=usual.name), meaning="")
-    for level, place in label_places(contours, 4 * drawing.text_height, labelled):
-        _label_along(drawing, labels, contours[level], place, f"{level:g}")
+    by_text = {f"{level:g}": lines for level, lines in contours.items()}
+    for place, text in label_places(by_text, 4 * drawing.text_height, labelled):
+        _label_along(drawing, labels, by_text[text], place, text)
         labelled.append(place)
 
 
@@ -102,7 +102,7 @@ def _add_zones(drawing: CadDrawing, assessment: Assessment, labelled: list[Float
         )
         for line in lines:
             drawing.line(layer, line)
-        for _level, place in label_places({1: lines}, 6 * drawing.text_height, labelled):
+        for place, _grade in label_places({grade: lines}, 6 * drawing.text_height, labelled):
             _label_along(drawing, layer, lines, place, grade)
             labelled.append(place)
 

@@ -2,12 +2,14 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 import shapely
 
 from geoopt_gui.arrays import Floats
 from geoopt_gui.ground.advance import Advance, advance_of
+from geoopt_gui.ground.azimuths import axes_along
 from geoopt_gui.ground.limits import Limits
 from geoopt_gui.ground.panel import Panel, Rectangle
 from geoopt_gui.ground.seam import SeamFrame
@@ -56,10 +58,13 @@ class Face:
         along = (self.frame.projected(corners, cot_theta) + self.frame.origin) @ self.directions[0]
         return along.min(), np.ptp(along)
 
-    @property
-    def name_place(self) -> Floats:
-        """Off the middle, where the deepest contours and the drawing's own name lie."""
-        return self.line_at(0.8).mean(axis=0)
+    @cached_property
+    def name_places(self) -> Floats:
+        """Where the panel's name may stand, the best first.
+
+        They are off the middle, where the deepest contours and the drawing's own name lie.
+        """
+        return np.array([self.line_at(share).mean(axis=0) for share in (0.8, 0.65, 0.3)])
 
     def dip_arrow(self) -> Floats:
         """(5, 2): a line in plan that draws an arrow down the dip, near the panel's start."""
@@ -72,7 +77,7 @@ class Face:
     def line_at(self, share: float) -> Floats:
         """The face's two ends in plan."""
         outline, way = self.frame.plan_outline, self.directions[0]
-        axes = np.array([way, (-way[1], way[0])])
+        axes = axes_along(way)
         along, across = axes @ shapely.get_coordinates(outline).T
         place = along.min() + np.clip(share, 1e-6, 1 - 1e-6) * np.ptp(along)
         ends = np.array([(place, across.min() - 1), (place, across.max() + 1)]) @ axes

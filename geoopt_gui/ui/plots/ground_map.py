@@ -11,13 +11,19 @@ from PySide6.QtCore import QPointF, QRectF, Qt, Signal
 
 from geoopt_gui.arrays import Floats
 from geoopt_gui.ground.assessment import Assessment
-from geoopt_gui.ground.contours import contours_of, label_places, limit_levels, zone_boundaries
+from geoopt_gui.ground.contours import (
+    contours_of,
+    label_places,
+    limit_levels,
+    name_places,
+    zone_boundaries,
+)
 from geoopt_gui.ground.site import BaseLayer, Site
 from geoopt_gui.ground.trough.fields import ALL_QUANTITIES
 from geoopt_gui.i18n import _
 from geoopt_gui.ui.plots import ground_objects
 from geoopt_gui.ui.plots.ground_objects import GRADE_COLOURS
-from geoopt_gui.ui.plots.ground_plan import PlanPlot
+from geoopt_gui.ui.plots.ground_plan import Labels, PlanPlot
 from geoopt_gui.ui.theme import NEUTRAL, Colours, series_colour
 
 ZONES = "zones"
@@ -66,6 +72,7 @@ class MapPlot(PlanPlot):
     ) -> None:
         """Colours reach at least to `scale`. A view that the user has zoomed stays as it is."""
         self._frame(found)
+        is_first = not self._layers
         site, damage = found.site, found.damage
         base = site.base if with_base else ()
         self._layer("base", 1, [base], lambda: self._add_base(base, site))
@@ -74,20 +81,19 @@ class MapPlot(PlanPlot):
         else:
             shown = [found.trough, ALL_QUANTITIES[key], site.contour_levels]
             self._layer("trough", 0, shown, lambda: self._add_quantity(found, key, scale))
+        panels = [found.trough, found.readings.standing.panels[found.section_panel]]
         layers: dict[Callable[[PlanPlot, Assessment], None], list[Any]] = {
-            ground_objects.add_panels: [
-                found.trough,
-                found.readings.standing.panels[found.section_panel],
-            ],
+            ground_objects.add_panels: panels,
             ground_objects.add_pegs: [site.stations],
             ground_objects.add_lines: [found.lines],
             ground_objects.add_towers: [found.towers],
             ground_objects.add_buildings: [damage and damage.by_reading, found.grade_by_day],
+            ground_objects.add_panel_names: panels,
         }
         for place, (add, depends_on) in enumerate(layers.items()):
             self._layer(add.__name__, 2 + place, depends_on, partial(add, self, found))
-        self._tidy_legend()
-        self.recolour(self._scheme)
+        if not is_first:
+            self._tidy_legend()
 
     def show_line(self, ends: Floats, movable: bool = False) -> None:
         """Mark a section, and its start."""
@@ -129,12 +135,10 @@ class MapPlot(PlanPlot):
             self.legend.removeItem(item)
             self.plotItem.removeItem(item)
         kept = set(self.plotItem.items)
-        self._texts = [it for it in self._texts if it in kept]
-        self._inked = [it for it in self._inked if it[0] in kept]
         add()
         items = [item for item in self.plotItem.items if item not in kept]
         for item in items:
-            item.setZValue(max(height, _LABEL_HEIGHT) if isinstance(item, pg.TextItem) else height)
+            item.setZValue(max(height, _LABEL_HEIGHT) if isinstance(item, Labels) else height)
         self._layers[name] = tuple(depends_on), items
 
     def _tidy_legend(self) -> None:
@@ -159,9 +163,10 @@ class MapPlot(PlanPlot):
         if layers:
             self.add_lines((layer.strokes for layer in layers), (138, 143, 152, 120))
         labels = [label for layer in layers for label in layer.labels]
-        for place, text in labels if len(labels) <= _MOST_BASE_LABELS else ():
-            if not any(panel.name in text for panel in site.panels):
-                self.add_name(place, text).setOpacity(0.55)
+        if len(labels) <= _MOST_BASE_LABELS:
+            names = [panel.name for panel in site.panels]
+            others = (it for it in labels if not any(name in it[1] for name in names))
+            self.add_labels(others).setOpacity(0.55)
 
     def _add_quantity(self, found: Assessment, key: str, least_size: float) -> None:
         values = found.trough.values[key]
@@ -187,7 +192,7 @@ class MapPlot(PlanPlot):
             self.add_to_legend(
                 item, _("Affected land") if key == "W" else _("Limits of the grades")
             )
-        self._add_labels(found, contours, "{:g}".format)
+        self._label_contours(found, {f"{level:g}": it for level, it in contours.items()})
 
     def _add_zones(self, found: Assessment) -> None:
         self._bar.hide()
@@ -201,23 +206,19 @@ class MapPlot(PlanPlot):
             if lines:
                 item = self.add_lines(lines, colour, width=1.5)
                 self.add_to_legend(item, _("Zone {grade}").format(grade=grade))
-        self._add_labels(found, dict(enumerate(boundaries.values())), list(boundaries).__getitem__)
+        self._label_contours(found, boundaries)
 
     def _add_image(self, values: Any) -> None:
         self.image = pg.ImageItem(values, axisOrder="row-major", rect=self._extent)
         self.plotItem.addItem(self.image)
 
-    def _add_labels(
-        self, found: Assessment, contours: dict[Any, list[Floats]], text: Callable[[Any], str]
-    ) -> None:
+    def _label_contours(self, found: Assessment, contours: dict[str, list[Floats]]) -> None:
         font = self.font()
         font.setPointSizeF(font.pointSizeF() * 0.8)
         spacing = max(self._extent.width() / 1.5, self._extent.height()) / 18
         buildings = found.site.buildings.positions
-        names = [face.name_place for face in found.readings.standing.faces]
-        avoided = [*names, *buildings] if len(names) + len(buildings) <= _MOST_AVOIDED else []
-        for level, place in label_places(contours, spacing, avoided):
-            self.add_name(place, text(level)).setFont(font)
+        avoided = [*name_places(found), *(buildings if len(buildings) <= _MOST_AVOIDED else ())]
+        self.add_labels(label_places(contours, spacing, avoided), font)
 
     def _announce(self, signal: Any, place: QPointF) -> None:
         position = self.plotItem.vb.mapSceneToView(place)

@@ -5,12 +5,17 @@ from typing import Any
 import numpy as np
 import pyqtgraph as pg
 import shapely
-from PySide6.QtCore import Qt
+from pyqtgraph.graphicsItems.ScatterPlotItem import renderSymbol
+from PySide6.QtCore import QPointF, Qt
+from PySide6.QtGui import QPaintEngine, QPainter
 
+from geoopt_gui.arrays import Floats
 from geoopt_gui.ground.assessment import Assessment
+from geoopt_gui.ground.contours import name_places
 from geoopt_gui.ground.objects.damage import UNGRADED
 from geoopt_gui.ground.objects.footprints import outlines_of
 from geoopt_gui.ground.objects.kinds import GRADES
+from geoopt_gui.ground.objects.lines import LineMovement
 from geoopt_gui.ground.scenarios.changes import left_in_ground
 from geoopt_gui.i18n import _
 from geoopt_gui.ui.plots.ground_plan import PlanPlot
@@ -22,6 +27,21 @@ _ALARM, _OBJECT, _PEG = GRADE_COLOURS[-1], "#8c6239", "#4d4d4d"
 _MOST_NAMES = 30
 
 
+class _Marks(pg.ScatterPlotItem):
+    """Marks that look alike. Into a picture, pyqtgraph would slowly draw each one anew."""
+
+    def paint(self, painter: QPainter, option: Any, widget: Any) -> None:
+        if widget or painter.paintEngine().type() != QPaintEngine.Type.Raster:
+            return super().paint(painter, option, widget)
+        look = (self.opts[key] for key in ("symbol", "size", "pen", "brush"))
+        mark = renderSymbol(*look, dpr=painter.device().devicePixelRatioF())
+        centres = pg.transformCoordinates(painter.transform(), np.array(self.getData()))
+        painter.resetTransform()
+        for x, y in (centres.T - mark.deviceIndependentSize().width() / 2).tolist():
+            painter.drawImage(QPointF(x, y), mark)
+        return None
+
+
 def add_panels(plot: PlanPlot, found: Assessment) -> None:
     goafs, day = found.readings.standing, found.view.day
     rings = [np.array(outline.exterior.coords) for outline in goafs.outlines]
@@ -29,19 +49,21 @@ def add_panels(plot: PlanPlot, found: Assessment) -> None:
     plot.add_inked([rings[found.section_panel]], 2)
     if arrows := [face.dip_arrow() for face in goafs.faces if face.panel.seam.dip]:
         plot.add_to_legend(plot.add_inked(arrows, 1.5), _("Dip arrow"))
-    bold = plot.font()
-    bold.setBold(True)
-    for index, face in enumerate(goafs.faces):
-        if len(rings) <= _MOST_NAMES or index == found.section_panel:
-            name = plot.add_name(face.name_place, face.panel.name)
-            name.setFont(bold)
-            name.border = pg.mkPen(NEUTRAL)
     if left := left_in_ground(found.site, goafs):
         item = plot.add_lines(left, NEUTRAL, width=2, style=Qt.PenStyle.DotLine)
         plot.add_to_legend(item, _("Coal left"))
     shares = [float(face.share_on(day.toordinal())) if day else 0 for face in goafs.faces]
     if faces := [it.line_at(k) for it, k in zip(goafs.faces, shares, strict=True) if 0 < k < 1]:
         plot.add_to_legend(plot.add_lines(faces, "#d81b9a", width=4), _("Face on the day"))
+
+
+def add_panel_names(plot: PlanPlot, found: Assessment) -> None:
+    names = [it.name for it in found.readings.standing.panels]
+    labels = list(zip(name_places(found), names, strict=True))
+    bold = plot.font()
+    bold.setBold(True)
+    shown = labels if len(labels) <= _MOST_NAMES else [labels[found.section_panel]]
+    plot.add_labels(shown, bold, framed=True)
 
 
 def add_buildings(plot: PlanPlot, found: Assessment) -> None:
@@ -69,10 +91,8 @@ def add_lines(plot: PlanPlot, found: Assessment) -> None:
     if not found.lines:
         return
     plot.add_lines((np.array(it.line.vertices) for it in found.lines), _OBJECT, width=2)
-    for movement in found.lines if len(found.lines) <= _MOST_NAMES else ():
-        points, depths = movement.route.points, movement.settled["W"]
-        place = np.argmax(depths > depths.max() / 100) if depths.max() > 1 else len(points) // 2
-        plot.add_name(points[place], movement.line.name, (0.5, 1))
+    if len(found.lines) <= _MOST_NAMES:
+        plot.add_labels(((_entry(it), it.line.name) for it in found.lines), anchor=(0.5, 1))
     over = [it.route.between(part.start, part.end) for it in found.lines for part in it.stretches]
     if over:
         plot.add_to_legend(plot.add_lines(over, _ALARM, width=3), _("Over a limit"))
@@ -104,8 +124,14 @@ def add_pegs(plot: PlanPlot, found: Assessment) -> None:
         plot.add_to_legend(marks, _("Station pegs"))
 
 
+def _entry(movement: LineMovement) -> Floats:
+    """Where a line enters the trough, or its middle if it stays outside."""
+    points, depths = movement.route.points, movement.settled["W"]
+    return points[np.argmax(depths > depths.max() / 100) if depths.max() > 1 else len(points) // 2]
+
+
 def _add_marks(plot: PlanPlot, points: Any, symbol: str, size: int, colour: str) -> Any:
     pen, size = pg.mkPen("white", width=0.5), size + size // 3 * (symbol == "star")
-    item = pg.ScatterPlotItem(pos=points, symbol=symbol, size=size, brush=colour, pen=pen)
+    item = _Marks(pos=points, symbol=symbol, size=size, brush=colour, pen=pen)
     plot.plotItem.addItem(item)
     return item

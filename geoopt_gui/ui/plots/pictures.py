@@ -1,12 +1,13 @@
 """Any plot as a picture on white, whether or not it is on the screen."""
 
+import gc
 import sys
 from collections.abc import Callable
 from contextlib import ExitStack
 from typing import Any
 
 from pyqtgraph import PlotWidget
-from PySide6.QtCore import QBuffer, QRectF, QSize, Qt
+from PySide6.QtCore import QBuffer, QRectF, QSize, Qt, QThread
 from PySide6.QtGui import QFont, QImage, QImageWriter, QPaintDevice, QPainter, QPen
 from PySide6.QtSvg import QSvgGenerator
 from PySide6.QtWidgets import QAbstractGraphicsShapeItem, QApplication
@@ -32,9 +33,12 @@ def rendering(
     make_plot: Callable[[], PlotWidget], width: int = 620, height: int = 380
 ) -> Job[bytes]:
     """The PNG of a plot that is in no window. Sizes are in 96ths of an inch."""
-    # In three turns, since a map would stall the window in one.
+    # In several turns, since a map would stall the window in one.
     plot = yield from on_window_thread(make_plot)
     yield from on_window_thread(lambda: _lay_out(plot, width, height))
+    if not QThread.isMainThread():
+        # Plots refer to themselves. Left to the collector, all of a report's would go in one stall.
+        yield from on_window_thread(gc.collect)
     picture = yield from on_window_thread(lambda: _used_up(plot))
     return encode_png(picture)
 

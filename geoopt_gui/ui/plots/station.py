@@ -124,10 +124,9 @@ class StationPlan(PlanPlot):
     def show_station(self, account: StationAccount) -> None:
         survey, analysis, outlines = account.survey, account.analysis, account.outlines
         self.reset()
-        self._inked.clear()
         self.add_inked([shapely.get_coordinates(it) for _name, it in outlines], 1.5)
-        for name, outline in outlines[:_MOST_LINES_NAMED]:
-            self.add_name(min(outline.exterior.coords), name, (0, 1))
+        names = ((min(it.exterior.coords), name) for name, it in outlines[:_MOST_LINES_NAMED])
+        self.add_labels(names, anchor=(0, 1))
         positions = analysis.positions if analysis else survey.positions
         for series, line in enumerate(survey.lines):
             points = positions[line.pegs]
@@ -136,9 +135,8 @@ class StationPlan(PlanPlot):
                 self.add_points(
                     points[:, 0], points[:, 1], series, line.name if is_named else ""
                 ).setSymbolSize(6)
-                for end in (0, -1) if is_named else ():
-                    self.add_name(points[end], survey.names[line.pegs[end]], (-0.15, -0.1))
-        self.recolour(self._scheme)
+                ends = ((points[end], survey.names[line.pegs[end]]) for end in (0, -1) if is_named)
+                self.add_labels(ends, anchor=(-0.15, -0.1))
 
 
 def _ramp(share: float) -> QColor:

@@ -14,6 +14,7 @@ from geoopt_gui.progress import Progress
 from geoopt_gui.project.file import load_project, save_project
 from geoopt_gui.ui.pages.ground.sending import send_prediction
 from geoopt_gui.ui.plots.ground_objects import GRADE_COLOURS
+from geoopt_gui.ui.plots.ground_plan import Labels
 from geoopt_gui.ui.theme import series_colour
 
 CASE = {
@@ -66,6 +67,11 @@ def column(view, header):
     return [model.index(row, place).data() for row in range(model.rowCount())]
 
 
+def labels_on(plot):
+    items = (it for it in plot.plotItem.items if isinstance(it, Labels))
+    return {text: (place, item.zValue()) for item in items for place, text in item.labels}
+
+
 def other_work():
     while True:
         time.sleep(0.01)
@@ -78,9 +84,7 @@ def test_the_sample_from_one_click_to_exports(window, page, idle, user, tmp_path
     plot = page.map.map
     assert count_pixels(plot, "#4a85c2") > 1500 and count_pixels(plot, GRADE_COLOURS[3]) > 50
     assert plot.width() * plot.height() > 0.45 * page.width() * page.height()
-    assert {"10", "1000"} < {
-        it.toPlainText() for it in plot.plotItem.items if hasattr(it, "toPlainText")
-    }
+    assert {"10", "1000"} < set(labels_on(plot))
     page.map.line.choose("dip")
     assert count_pixels(page.map.section, series_colour(0)) > 200
     assert page.assessor.assessment.sections["dip"].band
@@ -198,6 +202,16 @@ def test_lines_and_towers_are_judged_by_typed_limits(page, idle, open_site, type
     assert float(column(page.towers.towers, "Shift of the top,\nfinal\n(mm)")[0]) > 600
 
 
+def test_a_panels_name_keeps_clear_of_a_tower_and_lies_over_every_mark(page, open_site):
+    open_site(page.map)
+    usual, _height = labels_on(page.map.map)["A"]
+    open_site(page.map, towers=(Tower("mast", usual.toTuple()),), buildings=HOUSES)
+    place, height = labels_on(page.map.map)["A"]
+    assert abs(place.x() - usual.x()) > 100
+    marks = [it for it in page.map.map.plotItem.items if hasattr(it, "setSymbol")]
+    assert marks and all(it.zValue() < height for it in marks)
+
+
 def test_a_search_makes_a_scenario_that_is_compared_and_undone(
     page, session, idle, open_site, type_in
 ):
@@ -216,7 +230,7 @@ def test_a_search_makes_a_scenario_that_is_compared_and_undone(
     assert page.assessor.assessment.damage.chances[0, 0] <= 0.1
 
     page.plan.change(panels=(page.plan.site.panels[0].given(q=0.9),))
-    assert "Search again" in tab.note.text()
+    assert "have changed since" in tab.note.text()
     tab.add.click()
     type_in(tab.name, "fill")
     tab.changes.item(0, 3).setText("80")

@@ -32,13 +32,19 @@ class Assessor(QObject):
 
     def __init__(self, session: Session, parent: QObject) -> None:
         super().__init__(parent)
-        self.assessment: Assessment | None = None
+        self._session = session
         self._wanted: _Request | None = None
         self._latest: Latest[Assessment] = Latest(session, "ground", self)
         self._latest.ready.connect(self._take)
         self._latest.failed.connect(self._fail)
         self._latest.stopped.connect(self._stop)
         session.replaced.connect(self.forget)
+        # One from before a change of language would have its messages in the old one.
+        session.assessment = None
+
+    @property
+    def assessment(self) -> Assessment | None:
+        return self._session.assessment
 
     @property
     def complete(self) -> Assessment | None:
@@ -59,7 +65,7 @@ class Assessor(QObject):
             self._latest.forget()
 
     def forget(self) -> None:
-        self._wanted = self.assessment = None
+        self._wanted = self._session.assessment = None
         self._latest.forget()
 
     def _map_out(self, request: _Request) -> None:
@@ -67,7 +73,7 @@ class Assessor(QObject):
 
     def _take(self, assessment: Assessment) -> None:
         site, view, steps = self._latest.request
-        earlier, self.assessment = self.assessment, assessment
+        earlier, self._session.assessment = self.assessment, assessment
         if self._wanted and self._wanted.view != view:
             self._map_out(self._wanted)
         elif steps < len(LATER_STEPS):
@@ -78,7 +84,7 @@ class Assessor(QObject):
     def _fail(self, problem: Problem) -> None:
         """What earlier steps gave for this same site still holds."""
         if self.assessment and self._wanted and self.assessment.site is not self._wanted.site:
-            self.assessment = None
+            self._session.assessment = None
         self._wanted = None
         self.failed.emit(problem)
 

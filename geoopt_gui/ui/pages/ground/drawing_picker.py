@@ -195,8 +195,10 @@ class DrawingPicker(QDialog):
         if contents.towers:
             east, north = np.array([it.position for it in contents.towers]).T
             plot.add_points(east, north, series=4)
-        for face in chosen if len(chosen) <= _MOST_NAMES else ():
-            plot.add_name(face.outline.representative_point().coords[0], face.panel.name)
+        if len(chosen) <= _MOST_NAMES:
+            plot.add_labels(
+                (it.outline.point_on_surface().coords[0], it.panel.name) for it in chosen
+            )
         counts = [len(it) for it in (chosen, contents.buildings, contents.lines, contents.towers)]
         text = _("Faces: {0}. Buildings: {1}. Lines: {2}. Towers: {3}.")
         self.summary.setText(text.format(*counts))
