@@ -40,6 +40,7 @@ def _values(panel: Panel, with_method: bool) -> Row:
         "start": panel.start and panel.start.isoformat(),
         "seam_name": panel.seam_name,
         "slice_name": panel.slice_name,
+        "solved_q": panel.solved_q if panel.has_solved_q else None,
         "stand_ins": " ".join(panel.stand_ins),
     }
 

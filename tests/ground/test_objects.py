@@ -81,6 +81,17 @@ def test_kinds_have_their_own_limits_and_floor_areas_add_up(panel, site, assesse
         with_limits(tolerant, "土木", {"tilt_II": 5})
 
 
+def test_a_building_of_two_kinds_takes_the_strictest_limits_once_both_have_some(
+    panel, site, assessed
+):
+    made = site([panel(**WIDE | {"thickness": 1})], (1500, 1000), kinds=("砖混; 土木",))
+    grades = [
+        assessed(with_limits(made, "土木", tilts)).damage.grade.item()
+        for tilts in ({}, *({"tilt_I": k, "tilt_II": 2 * k, "tilt_III": 3 * k} for k in (10, 1)))
+    ]
+    assert grades == [-1, 1, 3]
+
+
 @pytest.mark.parametrize(
     ("origin", "wrong"),
     [

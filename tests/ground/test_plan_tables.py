@@ -9,6 +9,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import geoopt_gui as geo
+from geoopt_gui.export.ground.plan import part_table
 from geoopt_gui.ground.imports import merging
 from geoopt_gui.ground.imports.buildings import read_buildings
 from geoopt_gui.ground.imports.face_positions import with_positions
@@ -20,6 +21,7 @@ from geoopt_gui.ground.layout import beside
 from geoopt_gui.ground.panel import PARAMETERS, Panel
 from geoopt_gui.ground.seam import frame_of, plan_outline
 from geoopt_gui.ground.site import Site
+from geoopt_gui.i18n import set_language
 from geoopt_gui.problems import ProblemError
 from geoopt_gui.progress import finish
 from geoopt_gui.tables.reading import table_from_text
@@ -94,6 +96,9 @@ def refusal(read, *arguments):
         ("s_over_H", {"offset (ft)": 100}, 0.0762),
         ("theta", {"θ": "90°-0.5α"}, 85),
         ("q", {"q": "75%"}, 0.75),
+        ("q_range", {"q_range": "±0.1"}, 0.1),
+        ("tan_beta_range", {"tanβ ±": "+/- 0.3"}, 0.3),
+        ("theta_range", {"θ ± (°)": "±2°"}, 2),
         ("advance_rate", {"推进速度(m/月)": 152.1875}, 5),
         ("advance_rate", {"start": "2025-01-01", "停采日期": "2025-07-20"}, 4),
         ("recovery", {"采煤方法": "条带开采", "条带采出率": "45%"}, 45),
@@ -132,6 +137,7 @@ def test_words_and_dates(key, cells, expected):
         ("", {"dip": "#REF!"}, "not-a-number", "H2"),
         ("", {"dip": "12 kPa"}, "not-a-number", "H2"),
         ("", {"theta": "see note"}, "not-a-number", "N2"),
+        ("", {"q_range": "±10%"}, "not-a-number", "N2"),
         ("", {"advance_rate": "fast"}, "not-a-number", "N2"),
         ("", {"start": "3/4/2025"}, "bad-date", "N2"),
         ("", {"method": "room and pillar"}, "bad-value", "N2"),
@@ -272,7 +278,7 @@ def test_rows_that_share_a_name_are_one_footprint_with_the_users_columns():
             "4,教学楼,20,60,,,",
             "5,教学楼,20,0,,,",
             "6,民房,90,0,砖混,120,王",
-            "7,民房,90,40,砖混,95,李",
+            "7,民房,90,400,砖混,95,李",
         )
     )
     assert buildings.names == ("教学楼", "塔", "民房", "民房")
@@ -404,7 +410,30 @@ def test_a_workbook_with_a_sheet_for_each_seam_and_each_kind_of_object(tmp_path)
     assert refusal(finish, read_plan(tmp_path / "plan.xlsx", True)).place == "西村房屋!B2"
 
 
-def test_namesakes_that_are_taken_as_several_buildings_are_pointed_out():
-    rows = "name\tnorth\teast\tfloor_area\nH\t0\t0\t100\nH\t0\t40\t120\nG\t9\t9\t80"
-    buildings, (problem,) = read_buildings(table_from_text(rows))
-    assert buildings.names == ("H", "H", "G") and "floor area: H." in problem.message
+@pytest.mark.parametrize(
+    ("second", "kinds", "areas", "codes"),
+    [
+        ("0,40,砖混结构,100", ["砖混"], [100], []),
+        ("0,40,框架,120", ["砖混; 框架"], [220], ["mixed-rows"]),
+        ("0,400,,", ["砖混"], [100], ["long-buildings"]),
+        ("0,400,框架,100", ["砖混", "框架"], [100, 100], ["namesakes"]),
+    ],
+)
+def test_namesakes_are_one_building_unless_they_differ_and_lie_far_apart(
+    second, kinds, areas, codes
+):
+    rows = "name,north,east,kind,floor_area", "H,0,0,砖混,100", f"H,{second}"
+    buildings, problems = read_buildings(table(*rows))
+    assert (list(buildings.kinds), list(buildings.floor_areas)) == (kinds, areas)
+    assert [it.code for it in problems] == codes
+
+
+@pytest.mark.parametrize("language", ["en", "zh_CN"])
+def test_exported_panels_keep_a_solved_q_until_it_is_retyped(tmp_path, language):
+    solved = replace(one(plan(q=0.91234)), solved_q=0.91234)
+    set_language(language)
+    sheet = part_table(Site((solved, solved.given(name="B", q=0.8))), "panels")
+    set_language("en")
+    sheet.frame.to_csv(tmp_path / "plan.csv", index=False)
+    panels = finish(read_plan(tmp_path / "plan.csv", True))[0].panels
+    assert [(it.parameters.q, it.has_solved_q) for it in panels] == [(0.91234, True), (0.8, False)]

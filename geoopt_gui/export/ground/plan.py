@@ -70,7 +70,7 @@ def part_table(site: Site, part: str) -> SheetTable:
     frame = pd.DataFrame(rows_of(site, part))
     for key in _CHOICES.keys() & set(frame) if part == "panels" else ():
         frame[key] = frame[key].map({choice: _(text) for choice, text in _CHOICES[key].items()})
-    names = headers((*columns, panel_columns.STAND_INS))
+    names = headers((*columns, panel_columns.SOLVED_Q, panel_columns.STAND_INS))
     order = [*(key for key in names if key in frame), *(key for key in frame if key not in names)]
     frame = frame[order].rename(columns=names)
     notes = (_(SYNTHETIC_NOTE),) if site.synthetic else ()

@@ -1,9 +1,9 @@
 """Buildings, or any points, from a table. Rows that share a name are one footprint."""
 
+import math
 import re
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from math import isnan
 from typing import NamedTuple
 
 import numpy as np
@@ -12,9 +12,10 @@ from geoopt_gui.arrays import Floats
 from geoopt_gui.ground.imports.corners import CornerColumns
 from geoopt_gui.ground.imports.matched import EAST, NAME, NORTH, MatchedTable, name_column
 from geoopt_gui.ground.limits import MOST_BUILDINGS, MOST_FOOTPRINT_CORNERS, refuse_over
+from geoopt_gui.ground.objects.kinds import building_kind
 from geoopt_gui.ground.panel import Position
 from geoopt_gui.ground.protected import Buildings
-from geoopt_gui.i18n import N_, _, name_list
+from geoopt_gui.i18n import N_, _, some_of
 from geoopt_gui.problems import Problem
 from geoopt_gui.tables.columns import Column
 from geoopt_gui.tables.matching import plain
@@ -49,6 +50,20 @@ class Building(NamedTuple):
     kind: str
     floor_area: float | None
     columns: Mapping[str, str]
+
+
+class _Row(NamedTuple):
+    """One row of a table of buildings. `place` counts the rows from 0."""
+
+    place: int
+    name: str
+    corners: list[Position]
+    kind: str
+    floor_area: float | None
+
+    @property
+    def is_bare(self) -> bool:
+        return not (self.name or self.kind or self.floor_area)
 
 
 def buildings_of(buildings: Sequence[Building], synthetic: bool = False) -> Buildings:
@@ -87,94 +102,132 @@ def read_buildings(table: Table) -> tuple[Buildings, list[Problem]]:
         return header not in wide.headers and not is_district
 
     matched = MatchedTable(table, ALL_COLUMNS, suits, ("name", "kind"))
-    corners = wide.positions(matched) if wide.corners else matched.positions()[:, None]
-    names, kinds, areas = matched.labels("name"), matched.labels("kind"), _floor_areas(matched)
-    for place in np.flatnonzero(np.isnan(corners).all(axis=(1, 2)))[:1]:
-        raise matched.refusal("no-coordinate", _("This row has no corners."), place)
-    own = {header: matched.texts_under(header) for header in matched.unused()}
-    groups = [[place] for place in range(len(matched))]
-    if not wide.corners:
-        groups = _groups(names, list(zip(kinds, areas, strict=True)), corners[:, 0])
+    rows = _rows(matched, wide.positions(matched))
+    groups = [[row] for row in rows] if wide.corners else _groups(rows)
     refuse_over(len(groups), MOST_BUILDINGS, _("buildings"))
-
-    buildings, rows = [], corners.tolist()
-    for places in groups:
-        points = list(dict.fromkeys((e, n) for at in places for e, n in rows[at] if not isnan(e)))
-        east, north = (sum(axis) / len(points) for axis in zip(*points, strict=True))
-        buildings.append(
-            Building(
-                names[places[0]] or str(places[0] + 1),
-                (east, north),
-                tuple(points) if len(points) > 1 else (),
-                next(filter(None, (kinds[at] for at in places)), ""),
-                next((areas[at] for at in places if areas[at] is not None), None),
-                {header: _joined(cells[at] for at in places) for header, cells in own.items()},
-            )
-        )
-    problems = [*matched.problems(), *_remarks(buildings, names, groups, bool(wide.corners))]
+    own = {header: matched.texts_under(header) for header in matched.unused()}
+    buildings = [_building(group, own) for group in groups]
+    problems = [*matched.problems(), *_long_buildings(buildings)]
+    if not wide.corners:
+        problems += _grouping_problems(groups)
     return buildings_of(buildings, table.synthetic), problems
 
 
-def _floor_areas(matched: MatchedTable) -> list[float | None]:
+def _rows(matched: MatchedTable, corners: Floats) -> list[_Row]:
     areas = matched.numbers("floor_area")
     for place in np.flatnonzero(areas < 0)[:1]:
         raise matched.refusal("bad-value", _("An area cannot be negative."), place, "floor_area")
-    return [None if np.isnan(area) else area for area in areas.tolist()]
+    for place in np.flatnonzero(np.isnan(corners).all(axis=(1, 2)))[:1]:
+        raise matched.refusal("no-coordinate", _("This row has no corners."), place)
+    return list(
+        map(
+            _Row,
+            range(len(matched)),
+            matched.labels("name"),
+            ([(e, n) for e, n in row if not math.isnan(e)] for row in corners.tolist()),
+            matched.labels("kind"),
+            (None if math.isnan(area) else area for area in areas.tolist()),
+        )
+    )
 
 
-def _groups(
-    names: Sequence[str], traits: Sequence[tuple[str, float | None]], positions: Floats
-) -> list[list[int]]:
-    """The rows of each building. Namesakes of another kind or floor area are other buildings."""
-    groups: list[list[int]] = []
-    latest: dict[str, list[int]] = {}
-    for place, name in enumerate(names):
-        group = latest.get(name) if name else None
-        if group and _agree(traits[group[0]], traits[place]):
-            group.append(place)
-        elif not (groups and groups[-1][-1] >= place):
-            groups.append([place, *(_unnamed_corners(place, names, traits, positions))])
-            latest[name] = groups[-1]
+def _groups(rows: Sequence[_Row]) -> list[list[_Row]]:
+    """The rows of each building.
+
+    Those that share a name are one, unless they both differ in kind or floor area and lie further
+    apart than a building is long.
+    """
+    groups: list[list[_Row]] = []
+    latest: dict[str, list[_Row]] = {}
+    place = 0
+    while place < len(rows):
+        row, group = rows[place], latest.get(rows[place].name)
+        if row.name and group and not _are_apart(group[0], row):
+            group.append(row)
+            place += 1
+        else:
+            latest[row.name] = _with_unnamed_corners(rows, place)
+            groups.append(latest[row.name])
+            place += len(groups[-1])
     return groups
 
 
-def _agree(one: Sequence[object], other: Sequence[object]) -> bool:
-    return all(a == b or not (a and b) for a, b in zip(one, other, strict=True))
+def _are_apart(one: _Row, other: _Row) -> bool:
+    is_far = math.dist(one.corners[0], other.corners[0]) > _LONGEST_BUILDING
+    return is_far and _differ([one, other])
 
 
-def _unnamed_corners(
-    first: int, names: Sequence[str], traits: Sequence[Sequence[object]], positions: Floats
-) -> range:
+def _differ(rows: Sequence[_Row]) -> bool:
+    return len(_kinds(rows)) > 1 or len(_floor_areas(rows) - {0}) > 1
+
+
+def _with_unnamed_corners(rows: Sequence[_Row], first: int) -> list[_Row]:
     """Two or more bare rows close under a named one are its other corners."""
     end = first + 1
-    while names[first] and end < len(names) and not names[end] and not any(traits[end]):
+    while rows[first].name and end < len(rows) and rows[end].is_bare:
         end += 1
-    is_outline = end - first > 2 and np.ptp(positions[first:end], axis=0).max() < _LONGEST_BUILDING
-    return range(first + 1, end if is_outline else 0)
+    corners = [row.corners[0] for row in rows[first:end]]
+    is_outline = len(corners) > 2 and np.ptp(corners, axis=0).max() < _LONGEST_BUILDING
+    return list(rows[first : end if is_outline else first + 1])
+
+
+def _building(rows: Sequence[_Row], own_columns: Mapping[str, list[str]]) -> Building:
+    corners = tuple(dict.fromkeys(corner for row in rows for corner in row.corners))
+    east, north = (sum(axis) / len(corners) for axis in zip(*corners, strict=True))
+    areas = _floor_areas(rows)
+    return Building(
+        rows[0].name or str(rows[0].place + 1),
+        (east, north),
+        corners if len(corners) > 1 else (),
+        _joined(_kinds(rows)),
+        sum(areas) if areas else None,
+        {header: _joined(cells[it.place] for it in rows) for header, cells in own_columns.items()},
+    )
+
+
+def _kinds(rows: Sequence[_Row]) -> list[str]:
+    """Each kind that the rows state, in the first of its spellings."""
+    spellings: dict[str, str] = {}
+    for text in dict.fromkeys(row.kind for row in rows if row.kind):
+        spellings.setdefault(building_kind(text), text)
+    return list(spellings.values())
+
+
+def _floor_areas(rows: Sequence[_Row]) -> set[float]:
+    """An area that every corner repeats counts once."""
+    return {row.floor_area for row in rows if row.floor_area is not None}
 
 
 def _joined(cells: Iterable[str]) -> str:
     return "; ".join(dict.fromkeys(filter(None, cells)))
 
 
-def _remarks(
-    buildings: Sequence[Building], names: Sequence[str], groups: list[list[int]], is_wide: bool
-) -> Iterator[Problem]:
+def _long_buildings(buildings: Sequence[Building]) -> Iterator[Problem]:
     outlined = [it for it in buildings if it.footprint]
     if long := [it.name for it in outlined if np.ptp(it.footprint, 0).max() > _LONGEST_BUILDING]:
         message = _(
             "Rows that share a name are one building, and these are then over {length:g} m long: "
             "{names}. If they are several, give each its own name."
         )
-        text = message.format(length=_LONGEST_BUILDING, names=name_list(long[:10]))
+        text = message.format(length=_LONGEST_BUILDING, names=some_of(long))
         yield Problem("long-buildings", text)
-    uses = Counter(() if is_wide else (names[it[0]] for it in groups))
+
+
+def _grouping_problems(groups: Sequence[Sequence[_Row]]) -> Iterator[Problem]:
+    if mixed := [rows[0].name for rows in groups if len(rows) > 1 and _differ(rows)]:
+        message = _(
+            "The rows of these buildings differ in kind or floor area: {names}. Each is one "
+            "building, with the strictest limits of its kinds and the sum of its different areas."
+        )
+        advice = _("If they are several, give each its own name.")
+        yield Problem("mixed-rows", message.format(names=some_of(mixed)), advice=advice)
+    uses = Counter(rows[0].name for rows in groups)
     if split := [name for name, count in uses.items() if name and count > 1]:
         message = _(
             "These names stand for several buildings each, since their rows differ in kind or "
-            "floor area: {names}. If one is meant, give those values once."
+            "floor area and lie over {length:g} m apart: {names}."
         )
-        yield Problem("namesakes", message.format(names=name_list(split[:10])))
-    if headed := [names[it[0]] for it in groups if not names[it[-1]] and len(it) > 1]:
+        yield Problem("namesakes", message.format(length=_LONGEST_BUILDING, names=some_of(split)))
+    if headed := [rows[0].name for rows in groups if len(rows) > 1 and not rows[1].name]:
         message = _("Rows with no name are read as further corners of the building above: {names}.")
-        yield Problem("unnamed-corners", message.format(names=name_list(headed[:10])), "notice")
+        yield Problem("unnamed-corners", message.format(names=some_of(headed)), "notice")

@@ -45,7 +45,12 @@ class CornerColumns:
         self.headers = {header for corner in self.corners for header in corner.values()}
 
     def positions(self, matched: MatchedTable) -> Floats:
-        """(rows, corners, 2) of east and north, with NaN where a row has fewer corners."""
+        """(rows, corners, 2) of east and north, with NaN where a row has fewer corners.
+
+        A table with no such columns has one corner in each row.
+        """
+        if not self.corners:
+            return matched.positions()[:, None]
         for corner in self.corners:
             if not {"north", "east"} <= corner.keys():
                 message = _("{column} has no column for the corner's other coordinate.")

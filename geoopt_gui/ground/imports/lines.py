@@ -51,7 +51,7 @@ def read_lines(table: Table) -> tuple[tuple[Line, ...], list[Problem]]:
         return header not in wide.headers and not (is_vertex_number and _all_differ(table, header))
 
     matched = MatchedTable(table, LINE_COLUMNS, suits, ("name", "kind", "chainage"))
-    positions = wide.positions(matched) if wide.corners else matched.positions()[:, None]
+    positions = wide.positions(matched)
     kinds, chainages = matched.texts("kind"), _chainages(matched)
     rows: dict[str, list[int]] = {}
     name = _("Line")

@@ -23,6 +23,7 @@ from geoopt_gui.problems import Problem, ProblemError
 from geoopt_gui.tables import notation
 from geoopt_gui.tables.columns import Column
 from geoopt_gui.tables.matching import plain, split_unit
+from geoopt_gui.tables.reading import edited
 from geoopt_gui.tables.sheet import Table
 from geoopt_gui.tables.units import converts
 
@@ -34,6 +35,7 @@ _COMPASS = dict(zip(("N", "NE", "E", "SE", "S", "SW", "W", "NW"), range(0, 360, 
 _COMPASS |= {name[::-1]: azimuth for name, azimuth in _COMPASS.items()}
 _COMPASS_LETTERS = str.maketrans("北东南西", "NESW", "偏向正- ")
 _QUADRANT = re.compile(r"([NS])(?:([EW])(\d.*)|(\d.*?)([EW]))")
+_SIGNED_RANGE = re.compile(r"(?:±|\+/?-) ?([^%]+)")
 # What a header must not say to be each of these, whatever else it says.
 _NOT = {
     "strike_azimuth": r"倾|dip|推进|advance|下山|上山",
@@ -54,7 +56,7 @@ class PanelCells:
     """
 
     def __init__(self, table: Table) -> None:
-        self.table = table
+        self.table = table = _without_range_signs(table)
         self.wide = CornerColumns(table.frame.columns, (DEPTH, FLOOR, SURFACE))
         self.matched = matched = MatchedTable(table, list(BY_KEY.values()), self._suits, _TEXT_KEYS)
         self.rows: list[Values] = [{} for _place in range(len(matched))]
@@ -108,7 +110,7 @@ class PanelCells:
         key, name = column.key, plain(split_unit(header)[0])
         if header in self.wide.headers or header == key:
             return header == key and header not in self.wide.headers
-        if key.endswith("_range") != ("±" in header or header.endswith("_range")):
+        if key.endswith("_range") != _is_range(header):
             return False
         if key in _NOT and re.search(_NOT[key], name):
             return False
@@ -170,6 +172,20 @@ class PanelCells:
             text=text, column=self.matched.header(key), choices=name_list(map(_, choices.values()))
         )
         raise self.matched.refusal("bad-value", message, place, key)
+
+
+def _is_range(header: str) -> bool:
+    return "±" in header or split_unit(header)[0].endswith("_range")
+
+
+def _without_range_signs(table: Table) -> Table:
+    """In a column of ranges, ±0.1 is 0.1. ±10% stays unread, since it has two meanings."""
+    changes = {}
+    for header in filter(_is_range, table.frame.columns):
+        for row, text in zip(table.frame.index, table.typed(header), strict=True):
+            if signed := _SIGNED_RANGE.fullmatch(notation.normalised(text)):
+                changes[row, table.sheet_column(header)] = signed[1]
+    return edited(table, changes)
 
 
 def _azimuth(text: str) -> float | None:

@@ -82,6 +82,7 @@ START = Column("start", "t0", N_("Start date"), "",
                 "始采时间", "回采时间", "回采日期"),
                help=N_("The day on which the face starts, such as 2025-03-31."))
 STAND_INS = Column("stand_ins", "stand_ins", N_("Stand-ins"), "", ("暂定值",))
+SOLVED_Q = Column("solved_q", "solved_q", N_("q solved for Wmax"), "", ("按Wmax反算的q",))
 _METHOD = [_DECLARED[key] for key in Extraction.model_fields]
 COLUMNS = (PANEL_NAME, *(it for it in _DECLARED.values() if it not in _METHOD), START, SEAM_NAME,
            SLICE_NAME, *_METHOD)
@@ -111,7 +112,7 @@ OTHER_FORMS = (
     Column("end", "t1", N_("End date"), "",
            ("finish", "finish date", "end of mining", "停采日期", "停采时间", "结束日期",
             "结束时间", "终采日期", "终采时间")),
-    STAND_INS,
+    STAND_INS, SOLVED_Q,
 )
 # fmt: on
 BY_KEY = {column.key: column for column in (*COLUMNS, *OTHER_FORMS)}

@@ -19,6 +19,7 @@ from geoopt_gui.i18n import N_, _, name_list, prose
 from geoopt_gui.problems import Problem, ProblemError, Severity
 
 BY_CORNER = ("depth", "floor", "surface")
+_OWN_KEYS = (*PART_OF, *NAME_KEYS, "start", "solved_q")
 _DIP_SLACK, _DIRECTION_SLACK = 3.0, 30.0
 _REMARKS: dict[str, tuple[Severity, str]] = {
     "assumed-dip": ("warning", N_("No dip is given for {names}, so the seam is taken as flat.")),
@@ -191,7 +192,9 @@ class PanelValues:
         return other if key not in self.matched and other in self.matched and is_enough else key
 
     def _given(self, panel: Panel, values: Values, place: int) -> Panel:
-        own = {key: values[key] for key in (*PART_OF, *NAME_KEYS, "start") if key in values}
+        own = {
+            key: values[key] for key in (*PART_OF, *NAME_KEYS, "start", "solved_q") if key in values
+        }
         if not isinstance(panel.shape, Rectangle):
             own = {key: value for key, value in own.items() if PART_OF.get(key) != "shape"}
         try:

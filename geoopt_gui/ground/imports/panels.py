@@ -37,11 +37,10 @@ class _Reader:
     def __init__(self, cells: PanelCells, need_parameters: bool) -> None:
         self.cells, self.matched, self.rows = cells, cells.matched, cells.rows
         self.values, self.need_parameters = PanelValues(cells), need_parameters
+        self.corners = cells.wide.positions(self.matched)
         if cells.wide.corners:
-            self.corners = cells.wide.positions(self.matched)
             self.by_corner = cells.wide.values(self.matched)
         else:
-            self.corners = self.matched.positions()[:, None]
             given = (key for key in BY_CORNER if key in self.matched)
             self.by_corner = {key: self.matched.numbers(key)[:, None] for key in given}
         self.has_lengths = [any(key in row for key in _LENGTHS) for row in self.rows]

@@ -1,6 +1,5 @@
 """Which objects could not be judged, and why."""
 
-from collections import Counter
 from collections.abc import Iterator
 
 import numpy as np
@@ -25,11 +24,10 @@ def object_problems(site: Site, goafs: Goafs) -> Iterator[Problem]:
         message = _("Every building is far from every panel. {cause}").format(cause=cause)
         yield Problem("buildings-far", message)
 
-    counts = Counter(map(kinds.building_kind, site.buildings.kinds))
     without = [
         f"{kind} ({count})"
-        for kind, count in counts.items()
-        if not kinds.has_whole_scale(kinds.limits_of(site, kind, kinds.GRADE_KEYS))
+        for kind, count in kinds.kind_counts(site).items()
+        if kinds.damage_scale(site, kind) is None
     ]
     if without:
         message = _(

@@ -9,14 +9,7 @@ import numpy as np
 
 from geoopt_gui.arrays import Floats, Ints
 from geoopt_gui.ground.objects.footprints import Footprints, footprints_of
-from geoopt_gui.ground.objects.kinds import (
-    GRADE_KEYS,
-    GRADES,
-    building_kind,
-    grade_limits,
-    has_whole_scale,
-    limits_of,
-)
+from geoopt_gui.ground.objects.kinds import GRADES, damage_scale
 from geoopt_gui.ground.objects.misplaced import Placement, building_placement
 from geoopt_gui.ground.site import Site
 from geoopt_gui.ground.trough import fields
@@ -50,8 +43,8 @@ class Grader:
         words, kind = np.unique(site.buildings.kinds, return_inverse=True)
         tables = np.full((3, 3, len(words)), np.nan)
         for place, word in enumerate(words.tolist()):
-            if has_whole_scale(own := limits_of(site, building_kind(word), GRADE_KEYS)):
-                tables[..., place] = grade_limits(own)
+            if (scale := damage_scale(site, word)) is not None:
+                tables[..., place] = scale
         limits = np.where(placement.is_wrong, np.nan, tables[..., kind])
         footprints = footprints_of(site.buildings, readings.sources, placement.is_wrong)
         return cls(footprints, limits, placement)

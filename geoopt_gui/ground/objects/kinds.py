@@ -1,6 +1,8 @@
 """Limits by the kind of object. Only those of brick-concrete buildings come with GeoOpt."""
 
 import math
+import re
+from collections import Counter
 from collections.abc import Iterable, Mapping
 from dataclasses import replace
 
@@ -42,6 +44,20 @@ def building_kind(word: str) -> str:
     return BRICK if letters in _BRICK_WORDS else word.strip()
 
 
+def kinds_in(text: str) -> list[str]:
+    """The kinds of one building. One of several structures has semicolons between them."""
+    words = filter(str.strip, re.split("[;；]", text))
+    return list(dict.fromkeys(map(building_kind, words))) or [BRICK]
+
+
+def kind_counts(site: Site) -> Counter[str]:
+    """How many of the site's buildings have each kind, in order of first use."""
+    counts: Counter[str] = Counter()
+    for text, count in Counter(site.buildings.kinds).items():
+        counts.update(dict.fromkeys(kinds_in(text), count))
+    return counts
+
+
 def limits_of(site: Site, kind: str, keys: Iterable[str]) -> dict[str, float]:
     """Those of `keys` that have a limit for this kind."""
     known = site.kind_limits.get(kind, {})
@@ -60,9 +76,14 @@ def grade_limits(limits: Limits) -> Floats:
     return table
 
 
-def has_whole_scale(limits: Limits) -> bool:
-    """Whether some deformation has all three limits. With fewer, a grade could only flatter."""
-    return bool(np.isfinite(grade_limits(limits)).all(axis=1).any())
+def damage_scale(site: Site, text: str) -> Floats | None:
+    """The `grade_limits` of a building: of its kinds, the strictest of each.
+
+    None unless each kind has all three limits of some deformation. With fewer, a grade could only
+    flatter.
+    """
+    scales = np.array([grade_limits(limits_of(site, it, GRADE_KEYS)) for it in kinds_in(text)])
+    return scales.min(axis=0) if np.isfinite(scales).all(axis=2).any(axis=1).all() else None
 
 
 def with_limits(site: Site, kind: str, changes: Mapping[str, float | None]) -> Site:
@@ -88,7 +109,7 @@ def with_limits(site: Site, kind: str, changes: Mapping[str, float | None]) -> S
 
 def with_brick_limits(site: Site) -> Site:
     """Each kind of building that has no limits takes those of brick-concrete."""
-    for kind in dict.fromkeys(map(building_kind, site.buildings.kinds)):
+    for kind in kind_counts(site):
         if not limits_of(site, kind, GRADE_KEYS):
             site = with_limits(site, kind, limits_of(site, BRICK, GRADE_KEYS))
     return site

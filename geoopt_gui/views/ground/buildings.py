@@ -6,7 +6,7 @@ from geoopt_gui.arrays import Floats, Ints
 from geoopt_gui.ground.assessment import Assessment
 from geoopt_gui.ground.objects.damage import UNGRADED, Damage
 from geoopt_gui.ground.objects.footprints import lengths_of
-from geoopt_gui.ground.objects.kinds import BRICK, GRADES, building_kind
+from geoopt_gui.ground.objects.kinds import BRICK, GRADES
 from geoopt_gui.ground.objects.misplaced import FAULTS
 from geoopt_gui.ground.protected import Buildings
 from geoopt_gui.ground.trough import fields
@@ -93,7 +93,7 @@ def damage_listing(assessment: Assessment) -> Listing:
     listing.add("name", _("Name"), buildings.names)
     _add_grades(listing, assessment, damage)
     if any(buildings.kinds):
-        kinds = [it or kind_title(building_kind(it)) for it in buildings.kinds]
+        kinds = [it or kind_title(BRICK) for it in buildings.kinds]
         listing.add("kind", _("Kind of structure"), kinds)
     if not np.isnan(areas := floor_areas(buildings, damage)).all():
         listing.add("floor_area", _("Floor area (m²)"), areas, 0)

@@ -34,7 +34,7 @@ class LimitRow(NamedTuple):
 
 
 def building_limits(site: Site) -> Iterator[LimitRow]:
-    for kind in dict.fromkeys([BRICK, *map(kinds.building_kind, site.buildings.kinds)]):
+    for kind in dict.fromkeys([BRICK, *kinds.kind_counts(site)]):
         for name in DEFORMATIONS:
             keys = [f"{name}_{grade}" for grade in GRADES[:-1]]
             yield _row(site, f"{kind_title(kind)}: {QUANTITIES[name].caption}", kind, keys)
