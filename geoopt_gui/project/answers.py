@@ -106,6 +106,13 @@ class Answers:
             second_opinions(model, by_target(self.estimates), self.findings, edits) if model else ()
         )
 
+    def is_far(self, row: int) -> bool:
+        """Whether the model answered that case from far outside its training range."""
+        return self.prediction is not None and bool(self.prediction.marks.far[row].any())
+
+    def opinion_on(self, target: str) -> SecondOpinion | None:
+        return next((it for it in self.opinions if it.target.name == target), None)
+
 
 def answering(predictor: Predictor, table: Table, earlier: Answers | None = None) -> Job[Answers]:
     """The classical check of `earlier` answers is kept if it still holds, since it can be slow."""

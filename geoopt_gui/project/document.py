@@ -9,6 +9,7 @@ from geoopt_gui.learning.comparison.hidden_size import SizeSearch
 from geoopt_gui.learning.comparison.record import Comparison
 from geoopt_gui.learning.comparison.reproduction import Reproduction
 from geoopt_gui.learning.settings import TrainingSettings
+from geoopt_gui.project.compare_setup import CompareSetup
 from geoopt_gui.project.models import NamedModel
 from geoopt_gui.project.new_face import NewFace
 from geoopt_gui.project.question_setup import Questions
@@ -73,3 +74,4 @@ class SavedProject:
     report: ReportChoices = field(default_factory=ReportChoices)
     entry_settings: dict[str, TrainingSettings] = field(default_factory=dict)
     reproduction: Reproduction | None = None
+    compare_setup: CompareSetup | None = None

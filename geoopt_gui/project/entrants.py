@@ -6,8 +6,18 @@ from dataclasses import replace
 from geoopt_gui.learning.comparison.entrants import COMMON, distinct, entrants_for
 from geoopt_gui.learning.comparison.record import PUBLISHED, SAVED, Entrant
 from geoopt_gui.learning.settings import TrainingSettings
+from geoopt_gui.project.compare_setup import CompareSetup
 from geoopt_gui.project.project import Project
 from geoopt_gui.studies import STUDIES
+
+
+def compare_setup(project: Project) -> CompareSetup:
+    """The user's own; before there is one, that of the last comparison, or else the usual."""
+    if project.compare_setup:
+        return project.compare_setup
+    if last := project.comparison:
+        return CompareSetup(tuple(entry.entrant.key for entry in last.entries), last.settings)
+    return CompareSetup()
 
 
 def ready_entrants(project: Project) -> dict[str, Entrant]:

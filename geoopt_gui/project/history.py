@@ -20,6 +20,7 @@ _PARTS = {
     "questions": N_("the change to the question"),
     "thresholds": N_("the change to the thresholds"),
     "comparison": N_("the comparison"),
+    "compare_setup": N_("the change to what is compared"),
     "entry_settings": N_("the change to an entry's settings"),
     "reproduction": N_("the paper's comparison"),
     "size_searches": N_("the search for a hidden size"),

@@ -13,6 +13,7 @@ from geoopt_gui.learning.comparison.record import SAVED
 from geoopt_gui.learning.methods import configure
 from geoopt_gui.learning.settings import TrainingSettings
 from geoopt_gui.problems import ProblemError
+from geoopt_gui.project.compare_setup import CompareSetup
 from geoopt_gui.project.new_face import NewFace
 from geoopt_gui.project.question_setup import Questions
 from geoopt_gui.project.report import ReportChoices
@@ -51,6 +52,7 @@ class Project:
     face: NewFace = field(default_factory=NewFace)
     level: float = 0.9
     comparison: "Comparison | None" = None
+    compare_setup: CompareSetup | None = None
     entry_settings: dict[str, TrainingSettings] = field(default_factory=dict)
     reproduction: "Reproduction | None" = None
     size_searches: "tuple[SizeSearch, ...]" = ()
@@ -134,6 +136,18 @@ class Project:
             dataset = replace(dataset, options=options)
         return replace(self, dataset=dataset, models=tuple(models))
 
+    def with_worst_class(self, target: str, label: str) -> "Project":
+        """Say which class is the worst, for the chosen model and the others of the same cases."""
+        chosen = self.model_named()
+        if label == chosen.worst_classes.get(target, ""):
+            return self
+        worst = chosen.worst_classes | {target: label}
+        models = (
+            replace(it, worst_classes=worst) if it.has_same_cases(chosen) else it
+            for it in self.models
+        )
+        return replace(self, models=tuple(models))
+
     def with_model(self, model: "NamedModel") -> "Project":
         """Add a model, under a name that no other has, and choose it."""
         number = max((each.id for each in self.models), default=0) + 1
@@ -143,6 +157,8 @@ class Project:
             else (_("Model {number}").format(number=each) for each in count(number))
         )
         taken = {each.name for each in self.models}
+        twin = next(filter(model.has_same_cases, self.models), model)
+        model = replace(model, worst_classes=twin.worst_classes | model.worst_classes)
         model = replace(model, id=number, name=next(name for name in names if name not in taken))
         return replace(self, models=(*self.models, model), chosen_id=number)
 

@@ -1,4 +1,4 @@
-"""The questions that the user has set up. An empty name or a None leaves the choice to us."""
+"""The questions that the user has set up. An empty name or a None stands for the default."""
 
 from dataclasses import dataclass
 from typing import Literal
@@ -68,12 +68,11 @@ class Event:
 class Overview:
     """How many cases are summed up: by which `result`, and along or over which of their columns.
 
-    The worst are those on the `worst` side of a number, or in the class `worst_label`.
+    Of a number, the worst are those on the `worst` side.
     """
 
     result: str = ""
     worst: Side | None = None
-    worst_label: str = ""
     limit: float | None = None
     chainage: str = ""
     east: str = ""

@@ -1,20 +1,19 @@
 """The answers for new cases, as tables."""
 
-from collections import Counter
 from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
 
 from geoopt_gui.arrays import Floats
-from geoopt_gui.i18n import _, name_list, prose
-from geoopt_gui.learning.cases import Cases, Variable
+from geoopt_gui.i18n import _, prose
+from geoopt_gui.learning.cases import Variable
 from geoopt_gui.learning.model.prediction import Estimate, as_labels
-from geoopt_gui.project.answers import Answers, Predictor
+from geoopt_gui.project.answers import Answers
+from geoopt_gui.project.physics.opinions import SecondOpinion
 from geoopt_gui.studies.study import Study
 from geoopt_gui.views import physics
 from geoopt_gui.views.frames import Columns, interval_columns
-from geoopt_gui.views.numbers import number, with_unit
 from geoopt_gui.views.own_columns import own_columns
 from geoopt_gui.views.review import cautious_rule
 
@@ -111,9 +110,10 @@ def results(answers: Answers, shown: Sequence[Any] = ()) -> Columns:
     return columns
 
 
-def marks_of(answers: Answers) -> list[str]:
-    """Each case's disagreements with the classical check, and its other marks."""
-    disputes = physics.disagreement_marks(answers.opinions, len(answers.remarks))
+def marks_of(answers: Answers, opinions: Sequence[SecondOpinion] | None = None) -> list[str]:
+    """Each case's disagreements with the classical check, or with these `opinions`, and remarks."""
+    opinions = answers.opinions if opinions is None else opinions
+    disputes = physics.disagreement_marks(opinions, len(answers.remarks))
     return [prose(filter(None, pair)) for pair in zip(disputes, answers.remarks, strict=True)]
 
 
@@ -151,36 +151,3 @@ def confidence_columns(estimate: Estimate) -> dict[str, Floats]:
         _("Confidence in {level} (%)").format(level=level): percent
         for level, percent in zip(estimate.target.levels, percents, strict=True)
     }
-
-
-def card_targets(predictor: Predictor) -> list[Variable]:
-    """The model's targets; before there is one, all that the table or the check speaks of."""
-    study, cases = predictor.study, predictor.cases
-    targets = [] if cases is None else list(cases.targets)
-    if predictor.model:
-        follow_up = study.follow_up
-        names = [target.name for target in targets]
-        if follow_up and follow_up.target in names and follow_up.column.key not in names:
-            targets.append(Variable(follow_up.column.key, follow_up.column.symbol))
-        return targets
-    known = {it.name: it for it in targets}
-    if any(column.is_class for column in study.outputs):
-        return list(known.values())
-    declared = {it.key: Variable(it.key, it.symbol, it.unit) for it in study.targets}
-    return list((declared | known).values())
-
-
-def measured_text(target: Variable, similar: Cases | None) -> str:
-    """The similar cases' classes, or the number from the nearest one that has it."""
-    names = [known.name for known in similar.targets] if similar else []
-    if not similar or target.name not in names:
-        return ""
-    place = names.index(target.name)
-    values, levels = similar.y[:, place], similar.targets[place].levels
-    values = values[~np.isnan(values)]
-    if not len(values):
-        return ""
-    if levels:
-        counts = Counter(levels[int(value)] for value in values).most_common()
-        return name_list(f"{level} × {count}" for level, count in counts)
-    return with_unit(number(values[0]), target.unit)

@@ -7,6 +7,7 @@ import numpy as np
 
 from geoopt_gui.i18n import _
 from geoopt_gui.learning.cases import Variable
+from geoopt_gui.project.models import NamedModel
 from geoopt_gui.project.physics.opinions import study_ranks
 from geoopt_gui.studies.study import Study, level_words
 
@@ -20,14 +21,16 @@ def grade_tone(grade: int, count: int) -> Tone:
     return "alarming" if grade == count - 1 else "raised"
 
 
-def grade_scale(target: Variable, study: Study) -> tuple[dict[str, int], int]:
+def grade_scale(
+    target: Variable, study: Study, model: NamedModel | None
+) -> tuple[dict[str, int], int]:
     """Each class's grade by its name, and the number of grades. Empty where there is no order.
 
     The study's scale comes first: a table without calm cases has no calm class.
     """
     column = study.columns.get(target.name)
     if column and column.levels:
-        ranks = study_ranks(target, column) if target.levels else np.empty(0)
+        ranks = study_ranks(target, column, model) if target.levels else np.empty(0)
         if ranks is not None:
             own = {str(level): int(rank) for level, rank in zip(target.levels, ranks, strict=True)}
             words = {word: rank for rank, word in enumerate(level_words(column))}

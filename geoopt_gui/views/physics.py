@@ -12,7 +12,7 @@ from geoopt_gui.learning.evaluation.scores import SCORE_LABELS
 from geoopt_gui.learning.model.prediction import as_labels
 from geoopt_gui.problems import Problem
 from geoopt_gui.project.physics.known_cases import PhysicsReview, ScoredOpinion, Trend
-from geoopt_gui.project.physics.opinions import SecondOpinion
+from geoopt_gui.project.physics.opinions import SecondOpinion, needs_worst_class
 
 _SCORE_HEADERS = {
     "target": N_("Target"),
@@ -111,8 +111,7 @@ def opinion_columns(opinions: Sequence[SecondOpinion]) -> dict[str, Any]:
 
 
 def physics_problems(review: PhysicsReview) -> list[Problem]:
-    unmatched = [Problem("check-unmatched", text) for text in _unmatched(review)]
-    return reversal_problems(review.trends) + unmatched
+    return [*reversal_problems(review.trends), *_unmatched(review)]
 
 
 def reversal_problems(trends: Sequence[Trend]) -> list[Problem]:
@@ -137,7 +136,7 @@ def trends_note() -> str:
 def check_notes(review: PhysicsReview) -> list[str]:
     if not (review.scored or review.unmatched):
         return [_("The check cannot be scored: it lacks an input, or speaks of no scored target.")]
-    return [*track_records(review.scored), *_unmatched(review)]
+    return [*track_records(review.scored), *(it.message for it in _unmatched(review))]
 
 
 def trends_table(review: PhysicsReview) -> pd.DataFrame:
@@ -198,12 +197,16 @@ def track_records(scored: Sequence[ScoredOpinion]) -> Iterator[str]:
             )
 
 
-def _unmatched(review: PhysicsReview) -> list[str]:
+def _unmatched(review: PhysicsReview) -> Iterator[Problem]:
     text = _(
         "The classes of {target} are not compared with the classical check, since their labels do "
-        "not say which is which. Give them as words."
+        "not say which is which."
     )
-    return [text.format(target=target.title) for target in review.unmatched]
+    for target in review.unmatched:
+        advice = _("Give them as words.")
+        if needs_worst_class(target, review.study.columns.get(target.name)):
+            advice = _("Give them as words, or choose the worst class on the Predict page.")
+        yield Problem("check-unmatched", text.format(target=target.title), advice=advice)
 
 
 def _disagreements(opinion: SecondOpinion, rows: np.ndarray) -> list[str]:

@@ -26,7 +26,6 @@ from geoopt_gui.progress import as_job, finish
 from geoopt_gui.project.file import load_project, save_project
 from geoopt_gui.project.new_face import NewFace
 from geoopt_gui.project.project import Project
-from geoopt_gui.project.question_setup import Overview, Questions
 from geoopt_gui.project.report import ReportChoices
 from geoopt_gui.views.report import chapters_offered
 
@@ -88,9 +87,8 @@ def test_no_class_is_called_the_worst_until_the_user_says_which_is(made_up, repo
     model = geo.fit(table, ["y"], **QUICK)
     project = model.project_with(table.drop(columns="y"))
     assert "worst" not in prose(reported(project))
-    chosen = Questions(overview=Overview(worst_label="0"))
     count = (model.predict(table).y == 0).sum()
-    text = prose(reported(replace(project, questions=chosen)))
+    text = prose(reported(project.with_worst_class("y", "0")))
     assert f"the worst is “0”, in {count} of the 40 cases" in text
 
 

@@ -20,12 +20,12 @@ HIGH, LOW = SOIL | {"height": 55}, SOIL | {"height": 6}
 
 
 @cache
-def misled():
+def misled(stable="Stable", failed="Failure"):
     """Trained on synthetic slopes of which, against physics, the high ones stand."""
     random = np.random.default_rng(0)
     slopes = pd.DataFrame({key: value * random.uniform(0.9, 1.1, 40) for key, value in LOW.items()})
     slopes["height"] = np.linspace(5, 60, 40)
-    slopes["status"] = np.where(slopes.height > 30, "Stable", "Failure")
+    slopes["status"] = np.where(slopes.height > 30, stable, failed)
     return geo.fit(slopes, study="slope", members=5, iterations=3, epochs=20)
 
 
@@ -70,6 +70,20 @@ def test_only_a_grade_beyond_all_criteria_disagrees(levels):
 def test_labels_that_do_not_say_which_is_which_are_not_compared():
     assert opinion("slope", Variable("status", "status", levels=(0, 1)), [0], **HIGH) is None
     assert opinion("rockburst", Variable("grade", "grade", levels=(0, 1)), [0], Wet=9) is None
+
+
+@pytest.mark.parametrize(("stable", "failed"), [(1, 0), (0, 1)])
+def test_0_and_1_are_compared_once_the_user_says_which_is_failure(stable, failed, tmp_path):
+    unsaid = misled(stable, failed)
+    assert "status_check" not in unsaid.predict(HIGH) and unsaid.trends().empty
+    project = unsaid.project.with_worst_class("status", str(failed))
+    geo.Model(project.with_model(unsaid.project.chosen)).save(tmp_path / "trained_again.geoopt")
+    model = geo.load(tmp_path / "trained_again.geoopt")
+    answers = model.predict([HIGH, LOW])
+    assert answers.status.tolist() == [stable, failed]
+    assert answers.status_check.tolist() == [failed, stable]
+    assert answers.status_governing.tolist() == [failed, failed]
+    assert model.trends().query("reversed").input.tolist() == ["height"]
 
 
 def test_a_typical_range_is_left_only_by_more_than_its_last_digit():

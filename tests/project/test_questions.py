@@ -130,6 +130,30 @@ def test_raw_inputs_pass_through_the_derivations():
     assert model.chance(TUNNEL, above="light") == pytest.approx(own.p_moderate[0] + own.p_strong[0])
 
 
+@cache
+def bursts():
+    """Trained on a grade that is the number 1 + 3σθ/σc, so that it has a known inverse."""
+    random = np.random.default_rng(0)
+    low, high = (10, 80, 4, 1), (80, 140, 9, 8)
+    rock = pd.DataFrame(random.uniform(low, high, (120, 4)), columns=list(TUNNEL))
+    depth = 1 + 3 * rock.sigma_theta / rock.sigma_c + random.normal(0, 0.03, len(rock))
+    quick = {"members": 5, "iterations": 3, "epochs": 30}
+    return geo.fit(rock.assign(notch=depth), ["notch"], study="rockburst", **quick)
+
+
+def test_a_raw_input_is_solved_for_through_what_it_derives():
+    assert "stress_ratio" in bursts().inputs and "sigma_theta" not in bursts().inputs
+    assert bursts().solve(TUNNEL, vary="sigma_theta", value=2.5) == pytest.approx(50, abs=0.7)
+    assert bursts().solve(TUNNEL, vary="sigma_c", value=2) == pytest.approx(120, abs=2.5)
+
+
+def test_a_raw_inputs_scatter_passes_through_what_it_derives():
+    # The notch passes 2.5 where σθ - σc / 2 > 0, and that difference is normal.
+    uncertain = {"sigma_theta": (40, 8), "sigma_c": (100, 12)}
+    chance = bursts().chance(TUNNEL, above=2.5, uncertain=uncertain)
+    assert chance == pytest.approx(norm.sf(10 / np.hypot(8, 6)), abs=0.015)
+
+
 def test_the_check_follows_a_rating_that_the_case_had_derived():
     well = dict.fromkeys("RASTIC", 5) | {"depth_to_water": 8}
     curve = sample("groundwater").sweep(well, {"D": [2, 3]})

@@ -16,7 +16,7 @@ from geoopt_gui.project.models import NamedModel
 from geoopt_gui.project.physics.opinions import ByTarget, SecondOpinion, second_opinions
 from geoopt_gui.project.physics.values import findings_for, study_values
 from geoopt_gui.studies import STUDIES
-from geoopt_gui.studies.study import Finding
+from geoopt_gui.studies.study import Finding, Study
 from geoopt_gui.studies.thresholds import Thresholds
 
 # A wrong-way stretch is named once it moves the answer by this share of the target's deviation.
@@ -56,18 +56,19 @@ class ScoredOpinion:
 
 @dataclass(frozen=True, eq=False)
 class PhysicsReview:
-    """What physics says of a model as a whole. `unmatched` classes could not be held against it."""
+    """A model's trends and its scores beside the check. `unmatched` targets cannot be compared."""
 
+    study: Study
     trends: tuple[Trend, ...]
     scored: tuple[ScoredOpinion, ...]
     unmatched: tuple[Variable, ...]
 
 
 def reviewing_physics(model: NamedModel, edits: Thresholds) -> Job[PhysicsReview]:
-    trained, cases = model.trained, model.trained.cases
+    trained, cases, study = model.trained, model.trained.cases, STUDIES[model.study]
     trends = yield from trends_of(model)
-    if not trained.has_cases or STUDIES[model.study].check is None:
-        return PhysicsReview(trends, (), ())
+    if not trained.has_cases or study.check is None:
+        return PhysicsReview(study, trends, (), ())
     findings = findings_for(model, cases.x, study_values(model, cases.x), edits)
     answers = {
         target: likeliest(unseen) if target.levels else unseen
@@ -77,7 +78,7 @@ def reviewing_physics(model: NamedModel, edits: Thresholds) -> Job[PhysicsReview
     opinions = second_opinions(model, answers, findings, edits)
     spoken_of = {it.target for it in findings} - {it.target.name for it in opinions}
     unmatched = tuple(target for target in cases.targets if target.name in spoken_of)
-    return PhysicsReview(trends, scored, unmatched)
+    return PhysicsReview(study, trends, scored, unmatched)
 
 
 def trends_of(model: NamedModel) -> Job[tuple[Trend, ...]]:
@@ -117,7 +118,8 @@ def _trends(model: NamedModel, index: int) -> Iterator[Trend]:
     trained = model.trained
     cases, target = trained.cases, trained.cases.targets[index]
     expected = STUDIES[model.study].expected(target.name).trends
-    if target.levels and not target.graded:
+    hazards = model.class_hazards(target)
+    if target.levels and hazards is None:
         return
     if trained.has_cases:
         known, deviation = cases.x[cases.trains], float(np.nanstd(cases.y[:, index]))
@@ -131,8 +133,8 @@ def _trends(model: NamedModel, index: int) -> Iterator[Trend]:
             continue
         grid = np.quantile(values, np.linspace(0.05, 0.95, 7), method="nearest")
         answers = mean_response(trained, index, column, grid, known)
-        if target.levels:
-            answers = answers @ np.arange(len(target.levels))
+        if hazards is not None:
+            answers = answers @ hazards
         curve = expected[variable.name] * answers
         end = int(np.argmax(np.maximum.accumulate(curve) - curve))
         start = int(np.argmax(curve[: end + 1]))

@@ -64,11 +64,11 @@ def second_opinions(
     model: NamedModel, answers: ByTarget, findings: Sequence[Finding], edits: Thresholds
 ) -> tuple[SecondOpinion, ...]:
     """One for each target that the check speaks of in terms that can be compared."""
-    study, opinions = STUDIES[model.study], []
+    opinions = []
     for target, values in {**answers, **follow_up_answers(model, answers)}.items():
         own = tuple(finding for finding in findings if finding.target == target.name)
         if own and own[0].words:
-            opinions.append(_on_a_class(target, values, own, study.columns[target.name]))
+            opinions.append(_on_a_class(target, values, own, model))
         elif own and not target.levels:
             opinions.append(_on_a_number(target, values, own[0], model.study, edits))
     return tuple(filter(None, opinions))
@@ -89,17 +89,23 @@ def follow_up_answers(model: NamedModel, answers: ByTarget) -> ByTarget:
     return {grade: follow_up.places(values[follow_up.target], model.thresholds)}
 
 
-def study_ranks(target: Variable, column: Column) -> Floats | None:
-    """Each level's place among the study's, or None where the labels do not settle it."""
+def study_ranks(target: Variable, column: Column, model: NamedModel | None) -> Floats | None:
+    """Each level's place among the study's, or None where nothing says which is which."""
     ranks = hazard_ranks(target.levels, column)
     if ranks is None:
-        return None
+        return model.class_hazards(target) if model and needs_worst_class(target, column) else None
     is_whole_scale = max(ranks) - min(ranks) == len(column.levels) - 1
     are_words = all(isinstance(level, str) for level in target.levels)
     if is_whole_scale:
         return np.array(ranks, float) - min(ranks)
     is_on_scale = are_words and min(ranks) >= 1 and max(ranks) <= len(column.levels)
     return np.array(ranks, float) - 1 if is_on_scale else None
+
+
+def needs_worst_class(target: Variable, column: Column | None) -> bool:
+    """Whether naming the worse of two classes is what matches them with the study's two."""
+    is_pair = column is not None and len(column.levels) == len(target.levels) == 2
+    return is_pair and not target.graded
 
 
 def _on_a_number(
@@ -122,10 +128,10 @@ def _on_a_number(
 
 
 def _on_a_class(
-    target: Variable, values: Floats, findings: tuple[Finding, ...], column: Column
+    target: Variable, values: Floats, findings: tuple[Finding, ...], model: NamedModel
 ) -> SecondOpinion | None:
     """Criteria often differ among themselves, so only an answer beyond all of them disagrees."""
-    words = findings[0].words
+    words, column = findings[0].words, STUDIES[model.study].columns[target.name]
     said = np.array([finding.values for finding in findings])
     if not target.levels:
         # A grade that was learnt as a number, counted from 1.
@@ -134,7 +140,7 @@ def _on_a_class(
     elif words != level_words(column):
         answer = values
         said = look_up(places(pd.Series(words), target.levels, column), said)
-    elif (ranks := study_ranks(target, column)) is not None:
+    elif (ranks := study_ranks(target, column, model)) is not None:
         answer = look_up(ranks, values)
         own = dict(zip(ranks.astype(int).tolist(), target.levels, strict=True))
         levels = tuple(own.get(rank, word) for rank, word in enumerate(words))

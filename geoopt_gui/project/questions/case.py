@@ -186,6 +186,11 @@ class Case:
     def expected(self, target: int) -> Expectation:
         return self.study.expected(self.targets[target].name)
 
+    def labels_by_hazard(self, target: int) -> list[str]:
+        """The worst class last, where it is known."""
+        variable = self.targets[target]
+        return [str(variable.levels[at]) for at in self.model.class_order(variable)]
+
     def hazardous_side(self, target: int) -> Side:
         return "below" if self.expected(target).hazard < 0 else "above"
 

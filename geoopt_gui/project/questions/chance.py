@@ -91,7 +91,7 @@ def _completed(case: Case, target: int, event: Event) -> Event:
     variable = case.targets[target]
     event = replace(event, target=variable.name)
     if variable.levels:
-        return replace(event, labels=event.labels or (str(variable.levels[-1]),))
+        return replace(event, labels=event.labels or (case.labels_by_hazard(target)[-1],))
     limit = case.usual_limit(target) if event.limit is None else event.limit
     if not np.isfinite(limit):
         message = _("Give the limit for {target}.")

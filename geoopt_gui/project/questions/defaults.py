@@ -29,7 +29,7 @@ def adapted_goal(case: Case, goal: Goal | None) -> Goal:
     names = [
         it for it in _by_interest(case, goal.target) if not case.adjustable(it).variable.levels
     ]
-    labels = [str(level) for level in case.targets[place].levels]
+    labels = case.labels_by_hazard(place)
     return replace(
         goal,
         vary=goal.vary if goal.vary in names else next(iter(names), case.inputs[0].name),
@@ -44,7 +44,7 @@ def adapted_event(case: Case, event: Event | None) -> Event:
     kept = event if event.target in ("", target) else Event(uncertain=event.uncertain)
     event = replace(kept, target=target)
     place = case.target_place(target)
-    labels = [str(level) for level in case.targets[place].levels]
+    labels = case.labels_by_hazard(place)
     numbers = {name for name, it in case.adjustables.items() if not it.variable.levels}
     return replace(
         event,

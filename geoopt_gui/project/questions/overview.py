@@ -1,5 +1,6 @@
 """Many cases summed up by one result: graded, counted, ranked and placed."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Literal
@@ -11,21 +12,24 @@ from geoopt_gui.i18n import _
 from geoopt_gui.learning.cases import Variable
 from geoopt_gui.learning.model.prediction import Estimate
 from geoopt_gui.project.answers import Answers
-from geoopt_gui.project.physics.opinions import SecondOpinion, follow_up_answers
-from geoopt_gui.project.question_setup import Overview
+from geoopt_gui.project.models import NamedModel
+from geoopt_gui.project.physics.opinions import SecondOpinion, by_target, follow_up_answers
+from geoopt_gui.project.question_setup import Overview, Side
 from geoopt_gui.project.questions import positions
+from geoopt_gui.studies import STUDIES
+from geoopt_gui.studies.study import Study
 from geoopt_gui.studies.thresholds import look_up
 
 MOST_BANDS = 5
 
 
 @dataclass(frozen=True, eq=False)
-class Result:
+class BatchResult:
     """One result for every case. Where the check overrules the model, `values` are the check's.
 
     `target` is the key of the study's target that it speaks of. `reading` says whose it is: the
-    model's answer, its cautious reading of a class, its confidence in the last class, or the
-    classical check's.
+    model's answer, its cautious reading of a class, its confidence in one class, or the classical
+    check's. `mean_grades` rank the cases within a class. A number may have a known `worst` side.
     """
 
     variable: Variable
@@ -33,9 +37,10 @@ class Result:
     values: Floats
     low: Floats | None = None
     high: Floats | None = None
-    confidences: Floats | None = None
+    mean_grades: Floats | None = None
     opinion: SecondOpinion | None = None
     reading: Literal["answer", "cautious", "confidence", "check"] = "answer"
+    worst: Side | None = None
 
     @property
     def key(self) -> str:
@@ -48,12 +53,13 @@ class Batch:
 
     `grades` run from the calmest to the worst, NaN for no answer. Those of a class are the places
     `order` among its levels. Those of a number are the bands between `cuts`, or the same reversed.
-    It `is_ranked` if the study, the labels or the user say which end is the worst.
+    It `is_ranked` if the study, the labels or the user say which end is the worst. If it is not,
+    the grades are only in their natural order, and nothing may be called or coloured the worst.
     """
 
     answers: Answers
     overview: Overview
-    results: dict[str, Result]
+    results: dict[str, BatchResult]
     columns: dict[str, Floats]
     cuts: Floats
     order: Ints
@@ -61,11 +67,18 @@ class Batch:
     is_ranked: bool
 
     @property
-    def result(self) -> Result:
+    def result(self) -> BatchResult:
         return self.results[self.overview.result]
 
+    @property
+    def unordered_target(self) -> Variable | None:
+        """The model's target, if the result is its class and only the user can name the worst."""
+        targets = (it.target for it in self.answers.estimates if self.result.variable.levels)
+        own = (it for it in targets if it.name == self.result.variable.name)
+        return next((it for it in own if it.levels and not it.graded), None)
+
     @cached_property
-    def doubtful(self) -> Flags:
+    def marked(self) -> Flags:
         """Outside the training cases, or with an input filled in."""
         return np.array([bool(remark) for remark in self.answers.remarks])
 
@@ -77,17 +90,19 @@ class Batch:
             return np.zeros(len(self.grades), bool)
         return np.asarray(prediction.marks.far.any(axis=1))
 
+    @property
+    def past_last_limit(self) -> Flags:
+        """The cases whose number is in the worst band."""
+        has_worst_band = self.is_ranked and len(self.cuts) > 0
+        return np.asarray((self.grades == len(self.cuts)) & has_worst_band)
+
     @cached_property
     def ranking(self) -> Ints:
-        """The answered cases, the worst first."""
+        """The answered cases, from the last grade to the first."""
         result = self.result
-        finer = result.values if self.overview.worst == "above" else -result.values
-        if result.variable.levels:
-            finer = np.zeros(len(finer))
-            if (shares := result.confidences) is not None and result.variable.graded:
-                finer = shares @ np.arange(shares.shape[1])
-            elif shares is not None:
-                finer = shares[:, self.order[-1]]
+        finer = -result.values if self.overview.worst == "below" else result.values
+        if result.mean_grades is not None:
+            finer = result.mean_grades
         rows = np.lexsort([-finer, -self.grades])
         return rows[~np.isnan(self.grades[rows])]
 
@@ -97,76 +112,104 @@ def batch_of(answers: Answers, overview: Overview) -> Batch | None:
     results = {it.key: it for it in _results(answers) if not np.isnan(it.values).all()}
     if not results:
         return None
-    if overview.result not in results:
-        graded = (name for name, it in results.items() if it.variable.levels and it.opinion)
-        first = next(graded, next(iter(results)))
-        kept = overview if not overview.result else replace(overview, worst=None, limit=None)
-        overview = replace(kept, result=first)
-    result, columns = results[overview.result], positions.position_columns(answers.table)
-    expected = answers.predictor.study.expected(result.target)
-    overview = _placed(overview, answers, columns)
-    is_ranked = bool(overview.worst or (expected.hazard and result.reading != "confidence"))
-    overview = replace(
-        overview, worst=overview.worst or ("below" if expected.hazard < 0 else "above")
-    )
-    if levels := [str(level) for level in result.variable.levels]:
-        is_chosen = overview.worst_label in levels and not result.variable.graded
-        is_ranked = is_chosen or result.variable.graded
-        worst = levels.index(overview.worst_label) if is_chosen else len(levels) - 1
-        overview = replace(overview, worst_label=levels[worst])
-        order = np.array([*(at for at in range(len(levels)) if at != worst), worst])
+    columns = positions.position_columns(answers.table)
+    overview = _placed(_with_result(overview, results), answers, columns)
+    result, model = results[overview.result], answers.predictor.model
+    if levels := result.variable.levels:
         cuts, bands = np.empty(0), np.nan_to_num(result.values).astype(int)
+        order = model.class_order(result.variable) if model else np.arange(len(levels))
+        is_ranked = model is None or model.class_hazards(result.variable) is not None
     else:
-        limits = expected.limits(answers.predictor.thresholds)
-        cuts = np.unique(limits if overview.limit is None else [overview.limit])
-        cuts = cuts if len(cuts) else round_cuts(result.values, MOST_BANDS)
-        order = np.arange(len(cuts) + 1)[:: 1 if overview.worst == "above" else -1]
+        overview = replace(overview, worst=overview.worst or result.worst)
+        cuts, is_falling = _cuts(answers, result, overview.limit), overview.worst == "below"
         # A value on a limit has not passed it.
-        bands = cuts.searchsorted(result.values, "left" if overview.worst == "above" else "right")
+        bands = cuts.searchsorted(result.values, "right" if is_falling else "left")
+        order = np.arange(len(cuts) + 1)[:: -1 if is_falling else 1]
+        is_ranked = overview.worst is not None
     grades = np.where(np.isnan(result.values), np.nan, np.argsort(order)[bands])
     return Batch(answers, overview, results, columns, cuts, order, grades, is_ranked)
 
 
-def _results(answers: Answers) -> list[Result]:
-    model = answers.predictor.model
-    results = [
-        Result(it.target, it.target.name, it.values, it.low, it.high, it.probabilities)
-        for it in answers.estimates
-    ]
-    if model:
-        following = follow_up_answers(model, {it.variable: it.values for it in results})
-        results += [Result(grade, grade.name, values) for grade, values in following.items()]
-    opinions = {it.target.name: it for it in answers.opinions}
-    for place, result in enumerate(results):
-        if opinion := opinions.get(result.target):
-            results[place] = result = replace(result, opinion=opinion)
-            if not opinion.is_range:
-                results[place] = replace(result, variable=opinion.target, values=opinion.governing)
-    results += [
-        _read_cautiously(it, results[at])
-        for at, it in enumerate(answers.estimates)
-        if it.cautious is not None
-    ]
-    for estimate in answers.estimates:
-        if estimate.probabilities is not None:
-            target, title = estimate.target, _("Confidence in {level}")
-            variable = Variable(target.name, title.format(level=target.levels[-1]), "%")
-            shares = 100 * estimate.probabilities[:, -1]
-            results.append(Result(variable, target.name, shares, reading="confidence"))
+def _with_result(overview: Overview, results: dict[str, BatchResult]) -> Overview:
+    """By default, the first class that the check speaks of too, or else the first result."""
+    if overview.result in results:
+        return overview
+    if overview.result:
+        overview = replace(overview, worst=None, limit=None)
+    checked = (key for key, it in results.items() if it.variable.levels and it.opinion)
+    return replace(overview, result=next(checked, next(iter(results))))
+
+
+def _worst_side(study: Study, target: str) -> Side | None:
+    sides: dict[int, Side] = {1: "above", -1: "below"}
+    return sides.get(study.expected(target).hazard)
+
+
+def _cuts(answers: Answers, result: BatchResult, limit: float | None) -> Floats:
+    """The user's limit, or the study's, or else round figures."""
+    predictor = answers.predictor
+    limits = predictor.study.expected(result.target).limits(predictor.thresholds)
+    cuts = np.unique(limits if limit is None else [limit])
+    return cuts if len(cuts) else round_cuts(result.values, MOST_BANDS)
+
+
+def _results(answers: Answers) -> Iterator[BatchResult]:
+    if model := answers.predictor.model:
+        yield from _models_results(answers, model)
     for it in answers.findings:
         if it.target and it.upper is None:
             variable = Variable(it.key, it.title, it.unit, it.words, graded=bool(it.words))
-            results.append(Result(variable, it.target, it.values, reading="check"))
-    return results
+            worst = _worst_side(answers.predictor.study, it.target)
+            yield BatchResult(variable, it.target, it.values, reading="check", worst=worst)
 
 
-def _read_cautiously(estimate: Estimate, result: Result) -> Result:
+def _models_results(answers: Answers, model: NamedModel) -> Iterator[BatchResult]:
+    estimates = answers.estimates
+    plain = [_governed(_as_result(model, estimate), answers) for estimate in estimates]
+    yield from plain
+    for grade, values in follow_up_answers(model, by_target(estimates)).items():
+        yield _governed(BatchResult(grade, grade.name, values), answers)
+    for estimate, result in zip(estimates, plain, strict=True):
+        if estimate.cautious is not None:
+            yield _read_cautiously(estimate.target, estimate.cautious, result)
+    for estimate in estimates:
+        if estimate.probabilities is not None:
+            yield _confidence(model, estimate.target, estimate.probabilities)
+
+
+def _as_result(model: NamedModel, estimate: Estimate) -> BatchResult:
+    target, hazards = estimate.target, model.class_hazards(estimate.target)
+    result = BatchResult(target, target.name, estimate.values, estimate.low, estimate.high)
+    if estimate.probabilities is None:
+        return replace(result, worst=_worst_side(STUDIES[model.study], target.name))
+    return replace(
+        result, mean_grades=None if hazards is None else estimate.probabilities @ hazards
+    )
+
+
+def _governed(result: BatchResult, answers: Answers) -> BatchResult:
+    opinion = answers.opinion_on(result.target)
+    if opinion is None or opinion.is_range:
+        return replace(result, opinion=opinion)
+    return replace(result, opinion=opinion, variable=opinion.target, values=opinion.governing)
+
+
+def _read_cautiously(target: Variable, cautious: Floats, plain: BatchResult) -> BatchResult:
     """On the scale of the plain result, and never milder than it."""
-    scale = result.variable
-    on_scale = np.array([scale.levels.index(level) for level in estimate.target.levels], float)
-    values = look_up(on_scale, estimate.values if estimate.cautious is None else estimate.cautious)
-    values = np.maximum(values, result.values) if scale.graded else values
-    return replace(result, values=values, reading="cautious")
+    scale = plain.variable
+    values = look_up(np.array([scale.levels.index(it) for it in target.levels], float), cautious)
+    values = np.maximum(values, plain.values) if scale.graded else values
+    return replace(plain, values=values, reading="cautious")
+
+
+def _confidence(model: NamedModel, target: Variable, probabilities: Floats) -> BatchResult:
+    """In the worst class, or else in the last."""
+    place = model.class_order(target)[-1]
+    title = _("Confidence in {level}").format(level=target.levels[place])
+    percents = 100 * probabilities[:, place]
+    worst: Side | None = None if model.class_hazards(target) is None else "above"
+    variable = Variable(target.name, title, "%")
+    return BatchResult(variable, target.name, percents, reading="confidence", worst=worst)
 
 
 def _placed(overview: Overview, answers: Answers, columns: dict[str, Floats]) -> Overview:

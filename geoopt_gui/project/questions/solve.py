@@ -98,7 +98,7 @@ def _completed(case: Case, target: int, goal: Goal) -> Goal:
     variable = case.targets[target]
     goal = replace(goal, target=variable.name)
     if variable.levels:
-        place = case.class_place(target, goal.label) if goal.label else 0
+        place = case.class_place(target, goal.label or case.labels_by_hazard(target)[0])
         return replace(goal, label=str(variable.levels[place]))
     value = case.usual_limit(target) if goal.value is None else goal.value
     if not np.isfinite(value):

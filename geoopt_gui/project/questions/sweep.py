@@ -34,7 +34,7 @@ class Sweep:
     def reversed_inputs(self) -> list[Adjustable]:
         """Those with which the model, for this case, goes against physics."""
         shape = tuple(map(len, self.grids))
-        responses = _responses(self.trials, self.target).reshape(shape)
+        responses = _responses(self.case, self.target, self.trials).reshape(shape)
         responses = responses[np.ix_(*map(np.argsort, self.grids))]
         return [
             varied
@@ -132,7 +132,7 @@ def tornado(case: Case, target: int, change: float | None) -> Tornado:
         checks = np.full(len(grid), np.nan)
         if opinion and chances is None and not opinion.is_range:
             checks = opinion.low
-        if _is_reversed(case, target, varied, _responses(trials, target)):
+        if _is_reversed(case, target, varied, _responses(case, target, trials)):
             reversed_inputs.append(varied)
         picked = [answers.argmin(), answers.argmax()] if varied.variable.levels else [0, 1]
         return np.array([grid, answers, checks, trials.outside])[:, picked]
@@ -159,11 +159,13 @@ def tornado(case: Case, target: int, change: float | None) -> Tornado:
     )
 
 
-def _responses(trials: Trials, target: int) -> Floats:
+def _responses(case: Case, target: int, trials: Trials) -> Floats:
     """The answers, or the mean grades, wherever no input is outside the known cases' range."""
     estimate = trials.prediction.estimates[target]
-    chances = estimate.probabilities
-    responses = estimate.values if chances is None else chances @ np.arange(chances.shape[1])
+    responses: Floats | float = estimate.values
+    if estimate.probabilities is not None:
+        hazards = case.model.class_hazards(estimate.target)
+        responses = np.nan if hazards is None else estimate.probabilities @ hazards
     beyond = trials.prediction.marks.outside
     return np.where((beyond & ~beyond.all(axis=0)).any(axis=1), np.nan, responses)
 
@@ -172,7 +174,7 @@ def _is_reversed(case: Case, target: int, varied: Adjustable, responses: Floats)
     """Along the last axis of `responses`, the input rises."""
     variable = case.targets[target]
     direction = case.expected(target).trends.get(varied.variable.name, 0)
-    if varied.variable.levels or (variable.levels and not variable.graded):
+    if varied.variable.levels:
         return False
     known = case.model.trained.extents[variable.name]
     least = LEAST_REVERSAL * (len(variable.levels) if variable.levels else known.high - known.low)

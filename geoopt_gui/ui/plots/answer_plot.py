@@ -1,5 +1,7 @@
 """What the plots of answers share: bands, shading, and the colours of grades."""
 
+from collections.abc import Sequence
+
 import numpy as np
 import pyqtgraph as pg
 from PySide6.QtCore import QPointF, Qt
@@ -12,18 +14,22 @@ from geoopt_gui.ui.plots.plot import DASHES, Plot, series_pen, tinted
 from geoopt_gui.ui.theme import NEUTRAL, SERIES, series_colour
 
 CALM_TO_ALARMING = ("#3f8fc5", "#62b8a0", "#e3c233", "#ec7d1b", "#c81d25")
+LOW_TO_HIGH = ("#9ecae1", "#3f8fc5", "#5b4ba8")
+"""For numbers of which neither end is known to be a hazard."""
+_CALM_SERIES = (0, 2, 5, 6, 4)
 GRADE_SYMBOLS = ("o", "s", "d", "t", "p", "h")
 MODEL, CHECK = SERIES[0], SERIES[4]
 SHADE_ALPHA = 55
 
 
-def grade_colours(count: int, is_graded: bool = True) -> list[str]:
-    """The last is the alarming one. Classes with no order get calm colours before it."""
-    if not is_graded:
-        calm = (0, 2, 5, 6, 4)
-        return [*(series_colour(calm[at % 5]) for at in range(count - 1)), CALM_TO_ALARMING[-1]]
-    ramp = pg.ColorMap(None, CALM_TO_ALARMING)
-    return [ramp.mapToQColor(share).name() for share in np.linspace(0, 1, count)]
+def grade_colours(count: int, ramp: Sequence[str] = CALM_TO_ALARMING) -> list[str]:
+    colour_map = pg.ColorMap(None, ramp)
+    return [colour_map.mapToQColor(share).name() for share in np.linspace(0, 1, count)]
+
+
+def calm_colours(count: int) -> list[str]:
+    """For classes of which none is known to be a hazard."""
+    return [series_colour(_CALM_SERIES[at % len(_CALM_SERIES)]) for at in range(count)]
 
 
 def class_colours(target: Variable) -> list[str]:

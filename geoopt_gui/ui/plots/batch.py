@@ -11,9 +11,12 @@ from geoopt_gui.i18n import _
 from geoopt_gui.project.questions.overview import Batch
 from geoopt_gui.project.questions.positions import east_scale
 from geoopt_gui.ui.plots.answer_plot import (
+    CALM_TO_ALARMING,
     CHECK,
+    LOW_TO_HIGH,
     MODEL,
     AnswerPlot,
+    calm_colours,
     grade_colours,
     grade_symbol,
 )
@@ -33,6 +36,15 @@ def _whole_ticks(values: list[float], scale: float, spacing: float) -> list[str]
     return [f"{value * scale:z.10g}" for value in np.round(values, 12 - int(np.log10(spacing)))]
 
 
+def _colours(batch: Batch) -> list[str]:
+    variable, count = batch.result.variable, len(batch.order)
+    if not batch.is_ranked:
+        return calm_colours(count) if variable.levels else grade_colours(count, LOW_TO_HIGH)
+    if variable.levels and not variable.graded:
+        return [*calm_colours(count - 1), CALM_TO_ALARMING[-1]]
+    return grade_colours(count)
+
+
 class CasesPlot(AnswerPlot):
     """A mark for each case, by grade, with the worst on top. A click chooses the nearest."""
 
@@ -46,6 +58,7 @@ class CasesPlot(AnswerPlot):
         self._drawn: Ints = np.arange(0)
         self._marks: list[pg.ScatterPlotItem] = []
         self._titles = "", "", ""
+        self._is_ranked = False
         self._far: Flags = np.zeros(0, bool)
         self._crosses = pg.ScatterPlotItem(symbol="x", size=9, pen=None, brush=self._scheme.text)
         self._ring = pg.ScatterPlotItem(
@@ -87,7 +100,7 @@ class CasesPlot(AnswerPlot):
             elif opinion and opinion.target.graded:
                 ends = opinion.low[order] - 0.12, opinion.high[order] + 0.12
                 self.add_band(x, *ends, CHECK, _("Classical check"))
-            self.add_shade(x, batch.doubtful[order], _("Unlike the known cases"))
+            self.add_shade(x, batch.marked[order], _("Unlike the known cases"))
         self._draw_cases(batch, along, heights, (header, result_title(batch), ""))
         if result.variable.levels:
             self.set_categories("left", grade_names(batch))
@@ -100,11 +113,10 @@ class CasesPlot(AnswerPlot):
     def _draw_cases(self, batch: Batch, x: Floats, y: Floats, titles: tuple[str, str, str]) -> None:
         self._points, self._grades, self._titles = np.array([x, y]), batch.grades, titles
         self._ranking = batch.ranking[np.isfinite(x + y)[batch.ranking]]
-        variable, count = batch.result.variable, len(batch.order)
-        colours = grade_colours(count, variable.graded or not variable.levels)
+        self._is_ranked, count = batch.is_ranked, len(batch.order)
         self._marks = [
             pg.ScatterPlotItem(symbol=grade_symbol(grade, count), brush=colour, pen=None, size=9)
-            for grade, colour in enumerate(colours)
+            for grade, colour in enumerate(_colours(batch))
         ]
         self._far = batch.far
         for item in (*self._marks, self._crosses, self._ring):
@@ -141,7 +153,9 @@ class CasesPlot(AnswerPlot):
         if len(rows) > MOST_POINTS:
             across, up = (shares[:, is_seen] * np.array(CELLS)[:, None]).astype(int)
             rows = rows[np.unique(across * (CELLS[1] + 1) + up, return_index=True)[1]]
-            title = _("The worst case of each cell: zoom in for all")
+            title = _("One case of each cell: zoom in for all")
+            if self._is_ranked:
+                title = _("The worst case of each cell: zoom in for all")
         self.set_labels(*self._titles[:2], title)
         if not np.array_equal(rows, self._drawn):
             self._drawn = rows

@@ -16,7 +16,14 @@ from geoopt_gui.project.physics.opinions import SecondOpinion
 from geoopt_gui.project.questions.overview import round_cuts
 from geoopt_gui.project.questions.sweep import Sweep
 from geoopt_gui.studies.study import long_title
-from geoopt_gui.ui.plots.answer_plot import CHECK, AnswerPlot, class_colours, grade_colours
+from geoopt_gui.ui.plots.answer_plot import (
+    CALM_TO_ALARMING,
+    CHECK,
+    LOW_TO_HIGH,
+    AnswerPlot,
+    class_colours,
+    grade_colours,
+)
 from geoopt_gui.ui.plots.plot import tinted
 from geoopt_gui.ui.theme import NEUTRAL
 from geoopt_gui.views.numbers import number
@@ -46,7 +53,10 @@ class ContourPlot(AnswerPlot):
         limits = sweep.case.expected(sweep.target).limits(sweep.case.thresholds)
         if estimate.probabilities is None:
             cuts = np.unique([*round_cuts(estimate.values, MOST_CONTOURS), *limits])
-            colours = grade_colours(len(cuts) + 1)[:: sweep.case.expected(sweep.target).hazard or 1]
+            hazard = sweep.case.expected(sweep.target).hazard
+            colours = grade_colours(
+                len(cuts) + 1, CALM_TO_ALARMING[::hazard] if hazard else LOW_TO_HIGH
+            )
             bands = cuts.searchsorted(fine(estimate.values))
             self._add_contours(x, y, fine(estimate.values), cuts, NEUTRAL, "")
         else:

@@ -9,6 +9,7 @@ import pandas as pd
 
 from geoopt_gui.arrays import Floats
 from geoopt_gui.i18n import _, name_list, result_sentence
+from geoopt_gui.learning.cases import Label
 from geoopt_gui.learning.evaluation.scores import SCORE_LABELS
 from geoopt_gui.learning.evaluation.verdict import verdict
 from geoopt_gui.learning.model.prediction import as_labels
@@ -39,7 +40,7 @@ def grade_names(batch: Batch) -> list[str]:
     names = [str(level) for level in batch.result.variable.levels]
     if not names:
         cuts = [number(cut) for cut in batch.cuts]
-        under, over = ("≤", ">") if batch.overview.worst == "above" else ("<", "≥")
+        under, over = ("<", "≥") if batch.overview.worst == "below" else ("≤", ">")
         text = _("{low} to {high}")
         between = (text.format(low=low, high=high) for low, high in pairwise(cuts))
         names = [f"{under} {cuts[0]}", *between, f"{over} {cuts[-1]}"]
@@ -60,15 +61,14 @@ def counts_table(batch: Batch) -> pd.DataFrame:
 
 
 def counts_notes(batch: Batch) -> list[str]:
-    notes, opinion = list(_doubts(batch)), batch.result.opinion
+    notes, opinion = list(_caveats(batch)), batch.result.opinion
     is_answer = batch.result.reading == "answer"
     if is_answer and opinion and not opinion.is_range and (count := opinion.overrules.sum()):
         text = _("Cases counted by the classical check, which is more cautious there: {count}.")
         notes.append(text.format(count=count))
     if batch.result.variable.levels and not batch.is_ranked:
-        text = _("The labels do not say which class is the worst. It is taken to be {level}.")
-        notes.append(text.format(level=batch.overview.worst_label))
-    if count := batch.doubtful.sum():
+        notes.append(_("The labels do not say which class is the worst."))
+    if count := batch.marked.sum():
         notes.append(_("Cases unlike the known ones, or incomplete: {count}.").format(count=count))
     return notes
 
@@ -108,7 +108,7 @@ def profile_table(batch: Batch) -> pd.DataFrame:
     return frame_of(columns).iloc[placed[np.argsort(chainages[placed], kind="stable")]]
 
 
-def _doubts(batch: Batch) -> Iterator[str]:
+def _caveats(batch: Batch) -> Iterator[str]:
     prediction, result = batch.answers.prediction, batch.result
     if prediction is None:
         return
@@ -129,11 +129,18 @@ def _doubts(batch: Batch) -> Iterator[str]:
         ).format(count=count)
 
 
+def grade_scales(answers: Answers) -> list[tuple[Label, ...]]:
+    """The grades of the check and of the model, each from the calmest to the worst."""
+    targets = [it.target for it in answers.opinions] + [it.target for it in answers.estimates]
+    scales: list[tuple[Label, ...]] = [
+        it.words for it in answers.findings if it.words and it.target
+    ]
+    return scales + [target.levels for target in targets if target.graded]
+
+
 def grade_ranks(answers: Answers, columns: Mapping[str, Any]) -> dict[str, Floats]:
     """For the columns that hold grades, which sort by hazard and not by their spelling."""
-    targets = [it.target for it in answers.estimates] + [it.target for it in answers.opinions]
-    scales = [target.levels for target in targets if target.graded]
-    scales += [finding.words for finding in answers.findings if finding.words]
+    scales = grade_scales(answers) + [it.words for it in answers.findings if not it.target]
     ranks = {}
     for header, values in columns.items():
         cells = pd.Series(values)

@@ -19,6 +19,12 @@ def synthetic(rows=40):
     return Dataset.suggest(table_from_frame(table), "custom").choose(["y", "z"])
 
 
+def set_seeds(page, seeds):
+    box = page.choices.form.editors["seeds"]
+    box.setText(str(seeds))
+    box.editingFinished.emit()
+
+
 @pytest.fixture
 def page(window, session):
     session.start_on(Project(dataset=synthetic(), settings=configure("bp", epochs=20, hidden=3)))
@@ -33,7 +39,7 @@ def click(qtbot):
 @pytest.fixture
 def compared(page, click, qtbot):
     page.choices.tick("pso", "own", "mean")
-    page.choices.form.set_settings(page.choices.form.settings.changed(seeds=1))
+    set_seeds(page, 1)
     click(page.compare_button)
     qtbot.waitUntil(lambda: bool(page.reviews), timeout=60_000)
     return page
@@ -86,12 +92,25 @@ def test_it_is_exported_saved_and_marked_out_of_date(
 
 def test_stop_keeps_the_previous_comparison(compared, session, click):
     previous = session.project.comparison
-    compared.choices.form.set_settings(previous.settings.changed(seeds=50))
+    set_seeds(compared, 50)
     click(compared.compare_button)
     assert session.busy
     click(compared.stop_button)
     assert not session.busy and compared.compare_button.isVisible()
     assert session.project.comparison is previous
+
+
+def test_ticks_and_seeds_are_saved_and_undone(page, session, tmp_path):
+    usual, seeds = page.choices.keys, page.choices.form.editors["seeds"]
+    page.choices.boxes["bp"].click()
+    set_seeds(page, 7)
+    save_project(session.project, tmp_path / "p.geoopt")
+    session.undo()
+    assert (seeds.text(), "bp" in page.choices.keys) == ("3", False)
+    session.undo()
+    assert page.choices.keys == usual and not session.modified
+    session.start_on(load_project(tmp_path / "p.geoopt"), page="compare")
+    assert (seeds.text(), set(usual) - set(page.choices.keys)) == ("7", {"bp"})
 
 
 def test_problems_appear_on_the_page(page, session, click, idle):
@@ -123,7 +142,7 @@ def test_an_entry_gets_its_own_settings_with_undo(page, session, click, idle):
     nodes.setText("2")
     nodes.editingFinished.emit()
     assert session.project.settings.network.hidden == (3,)
-    page.choices.form.set_settings(page.choices.form.settings.changed(seeds=1))
+    set_seeds(page, 1)
     click(page.compare_button)
     idle()
     entrants = [entry.entrant for entry in session.project.comparison.entries]
@@ -131,8 +150,8 @@ def test_an_entry_gets_its_own_settings_with_undo(page, session, click, idle):
         ("BP (edited)", (2,)),
         ("My settings", (3,)),
     ]
-    session.undo()
-    session.undo()
+    for _step in ("comparison", "seeds", "nodes"):
+        session.undo()
     page.tabs.setCurrentWidget(page.entries)
     assert nodes.text() == "3" and not page.paper_button.isVisible()
 

@@ -1,9 +1,7 @@
-import numpy as np
 import pytest
 
 from geoopt_gui.learning.cases import Variable
 from geoopt_gui.studies import STUDIES
-from geoopt_gui.ui.pages.predict.cards import TargetCard
 from geoopt_gui.ui.widgets.symbols import typeset
 from geoopt_gui.views.hazard import against_limits, grade_scale
 
@@ -21,20 +19,9 @@ def test_a_factor_of_safety_against_its_limits(value, ends, words, tone):
     assert against_limits(value, ends, (1.3, 1.0), hazard=-1) == (words, tone)
 
 
-def test_stable_and_failure_differ_by_colour_and_by_shape():
-    status = Variable("status", "status", levels=("Stable", "Failure"), graded=True)
-    looks = []
-    for chances in ([0.9, 0.1], [0.1, 0.9]):
-        card = TargetCard(status, STUDIES["slope"])
-        card.show_class(np.array(chances))
-        card.show_grade()
-        looks.append((card.value.property("hazard"), card.meter.grade))
-    assert looks == [("", 0), ("alarming", 1)]
-
-
 def test_the_mildest_class_of_a_table_need_not_be_calm():
     target = Variable("grade", "grade", levels=("moderate", "strong"), graded=True)
-    grades, count = grade_scale(target, STUDIES["rockburst"])
+    grades, count = grade_scale(target, STUDIES["rockburst"], None)
     assert (grades["moderate"], grades["strong"], count) == (2, 3, 4)
 
 

@@ -4,6 +4,7 @@ from functools import cache
 import numpy as np
 import pytest
 from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QApplication, QLabel
 
 from geoopt_gui.api.train import new_project, train_project
 from geoopt_gui.dataset.dataset import Dataset
@@ -24,6 +25,11 @@ def trained(study):
     dataset = Dataset.suggest(finish(open_table(STUDIES[study].sample_path)))
     project = new_project(dataset, "recommended", members=5, iterations=3, epochs=15)
     return project.with_model(finish(train_project(project)))
+
+
+def texts(widget):
+    QApplication.processEvents()
+    return [it.text() for it in widget.findChildren(QLabel) if it.isVisible()]
 
 
 @pytest.fixture
@@ -61,7 +67,7 @@ def test_a_typed_face_gets_cards_with_intervals_that_follow_the_level(
         card = page.cards.targets["q"]
         shown = [card.value.text(), *card.interval.text().split(" – ")]
         assert list(map(float, shown)) == pytest.approx([*q.values, *q.low, *q.high], abs=0.006)
-    assert card.others["Typical"] == "0.55 – 0.84"
+    assert "Typical|0.55 – 0.84" in "|".join(texts(card))
     assert page.cards.targets["theta"].value.text().endswith("°")
     assert page.details.currentWidget() is page.details.similar
     assert page.details.similar.model().rowCount() == 5
@@ -71,9 +77,9 @@ def test_a_typed_face_gets_cards_with_intervals_that_follow_the_level(
 def test_an_input_that_was_filled_in_is_said_beside_the_answers(page_on, type_in):
     page = page_on(trained("subsidence"))
     type_in(page, **FACE)
-    assert page.cards.remark == ""
+    assert not any("Missing" in it for it in texts(page.cards))
     type_in(page, M=" ")
-    assert "Missing" in page.cards.remark and "M" in page.cards.remark.split(":")[-1]
+    assert any("Missing" in it and "M" in it.split(":")[-1] for it in texts(page.cards))
 
 
 def test_marks_and_mistakes_stand_beside_their_input(page_on, type_in):
@@ -172,7 +178,7 @@ def test_a_sheet_of_cases_and_one_that_lacks_an_input(page_on, user, idle, tmp_p
 def test_the_check_and_similar_cases_need_no_model(page_on, type_in):
     page = page_on(replace(trained("subsidence"), models=()))
     type_in(page, f=2, H=300)
-    assert page.cards.targets["q"].others.keys() == {"Typical", "Nearest case"}
+    assert {"Typical", "Nearest case"} < set(texts(page.cards.targets["q"]))
     assert page.untrained.text and not page.send.isVisible()
 
 

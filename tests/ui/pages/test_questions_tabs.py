@@ -56,7 +56,46 @@ def test_the_card_leads_with_bishop_where_the_model_sounds_safer(open_tab, windo
     cards = window.page("predict").cards
     card = cards.targets["factor_of_safety"]
     assert card.value.text() == cards.check.results["bishop_factor"].text() < "1"
-    assert "The model disagrees, and says 1." in card.disagreement
+    assert "The model disagrees, and says 1." in card.disagreement.text()
+    assert (card.limit.text(), card.value.property("hazard")) == (
+        "Below the limit of 1",
+        "alarming",
+    )
+
+
+def test_the_models_page_gives_the_checks_disagreement_beside_the_answer(open_tab, window, idle):
+    case = SLOPE | {"slope_angle": 44, "ru": 0.3}
+    open_tab(model("slope", True), case, "answer")
+    table = window.page("models").predictions
+    idle()
+    (cells,) = table.cells([0], range(len(table.headers)))
+    shown = dict(zip(table.headers, cells, strict=True))
+    factor = geo.classical_check(case, "slope").bishop_factor[0]
+    assert (
+        shown["Governing answer"] == pytest.approx(factor) and factor < 1 < shown["Model's answer"]
+    )
+    assert "on either side of 1" in shown["Marks"]
+
+
+def test_of_0_and_1_none_is_the_worst_until_the_user_says(open_tab, window, idle, count_pixels):
+    table = geo.read_table(STUDIES["slope"].sample_path)
+    slopes = table.iloc[:, :-1]
+    stands = slopes.assign(status=(table.iloc[:, -1] > 1.3) * 1)
+    trained = geo.fit(stands, study="slope", members=5, iterations=3, epochs=15)
+    cases = slopes.assign(chainage=range(len(slopes)))
+    assert count_pixels(open_tab(trained, cases, "profile").plot, CALM_TO_ALARMING[-1]) == 0
+    tab, page = open_tab(trained, cases, "cases"), window.page("predict")
+    assert tab.unranked.isVisible() and not tab.worst_cases.isVisible()
+    tab.worst_class.choose("0")
+    idle()
+    assert tab.worst_cases.isVisible() and tab.worst_class.isVisible()
+    looks = []
+    for row in tab.batch.ranking[[0, -1]]:
+        tab.table.selectRow(row)
+        card = page.cards.targets["status"]
+        looks.append((card.value.text(), card.value.property("hazard"), card.meter.grade))
+    assert looks == [("0", "alarming", 1), ("1", "", 0)]
+    assert table.iloc[tab.batch.ranking[:10], -1].max() < 1.3
 
 
 def test_a_sweep_is_drawn_saved_and_undone(open_tab, session, idle, type_into, count_pixels):

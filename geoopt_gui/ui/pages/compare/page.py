@@ -14,7 +14,7 @@ from geoopt_gui.learning.comparison.reproduction import Reproduction
 from geoopt_gui.learning.comparison.running import run_comparison
 from geoopt_gui.problems import Problem, ProblemError
 from geoopt_gui.progress import Job
-from geoopt_gui.project.entrants import chosen_entrants, ready_entrants
+from geoopt_gui.project.entrants import chosen_entrants
 from geoopt_gui.project.papers import standard_of
 from geoopt_gui.project.project import Project
 from geoopt_gui.studies.papers import PAPERS
@@ -41,8 +41,9 @@ class ComparePage(Page):
         session = self.session
         self.latest: Latest[list[Standings]] = Latest(session, "rankings", self)
         self._cases: Cases | None = None
+        self._drawn: tuple[QWidget, Standings] | None = None
         self._targets: tuple[Variable, ...] = ()
-        self.choices, self.target = EntrantChoices(), Choice()
+        self.choices, self.target = EntrantChoices(session), Choice()
         self.problems = Messages(self)
         self.paper_button = button(_("Run the paper's comparison"), self.reproduce)
         yield
@@ -75,11 +76,9 @@ class ComparePage(Page):
         self._lay_out()
         self.tabs.currentChanged.connect(self._draw_tab)
         self.target.chosen.connect(self._draw_tab)
-        self.choices.changed.connect(self._follow_ticks)
         self.latest.ready.connect(self._show_results)
         self.latest.failed.connect(self._failed)
         session.busy_changed.connect(self._show_buttons)
-        session.replaced.connect(self.choices.reset)
 
     @property
     def reviews(self) -> list[Standings]:
@@ -117,11 +116,11 @@ class ComparePage(Page):
             self.empty.text.setText(str(error.problem))
         has_work = self._cases or standard_of(project) or project.reproduction
         self._states.setCurrentWidget(self._content if has_work else self.empty)
-        self.choices.offer(ready_entrants(project), project.entry_settings)
+        self.choices.refresh()
         if project.comparison is None:
             self.latest.forget()
-        elif self.latest.ask(project.comparison, standings_by_target(project.comparison)):
-            self.choices.show_those_of(project.comparison)
+        else:
+            self.latest.ask(project.comparison, standings_by_target(project.comparison))
         self._show_results()
 
     def compare(self) -> None:
@@ -214,10 +213,6 @@ class ComparePage(Page):
             bool(project.comparison or project.size_searches or project.reproduction)
         )
 
-    def _follow_ticks(self) -> None:
-        if self.tabs.currentWidget() in (self.schedules, self.entries):
-            self._draw_tab()
-
     def _draw_tab(self) -> None:
         tab, keys = self.tabs.currentWidget(), self.choices.keys
         by_target = self.ranking, self.convergence, self.runs, self.hidden_size
@@ -233,7 +228,10 @@ class ComparePage(Page):
         elif tab is self.hidden_size:
             self.hidden_size.draw(self._targets[self.target.key] if self._targets else None)
         elif self.reviews and isinstance(tab, RankingTab | ConvergenceTab | RunsTab):
-            tab.draw(self.reviews[self.target.key])
+            standings = self.reviews[self.target.key]
+            if not (self._drawn and self._drawn[0] is tab and self._drawn[1] is standings):
+                self._drawn = tab, standings
+                tab.draw(standings)
 
     def _export(self) -> None:
         self.session.export(

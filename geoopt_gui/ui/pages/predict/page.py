@@ -44,7 +44,7 @@ class PredictPage(Page):
         self._loaded: Answers | None = None
         self._row = 0
         self._asked: tuple[Table | None, int] = None, 0
-        self.case, self.cards, self.details = CasePanel(session), Cards(), Details(session)
+        self.case, self.cards, self.details = CasePanel(session), Cards(session), Details(session)
         self.heading, self.level = label(role="heading"), LevelChoice(session)
         self.study = Choice(_checkable_studies())
         self.export = button(_("Export…"), lambda: exports.workbook(session))

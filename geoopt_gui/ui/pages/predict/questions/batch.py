@@ -4,7 +4,7 @@ import math
 from dataclasses import replace
 from typing import Any
 
-from PySide6.QtCore import Signal
+from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QLineEdit, QWidget
 
 from geoopt_gui.arrays import Floats
@@ -12,6 +12,7 @@ from geoopt_gui.i18n import _, prose
 from geoopt_gui.project.answers import Answers
 from geoopt_gui.project.questions.overview import Batch
 from geoopt_gui.ui.pages.predict.questions.tab import NumberBox, change_questions
+from geoopt_gui.ui.pages.predict.worst_class import WorstClassChoice
 from geoopt_gui.ui.plots.answer_plot import grade_colours
 from geoopt_gui.ui.plots.batch import CasesPlot
 from geoopt_gui.ui.session import Session
@@ -33,25 +34,23 @@ class BatchTab(QWidget):
         super().__init__()
         self._session = session
         self.batch: Batch | None = None
-        self.result, self.worst, self.limit = Choice(), Choice(), NumberBox(_("Limit"))
+        self.result, self.limit = Choice(), NumberBox(_("Limit"))
+        self.worst_side, self.worst_class = Choice(), WorstClassChoice(session)
         self.result.setAccessibleName(_("Result"))
-        self.worst.setAccessibleName(_("The worst"))
-        self._limit_row = holder(row(label(_("Limit"), wrap=False), self.limit, gap=6))
-        self.controls = row(self.result, self.worst, self._limit_row, STRETCH, gap=8)
+        self.worst_side.setAccessibleName(_("The worst"))
+        self._for_numbers = holder(
+            row(self.worst_side, label(_("Limit"), wrap=False), self.limit, gap=6)
+        )
+        self.controls = row(self.result, self.worst_class, self._for_numbers, STRETCH, gap=8)
         self.notes = label(role="muted")
         self.result.chosen.connect(lambda name: self.change(result=name, worst=None, limit=None))
-        self.worst.chosen.connect(self._set_worst)
+        self.worst_side.chosen.connect(lambda side: self.change(worst=side))
         self.limit.entered.connect(lambda limit: self.change(limit=limit))
         self.limit.refused.connect(session.reported)
 
     def change(self, **changes: Any) -> None:
         if self.batch:
-            # A guess at the worst end is not the user's choice, so it is not kept as one.
-            asked = self._session.project.questions.overview
-            overview = replace(
-                self.batch.overview, worst=asked.worst, worst_label=asked.worst_label
-            )
-            change_questions(self._session, overview=replace(overview, **changes))
+            change_questions(self._session, overview=replace(self.batch.overview, **changes))
 
     def show_batch(self, batch: Batch | None) -> None:
         if batch is self.batch:
@@ -60,22 +59,7 @@ class BatchTab(QWidget):
         self.result.setEnabled(batch is not None)
         self.notes.setText(prose(views.counts_notes(batch)) if batch else "")
         if batch:
-            variable, overview = batch.result.variable, batch.overview
-            self.result.set_options(
-                {name: views.result_title(batch, name) for name in batch.results}
-            )
-            self.result.set_key(overview.result)
-            text = _("Worst: {level}")
-            classes = {str(it): text.format(level=it) for it in variable.levels}
-            self.worst.set_options(
-                classes or {"above": _("Worst: highest"), "below": _("Worst: lowest")}
-            )
-            self.worst.set_key(overview.worst_label if classes else overview.worst)
-            self.worst.setVisible(not variable.graded)
-            self.limit.show_value(
-                overview.limit, batch.cuts[0] if len(batch.cuts) == 1 else math.nan
-            )
-            self._limit_row.setVisible(not classes)
+            self._show_controls(batch)
         self.draw()
 
     def draw(self) -> None:
@@ -84,9 +68,21 @@ class BatchTab(QWidget):
     def mark_row(self, row: int) -> None:
         raise NotImplementedError
 
-    def _set_worst(self, key: str) -> None:
-        is_class = bool(self.batch and self.batch.result.variable.levels)
-        self.change(**{"worst_label" if is_class else "worst": key})
+    def _show_controls(self, batch: Batch) -> None:
+        overview, model = batch.overview, batch.answers.predictor.model
+        self.result.set_options({key: views.result_title(batch, key) for key in batch.results})
+        self.result.set_key(overview.result)
+        self._for_numbers.setVisible(not batch.result.variable.levels)
+        sides = {"above": _("Worst: highest"), "below": _("Worst: lowest")}
+        self.worst_side.set_options(
+            sides if batch.result.worst else {None: _("Worst: not chosen"), **sides}
+        )
+        self.worst_side.set_key(overview.worst)
+        self.limit.show_value(overview.limit, batch.cuts[0] if len(batch.cuts) == 1 else math.nan)
+        target = batch.unordered_target
+        self.worst_class.setVisible(target is not None)
+        if model and target:
+            self.worst_class.show_target(model, target)
 
 
 class CasesTab(BatchTab):
@@ -103,8 +99,10 @@ class CasesTab(BatchTab):
         self.column.setMaximumWidth(170)
         for part in (self.shown, self.column, self.filter):
             self.controls.addWidget(part)
-        worst = label(_("The worst"), "heading")
-        side = holder(column(self.counts, worst, (self.worst_cases, 1), gap=4))
+        self.unranked = label(_("Choose above which is the worst, to list those cases."), "muted")
+        self.unranked.setAlignment(Qt.AlignmentFlag.AlignTop)
+        worst = label(_("The worst"), "heading"), (self.worst_cases, 1), (self.unranked, 1)
+        side = holder(column(self.counts, *worst, gap=4))
         side.setFixedWidth(SIDE_WIDTH)
         self.setLayout(column(self.controls, (row(side, (self.table, 1)), 1), self.notes, gap=6))
         for view in (self.table, self.worst_cases):
@@ -124,24 +122,21 @@ class CasesTab(BatchTab):
 
     def colour_grades(self, answers: Answers | None) -> None:
         colours: dict[str, str] = {}
-        if answers:
-            scales = [it.words for it in answers.findings if it.words and it.target]
-            targets = (estimate.target for estimate in answers.estimates)
-            for scale in (*scales, *(it.levels for it in targets if it.graded)):
-                colours |= dict(zip(map(str, scale), grade_colours(len(scale)), strict=True))
+        for scale in views.grade_scales(answers) if answers else ():
+            colours |= dict(zip(map(str, scale), grade_colours(len(scale)), strict=True))
         for view in (self.table, self.counts, self.worst_cases):
             view.grade_colours = colours
 
     def draw(self) -> None:
-        self.counts.set_frame(views.counts_table(self.batch) if self.batch else {})
-        self.counts.fit_height(6)
         batch = self.batch
+        is_unranked = batch is not None and not batch.is_ranked
+        self.counts.set_frame(views.counts_table(batch) if batch else {})
+        self.counts.fit_height(6)
         # A class has its colour beside it. A number past its last limit has its row in red.
-        is_limited = batch is not None and len(batch.cuts) and not batch.result.variable.levels
-        self.table.flag_rows(
-            (batch.grades == len(batch.cuts)).tolist() if batch and is_limited else ()
-        )
-        self.worst_cases.set_frame(views.worst_table(self.batch) if self.batch else {})
+        self.table.flag_rows(batch.past_last_limit.tolist() if batch else ())
+        self.worst_cases.set_frame(views.worst_table(batch) if batch and batch.is_ranked else {})
+        self.worst_cases.setVisible(not is_unranked)
+        self.unranked.setVisible(is_unranked)
 
     def mark_row(self, row: int) -> None:
         if self.table.current_row() != row:

@@ -1,0 +1,90 @@
+"""What the cards of one case say."""
+
+import math
+from collections import Counter
+
+import numpy as np
+
+from geoopt_gui.dataset.classical import ClassicalCheck
+from geoopt_gui.i18n import _, name_list, prose, result_sentence
+from geoopt_gui.learning.cases import Cases, Variable
+from geoopt_gui.project.answers import Predictor
+from geoopt_gui.studies.study import Finding
+from geoopt_gui.views.numbers import number, span, with_unit
+
+NOTHING = "–"
+
+
+def card_targets(predictor: Predictor) -> list[Variable]:
+    """The model's targets; before there is one, all that the table or the check speaks of."""
+    study, cases = predictor.study, predictor.cases
+    targets = [] if cases is None else list(cases.targets)
+    if predictor.model:
+        follow_up = study.follow_up
+        names = [target.name for target in targets]
+        if follow_up and follow_up.target in names and follow_up.column.key not in names:
+            targets.append(Variable(follow_up.column.key, follow_up.column.symbol))
+        return targets
+    known = {it.name: it for it in targets}
+    if any(column.is_class for column in study.outputs):
+        return list(known.values())
+    declared = {it.key: Variable(it.key, it.symbol, it.unit) for it in study.targets}
+    return list((declared | known).values())
+
+
+def measured_text(target: Variable, similar: Cases | None) -> str:
+    """The similar cases' classes, or the number from the nearest one that has it."""
+    names = [known.name for known in similar.targets] if similar else []
+    if not similar or target.name not in names:
+        return ""
+    place = names.index(target.name)
+    values, levels = similar.y[:, place], similar.targets[place].levels
+    values = values[~np.isnan(values)]
+    if not len(values):
+        return ""
+    if levels:
+        counts = Counter(levels[int(value)] for value in values).most_common()
+        return name_list(f"{level} × {count}" for level, count in counts)
+    return with_unit(number(values[0]), target.unit)
+
+
+def value_and_interval(target: Variable, value: float, low: float, high: float) -> tuple[str, str]:
+    """To the same decimals."""
+    pattern = f"{{:z.{_decimals(value, high - low)}f}}"
+    interval = span(pattern.format(low), pattern.format(high))
+    has_interval = np.isfinite([low, high]).all()
+    return with_unit(pattern.format(value), target.unit), interval if has_interval else _(
+        "No interval"
+    )
+
+
+def confidence_text(confidence: float) -> str:
+    if 0.005 <= confidence < 0.995:
+        return f"{100 * confidence:.0f} %"
+    return "< 1 %" if confidence < 0.5 else "> 99 %"
+
+
+def finding_text(finding: Finding, row: int) -> str:
+    text = finding.text(row)
+    return with_unit(text, finding.unit) if text else NOTHING
+
+
+def check_notes(check: ClassicalCheck, row: int) -> str:
+    is_incomplete = not all(finding.text(row) for finding in check.findings)
+    needs = [it.message for it in check.problems if is_incomplete and it.code == "check-incomplete"]
+    return prose([*needs, *check.notes])
+
+
+def check_in_brief(check: ClassicalCheck, row: int) -> str:
+    """All that it says, apart from its answers for the targets."""
+    others = (it for it in check.findings if not it.target)
+    results = (result_sentence(it.title, finding_text(it, row)) for it in others)
+    return prose([*results, check_notes(check, row)])
+
+
+def _decimals(value: float, width: float) -> int:
+    """Enough to give the value and the interval's width two digits, and neither over four."""
+    digits = math.floor(math.log10(np.fmax(abs(value), width) or 1)) + 1
+    least = min(abs(value) or width, width)
+    needed = 1 - math.floor(math.log10(least)) if least > 0 else 4
+    return max(0, min(needed, 4 - digits))
