@@ -8,14 +8,14 @@ import pandas as pd
 
 from geoopt_gui.i18n import _
 from geoopt_gui.learning.evaluation.disclosure import case_values_held
-from geoopt_gui.problems import Problem, ProblemError
-from geoopt_gui.progress import Job, Progress
+from geoopt_gui.problems import Problem
+from geoopt_gui.progress import Job, Progress, within
+from geoopt_gui.project.answers import Answers, Predictor, answering
 from geoopt_gui.project.file import load_project, saving
 from geoopt_gui.project.models import NamedModel
-from geoopt_gui.project.predictions import predict_table
 from geoopt_gui.project.project import Project
-from geoopt_gui.tables.sheet import Table
 from geoopt_gui.views.models import predictions_table, scores_table
+from geoopt_gui.views.physics import disagreement_problems
 
 
 @dataclass(frozen=True, eq=False)
@@ -27,27 +27,26 @@ class SideBySide:
     problems: list[Problem]
 
 
-def side_by_side(
-    models: tuple[NamedModel, ...], new_cases: Table | None, level: float, matches: dict[str, str]
-) -> Job[SideBySide]:
-    predictions, problems, names = [], [], []
+def side_by_side(project: Project) -> Job[SideBySide]:
+    models, table = project.models, project.new_cases
+    answered: list[tuple[NamedModel, Answers]] = []
+    problems, answers = [], None
     for place, model in enumerate(models):
-        yield Progress(place / len(models), _("Working out the new cases"))
-        if new_cases is None:
+        if table is None:
             break
-        try:
-            cases, prediction = predict_table(model, new_cases, level, matches)
-        except ProblemError as error:
-            message = _("“{name}” gives no answer. {cause}")
-            text = message.format(name=model.name, cause=error.problem.message)
-            problems.append(Problem(error.problem.code, text))
+        job = answering(Predictor.of(replace(project, chosen_id=model.id)), table, answers)
+        answers = yield from within(job, place / len(models), (place + 1) / len(models))
+        if answers.prediction:
+            answered.append((model, answers))
+            for problem in disagreement_problems(answers.opinions):
+                problems.append(replace(problem, statement=f"{model.name}: {problem.statement}"))
         else:
-            names = [name or str(number) for number, name in enumerate(cases.names, 1)]
-            predictions.append((model, prediction))
+            cause, text = answers.problems[0], _("“{name}” gives no answer. {cause}")
+            problems.append(Problem(cause.code, text.format(name=model.name, cause=cause.message)))
     if len({model.trained.fingerprint for model in models}) > 1:
         text = _("The models were trained on different cases, so their scores do not compare.")
         problems.append(Problem("different-cases", text, "notice"))
-    return SideBySide(scores_table(models), predictions_table(names, predictions), problems)
+    return SideBySide(scores_table(models), predictions_table(answered), problems)
 
 
 def disclosure(model: NamedModel) -> list[str]:

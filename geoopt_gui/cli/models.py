@@ -48,7 +48,7 @@ def run(arguments: Namespace) -> None:
         return
     if arguments.scores or arguments.predict:
         cases = options.table_at(arguments.predict) if arguments.predict else None
-        compared = run_job(models.side_by_side(project.models, cases, project.level, {}))
+        compared = run_job(models.side_by_side(replace(project, new_cases=cases, matches={})))
         report(compared.problems)
         print_csv(pd.DataFrame(compared.predictions) if cases else compared.scores)
         return

@@ -186,7 +186,9 @@ def _predicted(predictor: Predictor, table: Table) -> tuple[Prediction | None, l
 
 
 def _checks_alike(earlier: Answers, predictor: Predictor, table: Table) -> bool:
-    apart_from_the_model = replace(earlier.predictor, model=predictor.model, level=predictor.level)
+    """Without a table of known cases, the check takes its ranges from the model."""
+    model = predictor.model if predictor.known else earlier.predictor.model
+    apart_from_the_model = replace(earlier.predictor, model=model, level=predictor.level)
     return earlier.table is table and apart_from_the_model == predictor
 
 

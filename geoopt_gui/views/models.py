@@ -10,10 +10,12 @@ from geoopt_gui.i18n import _, name_list
 from geoopt_gui.learning.evaluation.scores import SCORE_LABELS, cross_validated_scores
 from geoopt_gui.learning.evaluation.verdict import verdict
 from geoopt_gui.learning.methods import METHODS
-from geoopt_gui.learning.model.prediction import Estimate, Prediction, as_labels
+from geoopt_gui.learning.model.prediction import Estimate, as_labels
+from geoopt_gui.project.answers import Answers
 from geoopt_gui.project.models import NamedModel
 from geoopt_gui.project.project import Project
 from geoopt_gui.studies import STUDIES
+from geoopt_gui.views.answers import marks_of
 from geoopt_gui.views.review import short_verdict
 
 _COMPARED_SCORES = ("rows", "rmse", "mae", "r2", "accuracy", "balanced_accuracy", "brier")
@@ -56,52 +58,54 @@ def scores_table(models: Sequence[NamedModel]) -> pd.DataFrame:
     return table.dropna(axis=1, how="all")
 
 
-def predictions_table(
-    cases: Sequence[Any], predictions: Sequence[tuple[NamedModel, Prediction]]
-) -> dict[str, Any]:
+def predictions_table(answers: Sequence[tuple[NamedModel, Answers]]) -> dict[str, Any]:
     """A row for each case, target and model, in that order."""
-    places = {it.target.name: None for _model, each in predictions for it in each.estimates}
-    answers = sorted(
-        (
-            (model, estimate, remarks)
-            for model, prediction in predictions
-            for remarks in [prediction.remarks()]
-            for estimate in prediction.estimates
-        ),
-        key=lambda answer: list(places).index(answer[1].target.name),
-    )
-    columns = [
-        {
-            _("Case"): cases,
-            _("Target"): estimate.target.caption,
-            _("Model"): model.name,
-            _("Value"): as_labels(estimate.target, estimate.values),
-            _("From"): estimate.low,
-            _("To"): estimate.high,
-            _("Chance (%)"): _chance(estimate),
-            _("Marks"): remarks,
-        }
-        for model, estimate, remarks in answers
-    ]
+    by_target: dict[str, list[dict[str, Any]]] = {}
+    for model, each in answers:
+        for estimate in each.estimates:
+            columns = _answer_columns(model, each, estimate)
+            by_target.setdefault(estimate.target.name, []).append(columns)
+    blocks = [block for blocks in by_target.values() for block in blocks]
     table = {}
-    for header in columns[0] if columns else ():
-        cells = np.empty((len(cases), len(columns)), object)
-        for place, column in enumerate(columns):
-            cells[:, place] = column[header]
-        if any(column[header] is not None for column in columns):
+    for header in blocks[0] if blocks else ():
+        if any(block[header] is not None for block in blocks):
+            cells = np.empty((len(answers[0][1].remarks), len(blocks)), object)
+            for place, block in enumerate(blocks):
+                cells[:, place] = block[header]
             table[header] = cells.ravel()
     return table
+
+
+def _answer_columns(model: NamedModel, answers: Answers, estimate: Estimate) -> dict[str, Any]:
+    """One model's answers for one target. A column that it does not have is None."""
+    target, opinion = estimate.target, answers.opinion_on(estimate.target.name)
+    values, chances = as_labels(target, estimate.values), estimate.probabilities
+    governing = check = None
+    if opinion and not opinion.is_range:
+        governing, check = (
+            as_labels(opinion.target, it) for it in (opinion.governing, opinion.nearest)
+        )
+    # A grade that follows from the targets has no row of its own.
+    others = {it.target.name for it in answers.estimates} - {target.name}
+    opinions = [it for it in answers.opinions if it.target.name not in others]
+    return {
+        _("Case"): [name or str(number) for number, name in enumerate(answers.values.names, 1)],
+        _("Target"): target.caption,
+        _("Model"): model.name,
+        _("Governing answer"): governing,
+        _("Classical check"): check,
+        _("Model's answer"): values,
+        _("From"): estimate.low,
+        _("To"): estimate.high,
+        _("Confidence (%)"): None if chances is None else np.round(100 * chances.max(axis=1)),
+        _("Marks"): marks_of(answers, opinions),
+    }
 
 
 def _hidden_nodes(model: NamedModel) -> str:
     targets = range(len(model.trained.cases.targets))
     networks = (network for target in targets for network in model.trained.networks_of(target))
     return name_list(dict.fromkeys("-".join(map(str, it.topology.hidden)) for it in networks))
-
-
-def _chance(estimate: Estimate) -> Any:
-    chances = estimate.probabilities
-    return None if chances is None else np.round(100 * chances.max(axis=1))
 
 
 def _trained_on(model: NamedModel, project: Project) -> str:

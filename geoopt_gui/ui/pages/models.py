@@ -2,12 +2,12 @@
 
 from collections.abc import Callable
 from functools import partial
-from pathlib import Path
 
 from PySide6.QtWidgets import QPushButton, QStackedLayout, QTabWidget
 
 from geoopt_gui.api import models
 from geoopt_gui.i18n import _
+from geoopt_gui.project.answers import Predictor
 from geoopt_gui.project.models import NamedModel
 from geoopt_gui.ui import dialogs
 from geoopt_gui.ui.documents import PROJECT_SUFFIX, project_filter
@@ -69,8 +69,8 @@ class ModelsPage(Page):
         self.list.selectRow(selected[0] if is_listed else project.models.index(project.chosen))
         self.predictions.setVisible(project.new_cases is not None)
         self.no_cases.setVisible(project.new_cases is None)
-        request = project.models, project.new_cases, project.level, project.matches
-        if self.latest.ask(request, models.side_by_side(*request)):
+        request = Predictor.of(project), project.models, project.new_cases
+        if self.latest.ask(request, models.side_by_side(project)):
             self.scores.set_frame({})
             self.predictions.set_frame({})
 
@@ -103,9 +103,9 @@ class ModelsPage(Page):
             name, write = model.name + PROJECT_SUFFIX, partial(models.hand_over, model)
             self.session.export(_("Hand over a model"), project_filter(), name, write)
 
-    def _add(self, path: Path | None = None) -> None:
+    def _add(self) -> None:
         session = self.session
-        if path := path or session.choose_file(_("Add models from a file"), project_filter()):
+        if path := session.choose_file(_("Add models from a file"), project_filter()):
             session.run_beside(
                 models.models_in(path),
                 lambda found: session.edit(lambda project: project.with_models(found)),

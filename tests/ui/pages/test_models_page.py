@@ -16,8 +16,7 @@ def names(session):
 
 def cells(view, header):
     table = view.model()
-    headers = [table.headerData(at, view.horizontalHeader().orientation()) for at in range(9)]
-    return [row[0] for row in view.cells(range(table.rowCount()), [headers.index(header)])]
+    return [row[0] for row in view.cells(range(table.rowCount()), [view.headers.index(header)])]
 
 
 @pytest.fixture
@@ -40,7 +39,7 @@ def test_training_adds_a_model_and_replaces_none(window, idle, make_project):
 def test_models_stand_side_by_side_and_the_chosen_one_answers(window, page, idle):
     assert cells(page.scores, "Model") == ["Model 1", "Model 1 (2)"]
     assert cells(page.predictions, "Case") == ["1", "1", "2", "2"]
-    values = cells(page.predictions, "Value")
+    values = cells(page.predictions, "Model's answer")
     assert values[0] != values[1]
     for place in (0, 1):
         window.page("models").list.selectRow(place)
