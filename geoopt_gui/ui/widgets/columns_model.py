@@ -22,9 +22,9 @@ ROOT = QModelIndex()
 
 
 class ColumnsModel(QAbstractTableModel):
-    """Columns of values, of which `rows` are shown, in that order."""
+    """Columns of values, of which `rows` are shown, in that order. `filters` are the view's."""
 
-    def __init__(self, parent: QTableView) -> None:
+    def __init__(self, parent: QTableView, filters: Mapping[int, str]) -> None:
         super().__init__(parent)
         self.headers: list[str] = []
         self.columns: list[Any] = []
@@ -32,7 +32,7 @@ class ColumnsModel(QAbstractTableModel):
         self.tips: Mapping[str, str] = {}
         self.flagged: Sequence[bool] = ()
         self.swatches: dict[int, dict[str, QColor]] = {}
-        self.filters: dict[int, str] = {}
+        self.filters = filters
         self.rows: Ints = np.arange(0)
 
     def rowCount(self, parent: Index = ROOT) -> int:

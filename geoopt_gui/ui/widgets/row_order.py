@@ -4,16 +4,20 @@ import operator
 import re
 import unicodedata
 from collections.abc import Callable, Sequence
+from itertools import count, repeat
 from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from geoopt_gui.arrays import Flags, Floats, Ints
+
+Values = Sequence[Any] | NDArray[Any]
 
 _NUMBER = r"\s*([+-]?(?:\d+\.?\d*|\.\d+)(?:e[+-]?\d+)?)\s*"
 _COMPARISON = re.compile(rf"(<=|>=|≤|≥|<|>|=|){_NUMBER}")
 _SPAN = re.compile(rf"{_NUMBER}(?:\.\.|~|–|-|to|至){_NUMBER}")
-_WHOLE_NUMBER = re.compile(r"(?<![.\d])\d+")
+_WHOLE_NUMBER = re.compile(r"(?<![.\d])(\d+)")
 _COMPARISONS: dict[str, Callable[[Any, Any], Any]] = {
     **dict.fromkeys(("<=", "≤"), operator.le),
     **dict.fromkeys((">=", "≥"), operator.ge),
@@ -26,13 +30,17 @@ def is_missing(value: object) -> bool:
     return value is None or (isinstance(value, float | np.floating) and np.isnan(value))
 
 
-def sort_keys(values: Sequence[Any]) -> Floats:
+def sort_keys(values: Values) -> Floats:
     """Numbers come before text, `P2` before `P10`, and an empty cell is NaN."""
     if _is_numeric(values):
         return np.asarray(values, float)
-    distinct = [it for it in set(values) if not is_missing(it) and it != ""]
-    ranks = {value: rank for rank, value in enumerate(sorted(distinct, key=_natural))}
-    return np.array([ranks.get(value, np.nan) for value in values], float)
+    distinct = dict.fromkeys(values)
+    texts = [it for it in distinct if isinstance(it, str) and it]
+    others = [it for it in distinct if not (isinstance(it, str) or is_missing(it))]
+    numbers = sorted(filter(_is_number, others))
+    texts += [it for it in others if not _is_number(it)]
+    ranks = dict(zip([*numbers, *_in_natural_order(texts)], count()))
+    return np.fromiter(map(ranks.get, values, repeat(np.nan)), float, len(values))
 
 
 def sorted_rows(keys: Floats, is_descending: bool) -> Ints:
@@ -40,7 +48,7 @@ def sorted_rows(keys: Floats, is_descending: bool) -> Ints:
     return np.argsort(-keys if is_descending else keys, kind="stable")
 
 
-def passing(values: Sequence[Any], wanted: str) -> Flags:
+def passing(values: Values, wanted: str) -> Flags:
     """`wanted` is a comparison such as `>1.3`, a span such as `2..5`, or text.
 
     Text is found anywhere in a cell, or is the whole cell after `=`. `*` is any cell that is not
@@ -52,8 +60,9 @@ def passing(values: Sequence[Any], wanted: str) -> Flags:
     comparison, span = _COMPARISON.fullmatch(wanted), _SPAN.fullmatch(wanted)
     if comparison and comparison[1] in _COMPARISONS:
         return _COMPARISONS[comparison[1]](_numbers(values), float(comparison[2]))
-    if (comparison or span or wanted == "*") and _is_numeric(values):
-        return _among(_numbers(values), comparison, span)
+    if _is_numeric(values):
+        is_for_numbers = bool(comparison or span or wanted in ("", "*"))
+        return _among(_numbers(values), comparison, span) & is_for_numbers
     found = {value: _holds(value, wanted) for value in set(values)}
     texts = np.array([found.get(value, False) for value in values], bool)
     return texts | _among(_numbers(values), comparison, span) if span else texts
@@ -76,7 +85,7 @@ def _holds(value: object, wanted: str) -> bool:
     return text == wanted[1:].strip() if wanted.startswith("=") else wanted in text
 
 
-def _is_numeric(values: Sequence[Any]) -> bool:
+def _is_numeric(values: Values) -> bool:
     if isinstance(values, np.ndarray) and values.dtype != object:
         return values.dtype.kind in "fiu"
     return all(value is None or _is_number(value) for value in values)
@@ -86,13 +95,16 @@ def _is_number(value: object) -> bool:
     return isinstance(value, int | float | np.number) and not isinstance(value, bool)
 
 
-def _numbers(values: Sequence[Any]) -> Floats:
+def _numbers(values: Values) -> Floats:
     if _is_numeric(values):
         return np.asarray(values, float)
     return np.array([value if _is_number(value) else np.nan for value in values], float)
 
 
-def _natural(value: Any) -> tuple[bool, Any]:
-    if _is_number(value):
-        return False, value
-    return True, _WHOLE_NUMBER.sub(lambda digits: digits[0].zfill(16), str(value).casefold())
+def _in_natural_order(values: list[Any]) -> list[Any]:
+    # One pass over all the texts together takes half the time of one for each.
+    joined = "\0".join(str(value).replace("\0", "") for value in values)
+    parts = _WHOLE_NUMBER.split(joined.casefold())
+    parts[1::2] = [digits.zfill(16) for digits in parts[1::2]]
+    keys = "".join(parts).split("\0")
+    return [values[place] for place in sorted(range(len(values)), key=keys.__getitem__)]

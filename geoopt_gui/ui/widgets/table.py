@@ -20,7 +20,7 @@ from PySide6.QtCore import (
     Signal,
 )
 from PySide6.QtGui import QAction, QKeySequence, QResizeEvent
-from PySide6.QtWidgets import QApplication, QLineEdit, QMenu, QTableView, QWidgetAction
+from PySide6.QtWidgets import QApplication, QHeaderView, QLineEdit, QMenu, QTableView, QWidgetAction
 
 from geoopt_gui.arrays import Floats, Ints
 from geoopt_gui.i18n import _
@@ -33,7 +33,7 @@ from geoopt_gui.views.inert import inert
 if TYPE_CHECKING:
     import pandas as pd
 
-__all__ = ["ROOT", "FrameView", "Index", "Role", "TableView", "filter_help"]
+__all__ = ["ROOT", "FilteredView", "FrameView", "Index", "Role", "TableView", "filter_help"]
 
 WIDEST_COLUMN = 420
 NARROWED_COLUMN = 150
@@ -71,11 +71,14 @@ class TableView(QTableView):
         spans = self._spans()
         return sorted({row for span in spans for row in range(span.top(), span.bottom() + 1)})
 
+    def selected_columns(self) -> list[int]:
+        spans = self._spans()
+        return sorted({at for span in spans for at in range(span.left(), span.right() + 1)})
+
     def copy_selection(self) -> None:
         """With all or nothing selected, the headers come too."""
         model, rows = self.model(), self._selected_lines()
-        spans = self._spans()
-        columns = sorted({at for span in spans for at in range(span.left(), span.right() + 1)})
+        columns = self.selected_columns()
         if not rows or (len(rows), len(columns)) == (model.rowCount(), model.columnCount()):
             self.copy_all()
         else:
@@ -125,37 +128,19 @@ def filter_help() -> str:
     return _("Text, or >1.3, or 2..5. * is any filled cell, and ! turns a filter round.")
 
 
-class FrameView(TableView):
-    """Shows a DataFrame, or a mapping of headers to columns, read-only and at any length.
+class FilteredView(TableView):
+    """A view whose columns the user can filter, from a menu under each header.
 
-    The user can sort and filter it. `row_chosen`, `current_row`, `selected_rows` and `selectRow`
-    count rows as the frame does, whatever is shown. Qt's own indexes count the lines on screen.
-    Set `grade_colours` before the frame, to mark columns of grades.
+    `filters` are by column. A subclass shows the rows that pass them in `rearrange`.
     """
 
-    row_chosen = Signal(int)
     rearranged = Signal()
 
-    def __init__(self) -> None:
+    def __init__(self, header: QHeaderView) -> None:
         super().__init__()
-        self._table = ColumnsModel(self)
-        self._widths: list[int] = []
-        self.grade_colours: Mapping[str, str] = {}
-        self.setIconSize(QSize(9, 9))
-        self.setHorizontalHeader(TypesetHeader())
-        self.horizontalHeader().setHighlightSections(False)
-        self.setModel(self._table)
-        self.setAlternatingRowColors(True)
-        self.verticalHeader().hide()
-        self.horizontalHeader().setResizeContentsPrecision(12)
-        self.setShowGrid(False)
-        self._keys: dict[int, Floats] = {}
-        header = self.horizontalHeader()
-        header.setSortIndicator(-1, Qt.SortOrder.AscendingOrder)
-        header.setSortIndicatorClearable(True)
-        header.sortIndicatorChanged.connect(self._rearrange)
-        # A click on a header sorts, and would otherwise select the column too.
-        header.sectionPressed.disconnect()
+        self.filters: dict[int, str] = {}
+        self.setHorizontalHeader(header)
+        header.setHighlightSections(False)
         header.setContextMenuPolicy(Qt.ContextMenuPolicy.CustomContextMenu)
         header.customContextMenuRequested.connect(self._filter_at)
         find = QAction(_("Filter this column…"), self)
@@ -165,6 +150,75 @@ class FrameView(TableView):
         self.show_all = QAction(_("Show all rows"), self, enabled=False)
         self.show_all.triggered.connect(self.clear_filters)
         self.addActions([find, self.show_all])
+
+    def rearrange(self) -> None:
+        raise NotImplementedError
+
+    def set_filter(self, column: int, wanted: str) -> None:
+        """See `row_order.passing`. Empty text takes the column's filter away."""
+        self.filters[column] = wanted.strip()
+        if not wanted.strip():
+            del self.filters[column]
+        self.rearrange()
+
+    def clear_filters(self) -> None:
+        self.filters.clear()
+        self.rearrange()
+
+    def ask_for_filter(self, column: int) -> None:
+        if not 0 <= column < self.model().columnCount():
+            return
+        menu, box = QMenu(self), QLineEdit(self.filters.get(column, ""), clearButtonEnabled=True)
+        menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        box.setPlaceholderText(_("Filter {column}").format(column=self.header_text(column)))
+        box.textChanged.connect(lambda text: self.set_filter(column, text))
+        box.returnPressed.connect(menu.close)
+        entry = QWidgetAction(menu)
+        entry.setDefaultWidget(box)
+        menu.addAction(entry)
+        menu.addAction(caption(filter_help())).setEnabled(False)
+        menu.addAction(self.show_all)
+        self.extend_column_menu(menu, column)
+        header = self.horizontalHeader()
+        corner = QPoint(max(header.sectionViewportPosition(column), 0), header.height())
+        menu.popup(header.mapToGlobal(corner))
+        box.setFocus()
+
+    def extend_column_menu(self, menu: QMenu, column: int) -> None:
+        """A subclass may add commands of its own."""
+
+    def _filter_at(self, position: QPoint) -> None:
+        self.ask_for_filter(self.horizontalHeader().logicalIndexAt(position))
+
+
+class FrameView(FilteredView):
+    """Shows a DataFrame, or a mapping of headers to columns, read-only and at any length.
+
+    The user can sort and filter it. `row_chosen`, `current_row`, `selected_rows` and `selectRow`
+    count rows as the frame does, whatever is shown. Qt's own indexes count the lines on screen.
+    Set `grade_colours` before the frame, to mark columns of grades.
+    """
+
+    row_chosen = Signal(int)
+
+    def __init__(self) -> None:
+        super().__init__(TypesetHeader())
+        self._table = ColumnsModel(self, self.filters)
+        self._widths: list[int] = []
+        self.grade_colours: Mapping[str, str] = {}
+        self.setIconSize(QSize(9, 9))
+        self.setModel(self._table)
+        self.setAlternatingRowColors(True)
+        self.verticalHeader().hide()
+        self.horizontalHeader().setResizeContentsPrecision(12)
+        self.setShowGrid(False)
+        self._keys: dict[int, Floats] = {}
+        header = self.horizontalHeader()
+        header.setSortIndicator(-1, Qt.SortOrder.AscendingOrder)
+        header.setSortIndicatorClearable(True)
+        header.sortIndicatorChanged.connect(self.rearrange)
+        # A click on a header sorts, and would otherwise select the column too.
+        header.sectionPressed.disconnect()
         self.selectionModel().currentRowChanged.connect(self._announce)
 
     @property
@@ -174,10 +228,6 @@ class FrameView(TableView):
     @property
     def shown_rows(self) -> Ints:
         return self._table.rows
-
-    @property
-    def filters(self) -> Mapping[int, str]:
-        return self._table.filters
 
     def current_row(self) -> int:
         """-1 if there is none."""
@@ -194,34 +244,6 @@ class FrameView(TableView):
     def header_text(self, column: int) -> str:
         return self._table.headers[column]
 
-    def set_filter(self, column: int, wanted: str) -> None:
-        """See `row_order.passing`. Empty text takes the column's filter away."""
-        filters = self._table.filters | {column: wanted.strip()}
-        self._table.filters = {at: text for at, text in filters.items() if text}
-        self._rearrange()
-
-    def clear_filters(self) -> None:
-        self._table.filters = {}
-        self._rearrange()
-
-    def ask_for_filter(self, column: int) -> None:
-        if not 0 <= column < len(self.headers):
-            return
-        menu, box = QMenu(self), QLineEdit(self.filters.get(column, ""), clearButtonEnabled=True)
-        menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-        box.setPlaceholderText(_("Filter {column}").format(column=self.headers[column]))
-        box.textChanged.connect(lambda text: self.set_filter(column, text))
-        box.returnPressed.connect(menu.close)
-        entry = QWidgetAction(menu)
-        entry.setDefaultWidget(box)
-        menu.addAction(entry)
-        menu.addAction(caption(filter_help())).setEnabled(False)
-        menu.addAction(self.show_all)
-        header = self.horizontalHeader()
-        corner = QPoint(max(header.sectionViewportPosition(column), 0), header.height())
-        menu.popup(header.mapToGlobal(corner))
-        box.setFocus()
-
     def set_frame(
         self,
         frame: pd.DataFrame | Mapping[str, Any],
@@ -236,7 +258,7 @@ class FrameView(TableView):
         """
         table, headers = self._table, [str(header) for header, _values in frame.items()]
         if headers != table.headers:
-            table.filters = {}
+            self.filters.clear()
             with QSignalBlocker(self.horizontalHeader()):
                 self.horizontalHeader().setSortIndicator(-1, Qt.SortOrder.AscendingOrder)
         self._keys = {headers.index(header): keys for header, keys in (ranks or {}).items()}
@@ -291,7 +313,7 @@ class FrameView(TableView):
             rows = rows[passing(columns[at], wanted)[rows]]
         return rows
 
-    def _rearrange(self) -> None:
+    def rearrange(self) -> None:
         """The chosen row stays chosen, if it is still shown."""
         row, across = self.current_row(), self.horizontalScrollBar().value()
         self._table.beginResetModel()
@@ -306,9 +328,6 @@ class FrameView(TableView):
     def _announce(self) -> None:
         if (row := self.current_row()) >= 0:
             self.row_chosen.emit(row)
-
-    def _filter_at(self, position: QPoint) -> None:
-        self.ask_for_filter(self.horizontalHeader().logicalIndexAt(position))
 
     def _fit_headers(self) -> None:
         """A header is wider while it shows a filter or the sorting's arrow."""

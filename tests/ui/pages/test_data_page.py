@@ -5,6 +5,7 @@ from PySide6.QtCore import QItemSelection, QItemSelectionModel, QPointF, Qt
 from PySide6.QtWidgets import QApplication, QLineEdit
 
 from geoopt_gui.ui import table_edits
+from geoopt_gui.ui.pages.data.arrangement import Sorting
 from geoopt_gui.ui.theme import series_colour
 
 SLOPES = """\
@@ -110,6 +111,68 @@ def test_pasting_cells_adds_rows_and_copying_gives_them_back(page):
     assert QApplication.clipboard().text() == cells
     page.view.clear_cells()
     assert len(dataset(page).table.frame) == 5
+
+
+def shown_sites(page):
+    model = page.view.model()
+    return [model.index(line, 0).data()[-6:] for line in range(2, model.rowCount() - 1)]
+
+
+def test_sorting_from_the_header_leaves_the_table_as_it_is(page, qtbot):
+    before, header = dataset(page), page.view.header
+    qtbot.mouseClick(
+        header.viewport(), Qt.MouseButton.LeftButton, pos=header.button_rect(2).center()
+    )
+    menu = QApplication.activePopupWidget()
+    next(it for it in menu.actions() if it.text() == "Sort descending").trigger()
+    menu.close()
+    # By value, with the unreadable <5 last, and the mean below the cases.
+    assert shown_sites(page) == ["A4", "A2", "A1</b>", "A5", "A3", "Mean"]
+    assert [row_caption(page, line) for line in (1, 2, 3)] == ["2  header", "6", "4  kept out"]
+    assert dataset(page) is before
+    page.view.go_to(4, 2)
+    assert page.view.currentIndex().data() == "<5"
+    page.row_actions["wrong"].trigger()
+    assert dataset(page).row_states == {4: "wrong"}
+    page.view.sort_by(None)
+    assert shown_sites(page) == ["A1</b>", "A2", "A3", "A4", "A5", "Mean"]
+
+
+def test_edits_under_a_filter_reach_the_rows_that_are_shown(page):
+    page.view.sort_by(Sorting(6, is_descending=False))
+    page.view.set_filter(5, ">=30")
+    assert shown_sites(page) == ["A3", "A2", "A5"]
+    assert "shows 3 of" in page.filtered.text()
+    QApplication.clipboard().setText("7\n8\n9\n10\n")
+    select(page, 2, 5, 2, 5)
+    page.view.paste()
+    assert dataset(page).table.frame["Slope height"].to_dict() == {
+        2: 12, 3: 8, 4: 7, 5: 20, 6: 9, 8: 10
+    }  # fmt: skip
+    assert shown_sites(page) == ["A3", "A2", "A5", ""], "typed rows stay in view"
+    page.session.undo()
+    select(page, 2, 0, 4, 0)
+    page.view.copy_selection()
+    assert QApplication.clipboard().text() == "A3\nA2\nA5\n"
+    select(page, 2, 1, 4, 1)
+    page.view.clear_cells()
+    assert dataset(page).table.frame["Unit weight"].dropna().to_dict() == {2: 18, 5: 19}
+    page.view.model().setData(page.view.model().index(2, 2), "4")
+    assert dataset(page).table.frame.loc[4, "Cohesion"] == 4
+
+
+def test_a_filter_follows_the_table_and_gives_way_to_a_problem(page, opened, user):
+    page.view.set_filter(5, ">=45")
+    page.edits.apply(lambda old: old.with_cells({(2, 5): "90"}))
+    assert shown_sites(page) == ["A1</b>", "A3", "A5"]
+    page.problems.picked.emit(next(it for it in dataset(page).problems if it.row == 3))
+    assert (page.view.currentIndex().data(), page.view.filters) == ("213", {})
+    assert not page.filtered.isVisible()
+    page.view.set_filter(6, ">1")
+    page.view.sort_by(Sorting(5, is_descending=True))
+    user.answers.append("discard")
+    opened("x,y\n1,2\n3,5\n2,4\n")
+    assert page.view.sheet.rows.tolist() == [0, 1, 2, 3]
 
 
 def test_pasting_a_table_onto_the_empty_page(window, idle):

@@ -55,6 +55,7 @@ class DataPage(Page):
         yield
         self.tabs = QTabWidget()
         self.summary = label("", "muted")
+        self.filtered = button("", self.view.clear_filters, "link")
         self.targets = TargetPanel(self.edits)
         self.question = QuestionBar(self.edits)
         self.updates = Updates(session, self)
@@ -114,13 +115,15 @@ class DataPage(Page):
         # Its height is fixed, so that a question that comes or goes moves nothing.
         strip = holder(row(self.targets, (self.question, 1)))
         strip.setFixedHeight(STRIP_HEIGHT)
-        rows = row(self.reading, STRETCH), strip, (self.tabs, 1), self.summary
+        foot = row((self.summary, 1), self.filtered)
+        rows = row(self.reading, STRETCH), strip, (self.tabs, 1), foot
         self._stack.addWidget(holder(column(*rows, gap=6)))
 
     def _connect(self) -> None:
         QShortcut(Key.Paste, self.empty, self.paste_table)
         self.edits.settled.connect(self.refresh)
         self.view.sheet.typed.connect(self._edit)
+        self.view.rearranged.connect(self._show_filter)
         self.view.selectionModel().selectionChanged.connect(self._show_selection)
         self.updates.report.problems.picked.connect(self._go_to_problem)
         self.problems.picked.connect(self._go_to_problem)
@@ -144,6 +147,7 @@ class DataPage(Page):
         self.question.show_dataset(dataset)
         self.table_actions["reload"].setEnabled(bool(self.session.project.source))
         self._show_selection()
+        self._show_filter()
         self._show_plots()
 
     def paste_table(self) -> None:
@@ -159,8 +163,7 @@ class DataPage(Page):
             self.session.report(Problem("nothing-to-paste", message))
 
     def _start_over(self) -> None:
-        self.view.reset()
-        self.view.scrollToTop()
+        self.view.start_over()
         self.tabs.setCurrentIndex(0)
 
     def _show_selection(self) -> None:
@@ -168,12 +171,18 @@ class DataPage(Page):
             roles = self.view.sheet.roles
             chosen = [roles[at] for at in self.view.selected_columns() if at in roles]
             self.columns.show_columns(
-                dataset, [role for role in chosen if role.header in dataset.table.frame]
+                dataset, [role for role in chosen if role.header in dataset.table.columns]
             )
         rows = self.view.selected_height()
         for action in self.row_actions.values():
             action.setEnabled(rows > 0)
         self.row_actions["header"].setEnabled(0 < rows <= MOST_SELECTED_HEADER_ROWS)
+
+    def _show_filter(self) -> None:
+        self.filtered.setVisible(bool(self.view.filters))
+        if self.view.filters:
+            text = _("The filter shows {count:,} of the cases, and all still count. Show all")
+            self.filtered.setText(text.format(count=self.view.shown_cases()))
 
     def _show_plots(self) -> None:
         dataset = self.session.project.dataset

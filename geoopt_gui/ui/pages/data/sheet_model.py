@@ -7,6 +7,7 @@ import numpy as np
 from PySide6.QtCore import QAbstractTableModel, QObject, Qt, Signal
 from PySide6.QtGui import QColor, QFont
 
+from geoopt_gui.arrays import Ints
 from geoopt_gui.dataset.dataset import Dataset
 from geoopt_gui.dataset.roles import ColumnRole
 from geoopt_gui.i18n import N_, _
@@ -39,7 +40,11 @@ _RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
 
 
 class SheetModel(QAbstractTableModel):
-    """One blank row and column follow the sheet, for typing more. Edits go out through `typed`."""
+    """The cells of the sheet, of which `rows` are shown, in that order.
+
+    Qt's indexes count the lines on screen, and everything else counts the sheet's rows. One blank
+    row and column follow the sheet, for typing more. Edits go out through `typed`.
+    """
 
     typed = Signal(object)
 
@@ -48,6 +53,7 @@ class SheetModel(QAbstractTableModel):
         self.cells = np.empty((0, 0), object)
         self.marks: dict[int, str] = {}
         self.roles: dict[int, ColumnRole] = {}
+        self.rows: Ints = np.arange(0)
         self._shape = [0, 0]
         self._numbers: dict[int, np.ndarray] = {}
         self._places = np.empty(0, np.int64)
@@ -56,7 +62,7 @@ class SheetModel(QAbstractTableModel):
         self._bold = QFont()
         self._bold.setBold(True)
         self._answers = {
-            Role.DisplayRole: self._shown,
+            Role.DisplayRole: self.shown,
             Role.EditRole: self.text,
             Role.BackgroundRole: self._background,
             Role.ForegroundRole: self._foreground,
@@ -68,37 +74,51 @@ class SheetModel(QAbstractTableModel):
     def show(self, dataset: Dataset) -> None:
         """No reset, so that the selection, the scrolling and an open editor all stay."""
         table = dataset.table
+        added = np.arange(len(self.cells), len(table.sheet.cells))
         self.cells, self._pending = table.sheet.cells, {}
+        self.rows = np.append(self.rows[self.rows < len(self.cells)], added)
         self.roles = {table.sheet_column(role.header): role for role in dataset.roles}
         self.marks = dict.fromkeys(table.sheet.hidden_rows, "was-hidden")
         self.marks |= dataset.row_states
         self.marks |= dict.fromkeys(dataset.kept_out, "kept_out")
         self.marks |= table.layout.left_out
         self.marks |= dict.fromkeys(table.layout.header_rows, "header")
-        numbers = table.frame.select_dtypes(float)
-        self._numbers = {table.sheet_column(name): numbers[name].to_numpy() for name in numbers}
+        self._numbers = {
+            table.sheet_column(header): column.values
+            for header, column in table.columns.items()
+            if not column.is_text
+        }
         self._places = np.full(len(self.cells) + 1, -1)
-        self._places[table.frame.index] = np.arange(len(table.frame))
+        self._places[table.rows] = np.arange(len(table.rows))
         self._problems = {}
         for problem in ranked(dataset.problems):
             self._problems.setdefault((problem.row, problem.column), []).append(problem)
-        self._resize(
-            0, self.beginInsertRows, self.endInsertRows, self.beginRemoveRows, self.endRemoveRows
-        )
-        self._resize(
-            1,
-            self.beginInsertColumns,
-            self.endInsertColumns,
-            self.beginRemoveColumns,
-            self.endRemoveColumns,
-        )
+        self._resize(0, len(self.rows) + 1)
+        self._resize(1, self.cells.shape[1] + 1)
 
-    def _resize(self, axis: int, grow: Any, grown: Any, shrink: Any, shrunk: Any) -> None:
-        old, new = self._shape[axis], self.cells.shape[axis] + 1
+    def show_rows(self, rows: Ints) -> None:
+        self.beginResetModel()
+        self.rows, self._shape[0] = rows, len(rows) + 1
+        self.endResetModel()
+
+    def row_at(self, line: int) -> int:
+        """The lines after the last stand for new rows below the sheet."""
+        beyond = line - len(self.rows)
+        return int(self.rows[line]) if beyond < 0 else len(self.cells) + beyond
+
+    def line_of(self, row: int) -> int | None:
+        """None if a filter hides the row."""
+        if row >= len(self.cells):
+            return len(self.rows)
+        return next(iter(np.flatnonzero(self.rows == row).tolist()), None)
+
+    def _resize(self, axis: int, new: int) -> None:
+        old, kind = self._shape[axis], ("Rows", "Columns")[axis]
         if new != old:
-            (grow if new > old else shrink)(ROOT, min(old, new), max(old, new) - 1)
+            change = f"Insert{kind}" if new > old else f"Remove{kind}"
+            getattr(self, f"begin{change}")(ROOT, min(old, new), max(old, new) - 1)
             self._shape[axis] = new
-            (grown if new > old else shrunk)()
+            getattr(self, f"end{change}")()
 
     def rowCount(self, parent: Index = ROOT) -> int:
         return self._shape[0]
@@ -111,10 +131,10 @@ class SheetModel(QAbstractTableModel):
 
     def data(self, index: Index, role: int = 0) -> Any:
         answer = self._answers.get(role)  # type: ignore[call-overload]
-        return answer(index.row(), index.column()) if answer else None
+        return answer(self.row_at(index.row()), index.column()) if answer else None
 
     def setData(self, index: Index, value: Any, role: int = 0) -> bool:
-        self.type_in({(index.row(), index.column()): str(value)})
+        self.type_in({(self.row_at(index.row()), index.column()): str(value)})
         return True
 
     def type_in(self, texts: dict[tuple[int, int], str]) -> None:
@@ -124,15 +144,16 @@ class SheetModel(QAbstractTableModel):
 
     def headerData(self, section: int, orientation: Qt.Orientation, role: int = 0) -> Any:
         is_column = orientation == Qt.Orientation.Horizontal
+        row = 0 if is_column else self.row_at(section)
         if role == Role.ToolTipRole:
-            problems = self._problems.get((None, section) if is_column else (section, None), [])
+            problems = self._problems.get((None, section) if is_column else (row, None), [])
             return tooltip("\n".join(problem.message for problem in problems))
         if role != Role.DisplayRole:
             return None
         if is_column:
             return column_letters(section)
-        mark = self.marks.get(section)
-        return f"{section + 1}  {_(ROW_MARKS[mark][0])}" if mark else str(section + 1)
+        mark = self.marks.get(row)
+        return f"{row + 1}  {_(ROW_MARKS[mark][0])}" if mark else str(row + 1)
 
     def text(self, row: int, column: int) -> str:
         if (row, column) in self._pending:
@@ -140,13 +161,10 @@ class SheetModel(QAbstractTableModel):
         inside = row < self.cells.shape[0] and column < self.cells.shape[1]
         return cell_text(self.cells[row, column]) if inside else ""
 
-    def is_case(self, row: int) -> bool:
+    def _is_case(self, row: int) -> bool:
         return row < len(self._places) and self._places[row] >= 0
 
-    def holds_numbers(self, column: int) -> bool:
-        return column in self._numbers
-
-    def _shown(self, row: int, column: int) -> str:
+    def shown(self, row: int, column: int) -> str:
         """Long fractions are rounded for the eye. Editing and copying give every digit."""
         text = self.text(row, column)
         if self._number(row, column) is not None and _LONG_FRACTION.fullmatch(text):
@@ -155,7 +173,7 @@ class SheetModel(QAbstractTableModel):
 
     def _number(self, row: int, column: int) -> float | None:
         """What a cell of a number column was read as."""
-        if column in self._numbers and self.is_case(row):
+        if column in self._numbers and self._is_case(row):
             return self._numbers[column][self._places[row]]
         return None
 
@@ -175,8 +193,8 @@ class SheetModel(QAbstractTableModel):
         return QColor(colours().faint) if is_unused else None
 
     def _alignment(self, row: int, column: int) -> Qt.AlignmentFlag | None:
-        is_aligned = self.is_case(row) or self.marks.get(row) == "header"
-        return _RIGHT if is_aligned and self.holds_numbers(column) else None
+        is_aligned = self._is_case(row) or self.marks.get(row) == "header"
+        return _RIGHT if is_aligned and column in self._numbers else None
 
     def _tooltip(self, row: int, column: int) -> str:
         messages = [problem.message for problem in self._problems.get((row, column), [])]

@@ -1,0 +1,53 @@
+"""Which rows of the sheet the grid shows, and in what order."""
+
+from collections.abc import Collection, Mapping
+from typing import NamedTuple
+
+import numpy as np
+
+from geoopt_gui.arrays import Ints
+from geoopt_gui.tables.sheet import Table
+from geoopt_gui.ui.widgets.row_order import Values, passing, sort_keys, sorted_rows
+
+
+class Sorting(NamedTuple):
+    """The sheet column that the cases are sorted by."""
+
+    column: int
+    is_descending: bool
+
+
+def sorted_cases(table: Table, sorting: Sorting) -> Ints:
+    """Places in the table, by the values as they were read."""
+    return sorted_rows(sort_keys(_values(table, sorting.column)), sorting.is_descending)
+
+
+def arranged_rows(table: Table, order: Ints | None, filters: Mapping[int, str]) -> Ints:
+    """The titles and the header, then the cases in the `order` given, then the other rows.
+
+    A filter hides those others too.
+    """
+    every = np.arange(len(table.sheet.cells))
+    if order is None and not filters:
+        return every
+    places = np.arange(len(table.rows)) if order is None else order
+    for column, wanted in filters.items():
+        places = places[passing(_values(table, column), wanted)[places]]
+    top = max([*table.rows[:1], *(row + 1 for row in table.layout.header_rows)], default=0)
+    cases = table.rows[places]
+    others = every[:0] if filters else np.setdiff1d(every[top:], table.rows, assume_unique=True)
+    return np.concatenate([every[:top], cases[cases >= top], others])
+
+
+def differs_beyond(old: Table, new: Table, columns: list[int], rows: Collection[int]) -> bool:
+    """Whether the sheet is read another way, or these columns have changed outside these rows."""
+    if (old.layout.header_rows, old.layout.decimal) != (new.layout.header_rows, new.layout.decimal):
+        return True
+    shorter, longer = sorted((len(old.sheet.cells), len(new.sheet.cells)))
+    before, after = (table.sheet.cells[:shorter, columns] for table in (old, new))
+    changed = np.flatnonzero((before != after).any(axis=1)).tolist()
+    return any(row not in rows for row in (*changed, *range(shorter, longer)))
+
+
+def _values(table: Table, column: int) -> Values:
+    return list(table.columns.values())[table.layout.columns.index(column)].values
