@@ -52,7 +52,7 @@ def test_commands_add_name_choose_and_delete_models(made_up, tmp_path, capsys):
     assert (geo.load(project).targets, geo.load(project, "first").targets) == (["a"], ["y"])
     first = printed("predict", project, cases, "--model", "first")
     both = printed("models", project, "--predict", cases)
-    assert list(both[both.Model == "first"].Value) == pytest.approx(list(first.y))
+    assert list(both[both.Model == "first"]["Model's answer"]) == pytest.approx(list(first.y))
     printed("models", project, "--model", "first", "--use")
     printed("models", project, "--rename", "kept")
     assert list(printed("models", project, "--model", "Model 2", "--delete").Model) == ["kept"]
