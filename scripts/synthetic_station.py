@@ -7,8 +7,7 @@ import numpy as np
 import pandas as pd
 
 from geoopt_gui.ground.azimuths import axes_along, heading
-from geoopt_gui.ground.imports.panels import read_panels
-from geoopt_gui.ground.limits import shipped_limits
+from geoopt_gui.ground.imports.panels.table import read_panels
 from geoopt_gui.ground.trough import fields
 from geoopt_gui.ground.trough.basin import Basin
 from geoopt_gui.tables.reading import table_from_frame
@@ -64,7 +63,7 @@ def made_station(mining=MINING, truth=TRUTH, days=DAYS, levelling=2, plan=6, spa
     names = [f"Q{k + 1}" for k in range(len(across))] + [f"Z{k + 1}" for k in range(len(along))]
     dates = [START + timedelta(day) for day in days]
     ordinals = np.array([day.toordinal() for day in dates], float)
-    moved = Basin.of([panel]).history(points, ordinals, shipped_limits())
+    moved = Basin.of([panel]).history(points, ordinals)
     east, north = moved[fields.MOVEMENT]
     ground = 860 + 4 * np.sin(np.arange(len(names)) / 3) + random.normal(0, 0.5, len(names))
     first = np.column_stack([points[:, 1], points[:, 0], ground])

@@ -11,7 +11,8 @@ from geoopt_gui.cli import COMMANDS, main
 from geoopt_gui.dataset.dataset import Dataset
 from geoopt_gui.export.ground.plan import panels_table
 from geoopt_gui.export.sheets import write_workbook
-from geoopt_gui.ground.imports import buildings, panel_columns
+from geoopt_gui.ground.imports import buildings
+from geoopt_gui.ground.imports.panels import columns as panel_columns
 from geoopt_gui.ground.imports.plan import read_plan
 from geoopt_gui.ground.imports.survey.book import read_station
 from geoopt_gui.ground.imports.survey.headings import heading_of

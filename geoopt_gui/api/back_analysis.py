@@ -9,8 +9,8 @@ import pandas as pd
 
 from geoopt_gui.api.surveys import accounting, fitted_account
 from geoopt_gui.api.tables import as_frame, dataset_of, table_of
-from geoopt_gui.ground.imports.face_positions import with_positions
-from geoopt_gui.ground.imports.panels import read_panels
+from geoopt_gui.ground.imports.panels.face_positions import with_positions
+from geoopt_gui.ground.imports.panels.table import read_panels
 from geoopt_gui.ground.imports.survey.book import open_station, read_station, station_of
 from geoopt_gui.ground.imports.survey.choosing import with_named_choices
 from geoopt_gui.ground.panel import Panel

@@ -9,10 +9,10 @@ import pandas as pd
 
 from geoopt_gui.api.tables import as_frame, table_of
 from geoopt_gui.arrays import Floats
+from geoopt_gui.ground.assumptions import Assumptions
 from geoopt_gui.ground.azimuths import checked_azimuth
-from geoopt_gui.ground.doubts import Doubts
 from geoopt_gui.ground.imports.matched import EAST, NAME, NORTH, MatchedTable
-from geoopt_gui.ground.imports.panels import read_panels
+from geoopt_gui.ground.imports.panels.table import read_panels
 from geoopt_gui.ground.limits import MOST_LINE_VERTICES, MOST_POINTS, refuse_over, shipped_limits
 from geoopt_gui.ground.objects.lines import USUAL_STEP, route_of
 from geoopt_gui.ground.objects.misplaced import FAULTS, far_placement
@@ -36,7 +36,7 @@ _POINTS_AT_A_TIME = 50_000
 
 
 def ground_movement(
-    panels: Any, points: Any, azimuth: float | None = None, **doubts: str
+    panels: Any, points: Any, azimuth: float | None = None, **assumptions: str
 ) -> pd.DataFrame:
     """The settled movement at each point, along an azimuth or else in the worst direction.
 
@@ -46,7 +46,7 @@ def ground_movement(
     `ProblemWarning`.
     """
     azimuth = checked_azimuth(azimuth)
-    readings, problems = _readings(panels, doubts)
+    readings, problems = _readings(panels, assumptions)
     points = as_frame(points)
     refuse_over(len(points), MOST_POINTS, _("points"))
     positions, remarks = _positions(points, readings)
@@ -58,12 +58,14 @@ def ground_movement(
     return pd.DataFrame(values.T, points.index, list(fields.ALL_QUANTITIES), copy=False)
 
 
-def along_line(panels: Any, line: Any, step: float = USUAL_STEP, **doubts: str) -> pd.DataFrame:
+def along_line(
+    panels: Any, line: Any, step: float = USUAL_STEP, **assumptions: str
+) -> pd.DataFrame:
     """The settled movement every `step` metres along a line, and at its end.
 
     `line` has the north and east of its vertices. Across is along + 90°, to the right.
     """
-    readings, problems = _readings(panels, doubts)
+    readings, problems = _readings(panels, assumptions)
     line = as_frame(line)
     refuse_over(len(line), MOST_LINE_VERTICES, _("vertices"))
     vertices, remarks = _positions(line, readings)
@@ -83,9 +85,9 @@ def find_scenario(
     return replace(solution.scenario, note=note, found_for=fingerprint(site))
 
 
-def _readings(panels: Any, doubts: dict[str, str]) -> tuple[Readings, list[Problem]]:
+def _readings(panels: Any, assumptions: dict[str, str]) -> tuple[Readings, list[Problem]]:
     plan, problems = read_panels(table_of(panels), need_parameters=True)
-    readings = Readings(plan, shipped_limits(), Doubts.checked(**doubts))
+    readings = Readings(plan, shipped_limits(), Assumptions.checked(**assumptions))
     return readings, [*problems, *plan_problems(readings)]
 
 

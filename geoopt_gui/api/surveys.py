@@ -124,7 +124,7 @@ def _expected(stations: Stations, overburden: int, panel: Panel) -> dict[str, In
 def _forecast(layout: StationLayout, analysis: BackAnalysis, settled: float) -> Forecast | None:
     if layout.days is None:
         return None
-    courses = [face.course for face in layout.goafs.faces if face.course]
+    courses = [face.schedule for face in layout.goafs.faces if face.schedule]
     mined_by = max(course.days[-1] for course in courses)
     first = layout.days[0] if layout.survey.has_baseline else min(it.days[0] for it in courses)
     end = max(mined_by + SETTLED / 2 / analysis.values["time_factor"], layout.days[-1])

@@ -4,7 +4,7 @@ from argparse import ArgumentParser, Namespace
 from dataclasses import replace
 
 from geoopt_gui.cli.console import report, run_job
-from geoopt_gui.ground.doubts import Doubts
+from geoopt_gui.ground.assumptions import Assumptions
 from geoopt_gui.ground.site import Change, Scenario, Site
 from geoopt_gui.i18n import _
 from geoopt_gui.problems import Problem
@@ -19,7 +19,7 @@ def add_change_options(parser: ArgumentParser) -> None:
     def add_list(option: str, metavar: str, help: str) -> None:
         add(option, nargs="+", action="extend", default=[], metavar=metavar, help=help)
 
-    for key, declaration in Doubts.declarations().items():
+    for key, declaration in Assumptions.declarations().items():
         add(f"--{key}", choices=declaration.choices, help=_(declaration.help))
     add("--positions", choices=("mend", "keep"), help=_("What to do with misplaced objects."))
     add_list(
@@ -49,10 +49,10 @@ def changed_site(site: Site, arguments: Namespace) -> Site:
     from geoopt_gui.ground.objects import misplaced
     from geoopt_gui.ground.objects.kinds import with_limits
 
-    doubts = {key: it for key in Doubts.declarations() if (it := getattr(arguments, key))}
-    site = replace(site, doubts=site.doubts.changed(**doubts))
+    assumptions = {key: it for key in Assumptions.declarations() if (it := getattr(arguments, key))}
+    site = replace(site, assumptions=site.assumptions.changed(**assumptions))
     if arguments.positions:
-        mend, keep = misplaced.with_mended_positions, misplaced.with_confirmed_positions
+        mend, keep = misplaced.with_corrected_positions, misplaced.with_confirmed_positions
         site = mend(site) if arguments.positions == "mend" else keep(site)
     for kind, values in _grouped(arguments.limit).items():
         site = with_limits(site, kind, values)

@@ -9,8 +9,8 @@ from geoopt_gui.ground.panel import Panel
 
 
 @dataclass(frozen=True, eq=False)
-class Advance:
-    """A face's course from its set-up room to its stopping line, straight between known days.
+class AdvanceSchedule:
+    """A face's advance from its set-up room to its stopping line, even between known days.
 
     `days` are as `date.toordinal` gives them, and `distances` are metres along the seam.
     """
@@ -30,8 +30,8 @@ class Advance:
         return np.asarray(np.interp(distances, self.distances, self.days))
 
 
-def advance_of(panel: Panel, length: float) -> Advance | None:
-    """The course over a panel this long, or None if its dates do not tell.
+def schedule_of(panel: Panel, length: float) -> AdvanceSchedule | None:
+    """The schedule of a panel this long, or None if its dates do not tell.
 
     Before and after its known positions, the face goes at its rate, or else at their mean rate.
     """
@@ -51,4 +51,4 @@ def advance_of(panel: Panel, length: float) -> Advance | None:
         last_day = days[-1] + (length - distances[-1]) / rate
     else:
         last_day = np.interp(length, distances[short - 1 : short + 1], days[short - 1 : short + 1])
-    return Advance(np.append(days[:short], last_day), np.append(distances[:short], length))
+    return AdvanceSchedule(np.append(days[:short], last_day), np.append(distances[:short], length))

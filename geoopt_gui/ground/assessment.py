@@ -20,13 +20,7 @@ from geoopt_gui.ground.site import Site
 from geoopt_gui.ground.timeline import PointHistory, Stage, deepest_point, point_history, stages_of
 from geoopt_gui.ground.trough.checks import plan_problems
 from geoopt_gui.ground.trough.grid import FAIR_CELLS_PER_RADIUS, Grid, grid_over, smallest_radius
-from geoopt_gui.ground.trough.mapped import (
-    Trough,
-    exact_fields,
-    sampled_fields,
-    trough_on,
-    zones_on,
-)
+from geoopt_gui.ground.trough.mapped import Trough, trough_on, zones_on
 from geoopt_gui.ground.trough.readings import Readings, worse_of
 from geoopt_gui.ground.trough.sections import Section, profiles, section_lines
 from geoopt_gui.ground.trough.uncertainty import BAND, is_uncertain, sampled_readings
@@ -38,7 +32,7 @@ from geoopt_gui.progress import Job, Progress, within
 _POINTS_IN_ALL_SAMPLES, _PILOT_STRIDE = 1000, 16
 _DECIDING_FIELDS = (
     *("panels", "buildings", "lines", "towers"),
-    *("limits", "kind_limits", "doubts", "scenarios", "scenario"),
+    *("limits", "kind_limits", "assumptions", "scenarios", "scenario"),
 )
 
 
@@ -101,7 +95,7 @@ Step = Callable[[Assessment], Job[Assessment]]
 
 def readings_of(site: Site) -> Readings:
     limits = limits_with(site.limits)
-    return Readings(panels_under(site.panels, scenario_of(site), limits), limits, site.doubts)
+    return Readings(panels_under(site.panels, scenario_of(site), limits), limits, site.assumptions)
 
 
 def deciding_parts(site: Site) -> tuple[object, ...]:
@@ -221,7 +215,7 @@ def with_bands(assessment: Assessment) -> Job[Assessment]:
         each = []
         for ensemble in ensembles:
             yield Progress(done / len(assessment.sections), _("Carrying the uncertainty through"))
-            found = sampled_fields(ensemble, assessment.view.day, assessment.limits, section.points)
+            found = ensemble.on_day(section.points, assessment.view.day).astype(float)
             each.append(profiles(section.points, found))
         band = {name: np.quantile(it, BAND, axis=-1) for name, it in worse_of(each).items()}
         sections[key] = replace(section, band=band)
@@ -243,9 +237,6 @@ def _sections(site: Site, view: View, readings: Readings) -> dict[str, Section]:
     sections = {}
     lines = section_lines(readings[0].basin, readings.sources, index, site.section)
     for key, line in lines.items():
-        each = {
-            it.title: profiles(line, exact_fields(it, view.day, readings.limits)(line))
-            for it in readings
-        }
+        each = {it.title: profiles(line, it.basin.on_day(line, view.day)) for it in readings}
         sections[key] = Section(line, worse_of(each.values()), each if len(each) > 1 else {})
     return sections

@@ -42,6 +42,10 @@ def limits_with(changes: Limits) -> Limits:
     return {**shipped_limits(), **changes}
 
 
+def usual_theta(dip: float, limits: Limits | None = None) -> float:
+    return 90 - (limits or shipped_limits())["theta_slope"] * dip
+
+
 def refuse_over(count: int, most: int, things: str) -> None:
     if count > most:
         message = _("Too many {things}: {count:,}. The limit is {most:,}. Split the job.")

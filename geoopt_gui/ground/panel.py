@@ -213,6 +213,7 @@ PARTS: dict[str, type[Settings]] = {
     "extraction": Extraction,
 }
 PART_OF = {key: part for part, kind in PARTS.items() for key in kind.model_fields}
+DECLARATIONS = {key: it for kind in PARTS.values() for key, it in kind.declarations().items()}
 
 
 def new_id() -> str:

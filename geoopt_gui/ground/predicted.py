@@ -9,9 +9,8 @@ from scipy.optimize import brentq
 
 from geoopt_gui.arrays import Floats
 from geoopt_gui.ground.layout import beside
-from geoopt_gui.ground.limits import shipped_limits
+from geoopt_gui.ground.limits import usual_theta
 from geoopt_gui.ground.panel import PARAMETERS, Offsets, Panel, Parameters, Ranges, Rectangle, Seam
-from geoopt_gui.ground.trough.checks import usual_theta
 from geoopt_gui.ground.trough.observed import observed_share
 from geoopt_gui.i18n import _, name_list
 from geoopt_gui.problems import Problem, ProblemError
@@ -37,7 +36,7 @@ def new_panel(
     size = Rectangle.checked(
         **{key: math.ceil(it) for key, it in stand_ins.items()} | known(SIZE_KEYS)
     )
-    parameters = Parameters(theta=usual_theta(seam.dip, shipped_limits()))
+    parameters = Parameters(theta=usual_theta(seam.dip))
     panel = beside(others, Panel("", size, seam, parameters))
     declared = Seam.declarations() | Rectangle.declarations()
     missing = [field for key, field in (SEAM_KEYS | SIZE_KEYS).items() if not _has(case, key)]

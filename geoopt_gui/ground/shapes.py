@@ -21,15 +21,15 @@ def polygons_in(shape: Geometry) -> list[Polygon]:
     return [part for part in parts if isinstance(part, Polygon) and part.area > HAIR * part.length]
 
 
-def common(one: Geometry, other: Geometry) -> Geometry:
+def intersection(one: Geometry, other: Geometry) -> Geometry:
     return shapely.MultiPolygon(polygons_in(shapely.intersection(one, other, grid_size=_GRID)))
 
 
-def less(one: Geometry, other: Geometry) -> Geometry:
+def difference(one: Geometry, other: Geometry) -> Geometry:
     return shapely.MultiPolygon(polygons_in(shapely.difference(one, other, grid_size=_GRID)))
 
 
-def merged(*shapes: Geometry) -> Geometry:
+def union(*shapes: Geometry) -> Geometry:
     return shapely.MultiPolygon(polygons_in(shapely.union_all(shapes, grid_size=_GRID)))
 
 
@@ -38,9 +38,9 @@ def grown(shape: Geometry, distance: float) -> Geometry:
     return inset(shape, [-distance] * 4)
 
 
-def closed(shapes: Sequence[Geometry], gap: float) -> Geometry:
+def union_across_gaps(shapes: Sequence[Geometry], gap: float) -> Geometry:
     """The union, with gaps narrower than `gap` filled."""
-    return grown(merged(*(grown(shape, gap / 2) for shape in shapes)), -gap / 2)
+    return grown(union(*(grown(shape, gap / 2) for shape in shapes)), -gap / 2)
 
 
 def inset(shape: Geometry, by: Sequence[float]) -> Geometry:
@@ -66,7 +66,7 @@ def _inset(shape: Geometry, by: tuple[float, ...]) -> Geometry:
         core = hull.buffer(-by[0], join_style="mitre")
         if core.is_valid and not core.is_empty:
             return core
-    for side, combine in ((1, less), (-1, merged)):
+    for side, combine in ((1, difference), (-1, union)):
         widths = np.maximum(np.multiply(by, side), 0)
         if widths.max() > _OVERLAP and not shape.is_empty:
             shape = shapely.simplify(shape, max(widths.max() / 500, _OVERLAP))
@@ -74,7 +74,7 @@ def _inset(shape: Geometry, by: tuple[float, ...]) -> Geometry:
                 bands = _even_bands(shape, side * widths[0])
             else:
                 bands = _bands_by_side(shape, side * np.maximum(widths, _OVERLAP))
-            shape = combine(shape, merged(*shapely.convex_hull(shapely.linestrings(bands))))
+            shape = combine(shape, union(*shapely.convex_hull(shapely.linestrings(bands))))
     return shape
 
 

@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field
 
 from geoopt_gui.arrays import Floats
-from geoopt_gui.ground.doubts import Doubts
+from geoopt_gui.ground.assumptions import Assumptions
 from geoopt_gui.ground.panel import Panel, Position, new_id
 from geoopt_gui.ground.protected import Buildings, Line, Tower
 from geoopt_gui.ground.surveys.station import Station
@@ -103,7 +103,7 @@ class Site:
     base: tuple[BaseLayer, ...] = ()
     kind_limits: dict[str, dict[str, float]] = field(default_factory=dict)
     contour_levels: dict[str, tuple[float, ...]] = field(default_factory=dict)
-    doubts: Doubts = field(default_factory=Doubts)
+    assumptions: Assumptions = field(default_factory=Assumptions)
     scenarios: tuple[Scenario, ...] = ()
     scenario: str = ""
 

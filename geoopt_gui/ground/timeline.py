@@ -85,8 +85,7 @@ def point_history(readings: Readings, position: Position, azimuth: float | None)
     each = []
     for reading in readings:
         before, now, after = (
-            reading.basin.history(point, days + shift, readings.limits)[..., 0]
-            for shift in (-0.5, 0, 0.5)
+            reading.basin.history(point, days + shift)[..., 0] for shift in (-0.5, 0, 0.5)
         )
         each.append(fields.all_quantities(now, azimuth) | {"speed": (after - before)[fields.W]})
     return PointHistory(position, list(map(day_of, days)), worse_of(each))
@@ -111,7 +110,7 @@ def stages_of(readings: Readings, grader: Grader | None) -> Job[tuple[Stage, ...
             if it.basin.stages[stage]
         ]
         so_far = [worse_extremes(so_far + own_extremes)] if so_far + own_extremes else []
-        days = face.course.days if face.course else None
+        days = face.schedule.days if face.schedule else None
         stages.append(
             Stage(
                 face.panel.name,

@@ -9,7 +9,6 @@ from hypothesis import strategies as st
 from scipy.integrate import quad
 
 from geoopt_gui.ground.azimuths import axes_along, heading
-from geoopt_gui.ground.limits import shipped_limits
 from geoopt_gui.ground.trough import fields
 from geoopt_gui.ground.trough.basin import Basin
 from geoopt_gui.ground.trough.ensemble import Ensemble
@@ -177,7 +176,7 @@ def test_knothe_matches_the_integral_over_strips(panel, polygon, advance):
     point = np.array([[300.0 if advance == "strike" else 500.0, 100.0]])
 
     def on(days):
-        return basin.on_day(point, start + timedelta(days), shipped_limits())[fields.W].item()
+        return basin.on_day(point, start + timedelta(days))[fields.W].item()
 
     for days in (40, 90, 150, 260):
         share = quad(
@@ -191,13 +190,13 @@ def test_knothe_matches_the_integral_over_strips(panel, polygon, advance):
             2250 * math.erf(math.sqrt(math.pi) * 80 / r) * share, abs=2
         )
     assert on(0) == on(-5) == 0
-    assert on((basin.period(shipped_limits())[1] - start).days) == basin.final(point)[fields.W]
+    assert on((basin.period()[1] - start).days) == basin.final(point)[fields.W]
 
 
 def test_a_shared_edge_keeps_its_offset_until_the_neighbour_is_mined(panel, scatter):
     first = panel(start=date(2020, 1, 1), advance_rate=5)
     second = panel(north=200, start=date(2024, 1, 1), advance_rate=5)
-    between = Basin.of([second, first]).on_day(scatter, date(2023, 1, 1), shipped_limits())
+    between = Basin.of([second, first]).on_day(scatter, date(2023, 1, 1))
     np.testing.assert_allclose(between, final([first], scatter), atol=1e-6)
 
 
@@ -208,13 +207,13 @@ def test_the_quick_form_agrees_with_the_closed_form(panel, scatter, values):
     first = panel(start=date(2025, 1, 1), advance_rate=4, **values)
     slanted = replace(panel(depth=250, start=date(2025, 3, 1), advance_rate=3), shape=L_SHAPE)
     basin, day = Basin.of([first, panel(east=800, **values), slanted]), date(2025, 6, 1)
-    quick, limits = Ensemble.of(basin), shipped_limits()
+    quick = Ensemble.of(basin)
     passing = np.max([np.max(fields.peaks(it), axis=1) for it in basin.passing(scatter)], axis=0)
-    on_day = basin.on_day(scatter, day, limits)
+    on_day = basin.on_day(scatter, day)
     for found, exact, share in [
         (quick.final(scatter)[..., 0], basin.final(scatter), 0.003),
-        (quick.on_day(scatter, day, limits)[..., 0], on_day, 0.003),
-        (basin.history(scatter, [day.toordinal()], limits)[:, 0], on_day, 0.004),
+        (quick.on_day(scatter, day)[..., 0], on_day, 0.003),
+        (basin.history(scatter, [day.toordinal()])[:, 0], on_day, 0.004),
         (quick.worst(scatter)[..., 0], passing, 0.012),
     ]:
         assert (abs(found - exact).max(axis=1) < share * abs(exact).max(axis=1)).all()

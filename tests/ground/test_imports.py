@@ -3,7 +3,7 @@ from datetime import date
 import pytest
 
 from geoopt_gui.ground.imports.buildings import read_buildings
-from geoopt_gui.ground.imports.panels import read_panels
+from geoopt_gui.ground.imports.panels.table import read_panels
 from geoopt_gui.problems import ProblemError
 from geoopt_gui.tables.reading import table_from_text
 

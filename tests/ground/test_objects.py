@@ -12,7 +12,7 @@ from geoopt_gui.ground.assessment import View, assess
 from geoopt_gui.ground.azimuths import heading
 from geoopt_gui.ground.objects.damage import Grader, by_sample, chances_of
 from geoopt_gui.ground.objects.kinds import with_brick_limits, with_limits
-from geoopt_gui.ground.objects.misplaced import with_confirmed_positions, with_mended_positions
+from geoopt_gui.ground.objects.misplaced import with_confirmed_positions, with_corrected_positions
 from geoopt_gui.ground.protected import Line, Tower
 from geoopt_gui.ground.trough import fields
 from geoopt_gui.ground.trough.basin import Basin
@@ -110,9 +110,9 @@ def test_a_misplaced_building_gets_no_grade_until_mended(panel, site, assessed, 
     found = assessed(made)
     assert found.damage.grade.tolist() == [3, -1]
     assert np.isnan(found.final.values["W"][1]) and found.problems[0].code == "misplaced"
-    mended = with_mended_positions(made)
-    np.testing.assert_allclose(mended.buildings.footprints[1], right)
-    assert assessed(mended).damage.grade.tolist() == [3, 3]
+    corrected = with_corrected_positions(made)
+    np.testing.assert_allclose(corrected.buildings.footprints[1], right)
+    assert assessed(corrected).damage.grade.tolist() == [3, 3]
     assert assessed(with_confirmed_positions(made)).damage.grade.tolist() == [3, 0]
 
 

@@ -2,7 +2,7 @@ from datetime import date
 
 import pytest
 
-from geoopt_gui.ground.advance import advance_of
+from geoopt_gui.ground.advance import schedule_of
 from geoopt_gui.ground.extraction import as_caved, extraction_problems
 from geoopt_gui.ground.layout import beside
 from geoopt_gui.ground.limits import shipped_limits
@@ -44,12 +44,12 @@ def test_the_face_follows_its_known_positions_and_then_their_mean_rate():
     known = [(10, 50), (20, 50), (30, 120)]
     positions = tuple(FacePosition(date.fromordinal(first + day), at) for day, at in known)
     panel = Panel("", start=date(2025, 3, 1), positions=positions)
-    advance = advance_of(panel, 200)
+    advance = schedule_of(panel, 200)
     days = [first + day for day in (-1, 5, 15, 40, 99)]
     assert advance.distance_on(days) == pytest.approx([0, 25, 50, 160, 200])
-    assert advance_of(panel, 85).days[-1] == first + 25
-    assert advance_of(Panel("", start=date(2025, 3, 1)), 200) is None
-    assert advance_of(Panel("", start=date(2025, 3, 1)).given(advance_rate=4), 200).rate == 4
+    assert schedule_of(panel, 85).days[-1] == first + 25
+    assert schedule_of(Panel("", start=date(2025, 3, 1)), 200) is None
+    assert schedule_of(Panel("", start=date(2025, 3, 1)).given(advance_rate=4), 200).rate == 4
 
 
 @pytest.mark.parametrize(

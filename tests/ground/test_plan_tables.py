@@ -12,10 +12,10 @@ import geoopt_gui as geo
 from geoopt_gui.export.ground.plan import part_table
 from geoopt_gui.ground.imports import merging
 from geoopt_gui.ground.imports.buildings import read_buildings
-from geoopt_gui.ground.imports.face_positions import with_positions
 from geoopt_gui.ground.imports.lines import read_lines, read_towers
-from geoopt_gui.ground.imports.panel_edits import with_cells, with_parameters_of, with_table
-from geoopt_gui.ground.imports.panels import read_panels
+from geoopt_gui.ground.imports.panels.edits import with_cells, with_parameters_of, with_table
+from geoopt_gui.ground.imports.panels.face_positions import with_positions
+from geoopt_gui.ground.imports.panels.table import read_panels
 from geoopt_gui.ground.imports.plan import read_plan
 from geoopt_gui.ground.layout import beside
 from geoopt_gui.ground.panel import PARAMETERS, Panel

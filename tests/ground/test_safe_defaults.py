@@ -11,9 +11,9 @@ from hypothesis import strategies as st
 
 import geoopt_gui as geo
 from geoopt_gui.ground.assessment import readings_of
+from geoopt_gui.ground.assumptions import Assumptions
 from geoopt_gui.ground.azimuths import axes_along, heading
 from geoopt_gui.ground.contours import areas_by_depth
-from geoopt_gui.ground.doubts import Doubts
 from geoopt_gui.ground.objects.damage import damage_of
 from geoopt_gui.ground.predicted import new_panel, with_prediction
 from geoopt_gui.ground.protected import Buildings
@@ -38,8 +38,8 @@ def problems(*panels):
     return {it.code: it for it in plan_problems(readings_of(Site(panels)))}
 
 
-def subsidence(panels, *point, **doubts):
-    readings = readings_of(Site(tuple(panels), doubts=Doubts(**doubts)))
+def subsidence(panels, *point, **assumptions):
+    readings = readings_of(Site(tuple(panels), assumptions=Assumptions(**assumptions)))
     return readings.final(np.array([point], float))["W"].item()
 
 
@@ -226,9 +226,9 @@ def test_as_a_pillar_narrows_the_trough_jumps_only_at_the_stated_widths(panel, p
     size = {"strike_length": 3000, "dip_length": 240, "depth": 500, "s_over_H": 0.1}
     widths = np.array([0, 0.5, 1.5, 5, 9.9, 10.1, 20, 29.9, 30.1, 40])
 
-    def over(width, **doubts):
+    def over(width, **assumptions):
         pair = [panel(polygon=polygon, north=it, **size) for it in (0, 240 + width)]
-        return subsidence(pair, 1500, 240 + width / 2, **doubts)
+        return subsidence(pair, 1500, 240 + width / 2, **assumptions)
 
     crushed = np.array([closed_form(2.25, 380 + it, 250) for it in widths])
     standing = crushed - [closed_form(2.25, 100 + it, 250) for it in widths]
@@ -267,7 +267,7 @@ def test_every_result_takes_the_worse_of_the_same_readings_and_names_it(panel, s
     assert found.trough.values["W"].max() == pytest.approx(bare, rel=0.002)
     assert found.sections["dip"].values["W"].max() == pytest.approx(bare, rel=0.002)
     each = [
-        assessed(replace(made, doubts=Doubts(pillars=pillars, offsets=offsets)))
+        assessed(replace(made, assumptions=Assumptions(pillars=pillars, offsets=offsets)))
         for pillars, offsets in (("standing", "kept"), ("standing", "dropped"), ("crushed", "both"))
     ]
     assert each[2].trough.extremes["W"].value == pytest.approx(deepest)
@@ -334,7 +334,7 @@ def test_a_narrow_arm_of_a_wide_goaf_counts_as_narrow(panel):
 @pytest.mark.parametrize("offsets", ["both", "kept"])
 def test_a_sample_that_leaves_no_panel_is_never_no_damage(panel, site, assessed, offsets):
     doubtful = panel(depth=500, residuals=np.array([[0, 0, 0, 0.3, 0]], float))
-    found = assessed(site([doubtful], (400, 100), doubts=Doubts(offsets=offsets)))
+    found = assessed(site([doubtful], (400, 100), assumptions=Assumptions(offsets=offsets)))
     assert found.damage.chances[:2].tolist() == [[1], [1]]
 
 

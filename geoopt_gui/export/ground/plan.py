@@ -6,7 +6,9 @@ from pathlib import Path
 import pandas as pd
 
 from geoopt_gui.export.sheets import SheetTable, write_workbook
-from geoopt_gui.ground.imports import buildings, face_positions, lines, panel_columns
+from geoopt_gui.ground.imports import buildings, lines
+from geoopt_gui.ground.imports.panels import columns as panel_columns
+from geoopt_gui.ground.imports.panels import face_positions
 from geoopt_gui.ground.panel import PARTS
 from geoopt_gui.ground.plan_rows import rows_of
 from geoopt_gui.ground.site import Site

@@ -7,7 +7,6 @@ import numpy as np
 from geoopt_gui.files import replacing
 from geoopt_gui.ground.assessment import Assessment
 from geoopt_gui.ground.trough.fields import all_quantities
-from geoopt_gui.ground.trough.mapped import exact_fields
 from geoopt_gui.ground.trough.readings import worse_of
 from geoopt_gui.i18n import _
 from geoopt_gui.progress import LAST_CHANCE, Job, Progress
@@ -32,7 +31,7 @@ def write_raster(assessment: Assessment, quantity: str, path: str | Path) -> Job
         for row in range(0, len(from_north), _ROWS_PER_EVENT):
             yield Progress(row / len(from_north), _("Saving {file}").format(file=Path(path).name))
             points = from_north[row : row + _ROWS_PER_EVENT].reshape(-1, 2)
-            found = (exact_fields(it, view.day, readings.limits)(points) for it in readings)
+            found = (it.basin.on_day(points, view.day) for it in readings)
             values = worse_of(all_quantities(it, view.azimuth) for it in found)[quantity]
             np.savetxt(file, np.round(values.reshape(-1, len(grid.east)), 5) + 0.0, "%.5f")
         yield LAST_CHANCE

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from geoopt_gui.ground.imports.buildings import buildings_of, one_by_one
-from geoopt_gui.ground.imports.panel_columns import name_key
+from geoopt_gui.ground.imports.panels.columns import name_key
 from geoopt_gui.ground.limits import MOST_LINES, MOST_PANELS, MOST_TOWERS, refuse_over
 from geoopt_gui.ground.panel import PARAMETERS, Offsets, Panel
 from geoopt_gui.ground.protected import Buildings

@@ -8,11 +8,11 @@ from pathlib import Path
 from typing import Any
 
 from geoopt_gui.ground.imports.buildings import read_buildings
-from geoopt_gui.ground.imports.face_positions import with_positions
 from geoopt_gui.ground.imports.lines import read_lines, read_towers
 from geoopt_gui.ground.imports.merging import OBJECTS, added
-from geoopt_gui.ground.imports.panel_columns import COLUMNS
-from geoopt_gui.ground.imports.panels import read_panels
+from geoopt_gui.ground.imports.panels.columns import COLUMNS
+from geoopt_gui.ground.imports.panels.face_positions import with_positions
+from geoopt_gui.ground.imports.panels.table import read_panels
 from geoopt_gui.ground.site import Site
 from geoopt_gui.ground.surveys.station import Station
 from geoopt_gui.i18n import _, name_list

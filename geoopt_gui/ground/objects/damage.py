@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from datetime import date
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -13,9 +14,8 @@ from geoopt_gui.ground.objects.kinds import GRADES, damage_scale
 from geoopt_gui.ground.objects.misplaced import Placement, building_placement
 from geoopt_gui.ground.site import Site
 from geoopt_gui.ground.trough import fields
-from geoopt_gui.ground.trough.basin import in_parts
+from geoopt_gui.ground.trough.basin import in_batches
 from geoopt_gui.ground.trough.ensemble import Ensemble
-from geoopt_gui.ground.trough.mapped import exact_fields
 from geoopt_gui.ground.trough.readings import Readings, badness, worse_of
 from geoopt_gui.i18n import _
 from geoopt_gui.progress import Job, Progress
@@ -50,7 +50,7 @@ class Grader:
         return cls(footprints, limits, placement)
 
     def only(self, buildings: Ints) -> "Grader":
-        placement = Placement(self.placement.faults[buildings], self.placement.mended[buildings])
+        placement = Placement(self.placement.faults[buildings], self.placement.corrected[buildings])
         return Grader(self.footprints.of(buildings), self.limits[..., buildings], placement)
 
     def grade(self, peaks: Floats) -> Ints:
@@ -172,8 +172,8 @@ def state_of(
     """On a day, or else once the ground has settled."""
     footprints, each, peaks = grader.footprints, [], []
     for reading in readings:
-        evaluate = exact_fields(reading, day, readings.limits)
-        found = yield from in_parts(evaluate, footprints.points, 5000, _("Grading buildings"))
+        evaluate = partial(reading.basin.on_day, day=day)
+        found = yield from in_batches(evaluate, footprints.points, 5000, _("Grading buildings"))
         each.append(fields.all_quantities(found, azimuth))
         peaks.append(footprints.largest(np.array(fields.peaks(found))))
     values = {

@@ -30,23 +30,23 @@ they do from one another."""
 
 @dataclass(frozen=True, eq=False)
 class Placement:
-    """For each object, a key of `FAULTS` or nothing, and where it would lie once mended."""
+    """For each object, a key of `FAULTS` or nothing, and where it would lie once corrected."""
 
     faults: np.ndarray
-    mended: Floats
+    corrected: Floats
 
     @property
     def is_wrong(self) -> Flags:
         return self.faults != ""
 
     @property
-    def can_mend(self) -> Flags:
+    def can_correct(self) -> Flags:
         return np.isin(self.faults, ("swapped", "zone"))
 
 
 def far_placement(goafs: Goafs, points: Floats) -> Placement:
     """Of points that lie far beyond any mine plan."""
-    faults, mended = np.full(len(points), "", object), points.copy()
+    faults, corrected = np.full(len(points), "", object), points.copy()
     low, high = shapely.total_bounds(goafs.outlines).reshape(2, 2)
 
     def is_near(places: Floats) -> Flags:
@@ -57,8 +57,8 @@ def far_placement(goafs: Goafs, points: Floats) -> Placement:
         moved = turned + np.round(((low + high) / 2 - turned) / _ZONE_STEP) * _ZONE_STEP
         # No prefix goes on the north, so a shift there shows that the two are swapped.
         fits = (faults == "far") & is_near(moved) & (moved[:, 1] == turned[:, 1])
-        faults[fits], mended[fits] = fault, moved[fits]
-    return Placement(faults, mended)
+        faults[fits], corrected[fits] = fault, moved[fits]
+    return Placement(faults, corrected)
 
 
 def building_placement(goafs: Goafs, buildings: Buildings) -> Placement:
@@ -67,7 +67,7 @@ def building_placement(goafs: Goafs, buildings: Buildings) -> Placement:
     placement = far_placement(goafs, buildings.positions)
     swapped = _swapped_nearby(goafs, buildings.positions, ~placement.is_wrong)
     placement.faults[swapped] = "swapped"
-    placement.mended[swapped] = buildings.positions[swapped, ::-1]
+    placement.corrected[swapped] = buildings.positions[swapped, ::-1]
 
     corners, owners = _corners(buildings)
     low, high = buildings.positions.copy(), buildings.positions.copy()
@@ -75,31 +75,35 @@ def building_placement(goafs: Goafs, buildings: Buildings) -> Placement:
     np.maximum.at(high, owners, corners)
     for place in np.flatnonzero((high - low).max(axis=1) > _LONGEST_BUILDING):
         own = far_placement(goafs, np.array(buildings.footprints[place]))
-        is_mendable = own.is_wrong.any() and np.ptp(own.mended, axis=0).max() < _LONGEST_BUILDING
-        placement.faults[place] = own.faults[own.is_wrong][0] if is_mendable else "scattered"
-        placement.mended[place] = own.mended.mean(axis=0)
+        is_correctable = (
+            own.is_wrong.any() and np.ptp(own.corrected, axis=0).max() < _LONGEST_BUILDING
+        )
+        placement.faults[place] = own.faults[own.is_wrong][0] if is_correctable else "scattered"
+        placement.corrected[place] = own.corrected.mean(axis=0)
     return placement
 
 
-def with_mended_positions(site: Site) -> Site:
+def with_corrected_positions(site: Site) -> Site:
     """Buildings, lines and towers go where they seem to belong. The others stay as they are."""
     goafs = Goafs(site.panels)
 
-    def mended(points: object) -> tuple[tuple[float, float], ...]:
-        places = far_placement(goafs, np.array(points, float).reshape(-1, 2)).mended
+    def corrected(points: object) -> tuple[tuple[float, float], ...]:
+        places = far_placement(goafs, np.array(points, float).reshape(-1, 2)).corrected
         return tuple(map(tuple, places.tolist()))
 
     buildings, placement = site.buildings, building_placement(goafs, site.buildings)
     footprints = list(buildings.footprints)
-    for place in np.flatnonzero(placement.can_mend):
+    for place in np.flatnonzero(placement.can_correct):
         own = footprints[place]
-        footprints[place] = mended(own) if mended(own) != own else tuple((n, e) for e, n in own)
-    positions = np.where(placement.can_mend[:, None], placement.mended, buildings.positions)
+        footprints[place] = (
+            corrected(own) if corrected(own) != own else tuple((n, e) for e, n in own)
+        )
+    positions = np.where(placement.can_correct[:, None], placement.corrected, buildings.positions)
     return replace(
         site,
         buildings=replace(buildings, positions=positions, footprints=tuple(footprints)),
-        lines=tuple(replace(it, vertices=mended(it.vertices)) for it in site.lines),
-        towers=tuple(replace(it, position=mended(it.position)[0]) for it in site.towers),
+        lines=tuple(replace(it, vertices=corrected(it.vertices)) for it in site.lines),
+        towers=tuple(replace(it, position=corrected(it.position)[0]) for it in site.towers),
     )
 
 

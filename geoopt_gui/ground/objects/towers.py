@@ -16,6 +16,9 @@ from geoopt_gui.ground.trough.readings import Readings
 from geoopt_gui.i18n import _
 from geoopt_gui.progress import Job, Progress
 
+TOWER_KEYS = ("tower_tilt", "top_shift")
+"""What is judged of a tower by itself, apart from its spans."""
+
 _AT_A_TIME = 100
 
 
@@ -77,7 +80,7 @@ def tower_movements(site: Site, readings: Readings) -> Job[TowerMovements]:
         if key == "top_shift":
             values[:, heights == 0] = np.nan
         both[0][key], both[1][key] = values
-    limits = {key: tower_limits(site, towers, key) for key in ("tower_tilt", "top_shift")}
+    limits = {key: tower_limits(site, towers, key) for key in TOWER_KEYS}
     ends = tower_limits(site, towers, "span_change")[pairs[len(towers) :]]
     return TowerMovements(
         spans, both[0], both[1], limits | {"span_change": np.fmin(*ends.T)}, placement

@@ -16,7 +16,7 @@ from geoopt_gui.ground.extraction import equivalent_height
 from geoopt_gui.ground.limits import MOST_SCENARIOS, Limits, refuse_over
 from geoopt_gui.ground.panel import Panel, Rectangle
 from geoopt_gui.ground.seam import plan_outline
-from geoopt_gui.ground.shapes import common, less, polygons_in
+from geoopt_gui.ground.shapes import difference, intersection, polygons_in
 from geoopt_gui.ground.site import Change, Scenario, Site
 from geoopt_gui.ground.trough.face import Face
 from geoopt_gui.ground.trough.goaf import Goafs
@@ -87,14 +87,14 @@ def fingerprint(site: Site) -> str:
 
     lines = [(it.kind, np.array(it.vertices, float)) for it in site.lines]
     objects = site.buildings.positions, site.buildings.kinds, lines, site.towers
-    parts = site.panels, objects, site.limits, site.kind_limits, site.doubts
+    parts = site.panels, objects, site.limits, site.kind_limits, site.assumptions
     # Whole numbers come back from the file as floats.
     text = json.dumps(json.loads(json.dumps(parts, default=plain), parse_int=float))
     return f"{zlib.crc32(text.encode()):08x}"
 
 
 def faces_by_id(panels: Sequence[Panel], limits: Limits) -> dict[str, Face]:
-    return {face.panel.id: face for face in Goafs(panels, limits["crushed_pillar"]).faces}
+    return {face.panel.id: face for face in Goafs(panels, limits).faces}
 
 
 def panels_under(panels: Sequence[Panel], scenario: Scenario | None, limits: Limits) -> list[Panel]:
@@ -125,15 +125,11 @@ def left_in_ground(site: Site, mined: Goafs) -> list[Floats]:
         if scenario and panel.id in scenario.changes:
             pairs = zip(mined.panels, mined.outlines, strict=True)
             parts = [outline for it, outline in pairs if it.id.partition("/")[0] == panel.id]
-            left = less(plan_outline(panel), shapely.buffer(shapely.MultiPolygon(parts), 0.01))
+            left = difference(
+                plan_outline(panel), shapely.buffer(shapely.MultiPolygon(parts), 0.01)
+            )
             rings += [np.array(it.exterior.coords) for it in polygons_in(left)]
     return rings
-
-
-def plan_extent(face: Face) -> Floats:
-    """Where the panel starts and ends along the way that its face goes."""
-    along = shapely.get_coordinates(face.frame.plan_outline) @ face.directions[0]
-    return np.array([along.min(), along.max()])
 
 
 def _with_method(panel: Panel, change: Change) -> Panel:
@@ -173,16 +169,14 @@ def _shortened(face: Face, change: Change) -> Iterator[Panel]:
     if not (change.stop_short or change.start_further):
         yield panel
         return
-    first, last = (
-        plan_extent(face) - frame.origin @ way + (change.start_further, -change.stop_short)
-    )
+    first, last = face.plan_extent - frame.origin @ way + (change.start_further, -change.stop_short)
     if last - first < _LEAST_LENGTH:
         return
     # In the seam's own axes, the direction of a line that is straight across the face in plan.
     normal = frame.axes @ way * (1, frame.cos_dip)
     inward, sideways = normal / (normal @ normal), normal[::-1] * (-1, 1) * frame.outline.length * 6
     band = [first * inward - sideways, last * inward - sideways, last * inward + sideways]
-    kept = common(frame.outline, shapely.Polygon([*band, first * inward + sideways]))
+    kept = intersection(frame.outline, shapely.Polygon([*band, first * inward + sideways]))
     for number, part in enumerate(it for it in polygons_in(kept) if it.area > 1):
         own = replace(panel, id=f"{panel.id}/{number}" if number else panel.id)
         own = replace(own, seam=own.seam.changed(depth=frame.depth(part.centroid.y)))

@@ -11,7 +11,7 @@ from geoopt_gui.ground.objects.checks import misplaced_names
 from geoopt_gui.ground.objects.damage import Grader, by_sample
 from geoopt_gui.ground.objects.kinds import GRADES, LINE_QUANTITIES, limits_of
 from geoopt_gui.ground.objects.lines import routes_of
-from geoopt_gui.ground.objects.towers import read_towers, tower_limits, tower_movements
+from geoopt_gui.ground.objects.towers import TOWER_KEYS, read_towers, tower_limits, tower_movements
 from geoopt_gui.ground.protected import positions_of
 from geoopt_gui.ground.site import Site
 from geoopt_gui.ground.trough.ensemble import Ensemble
@@ -19,8 +19,6 @@ from geoopt_gui.ground.trough.readings import Readings
 from geoopt_gui.i18n import _, some_of
 from geoopt_gui.problems import ProblemError
 from geoopt_gui.progress import Job, Progress
-
-TOWER_KEYS = ("tower_tilt", "top_shift")
 
 
 class Protection:

@@ -8,7 +8,7 @@ import shapely
 
 from geoopt_gui.arrays import Floats
 from geoopt_gui.ground.limits import limits_with
-from geoopt_gui.ground.scenarios.changes import faces_by_id, mined_parts, plan_extent, scenario_of
+from geoopt_gui.ground.scenarios.changes import faces_by_id, mined_parts, scenario_of
 from geoopt_gui.ground.scenarios.goal import ProtectionGoal
 from geoopt_gui.ground.scenarios.protection import Protection
 from geoopt_gui.ground.site import Change, Scenario, Site
@@ -40,18 +40,18 @@ class CutTester:
         self.site, self.goal, self.limits = site, goal, limits_with(site.limits)
         self.faces = faces_by_id(site.panels, self.limits)
         self.start = dict((scenario_of(site) or Scenario("")).changes)
-        planned = Readings(site.panels, self.limits, site.doubts)
+        planned = Readings(site.panels, self.limits, site.assumptions)
         self.protection = Protection(site, planned, objects, goal.within)
         self.is_uncertain = is_uncertain(planned)
         points = self.protection.points
         self.distances = {key: _distance(face, points) for key, face in self.faces.items()}
         near = [key for key, it in self.distances.items() if it < _REACH_IN_DEPTHS]
         # Among dated panels, one with no dates is old goaf, which nobody can stop short.
-        dated = [key for key in near if self.faces[key].course]
+        dated = [key for key in near if self.faces[key].schedule]
         chosen = [key for key in ids if key in self.faces] or dated or near
         today = goal.today.toordinal()
         shares = {key: float(self.faces[key].share_on(today)) for key in chosen}
-        self.begun = {key: it for key, it in shares.items() if it and self.faces[key].course}
+        self.begun = {key: it for key, it in shares.items() if it and self.faces[key].schedule}
         self.most = {key: self._most(key) for key in chosen}
         clearances = {key: self._clearance(key, points) for key in chosen}
         self.lead = {key: it - min(clearances.values()) for key, it in clearances.items()}
@@ -73,9 +73,7 @@ class CutTester:
             elif steps < self.most[key]:
                 changes[key] = own.changed(height=round((self.most[key] - steps) * _HEIGHT_STEP, 2))
             else:
-                changes[key] = own.changed(
-                    stop_short=math.ceil(np.ptp(plan_extent(self.faces[key])))
-                )
+                changes[key] = own.changed(stop_short=math.ceil(self.faces[key].plan_length))
         return changes
 
     def hold_roughly(self, cuts: Cuts) -> Job[bool]:
@@ -112,7 +110,7 @@ class CutTester:
 
     def _readings(self, cuts: Cuts) -> Readings | None:
         panels = mined_parts(self.faces, self.site.panels, self.changes(cuts))
-        return Readings(panels, self.limits, self.site.doubts) if panels else None
+        return Readings(panels, self.limits, self.site.assumptions) if panels else None
 
     def _counted(self, job: Job[Result]) -> Job[Result]:
         """How many trials a search takes is not known beforehand."""
@@ -126,18 +124,18 @@ class CutTester:
         face, own = self.faces[key], self.start.get(key, Change())
         if key in self.begun:
             # Its set-up room and its height are settled, and its end only ahead of the face.
-            ahead = math.floor((1 - self.begun[key]) * np.ptp(plan_extent(face)) - own.stop_short)
+            ahead = math.floor((1 - self.begun[key]) * face.plan_length - own.stop_short)
             return max(ahead, 0) if self.goal.vary == "stop_short" else 0
         if self.goal.vary == "height":
             return math.ceil(round((own.height or face.panel.seam.thickness) / _HEIGHT_STEP, 6))
-        return max(math.ceil(np.ptp(plan_extent(face)) - own.stop_short - own.start_further), 0)
+        return max(math.ceil(face.plan_length - own.stop_short - own.start_further), 0)
 
     def _clearance(self, key: str, points: Floats) -> int:
         """In steps, and up to a constant: how far the panel already stays back."""
         face, own = self.faces[key], self.start.get(key, Change())
         if self.goal.vary == "height":
             return -self.most[key]
-        first, last = np.add(plan_extent(face), (own.start_further, -own.stop_short))
+        first, last = np.add(face.plan_extent, (own.start_further, -own.stop_short))
         distances = shapely.distance(face.frame.plan_outline, shapely.points(points))
         reach = _REACH_IN_DEPTHS * face.panel.seam.depth
         along = points[distances <= distances.min() + reach / 4] @ face.directions[0]

@@ -161,7 +161,7 @@ def flank(profile: Profile) -> Profile:
 
 def _face_has_passed(layout: StationLayout, section: MainSection, sign: int) -> bool:
     face = layout.goafs.faces[layout.nearest]
-    if layout.days is None or face.course is None or layout.days[-1] >= face.course.days[-1]:
+    if layout.days is None or face.schedule is None or layout.days[-1] >= face.schedule.days[-1]:
         return True
     return bool(sign * section.axis @ face.directions[0] < 0.5)
 

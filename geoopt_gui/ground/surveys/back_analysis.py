@@ -179,7 +179,7 @@ def _expected(layout: StationLayout, five: Mapping[str, Interval]) -> dict[str, 
     offset = Interval(ratio.value * depth, ratio.low * depth, ratio.high * depth)
     expected = {**five, **dict.fromkeys(("offset", *Offsets.model_fields), offset)}
     if layout.days is not None:
-        c = layout.goafs.faces[layout.nearest].time_factor(shipped_limits())
+        c = layout.goafs.faces[layout.nearest].time_factor
         expected["time_factor"] = Interval(c, c / _TIME_FACTOR_DOUBT, c * _TIME_FACTOR_DOUBT)
     return expected
 
@@ -203,7 +203,7 @@ def _refuse_too_few(problem: FitProblem) -> None:
 
 
 def _refuse_before_mining(layout: StationLayout, days: Floats) -> None:
-    course = layout.goafs.faces[layout.nearest].course
+    course = layout.goafs.faces[layout.nearest].schedule
     if course and days[-1] <= course.days[0]:
         message = _(
             "The last survey, of {last}, comes before panel {name} starts on {start}. Check the "

@@ -5,7 +5,6 @@ from collections.abc import Mapping
 import numpy as np
 
 from geoopt_gui.arrays import Floats
-from geoopt_gui.ground.limits import shipped_limits
 from geoopt_gui.ground.panel import Offsets, Panel, Rectangle
 from geoopt_gui.ground.surveys.analysis import BackAnalysis
 from geoopt_gui.ground.surveys.setting_out import StationLayout
@@ -31,7 +30,7 @@ def modelled_readings(layout: StationLayout, values: Unknowns, days: Floats | No
         found = basin.final(points)[:, None]
     else:
         every = np.append(layout.days[0], days)
-        found = basin.history(points, every, shipped_limits(), values["time_factor"])
+        found = basin.history(points, every, values["time_factor"])
         found = found[:, 1:] - layout.survey.has_baseline * found[:, :1]
     east, north = found[fields.MOVEMENT]
     along = east * layout.directions[:, 0] + north * layout.directions[:, 1]

@@ -68,7 +68,7 @@ def main_section(layout: StationLayout, line: PegLine, positions: Floats) -> Mai
 
 
 def _is_mined(layout: StationLayout, index: int) -> bool:
-    course = layout.goafs.faces[index].course
+    course = layout.goafs.faces[index].schedule
     return layout.days is None or course is None or course.days[0] < layout.days[-1]
 
 

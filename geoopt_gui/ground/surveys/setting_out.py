@@ -132,7 +132,7 @@ class StationLayout:
         self.directions[line.pegs] = direction
 
     def _days(self) -> Floats | None:
-        survey, course = self.survey, self.goafs.faces[self.nearest].course
+        survey, course = self.survey, self.goafs.faces[self.nearest].schedule
         if course is None or survey.clock == "order" or survey.times[-1] == LAST:
             return None
         start, days = course.days[0], survey.times.copy()
@@ -144,7 +144,7 @@ class StationLayout:
             first_moved = days[np.argmax(deepest > max(deepest[-1] / 20, 0))]
             years = int(np.ceil((start - first_moved) / _YEAR))
             days = np.array([_years_later(day, years) for day in days])
-        earliest = min(face.course.days[0] for face in self.goafs.faces if face.course)
+        earliest = min(face.schedule.days[0] for face in self.goafs.faces if face.schedule)
         return np.where(survey.times == FIRST, min(earliest, days[-1]) - 1, days)
 
 

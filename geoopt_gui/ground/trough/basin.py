@@ -10,7 +10,7 @@ import numpy as np
 
 from geoopt_gui.arrays import Floats
 from geoopt_gui.ground.extraction import as_caved
-from geoopt_gui.ground.limits import Limits, shipped_limits
+from geoopt_gui.ground.limits import shipped_limits
 from geoopt_gui.ground.panel import Panel
 from geoopt_gui.ground.trough import fields
 from geoopt_gui.ground.trough.face import SETTLED
@@ -75,24 +75,24 @@ class Basin:
             source.add_final(total, points)
         return total.T
 
-    def on_day(self, points: Floats, day: date, limits: Limits) -> Floats:
-        """Knothe's time function. A panel that is not dated has already settled."""
+    def on_day(self, points: Floats, day: date | None) -> Floats:
+        """By Knothe's time function, or settled if there is no day. So is an undated panel."""
+        if day is None:
+            return self.final(points)
         total = np.zeros((len(points), fields.COMPONENTS))
         for stage, sources in enumerate(self.stages):
-            is_settled = day.toordinal() >= self.goafs.faces[stage].settled_by(limits)
+            is_settled = day.toordinal() >= self.goafs.faces[stage].settled_by
             for source in sources:
                 if is_settled:
                     source.add_final(total, points)
                     continue
-                blocks, shares = self.strips_on(day, limits, stage, source)
+                blocks, shares = self.strips_on(day, stage, source)
                 if shares.any():
                     for batch in batches(source.reaches(points), len(blocks)):
                         total[batch] += blocks.total(points[batch], shares).T
         return total.T
 
-    def history(
-        self, points: Floats, days: Floats, limits: Limits, time_factor: float | None = None
-    ) -> Floats:
+    def history(self, points: Floats, days: Floats, time_factor: float | None = None) -> Floats:
         """(components, days, points): as `on_day`, but quick for many days and smooth in time.
 
         `days` are as `date.toordinal` gives them. A `time_factor` replaces every panel's own.
@@ -104,7 +104,7 @@ class Basin:
             for source in sources:
                 if not len(near := source.reaches(points)):
                     continue
-                if not face.course:
+                if not face.schedule:
                     settled = np.zeros((len(points), fields.COMPONENTS))
                     source.add_final(settled, points)
                     total += settled.T[:, None]
@@ -113,7 +113,7 @@ class Basin:
                 blocks, places = source.strips(face.directions[0], _cuts(first, length, [source]))
                 halves = np.outer((-0.5, 0.5), np.ptp(blocks.sides[0], axis=0))
                 began, ended = face.day_at((places + halves - first) / length)
-                shares = _knothe(now - began, now - ended, time_factor or face.time_factor(limits))
+                shares = _knothe(now - began, now - ended, time_factor or face.time_factor)
                 for batch in batches(near, len(blocks)):
                     total[..., batch] += blocks.weighted(points[batch], shares)
         return total
@@ -144,25 +144,25 @@ class Basin:
                 source.add_final(state, points)
         yield self.final(points)[:, None]
 
-    def period(self, limits: Limits) -> tuple[date, date] | None:
+    def period(self) -> tuple[date, date] | None:
         """From the first start until the ground has settled, if any panel is dated."""
         days = [
             day
             for face in self.goafs.faces
-            if face.course
-            for day in (math.floor(face.course.days[0]), math.ceil(face.settled_by(limits)))
+            if face.schedule
+            for day in (math.floor(face.schedule.days[0]), math.ceil(face.settled_by))
         ]
         return (day_of(min(days)), day_of(max(days))) if days else None
 
-    def strips_on(self, day: date, limits: Limits, stage: int, source: Source) -> Strips:
+    def strips_on(self, day: date, stage: int, source: Source) -> Strips:
         """A source of this stage as it acts on a day."""
         face, now = self.goafs.faces[stage], day.toordinal()
-        if not face.course or now >= face.settled_by(limits):
+        if not face.schedule or now >= face.settled_by:
             blocks = source.strips(face.directions[0], np.empty(0))[0]
             return blocks, np.ones(len(blocks))
-        c, (first, length) = face.time_factor(limits), face.travel(self.terms[stage].cot_theta)
-        since = max(now - SETTLED / c, face.course.days[0])
-        days = np.linspace(since, max(min(now, face.course.days[-1]), since), _TIME_STRIPS + 1)
+        c, (first, length) = face.time_factor, face.travel(self.terms[stage].cot_theta)
+        since = max(now - SETTLED / c, face.schedule.days[0])
+        days = np.linspace(since, max(min(now, face.schedule.days[-1]), since), _TIME_STRIPS + 1)
         blocks, places = source.strips(face.directions[0], first + face.share_on(days) * length)
         return blocks, -np.expm1(-c * np.maximum(now - face.day_at((places - first) / length), 0))
 
@@ -171,7 +171,7 @@ def day_of(ordinal: float) -> date:
     return date.fromordinal(int(np.clip(ordinal, 1, date.max.toordinal())))
 
 
-def in_parts(
+def in_batches(
     evaluate: Callable[[Floats], Floats], points: Floats, size: int, text: str
 ) -> Job[Floats]:
     """Evaluate so many points at a time, so that the job can be stopped in between."""

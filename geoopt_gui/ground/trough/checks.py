@@ -7,7 +7,7 @@ import shapely
 
 from geoopt_gui.arrays import Floats
 from geoopt_gui.ground.extraction import extraction_problems
-from geoopt_gui.ground.limits import Limits
+from geoopt_gui.ground.limits import Limits, usual_theta
 from geoopt_gui.ground.trough.face import Face
 from geoopt_gui.ground.trough.goaf import Goafs
 from geoopt_gui.ground.trough.placed import DRAWING_ERROR
@@ -77,7 +77,7 @@ def _of_narrow_panels(readings: Readings) -> Problem:
         "both": _("Every result is the worse of those with and without offsets."),
         "kept": _("You chose to keep the offsets, wherever they leave something of the goaf."),
         "dropped": _("You chose to leave the offsets out."),
-    }[readings.doubts.offsets]
+    }[readings.assumptions.offsets]
     return Problem("narrow-panel", prose([cause.format(names=names), outcome]))
 
 
@@ -112,13 +112,9 @@ def _of_panel(face: Face, limits: Limits) -> Iterator[Problem]:
     if panel.stand_ins:
         message = _("Panel {name} still has stand-in values.").format(name=name)
         yield Problem("assumed-values", message, advice=_("Check them, then confirm them."))
-    if not face.course and (panel.first_day or panel.mining.advance_rate):
+    if not face.schedule and (panel.first_day or panel.mining.advance_rate):
         message = _("Panel {name} needs both a start date and an advance rate to be shown in time.")
         yield Problem("half-dated", message.format(name=name), "notice")
-
-
-def usual_theta(dip: float, limits: Limits) -> float:
-    return 90 - limits["theta_slope"] * dip
 
 
 def _of_neighbours(readings: Readings, index: int) -> Iterator[Problem]:
@@ -169,9 +165,9 @@ def _of_pair(readings: Readings, first: int, second: int) -> Problem | None:
             "both": _("Every result is the worse of the two."),
             "standing": _("You chose that it stands."),
             "crushed": _("You chose that it is crushed."),
-        }[readings.doubts.pillars]
+        }[readings.assumptions.pillars]
         text = prose([cause.format(gap=gap, **names), outcome])
-        if readings.doubts.pillars == "both":
+        if readings.assumptions.pillars == "both":
             return Problem("narrow-pillar", text, advice=_("Say which holds, if you know."))
         return Problem("narrow-pillar", text, "notice")
     is_named = earlier.seam_name and later.seam_name

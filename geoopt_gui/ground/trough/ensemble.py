@@ -10,7 +10,6 @@ import numpy as np
 import shapely
 
 from geoopt_gui.arrays import Floats, Ints, Singles
-from geoopt_gui.ground.limits import Limits
 from geoopt_gui.ground.panel import Rectangle
 from geoopt_gui.ground.trough import fields
 from geoopt_gui.ground.trough.basin import Basin, Strips
@@ -71,16 +70,18 @@ class Ensemble:
         ]
         return self._total([self._piece(stage, k, 0, False) for stage, k in chosen], points)
 
-    def on_day(self, points: Floats, day: date, limits: Limits) -> Singles:
+    def on_day(self, points: Floats, day: date | None) -> Singles:
+        if day is None:
+            return self.final(points)
         pieces = []
         for stage, panels in self._parts_near(points).items():
             face = self.goafs.faces[stage]
-            if day.toordinal() >= face.settled_by(limits):
+            if day.toordinal() >= face.settled_by:
                 pieces += [self._piece(stage, k, 0, False) for k in panels]
             elif face.share_on(day.toordinal()):
 
                 def cut(source: Source, stage: int = stage) -> Strips:
-                    return self.basin.strips_on(day, limits, stage, source)
+                    return self.basin.strips_on(day, stage, source)
 
                 pieces += [self._cut(stage, k, cut) for k in panels]
         return self._total(pieces, points)

@@ -13,7 +13,7 @@ from geoopt_gui.i18n import N_
 Evaluate = Callable[[Floats], Floats]
 
 
-class Sought(NamedTuple):
+class ExtremeKind(NamedTuple):
     """One of the extremes that are looked for."""
 
     label: str
@@ -22,14 +22,14 @@ class Sought(NamedTuple):
     """0 for the largest size either way."""
 
 
-SOUGHT = {
-    "W": Sought(N_("Subsidence"), "W", 1),
-    "tilt": Sought(N_("Tilt"), "tilt", 0),
-    "convex": Sought(N_("Convex curvature"), "curvature", 1),
-    "concave": Sought(N_("Concave curvature"), "curvature", -1),
-    "U": Sought(N_("Horizontal movement"), "U", 0),
-    "tension": Sought(N_("Tensile strain"), "strain", 1),
-    "compression": Sought(N_("Compressive strain"), "strain", -1),
+EXTREMES = {
+    "W": ExtremeKind(N_("Subsidence"), "W", 1),
+    "tilt": ExtremeKind(N_("Tilt"), "tilt", 0),
+    "convex": ExtremeKind(N_("Convex curvature"), "curvature", 1),
+    "concave": ExtremeKind(N_("Concave curvature"), "curvature", -1),
+    "U": ExtremeKind(N_("Horizontal movement"), "U", 0),
+    "tension": ExtremeKind(N_("Tensile strain"), "strain", 1),
+    "compression": ExtremeKind(N_("Compressive strain"), "strain", -1),
 }
 _ZOOMS = 4
 _AROUND = np.stack(np.meshgrid(*[np.linspace(-1, 1, 7)] * 2), axis=-1).reshape(-1, 2)
@@ -59,7 +59,7 @@ def extremes(
     points = np.vstack([*_likely_places(sources), *(() if also is None else [also])])
     found = roughly(points)
     best = likeliest_points(points, found, azimuth)
-    each = np.arange(len(SOUGHT))
+    each = np.arange(len(EXTREMES))
     reach = max(source.radius for source in sources) / 4
     for zoom in range(_ZOOMS):
         around = best[:, None] + _AROUND * reach / 3**zoom
@@ -67,18 +67,18 @@ def extremes(
         found = found.reshape(-1, *around.shape[:2])
         values, scores = (it[each, each] for it in _scores(found, azimuth))
         best, value = around[each, scores.argmax(axis=1)], values[each, scores.argmax(axis=1)]
-    return {key: Extreme(value[k].item(), *best[k].tolist()) for k, key in enumerate(SOUGHT)}
+    return {key: Extreme(value[k].item(), *best[k].tolist()) for k, key in enumerate(EXTREMES)}
 
 
 def likeliest_points(points: Floats, found: Floats, azimuth: float | None) -> Floats:
-    """The best of these points for each of `SOUGHT`."""
+    """The best of these points for each of `EXTREMES`."""
     return points[_scores(found, azimuth)[1].argmax(axis=1)]
 
 
 def worse_extremes(each: Sequence[dict[str, Extreme]]) -> dict[str, Extreme]:
     """From those of each reading, in order."""
     worse = {}
-    for key, (_label, _quantity, sign) in SOUGHT.items():
+    for key, (_label, _quantity, sign) in EXTREMES.items():
         values = np.array([found[key].value for found in each])
         reading = int(np.argmax(sign * values if sign else abs(values)))
         worse[key] = each[reading][key]._replace(reading=reading)
@@ -86,11 +86,11 @@ def worse_extremes(each: Sequence[dict[str, Extreme]]) -> dict[str, Extreme]:
 
 
 def _scores(found: Floats, azimuth: float | None) -> tuple[Floats, Floats]:
-    """For each of `SOUGHT`, its values and how well they answer it."""
+    """For each of `EXTREMES`, its values and how well they answer it."""
     along = fields.quantities(found, azimuth)
     principal = fields.principal_values(found) if azimuth is None else {}
     values, scores = [], []
-    for _label, quantity, sign in SOUGHT.values():
+    for _label, quantity, sign in EXTREMES.values():
         value = principal.get(f"{quantity}_{'max' if sign > 0 else 'min'}", along[quantity])
         values.append(value)
         scores.append(sign * value if sign else abs(value))

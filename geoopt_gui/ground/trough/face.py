@@ -8,7 +8,7 @@ import numpy as np
 import shapely
 
 from geoopt_gui.arrays import Floats
-from geoopt_gui.ground.advance import Advance, advance_of
+from geoopt_gui.ground.advance import AdvanceSchedule, schedule_of
 from geoopt_gui.ground.azimuths import axes_along
 from geoopt_gui.ground.limits import Limits
 from geoopt_gui.ground.panel import Panel, Rectangle
@@ -22,35 +22,42 @@ SETTLED = 8.0
 class Face:
     """A panel's face. `directions` are the ways that it may go in plan, the likeliest first.
 
-    `course` is None if the panel is not dated. Days are as `date.toordinal` gives them, and a
-    share is the part of the panel's length that lies behind the face.
+    A panel that is not dated has no `schedule`, and NaN for Knothe's `time_factor`. Days are as
+    `date.toordinal` gives them, and a share is the part of the panel's length behind the face.
     """
 
     panel: Panel
     frame: SeamFrame
     directions: list[Floats]
-    course: Advance | None
+    schedule: AdvanceSchedule | None
+    time_factor: float
 
     @property
     def goes_either_way(self) -> bool:
         return self.panel.mining.advance == "unknown"
 
-    def time_factor(self, limits: Limits) -> float:
-        assert self.course
-        estimate = limits["time_factor"] * self.course.rate / self.panel.seam.depth
-        return self.panel.mining.time_factor or estimate
+    @property
+    def settled_by(self) -> float:
+        return self.schedule.days[-1] + SETTLED / self.time_factor if self.schedule else -np.inf
 
-    def settled_by(self, limits: Limits) -> float:
-        return self.course.days[-1] + SETTLED / self.time_factor(limits) if self.course else -np.inf
+    @cached_property
+    def plan_extent(self) -> Floats:
+        """Where the panel starts and ends along the way that its face goes."""
+        along = shapely.get_coordinates(self.frame.plan_outline) @ self.directions[0]
+        return np.array([along.min(), along.max()])
+
+    @property
+    def plan_length(self) -> float:
+        return float(np.ptp(self.plan_extent))
 
     def share_on(self, days: Floats | float) -> Floats:
-        if not self.course:
+        if not self.schedule:
             return np.ones_like(days, float)
-        return self.course.distance_on(days) / self.course.distances[-1]
+        return self.schedule.distance_on(days) / self.schedule.distances[-1]
 
     def day_at(self, shares: Floats) -> Floats:
-        assert self.course
-        return self.course.day_at(shares * self.course.distances[-1])
+        assert self.schedule
+        return self.schedule.day_at(shares * self.schedule.distances[-1])
 
     def travel(self, cot_theta: float) -> tuple[float, float]:
         """Where along its direction the face starts to act on the surface, and how far it goes."""
@@ -86,7 +93,9 @@ class Face:
         return crossings[order[[0, -1]]]
 
 
-def face_of(panel: Panel, frame: SeamFrame, order_along: Callable[[Floats], int]) -> Face:
+def face_of(
+    panel: Panel, frame: SeamFrame, limits: Limits, order_along: Callable[[Floats], int]
+) -> Face:
     """`order_along` is -1 for a direction in which neighbours show that the face does not go."""
     strike, rise = frame.axes
     if panel.mining.advance == "unknown":
@@ -96,7 +105,10 @@ def face_of(panel: Panel, frame: SeamFrame, order_along: Callable[[Floats], int]
         directions = [ways[panel.mining.advance]]
     way = frame.axes @ directions[0] / (1, frame.cos_dip)
     length = np.ptp(shapely.get_coordinates(frame.outline) @ way) / np.hypot(*way)
-    return Face(panel, frame, directions, advance_of(panel, length))
+    if not (schedule := schedule_of(panel, length)):
+        return Face(panel, frame, directions, None, np.nan)
+    estimate = limits["time_factor"] * schedule.rate / panel.seam.depth
+    return Face(panel, frame, directions, schedule, panel.mining.time_factor or estimate)
 
 
 def _likely_ways(panel: Panel, frame: SeamFrame) -> list[Floats]:

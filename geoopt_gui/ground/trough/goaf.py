@@ -9,9 +9,17 @@ import shapely
 from shapely import Geometry
 
 from geoopt_gui.arrays import Floats
-from geoopt_gui.ground.limits import MOST_CORNERS, MOST_PANELS, refuse_over, shipped_limits
+from geoopt_gui.ground.limits import MOST_CORNERS, MOST_PANELS, Limits, refuse_over, shipped_limits
 from geoopt_gui.ground.panel import Panel, Rectangle
-from geoopt_gui.ground.shapes import closed, common, grown, inset, less, merged, polygons_in
+from geoopt_gui.ground.shapes import (
+    difference,
+    grown,
+    inset,
+    intersection,
+    polygons_in,
+    union,
+    union_across_gaps,
+)
 from geoopt_gui.ground.trough.face import Face, face_of
 from geoopt_gui.ground.trough.placed import DRAWING_ERROR, SAME_PLANE, SLIGHT_OVERLAP, PlacedPanels
 from geoopt_gui.i18n import _
@@ -29,10 +37,10 @@ _SEAL = 0.01
 class Goafs(PlacedPanels):
     """The mined-out ground of a plan: all that does not depend on the parameters.
 
-    `panels` are in the order of mining. A pillar up to `crushed` metres wide counts as goaf.
+    `panels` are in the order of mining. `limits` say how wide a pillar counts as goaf.
     """
 
-    def __init__(self, panels: Sequence[Panel], crushed: float | None = None) -> None:
+    def __init__(self, panels: Sequence[Panel], limits: Limits | None = None) -> None:
         if not panels:
             raise ProblemError("no-panels", _("There are no panels."))
         refuse_over(len(panels), MOST_PANELS, _("panels"))
@@ -40,7 +48,7 @@ class Goafs(PlacedPanels):
         refuse_over(corners, MOST_CORNERS, _("polygon corners"))
 
         super().__init__(in_mining_order(panels))
-        self._crushed = shipped_limits()["crushed_pillar"] if crushed is None else crushed
+        self.limits = limits or shipped_limits()
         self.widest_gap = self._gap(*range(len(panels)))
         self.group = np.arange(len(panels))
         self.adjoining: list[list[int]] = [[] for _panel in panels]
@@ -56,7 +64,7 @@ class Goafs(PlacedPanels):
     @cached_property
     def faces(self) -> list[Face]:
         return [
-            face_of(panel, frame, partial(self.order_along, index))
+            face_of(panel, frame, self.limits, partial(self.order_along, index))
             for index, (panel, frame) in enumerate(zip(self.panels, self.frames, strict=True))
         ]
 
@@ -79,7 +87,10 @@ class Goafs(PlacedPanels):
         """The mean width of a strip of coal that stands between two panels of one goaf, or 0."""
         cells = {other: self._cell_seen_from(first, other) for other in self._within(first, widest)}
         pair = [cells[first], self._cell_seen_from(first, second)]
-        strip = less(closed(pair, widest), closed([*pair, *cells.values()], DRAWING_ERROR))
+        strip = difference(
+            union_across_gaps(pair, widest),
+            union_across_gaps([*pair, *cells.values()], DRAWING_ERROR),
+        )
         return 2 * strip.area / strip.length if strip.area > widest**2 else 0
 
     def order_along(self, index: int, direction: Floats) -> int:
@@ -105,10 +116,10 @@ class Goafs(PlacedPanels):
         whole, before = self.area(index, sides), shapely.Polygon()
         for stage in members[members.index(index) : -1]:
             mined = tuple(member for member in members if member <= stage)
-            so_far = common(self._inside(index, mined, sides), whole)
-            yield stage, less(so_far, before)
-            before = merged(before, so_far)
-        yield members[-1], whole if before.is_empty else less(whole, before)
+            so_far = intersection(self._inside(index, mined, sides), whole)
+            yield stage, difference(so_far, before)
+            before = union(before, so_far)
+        yield members[-1], whole if before.is_empty else difference(whole, before)
 
     def _is_narrow(self, index: int, sides: Sides) -> bool:
         """Whether the offsets take over half the goaf's width on a good part of this panel."""
@@ -116,7 +127,7 @@ class Goafs(PlacedPanels):
         if max(doubled) <= 0:
             return False
         core = inset(self._goaf(index, self._members(index, doubled, 2)), doubled)
-        wide = common(inset(core, [-side for side in doubled]), self._cells[index])
+        wide = intersection(inset(core, [-side for side in doubled]), self._cells[index])
         return wide.area < 0.95 * self._cells[index].area
 
     def _plane_of(self, index: int) -> tuple[float, tuple[float, float]]:
@@ -144,10 +155,10 @@ class Goafs(PlacedPanels):
         if len(members) == 1:
             return inset(cell, sides)
         computing = inset(goaf, sides)
-        area = common(computing, cell)
+        area = intersection(computing, cell)
         if min(sides) >= 0:
             return area
-        return merged(area, self._part_of_rim(index, members, sides, less(computing, goaf)))
+        return union(area, self._part_of_rim(index, members, sides, difference(computing, goaf)))
 
     def _part_of_rim(
         self, index: int, members: tuple[int, ...], sides: Sides, rim: Geometry
@@ -160,10 +171,10 @@ class Goafs(PlacedPanels):
         cells = [self._cell_seen_from(index, member) for member in members]
         reached = [inset(cell, [min(side, 0) for side in sides]) for cell in cells]
         own = members.index(index)
-        first = less(common(rim, reached[own]), merged(*reached[:own]))
-        wedges = polygons_in(less(rim, merged(*reached)))
+        first = difference(intersection(rim, reached[own]), union(*reached[:own]))
+        wedges = polygons_in(difference(rim, union(*reached)))
         nearest = (np.nanargmin(shapely.distance(cells, it.centroid)) for it in wedges)
-        return merged(first, *(it for it, at in zip(wedges, nearest, strict=True) if at == own))
+        return union(first, *(it for it, at in zip(wedges, nearest, strict=True) if at == own))
 
     def _members(self, index: int, sides: Sides, times: float = 1) -> tuple[int, ...]:
         """The panels of the same goaf that are near enough to bear on this one's offsets."""
@@ -176,7 +187,9 @@ class Goafs(PlacedPanels):
     def _goaf_of(self, index: int, members: tuple[int, ...]) -> Geometry:
         if members == (index,):
             return self._cells[index]
-        return closed([self._cell_seen_from(index, member) for member in members], DRAWING_ERROR)
+        return union_across_gaps(
+            [self._cell_seen_from(index, member) for member in members], DRAWING_ERROR
+        )
 
     def _cell_seen_from(self, index: int, other: int) -> Geometry:
         if other == index:
@@ -185,7 +198,7 @@ class Goafs(PlacedPanels):
 
     def _gap(self, *indices: int) -> float:
         crushed = (self.panels[index].mining.crushed_pillar for index in indices)
-        return max(DRAWING_ERROR, self._crushed, *crushed) + _SEAL
+        return max(DRAWING_ERROR, self.limits["crushed_pillar"], *crushed) + _SEAL
 
     def _joins(self, first: int, second: int) -> bool:
         if self.outlines[first].distance(self.outlines[second]) > self._gap(first, second):
@@ -207,9 +220,11 @@ class Goafs(PlacedPanels):
         own = self._cells[index]
         gap = max(self._gap(index, *joined), _WIDEST_WEDGE) / self.frames[index].cos_dip
         others = [self._cell_seen_from(index, other) for other in joined]
-        filling = common(less(closed([own, *others], gap), merged(own, *others)), grown(own, gap))
+        filling = intersection(
+            difference(union_across_gaps([own, *others], gap), union(own, *others)), grown(own, gap)
+        )
         if filling.area > _SEAL * own.length / 10:
-            self._cells[index] = closed([own, filling], _SEAL)
+            self._cells[index] = union_across_gaps([own, filling], _SEAL)
             self._spans[index] = self._cells[index].bounds[1::2]
         for other in joined:
             self._mine_once(other, index)
@@ -217,7 +232,7 @@ class Goafs(PlacedPanels):
     def _mine_once(self, earlier: int, later: int) -> None:
         """Coal that two panels claim goes to the earlier, unless the later makes it sink more."""
         own = self._cells[later]
-        if common(own, self._cell_seen_from(later, earlier)).area <= _SEAL * own.length / 10:
+        if intersection(own, self._cell_seen_from(later, earlier)).area <= _SEAL * own.length / 10:
             return
         if self.overlap(earlier, later) and not self.is_same_coal(earlier, later):
             return
@@ -226,7 +241,7 @@ class Goafs(PlacedPanels):
             for it in map(self.panels.__getitem__, (earlier, later))
         ]
         loser, winner = (earlier, later) if depths[1] > depths[0] else (later, earlier)
-        self._cells[loser] = less(self._cells[loser], self._cell_seen_from(loser, winner))
+        self._cells[loser] = difference(self._cells[loser], self._cell_seen_from(loser, winner))
 
 
 def in_mining_order(panels: Sequence[Panel]) -> list[Panel]:

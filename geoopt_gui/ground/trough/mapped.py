@@ -7,19 +7,17 @@ from functools import partial
 import numpy as np
 
 from geoopt_gui.arrays import Floats
-from geoopt_gui.ground.limits import Limits
 from geoopt_gui.ground.trough import fields
-from geoopt_gui.ground.trough.basin import in_parts
+from geoopt_gui.ground.trough.basin import in_batches
 from geoopt_gui.ground.trough.ensemble import Ensemble
 from geoopt_gui.ground.trough.extremes import (
-    Evaluate,
     Extreme,
     extremes,
     likeliest_points,
     worse_extremes,
 )
 from geoopt_gui.ground.trough.grid import Grid
-from geoopt_gui.ground.trough.readings import Reading, Readings, worse_of
+from geoopt_gui.ground.trough.readings import Readings, worse_of
 from geoopt_gui.i18n import _
 from geoopt_gui.progress import Job, within
 
@@ -38,15 +36,6 @@ class Trough:
         return worse_extremes(self.by_reading)
 
 
-def exact_fields(reading: Reading, day: date | None, limits: Limits) -> Evaluate:
-    return partial(reading.basin.on_day, day=day, limits=limits) if day else reading.basin.final
-
-
-def sampled_fields(ensemble: Ensemble, day: date | None, limits: Limits, points: Floats) -> Floats:
-    """(components, points, samples)."""
-    return (ensemble.on_day(points, day, limits) if day else ensemble.final(points)).astype(float)
-
-
 def trough_on(
     grid: Grid, readings: Readings, azimuth: float | None, day: date | None
 ) -> Job[Trough]:
@@ -55,16 +44,14 @@ def trough_on(
     for done, reading in enumerate(readings):
 
         def roughly(part: Floats, ensemble: Ensemble = reading.ensemble) -> Floats:
-            return sampled_fields(ensemble, day, readings.limits, part)[..., 0]
+            return ensemble.on_day(part, day)[..., 0].astype(float)
 
-        job = in_parts(roughly, points, _POINTS_AT_A_TIME, _("Working out the trough"))
+        job = in_batches(roughly, points, _POINTS_AT_A_TIME, _("Working out the trough"))
         found = yield from within(job, done / len(readings), (done + 1) / len(readings))
         values = [worse_of([*values, fields.all_quantities(found, azimuth)])]
-        best, evaluate = (
-            likeliest_points(points, found, azimuth),
-            exact_fields(reading, day, readings.limits),
-        )
-        by_reading.append(extremes(reading.basin.sources, evaluate, azimuth, roughly, best))
+        best = likeliest_points(points, found, azimuth)
+        exactly = partial(reading.basin.on_day, day=day)
+        by_reading.append(extremes(reading.basin.sources, exactly, azimuth, roughly, best))
     return Trough({key: it.reshape(grid.shape).copy() for key, it in values[0].items()}, by_reading)
 
 
@@ -78,5 +65,5 @@ def zones_on(grid: Grid, readings: Readings, limits: Floats) -> Job[Floats]:
         peaks = np.max([it.ensemble.worst(part)[..., 0] for it in readings], axis=0)
         return (fields.deformation(peaks)[:, None] / limits[..., None]).max(axis=0)
 
-    found = yield from in_parts(ratios, grid.points, 10_000, _("Drawing the damage zones"))
+    found = yield from in_batches(ratios, grid.points, 10_000, _("Drawing the damage zones"))
     return found.reshape(-1, *grid.shape)

@@ -8,7 +8,7 @@ from functools import cached_property
 import numpy as np
 
 from geoopt_gui.arrays import Floats
-from geoopt_gui.ground.doubts import Doubts
+from geoopt_gui.ground.assumptions import Assumptions
 from geoopt_gui.ground.extraction import as_caved
 from geoopt_gui.ground.limits import Limits
 from geoopt_gui.ground.panel import Panel
@@ -57,16 +57,16 @@ class Readings(Sequence[Reading]):
     gave them, in the same order as there. `narrow` indexes those whose offsets are in doubt.
     """
 
-    def __init__(self, panels: Sequence[Panel], limits: Limits, doubts: Doubts) -> None:
+    def __init__(self, panels: Sequence[Panel], limits: Limits, assumptions: Assumptions) -> None:
         caved = [as_caved(panel, limits) for panel in panels]
-        self.panels, self.limits, self.doubts = in_mining_order(panels), limits, doubts
-        self.standing = Goafs(caved, limits["crushed_pillar"])
-        crushed = _with_pillars_crushed(self.standing, limits["narrow_pillar"])
+        self.panels, self.limits, self.assumptions = in_mining_order(panels), limits, assumptions
+        self.standing = Goafs(caved, limits)
+        crushed = _with_pillars_crushed(self.standing)
         self.has_doubtful_pillars = crushed is not None
         self.states: dict[tuple[str, ...], Goafs] = {(): self.standing}
         if crushed:
             both = {"standing": self.standing, "crushed": crushed}
-            self.states = {(it,): both[it] for it in both if doubts.pillars in (it, "both")}
+            self.states = {(it,): both[it] for it in both if assumptions.pillars in (it, "both")}
         narrow = {state: list(_narrow(goafs)) for state, goafs in self.states.items()}
         self.narrow = sorted({index for each in narrow.values() for index in each})
 
@@ -91,14 +91,14 @@ class Readings(Sequence[Reading]):
         return [source for reading in self for source in reading.basin.sources]
 
     def period(self) -> tuple[date, date] | None:
-        return self[0].basin.period(self.limits)
+        return self[0].basin.period()
 
     def rules(self, has_narrow_panels: bool) -> tuple[OffsetRule, ...]:
         if not has_narrow_panels:
             return ("kept",)
         rules: dict[str, tuple[OffsetRule, ...]]
         rules = {"both": ("kept", "dropped"), "kept": ("settled",), "dropped": ("dropped",)}
-        return rules[self.doubts.offsets]
+        return rules[self.assumptions.offsets]
 
     def worse(self, read: Callable[[Basin], dict[str, Floats]]) -> dict[str, Floats]:
         return worse_of(read(reading.basin) for reading in self)
@@ -126,9 +126,10 @@ def _narrow(goafs: Goafs) -> Iterator[int]:
     return (k for k in range(len(goafs.panels)) if goafs.is_narrow(k, terms_of(goafs, k).sides))
 
 
-def _with_pillars_crushed(standing: Goafs, widest: float) -> Goafs | None:
+def _with_pillars_crushed(standing: Goafs) -> Goafs | None:
     """None if no pillar is in doubt."""
+    widest = standing.limits["narrow_pillar"]
     if not any(standing.earlier_within(k, widest + 1) for k in range(len(standing.panels))):
         return None
-    crushed = Goafs(standing.panels, widest)
+    crushed = Goafs(standing.panels, {**standing.limits, "crushed_pillar": widest})
     return crushed if crushed.goaf_area > standing.goaf_area + _LEAST_PILLAR else None

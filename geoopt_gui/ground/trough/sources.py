@@ -14,7 +14,7 @@ from shapely import Geometry
 from geoopt_gui.arrays import Floats, Ints
 from geoopt_gui.ground.azimuths import axes_along
 from geoopt_gui.ground.panel import PARAMETERS, Panel, Rectangle
-from geoopt_gui.ground.shapes import common, edges_of, staircase
+from geoopt_gui.ground.shapes import edges_of, intersection, staircase
 from geoopt_gui.ground.trough import fields, kernels
 from geoopt_gui.ground.trough.goaf import Goafs, Sides
 
@@ -227,4 +227,4 @@ def _depth_bands(goafs: Goafs, index: int, area: Geometry) -> Iterator[tuple[Geo
     left, bottom, right, top = area.bounds
     levels[[0, -1]] = min(bottom, levels[0]), max(top, levels[-1])
     for (low, high), ends in zip(pairwise(levels), pairwise(depths), strict=True):
-        yield common(area, shapely.box(left - 1, low, right + 1, high)), sum(ends) / 2
+        yield intersection(area, shapely.box(left - 1, low, right + 1, high)), sum(ends) / 2

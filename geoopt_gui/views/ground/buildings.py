@@ -10,7 +10,7 @@ from geoopt_gui.ground.objects.kinds import BRICK, GRADES
 from geoopt_gui.ground.objects.misplaced import FAULTS
 from geoopt_gui.ground.protected import Buildings
 from geoopt_gui.ground.trough import fields
-from geoopt_gui.ground.trough.extremes import SOUGHT
+from geoopt_gui.ground.trough.extremes import EXTREMES
 from geoopt_gui.ground.trough.fields import ALL_QUANTITIES, QUANTITIES, Quantity
 from geoopt_gui.i18n import N_, _
 from geoopt_gui.views.ground.listing import Listing
@@ -124,7 +124,7 @@ def _add_grades(listing: Listing, assessment: Assessment, damage: Damage) -> Non
         listing.add("why_ungraded", _("Why no grade"), np.where(is_graded, "", reasons))
     # A building that the trough does not reach is decided by nothing.
     is_moved = is_graded & (damage.peaks.max(axis=0) > 1e-3)
-    labels = np.array([_(SOUGHT[name].label) for name in fields.PEAKS])
+    labels = np.array([_(EXTREMES[name].label) for name in fields.PEAKS])
     listing.add("decided_by", _("Decided by"), np.where(is_moved, labels[damage.decided_by], ""))
     if assessment.readings[0].title:
         titles = np.array([it.title for it in assessment.readings])
@@ -144,7 +144,7 @@ def _add_worst(listing: Listing, buildings: Buildings, damage: Damage) -> None:
     """Compression and concave curvature keep their minus signs."""
     peaks = np.where(damage.grader.placement.is_wrong, np.nan, damage.peaks)
     for name, values in zip(fields.PEAKS, peaks, strict=True):
-        label, quantity, sign = SOUGHT[name]
+        label, quantity, sign = EXTREMES[name]
         own = Quantity(label, *QUANTITIES[quantity][1:])
         listing.add_quantity(
             f"worst_{name}", own, values * (sign or 1) + 0, N_("{quantity}, worst")

@@ -8,7 +8,7 @@ from geoopt_gui.ground.assessment import Assessment
 from geoopt_gui.ground.objects.kinds import LINE_QUANTITIES, TOWER_QUANTITIES
 from geoopt_gui.ground.objects.lines import LineMovement
 from geoopt_gui.ground.objects.misplaced import FAULTS
-from geoopt_gui.ground.objects.towers import TowerMovements
+from geoopt_gui.ground.objects.towers import TOWER_KEYS, TowerMovements
 from geoopt_gui.ground.trough.fields import QUANTITIES, Quantity
 from geoopt_gui.i18n import N_, _, name_list
 from geoopt_gui.views.ground.listing import Listing, rounded
@@ -87,8 +87,7 @@ def stretches_listing(movements: Sequence[LineMovement]) -> Listing:
 def towers_listing(assessment: Assessment) -> Listing:
     listing, towers, found = Listing(), assessment.site.towers, assessment.towers
     assert found is not None
-    keys = ("tower_tilt", "top_shift")
-    verdicts = _verdicts(found, keys)
+    verdicts = _verdicts(found, TOWER_KEYS)
     listing.add("name", _("Name"), [it.name for it in towers])
     faults = zip(found.placement.faults, verdicts, strict=True)
     listing.add("verdict", _("Verdict"), [_(FAULTS[it]) if it else text for it, text in faults])

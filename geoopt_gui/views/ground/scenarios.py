@@ -8,11 +8,11 @@ from geoopt_gui.ground.assessment import Assessment
 from geoopt_gui.ground.limits import limits_with
 from geoopt_gui.ground.objects.kinds import GRADES
 from geoopt_gui.ground.outcomes import Outcome
-from geoopt_gui.ground.scenarios.changes import faces_by_id, fingerprint, plan_extent
+from geoopt_gui.ground.scenarios.changes import faces_by_id, fingerprint
 from geoopt_gui.ground.scenarios.goal import ProtectionGoal
 from geoopt_gui.ground.scenarios.search import FoundScenario
 from geoopt_gui.ground.site import Change, Scenario, Site
-from geoopt_gui.ground.trough.extremes import SOUGHT
+from geoopt_gui.ground.trough.extremes import EXTREMES
 from geoopt_gui.ground.trough.fields import QUANTITIES
 from geoopt_gui.i18n import _, prose, some_of
 from geoopt_gui.views.ground.buildings import floor_areas, grade_counts
@@ -59,7 +59,7 @@ def changes_listing(site: Site) -> Listing:
     for key, title in (("stop_short", _("Stopping line")), ("start_further", _("Set-up room"))):
         ends = np.full((len(rows), 2, 2), np.nan)
         for own, (_name, face, change) in zip(ends, rows, strict=True):
-            length = np.ptp(plan_extent(face))
+            length = face.plan_length
             if getattr(change, key) and change.stop_short + change.start_further < length:
                 share = getattr(change, key) / length
                 own[:] = face.line_at(1 - share if key == "stop_short" else share)
@@ -82,7 +82,7 @@ def solution_text(
             "start_further": _("Start {name} {value:,.0f} m further in."),
             "height": _("Mine {name} {value:.2f} m high."),
         }[goal.vary]
-        if change.stop_short + change.start_further >= np.ptp(plan_extent(face)):
+        if change.stop_short + change.start_further >= face.plan_length:
             text = _("Leave {name} unmined.")
         sentences.append(text.format(name=face.panel.name, value=getattr(change, goal.vary)))
     if goal.vary != "height" and any(faces[key].goes_either_way for key in solution.changed):
@@ -135,7 +135,7 @@ def _figures(assessment: Assessment) -> Iterator[tuple[str, float]]:
         yield _("Towers over a limit"), int(towers.is_tower_over.sum())
         yield _("Spans over a limit"), int(towers.is_over("span_change").sum())
     for key, extreme in assessment.trough.extremes.items():
-        quantity = QUANTITIES[SOUGHT[key].quantity]
-        yield f"{_(SOUGHT[key].label)} ({quantity.unit})", rounded(extreme.value, quantity)
+        quantity = QUANTITIES[EXTREMES[key].quantity]
+        yield f"{_(EXTREMES[key].label)} ({quantity.unit})", rounded(extreme.value, quantity)
     land = affected_land(assessment)
     yield _("Land over {depth:g} mm (hm²)").format(**land), round(land["hectares"], 1)

@@ -6,7 +6,7 @@ import numpy as np
 
 from geoopt_gui.ground.objects.kinds import GRADES
 from geoopt_gui.ground.timeline import PointHistory, Stage
-from geoopt_gui.ground.trough.extremes import SOUGHT
+from geoopt_gui.ground.trough.extremes import EXTREMES
 from geoopt_gui.ground.trough.fields import ALL_QUANTITIES, QUANTITIES, Quantity
 from geoopt_gui.i18n import N_, _
 from geoopt_gui.views.ground.buildings import grade_counts
@@ -50,7 +50,7 @@ def stages_listing(stages: Sequence[Stage]) -> Listing:
     counts = [grade_counts(it.grades) for it in stages if it.grades is not None]
     for grade, column in zip(GRADES, np.transpose(counts), strict=False):
         listing.add(f"grade_{grade}", _("Grade {grade}").format(grade=grade), column, 0)
-    for key, (label, quantity, _sign) in SOUGHT.items():
+    for key, (label, quantity, _sign) in EXTREMES.items():
         values = [it.extremes[key].value if it.extremes else 0.0 for it in stages]
         listing.add_quantity(key, Quantity(label, *QUANTITIES[quantity][1:]), values)
     return listing

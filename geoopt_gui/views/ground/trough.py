@@ -8,7 +8,7 @@ import numpy as np
 from geoopt_gui.ground.assessment import Assessment, View
 from geoopt_gui.ground.contours import areas_by_depth, zone_areas
 from geoopt_gui.ground.scenarios.changes import scenario_of
-from geoopt_gui.ground.trough.extremes import SOUGHT
+from geoopt_gui.ground.trough.extremes import EXTREMES
 from geoopt_gui.ground.trough.fields import QUANTITIES
 from geoopt_gui.ground.trough.sections import Section
 from geoopt_gui.i18n import N_, _, prose
@@ -70,9 +70,9 @@ def section_key(section: Section) -> Iterator[str]:
 
 def extremes_listing(assessment: Assessment) -> Listing:
     listing, trough, readings = Listing(), assessment.trough, assessment.readings
-    kinds = [QUANTITIES[it.quantity] for it in SOUGHT.values()]
+    kinds = [QUANTITIES[it.quantity] for it in EXTREMES.values()]
     worse = list(trough.extremes.values())
-    listing.add("quantity", _("Largest"), [_(it.label) for it in SOUGHT.values()])
+    listing.add("quantity", _("Largest"), [_(it.label) for it in EXTREMES.values()])
     listing.add("value", _("Value"), list(map(rounded, (it.value for it in worse), kinds)))
     listing.add("unit", _("Unit"), [kind.unit for kind in kinds])
     if readings[0].title:

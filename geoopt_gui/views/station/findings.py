@@ -211,7 +211,7 @@ def _of_the_dates(analysis: BackAnalysis, layout: StationLayout) -> Iterator[Pro
         way = _(panel.mining.declarations()["advance"].choices[panel.mining.advance])
         message = _("The face's direction is not given. This one fits best: {way}.")
         yield Problem("direction-fitted", message.format(way=way), "notice")
-    if undated := [face.panel.name for face in layout.goafs.faces if not face.course]:
+    if undated := [face.panel.name for face in layout.goafs.faces if not face.schedule]:
         message = _(
             "These panels have no dates, so they count as settled before the survey: {names}."
         )

@@ -120,7 +120,7 @@ def test_typing_redraws_and_a_wrong_plan_hides_its_results(page, idle, type_in, 
     assert "half the width" in page.messages.text and page.map.map.size() == size
     assert "(without offsets)" in page.map.headline.text()
     worse = deepest(page)
-    page.view_bar.doubts["offsets"].choose("kept")
+    page.view_bar.assumptions["offsets"].choose("kept")
     idle()
     assert deepest(page) < worse / 3 and "(with offsets)" in page.map.headline.text()
 

@@ -10,10 +10,10 @@ from geoopt_gui.export.report import equations
 from geoopt_gui.export.report.blocks import Blocks, ReportTable, Subheading, Text, listed
 from geoopt_gui.export.sheets import SheetTable
 from geoopt_gui.ground.assessment import Assessment
+from geoopt_gui.ground.limits import usual_theta
 from geoopt_gui.ground.objects.kinds import GRADES
-from geoopt_gui.ground.panel import PARAMETERS, PART_OF, PARTS, Panel
+from geoopt_gui.ground.panel import DECLARATIONS, PARAMETERS, PART_OF, Panel
 from geoopt_gui.ground.trough.basin import day_of
-from geoopt_gui.ground.trough.checks import usual_theta
 from geoopt_gui.ground.trough.uncertainty import BAND, SAMPLES, is_uncertain, sampled_values
 from geoopt_gui.i18n import N_, _, name_list, prose, unit_caption
 from geoopt_gui.settings import Declaration
@@ -187,10 +187,12 @@ def _mining(ground: Assessment) -> Listing:
     for key in ("equivalent_height", "recovery"):
         listing.add(key, _caption(key), np.array([it.value(key) for it in panels], float))
     for key, header, end in (("start", _("Starts"), 0), ("end", _("Ends"), -1)):
-        listing.add(key, header, [it.course and str(day_of(it.course.days[end])) for it in faces])
-    rates = np.array([it.course and it.course.rate for it in faces], float)
+        listing.add(
+            key, header, [it.schedule and str(day_of(it.schedule.days[end])) for it in faces]
+        )
+    rates = np.array([it.schedule and it.schedule.rate for it in faces], float)
     listing.add("rate", _caption("advance_rate"), rates, 1)
-    factors = np.array([it.course and it.time_factor(ground.limits) for it in faces], float)
+    factors = np.array([it.schedule and it.time_factor for it in faces], float)
     listing.add("time_factor", _caption("time_factor"), factors, 4)
     return listing
 
@@ -230,7 +232,7 @@ def _span(panels: Sequence[Panel], key: str) -> str:
 
 
 def _declared(key: str) -> Declaration:
-    return PARTS[PART_OF[key]].declarations()[key]
+    return DECLARATIONS[key]
 
 
 def _caption(key: str) -> str:

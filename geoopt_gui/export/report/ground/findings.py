@@ -14,7 +14,7 @@ from geoopt_gui.ground.assessment import Assessment
 from geoopt_gui.ground.objects.kinds import GRADE_KEYS
 from geoopt_gui.ground.scenarios.changes import scenario_of
 from geoopt_gui.ground.trough import fields
-from geoopt_gui.ground.trough.extremes import SOUGHT
+from geoopt_gui.ground.trough.extremes import EXTREMES
 from geoopt_gui.ground.trough.grid import smallest_radius
 from geoopt_gui.ground.trough.uncertainty import BAND, is_uncertain, sampled_readings
 from geoopt_gui.i18n import _, name_list, prose, some_of
@@ -87,7 +87,7 @@ def _earlier_peaks(ground: Assessment) -> Iterator[str]:
     for key in ("tilt", "tension", "compression"):
         peak = max((abs(it[key].value) for it in stages), default=0)
         if peak > abs(ground.trough.extremes[key].value) + 0.1:
-            parts.append(f"{_(SOUGHT[key].label).lower()} {peak:.1f} mm/m")
+            parts.append(f"{_(EXTREMES[key].label).lower()} {peak:.1f} mm/m")
     if parts:
         yield _("Some values are higher before the last panel is mined: {values}.").format(
             values=name_list(parts)
@@ -155,7 +155,7 @@ def _authority(ground: Assessment) -> Iterator[str]:
         _("the edition that the reprint follows"): True,
         _("the rule that the worst of strain, curvature and tilt decides the grade"): True,
         _("the estimate of the time factor"): any(
-            it.course and not it.panel.mining.time_factor for it in faces
+            it.schedule and not it.panel.mining.time_factor for it in faces
         ),
         _("the rule for θ"): has_usual_theta(ground),
         _("the widths at which a pillar fails"): bool(codes & {"one-goaf", "narrow-pillar"}),

@@ -12,10 +12,9 @@ from shapely import Geometry, LineString, Polygon
 
 from geoopt_gui.ground.imports.drawing.layers import Drawing, DrawnText, Layer, seam_in, use_by_name
 from geoopt_gui.ground.imports.drawing.outlines import corners_of, long_side, outlines_in
-from geoopt_gui.ground.limits import MOST_PANELS, shipped_limits
+from geoopt_gui.ground.limits import MOST_PANELS, usual_theta
 from geoopt_gui.ground.panel import PARAMETERS, Panel, Parameters, Seam
 from geoopt_gui.ground.seam import Plane, plane_through
-from geoopt_gui.ground.trough.checks import usual_theta
 from geoopt_gui.i18n import _
 
 GAP = 1.0
@@ -166,7 +165,7 @@ def _panel(name: str, outline: Polygon, layer: Layer, contours: shapely.STRtree)
         dip = floor.dip
         stand_ins = tuple(key for key in stand_ins if key != "strike_azimuth")
     seam = Seam(dip=round(dip, 1), strike_azimuth=strike)
-    parameters = Parameters(theta=usual_theta(seam.dip, shipped_limits()))
+    parameters = Parameters(theta=usual_theta(seam.dip))
     return Panel(
         name,
         corners_of(outline),

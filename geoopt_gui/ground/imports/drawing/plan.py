@@ -10,7 +10,7 @@ from geoopt_gui.ground.imports.drawing.dxf import read_drawing
 from geoopt_gui.ground.imports.drawing.layers import USES, Drawing, Use, seam_in
 from geoopt_gui.ground.imports.drawing.outlines import outlines_in
 from geoopt_gui.ground.imports.merging import OBJECTS
-from geoopt_gui.ground.imports.panel_edits import completed
+from geoopt_gui.ground.imports.panels.edits import completed
 from geoopt_gui.ground.site import Site
 from geoopt_gui.i18n import _, name_list
 from geoopt_gui.problems import Problem, ProblemError

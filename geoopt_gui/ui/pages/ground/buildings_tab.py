@@ -3,7 +3,7 @@
 from geoopt_gui.ground.assessment import Assessment
 from geoopt_gui.ground.objects.edits import with_building_kind
 from geoopt_gui.ground.objects.kinds import GRADES
-from geoopt_gui.ground.objects.misplaced import with_confirmed_positions, with_mended_positions
+from geoopt_gui.ground.objects.misplaced import with_confirmed_positions, with_corrected_positions
 from geoopt_gui.ground.protected import Buildings
 from geoopt_gui.i18n import _, prose
 from geoopt_gui.ui.pages.ground.plan import OpenSite
@@ -35,7 +35,7 @@ class BuildingsTab(LazyTab[Assessment]):
             view.grade_colours = dict(zip(GRADES, GRADE_COLOURS, strict=True))
         self.mend = button(
             _("Mend their coordinates"),
-            lambda: edit_site(plan.session, with_mended_positions),
+            lambda: edit_site(plan.session, with_corrected_positions),
             "primary",
         )
         self.keep = button(
@@ -71,7 +71,7 @@ class BuildingsTab(LazyTab[Assessment]):
         count = int(placement.is_wrong.sum())
         text = _("Buildings that look misplaced, and have no grade: {count}.")
         self._misplaced.setText(text.format(count=count) if count else "")
-        self.mend.setVisible(bool(placement.can_mend.any()))
+        self.mend.setVisible(bool(placement.can_correct.any()))
         self.keep.setVisible(bool(count))
 
     def _open(self) -> None:

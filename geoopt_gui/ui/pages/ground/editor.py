@@ -8,9 +8,9 @@ from typing import Any
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QBoxLayout, QLabel, QLineEdit, QMenu, QPushButton
 
-from geoopt_gui.ground.imports import typed_lines
-from geoopt_gui.ground.imports.panel_columns import SEAM_NAME, SLICE_NAME
-from geoopt_gui.ground.imports.panel_edits import with_parameters_of, with_typed
+from geoopt_gui.ground.imports.panels import typed_lines
+from geoopt_gui.ground.imports.panels.columns import SEAM_NAME, SLICE_NAME
+from geoopt_gui.ground.imports.panels.edits import with_parameters_of, with_typed
 from geoopt_gui.ground.panel import PARTS, Panel, Rectangle
 from geoopt_gui.i18n import N_, _
 from geoopt_gui.problems import ProblemError

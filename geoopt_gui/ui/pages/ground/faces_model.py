@@ -6,8 +6,15 @@ from typing import Any
 from PySide6.QtCore import QAbstractTableModel, QObject, Qt, Signal
 from PySide6.QtGui import QColor, QFont
 
-from geoopt_gui.ground.imports.panel_columns import BY_KEY
-from geoopt_gui.ground.panel import PARAMETERS, PART_OF, PARTS, Extraction, Panel, Rectangle
+from geoopt_gui.ground.imports.panels.columns import BY_KEY
+from geoopt_gui.ground.panel import (
+    DECLARATIONS,
+    PARAMETERS,
+    PART_OF,
+    Extraction,
+    Panel,
+    Rectangle,
+)
 from geoopt_gui.i18n import _
 from geoopt_gui.ui.forms import as_text
 from geoopt_gui.ui.pages.ground.choice_cells import CHOICES
@@ -146,7 +153,7 @@ class FacesModel(QAbstractTableModel):
 
 
 def _choices(key: str) -> dict[str, str]:
-    choices = PARTS[PART_OF[key]].declarations()[key].choices if key in PART_OF else {}
+    choices = DECLARATIONS[key].choices if key in PART_OF else {}
     return {choice: _(text) for choice, text in choices.items()}
 
 

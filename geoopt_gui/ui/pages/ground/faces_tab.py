@@ -7,8 +7,8 @@ from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QAction, QKeySequence
 from PySide6.QtWidgets import QApplication, QLineEdit, QWidget
 
-from geoopt_gui.ground.imports.panel_edits import with_cells
-from geoopt_gui.ground.imports.pasted import pasted_cells, pasted_table, with_pasted_table
+from geoopt_gui.ground.imports.panels.edits import with_cells
+from geoopt_gui.ground.imports.panels.pasted import pasted_cells, pasted_table, with_pasted_table
 from geoopt_gui.ground.site import Site
 from geoopt_gui.i18n import _, prose
 from geoopt_gui.problems import ProblemError

@@ -11,8 +11,8 @@ from shiboken6 import isValid
 
 from geoopt_gui.export.ground.plan import write_plan_template
 from geoopt_gui.ground.imports import merging
-from geoopt_gui.ground.imports.face_positions import with_positions
-from geoopt_gui.ground.imports.panel_edits import holds_outlines, with_table
+from geoopt_gui.ground.imports.panels.edits import holds_outlines, with_table
+from geoopt_gui.ground.imports.panels.face_positions import with_positions
 from geoopt_gui.ground.imports.plan import open_part, read_part, read_plan
 from geoopt_gui.ground.layout import beside
 from geoopt_gui.ground.panel import Panel

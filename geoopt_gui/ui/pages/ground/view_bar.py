@@ -7,7 +7,7 @@ from functools import partial
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QDoubleSpinBox, QLineEdit, QSlider, QWidget
 
-from geoopt_gui.ground.doubts import Doubts
+from geoopt_gui.ground.assumptions import Assumptions
 from geoopt_gui.ground.trough.readings import Readings
 from geoopt_gui.i18n import _
 from geoopt_gui.tables.dates import date_in
@@ -35,9 +35,11 @@ class ViewBar(QWidget):
         self.scenario.chosen.connect(
             lambda key: edit_site(session, lambda it: replace(it, scenario=key))
         )
-        self.doubts: dict[str, Choice] = {}
-        for key, it in Doubts.declarations().items():
-            choice = self.doubts[key] = Choice({name: _(text) for name, text in it.choices.items()})
+        self.assumptions: dict[str, Choice] = {}
+        for key, it in Assumptions.declarations().items():
+            choice = self.assumptions[key] = Choice(
+                {name: _(text) for name, text in it.choices.items()}
+            )
             choice.setAccessibleName(_(it.label))
             choice.setToolTip(tooltip(_(it.help)))
             choice.chosen.connect(partial(self._settle, key))
@@ -62,7 +64,7 @@ class ViewBar(QWidget):
             _("Give a panel a start date and an advance rate to watch it grow."), "muted"
         )
         self._hint.setAlignment(Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter)
-        choices = (self.scenario, *self.doubts.values(), self.direction, self.angle)
+        choices = (self.scenario, *self.assumptions.values(), self.direction, self.angle)
         self.setLayout(row(*choices, (self._hint, 1), (self.slider, 1), self.date, gap=6))
         for signal in (self.direction.chosen, self.angle.valueChanged, self.slider.valueChanged):
             signal.connect(self._announce)
@@ -83,8 +85,8 @@ class ViewBar(QWidget):
         self.scenario.set_options({"": _("As planned")} | {it.id: it.name for it in site.scenarios})
         self.scenario.set_key(site.scenario)
         self.scenario.setVisible(bool(site.scenarios))
-        for key, choice in self.doubts.items():
-            choice.set_key(getattr(site.doubts, key))
+        for key, choice in self.assumptions.items():
+            choice.set_key(getattr(site.assumptions, key))
 
     def show_readings(self, readings: Readings) -> None:
         """A doubt is offered only while the plan has it, or while the user's word on it stands."""
@@ -92,7 +94,9 @@ class ViewBar(QWidget):
             ("pillars", readings.has_doubtful_pillars),
             ("offsets", readings.narrow),
         ):
-            self.doubts[key].setVisible(bool(is_open) or getattr(readings.doubts, key) != "both")
+            self.assumptions[key].setVisible(
+                bool(is_open) or getattr(readings.assumptions, key) != "both"
+            )
         self.set_period(readings.period())
 
     def set_period(self, period: tuple[date, date] | None) -> None:
@@ -123,7 +127,10 @@ class ViewBar(QWidget):
         self._show_day()
 
     def _settle(self, key: str, choice: str) -> None:
-        edit_site(self.session, lambda it: replace(it, doubts=it.doubts.changed(**{key: choice})))
+        edit_site(
+            self.session,
+            lambda it: replace(it, assumptions=it.assumptions.changed(**{key: choice})),
+        )
 
     def _announce(self) -> None:
         self.angle.setVisible(self.azimuth is not None)

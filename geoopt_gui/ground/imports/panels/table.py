@@ -9,9 +9,9 @@ import shapely
 
 from geoopt_gui.arrays import Floats
 from geoopt_gui.ground.imports.matched import numbers_rows
-from geoopt_gui.ground.imports.panel_cells import PanelCells, Values
-from geoopt_gui.ground.imports.panel_columns import NAME_KEYS
-from geoopt_gui.ground.imports.panel_values import BY_CORNER, PanelValues
+from geoopt_gui.ground.imports.panels.cells import PanelCells, Values
+from geoopt_gui.ground.imports.panels.columns import NAME_KEYS
+from geoopt_gui.ground.imports.panels.values import BY_CORNER, PanelValues
 from geoopt_gui.ground.limits import MOST_CORNERS, MOST_PANELS, refuse_over
 from geoopt_gui.ground.panel import PARAMETERS, Panel, Rectangle
 from geoopt_gui.i18n import _

@@ -8,7 +8,7 @@ import numpy as np
 
 from geoopt_gui.ground.imports.corners import CornerColumns
 from geoopt_gui.ground.imports.matched import MatchedTable
-from geoopt_gui.ground.imports.panel_columns import (
+from geoopt_gui.ground.imports.panels.columns import (
     BY_KEY,
     CHOICE_WORDS,
     DEPTH,
@@ -17,7 +17,7 @@ from geoopt_gui.ground.imports.panel_columns import (
     SURFACE,
     seam_key,
 )
-from geoopt_gui.ground.panel import PART_OF, PARTS
+from geoopt_gui.ground.panel import DECLARATIONS, PART_OF
 from geoopt_gui.i18n import _, name_list
 from geoopt_gui.problems import Problem, ProblemError
 from geoopt_gui.tables import notation
@@ -52,7 +52,7 @@ _OTHER_ANGLES = re.compile(r"移动|边界|裂缝|影响|下沉|摩擦|draw|limi
 class PanelCells:
     """A table of panels, read cell by cell.
 
-    `rows` has the values of each row's filled cells, under the keys of `panel_columns`.
+    `rows` has the values of each row's filled cells, under the keys of `columns.BY_KEY`.
     """
 
     def __init__(self, table: Table) -> None:
@@ -158,7 +158,7 @@ class PanelCells:
         raise self.matched.refusal("not-a-number", message.format(text=text), place, key)
 
     def _choice(self, key: str, text: str, place: int) -> str:
-        choices = PARTS[PART_OF[key]].declarations()[key].choices
+        choices = DECLARATIONS[key].choices
         for choice, label in choices.items():
             if plain(text) in (choice, plain(label), plain(_(label))):
                 return choice

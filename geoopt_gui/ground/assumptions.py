@@ -1,4 +1,4 @@
-"""The user's word on a plan that can be read in two ways."""
+"""What the user assumes of a plan that can be read in two ways."""
 
 from typing import Literal
 
@@ -6,7 +6,7 @@ from geoopt_gui.i18n import N_
 from geoopt_gui.settings import Settings, setting
 
 
-class Doubts(Settings):
+class Assumptions(Settings):
     """Which readings of the plan are worked out where it allows two."""
 
     pillars: Literal["both", "standing", "crushed"] = setting(

@@ -9,12 +9,11 @@ import shapely
 
 from geoopt_gui.arrays import Floats
 from geoopt_gui.ground.azimuths import heading
-from geoopt_gui.ground.imports.panel_cells import PanelCells, Values
-from geoopt_gui.ground.imports.panel_columns import NAME_KEYS
-from geoopt_gui.ground.limits import shipped_limits
+from geoopt_gui.ground.imports.panels.cells import PanelCells, Values
+from geoopt_gui.ground.imports.panels.columns import NAME_KEYS
+from geoopt_gui.ground.limits import usual_theta
 from geoopt_gui.ground.panel import PARAMETERS, PART_OF, Offsets, Panel, Rectangle
 from geoopt_gui.ground.seam import frame_of, plane_through
-from geoopt_gui.ground.trough.checks import usual_theta
 from geoopt_gui.i18n import N_, _, name_list, prose
 from geoopt_gui.problems import Problem, ProblemError, Severity
 
@@ -123,7 +122,7 @@ class PanelValues:
         missing = [key for key in PARAMETERS if key != "theta" and key not in values]
         self._require(panel, needed + missing * need_parameters, values, place)
         if "theta" not in values and not missing:
-            values["theta"] = usual_theta(values.get("dip", 0), shipped_limits())
+            values["theta"] = usual_theta(values.get("dip", 0))
             if values.get("dip"):
                 self._remarked["assumed-theta"].append(panel.name)
         panel = self._given(panel, {"dip": 0} | values, place)
@@ -207,7 +206,7 @@ class PanelValues:
                     message, source = error.problem.message, self._source_of(key)
                     raise self.matched.refusal("bad-value", message, place, source) from None
         marked = dict.fromkeys((*panel.stand_ins, *values.get("stand_ins", ())))
-        panel = panel.assuming(theta=usual_theta(panel.seam.dip, shipped_limits()))
+        panel = panel.assuming(theta=usual_theta(panel.seam.dip))
         panel = replace(panel, stand_ins=tuple(marked))
         try:
             frame = frame_of(panel)

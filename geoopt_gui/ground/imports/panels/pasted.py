@@ -4,10 +4,10 @@ import csv
 import io
 from collections.abc import Sequence
 
-from geoopt_gui.ground.imports.panel_cells import PanelCells
-from geoopt_gui.ground.imports.panel_columns import BY_KEY, name_key
-from geoopt_gui.ground.imports.panel_edits import holds_outlines, with_table
-from geoopt_gui.ground.imports.panels import read_panels
+from geoopt_gui.ground.imports.panels.cells import PanelCells
+from geoopt_gui.ground.imports.panels.columns import BY_KEY, name_key
+from geoopt_gui.ground.imports.panels.edits import holds_outlines, with_table
+from geoopt_gui.ground.imports.panels.table import read_panels
 from geoopt_gui.ground.limits import MOST_CORNERS, MOST_PANELS, refuse_over
 from geoopt_gui.ground.panel import Panel, Rectangle
 from geoopt_gui.i18n import _

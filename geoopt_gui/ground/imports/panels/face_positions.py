@@ -7,7 +7,7 @@ from itertools import accumulate, pairwise
 import numpy as np
 
 from geoopt_gui.ground.imports.matched import MatchedTable, numbers_rows
-from geoopt_gui.ground.imports.panel_columns import PANEL_NAME, name_key
+from geoopt_gui.ground.imports.panels.columns import PANEL_NAME, name_key
 from geoopt_gui.ground.panel import FacePosition, Panel
 from geoopt_gui.i18n import N_, _, name_list
 from geoopt_gui.problems import Problem

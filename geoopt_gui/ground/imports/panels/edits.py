@@ -3,12 +3,11 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
-from geoopt_gui.ground.imports.panel_cells import PanelCells, Values
-from geoopt_gui.ground.imports.panel_columns import BY_KEY, name_key, seam_key
-from geoopt_gui.ground.imports.panel_values import PanelValues
-from geoopt_gui.ground.limits import shipped_limits
+from geoopt_gui.ground.imports.panels.cells import PanelCells, Values
+from geoopt_gui.ground.imports.panels.columns import BY_KEY, name_key, seam_key
+from geoopt_gui.ground.imports.panels.values import PanelValues
+from geoopt_gui.ground.limits import usual_theta
 from geoopt_gui.ground.panel import PARAMETERS, PART_OF, PARTS, Panel
-from geoopt_gui.ground.trough.checks import usual_theta
 from geoopt_gui.i18n import _, name_list
 from geoopt_gui.problems import Problem, ProblemError
 from geoopt_gui.tables.reading import table_from_rows
@@ -20,7 +19,7 @@ Edited = tuple[tuple[Panel, ...], list[Problem]]
 def with_typed(panel: Panel, values: Values) -> Panel:
     """The panel with values from a form. A θ that nobody gave follows the dip."""
     panel = panel.given(**values)
-    return _retyped(panel.assuming(theta=usual_theta(panel.seam.dip, shipped_limits())), values)
+    return _retyped(panel.assuming(theta=usual_theta(panel.seam.dip)), values)
 
 
 def with_parameters_of(panel: Panel, source: Panel) -> Panel:

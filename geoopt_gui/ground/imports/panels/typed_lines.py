@@ -6,7 +6,7 @@ from dataclasses import replace
 import numpy as np
 import shapely
 
-from geoopt_gui.ground.imports.face_positions import with_positions
+from geoopt_gui.ground.imports.panels.face_positions import with_positions
 from geoopt_gui.ground.panel import Panel
 from geoopt_gui.ground.seam import plane_through
 from geoopt_gui.i18n import _
