@@ -12,7 +12,6 @@ from geoopt_gui.ground.surveys.station import Station
 from geoopt_gui.progress import Job, finish
 from geoopt_gui.project.file import load_project
 from geoopt_gui.project.project import Project
-from geoopt_gui.ui.plots.pictures import ensure_application
 from geoopt_gui.ui.report_figures import draw
 from geoopt_gui.views.problems import warn_of
 
@@ -41,10 +40,8 @@ def export_report(
 def reporting(
     project: Project, path: str | Path, view: View | None = None, earlier: Assessment | None = None
 ) -> Job[None]:
-    ensure_application()
     return export.export_report(project, path, draw, view, earlier)
 
 
 def reporting_station(project: Project, station: Station, path: str | Path) -> Job[None]:
-    ensure_application()
     return export.export_station_report(project, station, path, draw)

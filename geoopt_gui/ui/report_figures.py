@@ -1,6 +1,7 @@
 """The report's figures: the window's own plots, drawn off the screen."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
+from concurrent.futures import Future, ThreadPoolExecutor
 from functools import partial
 from typing import Any
 
@@ -8,7 +9,7 @@ from geoopt_gui.export.contents import Contents
 from geoopt_gui.export.report.blocks import Figure, PlotRequest
 from geoopt_gui.ground.objects.lines import LineMovement
 from geoopt_gui.learning.model.trained import TrainedModel
-from geoopt_gui.progress import Job, Progress
+from geoopt_gui.progress import Job, Progress, within
 from geoopt_gui.ui.plots import ground_curves, pictures, station
 from geoopt_gui.ui.plots.batch import CasesPlot
 from geoopt_gui.ui.plots.chance import ChancePlot, CirclePlot
@@ -24,7 +25,6 @@ from geoopt_gui.ui.plots.sweep_curve import CurvePlot
 from geoopt_gui.ui.plots.sweep_map import ContourPlot
 from geoopt_gui.ui.plots.tornado import TornadoPlot
 from geoopt_gui.ui.widgets.notices import DEMONSTRATION, FROM_STANDARD
-from geoopt_gui.ui.worker import on_window_thread
 
 SIZES = {
     "half": (420, 260),
@@ -87,19 +87,20 @@ PLOTS: dict[str, Callable[..., Plot]] = {
 }
 
 
-def draw(figure: Figure, contents: Contents) -> Job[list[bytes]]:
-    """It may run on any thread, once there is an application."""
-    images, marks = [], (contents.synthetic, contents.from_standard)
-    for drawing in figure.drawings:
-        yield Progress(0.0)
-        images.append((yield from _picture(partial(_plot, drawing, *marks), SIZES[figure.shape])))
-    return images
-
-
-def _picture(make: Callable[[], Plot], size: tuple[int, int]) -> Job[bytes]:
-    """Building a map is a turn of its own on the window's thread, which keeps each turn short."""
-    plot = yield from on_window_thread(make)
-    return (yield from pictures.rendering(lambda: plot, *size))
+def draw(figures: Sequence[Figure], contents: Contents) -> Job[list[list[bytes]]]:
+    """The PNGs of each figure. In the window, it may run on any thread."""
+    pictures.ensure_application()
+    marks = contents.synthetic, contents.from_standard
+    encoded: list[list[Future[bytes]]] = [[] for _figure in figures]
+    # Encoding takes a third of a report's time, and can go on while the next plot is drawn.
+    with ThreadPoolExecutor(1) as encoder:
+        for number, figure in enumerate(figures):
+            for request in figure.drawings:
+                yield Progress(number / len(figures))
+                drawing = pictures.rendering(partial(_plot, request, *marks), *SIZES[figure.shape])
+                picture = yield from within(drawing, number / len(figures), 1)
+                encoded[number].append(encoder.submit(pictures.encode_png, picture))
+    return [[png.result() for png in pngs] for pngs in encoded]
 
 
 def _plot(drawing: PlotRequest, synthetic: bool, from_standard: bool) -> Plot:

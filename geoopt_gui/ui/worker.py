@@ -15,7 +15,7 @@ from geoopt_gui.progress import Job, Progress, Result, finish
 from geoopt_gui.ui.errors import as_problem
 
 DELIVERY_MS = 50
-BETWEEN_TURNS_MS = 10
+BETWEEN_TURNS_MS = 2
 MANY_MODULES = 100
 
 

@@ -43,8 +43,9 @@ WIDE = Panel(
 
 @pytest.fixture(autouse=True)
 def no_figures(monkeypatch):
-    monkeypatch.setattr(word_report, "ensure_application", lambda: None)
-    monkeypatch.setattr(word_report, "draw", lambda *_figure: as_job("", list))
+    monkeypatch.setattr(
+        word_report, "draw", lambda figures, _: as_job("", lambda: [[]] * len(figures))
+    )
 
 
 @pytest.fixture

@@ -1,7 +1,7 @@
 """From a report's chapters to its file."""
 
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterable, Sequence
 from itertools import count, zip_longest
 from pathlib import Path
 from string import ascii_uppercase
@@ -15,20 +15,23 @@ from geoopt_gui.files import replacing
 from geoopt_gui.i18n import _
 from geoopt_gui.progress import LAST_CHANCE, Job, Progress, within
 
-Draw = Callable[[blocks.Figure, Contents], Job[list[bytes]]]
-"""Gives a PNG for each of a figure's drawings."""
+Draw = Callable[[Sequence[blocks.Figure], Contents], Job[list[list[bytes]]]]
+"""Gives, for each figure, a PNG of each of its plots."""
+
+_DRAWING_SHARE = 0.8
 
 
 def write_report(contents: Contents, draw: Draw, path: str | Path) -> Job[None]:
     text = _("Writing the report")
     yield Progress(0.0, text)
-    chapters, writer = chapters_of(contents), _Writer(contents, draw)
-    total, done = sum(len(it.blocks) for it in chapters), 0
+    chapters = chapters_of(contents)
+    figures = [it for chapter in chapters for it in chapter.blocks if isinstance(it, blocks.Figure)]
+    pictures = yield from within(draw(figures, contents), 0, _DRAWING_SHARE, text)
+    writer = _Writer(contents, pictures)
     for chapter in chapters:
         writer.start(chapter)
         for block, following in zip_longest(chapter.blocks, chapter.blocks[1:]):
-            yield from within(writer.writing(block, following), done / total, done / total, text)
-            done += 1
+            yield from within(writer.writing(block, following), _DRAWING_SHARE, 1, text)
     yield Progress(1.0, _("Saving {file}").format(file=Path(path).name))
     with replacing(path) as temporary:
         temporary.write_bytes(writer.document.content())
@@ -38,9 +41,9 @@ def write_report(contents: Contents, draw: Draw, path: str | Path) -> Job[None]:
 class _Writer:
     """Numbers the headings, and leaves out each remark that the report has already made."""
 
-    def __init__(self, contents: Contents, draw: Draw) -> None:
+    def __init__(self, contents: Contents, pictures: Iterable[list[bytes]]) -> None:
         self.document = Document(title_of(contents), contents.project.report.cover, contents.mark)
-        self._contents, self._draw = contents, draw
+        self._pictures = iter(pictures)
         self._numbers, self._letters = map(str, count(1)), iter(ascii_uppercase)
         self._number, self._parts = "", count(1)
         self._said: list[str] = []
@@ -71,7 +74,7 @@ class _Writer:
             case blocks.Signatures():
                 document.signatures()
             case blocks.Figure(caption, _drawings, shape):
-                images = yield from self._draw(block, self._contents)
+                images = next(self._pictures)
                 document.figure(caption, images, abreast=2 if shape in ("half", "square") else 1)
             case blocks.ReportTable(sheet):
                 notes = without_marks(sheet.notes)

@@ -31,16 +31,15 @@ def ensure_application() -> None:
 
 def rendering(
     make_plot: Callable[[], PlotWidget], width: int = 620, height: int = 380
-) -> Job[bytes]:
-    """The PNG of a plot that is in no window. Sizes are in 96ths of an inch."""
+) -> Job[QImage]:
+    """The picture of a plot that is in no window. Sizes are in 96ths of an inch."""
     # In several turns, since a map would stall the window in one.
     plot = yield from on_window_thread(make_plot)
     yield from on_window_thread(lambda: _lay_out(plot, width, height))
     if not QThread.isMainThread():
         # Plots refer to themselves. Left to the collector, all of a report's would go in one stall.
         yield from on_window_thread(gc.collect)
-    picture = yield from on_window_thread(lambda: _used_up(plot))
-    return encode_png(picture)
+    return (yield from on_window_thread(lambda: _used_up(plot)))
 
 
 def _lay_out(plot: PlotWidget, width: int, height: int) -> None:

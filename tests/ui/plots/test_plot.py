@@ -65,7 +65,7 @@ def test_a_job_renders_the_same_with_and_without_a_worker(session, idle, count_p
     session.run(pictures.rendering(points, 320, 192), results.append)
     idle()
     assert results == [finish(pictures.rendering(points, 320, 192))]
-    image = QImage.fromData(results[0])
+    image = results[0]
     assert (image.width(), image.height()) == (1000, 600)
     assert count_pixels(image, theme.SERIES[1], 70) > 3 * 300
 
