@@ -10,7 +10,7 @@ from geoopt_gui.ground.azimuths import axes_along, heading
 from geoopt_gui.ground.imports.panels.table import read_panels
 from geoopt_gui.ground.trough import fields
 from geoopt_gui.ground.trough.basin import Basin
-from geoopt_gui.tables.reading import table_from_frame
+from geoopt_gui.tables.dataframes import table_from_frame
 
 START = date(2023, 5, 4)
 MINING = {

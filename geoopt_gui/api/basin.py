@@ -28,7 +28,7 @@ from geoopt_gui.ground.trough.readings import Readings
 from geoopt_gui.i18n import _
 from geoopt_gui.problems import Problem
 from geoopt_gui.progress import Job
-from geoopt_gui.tables.reading import table_from_frame
+from geoopt_gui.tables.dataframes import table_from_frame
 from geoopt_gui.views.ground.scenarios import solution_text
 from geoopt_gui.views.problems import warn_of
 

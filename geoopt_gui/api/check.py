@@ -10,9 +10,9 @@ from geoopt_gui.api.tables import as_frame, dataset_of, table_of
 from geoopt_gui.backups import make_way_for_export
 from geoopt_gui.dataset import classical
 from geoopt_gui.dataset.dataset import Dataset
-from geoopt_gui.dataset.recognition import recognised_study
 from geoopt_gui.dataset.similar import comparable_inputs, similar_table
 from geoopt_gui.dataset.standard import ROWS_PER_GRADE, Standard, standard_rows
+from geoopt_gui.dataset.suggestion.recognition import recognised_study
 from geoopt_gui.export import template
 from geoopt_gui.i18n import _, name_list
 from geoopt_gui.problems import Problem, ProblemError
@@ -20,7 +20,7 @@ from geoopt_gui.progress import finish
 from geoopt_gui.settings import check_choice
 from geoopt_gui.studies import study_named
 from geoopt_gui.studies.thresholds import STANDARD, Thresholds
-from geoopt_gui.tables.reading import table_from_frame
+from geoopt_gui.tables.dataframes import table_from_frame
 from geoopt_gui.tables.sheet import Table
 from geoopt_gui.views.problems import warn_of
 

@@ -18,7 +18,7 @@ from geoopt_gui.progress import Job, Progress, finish
 from geoopt_gui.project.project import Project
 from geoopt_gui.studies.subsidence import SUBSIDENCE
 from geoopt_gui.studies.thresholds import Thresholds
-from geoopt_gui.tables.reading import table_from_frame
+from geoopt_gui.tables.dataframes import table_from_frame
 from geoopt_gui.tables.sheet import Table
 from geoopt_gui.views.estimate import basis_notes, estimate_frame
 from geoopt_gui.views.problems import warn_of

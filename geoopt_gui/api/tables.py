@@ -7,8 +7,8 @@ import pandas as pd
 
 from geoopt_gui.dataset.dataset import Dataset
 from geoopt_gui.progress import finish
-from geoopt_gui.tables.dataframes import as_dataframe
-from geoopt_gui.tables.reading import open_table, table_from_frame
+from geoopt_gui.tables.dataframes import as_dataframe, table_from_frame
+from geoopt_gui.tables.reading import open_table
 from geoopt_gui.tables.sheet import DecimalMark, Orientation, Table
 from geoopt_gui.views.problems import warn_of
 

@@ -32,7 +32,7 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 def run(arguments: Namespace) -> None:
     from geoopt_gui.api import check_results as api
-    from geoopt_gui.dataset.recognition import recognised_study
+    from geoopt_gui.dataset.suggestion.recognition import recognised_study
     from geoopt_gui.export.sheets import SheetTable, write_workbook
 
     check_outputs([arguments.excel], arguments.file, arguments.known, arguments.standard)

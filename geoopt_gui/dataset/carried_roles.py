@@ -4,13 +4,14 @@ import re
 from collections.abc import Sequence
 from dataclasses import replace
 
-from geoopt_gui.dataset.column_kinds import is_identifier, is_remark, names_origin
-from geoopt_gui.dataset.recognition import keyed_role, study_headers
 from geoopt_gui.dataset.roles import ColumnRole, Matches
+from geoopt_gui.dataset.suggestion.column_kinds import holds_origins, is_identifier, is_remark
+from geoopt_gui.dataset.suggestion.recognition import keyed_role, study_headers
 from geoopt_gui.learning.cases import Variable
 from geoopt_gui.studies.study import Study
-from geoopt_gui.tables.matching import plain, split_unit
+from geoopt_gui.tables.matching import split_unit
 from geoopt_gui.tables.sheet import Table
+from geoopt_gui.tables.spelling import plain
 from geoopt_gui.tables.units import converts, known_unit
 
 _LAST_BRACKET = re.compile(r"[(（\[]([^()（）\[\]]+)[)）\]]$")
@@ -68,7 +69,7 @@ class _Matcher:
             alike = [header for header in self._free() if _is_respelt(header, role)]
             if role.role == "group" and not alike:
                 free = (self.table.columns[header] for header in self._free())
-                alike = [cells.header for cells in free if cells.is_text and names_origin(cells)]
+                alike = [cells.header for cells in free if cells.is_text and holds_origins(cells)]
             if len(alike) == 1:
                 self.roles[alike[0]] = self._standing_for(alike[0], name)
 

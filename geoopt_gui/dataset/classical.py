@@ -8,14 +8,14 @@ import numpy as np
 import pandas as pd
 
 from geoopt_gui.arrays import Flags
+from geoopt_gui.dataset.audit.questions import which_columns
+from geoopt_gui.dataset.audit.units import unit_problems
 from geoopt_gui.dataset.dataset import Dataset
-from geoopt_gui.dataset.likeness import open_inputs
 from geoopt_gui.dataset.naming import checked_matches
 from geoopt_gui.dataset.new_cases import read_like, refuse_foreign_units
-from geoopt_gui.dataset.questions import which_columns
 from geoopt_gui.dataset.roles import Matches
 from geoopt_gui.dataset.standard import Standard
-from geoopt_gui.dataset.unit_audit import unit_problems
+from geoopt_gui.dataset.suggestion.likeness import open_inputs
 from geoopt_gui.dataset.values import TableValues
 from geoopt_gui.i18n import _, name_list
 from geoopt_gui.problems import Problem, ProblemError

@@ -19,9 +19,7 @@ from geoopt_gui.tables.sheet import Table
 
 if TYPE_CHECKING:
     from geoopt_gui.dataset.assembly import Assembly
-    from geoopt_gui.dataset.questions import Answer, Question
-
-__all__ = ["ColumnRole", "Dataset", "RowState"]
+    from geoopt_gui.dataset.audit.questions import Answer, Question
 
 Names = str | Sequence[str] | None
 
@@ -34,7 +32,7 @@ class Dataset:
     `named` are the inputs and targets that were asked for by name: they come first, in that
     order, and are derived if need be. `options` are the keys of the study's options that hold.
     `corrections` and `added_rows` tell the user's own cells from the file's.
-    Methods import what needs pandas, so that a project can be declared without it.
+    Methods import the readers and the vocabulary late, so that the window starts without them.
     """
 
     table: Table
@@ -49,8 +47,8 @@ class Dataset:
     @classmethod
     def suggest(cls, table: Table, study: str | None = None, **choices: Any) -> "Dataset":
         """With no `study`, it is recognised from the columns. `choices` are those of `choose`."""
-        from geoopt_gui.dataset.recognition import recognised_study
-        from geoopt_gui.tables.reading import without_summaries
+        from geoopt_gui.dataset.suggestion.recognition import recognised_study
+        from geoopt_gui.tables.dataframes import without_summaries
 
         whole, table = table, without_summaries(table)
         if (holdout := choices.get("holdout")) is not None and np.ndim(holdout):
@@ -79,7 +77,7 @@ class Dataset:
         `holdout` is a count of last rows, a list of positions, or a mask. With `group` False, no
         column groups the rows. `columns` gives the header of a study's column, by key.
         """
-        from geoopt_gui.dataset.suggestion import NamedColumns, suggested_roles
+        from geoopt_gui.dataset.suggestion.draft import NamedColumns, suggested_roles
 
         dataset, study = self, STUDIES[self.study]
         if holdout is not None:
@@ -110,7 +108,7 @@ class Dataset:
 
         A renamed column keeps its role, unless the new name may make it one of the study's.
         """
-        from geoopt_gui.tables.reading import edited
+        from geoopt_gui.tables.edits import edited
 
         table, old = edited(self.table, changes), self.table.sheet.cells
         headers = dict(zip(table.layout.columns, table.columns, strict=True))
@@ -154,7 +152,7 @@ class Dataset:
 
     def with_role(self, header: str, **changes: Any) -> "Dataset":
         """Change fields of one column's role. A new key brings its unit and its usual use."""
-        from geoopt_gui.dataset.role_changes import changed_roles
+        from geoopt_gui.dataset.suggestion.role_changes import changed_roles
 
         study = STUDIES[self.study]
         roles = changed_roles(self.roles, self.training_table.columns[header], study, changes)
@@ -162,7 +160,7 @@ class Dataset:
 
     def with_target(self, header: str) -> "Dataset":
         """Predict this column, in place of all present targets."""
-        from geoopt_gui.dataset.role_changes import with_sole_target
+        from geoopt_gui.dataset.suggestion.role_changes import with_sole_target
 
         roles = with_sole_target(self.roles, self.training_table, STUDIES[self.study], header)
         return replace(self, roles=roles)
@@ -182,7 +180,7 @@ class Dataset:
 
     def with_rows_marked(self, sheet_rows: Sequence[int], state: RowState) -> "Dataset":
         """Including brings back a row that was left out, and insists on one that was kept out."""
-        from geoopt_gui.tables.reading import with_rows_restored
+        from geoopt_gui.tables.edits import with_rows_restored
 
         dataset = self
         if state == "included" and not self.table.layout.left_out.keys().isdisjoint(sheet_rows):
@@ -231,13 +229,13 @@ class Dataset:
 
     @cached_property
     def questions(self) -> tuple["Question", ...]:
-        from geoopt_gui.dataset.questions import questions
+        from geoopt_gui.dataset.audit.questions import questions
 
         return tuple(questions(self.assembly))
 
     @cached_property
     def problems(self) -> tuple[Problem, ...]:
-        from geoopt_gui.dataset.audit import audit
+        from geoopt_gui.dataset.audit.problems import audit
 
         data = self.assembly
         read = data.values.reading_problems((*data.inputs, *data.targets))

@@ -1,7 +1,6 @@
 """Classes and categories: from the user's spellings to places in a tuple of levels, and back."""
 
 import re
-import unicodedata
 from collections.abc import Callable, Hashable, Sequence
 from typing import Any
 
@@ -13,7 +12,8 @@ from geoopt_gui.dataset import vocabulary
 from geoopt_gui.i18n import _
 from geoopt_gui.learning.cases import Label
 from geoopt_gui.tables.columns import Column
-from geoopt_gui.tables.matching import plain
+from geoopt_gui.tables.sheet import cell_text
+from geoopt_gui.tables.spelling import folded, plain
 from geoopt_gui.tables.table_column import TableColumn
 
 _ROMAN = ("i", "ii", "iii", "iv", "v", "vi", "vii", "viii", "ix", "x")
@@ -52,7 +52,7 @@ def hazard_ranks(labels: Sequence[Label], column: Column | None) -> list[int] | 
 def plain_hazard_ranks(labels: Sequence[Label], header: str) -> list[int] | None:
     """The same without a study, from words such as stable and failed, or yes under `Liquefied`."""
     scales: list[Sequence[vocabulary.Synonyms]] = [vocabulary.HAZARD_SCALE]
-    is_event, is_state = vocabulary.EVENT.names(header), vocabulary.STATE.names(header)
+    is_event, is_state = vocabulary.EVENT.occurs_in(header), vocabulary.STATE.occurs_in(header)
     if is_event and not is_state:
         scales.append(vocabulary.NO_AND_YES)
     for scale in scales:
@@ -90,6 +90,14 @@ def as_numbers(values: NDArray[Any], column: Column | None) -> Floats:
     return _each(values, lambda label: _level(label, column) or _numeral(label))
 
 
+def site_names(cells: TableColumn) -> list[str]:
+    """As text, with each site spelt as it first is, whatever its case and spacing; else ""."""
+    spellings: dict[str, str] = {}
+    texts = (" ".join(cell_text(cell).split()) for cell in cells.distinct)
+    names = [spellings.setdefault(folded(text), text) for text in texts]
+    return np.array([*names, ""], object)[cells.codes].tolist()
+
+
 def _each(labels: ArrayLike, value_of: Callable[[Label], float | None]) -> Floats:
     listed = np.asarray(labels, object).tolist()
     values = {it: value_of(it) for it in set(listed) if it is not None and it == it}
@@ -108,7 +116,7 @@ def _number(label: Label) -> float | None:
 def _identity(label: Label, column: Column | None) -> Hashable:
     if column and (level := _level(label, column)):
         return ("level", level)
-    text = " ".join(unicodedata.normalize("NFKC", str(label)).split()).casefold()
+    text = folded(str(label))
     number = _number(text)
     return text if number is None else number
 

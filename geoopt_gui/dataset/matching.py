@@ -3,9 +3,9 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from geoopt_gui.dataset.likeness import likely_matches, open_inputs
 from geoopt_gui.dataset.new_cases import missing_inputs, read_like
 from geoopt_gui.dataset.roles import ColumnRole, Matches
+from geoopt_gui.dataset.suggestion.likeness import likely_matches, open_inputs
 from geoopt_gui.learning.cases import Variable
 from geoopt_gui.studies.study import Study, heading
 from geoopt_gui.tables.sheet import Table
@@ -38,19 +38,19 @@ def matching_of(
     headers = dict(zip((role.header for role in values.roles), table.columns, strict=True))
     absent = missing_inputs(values, inputs)
     used = values.with_sources([variable.name for variable in inputs])
-    doubts = open_inputs(values) if for_check and study.check else {}
+    candidates = open_inputs(values) if for_check and study.check else {}
     suggested = likely_matches(values, absent, used)
     # The check's own inputs come first, and no column is suggested twice.
-    for key, found in doubts.items():
+    for key, found in candidates.items():
         spoken_for = {header for name, header in suggested.items() if name in study.columns}
         if key not in suggested and found[0] not in spoken_for:
             suggested = {name: it for name, it in suggested.items() if it != found[0]}
             suggested[key] = found[0]
     free = {role.header for role in values.roles if not (role.key or role.name in used)}
-    free |= {header for found in doubts.values() for header in found}
+    free |= {header for found in candidates.values() for header in found}
     chosen = {name: it for name, it in matches.items() if not it or it in table.columns}
     wanted = {*study.columns, *(variable.name for variable in inputs)}
-    names = [*(it.name for it in absent), *doubts, *(it for it in chosen if chosen[it])]
+    names = [*(it.name for it in absent), *candidates, *(it for it in chosen if chosen[it])]
     titles = {
         name: heading(study.columns[name]) if name in study.columns else name
         for name in names

@@ -6,7 +6,8 @@ from collections.abc import Callable, Collection, Iterable, Mapping
 from geoopt_gui.dataset.roles import ColumnRole
 from geoopt_gui.i18n import _, name_list
 from geoopt_gui.problems import ProblemError
-from geoopt_gui.tables.matching import plain, split_unit
+from geoopt_gui.tables.matching import split_unit
+from geoopt_gui.tables.spelling import plain
 
 _REMARK = re.compile(r"\s*[(（\[].*")
 

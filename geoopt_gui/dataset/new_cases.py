@@ -6,10 +6,10 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from geoopt_gui.arrays import Floats
+from geoopt_gui.dataset.audit.units import unit_problems
 from geoopt_gui.dataset.carried_roles import carried_roles
-from geoopt_gui.dataset.likeness import likely_matches
 from geoopt_gui.dataset.roles import ColumnRole, Matches
-from geoopt_gui.dataset.unit_audit import unit_problems
+from geoopt_gui.dataset.suggestion.likeness import likely_matches
 from geoopt_gui.dataset.values import TableValues
 from geoopt_gui.i18n import _, name_list, prose
 from geoopt_gui.learning.cases import Variable

@@ -9,11 +9,11 @@ from itertools import compress
 import numpy as np
 
 from geoopt_gui.arrays import Flags, Floats, Ints
-from geoopt_gui.dataset.column_kinds import MOST_LEVELS
 from geoopt_gui.dataset.dataset import Dataset
 from geoopt_gui.dataset.labels import hazard_ranks
 from geoopt_gui.dataset.roles import ColumnRole
 from geoopt_gui.dataset.standard_notes import drawing_notes
+from geoopt_gui.dataset.suggestion.column_kinds import MOST_LEVELS
 from geoopt_gui.i18n import _
 from geoopt_gui.learning.cases import Variable
 from geoopt_gui.problems import ProblemError
@@ -21,9 +21,10 @@ from geoopt_gui.studies.groundwater import GROUNDWATER
 from geoopt_gui.studies.thresholds import Rows, look_up
 from geoopt_gui.tables.cells import parse_number
 from geoopt_gui.tables.formats.grid import filled
-from geoopt_gui.tables.matching import plain, split_unit
+from geoopt_gui.tables.matching import split_unit
 from geoopt_gui.tables.reading import table_from_rows
 from geoopt_gui.tables.sheet import Cell, Table, cell_text
+from geoopt_gui.tables.spelling import plain
 
 ROWS_PER_GRADE = 40
 MOST_ROWS_PER_GRADE = 2000

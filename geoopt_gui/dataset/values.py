@@ -7,8 +7,7 @@ from functools import cached_property
 import numpy as np
 
 from geoopt_gui.arrays import Flags, Floats
-from geoopt_gui.dataset.column_kinds import site_names
-from geoopt_gui.dataset.labels import as_numbers, places
+from geoopt_gui.dataset.labels import as_numbers, places, site_names
 from geoopt_gui.dataset.roles import ColumnRole, Role
 from geoopt_gui.i18n import _, name_list
 from geoopt_gui.learning.cases import Label, Variable

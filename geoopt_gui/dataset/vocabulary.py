@@ -4,12 +4,9 @@ import re
 import unicodedata
 from functools import lru_cache
 
-from geoopt_gui.tables.matching import simplified, split_unit
+from geoopt_gui.tables.matching import split_unit
+from geoopt_gui.tables.spelling import simplified
 
-_TRADITIONAL = str.maketrans(
-    "籤輸別損沈飛鑽場來種組個條頻擾許湧滲導縫隊驗試隧徑藥齡溫載樁規圓導濃",
-    "签输别损沉飞钻场来种组个条频扰许涌渗导缝队验试隧径药龄温载桩规圆导浓",
-)
 _WORD_BREAK = re.compile(
     r"[^\w?#]+|_+|(?<=[a-z]{2})(?=[A-Z])|(?<=[A-Z]{2})(?=[A-Z][a-z]{2})|(?=[?#])"
     r"|(?<=[\u4e00-\u9fff])(?=[A-Za-z\d])|(?<=[A-Za-z\d])(?=[\u4e00-\u9fff])"
@@ -37,7 +34,7 @@ _QUANTITY = re.compile("|".join(sorted(_QUANTITIES, key=len, reverse=True)))
 @lru_cache(maxsize=4096)
 def words_of(text: str) -> str:
     """In lower case, one space apart and without the unit: `FlyrockDist_m` is `flyrock dist`."""
-    name = simplified(split_unit(unicodedata.normalize("NFKC", text))[0]).translate(_TRADITIONAL)
+    name = simplified(split_unit(unicodedata.normalize("NFKC", text))[0])
     return " ".join(_WORD_BREAK.sub(" ", name).casefold().split())
 
 
@@ -52,7 +49,7 @@ class Synonyms:
     def __init__(self, english: str, chinese: str) -> None:
         self._pattern = re.compile(rf"(?<![a-z])(?:{english})s?(?![a-z])|{chinese}")
 
-    def names(self, text: str) -> bool:
+    def occurs_in(self, text: str) -> bool:
         return bool(self._pattern.search(words_of(text)))
 
     def found_in(self, text: str) -> set[str]:

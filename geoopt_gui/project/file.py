@@ -28,7 +28,7 @@ from geoopt_gui.project.document import (
 from geoopt_gui.project.migration import FORMAT_VERSION, migrate
 from geoopt_gui.project.project import Project
 from geoopt_gui.studies import STUDIES
-from geoopt_gui.tables.reading import interpret
+from geoopt_gui.tables.parsing.cases import interpret
 from geoopt_gui.tables.sheet import Cell, Sheet, Table
 
 MOST_UNPACKED_BYTES = 2**30

@@ -16,7 +16,7 @@ from geoopt_gui.learning.methods import configure
 from geoopt_gui.learning.settings import TrainingSettings
 from geoopt_gui.studies.thresholds import STANDARD, Thresholds, ThresholdTable
 from geoopt_gui.tables.columns import Column
-from geoopt_gui.tables.matching import plain
+from geoopt_gui.tables.spelling import plain
 
 Values = Mapping[str, Floats]
 """Columns by key, in the study's units, NaN where unknown. Words count their level from 1."""

@@ -12,15 +12,9 @@ from numpy.typing import NDArray
 from geoopt_gui.arrays import Floats
 from geoopt_gui.i18n import _
 from geoopt_gui.problems import ProblemError
-from geoopt_gui.tables.notation import (
-    DECIMAL_COMMA,
-    INVISIBLE,
-    PERCENTAGE,
-    decimal_readings,
-    measure,
-    normalised,
-)
+from geoopt_gui.tables.notation import DECIMAL_COMMA, PERCENTAGE, decimal_readings, stated_value
 from geoopt_gui.tables.sheet import Cell, Cells, DecimalMark
+from geoopt_gui.tables.spelling import INVISIBLE, normalised
 from geoopt_gui.tables.units import convert, converts
 
 NO_STORED_VALUE = "#NO VALUE!"
@@ -73,7 +67,7 @@ def is_unknown(text: str) -> bool:
 def parse_number(text: str, decimal: DecimalMark = "") -> float | None:
     """Anything typed as a number. None for other text, and for `1,234` with no `decimal` mark."""
     with_point, with_comma, suffix = decimal_readings(text)
-    if suffix and (angle := measure(text)) and angle.form == "minutes":
+    if suffix and (angle := stated_value(text)) and angle.form == "minutes":
         return angle.value
     if decimal == "," or with_point is None:
         value = with_point if with_comma is None else with_comma
@@ -88,14 +82,14 @@ def parse_number(text: str, decimal: DecimalMark = "") -> float | None:
 
 def parse_in_unit(text: str, unit: str) -> float | None:
     """A typed value in `unit`, whatever unit it was typed in. With no `unit`, 35% is 0.35."""
-    found = measure(text)
+    found = stated_value(text)
     if not (found and found.unit and unit):
         is_range = found and found.form == "range" and not found.unit and "," not in text
         return found.value if found and is_range else parse_number(text)
     if not converts(found.unit, unit):
         message = _("“{text}” cannot be converted to {unit}.").format(text=text, unit=unit)
         raise ProblemError("foreign-unit", message)
-    if "," in text and found != measure(text, comma=True):
+    if "," in text and found != stated_value(text, comma=True):
         return None
     return float(f"{convert(np.array(found.value), found.unit, unit):.15g}")
 
@@ -123,7 +117,7 @@ def _kind_of_text(text: str) -> Kind:
         return Kind.NUMBER
     with_point, with_comma, suffix = decimal_readings(text)
     is_number = (with_point, with_comma) != (None, None) and not suffix
-    return Kind.NUMBER if is_number or measure(text) else Kind.TEXT
+    return Kind.NUMBER if is_number or stated_value(text) else Kind.TEXT
 
 
 def plain_numbers(cells: Cells) -> Floats:
@@ -165,7 +159,7 @@ def numbers_in(cells: Cells, numbers: Floats | None = None) -> Floats:
 
 
 def _rough_number(cell: Cell) -> float | None:
-    found = measure(cell, "." not in cell) if isinstance(cell, str) else None
+    found = stated_value(cell, "." not in cell) if isinstance(cell, str) else None
     return found.value if found else None
 
 

@@ -1,18 +1,80 @@
-"""A table as a user's DataFrame and back, with nothing lost that its cells stated."""
+"""A user's DataFrame as a table and back, with nothing lost that its cells stated."""
 
 import json
 from dataclasses import replace
+from itertools import starmap
 
 import numpy as np
 import pandas as pd
 
+from geoopt_gui.tables import limits
+from geoopt_gui.tables.cells import kinds_of, plain_numbers
+from geoopt_gui.tables.formats.frames import FrameSheet, holds_numerals
 from geoopt_gui.tables.matching import split_unit
-from geoopt_gui.tables.sheet import Table
-from geoopt_gui.tables.table_column import CellUnits
+from geoopt_gui.tables.parsing.cases import interpret, read_cases
+from geoopt_gui.tables.parsing.gap_codes import may_hold_gap_codes
+from geoopt_gui.tables.parsing.headers import unique_names
+from geoopt_gui.tables.parsing.statistics import statistics_rows
+from geoopt_gui.tables.parsing.values import RawColumn
+from geoopt_gui.tables.sheet import (
+    Layout,
+    Reason,
+    Table,
+)
+from geoopt_gui.tables.table_column import CellUnits, TableColumn
 from geoopt_gui.tables.units import FRACTION
 
 # A header is read in these anyway, so it can stay as it is.
 _GO_WITHOUT_SAYING = ("m", "°", FRACTION)
+
+
+def table_from_frame(frame: pd.DataFrame) -> Table:
+    """Every row stays, in order. The table's rows start at 1, as if under a header row."""
+    limits.check_table_size(*frame.shape)
+    sheet, count = FrameSheet.of(frame), len(frame)
+    names = unique_names([" ".join(header.split()) for header in sheet.headers])
+    is_finite = np.all(np.isfinite(sheet.numbers), axis=0)
+    may_be_coded = may_hold_gap_codes(sheet.numbers)
+
+    def column(place: int, name: str) -> RawColumn | TableColumn:
+        if (other := sheet.others.get(place)) is None:
+            if is_finite[place] and not may_be_coded[place]:
+                return TableColumn(name, sheet.numbers[:, place])
+            return RawColumn(name, sheet.column_cells(place))
+        # Where no column has a numeric type, numerals in text say nothing.
+        if len(sheet.others) < len(names) and holds_numerals(other):
+            return TableColumn(name, sheet.column_cells(place), is_categorical=True)
+        is_categorical = isinstance(other.dtype, pd.CategoricalDtype)
+        return RawColumn(name, sheet.column_cells(place), is_categorical)
+
+    notes = range(count + 1, count + 1 + len(sheet.notes))
+    left_out: dict[int, Reason] = dict.fromkeys(notes, "note")
+    layout = Layout((0,), tuple(range(len(names))), left_out, keep_blank_rows=True)
+    columns = list(starmap(column, enumerate(names)))
+    table = read_cases(sheet, layout, np.arange(1, count + 1), columns)
+    return _with_attributes(table, frame, sheet.notes)
+
+
+def without_summaries(table: Table) -> Table:
+    """A DataFrame's table without its subtotals and means, as a file's is from the start."""
+    sheet, layout = table.sheet, table.layout
+    if not isinstance(sheet, FrameSheet):
+        return table
+    cells = sheet.cells[1 : 1 + len(sheet.numbers)]
+    numbers = plain_numbers(cells)
+    kinds = kinds_of(cells, numbers)
+    numeric = np.array([not column.is_text for column in table.columns.values()], bool)
+    rows = table.rows - 1
+    rows = rows[kinds[rows].any(axis=1)]
+    if not (found := statistics_rows(cells, kinds, numbers, rows, numeric)):
+        return table
+    left_out: dict[int, Reason] = {row + 1: "statistics" for row in found}
+    fresh = interpret(sheet, replace(layout, left_out=layout.left_out | left_out))
+    columns = {
+        header: replace(column, is_categorical=old.is_categorical)
+        for (header, column), old in zip(fresh.columns.items(), table.columns.values(), strict=True)
+    }
+    return replace(fresh, columns=columns)
 
 
 def as_dataframe(table: Table) -> pd.DataFrame:
@@ -42,7 +104,7 @@ def as_dataframe(table: Table) -> pd.DataFrame:
     return frame
 
 
-def with_attributes(table: Table, source: pd.DataFrame, notes: tuple[str, ...]) -> Table:
+def _with_attributes(table: Table, source: pd.DataFrame, notes: tuple[str, ...]) -> Table:
     """The table read from `source`, with what `as_dataframe` noted in its attrs."""
     if not source.attrs:
         return table

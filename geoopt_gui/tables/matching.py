@@ -3,29 +3,13 @@
 import re
 import unicodedata
 from collections.abc import Callable, Iterable, Sequence
-from dataclasses import dataclass
 from functools import lru_cache
 
 from geoopt_gui.i18n import _
 from geoopt_gui.tables.columns import Column
-from geoopt_gui.tables.units import converts, factor, known_unit
+from geoopt_gui.tables.spelling import LOOKALIKES, letters_of, plain
+from geoopt_gui.tables.units import converts, known_unit
 
-_GREEK = {
-    "alpha": "α",
-    "beta": "β",
-    "gamma": "γ",
-    "delta": "δ",
-    "theta": "θ",
-    "sigma": "σ",
-    "phi": "φ",
-}
-_LOOKALIKES = str.maketrans("ɑßøØƟ∅〔〕【】[]", "αβφφθφ()()()")
-_SIMPLIFIED = str.maketrans(
-    "堅係數採開鬆層傾動點響傳內壓穩邊應彈變強輕無級單軸圍實際態狀壞險災質斷長帶積補給淨滲導"
-    "氣評價寬進離衝擊標結巖體測極較鹽礫頁風綜佈類脹縮漿塊磧號編稱備註樣礦區來獻說時間預計誤於",
-    "坚系数采开松层倾动点响传内压稳边应弹变强轻无级单轴围实际态状坏险灾质断长带积补给净渗导"
-    "气评价宽进离冲击标结岩体测极较盐砾页风综布类胀缩浆块碛号编称备注样矿区来献说时间预计误于",
-)
 _FILLERS = re.compile(
     "average|mean|measured|observed|actual|effective|value|rock|soil|the|of|avg"
     "|平均|实测|实际|有效|岩石|岩土体|土体|岩体|的|值"
@@ -54,18 +38,6 @@ _KEY, _WORDS, _WORDS_AND_SYMBOL, _SYMBOL, _WORDS_WITHIN, _SYMBOL_IN_OTHER_CASE =
 _FOREIGN_UNIT_PENALTY = 4
 
 
-@dataclass(frozen=True)
-class Match:
-    """The header that was found for a declared column.
-
-    `unit` is what the header states, or "". `factor` turns it into the column's unit.
-    """
-
-    header: str
-    unit: str
-    factor: float
-
-
 @lru_cache(maxsize=4096)
 def split_unit(header: str, like: str = "") -> tuple[str, str]:
     """The name and the unit in `采深H/m`, `H (m)` or `H_m`. The unit is "" unless we know it.
@@ -79,7 +51,7 @@ def split_unit(header: str, like: str = "") -> tuple[str, str]:
         return unit if is_wanted or not doubtful.fullmatch(text.strip(" ()")) else ""
 
     text = re.sub(r"(?<=10)⁻?[⁰¹²³⁴-⁹]", r"^\g<0>", header.replace("º", "°"))
-    text = unicodedata.normalize("NFKC", text).translate(_LOOKALIKES).strip()
+    text = unicodedata.normalize("NFKC", text).translate(LOOKALIKES).strip()
     bracketed = _BRACKETED_END.match(text)
     if bracketed and (unit := unit_in(_UNIT_WORD.sub("", bracketed[2]))):
         return bracketed[1], unit
@@ -119,11 +91,6 @@ def is_unit(text: str) -> bool:
     return bool(known_unit(text)) and text.strip("()[]（） ") not in tuple("ahdylL年月日周")
 
 
-def simplified(text: str) -> str:
-    """With the Traditional Chinese characters of this field's terms in their Simplified forms."""
-    return text.translate(_SIMPLIFIED)
-
-
 def states_other_unit(header: str, column: Column) -> bool:
     """Whether the header ends in a unit that cannot be converted to the column's."""
     name, unit = split_unit(header, column.unit)
@@ -134,19 +101,13 @@ def states_other_unit(header: str, column: Column) -> bool:
     return len(plain(ending)) > 1 and not _CHINESE.search(ending) and not _sureness(ending, column)
 
 
-@lru_cache(maxsize=4096)
-def plain(text: str) -> str:
-    """Text without what spellings differ in: case, spaces, punctuation and styled letters."""
-    return _letters(unicodedata.normalize("NFKC", text).casefold())
-
-
 def match_columns(
     headers: Iterable[str],
     columns: Sequence[Column],
     suits: Callable[[str, Column], bool] = lambda header, column: True,
     is_likely: Callable[[str, Column], bool] = lambda header, column: True,
-) -> dict[str, Match]:
-    """Pair headers with columns, the surest first.
+) -> dict[str, str]:
+    """The header of each column that is found, by its key. The surest are paired first.
 
     By their values, `suits` can refuse a pair, and `is_likely` can put it behind the sure ones.
     """
@@ -163,25 +124,18 @@ def match_columns(
             likely = is_likely(header, column)
             if likely or sureness != _SYMBOL_IN_OTHER_CASE:
                 rank = (likely and sureness >= _SYMBOL, sureness, -order, -_place(name, column))
-                pairs.append((rank, column.key, Match(header, unit, factor(unit, column.unit))))
-    matches: dict[str, Match] = {}
-    for _rank, key, match in sorted(pairs, key=lambda pair: pair[0], reverse=True):
-        if key not in matches and all(match.header != it.header for it in matches.values()):
-            matches[key] = match
+                pairs.append((rank, column.key, header))
+    matches: dict[str, str] = {}
+    for _rank, key, header in sorted(pairs, key=lambda pair: pair[0], reverse=True):
+        if key not in matches and header not in matches.values():
+            matches[key] = header
     return {column.key: matches[column.key] for column in columns if column.key in matches}
-
-
-@lru_cache(maxsize=4096)
-def _letters(text: str) -> str:
-    text = re.sub(r"[\W_]", "", unicodedata.normalize("NFKC", text).translate(_LOOKALIKES))
-    text = simplified(text)
-    return re.sub("|".join(_GREEK), lambda name: _GREEK[name[0].lower()], text, flags=re.I | re.A)
 
 
 def _sureness(name: str, column: Column) -> float:
     aliases = (column.key, column.symbol, column.label, _(column.label), *column.aliases)
     words = [plain(alias) for alias in aliases if _CHINESE.search(alias) or len(plain(alias)) > 3]
-    symbols = {_letters(alias) for alias in aliases if plain(alias) not in words}
+    symbols = {letters_of(alias) for alias in aliases if plain(alias) not in words}
     folded_symbols = {symbol.casefold() for symbol in symbols}
 
     rest, found = plain(name), []
@@ -191,8 +145,8 @@ def _sureness(name: str, column: Column) -> float:
             found.append(word)
     if not found:
         # What stands in brackets after a symbol is a unit that we do not know, or a remark.
-        symbol = _letters(_BRACKETED_END.sub(r"\1", name))
-        if symbol in symbols or _letters(name) in symbols:
+        symbol = letters_of(_BRACKETED_END.sub(r"\1", name))
+        if symbol in symbols or letters_of(name) in symbols:
             return _SYMBOL
         return _SYMBOL_IN_OTHER_CASE if symbol.casefold() in folded_symbols else 0
 

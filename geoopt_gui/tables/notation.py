@@ -2,31 +2,21 @@
 
 import math
 import re
-import unicodedata
 from functools import lru_cache
 from typing import Literal, NamedTuple
 
 import numpy as np
 
 from geoopt_gui.tables.dates import DATE
+from geoopt_gui.tables.spelling import normalised
 from geoopt_gui.tables.units import RUN_PER_RISE, convert, converts, known_unit
 
 _QUANTITY = re.compile(r"'?([-+]?) ?([.,]?\d(?:[\d.,' ]*\d)?\.?)(?:[eE]([-+]?\d+))? ?(.*)")
 _TIMES_TEN = re.compile(r" ?[×x*] ?10\^\(?([-+]?\d+)\)?")
-_RAISED = re.compile(r"(?<=\d)[⁻⁺]?[⁰¹²³⁴⁵⁶⁷⁸⁹₀-₉]+")
 _DIGITS = {
     ".": re.compile(r"(\d*|[1-9]\d{0,2}(?:[,' ]\d{3})+|[1-9]\d?(?:,\d\d)+,\d{3})(?:\.(\d*))?"),
     ",": re.compile(r"(\d*|[1-9]\d{0,2}(?:[.' ]\d{3})+)(?:,(\d+))?"),
 }
-INVISIBLE = "\u200b\u200c\u200d\u200e\u200f\u2060\ufeff\x1a"
-_PLAIN_FORMS = str.maketrans(
-    dict.fromkeys("−‐‑‒–—―", "-")
-    | dict.fromkeys("º˚", "°")
-    | dict.fromkeys(INVISIBLE, "")
-    | {chr(ord("①") + place): f"({place + 1})" for place in range(20)}
-    | {fraction: f" {fraction}" for fraction in "¼½¾⅛⅜⅝⅞"}
-    | {"’": "'", "〜": "~"}
-)
 
 # These two fill whole columns, so they get short cuts.
 DECIMAL_COMMA = re.compile(r"-?\d{1,15},\d{1,20}", re.ASCII)
@@ -67,14 +57,6 @@ class StatedValue(NamedTuple):
     constant: float = 0
 
 
-def normalised(text: str) -> str:
-    """Without full-width forms, odd spaces and dashes. `10²` becomes `10^2`, never `102`."""
-    if not text.isascii():
-        text = _RAISED.sub(r"^\g<0>", text).translate(_PLAIN_FORMS)
-        text = unicodedata.normalize("NFKC", text).translate(_PLAIN_FORMS)
-    return " ".join(text.split())
-
-
 @lru_cache(maxsize=4096)
 def decimal_readings(text: str) -> tuple[float | None, float | None, str]:
     """The number with a decimal point, the number with a decimal comma, and what follows it."""
@@ -97,7 +79,7 @@ def decimal_readings(text: str) -> tuple[float | None, float | None, str]:
 
 
 @lru_cache(maxsize=4096)
-def measure(text: str, comma: bool = False) -> StatedValue | None:
+def stated_value(text: str, comma: bool = False) -> StatedValue | None:
     """What the text states, if it is one value. With `comma`, 1,234 has a decimal comma."""
     if not comma and PERCENTAGE.fullmatch(text):
         return StatedValue(float(text[:-1]), "%")

@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 from geoopt_gui.arrays import Flags, Floats, Ints
 from geoopt_gui.problems import Problem
 from geoopt_gui.tables.matching import split_unit
-from geoopt_gui.tables.notation import measure
+from geoopt_gui.tables.notation import stated_value
 from geoopt_gui.tables.table_column import TableColumn
 from geoopt_gui.tables.units import convert, converts
 
@@ -174,8 +174,8 @@ class Table:
 
 
 def _in_unit(text: str, wanted: str, assumed: str) -> float:
-    found = measure(text)
-    if found is None or found.symbol or ("," in text and found != measure(text, comma=True)):
+    found = stated_value(text)
+    if found is None or found.symbol or ("," in text and found != stated_value(text, comma=True)):
         return np.nan
     return float(convert(np.array(found.value), found.unit or assumed, wanted))
 

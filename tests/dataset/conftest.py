@@ -4,7 +4,8 @@ import pytest
 
 from geoopt_gui.dataset.dataset import Dataset
 from geoopt_gui.progress import finish
-from geoopt_gui.tables.reading import open_table, table_from_frame
+from geoopt_gui.tables.dataframes import table_from_frame
+from geoopt_gui.tables.reading import open_table
 
 
 @pytest.fixture

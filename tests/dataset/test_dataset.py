@@ -7,7 +7,8 @@ from numpy.testing import assert_allclose, assert_array_equal
 
 from geoopt_gui.dataset.dataset import Dataset
 from geoopt_gui.problems import ProblemError
-from geoopt_gui.tables.reading import edited, table_from_text
+from geoopt_gui.tables.edits import edited
+from geoopt_gui.tables.reading import table_from_text
 
 
 def names(variables):

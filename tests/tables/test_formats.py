@@ -11,7 +11,7 @@ from geoopt_gui.progress import finish
 from geoopt_gui.project.file import load_project, save_project
 from geoopt_gui.project.project import Project
 from geoopt_gui.tables.formats.display import suffix_of
-from geoopt_gui.tables.formats.text import previews
+from geoopt_gui.tables.formats.encoding import previews
 from geoopt_gui.tables.reading import reopened, with_cases_in
 
 # A pair is a number and its format.

@@ -1,6 +1,7 @@
 import pytest
 
-from geoopt_gui.tables.reading import edited, table_from_text, with_header_rows, with_rows_restored
+from geoopt_gui.tables.edits import edited, with_header_rows, with_rows_restored
+from geoopt_gui.tables.reading import table_from_text
 
 HEAD = "Site,H,M,q\n"
 BODY = "A1,100,2.5,0.81\nA2,250,3.1,0.64\nA3,410,1.8,0.55\nA4,180,6,0.9\n"

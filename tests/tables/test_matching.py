@@ -8,7 +8,7 @@ from geoopt_gui.tables.matching import match_columns, split_unit
 
 def keys(study, *headers):
     matches = match_columns(headers, list(STUDIES[study].columns.values()))
-    by_header = {match.header: key for key, match in matches.items()}
+    by_header = {header: key for key, header in matches.items()}
     return [by_header.get(header) for header in headers]
 
 
@@ -43,11 +43,6 @@ def test_case_tells_symbols_apart():
 
 def test_the_surer_header_wins_wherever_it_stands():
     assert keys("slope", "upper slope angle", "slope angle") == [None, "slope_angle"]
-
-
-def test_a_match_carries_its_factor():
-    match = match_columns(["黏聚力/MPa"], STUDIES["slope"].inputs)["cohesion"]
-    assert (match.unit, match.factor) == ("MPa", 1000)
 
 
 @given(st.text(max_size=12), st.sampled_from(["{} (mm)", "{}/mm", "{}（mm）", "{}_mm"]))

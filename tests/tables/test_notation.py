@@ -8,9 +8,9 @@ import pytest
 
 import geoopt_gui as geo
 from geoopt_gui.tables.cells import parse_in_unit
-from geoopt_gui.tables.dataframes import as_dataframe
+from geoopt_gui.tables.dataframes import as_dataframe, table_from_frame
 from geoopt_gui.tables.dates import date_in, dates_in
-from geoopt_gui.tables.reading import table_from_frame, table_from_rows, table_from_text
+from geoopt_gui.tables.reading import table_from_rows, table_from_text
 
 nan = np.nan
 SLOPE = {"unit weight": 20, "cohesion": 2, "friction angle": 25, "slope angle": 35, "height": 30}

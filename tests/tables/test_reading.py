@@ -11,7 +11,7 @@ import pytest
 
 from geoopt_gui.problems import ProblemError
 from geoopt_gui.tables import limits
-from geoopt_gui.tables.reading import edited
+from geoopt_gui.tables.edits import edited
 
 ROWS = [["矿区", "采深", "q"], ["兖州", 100, 0.8], ["淮南", 250.5, 0.6], ["开滦", 410, 0.5]]
 FRAME = pd.DataFrame(ROWS[1:], columns=ROWS[0])

@@ -7,13 +7,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from geoopt_gui.tables.cells import parse_number
-from geoopt_gui.tables.reading import (
-    edited,
-    interpret,
-    table_from_frame,
-    table_from_rows,
-    table_from_text,
-)
+from geoopt_gui.tables.dataframes import table_from_frame
+from geoopt_gui.tables.edits import edited
+from geoopt_gui.tables.parsing.cases import interpret
+from geoopt_gui.tables.reading import table_from_rows, table_from_text
 
 
 def column(header, *cells):

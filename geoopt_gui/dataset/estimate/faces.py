@@ -4,8 +4,8 @@ from collections.abc import Mapping
 
 import numpy as np
 
+from geoopt_gui.dataset.audit.units import unit_problems
 from geoopt_gui.dataset.new_cases import read_like
-from geoopt_gui.dataset.unit_audit import unit_problems
 from geoopt_gui.ground.limits import refuse_over
 from geoopt_gui.i18n import _, name_list
 from geoopt_gui.problems import Problem, ProblemError
@@ -33,11 +33,11 @@ def faces_in(
             raise ProblemError.of(at)
     texts = [it.header for it in read.roles if it.role == "ignored" and not it.key]
     absent = [it for it in SUBSIDENCE.inputs if it.key not in {role.key for role in read.roles}]
-    for key, match in match_columns(texts, absent).items():
-        if table.frame[match.header].dtype != float and table.frame[match.header].count():
-            name, typed = full_name(SUBSIDENCE.columns[key]), max(table.typed(match.header))
+    for key, header in match_columns(texts, absent).items():
+        if table.frame[header].dtype != float and table.frame[header].count():
+            name, typed = full_name(SUBSIDENCE.columns[key]), max(table.typed(header))
             message = _("{name} cannot be “{text}”.").format(name=name, text=typed)
-            column = table.sheet_column(match.header)
+            column = table.sheet_column(header)
             raise ProblemError("bad-face", message, table.sheet.name, None, column)
     if not any(np.isfinite(read.values[column.key]).any() for column in DESCRIBING):
         message = _("No column describes a face. Give some of these: {names}.")

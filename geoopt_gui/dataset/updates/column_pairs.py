@@ -12,8 +12,8 @@ from geoopt_gui.i18n import _, name_list
 from geoopt_gui.problems import Problem, ProblemError
 from geoopt_gui.studies import STUDIES
 from geoopt_gui.tables.cells import parse_number
+from geoopt_gui.tables.edits import edited, with_header_rows
 from geoopt_gui.tables.parsing.headers import joined_headers, unique_names
-from geoopt_gui.tables.reading import edited, with_header_rows
 from geoopt_gui.tables.sheet import Cell, Table, cell_text
 from geoopt_gui.tables.units import convert
 

@@ -16,7 +16,8 @@ from geoopt_gui.dataset.updates.update import Update, is_running_number
 from geoopt_gui.i18n import _, name_list, prose
 from geoopt_gui.problems import Problem
 from geoopt_gui.progress import Job
-from geoopt_gui.tables.reading import edited, reopened, with_rows_restored
+from geoopt_gui.tables.edits import edited, with_rows_restored
+from geoopt_gui.tables.reading import reopened
 from geoopt_gui.tables.sheet import Table, cell_text
 
 _MOST_CELLS_QUOTED = 5
@@ -67,7 +68,7 @@ class _Reload:
             self.states[new_row] = state
         if state and self.is_changed[place]:
             text = _("This row has changed in the file. It is still marked as it was; check that.")
-            self._say("marked-row-changed", text, new_row)
+            self._warn("marked-row-changed", text, new_row)
         corrected = self.corrected.get(row, [])
         for column in corrected:
             self._carry_correction(row, column, new_row)
@@ -80,7 +81,7 @@ class _Reload:
                 if differs and column not in corrected:
                     old, new = self.cells[row, column], self.fresh.sheet.cells[new_row, new_column]
                     message = text.format(old=cell_text(old), new=cell_text(new))
-                    self._say("cell-replaced", message, new_row, new_column)
+                    self._warn("cell-replaced", message, new_row, new_column)
         if row in self.added:
             self._write(row, new_row, self.columns.own)
 
@@ -163,7 +164,7 @@ class _Reload:
             )
             words = {"original": original, "typed": typed, "new": new}
             message = text.format(**{name: cell_text(cell) for name, cell in words.items()})
-            self._say("correction-lost", message, new_row, new_column)
+            self._warn("correction-lost", message, new_row, new_column)
 
     def _carry_absent_row(self, row: int, state: RowState | None) -> None:
         cells = [cell_text(self.cells[row, at]) for at in self.dataset.table.layout.columns]
@@ -179,7 +180,7 @@ class _Reload:
                     "excluded. Include it if it is a case."
                 )
                 state = "wrong"
-                self._say("cell-replaced", text, new_row)
+                self._warn("cell-replaced", text, new_row)
             if state:
                 self.states[new_row] = state
         elif state or row in self.corrected:
@@ -199,5 +200,5 @@ class _Reload:
                 self.cells[row, column], column
             )
 
-    def _say(self, code: str, message: str, row: int, column: int | None = None) -> None:
+    def _warn(self, code: str, message: str, row: int, column: int | None = None) -> None:
         self.problems.append(Problem(code, message, "warning", self.fresh.sheet.name, row, column))

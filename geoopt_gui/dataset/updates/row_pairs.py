@@ -9,6 +9,7 @@ import pandas as pd
 from geoopt_gui.arrays import Flags, Ints
 from geoopt_gui.tables.cells import plain_numbers
 from geoopt_gui.tables.sheet import Cells, cell_text
+from geoopt_gui.tables.spelling import folded
 
 UNPAIRED = -1
 _LEAST_SHARE_ALIKE = 0.6
@@ -24,7 +25,7 @@ def cell_codes(*blocks: Cells) -> list[Ints]:
         fractions, exponents = np.frexp(numbers)
         codes[:, place] = pd.factorize(np.ldexp(fractions.round(10), exponents))[0]
         others = np.isnan(numbers)
-        texts = [" ".join(cell_text(cell).split()).casefold() for cell in column[others]]
+        texts = [folded(cell_text(cell)) for cell in column[others]]
         codes[others, place] = -1 - pd.factorize(np.array(texts, object))[0]
     return np.split(codes, np.cumsum([len(block) for block in blocks[:-1]]))
 

@@ -18,8 +18,8 @@ from geoopt_gui.ground.protected import Buildings
 from geoopt_gui.i18n import N_, _, some_of
 from geoopt_gui.problems import Problem
 from geoopt_gui.tables.columns import Column
-from geoopt_gui.tables.matching import plain
 from geoopt_gui.tables.sheet import Table
+from geoopt_gui.tables.spelling import plain
 
 # fmt: off
 _NAME = name_column("building", "building name", "building id", "house", "object", "建筑物",

@@ -39,7 +39,7 @@ class CornerColumns:
         for _number, by_rest in sorted(by_corner.items()):
             matches = match_columns(by_rest, (NORTH, EAST, *others))
             if "north" in matches or "east" in matches:
-                self.corners.append({key: by_rest[it.header] for key, it in matches.items()})
+                self.corners.append({key: by_rest[it] for key, it in matches.items()})
         if len(self.corners) < 2:
             self.corners = []
         self.headers = {header for corner in self.corners for header in corner.values()}

@@ -13,8 +13,8 @@ from geoopt_gui.ground.protected import Line, Tower
 from geoopt_gui.i18n import N_, _
 from geoopt_gui.problems import Problem
 from geoopt_gui.tables.columns import Column
-from geoopt_gui.tables.notation import normalised
 from geoopt_gui.tables.sheet import Table
+from geoopt_gui.tables.spelling import normalised
 
 # fmt: off
 _KIND = Column("kind", "kind", N_("Kind"), "", ("type", "category", "类型", "类别", "种类"))

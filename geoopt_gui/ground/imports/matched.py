@@ -15,14 +15,9 @@ from geoopt_gui.i18n import N_, _, name_list
 from geoopt_gui.problems import Problem, ProblemError
 from geoopt_gui.tables.columns import Column
 from geoopt_gui.tables.dates import dates_in
-from geoopt_gui.tables.matching import (
-    match_columns,
-    plain,
-    split_unit,
-    stated_unit,
-    states_other_unit,
-)
+from geoopt_gui.tables.matching import match_columns, split_unit, stated_unit, states_other_unit
 from geoopt_gui.tables.sheet import Table, cell_text
+from geoopt_gui.tables.spelling import plain
 from geoopt_gui.tables.units import converts
 
 # fmt: off
@@ -178,7 +173,7 @@ class MatchedTable:
         return positions
 
     def header(self, key: str) -> str:
-        return self.matches[key].header if key in self else ""
+        return self.matches.get(key, "")
 
     def refusal(self, code: str, message: str, place: int, key: str = "") -> ProblemError:
         return self.refusal_under(code, message, place, self.header(key))
@@ -190,7 +185,7 @@ class MatchedTable:
 
     def unused(self, also_used: Collection[str] = ()) -> list[str]:
         """The headers of the columns that hold something and are paired with nothing."""
-        used = {*(it.header for it in self.matches.values()), *self._used, *also_used}
+        used = {*self.matches.values(), *self._used, *also_used}
         return [it for it in self.table.frame if it not in used and any(self.texts_under(it))]
 
     def unused_problems(self, also_used: Collection[str] = ()) -> list[Problem]:
@@ -225,8 +220,8 @@ class MatchedTable:
     def _sheet_columns(self) -> set[int]:
         """Of the numbers: what reading remarks on names and dates is beside the point."""
         return {
-            self.table.sheet_column(match.header)
-            for key, match in self.matches.items()
+            self.table.sheet_column(header)
+            for key, header in self.matches.items()
             if key not in self._text_keys
         }
 

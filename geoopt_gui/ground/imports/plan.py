@@ -18,9 +18,10 @@ from geoopt_gui.ground.surveys.station import Station
 from geoopt_gui.i18n import _, name_list
 from geoopt_gui.problems import Problem, ProblemError, Severity
 from geoopt_gui.progress import Job
-from geoopt_gui.tables.matching import match_columns, simplified
+from geoopt_gui.tables.matching import match_columns
 from geoopt_gui.tables.reading import open_table
 from geoopt_gui.tables.sheet import Table
+from geoopt_gui.tables.spelling import simplified
 
 _READERS: dict[str, Callable[[Table], tuple[Any, list[Problem]]]] = {
     "buildings": read_buildings,

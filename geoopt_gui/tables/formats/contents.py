@@ -5,6 +5,7 @@ from pathlib import Path
 from geoopt_gui.i18n import _
 from geoopt_gui.problems import ProblemError
 from geoopt_gui.tables import limits
+from geoopt_gui.tables.formats.refusals import no_cases
 from geoopt_gui.tables.formats.workbook import is_workbook
 
 
@@ -27,13 +28,8 @@ def contents_of(path: Path) -> bytes:
     else:
         if not path.name.startswith("~$") or is_workbook(data):
             if not data:
-                raise no_cases("")
+                raise no_cases()
             return data
         code = "not-a-table"
         message = _("{file} is Excel's lock file. Open the file whose name does not start with ~$.")
     raise ProblemError(code, message.format(file=path))
-
-
-def no_cases(sheet: str) -> ProblemError:
-    message = _("No cases were found. A table needs a row of values for each case.")
-    return ProblemError("empty", message, sheet)

@@ -3,106 +3,35 @@
 import csv
 import re
 from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
-from contextlib import suppress
+from collections.abc import Iterator, Sequence
 from itertools import islice
-from pathlib import Path
 
-import chardet
 import numpy as np
 
 from geoopt_gui.i18n import _
-from geoopt_gui.problems import Problem, ProblemError, Severity
+from geoopt_gui.problems import ProblemError
 from geoopt_gui.tables.cells import Kind, kind_of, parse_number, text_cell
 from geoopt_gui.tables.formats.grid import stacked
+from geoopt_gui.tables.formats.refusals import not_a_table
 from geoopt_gui.tables.limits import too_large
-from geoopt_gui.tables.notation import measure
+from geoopt_gui.tables.notation import stated_value
 from geoopt_gui.tables.sheet import Cell, Sheet
 
 SEPARATORS = ("\t", ";", "|", ",", "，", "；", " ")
-# A table has too few words to tell more apart: σθ in GBK passes for Big5, and ° for Thai.
-ENCODINGS = (
-    *("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32"),
-    *("gb18030", "cp1252", "cp1251"),
-)
-PREVIEW_BYTES = 65_536
 SAMPLE_LINES = 200
 LONGEST_LINE = 1_000_000
 
+# Web pages, PDF and JSON have lines of numbers too.
+_OTHER_FORMAT = re.compile(r"\s*(?:<[?!]|<html|<table|%PDF|\{\s*\"|\[\s*\{)", re.IGNORECASE)
 _SPACED_NUMBERS = re.compile(r"[-+\d.,]+(?: +[-+\d.,]+)+")
-
-
-def decoded(data: bytes, encoding: str | None) -> tuple[str, str]:
-    """The text and its encoding."""
-    # A detected encoding may be wrong, and the user can choose another only once the file is open.
-    errors = "strict" if encoding else "replace"
-    if not encoding:
-        encoding = chardet.detect(
-            data, include_encodings=ENCODINGS, prefer_superset=False, max_bytes=len(data)
-        )["encoding"]
-    if encoding is None:
-        raise not_a_table()
-    try:
-        return data.decode(encoding, errors), encoding
-    except LookupError:
-        message = _("There is no encoding called {encoding}. Try utf-8, gb18030 or cp1252.")
-    except UnicodeError:
-        message = _(
-            "The file is not {encoding} text. Choose another encoding, or save it as .xlsx."
-        )
-    raise ProblemError("wrong-encoding", message.format(encoding=encoding))
-
-
-def encoding_doubts(text: str, detected: str) -> Iterator[Problem]:
-    """Only Unicode can be told for sure, so the user is shown what any other encoding gave."""
-    words = first_words(text)
-    if words and ("\ufffd" in text or not detected.lower().startswith("utf")):
-        message = _("The file is read as {encoding}, which gives “{words}”.")
-        advice = _("If that is garbled, choose another encoding.")
-        severity: Severity = "warning" if "\ufffd" in text else "notice"
-        yield Problem(
-            "encoding", message.format(encoding=detected, words=words), severity, advice=advice
-        )
-
-
-def previews(path: str | Path, encodings: Iterable[str]) -> dict[str, str]:
-    """The file's `first_words` in each encoding; "" once the file cannot be read."""
-    data = b""
-    with suppress(OSError), Path(path).open("rb") as file:
-        data = file.read(PREVIEW_BYTES)
-    return {name: first_words(data.decode(name, "replace").lstrip("\ufeff")) for name in encodings}
-
-
-def first_words(text: str) -> str:
-    """The first words that another encoding would change; "" if there are none."""
-    words = dict.fromkeys(
-        re.findall(r"[A-Za-z]{0,12}[^\0-\x7f][^\0-\x2f;|]*", text[:PREVIEW_BYTES])
-    )
-    shown = " ".join(islice(words, 20))
-    return shown if len(shown) <= 24 else shown[:23] + "…"
-
-
-def not_a_table() -> ProblemError:
-    message = _(
-        "This file is not a table that GeoOpt can read. Save the table as .xlsx or .csv, "
-        "or copy its cells and paste them."
-    )
-    return ProblemError("not-a-table", message)
 
 
 def sheet_from_text(text: str, encoding: str | None = None) -> Sheet:
     text = text.removeprefix("\ufeff")
-    if "\0\0" in text[:1000] or re.match(
-        r"\s*(?:<[?!]|<html|<table|%PDF|\{\s*\"|\[\s*\{)", text, re.I
-    ):
+    if _OTHER_FORMAT.match(text):
         raise not_a_table()
-    text = text.replace("\0", "")
     sample = [line for line in islice(_lines(text), SAMPLE_LINES) if line.strip()]
-    separator = max(SEPARATORS, key=lambda separator: _fitness(sample, separator))
-    if separator == " ":
-        separator = next((it for it in SEPARATORS[:-1] if _splits_evenly(sample, it)), " ")
-    if separator == "," and _is_one_column_of_decimal_commas(sample):
-        separator = "\t"
+    separator = _separator(sample)
     if separator != " ":
         cells, remarks = stacked(split_rows(text, separator))
         return Sheet("", cells, encoding, remarks=tuple(remarks))
@@ -134,6 +63,14 @@ def _lines(text: str) -> Iterator[str]:
         yield match[0]
 
 
+def _separator(lines: list[str]) -> str:
+    """`csv.Sniffer` does not serve: a title above the table misleads it."""
+    separator = max(SEPARATORS, key=lambda separator: _fitness(lines, separator))
+    if separator == " ":
+        separator = next((it for it in SEPARATORS[:-1] if _splits_evenly(lines, it)), " ")
+    return "\t" if separator == "," and _is_one_column_of_decimal_commas(lines) else separator
+
+
 def _fitness(lines: list[str], separator: str) -> float:
     """The right separator gives rows of one length, and as many numbers as any."""
     if separator == " ":
@@ -163,7 +100,7 @@ def _splits_evenly(lines: list[str], separator: str) -> bool:
 
 
 def _is_number(cell: str) -> bool:
-    return parse_number(cell, ".") is not None or bool((it := measure(cell)) and it.unit)
+    return parse_number(cell, ".") is not None or bool((it := stated_value(cell)) and it.unit)
 
 
 def _usual_width(rows: list[list[str]]) -> int:
@@ -184,7 +121,11 @@ def _words(line: str) -> list[str]:
     words: list[str] = []
     for word in re.findall(r'"[^"]*"|\S+(?: [(\[（][^\s\d][^\s]*)?', line):
         follows_number = word[0].isalpha() and words and words[-1][-1:].isdigit()
-        if follows_number and (len(word) > 1 or word == "m") and measure(f"{words[-1]} {word}"):
+        if (
+            follows_number
+            and (len(word) > 1 or word == "m")
+            and stated_value(f"{words[-1]} {word}")
+        ):
             words[-1] += f" {word}"
         else:
             words.append(word.strip('"'))

@@ -1,18 +1,53 @@
-"""The columns of a sheet's cases, read together into a table."""
+"""From a sheet and its layout to a table."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 import numpy as np
 
 from geoopt_gui.arrays import Ints
 from geoopt_gui.problems import Problem
+from geoopt_gui.tables import limits
 from geoopt_gui.tables.formats import grid
-from geoopt_gui.tables.parsing.findings import UNREADABLE, column_problems
+from geoopt_gui.tables.parsing.findings import (
+    UNREADABLE,
+    column_problems,
+    layout_problems,
+    suspected_layout_problems,
+)
 from geoopt_gui.tables.parsing.formulas import with_formulas
+from geoopt_gui.tables.parsing.headers import joined_headers, unique_names
 from geoopt_gui.tables.parsing.measures import ReadColumn
 from geoopt_gui.tables.parsing.values import RawColumn, usual_decimal
-from geoopt_gui.tables.sheet import Layout, Sheet, Table
+from geoopt_gui.tables.sheet import (
+    Layout,
+    Sheet,
+    Table,
+    cell_text,
+)
 from geoopt_gui.tables.table_column import TableColumn
+
+
+def interpret(sheet: Sheet, layout: Layout) -> Table:
+    filled = grid.filled(sheet.cells)
+    is_case = (filled[:, layout.columns].sum(axis=1) > 0) | layout.keep_blank_rows
+    aside = [*layout.header_rows, *layout.left_out]
+    is_case[aside] = False
+    rows = np.flatnonzero(is_case)
+    limits.check_table_size(len(rows), len(layout.columns))
+    outside = filled.copy()
+    outside[aside] = outside[:, layout.columns] = False
+    problems = list(layout_problems(sheet, layout, outside))
+
+    headers = joined_headers(sheet, layout.header_rows, layout.columns)
+    names = unique_names(headers)
+    columns = [
+        RawColumn(name, sheet.cells[rows, column])
+        for name, column in zip(names, layout.columns, strict=True)
+    ]
+    table = read_cases(sheet, layout, rows, columns)
+    problems += [*table.problems, *suspected_layout_problems(table, headers)]
+    return replace(table, problems=tuple(problems), notes=_notes(sheet, layout))
 
 
 def read_cases(
@@ -48,3 +83,12 @@ def _table_column(raw: RawColumn, read: ReadColumn) -> TableColumn:
         is_unsettled="ambiguous-number" in read.findings,
         is_categorical=raw.is_categorical,
     )
+
+
+def _notes(sheet: Sheet, layout: Layout) -> tuple[str, ...]:
+    rows = sorted(row for row, why in layout.left_out.items() if why in ("title", "note"))
+    asides = [sheet.cells[row] for row in rows]
+    if sheet.turned:
+        asides += list(np.delete(sheet.cells, layout.columns, axis=1).T)
+    lines = (" ".join(filter(None, map(cell_text, cells))).strip() for cells in asides)
+    return tuple(dict.fromkeys(filter(None, lines)))

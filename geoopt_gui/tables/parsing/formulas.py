@@ -7,9 +7,9 @@ import numpy as np
 
 from geoopt_gui.arrays import Floats
 from geoopt_gui.tables.matching import match_columns, split_unit
-from geoopt_gui.tables.notation import normalised
 from geoopt_gui.tables.parsing.measures import ReadColumn
 from geoopt_gui.tables.parsing.values import RawColumn
+from geoopt_gui.tables.spelling import normalised
 from geoopt_gui.tables.symbols import BY_SYMBOL
 from geoopt_gui.tables.table_column import CellUnits, TableColumn
 from geoopt_gui.tables.units import FRACTION, convert, converts
@@ -74,7 +74,7 @@ def _source(symbol: str, own: str, table: Neighbours) -> tuple[str, Floats] | No
         if re.search(rf"(?<![A-Za-z/]){symbol}0?$", split_unit(header)[0].strip())
     ]
     if column and len(named) != 1:
-        named = [match.header for match in match_columns(named or headers, [column]).values()]
+        named = list(match_columns(named or headers, [column]).values())
     if len(named) != 1:
         return (column.unit, np.full(len(table[own].values), np.nan)) if column else None
     read = table[named[0]]

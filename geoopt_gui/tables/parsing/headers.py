@@ -5,8 +5,8 @@ from itertools import pairwise
 
 from geoopt_gui.tables.cells import is_missing
 from geoopt_gui.tables.matching import is_unit
-from geoopt_gui.tables.notation import normalised
 from geoopt_gui.tables.sheet import Sheet, cell_text
+from geoopt_gui.tables.spelling import normalised
 
 _NO_UNIT = ("1", "unit", "units", "单位", "无量纲")
 

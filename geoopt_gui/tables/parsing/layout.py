@@ -9,10 +9,10 @@ import numpy as np
 from geoopt_gui.arrays import Flags, Ints
 from geoopt_gui.tables.cells import Kind, Kinds, is_missing, kinds_of, parse_number, plain_numbers
 from geoopt_gui.tables.matching import is_unit
-from geoopt_gui.tables.notation import normalised
 from geoopt_gui.tables.parsing.headers import joined_headers
 from geoopt_gui.tables.parsing.statistics import statistics_rows
 from geoopt_gui.tables.sheet import Layout, Reason, Sheet, cell_text
+from geoopt_gui.tables.spelling import normalised
 
 MOST_HEADER_ROWS = 4
 

@@ -8,8 +8,9 @@ import numpy as np
 
 from geoopt_gui.arrays import Floats
 from geoopt_gui.tables.matching import split_unit
-from geoopt_gui.tables.notation import StatedValue, normalised
+from geoopt_gui.tables.notation import StatedValue
 from geoopt_gui.tables.sheet import Cells
+from geoopt_gui.tables.spelling import normalised
 from geoopt_gui.tables.table_column import CellUnits
 from geoopt_gui.tables.units import FRACTION, convert, converts, is_unusual
 

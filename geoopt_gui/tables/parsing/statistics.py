@@ -9,9 +9,9 @@ import numpy as np
 
 from geoopt_gui.arrays import Flags, Floats, Ints
 from geoopt_gui.tables.cells import Kind, Kinds, numbers_in
-from geoopt_gui.tables.notation import normalised
-from geoopt_gui.tables.parsing.subtotals import ANY_WORD, Identity, Subtotals, varying_columns
+from geoopt_gui.tables.parsing.subtotals import ANY_WORD, Identity, SubtotalSearch, varying_columns
 from geoopt_gui.tables.sheet import Cell, Cells, cell_text
+from geoopt_gui.tables.spelling import normalised
 
 LONGEST_FOOTER = 10
 _LEAST_CASES = 3
@@ -119,7 +119,7 @@ def _subtotals(cells: Cells, kinds: Kinds, values: Floats, rows: Ints, known: Fl
         )
 
     columns = varying_columns(values[rows])
-    search = Subtotals(columns, known, sorted(starts), dict(sorted(labels.items())), identity)
+    search = SubtotalSearch(columns, known, sorted(starts), dict(sorted(labels.items())), identity)
     return rows[search.summaries()].tolist()
 
 

@@ -57,7 +57,7 @@ def varying_columns(values: Floats) -> Floats:
 
 
 @dataclass(frozen=True, eq=False)
-class Subtotals:
+class SubtotalSearch:
     """A search for subtotals among the `varying_columns`. Rows are counted by their place in them.
 
     `known` rows are summaries already, and groups of cases begin at `starts`. `labels` hold one of
@@ -99,7 +99,7 @@ class Subtotals:
                 starts += [start] * (start == 0) + [end + 1] * (end + 1 not in tried)
                 tried.add(end + 1)
 
-    def _upside_down(self) -> "Subtotals":
+    def _upside_down(self) -> "SubtotalSearch":
         """For summaries that stand above their cases."""
         count = len(self.known)
         return replace(

@@ -23,12 +23,12 @@ from geoopt_gui.tables.notation import (
     PERCENTAGE,
     StatedValue,
     decimal_readings,
-    measure,
-    normalised,
+    stated_value,
 )
 from geoopt_gui.tables.parsing.gap_codes import gap_codes
 from geoopt_gui.tables.parsing.measures import Findings, ReadColumn, with_measures
 from geoopt_gui.tables.sheet import Cells, DecimalMark, cell_text
+from geoopt_gui.tables.spelling import folded, normalised
 from geoopt_gui.tables.units import RUN_PER_RISE
 
 MOST_LABELS = 50
@@ -88,7 +88,7 @@ class RawColumn:
         votes: Counter[DecimalMark] = Counter()
         for text in self.cells[self.typed[:: len(self.typed) // 500 + 1]]:
             with_point, with_comma, suffix = decimal_readings(text)
-            if (with_point is None) != (with_comma is None) and (not suffix or measure(text)):
+            if (with_point is None) != (with_comma is None) and (not suffix or stated_value(text)):
                 votes["," if with_point is None else "."] += 1
         return votes
 
@@ -167,7 +167,7 @@ class RawColumn:
         if np.isfinite(self.numbers).any() or any(numerals):
             return False
         texts = [text for text in self.irregular if kind_of(text) >= Kind.NUMBER]
-        measures = [found for text in texts if (found := measure(text))]
+        measures = [found for text in texts if (found := stated_value(text))]
         are_all_read = len(measures) == len(texts)
         if all(found.form in ("range", "hyphen") for found in measures) and measures:
             # Bands such as 0~5, 5~10 and >10, each used many times.
@@ -213,10 +213,10 @@ class RawColumn:
     ) -> tuple[StatedValue | None, str]:
         if (kind := kind_of(text)) in (Kind.EMPTY, Kind.MISSING):
             return None, _missing_code(text) if kind == Kind.MISSING else ""
-        if (found := measure(text, decimal == ",")) is None:
+        if (found := stated_value(text, decimal == ",")) is None:
             return None, "not-a-number"
         has_one_reading = decimal != "," and PERCENTAGE.fullmatch(text)
-        other = found if has_one_reading else measure(text, decimal != ",")
+        other = found if has_one_reading else stated_value(text, decimal != ",")
         if settled or other == found:
             return found, ""
         # With a unit, 1.234 is a decimal as it is without.
@@ -231,7 +231,7 @@ class RawColumn:
     def _hyphens_are_ranges(self) -> bool:
         """Seams and faces are named 3-5 too, but then another is 3-1, or the header says so."""
         pairs = [text for text in self.irregular if re.fullmatch(r"\d+-\d+", normalised(text))]
-        if not all(map(measure, pairs)):
+        if not all(map(stated_value, pairs)):
             return False
         is_measured = split_unit(self.header)[1] or len(pairs) < len(self.irregular)
         are_codes = all(_DIGITS_OR_YEARS.fullmatch(normalised(text)) for text in pairs)
@@ -271,7 +271,7 @@ def _tidied(text: str) -> str:
 
 
 def _label_key(text: str) -> str:
-    return normalised(text).casefold().rstrip(".。")
+    return folded(text).rstrip(".。")
 
 
 def _missing_code(text: str) -> str:

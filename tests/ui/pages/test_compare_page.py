@@ -9,7 +9,7 @@ from geoopt_gui.learning.methods import configure
 from geoopt_gui.project.file import load_project, save_project
 from geoopt_gui.project.project import Project
 from geoopt_gui.studies import STUDIES
-from geoopt_gui.tables.reading import table_from_frame
+from geoopt_gui.tables.dataframes import table_from_frame
 from geoopt_gui.ui.theme import series_colour
 
 

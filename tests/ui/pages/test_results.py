@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from geoopt_gui.tables.reading import edited
+from geoopt_gui.tables.edits import edited
 from geoopt_gui.ui.plots.answer_plot import CALM_TO_ALARMING
 from geoopt_gui.ui.theme import SERIES
 

@@ -8,7 +8,7 @@ from geoopt_gui.arrays import Floats
 from geoopt_gui.ground.panel import Position
 from geoopt_gui.i18n import N_
 from geoopt_gui.problems import Problem
-from geoopt_gui.tables.matching import simplified
+from geoopt_gui.tables.spelling import simplified
 
 Use = Literal["faces", "buildings", "lines", "towers", "floor", "base", "unused"]
 USES: dict[Use, str] = {

@@ -22,9 +22,10 @@ from geoopt_gui.i18n import _, name_list
 from geoopt_gui.problems import Problem, ProblemError
 from geoopt_gui.tables import notation
 from geoopt_gui.tables.columns import Column
-from geoopt_gui.tables.matching import plain, split_unit
-from geoopt_gui.tables.reading import edited
+from geoopt_gui.tables.edits import edited
+from geoopt_gui.tables.matching import split_unit
 from geoopt_gui.tables.sheet import Table
+from geoopt_gui.tables.spelling import plain
 from geoopt_gui.tables.units import converts
 
 Values = dict[str, Any]
@@ -147,7 +148,7 @@ class PanelCells:
             return {key: self._choice(key, text, place)}
         if key == "attitude":
             direction, _sign, dip = (part.strip() for part in text.replace("/", "∠").partition("∠"))
-            azimuth, angle = _azimuth(direction), notation.measure(dip)
+            azimuth, angle = _azimuth(direction), notation.stated_value(dip)
             if azimuth is not None and angle and angle.unit in ("", "°"):
                 return {"dip_direction": azimuth, "dip": angle.value}
             message = _("“{text}” is not a dip direction and a dip, such as 160°∠8°.")
@@ -190,7 +191,7 @@ def _without_range_signs(table: Table) -> Table:
 
 def _azimuth(text: str) -> float | None:
     """From 70°, NE, N70°E or 北偏东70°."""
-    if (angle := notation.measure(text)) and angle.unit in ("", "°") and not angle.symbol:
+    if (angle := notation.stated_value(text)) and angle.unit in ("", "°") and not angle.symbol:
         return angle.value
     letters = notation.normalised(text).upper()
     letters = re.sub("NORTH|EAST|SOUTH|WEST", lambda word: word[0][0], letters)
@@ -198,7 +199,7 @@ def _azimuth(text: str) -> float | None:
     if letters in _COMPASS:
         return _COMPASS[letters]
     found = _QUADRANT.fullmatch(letters)
-    angle = notation.measure(found[3] or found[4]) if found else None
+    angle = notation.stated_value(found[3] or found[4]) if found else None
     if not (found and angle and angle.unit in ("", "°")):
         return None
     quadrant = found[1] + (found[2] or found[5])

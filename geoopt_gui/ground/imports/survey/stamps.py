@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from geoopt_gui.ground.surveys.survey import FIRST, LAST
 from geoopt_gui.tables.dates import DATE, date_in
-from geoopt_gui.tables.matching import simplified
+from geoopt_gui.tables.spelling import simplified
 
 LEAP_YEAR = 2000
 OTHER_DATE = re.compile(

@@ -18,7 +18,7 @@ from geoopt_gui.views.problems import SEVERITIES, ProblemGroup, described, group
 SCROLL_BAR_ROOM, ICON_ROOM = 22, 34
 
 
-class _Lines(QAbstractListModel):
+class _ProblemModel(QAbstractListModel):
     """A line for each kind of problem, and under the open kind a line for each of its others."""
 
     def __init__(self, parent: QListView) -> None:
@@ -61,7 +61,7 @@ class _Lines(QAbstractListModel):
         return next(line for line, (each, _problem) in enumerate(self.lines) if each is group)
 
 
-class _Wrapped(QStyledItemDelegate):
+class _WrappingDelegate(QStyledItemDelegate):
     """Wrapped text at its full height. Qt's own estimate can cut off the last line."""
 
     def sizeHint(self, option: QStyleOptionViewItem, index: Index) -> QSize:
@@ -81,10 +81,10 @@ class ProblemList(Card):
         self.groups: list[ProblemGroup] = []
         self.title = label("", "heading")
         self.view = QListView(wordWrap=True, spacing=3, batchSize=20)
-        self._model = _Lines(self.view)
+        self._model = _ProblemModel(self.view)
         self._all_clear = Notice()
         self.view.setModel(self._model)
-        self.view.setItemDelegate(_Wrapped(self.view))
+        self.view.setItemDelegate(_WrappingDelegate(self.view))
         self.view.setLayoutMode(QListView.LayoutMode.Batched)
         self.view.setResizeMode(QListView.ResizeMode.Adjust)
         self.view.setTextElideMode(Qt.TextElideMode.ElideNone)

@@ -1,7 +1,6 @@
 """The choices that decide how the file is read."""
 
 import codecs
-from dataclasses import replace
 
 from PySide6.QtWidgets import QCheckBox, QWidget
 
@@ -9,15 +8,10 @@ from geoopt_gui.dataset.dataset import Dataset
 from geoopt_gui.i18n import N_, _
 from geoopt_gui.progress import finish
 from geoopt_gui.studies import STUDIES
-from geoopt_gui.tables.formats.text import previews
+from geoopt_gui.tables.edits import with_decimal_mark, with_header_rows, with_hidden_rows
+from geoopt_gui.tables.formats.encoding import previews
 from geoopt_gui.tables.parsing.layout import MOST_HEADER_ROWS
-from geoopt_gui.tables.reading import (
-    interpret,
-    open_table,
-    with_cases_in,
-    with_header_rows,
-    with_hidden_rows,
-)
+from geoopt_gui.tables.reading import open_table, with_cases_in
 from geoopt_gui.tables.sheet import DecimalMark, Orientation, Table
 from geoopt_gui.ui.table_edits import TableEdits
 from geoopt_gui.ui.widgets.controls import Choice
@@ -109,11 +103,7 @@ class ReadingBar(QWidget):
         )
 
     def _change_decimal(self, mark: DecimalMark) -> None:
-        def read(old: Dataset) -> Dataset:
-            table = old.table
-            return old.with_table(interpret(table.sheet, replace(table.layout, decimal=mark)))
-
-        self._edits.apply(read)
+        self._edits.apply(lambda old: old.with_table(with_decimal_mark(old.table, mark)))
 
     def _change_orientation(self, cases_in: Orientation) -> None:
         def read(old: Dataset) -> Dataset:

@@ -4,8 +4,8 @@ from functools import partial
 
 from PySide6.QtWidgets import QMenu, QWidget
 
+from geoopt_gui.dataset.audit.questions import Answer
 from geoopt_gui.dataset.dataset import Dataset
-from geoopt_gui.dataset.questions import Answer
 from geoopt_gui.i18n import _
 from geoopt_gui.ui.plots.plot import shortened
 from geoopt_gui.ui.table_edits import TableEdits

@@ -4,10 +4,10 @@ from collections.abc import Iterable
 from dataclasses import replace
 from typing import Any
 
-from geoopt_gui.dataset.leaks import copies_of
-from geoopt_gui.dataset.recognition import keyed_role
 from geoopt_gui.dataset.roles import ColumnRole, Role
-from geoopt_gui.dataset.targets import guessed_kind, outcomes
+from geoopt_gui.dataset.suggestion.leaks import copies_of
+from geoopt_gui.dataset.suggestion.recognition import keyed_role
+from geoopt_gui.dataset.suggestion.targets import guessed_kind, outcomes
 from geoopt_gui.i18n import _
 from geoopt_gui.problems import ProblemError
 from geoopt_gui.studies.study import Study

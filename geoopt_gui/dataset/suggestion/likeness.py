@@ -7,10 +7,10 @@ from difflib import SequenceMatcher
 import numpy as np
 
 from geoopt_gui.dataset import vocabulary
-from geoopt_gui.dataset.column_kinds import is_remark, is_result
 from geoopt_gui.dataset.labels import as_numbers, places
-from geoopt_gui.dataset.recognition import absent_inputs
 from geoopt_gui.dataset.roles import ColumnRole
+from geoopt_gui.dataset.suggestion.column_kinds import is_remark, is_result
+from geoopt_gui.dataset.suggestion.recognition import absent_inputs
 from geoopt_gui.dataset.values import TableValues
 from geoopt_gui.dataset.vocabulary import Synonyms, words_of
 from geoopt_gui.i18n import _
@@ -91,7 +91,7 @@ def _unmatched(values: TableValues) -> list[ColumnRole]:
 def _could_be(values: TableValues, role: ColumnRole, column: Column, is_assumed: bool) -> bool:
     """Where a check would assume a value for the input, a column is doubted more readily."""
     header, words = role.header, words_of(role.header)
-    if not _is_convertible(role, column) or _OTHER_RATIO.names(header):
+    if not _is_convertible(role, column) or _OTHER_RATIO.occurs_in(header):
         return False
     likeness = _name_likeness(header, column)
     numbers = values.table.numbers(header, column.unit, role.unit)
@@ -101,7 +101,7 @@ def _could_be(values: TableValues, role: ColumnRole, column: Column, is_assumed:
     if likeness >= _ALIKE or _UNNAMED.fullmatch(words):
         return True
     known = vocabulary.CONDITION, vocabulary.RESPONSE, vocabulary.PROPERTY, vocabulary.CLASS
-    if any(synonyms.names(header) for synonyms in known):
+    if any(synonyms.occurs_in(header) for synonyms in known):
         return is_assumed and likeness > 0
     is_symbol = len(words) <= _LONGEST_SYMBOL and not re.search("[\u4e00-\u9fff]", words)
     return is_assumed or is_symbol or bool(role.unit and column.unit)

@@ -5,10 +5,10 @@ from itertools import compress
 
 from geoopt_gui.dataset import vocabulary
 from geoopt_gui.dataset.assembly import Assembly
-from geoopt_gui.dataset.leaks import copies_of, determining
 from geoopt_gui.dataset.roles import training_table
 from geoopt_gui.dataset.standard_notes import is_from_standard
-from geoopt_gui.dataset.targets import outcomes
+from geoopt_gui.dataset.suggestion.leaks import copies_of, determining
+from geoopt_gui.dataset.suggestion.targets import outcomes
 from geoopt_gui.i18n import _
 from geoopt_gui.problems import Problem
 from geoopt_gui.tables.sheet import Table

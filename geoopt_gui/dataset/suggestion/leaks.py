@@ -9,8 +9,8 @@ import numpy as np
 
 from geoopt_gui.arrays import Flags, Floats, Ints
 from geoopt_gui.dataset import vocabulary
-from geoopt_gui.dataset.column_kinds import MOST_LEVELS
 from geoopt_gui.dataset.roles import ColumnRole
+from geoopt_gui.dataset.suggestion.column_kinds import MOST_LEVELS
 from geoopt_gui.tables.matching import split_unit
 from geoopt_gui.tables.sheet import Table
 from geoopt_gui.tables.table_column import TableColumn
@@ -107,7 +107,7 @@ def _most_right_by_cuts(counts: Floats) -> float:
 def _is_grade_of(cells: TableColumn, target: TableColumn) -> bool:
     """A grade that was read off the target. Rock types may part strengths as cleanly, and stay."""
     header = cells.header
-    if not vocabulary.CLASS.names(header) or vocabulary.DESCRIPTION.names(header):
+    if not vocabulary.CLASS.occurs_in(header) or vocabulary.DESCRIPTION.occurs_in(header):
         return False
     grades = np.where(cells.filled, cells.codes, np.nan)
     return _determines_by_levels(target.values, grades, x_has_levels=False, y_has_levels=True)

@@ -37,7 +37,7 @@ def study_headers(table: Table, headers: Iterable[str], columns: list[Column]) -
         lambda header, column: _suits(table.columns[header], column),
         lambda header, column: _mostly_possible(table.columns[header], column),
     )
-    return {match.header: key for key, match in matches.items()}
+    return {header: key for key, header in matches.items()}
 
 
 def _suits(cells: TableColumn, column: Column) -> bool:

@@ -7,10 +7,11 @@ from collections.abc import Iterable
 import numpy as np
 
 from geoopt_gui.dataset import vocabulary
+from geoopt_gui.dataset.labels import site_names
 from geoopt_gui.dataset.vocabulary import Synonyms, words_of
 from geoopt_gui.learning.cases import LEAST_ROWS
 from geoopt_gui.tables.matching import split_unit
-from geoopt_gui.tables.sheet import Table, cell_text
+from geoopt_gui.tables.sheet import Table
 from geoopt_gui.tables.table_column import TableColumn
 
 MOST_LEVELS = 50
@@ -49,12 +50,12 @@ def is_remark(cells: TableColumn) -> bool:
     first = list(filter(None, cells.values[:50]))
     is_date = first and all(map(_DATE.match, first))
     header = cells.header
-    return bool(is_date or _REMARK.names(header) or _is_called_a_source(header))
+    return bool(is_date or _REMARK.occurs_in(header) or _is_called_a_source(header))
 
 
 def is_result(header: str) -> bool:
     """Papers' tables often hold an earlier model's answers beside the measured ones."""
-    return _RESULT.names(header)
+    return _RESULT.occurs_in(header)
 
 
 def is_called_a_name(header: str) -> bool:
@@ -79,7 +80,7 @@ def is_identifier(cells: TableColumn, table: Table) -> bool:
     if _NUMBERED.search(words):
         # "Rebound No." is a measurement: it repeats, and stands among the other measurements.
         return is_first or len(header) <= 4 or len(cells.distinct) >= 0.9 * len(values)
-    if len(values) < 5 or _MEASURING.names(header):
+    if len(values) < 5 or _MEASURING.occurs_in(header):
         return False
     is_item = is_first and _ITEM.is_all_of(header) and not words.endswith("s")
     if is_item and (np.diff(values) > 0).all():
@@ -100,10 +101,12 @@ def is_coded_category(cells: TableColumn) -> bool:
     """Such as a rock type of 1, 2 or 3, where 2 does not lie between the others."""
     if not holds_codes(cells) or len(cells.distinct) <= 2:
         return False
-    return vocabulary.NOMINAL.names(cells.header) and not vocabulary.COUNT.names(cells.header)
+    return vocabulary.NOMINAL.occurs_in(cells.header) and not vocabulary.COUNT.occurs_in(
+        cells.header
+    )
 
 
-def names_origin(cells: TableColumn) -> bool:
+def holds_origins(cells: TableColumn) -> bool:
     """Whether the column says where each case comes from: a site, an earthquake or a reference."""
     header = cells.header
     if cells.is_text:
@@ -117,29 +120,21 @@ def names_origin(cells: TableColumn) -> bool:
 def site_column(columns: Iterable[TableColumn]) -> str | None:
     """The column whose repeating values should keep rows together in a fold, if there is one."""
     ranks = {}
-    for cells in filter(names_origin, columns):
+    for cells in filter(holds_origins, columns):
         rows, sizes = len(cells.values), Counter(filter(None, site_names(cells)))
         most = min(rows - LEAST_ROWS, _MOST_SHARE_OF_ONE_SITE * rows)
         is_shared = 1 < len(sizes) <= 0.9 * cells.count and max(sizes.values()) <= most
         if is_shared and 2 * cells.count >= rows:
             # Of a mine and its boreholes, a new case is more likely to come from a new mine.
-            is_source = vocabulary.SOURCE.names(cells.header)
+            is_source = vocabulary.SOURCE.occurs_in(cells.header)
             are_small, are_few = 2 * len(sizes) > cells.count, len(sizes) < 4
             ranks[cells.header] = are_small, are_few, is_source, len(sizes)
     return min(ranks, key=ranks.__getitem__, default=None)
 
 
-def site_names(cells: TableColumn) -> list[str]:
-    """As text, with each site spelt as it first is, whatever its case and spacing; else ""."""
-    spellings: dict[str, str] = {}
-    texts = (" ".join(cell_text(cell).split()) for cell in cells.distinct)
-    names = [spellings.setdefault(text.casefold(), text) for text in texts]
-    return np.array([*names, ""], object)[cells.codes].tolist()
-
-
 def _holds_date_numbers(cells: TableColumn) -> bool:
     """Excel's count of days, for 1950 to 2064, or dates such as 20250304."""
-    if not _WHEN.names(cells.header) or split_unit(cells.header)[1] or not cells.count:
+    if not _WHEN.occurs_in(cells.header) or split_unit(cells.header)[1] or not cells.count:
         return False
     low, high = cells.known.min(), cells.known.max()
     return bool(18_264 <= low <= high < 60_000 or 19_500_000 < low <= high < 21_000_000)
@@ -154,11 +149,11 @@ def _is_called_a_place(header: str) -> bool:
     """`Mine site` is a place, and `Site class` is not."""
     thing = _thing(header)
     endings = [*thing.split()[-1:], *(thing[-count:] for count in (2, 3, 4) if not thing.isascii())]
-    return any(map(vocabulary.PLACE.is_all_of, endings)) and not vocabulary.NOMINAL.names(thing)
+    return any(map(vocabulary.PLACE.is_all_of, endings)) and not vocabulary.NOMINAL.occurs_in(thing)
 
 
 def _is_called_a_source(header: str) -> bool:
-    return vocabulary.SOURCE.names(header) and not vocabulary.TARGET.names(header)
+    return vocabulary.SOURCE.occurs_in(header) and not vocabulary.TARGET.occurs_in(header)
 
 
 def _holds_answers(cells: TableColumn) -> bool:
@@ -167,7 +162,7 @@ def _holds_answers(cells: TableColumn) -> bool:
     if not 1 < len(labels) <= min(_MOST_CODES, cells.count / 4):
         return False
     thing = _thing(cells.header)
-    if vocabulary.CLASS.names(thing) or vocabulary.TARGET.names(thing):
+    if vocabulary.CLASS.occurs_in(thing) or vocabulary.TARGET.occurs_in(thing):
         return True
     texts = [label if isinstance(label, str) else f"{label:g}" for label in labels]
     return all(any(it.is_all_of(text) for it in vocabulary.NO_AND_YES) for text in texts)
@@ -177,7 +172,7 @@ def _numbers_an_origin(header: str) -> bool:
     """`Station` and `Site no.` number places. `Distance to site` and `Hole (Nos)` do not."""
     thing = _thing(header)
     is_plural = thing.endswith("s") or words_of(header).endswith("numbers")
-    if is_plural or vocabulary.COUNT.names(header):
+    if is_plural or vocabulary.COUNT.occurs_in(header):
         return False
     if thing == words_of(header) and _MAY_BE_MEASURED.is_all_of(thing):
         return False

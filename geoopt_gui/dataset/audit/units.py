@@ -31,28 +31,28 @@ def _of_column(values: TableValues, role: ColumnRole, wanted: str) -> Iterator[P
         return
     unit = values.unit_of(role)
 
-    def said(code: str, severity: Severity, text: str, **more: float) -> Problem:
+    def problem(code: str, severity: Severity, text: str, **more: float) -> Problem:
         words = {"header": role.header, "unit": unit or "1", "wanted": wanted or "1"}
         return values.problem(code, text.format(**words, **more), severity, role.name)
 
     if not (column or wanted):
         if values.is_in_per_cent(role):
             text = _("“{header}” is taken in per cent, as the known cases are: 80% is 80.")
-            yield said("unit-converted", "notice", text)
+            yield problem("unit-converted", "notice", text)
         if unit not in ("", FRACTION, "°") and (in_cells or is_unusual(unit)):
             text = _(
                 "“{header}” is in {unit}, but the known cases state no unit, so it cannot be "
                 "converted."
             )
-            problem = said("unit-unknown", "error" if is_unusual(unit) else "warning", text)
-            yield problem.advising(_("Give it as they do, with no unit."))
+            unknown = problem("unit-unknown", "error" if is_unusual(unit) else "warning", text)
+            yield unknown.advising(_("Give it as they do, with no unit."))
             return
     elif role.unit and not converts(role.unit, wanted):
         text = _(
             "“{header}” is in {unit}, which cannot be converted to {wanted}. "
             "Correct its header, or choose its unit."
         )
-        yield said("foreign-unit", "error", text)
+        yield problem("foreign-unit", "error", text)
         return
     if in_cells:
         typed = values.table.typed(role.header)
@@ -70,13 +70,13 @@ def _of_column(values: TableValues, role: ColumnRole, wanted: str) -> Iterator[P
         is_foreign = wanted and scale == 1 and states_other_unit(role.header, column)
         if is_foreign or (stated not in ("", role.unit) and factor(stated, wanted) != scale):
             text = _("“{header}” is read as {unit}, not as its header would have it.")
-            yield said("unit-doubted", "warning", text)
+            yield problem("unit-doubted", "warning", text)
         elif not stated and scale != 1:
             text = _("“{header}” states no unit, and is read as {unit}.")
-            yield said("unit-doubted", "warning", text)
+            yield problem("unit-doubted", "warning", text)
     if is_converted and np.isnan(scale):
         text = _("“{header}” is converted from a slope in {unit} to one in {wanted}.")
-        yield said("unit-converted", "notice", text)
+        yield problem("unit-converted", "notice", text)
     elif is_converted and scale != 1:
         text = _("“{header}” is converted from {unit} to {wanted} (× {factor:g}).")
-        yield said("unit-converted", "notice", text, factor=scale)
+        yield problem("unit-converted", "notice", text, factor=scale)

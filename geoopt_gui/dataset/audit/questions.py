@@ -8,8 +8,8 @@ import numpy as np
 
 from geoopt_gui.dataset import vocabulary
 from geoopt_gui.dataset.assembly import Assembly
-from geoopt_gui.dataset.likeness import open_inputs
 from geoopt_gui.dataset.roles import ColumnRole
+from geoopt_gui.dataset.suggestion.likeness import open_inputs
 from geoopt_gui.dataset.values import TableValues
 from geoopt_gui.i18n import _
 from geoopt_gui.problems import Problem
@@ -115,7 +115,7 @@ def _blanks(assembly: Assembly) -> Iterator[Question]:
     }
     for header, blank in blanks.items():
         takes_turns = any(np.array_equal(blank, ~other) for other in blanks.values())
-        is_additive = vocabulary.ADDITIVE.names(header) and blank.mean() >= _LEAST_BLANK_SHARE
+        is_additive = vocabulary.ADDITIVE.occurs_in(header) and blank.mean() >= _LEAST_BLANK_SHARE
         if not (takes_turns or is_additive):
             continue
         message = _("“{header}” is blank in {count} rows and never 0. A blank counts as unknown.")

@@ -7,11 +7,11 @@ import numpy as np
 
 from geoopt_gui.arrays import Flags, Floats, Ints
 from geoopt_gui.dataset.assembly import Assembly
-from geoopt_gui.dataset.column_kinds import MOST_LEVELS, is_called_a_name
-from geoopt_gui.dataset.leak_audit import leak_problems
-from geoopt_gui.dataset.recognition import absent_inputs
+from geoopt_gui.dataset.audit.leaks import leak_problems
+from geoopt_gui.dataset.audit.units import unit_problems
 from geoopt_gui.dataset.roles import rows_in
-from geoopt_gui.dataset.unit_audit import unit_problems
+from geoopt_gui.dataset.suggestion.column_kinds import MOST_LEVELS, is_called_a_name
+from geoopt_gui.dataset.suggestion.recognition import absent_inputs
 from geoopt_gui.i18n import _, name_list
 from geoopt_gui.learning.cases import LEAST_ROWS
 from geoopt_gui.learning.near_copies import identical_rows

@@ -4,14 +4,14 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any
 
-from geoopt_gui.dataset import column_kinds
-from geoopt_gui.dataset.leaks import copies_of
 from geoopt_gui.dataset.naming import no_column, role_named
-from geoopt_gui.dataset.recognition import keyed_role, study_headers
-from geoopt_gui.dataset.role_changes import as_study_class, as_target
 from geoopt_gui.dataset.roles import ColumnRole, Matches
 from geoopt_gui.dataset.standard_notes import is_from_standard
-from geoopt_gui.dataset.targets import guessed_target, names_water_source, outcomes
+from geoopt_gui.dataset.suggestion import column_kinds
+from geoopt_gui.dataset.suggestion.leaks import copies_of
+from geoopt_gui.dataset.suggestion.recognition import keyed_role, study_headers
+from geoopt_gui.dataset.suggestion.role_changes import as_study_class, as_target
+from geoopt_gui.dataset.suggestion.targets import guessed_target, holds_water_sources, outcomes
 from geoopt_gui.i18n import _
 from geoopt_gui.problems import ProblemError
 from geoopt_gui.studies.study import Study
@@ -38,7 +38,7 @@ class NamedColumns:
 
 def suggested_roles(table: Table, study: Study, stated: NamedColumns) -> tuple[ColumnRole, ...]:
     """`table` is without its held-out rows, so that they decide nothing."""
-    draft = _Draft(table, study, stated)
+    draft = _RoleDraft(table, study, stated)
     draft.take_stated()
     if stated.targets is None:
         draft.choose_targets()
@@ -50,7 +50,7 @@ def suggested_roles(table: Table, study: Study, stated: NamedColumns) -> tuple[C
     return tuple(draft.roles.values())
 
 
-class _Draft:
+class _RoleDraft:
     """The roles while they are being chosen. A column is free until it has a use."""
 
     def __init__(self, table: Table, study: Study, stated: NamedColumns) -> None:
@@ -98,7 +98,7 @@ class _Draft:
         candidates = [
             header
             for header in self._free()
-            if (header in usable or names_water_source(self.cells[header], self.table))
+            if (header in usable or holds_water_sources(self.cells[header], self.table))
             and (self.cells[header].is_unsettled or len(self.cells[header].distinct) > 1)
             and not self.roles[header].blank_is_zero
         ]

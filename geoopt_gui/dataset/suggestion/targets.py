@@ -7,10 +7,10 @@ from dataclasses import dataclass
 import numpy as np
 
 from geoopt_gui.dataset import vocabulary
-from geoopt_gui.dataset.column_kinds import MOST_LEVELS, holds_codes, is_result
 from geoopt_gui.dataset.labels import plain_hazard_ranks
-from geoopt_gui.dataset.leaks import copies_of, ranks
 from geoopt_gui.dataset.roles import ColumnRole
+from geoopt_gui.dataset.suggestion.column_kinds import MOST_LEVELS, holds_codes, is_result
+from geoopt_gui.dataset.suggestion.leaks import copies_of, ranks
 from geoopt_gui.dataset.vocabulary import words_of
 from geoopt_gui.tables.matching import split_unit
 from geoopt_gui.tables.sheet import Table
@@ -75,7 +75,7 @@ def _is_open_to_last(table: Table, best: str, last: str, meanings: dict[str, flo
         return meanings[last] >= 0
     if meanings[best] == _NAMED or _holds_classes(table.columns[last]):
         return False
-    if not _holds_classes(table.columns[best]) or names_water_source(table.columns[best], table):
+    if not _holds_classes(table.columns[best]) or holds_water_sources(table.columns[best], table):
         return meanings[last] >= _RESPONSE
     if meanings[best] == _CLASS:
         # A width is a condition, but a breach's width may be a result.
@@ -93,7 +93,7 @@ def outcomes(headers: Sequence[str], table: Table) -> list[str]:
 def guessed_kind(cells: TableColumn) -> tuple[bool, bool]:
     """Whether a target's numbers stand for classes, and whether that is in doubt."""
     header = cells.header
-    if not holds_codes(cells) or vocabulary.COUNT.names(header):
+    if not holds_codes(cells) or vocabulary.COUNT.occurs_in(header):
         return False, False
     codes = sorted(cells.distinct)
     if codes in ([0, 1], [-1, 1]):
@@ -101,7 +101,7 @@ def guessed_kind(cells: TableColumn) -> tuple[bool, bool]:
     words = words_of(header)
     is_from_start = codes[0] in (0, 1) and codes[-1] - codes[0] == len(codes) - 1
     is_amount = _is_amount(header)
-    is_coded = vocabulary.CLASS.names(header) or vocabulary.NOMINAL.names(header)
+    is_coded = vocabulary.CLASS.occurs_in(header) or vocabulary.NOMINAL.occurs_in(header)
     if is_coded or "label" in words or "标签" in words:
         # "Water level" and "Ore grade" are amounts, unless they run 1, 2, 3 like codes.
         may_be_amount = re.search("level|grade|degree|intensity|rating", words) and (
@@ -111,7 +111,7 @@ def guessed_kind(cells: TableColumn) -> tuple[bool, bool]:
     is_plural = re.search(r"[a-z]{2}[^su]s$", words)
     if is_amount or is_plural or words.endswith(("数", "量", "值", "率")):
         return False, False
-    if vocabulary.EVENT.names(header) or vocabulary.STATE.names(header):
+    if vocabulary.EVENT.occurs_in(header) or vocabulary.STATE.occurs_in(header):
         return True, not is_from_start
     if not is_from_start or len(codes) > _MOST_UNNAMED_CLASSES:
         return False, is_from_start
@@ -120,7 +120,7 @@ def guessed_kind(cells: TableColumn) -> tuple[bool, bool]:
     return bool(rarest / cells.count >= _LEAST_SHARE_OF_UNNAMED_CLASS), True
 
 
-def names_water_source(cells: TableColumn, table: Table) -> bool:
+def holds_water_sources(cells: TableColumn, table: Table) -> bool:
     """`Source` is usually a reference, but beside a water analysis it is what is asked for."""
     header = cells.header
     if not re.search("source|origin|来源|水源", words_of(header)) or not _holds_classes(cells):
@@ -129,8 +129,8 @@ def names_water_source(cells: TableColumn, table: Table) -> bool:
     if any(map(_CITATION.search, labels)) or re.search("data|数据|资料", words_of(header)):
         return False
     ions = sum(bool(_ION.search(words_of(other))) for other in table.columns)
-    waters = sum(map(vocabulary.WATER_ORIGIN.names, labels))
-    return ions >= 3 or 2 * waters > len(labels) or vocabulary.WATER_ORIGIN.names(header)
+    waters = sum(map(vocabulary.WATER_ORIGIN.occurs_in, labels))
+    return ions >= 3 or 2 * waters > len(labels) or vocabulary.WATER_ORIGIN.occurs_in(header)
 
 
 def _meanings(headers: Sequence[str], table: Table) -> dict[str, float]:
@@ -145,14 +145,14 @@ def _meaning(cells: TableColumn, table: Table, predictions: list[set[str]]) -> f
     is_coordinate = words == "y" and "x" in map(words_of, table.columns)
     if _is_false_friend(header, table):
         return 0
-    if vocabulary.TARGET.names(header) or (words == "y" and not is_coordinate):
+    if vocabulary.TARGET.occurs_in(header) or (words == "y" and not is_coordinate):
         return _NAMED
     if predictions and _is_predicted(header, predictions):
         return _VERDICT
     points = _class_meaning(cells, table) if _holds_classes(cells) else None
     if points is None:
         points = _CONDITION if cells.is_text else _amount_meaning(cells)
-    if vocabulary.MEASURED.names(header):
+    if vocabulary.MEASURED.occurs_in(header):
         return points + _PROPERTY if points < 0 else max(points, _VERDICT)
     return points
 
@@ -168,28 +168,32 @@ def _is_false_friend(header: str, table: Table) -> bool:
 def _class_meaning(cells: TableColumn, table: Table) -> float | None:
     header = cells.header
     is_two = len(cells.distinct) == 2
-    is_verdict = vocabulary.EVENT.names(header) or vocabulary.STATE.names(header)
-    is_described = vocabulary.DESCRIPTION.names(header)
+    is_verdict = vocabulary.EVENT.occurs_in(header) or vocabulary.STATE.occurs_in(header)
+    is_described = vocabulary.DESCRIPTION.occurs_in(header)
     labels = cells.distinct
-    if names_water_source(cells, table):
+    if holds_water_sources(cells, table):
         return _VERDICT
     if not (cells.is_text or guessed_kind(cells)[0]):
         return None
-    if is_verdict and not (is_described and not vocabulary.EVENT.names(header)):
-        return _CLASS if vocabulary.MANNER.names(header) else _VERDICT
-    if vocabulary.CLASS.is_all_of(header) and not vocabulary.NOMINAL.names(header):
+    if is_verdict and not (is_described and not vocabulary.EVENT.occurs_in(header)):
+        return _CLASS if vocabulary.MANNER.occurs_in(header) else _VERDICT
+    if vocabulary.CLASS.is_all_of(header) and not vocabulary.NOMINAL.occurs_in(header):
         return _CLASS
     if cells.is_text and plain_hazard_ranks(labels, header) and not is_described:
         # Stable and failed are verdicts, while low and high could describe anything.
-        is_plain_verdict = any(map(vocabulary.HAZARD_SCALE[0].names, labels))
-        return _CLASS if is_plain_verdict and not vocabulary.CONDITION.names(header) else _HINT
+        is_plain_verdict = any(map(vocabulary.HAZARD_SCALE[0].occurs_in, labels))
+        return _CLASS if is_plain_verdict and not vocabulary.CONDITION.occurs_in(header) else _HINT
     if is_two and _YES_OR_NO_QUESTION.search(words_of(header)):
         return _PROPERTY
-    if vocabulary.CLASS.names(header) and not vocabulary.NOMINAL.names(header):
-        if vocabulary.RESPONSE.names(header):
+    if vocabulary.CLASS.occurs_in(header) and not vocabulary.NOMINAL.occurs_in(header):
+        if vocabulary.RESPONSE.occurs_in(header):
             return _CLASS
         return _HINT if is_described else _PROPERTY
-    if is_described or vocabulary.NOMINAL.names(header) or vocabulary.CONDITION.names(header):
+    if (
+        is_described
+        or vocabulary.NOMINAL.occurs_in(header)
+        or vocabulary.CONDITION.occurs_in(header)
+    ):
         return -1
     return _HINT if is_two else 0
 
@@ -198,14 +202,14 @@ def _amount_meaning(cells: TableColumn) -> float:
     header = cells.header
     # An experiment sets its factors to a few levels, and measures a new value every time.
     is_set = _has_few_values(cells, min(_MOST_SET_LEVELS, cells.count / 8))
-    penalty = _HINT if is_set and not vocabulary.COUNT.names(header) else 0
-    if vocabulary.RESPONSE.names(header):
+    penalty = _HINT if is_set and not vocabulary.COUNT.occurs_in(header) else 0
+    if vocabulary.RESPONSE.occurs_in(header):
         return _RESPONSE - penalty
-    if vocabulary.PROPERTY.names(header) or re.fullmatch(r"y ?\d+", words_of(header)):
+    if vocabulary.PROPERTY.occurs_in(header) or re.fullmatch(r"y ?\d+", words_of(header)):
         return _PROPERTY - penalty
-    if vocabulary.EVENT.names(header) or vocabulary.STATE.names(header):
-        return (0 if vocabulary.CONDITION.names(header) else _PROPERTY) - penalty
-    return (_CONDITION if vocabulary.CONDITION.names(header) else 0) - penalty
+    if vocabulary.EVENT.occurs_in(header) or vocabulary.STATE.occurs_in(header):
+        return (0 if vocabulary.CONDITION.occurs_in(header) else _PROPERTY) - penalty
+    return (_CONDITION if vocabulary.CONDITION.occurs_in(header) else 0) - penalty
 
 
 def _has_few_values(cells: TableColumn, most: float) -> bool:
@@ -218,10 +222,10 @@ def _has_few_values(cells: TableColumn, most: float) -> bool:
 
 
 def _is_amount(header: str) -> bool:
-    if vocabulary.EVENT.names(header) and vocabulary.CLASS.names(header):
+    if vocabulary.EVENT.occurs_in(header) and vocabulary.CLASS.occurs_in(header):
         return False
     amounts = vocabulary.CONDITION, vocabulary.RESPONSE, vocabulary.PROPERTY, vocabulary.AMOUNT
-    return any(synonyms.names(header) for synonyms in amounts)
+    return any(synonyms.occurs_in(header) for synonyms in amounts)
 
 
 def _holds_classes(cells: TableColumn) -> bool:

@@ -1,0 +1,1 @@
+"""What the user should know about a dataset, or must settle, before training on it."""

@@ -1,0 +1,1 @@
+"""What the headers and values suggest: the study, the target, the other roles and the leaks."""
