@@ -9,8 +9,7 @@ from shapely import Polygon
 
 from geoopt_gui.dataset.dataset import Dataset
 from geoopt_gui.dataset.estimate.stations import Stations, one_face
-from geoopt_gui.ground.imports.survey.book import read_station
-from geoopt_gui.ground.imports.survey.reading import SurveyReading
+from geoopt_gui.ground.imports.survey.workbook import read_station
 from geoopt_gui.ground.panel import PARAMETERS, Panel
 from geoopt_gui.ground.predicted import SEAM_KEYS
 from geoopt_gui.ground.seam import plan_outline
@@ -34,11 +33,9 @@ _FORECAST_STEPS = 160
 _LEAST_Q_OF_BACKFILL = 0.01
 
 
-def accounting(
-    station: Station, panels: Sequence[Panel], earlier: StationAccount | None = None
-) -> Job[StationAccount]:
-    """Read and measure a station. An `earlier` account of the same sheets saves reading them."""
-    reading = yield from within(_reading(station, earlier), 0, 0.7)
+def accounting(station: Station, panels: Sequence[Panel]) -> Job[StationAccount]:
+    """Read and measure a station."""
+    reading = yield from within(read_station(station), 0, 0.7)
     yield Progress(0.7, _("Measuring the angles"))
     survey, analysis = reading.survey, station.current_analysis(panels)
     outlines: tuple[tuple[str, Polygon], ...] = ()
@@ -63,10 +60,9 @@ def analysing(
     panels: Sequence[Panel],
     cases: Dataset | None = None,
     thresholds: Thresholds | None = None,
-    earlier: StationAccount | None = None,
 ) -> Job[BackAnalysis]:
     """The mine's `cases` give the estimate that holds what the survey leaves open."""
-    survey = (yield from within(_reading(station, earlier), 0, 0)).survey
+    survey = (yield from within(read_station(station), 0, 0)).survey
     is_usable = (
         cases and cases.study == SUBSIDENCE.key and cases.table.synthetic <= station.synthetic
     )
@@ -85,20 +81,9 @@ def fitted_account(
     account = yield from within(accounting(station, panels), 0, 0.2)
     if account.analysis:
         return account
-    analysis = yield from within(analysing(station, panels, cases, thresholds, account), 0.2, 0.9)
-    job = accounting(replace(station, analysis=analysis), panels, account)
+    analysis = yield from within(analysing(station, panels, cases, thresholds), 0.2, 0.9)
+    job = accounting(replace(station, analysis=analysis), panels)
     return (yield from within(job, 0.9, 1))
-
-
-def _reading(station: Station, earlier: StationAccount | None) -> Job[SurveyReading]:
-    same_book = earlier and earlier.station.book == station.book
-    if (
-        earlier
-        and same_book
-        and earlier.station.choices.skipped_sheets == station.choices.skipped_sheets
-    ):
-        return earlier.reading
-    return (yield from read_station(station))
 
 
 def _expected(stations: Stations, overburden: int, panel: Panel) -> dict[str, Interval]:

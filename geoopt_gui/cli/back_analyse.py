@@ -100,8 +100,8 @@ def run(arguments: Namespace) -> None:
 
 
 def _station(arguments: Namespace, site: Site) -> Station:
-    from geoopt_gui.ground.imports.survey.book import open_station
-    from geoopt_gui.ground.imports.survey.choosing import with_named_choices
+    from geoopt_gui.api.station_choices import with_named_choices
+    from geoopt_gui.ground.imports.survey.workbook import open_station
 
     if arguments.survey:
         station = run_job(open_station(arguments.survey, arguments.sheet or None))

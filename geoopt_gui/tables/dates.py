@@ -4,23 +4,27 @@ import re
 import unicodedata
 from collections.abc import Iterable
 from contextlib import suppress
-from datetime import date
+from datetime import date, timedelta
+
+from geoopt_gui.i18n import _
+from geoopt_gui.problems import ProblemError
 
 _MONTHS = ("jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec")
-_MONTH = (
+MONTH = (
     r"(?<![a-z])(?:jan(?:uary)?|feb(?:ruary)?|mar(?:ch)?|apr(?:il)?|may|june?|july?|aug(?:ust)?"
     r"|sep(?:t|tember)?|oct(?:ober)?|nov(?:ember)?|dec(?:ember)?)\.?"
 )
 _YEAR = r"(?:19|20)\d\d"
 _DAY = r"\d\d?(?:st|nd|rd|th)?"
 _GAP = r"[-/., ]*"
+_EXCEL_ORIGIN, _EXCEL_1970, _EXCEL_2100 = date(1899, 12, 30), 25_569, 73_050
 
 # It has no groups, so it can be part of another pattern. Use it with re.IGNORECASE there.
 DATE = re.compile(
     rf"(?<!\d)(?:{_YEAR} ?[-/.、。年]\s*\d\d? ?[-/.、。月]\s*\d\d?(?: ?[日号])?"
     rf"|{_YEAR}[01]\d[0-3]\d"
-    rf"|{_YEAR}{_GAP}{_MONTH}{_GAP}{_DAY}|{_DAY}(?: of)?{_GAP}{_MONTH}{_GAP}(?:{_YEAR}|\d\d)"
-    rf"|{_MONTH}{_GAP}{_DAY}[-/., ]+{_YEAR}|\d\d?[-/.]\d\d?[-/.]{_YEAR})(?!\d)"
+    rf"|{_YEAR}{_GAP}{MONTH}{_GAP}{_DAY}|{_DAY}(?: of)?{_GAP}{MONTH}{_GAP}(?:{_YEAR}|\d\d)"
+    rf"|{MONTH}{_GAP}{_DAY}[-/., ]+{_YEAR}|\d\d?[-/.]\d\d?[-/.]{_YEAR})(?!\d)"
     r"(?:[ T]\d\d?:\d\d\S*)?",
     re.IGNORECASE,
 )
@@ -37,11 +41,36 @@ def date_in(text: str, day_first: bool | None = None) -> date | None:
 def dates_in(texts: Iterable[str]) -> list[date | None]:
     """The dates of a column, in which one 25/3/2025 shows the order of day and month for all."""
     texts = list(texts)
-    meanings = [_meanings(text) for text in set(texts)]
-    orders = {order for days in meanings if len(days) == 1 for order in days} - {None}
-    day_first = orders.pop() if len(orders) == 1 else None
+    day_first = day_first_in(texts)
     days = {text: date_in(text, day_first) for text in set(texts)}
     return [days[text] for text in texts]
+
+
+def day_first_in(texts: Iterable[str]) -> bool | None:
+    """Whether the day comes before the month, if some of these dates show it and they agree."""
+    meanings = [_meanings(text) for text in set(texts)]
+    orders = {order for days in meanings if len(days) == 1 for order in days} - {None}
+    return orders.pop() if len(orders) == 1 else None
+
+
+def typed_date(text: str) -> date:
+    if (day := date_in(text)) is None:
+        message = _("“{text}” is not a date, or could be two. Write it as 2025-03-31.")
+        raise ProblemError("bad-date", message.format(text=text))
+    return day
+
+
+def from_serial(number: float) -> date | None:
+    """A date that lost its format in Excel shows as the days since the end of 1899."""
+    return _EXCEL_ORIGIN + timedelta(int(number)) if _EXCEL_1970 < number < _EXCEL_2100 else None
+
+
+def full_year(year: int) -> int:
+    return year if year > 99 else year + (2000 if year < 69 else 1900)
+
+
+def month_number(name: str) -> int:
+    return _MONTHS.index(name[:3].lower()) + 1
 
 
 def _meanings(text: str) -> dict[bool | None, date]:
@@ -53,10 +82,9 @@ def _meanings(text: str) -> dict[bool | None, date]:
         digits = [digits[0][:4], digits[0][4:6], digits[0][6:]]
     first, second, third = (*map(int, digits), 0)[:3]
     orders: dict[bool | None, tuple[int, int, int]]
-    if name := re.search(_MONTH, found[0], re.IGNORECASE):
+    if name := re.search(MONTH, found[0], re.IGNORECASE):
         year, day = (first, second) if first > 31 else (second, first)
-        year += 0 if year > 99 else 2000 if year < 69 else 1900
-        orders = {None: (year, _MONTHS.index(name[0][:3].lower()) + 1, day)}
+        orders = {None: (full_year(year), month_number(name[0]), day)}
     elif first > 31:
         orders = {None: (first, second, third)}
     elif re.match(r"\d+\.", found[0]):

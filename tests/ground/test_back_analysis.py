@@ -10,7 +10,7 @@ import geoopt_gui as geo
 from geoopt_gui.api.library import with_case, with_station
 from geoopt_gui.api.surveys import fitted_account
 from geoopt_gui.dataset.dataset import Dataset
-from geoopt_gui.ground.imports.survey.book import station_of
+from geoopt_gui.ground.imports.survey.workbook import station_of
 from geoopt_gui.ground.surveys.applying import applied
 from geoopt_gui.ground.surveys.fitting import Fitting
 from geoopt_gui.progress import finish

@@ -5,12 +5,12 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from geoopt_gui.ground.imports.survey.book import read_station, station_of
+from geoopt_gui.ground.imports.survey.workbook import read_station, station_of
 from geoopt_gui.problems import ProblemError
 from geoopt_gui.progress import finish
 from geoopt_gui.tables.formats.frames import FrameSheet
 from geoopt_gui.tables.formats.text import sheet_from_text
-from scripts.synthetic_station import made_station
+from scripts.synthetic_station import MINING, made_station
 
 MADE = made_station(days=(0, 100, 160, 250, 440))
 
@@ -19,8 +19,8 @@ def read(*lines):
     return finish(read_station(station_of("", [sheet_from_text("\n".join(lines))])))
 
 
-def read_frame(frame):
-    reading = finish(read_station(station_of("", [FrameSheet.of(frame)])))
+def read_frame(frame, **choices):
+    reading = finish(read_station(station_of("", [FrameSheet.of(frame)]).choosing(**choices)))
     order = [reading.survey.names.index(name) for name in MADE.names]
     return reading.survey.measured[:, order], {it.code: str(it) for it in reading.problems}
 
@@ -124,7 +124,7 @@ def test_totals_that_restart_on_each_sheet_change_nothing():
     assert "other-totals" in said and "reset-peg" not in said
 
 
-@pytest.mark.parametrize("how", ["upward", "after a gap", "renamed", "remark", "late"])
+@pytest.mark.parametrize("how", ["upward", "lower", "after a gap", "renamed", "remark", "late"])
 def test_a_peg_that_is_set_again_carries_on(how):
     frame = MADE.frame().assign(remark="")
     later = of(frame, "Q13", 2)
@@ -139,6 +139,23 @@ def test_a_peg_that_is_set_again_carries_on(how):
     np.testing.assert_allclose(measured[2:, 12, 0], MADE.subsidence[2:, 12], atol=15)
     assert np.abs(np.delete(measured[..., 0] - MADE.subsidence, 12, axis=1)).max() < 1e-3
     assert "Q13" in said["late-pegs" if how == "late" else "reset-peg"]
+
+
+@pytest.mark.parametrize("change", [0.4, -0.4])
+def test_a_peg_that_is_set_again_on_the_last_date_unless_it_is_restored(change):
+    frame = MADE.frame()
+    frame.loc[of(frame, "Q13", 4), "elevation"] += change
+    measured, said = read_frame(frame)
+    assert measured[-1, 12, 0] == pytest.approx(MADE.subsidence[-1, 12], abs=15)
+    assert "Q13" in said["reset-peg"]
+    measured, said = read_frame(frame, restored=(("Q", "Q13"),))
+    assert measured[-1, 12, 0] == pytest.approx(MADE.subsidence[-1, 12] - 1000 * change)
+
+
+@pytest.mark.parametrize("width", [60, 320])
+def test_a_trough_between_distant_pegs_is_no_reset(width):
+    made = made_station(MINING | {"depth": 120, "dip_length": width}, days=(0, 90, 130), spacing=46)
+    assert "reset-peg" not in {it.code for it in read(made.frame().to_csv(index=False)).problems}
 
 
 @pytest.mark.parametrize(

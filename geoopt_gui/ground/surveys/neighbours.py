@@ -4,7 +4,7 @@ import numpy as np
 
 from geoopt_gui.arrays import Flags, Floats
 
-MAD_TO_SIGMA = 1.4826
+_MAD_TO_SIGMA = 1.4826
 _STANDS_OUT = 2.0
 _BEYOND = np.full(2, np.nan)
 
@@ -28,25 +28,14 @@ def spikes(values: Floats, least: float, ends: bool = True) -> Flags:
     # An end has one neighbour, which may itself be the spike.
     inside[[0, -1]] &= ends & (excess > 2 * _STANDS_OUT * beyond)[[0, -1]]
     # Of a good value between two spikes, all three stand out. The one nearest the rest is good.
-    usual = np.nanmedian([far_left, left, own, right, far_right], axis=0)
-    found[known] = inside & (abs(own - usual) > least)
+    for at in np.flatnonzero(inside):
+        usual = np.median(values[known[max(at - 2, 0) : at + 3]])
+        found[known[at]] = abs(own[at] - usual) > least
     return found
 
 
 def without_spikes(values: Floats, least: float, ends: bool = True) -> Floats:
     return np.where(spikes(values, least, ends), np.nan, values)
-
-
-def interpolated(chainage: Floats, values: Floats, peg: int) -> float:
-    """One peg's value from two others on each side, or beyond the line's end from the nearest."""
-    known = np.flatnonzero(np.isfinite(values) & (chainage != chainage[peg]))
-    before, after = known[known < peg][-2:], known[known > peg][:2]
-    near = np.append(before, after)
-    if not (len(before) and len(after)):
-        return float(values[near[np.argmin(abs(near - peg))]]) if len(near) else np.nan
-    distances = chainage[near] - chainage[peg]
-    degree = len(set(distances)) - 1
-    return float(np.polyfit(distances / abs(distances).max(), values[near], degree)[-1])
 
 
 def noise(values: Floats, quiet_share: float = 0.5) -> float:
@@ -57,4 +46,4 @@ def noise(values: Floats, quiet_share: float = 0.5) -> float:
     if not known.any():
         return 0.0
     quiet = differences[known & (sizes <= np.quantile(sizes[known], quiet_share))]
-    return float(MAD_TO_SIGMA * np.median(quiet) / np.sqrt(20))
+    return float(_MAD_TO_SIGMA * np.median(quiet) / np.sqrt(20))

@@ -19,6 +19,8 @@ Clock = Literal["calendar", "yearless", "days", "order"]
 FIRST, LAST = -1.0, 1e9
 """The times of a first and of a last survey that have neither a date nor a number."""
 
+_ALL = slice(None)
+
 COMPONENTS = {
     "W": Quantity(N_("Subsidence W"), "mm", 1),
     "U_east": Quantity(N_("Movement east"), "mm", 1),
@@ -100,12 +102,11 @@ class Survey:
         """Whether its pegs have coordinates or distances. If not, its chainage only counts them."""
         return line.direction is not None or bool(np.isfinite(self.distances[line.pegs]).all())
 
-    def part(self, dates: Flags, pegs: Flags) -> "Survey":
-        places = np.flatnonzero(pegs)
+    def part(self, dates: Flags | slice = _ALL, pegs: Flags | slice = _ALL) -> "Survey":
         return replace(
             self,
-            names=tuple(self.names[place] for place in places),
-            line_names=tuple(self.line_names[place] for place in places),
+            names=tuple(np.array(self.names, object)[pegs]),
+            line_names=tuple(np.array(self.line_names, object)[pegs]),
             times=self.times[dates],
             measured=self.measured[dates][:, pegs],
             positions=self.positions[pegs],

@@ -4,12 +4,13 @@ import re
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from geoopt_gui.ground.imports.survey.rows import NAMED_PEG
-from geoopt_gui.ground.imports.survey.stamps import (
+from geoopt_gui.ground.imports.survey.blocks import NAMED_PEG
+from geoopt_gui.ground.imports.survey.times import (
     OTHER_DATE,
-    Stamp,
-    bare_stamps,
-    split_stamp,
+    SurveyTime,
+    bare_times,
+    joined,
+    split_time,
     tidy,
 )
 from geoopt_gui.tables.dates import DATE
@@ -36,7 +37,7 @@ class Caption(NamedTuple):
     `subject` is what columns hold that have only a date above them, if the title tells.
     """
 
-    stamp: Stamp
+    when: SurveyTime
     line: str
     peg: str
     unit: str
@@ -47,14 +48,14 @@ class Caption(NamedTuple):
 def caption_of(texts: Sequence[str], day_first: bool | None) -> Caption:
     """The later of the texts stand nearer the table, and have the last word."""
     texts = [tidy(text) for text in reversed(texts)]
-    stamp = Stamp()
+    when = SurveyTime()
     for text in texts:
-        stamp = stamp.joined(_stamp(text, day_first))
+        when = joined(when, _time_in(text, day_first))
     whole = " | ".join(texts)
     peg, year = NAMED_PEG.search(whole), re.search(r"(?<![\d.])((?:19|20)\d\d) ?年", whole)
     subjects = (_subject(text.casefold()) for text in texts)
     return Caption(
-        stamp,
+        when,
         line_in(whole),
         peg[1] if peg else "",
         _unit(whole),
@@ -67,8 +68,8 @@ def sheet_caption(name: str, day_first: bool | None) -> Caption:
     caption = caption_of([name], day_first)
     name = re.sub(r"^(0\d|1[012])([0-3]\d)$", r"\1-\2", name.strip())
     if re.fullmatch(r"\d\d?(?:[-.]\d\d?)?", name):
-        stamp = bare_stamps([name], "number" if name.isdigit() else "date", False)[0]
-        return caption._replace(stamp=stamp._replace(doubt=None))
+        when = bare_times([name], "number" if name.isdigit() else "date", False)[0]
+        return caption._replace(when=when._replace(unclear=None))
     return caption._replace(year=int(name)) if re.fullmatch(r"(19|20)\d\d", name) else caption
 
 
@@ -78,14 +79,14 @@ def line_in(text: str) -> str:
     return re.sub(r"^(走向|倾[向斜])(?:观?测)?线? ?", r"\1线", name)
 
 
-def _stamp(text: str, day_first: bool | None) -> Stamp:
-    """A title that spans several surveys, or dates something else, stamps none."""
+def _time_in(text: str, day_first: bool | None) -> SurveyTime:
+    """A title that spans several surveys, or dates something else, gives no time."""
     if not (re.search("首次|初[始次]", text) and len(DATE.findall(text)) == 1):
         text = OTHER_DATE.sub(" ", text)
     spans = re.search(r"[\d月日次期] ?(?:[~至到—–]|-(?=第))|[月日次期] ?-|第\d+-|以[后前来]", text)
     if spans or len(DATE.findall(text)) > 1:
-        return Stamp()
-    return split_stamp(text, day_first)[0]
+        return SurveyTime()
+    return split_time(text, day_first)[0]
 
 
 def _subject(text: str) -> str | None:

@@ -4,7 +4,7 @@ import re
 from functools import lru_cache
 from typing import NamedTuple
 
-from geoopt_gui.ground.imports.survey.stamps import Stamp, split_stamp
+from geoopt_gui.ground.imports.survey.times import SurveyTime, split_time
 from geoopt_gui.tables.columns import Column
 from geoopt_gui.tables.matching import split_unit, stated_unit
 from geoopt_gui.tables.units import converts, known_unit
@@ -69,7 +69,7 @@ class Heading(NamedTuple):
 
     words: str
     unit: str
-    stamp: Stamp
+    when: SurveyTime
     suffix: float | None
 
     @property
@@ -79,24 +79,27 @@ class Heading(NamedTuple):
 
 @lru_cache(maxsize=8192)
 def heading_of(text: str, day_first: bool | None = None) -> Heading:
-    stamp, rest = split_stamp(text, day_first)
-    rest = _SPACED_OUT.sub("", _FACE_NOTE.sub("", rest) if stamp else rest)
+    when, rest = split_time(text, day_first)
+    rest = _SPACED_OUT.sub("", _FACE_NOTE.sub("", rest) if when else rest)
     rest = re.sub("[△∆]", "Δ", rest).strip(" /-,")
     is_sentence = ":" in rest.rstrip(":") or len(re.findall("[一-鿿]", rest)) > _LONGEST_CHINESE
     if is_sentence:
-        return Heading("", "", stamp, None)
-    if len(rest.strip("()")) > (rest in ("M", "d", "t")) and converts(known_unit(rest) or "?", "m"):
-        return Heading("", known_unit(rest), stamp, None)
+        return Heading("", "", when, None)
+    # Alone, these letters more likely stand for a thickness, days and a time than for a unit.
+    if rest not in ("M", "d", "t") and converts(known_unit(rest) or "?", "m"):
+        return Heading("", known_unit(rest), when, None)
     if kind_of_words(rest.casefold()) in TIMES:
-        return Heading(rest.casefold(), "", stamp, None)
+        return Heading(rest.casefold(), "", when, None)
     name, unit = split_unit(rest, "m")[0], stated_unit(rest, _LENGTH)
     if joined := _JOINED_UNIT.fullmatch(name):
         name, unit = joined[1], known_unit(joined[2])
-    if (found := _SUFFIX.search(name)) and kind_of_words(
-        name[: found.start()].casefold()
-    ) != "name":
-        return Heading(name[: found.start()].casefold(), unit, stamp, float(found[1]))
-    return Heading("" if found else name.casefold(), unit, stamp, None)
+    if not (suffix := _SUFFIX.search(name)):
+        return Heading(name.casefold(), unit, when, None)
+    words = name[: suffix.start()].casefold()
+    if kind_of_words(words) == "name":
+        # Such as Peg 5, which is a peg's own name and no header.
+        return Heading("", unit, when, None)
+    return Heading(words, unit, when, float(suffix[1]))
 
 
 @lru_cache(maxsize=8192)

@@ -1,7 +1,8 @@
-"""Which entries are of one peg, and which pegs form a line."""
+"""Which records are of one peg, and which pegs form a line."""
 
 import re
-from collections.abc import Iterator
+from collections import Counter
+from collections.abc import Iterable, Iterator
 
 import numpy as np
 import pandas as pd
@@ -9,44 +10,49 @@ import pandas as pd
 from geoopt_gui.arrays import Floats, Ints
 
 _PREFIX = re.compile(r"([^\W\d]+\d*(?=-\d)|[^\W\d]+|\d+(?=-\d))[- ]?\d")
+_NAME_PADDING = re.compile(r"(?<!\d)0+(?=\d)|[ -](?=\d+$)")
 _STRAIGHT = 0.04
 """A line is straight if its pegs scatter across it by less than this share of its length."""
 
 _LEAST_PEGS = 3
 
 
-def with_pegs(entries: pd.DataFrame) -> pd.DataFrame:
+def with_pegs(records: pd.DataFrame) -> pd.DataFrame:
     """Adds `peg`, a number for each, and settles `line`. Q01 and q1 are one peg.
 
-    A column of lines decides, then the prefix of the name, and then a caption.
+    A column of lines decides, then the prefix of the name, and then a caption. A list of
+    coordinates may name no line, so a peg takes the one that it has elsewhere.
     """
-    pairs = entries[["line", "name"]].drop_duplicates()
-    lines = [_line(line, name) for line, name in pairs.itertuples(index=False)]
-    names = [re.sub(r"(?<!\d)0+(?=\d)|[ -](?=\d+$)", "", it.casefold()) for it in pairs["name"]]
-    table = pairs.assign(settled=lines, key=names)
-    # A list of coordinates names no line, so a peg takes the one that it has elsewhere.
-    elsewhere = table[table["settled"] != ""].drop_duplicates(["settled", "key"])
-    only = elsewhere.drop_duplicates("key", keep=False).set_index("key")["settled"]
-    stated = table[~table["line"].str.startswith(" ")].drop_duplicates(["settled", "key"])
-    only_stated = stated.drop_duplicates("key", keep=False).set_index("key")["settled"]
-    is_open = table["line"].str.startswith(" ")
-    table.loc[is_open, "settled"] = [
-        only_stated.get(key, line)
-        for key, line in table.loc[is_open, ["key", "settled"]].to_numpy()
+    spelling = ["name", "line", "has_line_column"]
+    spellings = records[spelling].drop_duplicates()
+    written = [
+        (_NAME_PADDING.sub("", name.casefold()), line if stated else _prefix(name) or line, stated)
+        for name, line, stated in spellings.itertuples(index=False)
     ]
-    table["settled"] = [
-        line or only.get(key, "") for key, line in table[["key", "settled"]].to_numpy()
+    in_a_column = _only_lines((name, line) for name, line, stated in written if stated)
+    anywhere = _only_lines((name, line) for name, line, _stated in written if line)
+    pegs = [
+        (name, (line if stated else in_a_column.get(name, line)) or anywhere.get(name, ""))
+        for name, line, stated in written
     ]
-    table["peg"] = table.groupby(["settled", "key"], sort=False).ngroup()
-    merged = entries.merge(table, on=["line", "name"], how="left")
-    return merged.assign(line=merged["settled"]).drop(columns=["settled", "key"])
+    numbers = {peg: number for number, peg in enumerate(dict.fromkeys(pegs))}
+    own = records.groupby(spelling, sort=False).ngroup().to_numpy()
+    return records.assign(
+        peg=np.array([numbers[peg] for peg in pegs])[own],
+        line=np.array([line for _name, line in pegs], object)[own],
+    )
 
 
-def _line(stated: str, name: str) -> str:
-    if not stated.startswith(" "):
-        return stated
-    prefix = _PREFIX.match(name)
-    return prefix[1].upper() if prefix else stated.strip()
+def _prefix(name: str) -> str:
+    found = _PREFIX.match(name)
+    return found[1].upper() if found else ""
+
+
+def _only_lines(pegs: Iterable[tuple[str, str]]) -> dict[str, str]:
+    """The line of each name that stands on only one."""
+    distinct = set(pegs)
+    counts = Counter(name for name, _line in distinct)
+    return {name: line for name, line in distinct if counts[name] == 1}
 
 
 def straight_lines(names: list[str], positions: Floats) -> list[str]:

@@ -1,4 +1,4 @@
-"""The entries' cells as numbers: lengths in metres, and movements in mm with subsidence down."""
+"""The records' cells as numbers: lengths in metres, and movements in mm with subsidence down."""
 
 import re
 from collections.abc import Iterator
@@ -8,9 +8,8 @@ import pandas as pd
 
 from geoopt_gui.arrays import Floats
 from geoopt_gui.ground.imports.survey.columns import DATED
-from geoopt_gui.ground.imports.survey.entries import RESET
 from geoopt_gui.ground.imports.survey.headings import MOVEMENTS
-from geoopt_gui.ground.imports.survey.places import refusal_at, remark_at
+from geoopt_gui.ground.imports.survey.records import RESET, problem_at, refusal_at
 from geoopt_gui.i18n import _, name_list
 from geoopt_gui.problems import Problem
 from geoopt_gui.tables.limits import MAX_ROWS
@@ -26,27 +25,27 @@ _MOST_CELLS_NAMED = 20
 _MARK = re.compile(rf"[(（]? ?(?:{RESET.pattern}|补|新) ?[)）]?", re.IGNORECASE)
 
 
-def with_numbers(entries: pd.DataFrame) -> tuple[pd.DataFrame, list[Problem]]:
-    """Adds `value`, in the entry's `unit`. That is "" if no header or cell states one."""
-    for unit, group in entries.groupby("unit"):
+def with_numbers(records: pd.DataFrame) -> tuple[pd.DataFrame, list[Problem]]:
+    """Adds `value`, in the record's `unit`. That is "" if no header or cell states one."""
+    for unit, group in records.groupby("unit"):
         if unit and not converts(str(unit), "m"):
             message = _("“{unit}” is not a unit of length that can be converted.")
             raise refusal_at(group, "foreign-unit", message.format(unit=unit))
-    entries = entries.assign(value=np.nan, is_unread=False)
-    is_marked = entries["cell"].map(lambda it: isinstance(it, str) and bool(_MARK.search(it)))
-    entries.loc[is_marked, "cell"] = [_MARK.sub("", it) for it in entries["cell"][is_marked]]
-    entries["reset"] |= is_marked
-    for _key, group in entries.groupby(["sheet", "kind", "unit"]):
+    records = records.assign(value=np.nan, is_unread=False)
+    is_marked = records["cell"].map(lambda it: isinstance(it, str) and bool(_MARK.search(it)))
+    records.loc[is_marked, "cell"] = [_MARK.sub("", it) for it in records["cell"][is_marked]]
+    records["reset"] |= is_marked
+    for _key, group in records.groupby(["sheet", "kind", "unit"]):
         for start in range(0, len(group), MAX_ROWS):
             part = group.iloc[start : start + MAX_ROWS]
             for name, column in _read(part).items():
-                entries.loc[part.index, name] = column
-    return entries[entries["value"].notna()], list(_unread(entries))
+                records.loc[part.index, name] = column
+    return records[records["value"].notna()], list(_unread(records))
 
 
-def _read(entries: pd.DataFrame) -> dict[str, np.ndarray]:
-    unit = entries["unit"].iloc[0]
-    table = table_from_rows(["value"], entries["cell"].to_numpy()[:, None])
+def _read(records: pd.DataFrame) -> dict[str, np.ndarray]:
+    unit = records["unit"].iloc[0]
+    table = table_from_rows(["value"], records["cell"].to_numpy()[:, None])
     in_metres, in_mm = (table.numbers("value", "m", assumed) for assumed in ("m", "mm"))
     is_stated = (in_metres == in_mm) & (in_metres != 0)
     in_cells = table.unit_of("value") if is_stated.any() else ""
@@ -60,11 +59,11 @@ def _read(entries: pd.DataFrame) -> dict[str, np.ndarray]:
     }
 
 
-def _unread(entries: pd.DataFrame) -> Iterator[Problem]:
+def _unread(records: pd.DataFrame) -> Iterator[Problem]:
     """Words such as "lost" mark a gap. Figures that cannot be read were meant as a reading."""
-    unread = entries[entries["is_unread"]]
+    unread = records[records["is_unread"]]
     has_figures = unread["cell"].map(lambda it: bool(re.search(r"\d", cell_text(it)))).astype(bool)
-    garbled, counts = unread[has_figures], entries.groupby("kind").size()
+    garbled, counts = unread[has_figures], records.groupby("kind").size()
     for key, group in garbled.groupby("kind"):
         if 2 * len(group) > counts[key]:
             message = _("“{text}” is not a length that can be read, like most of its column.")
@@ -73,17 +72,17 @@ def _unread(entries: pd.DataFrame) -> Iterator[Problem]:
     for place in range(min(len(garbled), _MOST_CELLS_NAMED)):
         cell = garbled.iloc[place]
         text = message.format(text=cell_text(cell["cell"]), name=cell["name"], count=len(garbled))
-        yield remark_at(garbled.iloc[[place]], "not-a-number", text)
+        yield problem_at(garbled.iloc[[place]], "not-a-number", text)
     if len(words := unread[~has_figures]):
         message = _("Cells that say {words} are gaps: {count}.")
         listed = name_list(f"“{it}”" for it in words["cell"].unique()[:5])
-        yield remark_at(words, "lost", message.format(words=listed, count=len(words)), "notice")
+        yield problem_at(words, "lost", message.format(words=listed, count=len(words)), "notice")
 
 
-def with_kinds_inferred(entries: pd.DataFrame) -> pd.DataFrame:
+def with_kinds_inferred(records: pd.DataFrame) -> pd.DataFrame:
     """Whether columns under dates hold subsidence or elevations is told from their values."""
-    kinds = entries["kind"].copy()
-    for (_block, kind), group in entries[kinds.isin((DATED, "W"))].groupby(["block", "kind"]):
+    kinds = records["kind"].copy()
+    for (_table, kind), group in records[kinds.isin((DATED, "W"))].groupby(["table", "kind"]):
         by_peg = group.groupby("peg")["value"]
         before, after = abs(by_peg.first().to_numpy()), abs(by_peg.last().to_numpy())
         change = largest((by_peg.max() - by_peg.min()).to_numpy())
@@ -98,15 +97,15 @@ def with_kinds_inferred(entries: pd.DataFrame) -> pd.DataFrame:
             is_height = not (grows and (from_zero or change > _METRES_UP_TO))
             is_height &= change < _METRES_UP_TO or before.min() > 10 * change
         kinds[group.index] = "elevation" if is_height else "W"
-    return entries.assign(kind=kinds)
+    return records.assign(kind=kinds)
 
 
-def in_metres_and_mm(entries: pd.DataFrame) -> tuple[pd.DataFrame, list[Problem]]:
+def in_metres_and_mm(records: pd.DataFrame) -> tuple[pd.DataFrame, list[Problem]]:
     """The remarks say which unit and which sign were understood."""
-    kinds, values = entries["kind"], entries["value"].to_numpy()
+    kinds, values = records["kind"], records["value"].to_numpy()
     is_sinking, is_sideways = kinds.isin(SINKING), kinds.isin(MOVEMENTS)
     is_movement = is_sinking | is_sideways
-    units = entries["unit"].mask((entries["unit"] == "") & is_movement, entries["title_unit"])
+    units = records["unit"].mask((records["unit"] == "") & is_movement, records["title_unit"])
     is_bare = units == ""
     deepest = largest(values[is_bare & is_sinking])
     units[is_bare & is_sinking] = "m" if deepest < _METRES_UP_TO else "mm"
@@ -116,30 +115,30 @@ def in_metres_and_mm(entries: pd.DataFrame) -> tuple[pd.DataFrame, list[Problem]
     heights = is_bare & (kinds == "elevation")
     units[heights] = "mm" if largest(values[heights]) > _HIGHEST_GROUND else "m"
     metres = values * units.map({unit: factor(unit, "m") for unit in units.unique()}).to_numpy()
-    entries = entries.assign(value=np.where(is_movement, 1000 * metres, metres), unit=units)
+    records = records.assign(value=np.where(is_movement, 1000 * metres, metres), unit=units)
 
     # A formula over an empty cell gives an elevation of 0, or the whole elevation as subsidence.
-    is_void = is_movement & (abs(entries["value"]) > _LARGEST_MOVEMENT)
+    is_void = is_movement & (abs(records["value"]) > _LARGEST_MOVEMENT)
     for kind in ("elevation", "north", "east"):
-        usual = abs(entries["value"]).where(kinds == kind).groupby(entries["peg"]).transform("max")
-        is_void |= (kinds == kind) & (entries["value"] == 0) & (usual > 2 * _METRES_UP_TO)
+        usual = abs(records["value"]).where(kinds == kind).groupby(records["peg"]).transform("max")
+        is_void |= (kinds == kind) & (records["value"] == 0) & (usual > 2 * _METRES_UP_TO)
     problems = []
     if is_void.any():
         message = _("Readings that no peg can give, taken as gaps: {count}.")
-        problems.append(remark_at(entries[is_void], "void", message.format(count=is_void.sum())))
-    return _signed(entries[~is_void]), problems
+        problems.append(problem_at(records[is_void], "void", message.format(count=is_void.sum())))
+    return _signed(records[~is_void]), problems
 
 
-def _signed(entries: pd.DataFrame) -> pd.DataFrame:
+def _signed(records: pd.DataFrame) -> pd.DataFrame:
     """Adds `sign`. A table in which the ground has hardly moved follows the others."""
-    sinking = entries[entries["kind"].isin(SINKING)]
-    signs = pd.Series(1, entries.index)
+    sinking = records[records["kind"].isin(SINKING)]
+    signs = pd.Series(1, records.index)
     for _kind, every in sinking.groupby("kind"):
-        for _block, group in every.groupby("block"):
+        for _table, group in every.groupby("table"):
             is_telling = largest(group["value"].to_numpy()) > largest(every["value"].to_numpy()) / 5
             values = (group if is_telling else every)["value"].to_numpy()
             signs[group.index] = -1 if _mostly_positive(-values) else 1
-    return entries.assign(value=entries["value"] * signs, sign=signs)
+    return records.assign(value=records["value"] * signs, sign=signs)
 
 
 def largest(values: Floats) -> float:

@@ -12,7 +12,7 @@ from geoopt_gui.api.library import with_case
 from geoopt_gui.api.surveys import accounting, analysing
 from geoopt_gui.export.ground.fit import write_station_workbook
 from geoopt_gui.ground.imports.plan import read_plan
-from geoopt_gui.ground.imports.survey.book import open_station
+from geoopt_gui.ground.imports.survey.workbook import open_station
 from geoopt_gui.ground.surveys.analysis import BackAnalysis
 from geoopt_gui.ground.surveys.applying import applied, is_served
 from geoopt_gui.ground.surveys.station import Station
@@ -132,7 +132,7 @@ class StationPage(Page):
         self.empty.setVisible(not site.stations)
         self._work.setVisible(bool(site.stations))
         if station := self.station:
-            job = accounting(station, site.panels, self.records.result)
+            job = accounting(station, site.panels)
             self.latest.ask((station, site.panels), job)
         else:
             self.latest.forget()
@@ -200,10 +200,8 @@ class StationPage(Page):
             if isValid(self):
                 self.show_tab(self.parameters)
 
-        panels, earlier = project.site.panels, self.records.result
-        self.session.run(
-            analysing(station, panels, project.dataset, project.thresholds, earlier), take
-        )
+        job = analysing(station, project.site.panels, project.dataset, project.thresholds)
+        self.session.run(job, take)
 
     def _use(self) -> None:
         if analysis := self.analysis:

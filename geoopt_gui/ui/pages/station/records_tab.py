@@ -8,11 +8,11 @@ import numpy as np
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QLineEdit, QListWidget, QListWidgetItem
 
-from geoopt_gui.ground.imports.survey.choosing import typed_date
 from geoopt_gui.ground.surveys.choices import SurveyLine
 from geoopt_gui.ground.surveys.station import Station
 from geoopt_gui.i18n import _
 from geoopt_gui.problems import ProblemError
+from geoopt_gui.tables.dates import typed_date
 from geoopt_gui.ui.forms import SettingsForm, add_field, form_grid, show_error
 from geoopt_gui.ui.pages.station.tab import StationTab
 from geoopt_gui.ui.plots.station import StationPlan

@@ -1,12 +1,13 @@
-"""A file as a station's field book."""
+"""A file's sheets as a station, and a station's sheets as a survey."""
 
 from collections.abc import Collection, Sequence
 from pathlib import Path
+from weakref import WeakKeyDictionary
 
 from geoopt_gui.ground.imports.survey.reading import SurveyReading, read_sheets
 from geoopt_gui.ground.limits import MOST_SURVEY_CELLS, MOST_SURVEY_SHEETS, refuse_over
 from geoopt_gui.ground.surveys.station import BookSheet, Station
-from geoopt_gui.i18n import _
+from geoopt_gui.i18n import _, current_language
 from geoopt_gui.problems import ProblemError
 from geoopt_gui.progress import Job, Progress
 from geoopt_gui.tables.formats.contents import contents_of
@@ -15,6 +16,9 @@ from geoopt_gui.tables.formats.text import sheet_from_text
 from geoopt_gui.tables.formats.workbook import Workbook, is_workbook
 from geoopt_gui.tables.reading import sheet_named
 from geoopt_gui.tables.sheet import Sheet, has_synthetic_mark
+
+_latest_readings: WeakKeyDictionary[BookSheet, tuple[object, SurveyReading]] = WeakKeyDictionary()
+"""For each station by its first sheet, since every edit of the panels asks for it again."""
 
 
 def open_station(path: str | Path, names: Sequence[str | int] | None = None) -> Job[Station]:
@@ -43,10 +47,18 @@ def station_of(name: str, sheets: Sequence[Sheet], skipped: Collection[str] = ()
 
 
 def read_station(station: Station) -> Job[SurveyReading]:
-    sheets = [it.sheet() for it in station.book if it.name not in station.choices.skipped_sheets]
-    if not sheets:
+    choices = station.choices
+    chosen = [it for it in station.book if it.name not in choices.skipped_sheets]
+    if not chosen:
         raise ProblemError("no-survey", _("Choose at least one sheet."))
-    return (yield from read_sheets(sheets, station.synthetic))
+    request = choices.skipped_sheets, choices.restored, station.synthetic, current_language()
+    latest = _latest_readings.get(station.book[0])
+    if latest and latest[0] == request:
+        return latest[1]
+    sheets = [it.sheet() for it in chosen]
+    reading = yield from read_sheets(sheets, station.synthetic, choices.restored)
+    _latest_readings[station.book[0]] = request, reading
+    return reading
 
 
 def _check_size(sheets: Sequence[Sheet]) -> None:

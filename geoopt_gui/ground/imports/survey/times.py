@@ -3,12 +3,12 @@
 import re
 import unicodedata
 from contextlib import suppress
-from datetime import date, timedelta
+from datetime import date
 from functools import lru_cache
 from typing import NamedTuple
 
 from geoopt_gui.ground.surveys.survey import FIRST, LAST
-from geoopt_gui.tables.dates import DATE, date_in
+from geoopt_gui.tables.dates import DATE, MONTH, date_in, from_serial, full_year, month_number
 from geoopt_gui.tables.spelling import simplified
 
 LEAP_YEAR = 2000
@@ -19,8 +19,7 @@ OTHER_DATE = re.compile(
 )
 """A date in a title that is not that of the survey below it."""
 
-_MONTHS = ("jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec")
-_MONTH_NAME = rf"(?<![a-z])({'|'.join(_MONTHS)})(?:[a-z]*(?:ary|ch|il|ust|ber)|[ety])?\.?(?![a-z])"
+_MONTH_NAME = rf"({MONTH})(?![a-z])"
 _SHORT_YEAR = re.compile(r"(?<![\d.-])(\d\d)[.年-](\d\d?)[.月-](\d\d?)[日号]?(?![\d.-])")
 _ANY_ORDER = re.compile(r"(?<![\d/])\d\d?/\d\d?/\d\d?(?![\d/])")
 _MONTH_AND_DAY = re.compile(r"(?<![\d~-])(\d\d?) ?月 ?(\d\d?)(?: ?[日号])?(?![\d月])")
@@ -35,21 +34,21 @@ _NUMBER = re.compile(
 )
 _FIRST = re.compile(r"\b(?:first|initial|original|before)\b|首[次期测]|初[次始测]|原始|采前")
 _LAST = re.compile(r"\b(?:last|final|latest|after)\b|末[次期]|最终|最后|采后")
-_EXCEL_DAYS, _EXCEL_ORIGIN = (25_569, 73_050), date(1899, 12, 30)
+_MOST_DAYS = 25_569
 
 
-class Stamp(NamedTuple):
-    """All that a header says of a survey's time.
+class SurveyTime(NamedTuple):
+    """A survey's time, as far as a header, a cell or a title gives it.
 
     `yearless` is a month and a day, `elapsed` is days since the start, and `number` is the survey's
-    place in order, or `FIRST` or `LAST`. `doubt` is text that looks like a date and is no one day.
+    place in order, or `FIRST` or `LAST`. `unclear` is text that looks like a date but names no day.
     """
 
     day: date | None = None
     yearless: tuple[int, int] | None = None
     elapsed: float | None = None
     number: float | None = None
-    doubt: str | None = None
+    unclear: str | None = None
 
     def __bool__(self) -> bool:
         return any(part is not None for part in self)
@@ -59,11 +58,13 @@ class Stamp(NamedTuple):
         """Whether it says more than the survey's number."""
         return bool(self._replace(number=None))
 
-    def joined(self, other: "Stamp") -> "Stamp":
-        """With the other's parts where this one has none."""
-        return self._replace(
-            **{key: it for key, it in other._asdict().items() if getattr(self, key) is None}
-        )
+
+@lru_cache(maxsize=4096)
+def joined(one: SurveyTime, other: SurveyTime) -> SurveyTime:
+    """With the other's parts where the one has none."""
+    return one._replace(
+        **{key: it for key, it in other._asdict().items() if getattr(one, key) is None}
+    )
 
 
 def tidy(text: str) -> str:
@@ -71,9 +72,9 @@ def tidy(text: str) -> str:
 
 
 @lru_cache(maxsize=8192)
-def split_stamp(text: str, day_first: bool | None = None) -> tuple[Stamp, str]:
-    """The stamp in a text, and the rest of the text. Of a range of dates, the last counts."""
-    rest, stamp = tidy(text), Stamp()
+def split_time(text: str, day_first: bool | None = None) -> tuple[SurveyTime, str]:
+    """The time in a text, and the rest of the text. Of a range of dates, the last counts."""
+    rest, when = tidy(text), SurveyTime()
 
     def taken(pattern: re.Pattern[str]) -> re.Match[str] | None:
         nonlocal rest
@@ -83,37 +84,37 @@ def split_stamp(text: str, day_first: bool | None = None) -> tuple[Stamp, str]:
 
     if found := taken(DATE):
         day = date_in(found[0], day_first)
-        stamp = Stamp(day, doubt=None if day else found[0])
+        when = SurveyTime(day, unclear=None if day else found[0])
     elif found := taken(_SHORT_YEAR):
         year, month, day_of_month = map(int, found.groups())
-        stamp = _dated(year + (2000 if year < 69 else 1900), month, day_of_month, found[0])
+        when = _dated(full_year(year), month, day_of_month, found[0])
     elif found := taken(_ANY_ORDER):
-        stamp = Stamp(doubt=found[0])
+        when = SurveyTime(unclear=found[0])
     elif found := taken(_YEAR_AND_MONTH):
-        stamp = _dated(int(found[1]), int(found[2] or found[3]), 15, found[0])
+        when = _dated(int(found[1]), int(found[2] or found[3]), 15, found[0])
     elif found := taken(_MONTH_AND_DAY):
-        stamp = _yearless(int(found[1]), int(found[2]), found[0])
+        when = _yearless(int(found[1]), int(found[2]), found[0])
     elif found := taken(_NAMED_MONTH):
-        month = _MONTHS.index((found[2] or found[3]).lower()) + 1
-        stamp = _yearless(month, int(found[1] or found[4]), found[0])
+        month = month_number(found[2] or found[3])
+        when = _yearless(month, int(found[1] or found[4]), found[0])
     if found := taken(_DAYS):
         days_each = 365.25 / 12 if found[2] == "个月" else 1
-        stamp = stamp._replace(elapsed=float(found[1] or found[3]) * days_each)
+        when = when._replace(elapsed=float(found[1] or found[3]) * days_each)
     for pattern, number in ((_FIRST, FIRST), (_LAST, LAST)):
-        stamp = stamp._replace(number=number) if taken(pattern) else stamp
+        when = when._replace(number=number) if taken(pattern) else when
     if found := taken(_NUMBER):
-        stamp = stamp._replace(number=_whole_number(found[1] or found[2]))
-    return stamp, " ".join(re.sub(r"\(\s*\)", " ", rest).split())
+        when = when._replace(number=_whole_number(found[1] or found[2]))
+    return when, " ".join(re.sub(r"\(\s*\)", " ", rest).split())
 
 
-def bare_stamps(texts: list[str], label: str, were_numbers: bool) -> list[Stamp]:
+def bare_times(texts: list[str], label: str, were_numbers: bool) -> list[SurveyTime]:
     """Figures that stand where times do: 20230504, 45050, 5.4, 5-4, 30 days, or survey 3.
 
     `label` is "date", "day" or "number" if a heading says which, and else "".
     """
     texts = list(map(tidy, texts))
     if not all(re.fullmatch(r"\d+(\.\d+)?|\d\d?[-/]\d\d?", text) for text in texts):
-        return [Stamp(doubt=text) for text in texts]
+        return [SurveyTime(unclear=text) for text in texts]
     pairs = [_BARE_MONTH_AND_DAY.fullmatch(text) for text in texts]
     if any(re.search("[-/]", text) for text in texts) or (all(pairs) and label != "day"):
         return [_month_and_day(*each, were_numbers) for each in zip(pairs, texts, strict=True)]
@@ -121,37 +122,35 @@ def bare_stamps(texts: list[str], label: str, were_numbers: bool) -> list[Stamp]
     distinct = sorted(set(values))
     are_running = distinct[0] <= 1 and distinct == [distinct[0] + k for k in range(len(distinct))]
     if label == "number" or (are_running and label != "day"):
-        return [Stamp(number=value) for value in values]
+        return [SurveyTime(number=value) for value in values]
     return [_from_number(value, text, label) for value, text in zip(values, texts, strict=True)]
 
 
-def _month_and_day(pair: re.Match[str] | None, text: str, was_number: bool) -> Stamp:
+def _month_and_day(pair: re.Match[str] | None, text: str, was_number: bool) -> SurveyTime:
     # Excel keeps 5.10 as 5.1.
     if pair is None or (was_number and pair[2] in ("1", "2", "3")):
-        return Stamp(doubt=text)
+        return SurveyTime(unclear=text)
     return _yearless(int(pair[1]), int(pair[2]), text)
 
 
-def _from_number(value: float, text: str, label: str) -> Stamp:
-    if day := date_in(text):
-        return Stamp(day)
-    if _EXCEL_DAYS[0] < value < _EXCEL_DAYS[1]:
-        return Stamp(_EXCEL_ORIGIN + timedelta(int(value)))
+def _from_number(value: float, text: str, label: str) -> SurveyTime:
+    if day := date_in(text) or from_serial(value):
+        return SurveyTime(day)
     is_year_and_month = label != "day" and 1950 < value < 2100 and value % 1
-    return (
-        Stamp(doubt=text) if is_year_and_month or value > _EXCEL_DAYS[0] else Stamp(elapsed=value)
-    )
+    if is_year_and_month or value > _MOST_DAYS:
+        return SurveyTime(unclear=text)
+    return SurveyTime(elapsed=value)
 
 
-def _dated(year: int, month: int, day: int, text: str) -> Stamp:
+def _dated(year: int, month: int, day: int, text: str) -> SurveyTime:
     with suppress(ValueError):
-        return Stamp(date(year, month, day))
-    return Stamp(doubt=text)
+        return SurveyTime(date(year, month, day))
+    return SurveyTime(unclear=text)
 
 
-def _yearless(month: int, day: int, text: str) -> Stamp:
+def _yearless(month: int, day: int, text: str) -> SurveyTime:
     is_a_day = _dated(LEAP_YEAR, month, day, text).day
-    return Stamp(yearless=(month, day)) if is_a_day else Stamp(doubt=text)
+    return SurveyTime(yearless=(month, day)) if is_a_day else SurveyTime(unclear=text)
 
 
 def _whole_number(text: str) -> float:

@@ -1,16 +1,16 @@
 """A sheet's rows, sorted into captions, headers and the rows that hold readings."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 import numpy as np
 
 from geoopt_gui.arrays import Flags, Floats
 from geoopt_gui.ground.imports.survey.headings import MEASURED, TIMES, Heading, heading_of
-from geoopt_gui.ground.imports.survey.stamps import OTHER_DATE, tidy
+from geoopt_gui.ground.imports.survey.times import OTHER_DATE, tidy
 from geoopt_gui.tables.cells import Kind, kind_of, plain_numbers
 from geoopt_gui.tables.formats.grid import filled
 from geoopt_gui.tables.sheet import Cells, cell_text
@@ -23,7 +23,11 @@ _ASIDE = re.compile(
     re.IGNORECASE,
 )
 _NOTE = re.compile(r"备?注|说明|notes?\b", re.IGNORECASE)
+_FORM_LINE = re.compile(":|本次(?:观测)?(?:日期|时间)")
 _LEADING_COLUMNS = 4
+
+Role = Literal["caption", "header", "body", "aside"]
+"""An aside, such as a row of maxima or a note, is passed over."""
 
 
 class ReadingBlock(NamedTuple):
@@ -32,6 +36,29 @@ class ReadingBlock(NamedTuple):
     captions: list[str]
     header: list[int]
     body: list[int]
+
+
+class _RowHeadings(NamedTuple):
+    """What the words of one row name: their kinds, and how many times and measured quantities."""
+
+    kinds: list[str]
+    times: int
+    measured: int
+
+    @classmethod
+    def of(cls, words: Collection[Heading]) -> "_RowHeadings":
+        kinds = [it.kind for it in words if it.suffix is None]
+        times = {it.when for it in words if it.when}
+        return cls(kinds, len(times), sum(it.kind in MEASURED for it in words))
+
+    @property
+    def has_key(self) -> bool:
+        """Whether they name what tells a table's rows apart."""
+        return bool({"name", *TIMES} & set(self.kinds)) or {"north", "east"} <= set(self.kinds)
+
+    @property
+    def is_lone_date(self) -> bool:
+        return self.times == 1 and not self.measured and set(self.kinds) <= {"", *TIMES}
 
 
 @dataclass(frozen=True, eq=False)
@@ -62,7 +89,7 @@ class SurveySheet:
                 continue
             kind = kind_of(text)
             may_be_date = kind == Kind.NUMBER and re.search(r"\d[-/.]\d+[-/.]\d|[天d年月]", text)
-            if kind == Kind.TEXT or (may_be_date and heading_of(text, self.day_first).stamp):
+            if kind == Kind.TEXT or (may_be_date and heading_of(text, self.day_first).when):
                 rows[row][column] = heading_of(text, self.day_first)
         return rows
 
@@ -100,54 +127,62 @@ class SurveySheet:
             yield block
         yield ReadingBlock([] if block.body else block.captions, block.header, [])
 
-    def _role(self, row: int, block: ReadingBlock) -> str:
-        words, count = self.words[row], int(self.filled[row].sum())
-        columns = np.flatnonzero(self.filled[row])
-        has_numbers = any(
-            kind_of(self.cells[row, column]) == Kind.NUMBER
-            for column in columns
-            if column not in words
-        )
-        kinds = [it.kind for it in words.values() if it.suffix is None]
-        is_keyed = bool({"name", *TIMES} & set(kinds)) or {"north", "east"} <= set(kinds)
-        is_aside = columns[0] in words and _ASIDE.match(self.text(row, columns[0]))
-        if is_aside and not (is_keyed and "name" in kinds):
-            return "aside" if has_numbers or _NOTE.match(self.text(row, columns[0])) else "caption"
-        stamps = {it.stamp for it in words.values() if it.stamp}
-        measured = sum(it.kind in MEASURED for it in words.values())
-        is_lone_date = len(stamps) == 1 and not measured and set(kinds) <= {"", *TIMES}
+    def _role(self, row: int, block: ReadingBlock) -> Role:
+        """What a row is, after those of the `block` that is being gathered."""
+        words, columns = self.words[row], np.flatnonzero(self.filled[row]).tolist()
+        others = (self.cells[row, column] for column in columns if column not in words)
+        has_numbers = any(kind_of(cell) == Kind.NUMBER for cell in others)
+        headings = _RowHeadings.of(words.values())
+        first = self.text(row, columns[0]) if columns[0] in words else ""
+        if _ASIDE.match(first) and "name" not in headings.kinds:
+            return "aside" if has_numbers or _NOTE.match(first) else "caption"
         if has_numbers:
-            if is_keyed and is_lone_date:
-                return "caption"
-            if is_keyed or (kinds[:1] == ["distance"] and not block.header):
-                return "header"
-            if not block.body and block.header and self._is_under_header(row, block.header):
-                return "header"
-            is_running = np.array_equal(self.numbers[row, columns], np.arange(count) + 1)
-            return "aside" if is_running and count > 3 and not block.body else "body"
-        text = self.line_of_text(row)
-        is_labelled = ":" in re.sub(r"\d:\d", "", text) or re.search(
-            "本次(?:观测)?(?:日期|时间)", text
+            return self._role_with_numbers(row, columns, headings, block)
+        return self._role_of_text(row, columns, headings, block)
+
+    def _role_with_numbers(
+        self, row: int, columns: list[int], headings: _RowHeadings, block: ReadingBlock
+    ) -> Role:
+        if headings.has_key:
+            return "caption" if headings.is_lone_date else "header"
+        if headings.kinds[:1] == ["distance"] and not block.header:
+            return "header"
+        if self._continues_header(row, block):
+            return "header"
+        numbers_the_columns = np.array_equal(
+            self.numbers[row, columns], np.arange(len(columns)) + 1
         )
-        if count == 1 and block.header and not block.body and not is_labelled:
+        return "aside" if numbers_the_columns and len(columns) > 3 and not block.body else "body"
+
+    def _role_of_text(
+        self, row: int, columns: list[int], headings: _RowHeadings, block: ReadingBlock
+    ) -> Role:
+        text, is_one_cell, times = self.line_of_text(row), len(columns) == 1, headings.times
+        is_form_line = _FORM_LINE.search(re.sub(r"\d:\d", "", text))
+        if is_one_cell and block.header and not block.body and not is_form_line:
             return "header" if columns[0] > self._first_column(block.header) else "caption"
-        if count == 1 or (is_labelled and len(stamps) - len(OTHER_DATE.findall(text)) < 2):
-            return "body" if block.body and PEG.fullmatch(text) and not stamps else "caption"
-        if (is_keyed and not is_lone_date) or len(stamps) > 1 or measured > 1:
+        if is_one_cell or (is_form_line and times - len(OTHER_DATE.findall(text)) < 2):
+            return "body" if block.body and PEG.fullmatch(text) and not times else "caption"
+        if (headings.has_key and not headings.is_lone_date) or times > 1 or headings.measured > 1:
             return "header"
         if block.body:
-            is_lost_peg = any(
-                PEG.fullmatch(self.text(row, it)) for it in words if not words[it].stamp
-            )
-            return "body" if is_lost_peg else "caption"
-        is_continued = block.header and self._is_under_header(row, block.header)
-        return "header" if is_continued or (measured and stamps) else "caption"
+            # A lost peg has only words in its row.
+            return "body" if self._pegs_in(row) else "caption"
+        is_header = self._continues_header(row, block) or (headings.measured and times)
+        return "header" if is_header else "caption"
+
+    def _pegs_in(self, row: int) -> int:
+        untimed = (column for column, it in self.words[row].items() if not it.when)
+        return sum(bool(PEG.fullmatch(self.text(row, column))) for column in untimed)
 
     def _first_column(self, header: list[int]) -> int:
         return int(self.filled[header].any(axis=0).argmax())
 
-    def _is_under_header(self, row: int, header: list[int]) -> bool:
+    def _continues_header(self, row: int, block: ReadingBlock) -> bool:
         """Whether the row follows the header and has nothing under the columns that name a peg."""
+        header = block.header
+        if block.body or not header or row != header[-1] + 1:
+            return False
         keys = [
             column
             for above in header
@@ -155,7 +190,7 @@ class SurveySheet:
             if it.kind in ("name", "distance")
         ]
         keys = keys or [self._first_column(header)]
-        return row == header[-1] + 1 and not self.filled[row, keys].any()
+        return not self.filled[row, keys].any()
 
     def _has_pegs_across(self) -> bool:
         """Whether times run down a column, and no other column tells which peg a row is of."""
@@ -168,7 +203,7 @@ class SurveySheet:
             kinds = {it.kind for it in others.values() if it.suffix is None}
             if {"name", "distance"} & kinds or {"north", "east"} <= kinds:
                 return False
-            if len({it.stamp for it in others.values() if it.stamp.is_timed}) > 1:
+            if len({it.when for it in others.values() if it.when.is_timed}) > 1:
                 return False
             if any(NAMED_PEG.search(self.text(row, column)) for column in list(words)[:2]):
                 return False
@@ -177,9 +212,9 @@ class SurveySheet:
     def _holds_times(self, column: int) -> bool:
         words = [row[column] for row in self.words if column in row]
         figures = self.numbers[np.isfinite(self.numbers[:, column]), column]
-        stamps = {it.stamp for it in words if it.stamp and it.kind not in MEASURED}
+        times = {it.when for it in words if it.when and it.kind not in MEASURED}
         pegs = sum(bool(PEG.fullmatch(cell_text(cell))) for cell in self.cells[:, column])
-        if len(stamps) > max(1, pegs / 2, len(figures) / 2):
+        if len(times) > max(1, pegs / 2, len(figures) / 2):
             return True
         if pegs > 1:
             return False
@@ -187,10 +222,6 @@ class SurveySheet:
             return True
         # Under a corner that says only "point", numbers that leap are days and not pegs.
         is_leaping = len(figures) > 1 and np.median(np.diff(figures)) > 2
-        return bool(is_leaping) and any(it.kind == "name" for it in words) and self._lists_pegs()
-
-    def _lists_pegs(self) -> bool:
-        return any(
-            sum(bool(PEG.fullmatch(self.text(row, it))) and not words[it].stamp for it in words) > 2
-            for row, words in enumerate(self.words)
-        )
+        if not (is_leaping and any(it.kind == "name" for it in words)):
+            return False
+        return any(self._pegs_in(row) > 2 for row in range(len(self.cells)))

@@ -1,10 +1,9 @@
 """Pegs, lines and dates as a user names them, as the choices of a station."""
 
 from collections.abc import Sequence
-from datetime import date
 from typing import Any
 
-from geoopt_gui.ground.imports.survey.book import read_station
+from geoopt_gui.ground.imports.survey.workbook import read_station
 from geoopt_gui.ground.surveys.choices import OVERBURDEN, PegKey
 from geoopt_gui.ground.surveys.station import Station
 from geoopt_gui.ground.surveys.survey import Survey, time_label
@@ -12,7 +11,7 @@ from geoopt_gui.i18n import _
 from geoopt_gui.problems import ProblemError
 from geoopt_gui.progress import Job
 from geoopt_gui.settings import check_choice
-from geoopt_gui.tables.dates import date_in
+from geoopt_gui.tables.dates import date_in, typed_date
 
 
 def with_named_choices(
@@ -41,13 +40,6 @@ def with_named_choices(
         skipped_lines=(*own.skipped_lines, *skip_lines),
         skipped_times=(*own.skipped_times, *(_time(survey, text) for text in skip_dates)),
     )
-
-
-def typed_date(text: str) -> date:
-    if (day := date_in(text)) is None:
-        message = _("“{text}” is not a date. Write it as 2025-03-31.")
-        raise ProblemError("bad-date", message.format(text=text))
-    return day
 
 
 def _pegs(survey: Survey, names: Sequence[str]) -> tuple[PegKey, ...]:

@@ -1,0 +1,225 @@
+"""A sheet's readings as records: a row for each cell, with its peg, its time and what it measures.
+
+The columns are `table`, `sheet`, `row`, `column`, `name`, `line`, `has_line_column`, `reset`,
+`when`, `year`, `kind`, `unit`, `title_unit` and `cell`.
+"""
+
+import re
+from collections.abc import Iterator
+from functools import lru_cache
+from itertools import pairwise
+
+import numpy as np
+import pandas as pd
+
+from geoopt_gui.ground.imports.survey.blocks import ReadingBlock, SurveySheet
+from geoopt_gui.ground.imports.survey.captions import Caption, caption_of, line_in, sheet_caption
+from geoopt_gui.ground.imports.survey.columns import DATED, SurveyColumn, side_by_side
+from geoopt_gui.ground.imports.survey.headings import MEASURED, PLACES, READINGS, TIMES
+from geoopt_gui.ground.imports.survey.times import SurveyTime, bare_times, joined, split_time
+from geoopt_gui.ground.surveys.survey import FIRST, LAST
+from geoopt_gui.problems import Problem, ProblemError, Severity
+from geoopt_gui.tables.cells import is_missing
+
+RESET = re.compile(
+    r"重[设埋布新]|补[设埋点]|新[设埋点]|恢复|\breset|replaced|\bnew\b", re.IGNORECASE
+)
+_RESET_NAME = re.compile(r"(.*\d) ?(?:\(?(?:补|新|重设|重埋|补设|补点|new|reset)\)?|['′’]+)", re.I)
+
+
+def records_of(sheet: SurveySheet) -> tuple[list[pd.DataFrame], set[SurveyTime]]:
+    """The records of each column, and every time that the sheet names."""
+    sheet = sheet.upright()
+    *blocks, footer = sheet.blocks()
+    records, times = list[pd.DataFrame](), set[SurveyTime]()
+    for block, caption in zip(blocks, _captions(sheet, blocks, footer), strict=True):
+        for columns in side_by_side(sheet, block):
+            table = _ReadingTable(sheet, block, columns, caption)
+            records += table.records()
+            times.update(table.row_times(columns[-1]), [caption.when], (it.when for it in columns))
+    if footer.header and not blocks:
+        # A list of the surveys' numbers and dates has no readings, yet it dates the others'.
+        times.update(it.when for columns in side_by_side(sheet, footer) for it in columns)
+    return records, times
+
+
+def problem_at(
+    records: pd.DataFrame, code: str, message: str, severity: Severity = "warning"
+) -> Problem:
+    """It points at the first record's cell."""
+    first = records.iloc[0]
+    return Problem(code, message, severity, first["sheet"], int(first["row"]), int(first["column"]))
+
+
+def refusal_at(records: pd.DataFrame, code: str, message: str) -> ProblemError:
+    return ProblemError.of(problem_at(records, code, message))
+
+
+def _captions(
+    sheet: SurveySheet, blocks: list[ReadingBlock], footer: ReadingBlock
+) -> Iterator[Caption]:
+    """What a block's own captions leave unsaid carries on from above, or from the sheet's name."""
+    own = [caption_of(it.captions, sheet.day_first) for it in (*blocks, footer)]
+    caption = sheet_caption(sheet.name, sheet.day_first)
+    if own[-1].when.day and not (own[0].when.day or caption.when.day):
+        # Each table is dated where it is signed, underneath.
+        own = [it._replace(when=below.when) for it, below in pairwise(own)]
+    for place, it in enumerate(own[: len(blocks)]):
+        if place == 0:
+            subject = caption.subject or it.subject
+            it = it._replace(when=joined(it.when, caption.when), subject=subject)
+        caption = caption._replace(**{key: value for key, value in it._asdict().items() if value})
+        yield caption
+
+
+class _ReadingTable:
+    """One of the tables that stand side by side in a block."""
+
+    def __init__(
+        self, sheet: SurveySheet, block: ReadingBlock, columns: list[SurveyColumn], caption: Caption
+    ) -> None:
+        self.sheet, self.block, self.columns, self.caption = sheet, block, columns, caption
+        self.rows = np.array(block.body)
+        self.time_columns = {it.place: self._read_times(it) for it in self._of_kind(*TIMES)}
+
+    def records(self) -> Iterator[pd.DataFrame]:
+        row_kinds = self._row_kinds()
+        names = self._names(pegs_repeat=bool(self.time_columns or row_kinds))
+        if names is None:
+            return
+        marks = zip(names, self._texts("remark"), strict=True)
+        pegs = pd.DataFrame(
+            {
+                "table": f"{self.sheet.name}!{self.rows[0]}:{self.columns[0].place}",
+                "sheet": self.sheet.name,
+                "name": [_unmarked(name) for name in names],
+                "line": self._lines(),
+                "has_line_column": bool(self._of_kind("line")),
+                "reset": [_unmarked(it) != it or bool(RESET.search(note)) for it, note in marks],
+                "year": self.caption.year,
+                "title_unit": self.caption.unit,
+            }
+        )
+        # Beside a column of dates there may be anything, such as the weather.
+        is_peg = pegs["name"].str.contains(r"\d|^[A-Za-z]{1,2}$" if self.sheet.turned else ".")
+        for column in self._of_kind(*MEASURED, DATED):
+            kind: str | list[str] = column.kind
+            unit: str | list[str] = column.unit
+            if kind == DATED:
+                kind, unit = row_kinds or (self.caption.subject or DATED, unit)
+            records = pegs.assign(
+                row=column.place if self.sheet.turned else self.rows,
+                column=self.rows if self.sheet.turned else column.place,
+                when=pd.Series(self._times(column), dtype=object),
+                kind=kind,
+                unit=unit,
+                cell=pd.Series(self.sheet.cells[self.rows, column.place], dtype=object),
+            )
+            is_wanted = records["kind"].isin((*MEASURED, DATED)) & is_peg
+            yield records[is_wanted & records["cell"].notna()]
+
+    def row_times(self, column: SurveyColumn) -> list[SurveyTime]:
+        """From the nearest column of each kind of time on the left, or else the first."""
+        candidates = self._of_kind(*TIMES)
+        nearest = {it.kind: it.place for it in reversed(candidates)}
+        nearest |= {it.kind: it.place for it in candidates if it.place < column.place}
+        times = [SurveyTime()] * len(self.rows)
+        for place in nearest.values():
+            times = list(map(joined, times, self.time_columns[place]))
+        return times
+
+    def _of_kind(self, *kinds: str) -> list[SurveyColumn]:
+        return [it for it in self.columns if it.kind in kinds]
+
+    def _texts(self, *kinds: str) -> list[str]:
+        columns = self._of_kind(*kinds)
+        return [
+            " ".join(filter(None, (self.sheet.text(row, it.place) for it in columns)))
+            for row in self.block.body
+        ]
+
+    def _names(self, pegs_repeat: bool) -> list[str] | None:
+        """Pegs with no names are told apart by their places, and a repeated name is numbered."""
+        if named := self._of_kind("name"):
+            names = [self.sheet.text(row, named[-1].place) for row in self.block.body]
+            if pegs_repeat:
+                return _filled_down(names)
+        elif self.caption.peg:
+            return [self.caption.peg] * len(self.rows)
+        elif not self._of_kind(*PLACES):
+            return None
+        else:
+            names = [""] * len(self.rows)
+        places = self._texts(*PLACES)
+        if pegs_repeat:
+            return [str(code + 1) for code in pd.factorize(np.array(places))[0]]
+        names = [
+            name or (place and str(at + 1))
+            for at, (name, place) in enumerate(zip(names, places, strict=True))
+        ]
+        copies = pd.Series(names).groupby([names, self._lines()]).cumcount()
+        return [
+            f"{it} ({copy + 1})" if it and copy else it
+            for it, copy in zip(names, copies, strict=True)
+        ]
+
+    def _lines(self) -> list[str]:
+        """From a column of lines, or else from the text over this table, or else the caption."""
+        if self._of_kind("line"):
+            return _filled_down(self._texts("line"), always=True)
+        header, line = self.block.header, ""
+        if header[-1] + 1 == self.rows[0]:
+            span = slice(self.columns[0].place, self.columns[-1].place + 1)
+            above = range(max(header[0] - 1, 0), header[-1] + 1)
+            line = line_in(" | ".join(self.sheet.line_of_text(row, span) for row in above))
+        return [line or self.caption.line] * len(self.rows)
+
+    def _row_kinds(self) -> tuple[list[str], list[str]] | None:
+        """Each row's kind and unit, where a peg has one row for X, one for Y and so on."""
+        for column in self.columns[:4]:
+            cells = [self.sheet.words[row].get(column.place) for row in self.block.body]
+            kinds = [it.kind if it and it.suffix is None else "" for it in cells]
+            is_mostly_kinds = 2 * sum(map(bool, kinds)) > len(kinds)
+            if column.kind != "name" and is_mostly_kinds and set(kinds) & set(READINGS):
+                return kinds, [it.unit if it else "" for it in cells]
+        return None
+
+    def _read_times(self, column: SurveyColumn) -> list[SurveyTime]:
+        texts = _filled_down([self.sheet.text(row, column.place) for row in self.block.body])
+        times = {text: split_time(text, self.sheet.day_first)[0] for text in dict.fromkeys(texts)}
+        if bare := [it for it, when in times.items() if it and not when and not is_missing(it)]:
+            cells = self.sheet.cells[self.rows, column.place]
+            were_numbers = any(type(it) is float for it in cells)
+            times |= zip(bare, bare_times(bare, column.kind, were_numbers), strict=True)
+        return [times[text] for text in texts]
+
+    def _times(self, column: SurveyColumn) -> list[SurveyTime]:
+        """The time of each of a column's readings: from its row, its header or the caption."""
+        if not column.is_initial and any(by_row := self.row_times(column)):
+            return [joined(it, column.when) or SurveyTime(number=FIRST) for it in by_row]
+        timed = [it for it in self._of_kind(*MEASURED, DATED) if it.when]
+        if column.is_initial:
+            when = column.when
+        elif not all(it.is_initial for it in timed):
+            # Beside dated columns, undated elevations are the initial ones.
+            when = column.when or SurveyTime(number=FIRST if column.kind == "elevation" else None)
+        elif timed and (column.kind not in PLACES or any(it.kind == column.kind for it in timed)):
+            # Beside initial values, the others are the latest.
+            when = self.caption.when or SurveyTime(number=LAST)
+        else:
+            when = self.caption.when
+        return [when] * len(self.rows)
+
+
+@lru_cache(maxsize=8192)
+def _unmarked(name: str) -> str:
+    """Without a mark that the peg was set again, as in Q5′ or Q5补."""
+    found = _RESET_NAME.fullmatch(name)
+    return found[1] if found else name
+
+
+def _filled_down(texts: list[str], always: bool = False) -> list[str]:
+    """Where only the first row of each group is filled in. A few blanks are gaps, and stay so."""
+    if not always and 2 * sum(map(bool, texts)) > len(texts):
+        return texts
+    return pd.Series([text or None for text in texts], dtype=object).ffill().fillna("").tolist()
