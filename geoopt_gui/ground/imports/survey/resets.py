@@ -67,10 +67,12 @@ def find_resets(
         stands_out = is_spike or _is_sudden(changes[at], peg, abs(size) - least)
         has_risen = is_spike and size < 0 and changes[at, peg] < 0
         has_cause = has_risen or (stands_out and follows_gap[at])
-        # A peak of the trough can stand out too, but then the peg differs on other dates as well.
+        # A peak of the trough, or a neighbour's blunder, can make a peg stand out too. But then it
+        # differs on other dates as well, or no longer does in the end.
         is_unexplained = (
             stands_out
             and abs(size) > max(_LEAST_UNEXPLAINED, 3 * abs(np.delete(jumps, at)).max(initial=0))
+            and _excess(line, own[read[-1]] - own[read[0]], peg, least) / size > 1 / 2
             and _shows_the_trough(np.delete(own[read[at + 1]], peg))
         )
         if is_marked or (has_cause and not is_last) or is_unexplained:
