@@ -8,7 +8,7 @@ from typing import Any
 import pandas as pd
 
 from geoopt_gui.api.station_choices import with_named_choices
-from geoopt_gui.api.surveys import accounting, fitted_account
+from geoopt_gui.api.surveys import fitting_station, measuring_station
 from geoopt_gui.api.tables import as_frame, dataset_of, table_of
 from geoopt_gui.ground.imports.panels.face_positions import with_positions
 from geoopt_gui.ground.imports.panels.table import read_panels
@@ -80,21 +80,21 @@ def back_analyse(
     the survey leaves open. `line` places a survey that has no coordinates.
     """
     plan, problems = _panels(panels, advance)
-    station = _station(survey, line).choosing(bounds=as_bounds(bounds or {}))
+    station = _station(survey, line).with_choices(bounds=as_bounds(bounds or {}))
     station = finish(
         with_named_choices(station, drop, restore, overburden=overburden, day_zero=day_zero)
     )
     cases = None if stations is None else dataset_of(stations, SUBSIDENCE.key)
-    account = finish(fitted_account(station, plan, cases))
-    warn_of([*problems, *station_problems(account)])
-    analysis = account.analysis
+    results = finish(fitting_station(station, plan, cases))
+    warn_of([*problems, *station_problems(results)])
+    analysis = results.analysis
     assert analysis
     return SurveyFit(
         estimates_frame(analysis),
         points_listing(analysis).frame(),
         analysis.sum_of_squares,
         analysis.rms,
-        pegs_listing(account).frame(),
+        pegs_listing(results).frame(),
     )
 
 
@@ -115,15 +115,15 @@ def movement_angles(
     plan, problems = _panels(panels, advance)
     station = _station(survey, line).judged_by(Criteria.checked(**criteria or {}))
     station = finish(with_named_choices(station, drop, day_zero=day_zero))
-    account = finish(accounting(station, plan))
-    if stop := account.obstacle:
+    results = finish(measuring_station(station, plan))
+    if stop := results.obstacle:
         raise ProblemError(stop.code, stop.message)
-    if account.layout and account.layout.centres:
+    if results.layout and results.layout.centres:
         # Only a fit can tell where such a line lies.
-        account = finish(fitted_account(station, plan))
-    placing = [it for it in station_problems(account) if it.code == "line-assumed"]
-    warn_of([*problems, *account.reading.problems, *placing])
-    angles = angles_listing(account).frame()
+        results = finish(fitting_station(station, plan))
+    placing = [it for it in station_problems(results) if it.code == "line-assumed"]
+    warn_of([*problems, *results.reading.problems, *placing])
+    angles = angles_listing(results).frame()
     angles.attrs["notes"] = [angles_note()]
     return angles
 
@@ -143,4 +143,4 @@ def _station(survey: Any, line: Mapping[str, float]) -> Station:
         frame = as_frame(survey)
         units = {key: f"{key} ({unit})" for key, unit in frame.attrs.get("units", {}).items()}
         station = station_of("", [FrameSheet.of(frame.rename(columns=units))])
-    return station.choosing(placements={"": SurveyLine.checked(**line)})
+    return station.with_choices(placements={"": SurveyLine.checked(**line)})

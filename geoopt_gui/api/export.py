@@ -4,7 +4,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from geoopt_gui.api.estimate import estimating_face
-from geoopt_gui.api.surveys import accounting, fitted_account
+from geoopt_gui.api.surveys import fitting_station, measuring_station
 from geoopt_gui.dataset.classical import checking
 from geoopt_gui.export.contents import Contents
 from geoopt_gui.export.report.writing import Draw, write_report
@@ -121,9 +121,11 @@ def gather(
 def _add_station(contents: Contents, project: Project, station: Station) -> Job[None]:
     """One that cannot be fitted still has its readings."""
     panels = project.site.panels
-    fitting = fitted_account(station, panels, project.dataset, project.thresholds)
+    fitting = fitting_station(station, panels, project.dataset, project.thresholds)
     account = yield from _part(contents, _("Back-analysis"), fitting)
-    account = account or (yield from _part(contents, station.name, accounting(station, panels)))
+    account = account or (
+        yield from _part(contents, station.name, measuring_station(station, panels))
+    )
     if account:
         contents.stations.append(account)
 

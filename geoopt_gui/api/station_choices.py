@@ -26,15 +26,15 @@ def with_named_choices(
     """Add to the station's choices. A peg is its name, or `line:name` if two lines share one."""
     if overburden:
         check_choice(overburden, OVERBURDEN)
-        station = station.choosing(overburden=OVERBURDEN.index(overburden) + 1)
+        station = station.with_choices(overburden=OVERBURDEN.index(overburden) + 1)
     if day_zero is not None:
-        station = station.choosing(day_zero=typed_date(str(day_zero)))
+        station = station.with_choices(day_zero=typed_date(str(day_zero)))
     if not (len(drop) or len(restore) or skip_lines or skip_dates):
         return station
     survey, own = (yield from read_station(station)).survey, station.choices
     for line in skip_lines:
         check_choice(line, [it.name for it in survey.lines])
-    return station.choosing(
+    return station.with_choices(
         dropped=own.dropped + _pegs(survey, drop),
         restored=own.restored + _pegs(survey, restore),
         skipped_lines=(*own.skipped_lines, *skip_lines),

@@ -16,24 +16,24 @@ from geoopt_gui.ground.seam import plan_outline
 from geoopt_gui.ground.surveys.analysis import BackAnalysis, Interval
 from geoopt_gui.ground.surveys.angles import side_angles
 from geoopt_gui.ground.surveys.back_analysis import back_analyse
+from geoopt_gui.ground.surveys.layout import StationLayout, chosen
 from geoopt_gui.ground.surveys.model import layout_of, modelled_readings
-from geoopt_gui.ground.surveys.pace import paces
-from geoopt_gui.ground.surveys.setting_out import StationLayout, chosen
 from geoopt_gui.ground.surveys.settling import SIX_MONTHS
 from geoopt_gui.ground.surveys.station import Station
+from geoopt_gui.ground.surveys.timing import paces
 from geoopt_gui.ground.trough.face import SETTLED
 from geoopt_gui.i18n import _
 from geoopt_gui.problems import ProblemError
 from geoopt_gui.progress import Job, Progress, within
 from geoopt_gui.studies.subsidence import SUBSIDENCE
 from geoopt_gui.studies.thresholds import Thresholds
-from geoopt_gui.views.station.account import Forecast, StationAccount
+from geoopt_gui.views.station.results import Forecast, StationResults
 
 _FORECAST_STEPS = 160
 _LEAST_Q_OF_BACKFILL = 0.01
 
 
-def accounting(station: Station, panels: Sequence[Panel]) -> Job[StationAccount]:
+def measuring_station(station: Station, panels: Sequence[Panel]) -> Job[StationResults]:
     """Read and measure a station."""
     reading = yield from within(read_station(station), 0, 0.7)
     yield Progress(0.7, _("Measuring the angles"))
@@ -44,13 +44,13 @@ def accounting(station: Station, panels: Sequence[Panel]) -> Job[StationAccount]
         survey = analysis.survey if analysis else chosen(survey, station.choices)
         layout = layout_of(analysis) if analysis else StationLayout(panels, survey, station.choices)
     except ProblemError as error:
-        return StationAccount(station, reading, survey, outlines, obstacle=error.problem)
+        return StationResults(station, reading, survey, outlines, obstacle=error.problem)
     unknown_centres = dict.fromkeys(layout.centres, np.nan)
     positions = analysis.positions if analysis else layout.positions(unknown_centres)
     angles = tuple(side_angles(layout, positions, station.criteria))
     pace = tuple(paces(layout, positions, station.criteria))
     forecast = _forecast(layout, analysis, station.criteria.settled) if analysis else None
-    return StationAccount(
+    return StationResults(
         station, reading, survey, outlines, layout, None, analysis, angles, pace, forecast
     )
 
@@ -71,18 +71,18 @@ def analysing(
     return (yield from back_analyse(panels, survey, station.choices, expecting))
 
 
-def fitted_account(
+def fitting_station(
     station: Station,
     panels: Sequence[Panel],
     cases: Dataset | None = None,
     thresholds: Thresholds | None = None,
-) -> Job[StationAccount]:
+) -> Job[StationResults]:
     """With the station's own back-analysis if that is up to date, and else a new one."""
-    account = yield from within(accounting(station, panels), 0, 0.2)
-    if account.analysis:
-        return account
+    results = yield from within(measuring_station(station, panels), 0, 0.2)
+    if results.analysis:
+        return results
     analysis = yield from within(analysing(station, panels, cases, thresholds), 0.2, 0.9)
-    job = accounting(replace(station, analysis=analysis), panels)
+    job = measuring_station(replace(station, analysis=analysis), panels)
     return (yield from within(job, 0.9, 1))
 
 

@@ -63,7 +63,7 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(arguments: Namespace) -> None:
-    from geoopt_gui.api.surveys import accounting, fitted_account
+    from geoopt_gui.api.surveys import fitting_station, measuring_station
     from geoopt_gui.export.ground.fit import write_station_workbook
     from geoopt_gui.export.ground.plan import synthetic_problems
     from geoopt_gui.views.station.angles import angles_listing
@@ -76,27 +76,27 @@ def run(arguments: Namespace) -> None:
     station, known = _station(arguments, site), _known(arguments)
     project = project_around(site, arguments)
     if arguments.print == "readings" and not any(outputs):
-        account = run_job(accounting(station, site.panels))
+        results = run_job(measuring_station(station, site.panels))
     else:
-        account = run_job(fitted_account(station, site.panels, known.dataset, known.thresholds))
-    analysis = account.analysis
+        results = run_job(fitting_station(station, site.panels, known.dataset, known.thresholds))
+    analysis = results.analysis
     quality = [Problem("fit", fit_text(analysis), "notice")] if analysis else []
-    report([*synthetic_problems(account.synthetic), *station_problems(account), *quality])
+    report([*synthetic_problems(results.synthetic), *station_problems(results), *quality])
     if arguments.excel:
-        run_job(write_station_workbook(account, arguments.excel))
+        run_job(write_station_workbook(results, arguments.excel))
     if arguments.report:
         from geoopt_gui.word_report import reporting_station
 
-        fitted = replace(account.station, analysis=analysis)
+        fitted = replace(results.station, analysis=analysis)
         run_job(reporting_station(project, fitted, arguments.report))
     if arguments.print == "parameters" and analysis:
         print_csv(estimates_frame(analysis).round(4).reset_index())
     elif arguments.print == "readings":
-        frame = survey_frame(account.survey)
+        frame = survey_frame(results.survey)
         print_csv(frame.round(dict.fromkeys(frame.select_dtypes(float), 3)))
     else:
         listing = angles_listing if arguments.print == "angles" else pegs_listing
-        print_csv(listing(account).frame().round(2))
+        print_csv(listing(results).frame().round(2))
 
 
 def _station(arguments: Namespace, site: Site) -> Station:
@@ -114,13 +114,17 @@ def _station(arguments: Namespace, site: Site) -> Station:
         for sheet in arguments.sheet:
             check_choice(sheet, sheets)
         if arguments.sheet:
-            station = station.choosing(skipped_sheets=(*sorted({*sheets} - {*arguments.sheet}),))
+            station = station.with_choices(
+                skipped_sheets=(*sorted({*sheets} - {*arguments.sheet}),)
+            )
     pairs = (text.partition("=") for text in arguments.bound)
     bounds = as_bounds({name: ends.split(":") for name, _sign, ends in pairs})
-    station = station.choosing(bounds=station.choices.bounds | bounds)
+    station = station.with_choices(bounds=station.choices.bounds | bounds)
     line = {name: getattr(arguments, name) for name in SurveyLine.model_fields}
     if given := {name: it for name, it in line.items() if it is not None}:
-        station = station.choosing(placements={"": station.choices.placement("").changed(**given)})
+        station = station.with_choices(
+            placements={"": station.choices.placement("").changed(**given)}
+        )
     critical = dict(text.partition("=")[::2] for text in arguments.critical)
     for name in critical:
         check_choice(name, Criteria.model_fields)

@@ -18,7 +18,7 @@ from geoopt_gui.studies.study import long_title
 from geoopt_gui.studies.subsidence import SUBSIDENCE
 from geoopt_gui.views.physics import reversals_in_brief
 from geoopt_gui.views.review import Review
-from geoopt_gui.views.station.account import StationAccount
+from geoopt_gui.views.station.results import StationResults
 
 
 @dataclass(eq=False)
@@ -39,7 +39,7 @@ class Contents:
     ground_as_asked: Assessment | None = None
     estimation: Estimation | None = None
     scenarios: tuple[Outcome, ...] = ()
-    stations: list[StationAccount] = field(default_factory=list)
+    stations: list[StationResults] = field(default_factory=list)
     omissions: list[str] = field(default_factory=list)
 
     @property

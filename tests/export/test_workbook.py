@@ -118,7 +118,7 @@ def test_a_project_with_no_model_gives_its_check_and_ground_movement(exported):
     site = replace(
         site,
         panels=site.panels[:1],
-        stations=(site.stations[0].choosing(skipped_lines=("S",)),),
+        stations=(site.stations[0].with_choices(skipped_lines=("S",)),),
     )
     book = exported(Project("subsidence", dataset=dataset, site=site))
     assert "Calculator" not in book

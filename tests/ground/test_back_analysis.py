@@ -8,11 +8,11 @@ import pytest
 
 import geoopt_gui as geo
 from geoopt_gui.api.library import with_case, with_station
-from geoopt_gui.api.surveys import fitted_account
+from geoopt_gui.api.surveys import fitting_station
 from geoopt_gui.dataset.dataset import Dataset
 from geoopt_gui.ground.imports.survey.workbook import station_of
 from geoopt_gui.ground.surveys.applying import applied
-from geoopt_gui.ground.surveys.fitting import Fitting
+from geoopt_gui.ground.surveys.least_squares import Fitting
 from geoopt_gui.progress import finish
 from geoopt_gui.tables.formats.frames import FrameSheet
 from geoopt_gui.tables.reading import table_from_text
@@ -267,7 +267,7 @@ def test_angles_that_noise_or_moving_ground_hides():
 
 
 def analysis_of(survey, mining):
-    account = fitted_account(station_of("", [FrameSheet.of(survey)]), panels_of(mining))
+    account = fitting_station(station_of("", [FrameSheet.of(survey)]), panels_of(mining))
     return finish(account).analysis
 
 

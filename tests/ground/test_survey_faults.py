@@ -20,7 +20,7 @@ def read(*lines):
 
 
 def read_frame(frame, **choices):
-    reading = finish(read_station(station_of("", [FrameSheet.of(frame)]).choosing(**choices)))
+    reading = finish(read_station(station_of("", [FrameSheet.of(frame)]).with_choices(**choices)))
     order = [reading.survey.names.index(name) for name in MADE.names]
     return reading.survey.measured[:, order], {it.code: str(it) for it in reading.problems}
 

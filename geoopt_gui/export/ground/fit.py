@@ -18,50 +18,50 @@ from geoopt_gui.i18n import _
 from geoopt_gui.progress import Job
 from geoopt_gui.views.ground.listing import Listing
 from geoopt_gui.views.problems import problem_rows
-from geoopt_gui.views.station.account import StationAccount
 from geoopt_gui.views.station.angles import angles_note, angles_table
 from geoopt_gui.views.station.findings import fit_text, station_problems
+from geoopt_gui.views.station.results import StationResults
 from geoopt_gui.views.station.tables import estimates_listing, pegs_listing, points_listing
 
 _MOST_LINES_DRAWN = 12
 
 
-def write_station_workbook(account: StationAccount, path: str | Path) -> Job[None]:
-    mark = (_(SYNTHETIC_NOTE),) if account.synthetic else ()
-    tables = [replace(it, notes=(*mark, *it.notes)) for it in station_tables(account)]
+def write_station_workbook(results: StationResults, path: str | Path) -> Job[None]:
+    mark = (_(SYNTHETIC_NOTE),) if results.synthetic else ()
+    tables = [replace(it, notes=(*mark, *it.notes)) for it in station_tables(results)]
     yield from write_workbook(path, tables)
 
 
-def station_tables(account: StationAccount) -> Iterator[SheetTable]:
-    name = _("Station: {name}").format(name=account.station.name)
-    if analysis := account.analysis:
-        yield parameters_table(account)
+def station_tables(results: StationResults) -> Iterator[SheetTable]:
+    name = _("Station: {name}").format(name=results.station.name)
+    if analysis := results.analysis:
+        yield parameters_table(results)
         yield sheet_table(points_listing(analysis, labelled=True), _("Measured and fitted"))
-    if account.angles:
-        yield angles_sheet(account)
-    yield sheet_table(pegs_listing(account), _("Pegs"), name)
-    for line in account.survey.lines[:_MOST_LINES_DRAWN]:
-        yield _line_table(account, line, name)
-    yield sheet_table(_deformation(account), _("Measured deformation"), name)
-    messages = pd.DataFrame(problem_rows(station_problems(account)))
+    if results.angles:
+        yield angles_sheet(results)
+    yield sheet_table(pegs_listing(results), _("Pegs"), name)
+    for line in results.survey.lines[:_MOST_LINES_DRAWN]:
+        yield _line_table(results, line, name)
+    yield sheet_table(_deformation(results), _("Measured deformation"), name)
+    messages = pd.DataFrame(problem_rows(station_problems(results)))
     yield SheetTable(_("Station messages"), messages, (name,))
 
 
-def parameters_table(account: StationAccount) -> SheetTable:
+def parameters_table(results: StationResults) -> SheetTable:
     """Whatever bears on the numbers stands above them."""
-    assert account.analysis
-    own = [it for it in station_problems(account) if it not in account.reading.problems]
-    notes = _("Station: {name}").format(name=account.station.name), fit_text(account.analysis)
-    listing = estimates_listing(account.analysis)
+    assert results.analysis
+    own = [it for it in station_problems(results) if it not in results.reading.problems]
+    notes = _("Station: {name}").format(name=results.station.name), fit_text(results.analysis)
+    listing = estimates_listing(results.analysis)
     return sheet_table(listing, _("Back-analysis"), *notes, *(it.message for it in own))
 
 
-def angles_sheet(account: StationAccount) -> SheetTable:
-    return sheet_table(angles_table(account), _("Angles and speeds"), angles_note())
+def angles_sheet(results: StationResults) -> SheetTable:
+    return sheet_table(angles_table(results), _("Angles and speeds"), angles_note())
 
 
-def _line_table(account: StationAccount, line: PegLine, note: str) -> SheetTable:
-    survey, listing = account.survey, Listing()
+def _line_table(results: StationResults, line: PegLine, note: str) -> SheetTable:
+    survey, listing = results.survey, Listing()
     listing.add("name", _("Name"), [survey.names[peg] for peg in line.pegs])
     listing.add("distance", _("Distance (m)"), line.chainage, 1)
     for label, subsidence in zip(survey.date_labels, survey.measured[:, line.pegs, 0], strict=True):
@@ -71,10 +71,10 @@ def _line_table(account: StationAccount, line: PegLine, note: str) -> SheetTable
     return replace(sheet_table(listing, title, note, caption), charts=(chart,))
 
 
-def _deformation(account: StationAccount) -> Listing:
+def _deformation(results: StationResults) -> Listing:
     """Every quantity on every date, at the pegs or between them, without what is left out."""
-    survey, parts = account.survey, []
-    kept = np.where(account.left_out, np.nan, survey.measured)
+    survey, parts = results.survey, []
+    kept = np.where(results.left_out, np.nan, survey.measured)
     for line in filter(survey.is_placed, survey.lines):
         for date, label in list(enumerate(survey.date_labels))[survey.has_baseline :]:
             curves = profiles(kept[date, line.pegs], line)

@@ -30,8 +30,8 @@ from geoopt_gui.i18n import _, name_list, prose
 from geoopt_gui.problems import Problem
 from geoopt_gui.views.ground.listing import Listing
 from geoopt_gui.views.station import findings as sentences
-from geoopt_gui.views.station.account import StationAccount
 from geoopt_gui.views.station.angles import angles_note, angles_table
+from geoopt_gui.views.station.results import StationResults
 from geoopt_gui.views.station.tables import estimates_listing, pegs_listing
 
 _MOST_LINES_DRAWN = 8
@@ -39,34 +39,34 @@ _MOST_LINES_DRAWN = 8
 _SAID = ("forecast", "timed", "settled", "assumed-settled", "synthetic")
 
 
-def title_of(account: StationAccount) -> str:
-    return _("Station: {name}").format(name=account.station.name)
+def title_of(results: StationResults) -> str:
+    return _("Station: {name}").format(name=results.station.name)
 
 
-def problems_of(account: StationAccount) -> list[Problem]:
-    said = *_SAID, account.obstacle and account.obstacle.code
-    return [it for it in sentences.station_problems(account) if it.code not in said]
+def problems_of(results: StationResults) -> list[Problem]:
+    said = *_SAID, results.obstacle and results.obstacle.code
+    return [it for it in sentences.station_problems(results) if it.code not in said]
 
 
-def findings(account: StationAccount, is_evidence: bool) -> Findings:
+def findings(results: StationResults, is_evidence: bool) -> Findings:
     """A station that `is_evidence` for a prediction gives only its parameters."""
-    found, analysis = Findings(limits=list(in_brief(problems_of(account)))), account.analysis
+    found, analysis = Findings(limits=list(in_brief(problems_of(results)))), results.analysis
     fitted = prose(_fitted(analysis)) if analysis else ""
     if analysis and analysis.state == "assumed-settled":
         found.limits.append(sentences.state_text(analysis))
     if is_evidence:
-        name = title_of(account)
+        name = title_of(results)
         limits = [_("{name}. {text}").format(name=name, text=prose(found.limits))]
-        results = [_("{name}. {text}").format(name=name, text=fitted)]
-        return Findings(results * bool(fitted), limits=limits * bool(found.limits))
-    parts = _measured(account), _angles(account), fitted, sentences.forecast_text(account)
+        values = [_("{name}. {text}").format(name=name, text=fitted)]
+        return Findings(values * bool(fitted), limits=limits * bool(found.limits))
+    parts = _measured(results), _angles(results), fitted, sentences.forecast_text(results)
     found.results = list(filter(None, parts))
-    if account.angles:
+    if results.angles:
         found.limits.append(angles_note())
     if analysis:
         text = _("The fitted trough differs from the readings by {rms:.1f} mm (root mean square).")
         found.uncertainty = [text.format(rms=analysis.rms)]
-    found.conclusions = list(_conclusions(account))
+    found.conclusions = list(_conclusions(results))
     return found
 
 
@@ -87,18 +87,18 @@ def fit(contents: Contents) -> Blocks:
 
 
 def pegs(contents: Contents) -> Blocks:
-    return _each(contents, lambda account: iter([listed(pegs_listing(account), _("Every peg"))]))
+    return _each(contents, lambda results: iter([listed(pegs_listing(results), _("Every peg"))]))
 
 
-def _each(contents: Contents, part: Callable[[StationAccount], Blocks]) -> Blocks:
-    for account in contents.stations:
-        if blocks := list(part(account)):
-            yield from [Subheading(title_of(account))] * (len(contents.stations) > 1)
+def _each(contents: Contents, part: Callable[[StationResults], Blocks]) -> Blocks:
+    for results in contents.stations:
+        if blocks := list(part(results)):
+            yield from [Subheading(title_of(results))] * (len(contents.stations) > 1)
             yield from blocks
 
 
-def _lines(account: StationAccount) -> Blocks:
-    survey, latest, listing = account.survey, _sound_latest(account), Listing()
+def _lines(results: StationResults) -> Blocks:
+    survey, latest, listing = results.survey, _sound_latest(results), Listing()
     if len(survey.times) > 1:
         yield Text(_("The surveys: {dates}.").format(dates=name_list(survey.date_labels)))
     deepest = [it.pegs[latest[it.pegs].argmax()] for it in survey.lines]
@@ -111,8 +111,8 @@ def _lines(account: StationAccount) -> Blocks:
     listing.add("peg", _("Deepest peg"), [survey.names[peg] for peg in deepest])
     listing.add("W", _("Last W (mm)"), latest[deepest], 0)
     yield listed(listing, _("Observation lines"))
-    if account.analysis:
-        panel, seam = account.analysis.panel, account.analysis.panel.seam
+    if results.analysis:
+        panel, seam = results.analysis.panel, results.analysis.panel.seam
         text = _(
             "The nearest panel is {name}: depth {depth:.4g} m, mining height {height:.4g} m, "
             "dip {dip:.3g}°."
@@ -120,14 +120,14 @@ def _lines(account: StationAccount) -> Blocks:
         yield Text(
             text.format(name=panel.name, depth=seam.depth, height=seam.thickness, dip=seam.dip)
         )
-    if account.analysis or np.isfinite(survey.positions).all():
-        yield Figure(_("The pegs and the panels"), [drawing("pegs", account)], "map")
+    if results.analysis or np.isfinite(survey.positions).all():
+        yield Figure(_("The pegs and the panels"), [drawing("pegs", results)], "map")
 
 
-def _curves(account: StationAccount) -> Blocks:
-    survey, latest = account.survey, _sound_latest(account)
+def _curves(results: StationResults) -> Blocks:
+    survey, latest = results.survey, _sound_latest(results)
     dates = list(range(survey.has_baseline, len(survey.times)))
-    if account.analysis:
+    if results.analysis:
         yield Text(_("Points are readings, and smooth lines are the fitted trough."))
     if len(survey.lines) > _MOST_LINES_DRAWN:
         yield Text(_("The figures show the lines that are affected most."))
@@ -136,25 +136,25 @@ def _curves(account: StationAccount) -> Blocks:
     for line in (it for it in survey.lines if it.name in drawn):
         name = _("Line {name}").format(name=line.name).strip()
         caption = about(name, _("subsidence at each survey"))
-        yield Figure(caption, [drawing("peg_line", account, line, "W", dates)])
+        yield Figure(caption, [drawing("peg_line", results, line, "W", dates)])
         read = [at for at in dates if np.isfinite(survey.measured[at, line.pegs]).any()]
         if read and survey.is_placed(line):
             last = profiles(survey.measured[read[-1], line.pegs], line)
             keys = [key for key in list(QUANTITIES)[1:] if np.isfinite(last[key].values).any()]
-            plots = [drawing("last_survey", account, line, key, read[-1:]) for key in keys]
+            plots = [drawing("last_survey", results, line, key, read[-1:]) for key in keys]
             if plots:
                 yield Figure(about(name, _("deformation at the last survey")), plots, "half")
     if len(dates) > 1:
         peg = int(latest.argmax())
         caption = _("The deepest peg, {name}, against time").format(name=survey.names[peg])
-        yield Figure(caption, [drawing("peg", account, peg, it) for it in (False, True)], "half")
+        yield Figure(caption, [drawing("peg", results, peg, it) for it in (False, True)], "half")
 
 
-def _angle_tables(account: StationAccount) -> Blocks:
-    if not account.angles:
+def _angle_tables(results: StationResults) -> Blocks:
+    if not results.angles:
         return
-    yield ReportTable(angles_sheet(account), keys=2)
-    criteria = account.station.criteria
+    yield ReportTable(angles_sheet(results), keys=2)
+    criteria = results.station.criteria
     rows = [
         (about(_(it.label), _(it.help)), f"{getattr(criteria, name):g}", it.unit)
         for name, it in criteria.declarations().items()
@@ -163,8 +163,8 @@ def _angle_tables(account: StationAccount) -> Blocks:
     yield ReportTable(SheetTable(_("The critical values"), frame))
 
 
-def _fit(account: StationAccount) -> Blocks:
-    if analysis := account.analysis:
+def _fit(results: StationResults) -> Blocks:
+    if analysis := results.analysis:
         is_told = analysis.state not in ("timed", "settled")
         yield Text(
             prose([*[sentences.state_text(analysis)] * (not is_told), sentences.fit_text(analysis)])
@@ -172,24 +172,24 @@ def _fit(account: StationAccount) -> Blocks:
         yield listed(estimates_listing(analysis), _("Parameters fitted to the survey"))
 
 
-def _sound_latest(account: StationAccount) -> Floats:
+def _sound_latest(results: StationResults) -> Floats:
     """Each peg's last subsidence that is no blunder, and 0 for one that has none or is dropped."""
-    survey, measured = account.survey, account.survey.measured.copy()
-    measured[:, survey.among(account.station.choices.dropped)] = np.nan
-    if account.analysis:
-        measured[account.analysis.blunders] = np.nan
+    survey, measured = results.survey, results.survey.measured.copy()
+    measured[:, survey.among(results.station.choices.dropped)] = np.nan
+    if results.analysis:
+        measured[results.analysis.blunders] = np.nan
     return np.nan_to_num(replace(survey, measured=measured).latest)
 
 
-def _measured(account: StationAccount) -> str:
-    survey, latest = account.survey, _sound_latest(account)
+def _measured(results: StationResults) -> str:
+    survey, latest = results.survey, _sound_latest(results)
     peg = latest.argmax()
     text = _(
         "Station {name} has {pegs:,} pegs. Lines: {lines}. Surveys: {dates}. The largest measured "
         "subsidence is {W:,.0f} mm, at peg {peg}."
     )
     return text.format(
-        name=account.station.name,
+        name=results.station.name,
         pegs=len(survey.names),
         lines=len(survey.lines),
         dates=len(survey.times),
@@ -198,14 +198,14 @@ def _measured(account: StationAccount) -> str:
     )
 
 
-def _angles(account: StationAccount) -> str:
+def _angles(results: StationResults) -> str:
     labels = _("Movement angle"), _("Boundary angle"), _("Largest speed"), _("Duration")
-    return prose(filter(None, (_figures(account, label) for label in labels)))
+    return prose(filter(None, (_figures(results, label) for label in labels)))
 
 
-def _figures(account: StationAccount, label: str) -> str:
+def _figures(results: StationResults, label: str) -> str:
     """Side by side, since on an inclined seam they differ widely. Lines that differ give a span."""
-    frame = angles_table(account).frame().dropna(subset="value")
+    frame = angles_table(results).frame().dropna(subset="value")
     parts = []
     for (figure, unit), rows in frame.groupby(["figure", "unit"], sort=False):
         if str(figure).startswith(label):
@@ -234,8 +234,8 @@ def _with_interval(analysis: BackAnalysis, key: str) -> str:
     return f"{declared.caption} = {value} ({low} – {high})"
 
 
-def _conclusions(account: StationAccount) -> Iterator[str]:
-    if not (analysis := account.analysis):
+def _conclusions(results: StationResults) -> Iterator[str]:
+    if not (analysis := results.analysis):
         yield _("No parameters were fitted, so the station gives only what was measured.")
         return
     determined = (key for key, it in analysis.estimates.items() if it.determined and not it.fixed)
@@ -246,10 +246,10 @@ def _conclusions(account: StationAccount) -> Iterator[str]:
     ):
         text = _("For panels that are mined alike under the same overburden, take {values}.")
         yield text.format(values=values)
-    yield from filter(None, [_figures(account, _("Movement angle"))])
+    yield from filter(None, [_figures(results, _("Movement angle"))])
     if names := name_list(_(unknown(key).label) for key in analysis.undetermined):
         yield _("This station is no basis for {names}.").format(names=names)
     if analysis.state in ("moving", "nearly-settled") or (
-        account.forecast and account.forecast.settled_on > analysis.days[-1]
+        results.forecast and results.forecast.settled_on > analysis.days[-1]
     ):
         yield _("The ground had not settled at the last survey, so the surveys should go on.")

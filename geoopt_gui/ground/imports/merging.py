@@ -57,7 +57,7 @@ def replaced(site: Site, new: Site) -> Site:
 
 
 def _stations(site: Site, new: Site) -> tuple[Station, ...]:
-    others = (it for it in new.stations if not any(own.holds(it) for own in site.stations))
+    others = (it for it in new.stations if not any(own.includes(it) for own in site.stations))
     return (*site.stations, *others)
 
 

@@ -10,10 +10,10 @@ from scipy.optimize import isotonic_regression
 
 from geoopt_gui.arrays import Floats
 from geoopt_gui.ground.surveys.choices import Criteria, StationChoices
+from geoopt_gui.ground.surveys.layout import StationLayout
 from geoopt_gui.ground.surveys.neighbours import noise, without_spikes
 from geoopt_gui.ground.surveys.profiles import Profile, along, profiles
 from geoopt_gui.ground.surveys.sections import Edge, MainSection, main_section
-from geoopt_gui.ground.surveys.setting_out import StationLayout
 from geoopt_gui.ground.surveys.settling import last_dates, last_readings, to_come
 from geoopt_gui.ground.surveys.survey import PegLine, Survey
 

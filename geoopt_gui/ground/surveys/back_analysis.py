@@ -10,11 +10,11 @@ from geoopt_gui.ground.limits import shipped_limits
 from geoopt_gui.ground.panel import Offsets, Panel
 from geoopt_gui.ground.surveys.analysis import BackAnalysis, Interval
 from geoopt_gui.ground.surveys.choices import Bounds, StationChoices
+from geoopt_gui.ground.surveys.fit_problem import FitProblem
 from geoopt_gui.ground.surveys.judging import judge
+from geoopt_gui.ground.surveys.layout import StationLayout, chosen
 from geoopt_gui.ground.surveys.model import layout_of, modelled_readings
-from geoopt_gui.ground.surveys.problem import FitProblem
 from geoopt_gui.ground.surveys.screening import screen
-from geoopt_gui.ground.surveys.setting_out import StationLayout, chosen
 from geoopt_gui.ground.surveys.settling import last_readings, state_of
 from geoopt_gui.ground.surveys.survey import Survey
 from geoopt_gui.ground.surveys.unknowns import bounds_for

@@ -7,7 +7,7 @@ import numpy as np
 from geoopt_gui.arrays import Floats
 from geoopt_gui.ground.panel import Offsets, Panel, Rectangle
 from geoopt_gui.ground.surveys.analysis import BackAnalysis
-from geoopt_gui.ground.surveys.setting_out import StationLayout
+from geoopt_gui.ground.surveys.layout import StationLayout
 from geoopt_gui.ground.trough import fields
 from geoopt_gui.ground.trough.basin import Basin
 from geoopt_gui.ground.trough.sources import Terms

@@ -6,7 +6,7 @@ import numpy as np
 import shapely
 
 from geoopt_gui.arrays import Floats
-from geoopt_gui.ground.surveys.setting_out import StationLayout
+from geoopt_gui.ground.surveys.layout import StationLayout
 from geoopt_gui.ground.surveys.survey import PegLine
 
 _NEARLY_PARALLEL = np.cos(np.radians(25))

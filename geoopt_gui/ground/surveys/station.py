@@ -42,12 +42,12 @@ class Station:
     analysis: BackAnalysis | None = None
     id: str = field(default_factory=new_id)
 
-    def holds(self, other: "Station") -> bool:
+    def includes(self, other: "Station") -> bool:
         """Whether its field book has all the other's sheets, as when one file is opened twice."""
         own = [(sheet.name, sheet.rows) for sheet in self.book]
         return all((sheet.name, sheet.rows) in own for sheet in other.book)
 
-    def choosing(self, **changes: Any) -> "Station":
+    def with_choices(self, **changes: Any) -> "Station":
         return replace(self, choices=replace(self.choices, **changes))
 
     def judged_by(self, criteria: Criteria) -> "Station":

@@ -10,7 +10,7 @@ from geoopt_gui.ui.plots.ground_map import MapPlot
 from geoopt_gui.ui.plots.ground_plan import PlanPlot
 from geoopt_gui.ui.plots.station import StationPlan
 from geoopt_gui.ui.theme import LIGHT, NEUTRAL
-from geoopt_gui.views.station.account import StationAccount
+from geoopt_gui.views.station.results import StationResults
 
 
 def trough_map(found: Assessment, key: str) -> MapPlot:
@@ -30,7 +30,7 @@ def trough_map(found: Assessment, key: str) -> MapPlot:
     return plot
 
 
-def station_map(account: StationAccount) -> StationPlan:
+def station_map(account: StationResults) -> StationPlan:
     plot = StationPlan()
     plot.show_station(account)
     plot.add_to_legend(pg.PlotCurveItem(pen=pg.mkPen(LIGHT.text, width=1.5)), _("Panels"))

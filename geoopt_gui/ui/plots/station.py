@@ -16,7 +16,7 @@ from geoopt_gui.i18n import _
 from geoopt_gui.ui.plots.ground_plan import PlanPlot
 from geoopt_gui.ui.plots.plot import Plot
 from geoopt_gui.ui.theme import series_colour
-from geoopt_gui.views.station.account import StationAccount
+from geoopt_gui.views.station.results import StationResults
 
 _MOST_IN_LEGEND = 12
 _MOST_LINES_NAMED = 20
@@ -37,17 +37,17 @@ class LinePlot(Plot):
             super().add_to_legend(item, name)
 
     def show_line(
-        self, account: StationAccount, line: PegLine, key: str, dates: Sequence[int]
+        self, results: StationResults, line: PegLine, key: str, dates: Sequence[int]
     ) -> None:
         """With a fit, the readings are points and the fit is lines."""
-        survey, analysis = account.survey, account.analysis
+        survey, analysis = results.survey, results.analysis
         self.reset()
         distance = _("Distance (m)") if survey.is_placed(line) else _("Peg, in the order listed")
         title = _("Line {name}").format(name=line.name) if line.name else ""
         self.set_labels(distance, QUANTITIES[key].caption, title)
         self.plotItem.invertY(key == "W")
         self.add_guide()
-        measured, is_out = survey.measured[:, line.pegs], account.left_out[:, line.pegs]
+        measured, is_out = survey.measured[:, line.pegs], results.left_out[:, line.pegs]
         named = np.linspace(0, len(dates) - 1, _MOST_IN_LEGEND).round()
         labels, shown = survey.date_labels, []
         for place, date in enumerate(dates):
@@ -80,8 +80,8 @@ class LinePlot(Plot):
 class PegPlot(Plot):
     """One peg's subsidence, or its speed, against time, with the fit and its forecast."""
 
-    def show_peg(self, account: StationAccount, peg: int, as_speed: bool) -> None:
-        survey, analysis, forecast = account.survey, account.analysis, account.forecast
+    def show_peg(self, results: StationResults, peg: int, as_speed: bool) -> None:
+        survey, analysis, forecast = results.survey, results.analysis, results.forecast
         self.reset()
         self.plotItem.invertY(not as_speed)
         is_order = survey.clock == "order"
@@ -121,8 +121,8 @@ class PegPlot(Plot):
 class StationPlan(PlanPlot):
     """The pegs over the outlines of the panels."""
 
-    def show_station(self, account: StationAccount) -> None:
-        survey, analysis, outlines = account.survey, account.analysis, account.outlines
+    def show_station(self, results: StationResults) -> None:
+        survey, analysis, outlines = results.survey, results.analysis, results.outlines
         self.reset()
         self.add_inked([shapely.get_coordinates(it) for _name, it in outlines], 1.5)
         names = ((min(it.exterior.coords), name) for name, it in outlines[:_MOST_LINES_NAMED])

@@ -5,11 +5,11 @@ from collections.abc import Iterator
 import numpy as np
 
 from geoopt_gui.ground.surveys.angles import Measurement, SideAngles, missing
-from geoopt_gui.ground.surveys.pace import LinePace
+from geoopt_gui.ground.surveys.timing import LinePace
 from geoopt_gui.ground.trough.fields import QUANTITIES, Quantity
 from geoopt_gui.i18n import N_, _, name_list, prose, result_sentence
 from geoopt_gui.views.ground.listing import Listing
-from geoopt_gui.views.station.account import StationAccount
+from geoopt_gui.views.station.results import StationResults
 
 _FIGURES = {
     "boundary_angle": Quantity(N_("Boundary angle"), "°", 1),
@@ -41,9 +41,9 @@ _OBSTACLES = {
 }
 
 
-def angles_listing(account: StationAccount) -> Listing:
+def angles_listing(results: StationResults) -> Listing:
     """A row for each line and side, with NaN for what cannot be told and a note that says why."""
-    rows, listing = list(_rows(account)), Listing()
+    rows, listing = list(_rows(results)), Listing()
     listing.add("line", _("Survey line"), [side.line for side, _figures in rows])
     listing.add("side", _("Side"), [side.side for side, _figures in rows])
     for key, figure in _FIGURES.items():
@@ -56,11 +56,11 @@ def angles_listing(account: StationAccount) -> Listing:
     return listing
 
 
-def angles_table(account: StationAccount) -> Listing:
+def angles_table(results: StationResults) -> Listing:
     """For people: a row for each figure that the line can give, with its value or its reason."""
     rows = []
-    for place, (side, figures) in enumerate(_rows(account)):
-        is_first = not place or account.angles[place - 1].line != side.line
+    for place, (side, figures) in enumerate(_rows(results)):
+        is_first = not place or results.angles[place - 1].line != side.line
         words, symbol = _SIDES.get(side.side, ("", ""))
         for key, it in figures.items():
             is_of_side = key in ("boundary_angle", "movement_angle")
@@ -75,7 +75,7 @@ def angles_table(account: StationAccount) -> Listing:
                 rows.append(
                     (side.line, label, value, it.error, _FIGURES[key].unit, remark, is_of_side)
                 )
-    order = {line.name: place for place, line in enumerate(account.survey.lines)}
+    order = {line.name: place for place, line in enumerate(results.survey.lines)}
     rows.sort(key=lambda row: (order[row[0]], not row[-1]))
     listing = Listing()
     headers = {"line": _("Survey line"), "figure": _("Result"), "value": _("Value"), "error": "±"}
@@ -93,9 +93,9 @@ def angles_note() -> str:
     )
 
 
-def _rows(account: StationAccount) -> Iterator[tuple[SideAngles, dict[str, Measurement]]]:
-    paces = dict(zip((it.name for it in account.survey.lines), account.paces, strict=False))
-    for side in account.angles:
+def _rows(results: StationResults) -> Iterator[tuple[SideAngles, dict[str, Measurement]]]:
+    paces = dict(zip((it.name for it in results.survey.lines), results.paces, strict=False))
+    for side in results.angles:
         pace = paces.get(side.line, LinePace(*[missing("undated")] * 6))
         measures = (side.boundary, side.movement, side.deepest, pace.advance_angle, pace.speed)
         every = (*measures, pace.lag, pace.lag_angle, pace.duration, pace.active)

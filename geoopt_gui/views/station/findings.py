@@ -10,20 +10,20 @@ from geoopt_gui.ground.azimuths import azimuth_of
 from geoopt_gui.ground.panel import Panel
 from geoopt_gui.ground.surveys.analysis import BackAnalysis, FittedValue
 from geoopt_gui.ground.surveys.applying import is_served
-from geoopt_gui.ground.surveys.setting_out import StationLayout
+from geoopt_gui.ground.surveys.layout import StationLayout
 from geoopt_gui.ground.surveys.unknowns import unknown
 from geoopt_gui.ground.trough.basin import day_of
 from geoopt_gui.i18n import _, name_list, prose
 from geoopt_gui.problems import Problem
-from geoopt_gui.views.station.account import StationAccount
+from geoopt_gui.views.station.results import StationResults
 
 _MOST_NAMED = 20
 _LEAST_TO_COME = 10
 
 
-def station_problems(account: StationAccount) -> list[Problem]:
-    problems = [replace(account.obstacle, severity="warning")] if account.obstacle else []
-    analysis, layout = account.analysis, account.layout
+def station_problems(results: StationResults) -> list[Problem]:
+    problems = [replace(results.obstacle, severity="warning")] if results.obstacle else []
+    analysis, layout = results.analysis, results.layout
     if analysis and layout:
         problems += [
             *_of_the_ground(analysis),
@@ -31,12 +31,12 @@ def station_problems(account: StationAccount) -> list[Problem]:
             *_of_the_pegs(analysis),
         ]
         problems += [*_of_the_lines(analysis, layout), *_of_the_dates(analysis, layout)]
-        if text := forecast_text(account):
+        if text := forecast_text(results):
             problems.append(Problem("forecast", text, "notice"))
-    elif account.station.analysis:
+    elif results.station.analysis:
         message = _("The panels or your choices have changed since the last fit.")
         problems.append(Problem("fit-outdated", message, advice=_("Fit again.")))
-    return [*problems, *account.reading.problems]
+    return [*problems, *results.reading.problems]
 
 
 def applied_problem(analysis: BackAnalysis, panels: Sequence[Panel]) -> Problem:
@@ -85,8 +85,8 @@ def state_text(analysis: BackAnalysis) -> str:
     return texts[analysis.state]
 
 
-def forecast_text(account: StationAccount) -> str:
-    analysis, forecast = account.analysis, account.forecast
+def forecast_text(results: StationResults) -> str:
+    analysis, forecast = results.analysis, results.forecast
     if not (analysis and forecast) or analysis.is_poor:
         return ""
     to_come = analysis.final[:, 0] - analysis.fitted[-1, :, 0]

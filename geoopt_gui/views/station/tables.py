@@ -15,8 +15,8 @@ from geoopt_gui.ground.surveys.unknowns import unknown
 from geoopt_gui.ground.trough.basin import day_of
 from geoopt_gui.i18n import N_, _, name_list
 from geoopt_gui.views.ground.listing import Listing
-from geoopt_gui.views.station.account import StationAccount
 from geoopt_gui.views.station.findings import verdict
+from geoopt_gui.views.station.results import StationResults
 
 _KINDS = {
     "north": N_("coordinates"),
@@ -93,9 +93,9 @@ def points_listing(analysis: BackAnalysis, labelled: bool = False) -> Listing:
     return listing
 
 
-def pegs_listing(account: StationAccount) -> Listing:
+def pegs_listing(results: StationResults) -> Listing:
     """A row for each peg, with its forecast once the fit is timed."""
-    survey, analysis, listing = account.survey, account.analysis, Listing()
+    survey, analysis, listing = results.survey, results.analysis, Listing()
     listing.add("name", _("Name"), list(survey.names))
     listing.add("line", _("Survey line"), list(survey.line_names))
     listing.add("W", _("Last W (mm)"), survey.latest, 0)
@@ -104,8 +104,8 @@ def pegs_listing(account: StationAccount) -> Listing:
         listing.add("W_final", _("Final W, fitted (mm)"), final, 0)
         listing.add("W_to_come", _("To come (mm)"), final - analysis.fitted[-1, :, 0], 0)
     if survey.clock != "order" and survey.is_dated.sum() > 1:
-        listing.add("max_speed", _("Largest speed (mm/d)"), _fastest(account), 1)
-    states = [_state(account, peg, key) for peg, key in enumerate(survey.keys)]
+        listing.add("max_speed", _("Largest speed (mm/d)"), _fastest(results), 1)
+    states = [_state(results, peg, key) for peg, key in enumerate(survey.keys)]
     listing.add("state", _("Remark"), states)
     if analysis:
         listing.alarming = np.asarray(
@@ -114,28 +114,28 @@ def pegs_listing(account: StationAccount) -> Listing:
     return listing
 
 
-def sheet_summary(account: StationAccount, name: str) -> str:
+def sheet_summary(results: StationResults, name: str) -> str:
     """What one sheet of the field book gave."""
-    if name in account.station.choices.skipped_sheets:
+    if name in results.station.choices.skipped_sheets:
         return _("Not used")
-    if (found := account.reading.sheets.get(name)) is None:
+    if (found := results.reading.sheets.get(name)) is None:
         return _("No readings")
     kinds = dict.fromkeys(_(_KINDS.get(kind, N_("horizontal movement"))) for kind in found.kinds)
     text = _("Pegs: {pegs}. Dates: {dates}. Read: {kinds}.")
     return text.format(pegs=found.pegs, dates=found.dates, kinds=name_list(kinds))
 
 
-def _fastest(account: StationAccount) -> Floats:
-    survey = account.survey
+def _fastest(results: StationResults) -> Floats:
+    survey = results.survey
     fastest, days = np.zeros(len(survey.names)), survey.times[survey.is_dated]
     for line in survey.lines:
-        histories = cleaned(survey, line, account.station.choices)[survey.is_dated, :, 0].T
+        histories = cleaned(survey, line, results.station.choices)[survey.is_dated, :, 0].T
         fastest[line.pegs] = [speeds(days, it).values.max(initial=0) for it in histories]
     return fastest
 
 
-def _state(account: StationAccount, peg: int, key: tuple[str, str]) -> str:
-    choices, analysis, survey = account.station.choices, account.analysis, account.survey
+def _state(results: StationResults, peg: int, key: tuple[str, str]) -> str:
+    choices, analysis, survey = results.station.choices, results.analysis, results.survey
     if key in choices.dropped:
         return _("Dropped")
     if key in choices.restored:

@@ -43,7 +43,7 @@ def station_of(name: str, sheets: Sequence[Sheet], skipped: Collection[str] = ()
     book = tuple(map(BookSheet.of, sheets))
     texts = {cell for sheet in book for row in sheet.rows for cell in row if isinstance(cell, str)}
     station = Station(name, book, any(map(has_synthetic_mark, texts)))
-    return station.choosing(skipped_sheets=tuple(sorted(skipped)))
+    return station.with_choices(skipped_sheets=tuple(sorted(skipped)))
 
 
 def read_station(station: Station) -> Job[SurveyReading]:

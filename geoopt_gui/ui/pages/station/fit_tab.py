@@ -12,8 +12,8 @@ from geoopt_gui.ui.widgets.controls import Choice
 from geoopt_gui.ui.widgets.layout import STRETCH, Card, column, holder, row, scrolling
 from geoopt_gui.ui.widgets.table import FrameView
 from geoopt_gui.ui.widgets.text import label, tooltip
-from geoopt_gui.views.station.account import StationAccount
 from geoopt_gui.views.station.findings import fit_text, forecast_text, state_text
+from geoopt_gui.views.station.results import StationResults
 from geoopt_gui.views.station.tables import estimates_listing
 
 
@@ -39,25 +39,25 @@ class FitTab(StationTab):
         right = Card("", self.table, self.summary, (row(*self.plots), 1))
         self.setLayout(row(left, (right, 1)))
 
-    def draw(self, account: StationAccount) -> None:
-        layout, analysis, survey = account.layout, account.analysis, account.survey
+    def draw(self, results: StationResults) -> None:
+        layout, analysis, survey = results.layout, results.analysis, results.survey
         self.bounds.setVisible(layout is not None)
         if layout:
-            self.bounds.show_bounds(bounds_of(layout), account.station.choices.bounds, layout.panel)
-        self.overburden.set_key(account.station.choices.overburden)
+            self.bounds.show_bounds(bounds_of(layout), results.station.choices.bounds, layout.panel)
+        self.overburden.set_key(results.station.choices.overburden)
         self.table.setVisible(analysis is not None)
-        self.summary.setText(account.obstacle.message if account.obstacle else _("Press Fit."))
+        self.summary.setText(results.obstacle.message if results.obstacle else _("Press Fit."))
         if analysis:
             show_listing(self.table, estimates_listing(analysis))
             self.table.fit_height(7)
             self.summary.setText(
-                prose([state_text(analysis), forecast_text(account), fit_text(analysis)])
+                prose([state_text(analysis), forecast_text(results), fit_text(analysis)])
             )
         dates = list(range(survey.has_baseline, len(survey.times)))
         for place, plot in enumerate(self.plots):
             plot.setVisible(place < len(survey.lines))
             if place < len(survey.lines):
-                plot.show_line(account, survey.lines[place], "W", dates)
+                plot.show_line(results, survey.lines[place], "W", dates)
 
     def _take_bounds(self, bounds: Bounds) -> None:
         self.choose(bounds=bounds)

@@ -15,8 +15,8 @@ from geoopt_gui.ui.widgets.controls import Choice, button
 from geoopt_gui.ui.widgets.layout import STRETCH, Card, column, framed, holder, row
 from geoopt_gui.ui.widgets.table import FrameView
 from geoopt_gui.ui.widgets.text import label
-from geoopt_gui.views.station.account import StationAccount
 from geoopt_gui.views.station.angles import angles_note, angles_table
+from geoopt_gui.views.station.results import StationResults
 from geoopt_gui.views.station.tables import pegs_listing
 
 
@@ -32,8 +32,8 @@ class PegLinesTab(StationTab):
         bar = row(self.line, self.quantity, self.date, STRETCH, self._key, gap=6)
         self.setLayout(column(framed(bar, (self.plot, 1))))
 
-    def draw(self, account: StationAccount) -> None:
-        survey = account.survey
+    def draw(self, results: StationResults) -> None:
+        survey = results.survey
         lines = {it.name: it for it in survey.lines}
         self.line.set_options({name: _("Line {name}").format(name=name) for name in lines})
         self.line.setVisible(len(lines) > 1)
@@ -44,9 +44,9 @@ class PegLinesTab(StationTab):
         dates = dict(list(enumerate(survey.date_labels))[survey.has_baseline :])
         self.date.set_options({None: _("All dates"), **dates})
         self.date.setVisible(len(dates) > 1)
-        self._key.setText(_("Points are measured, lines are fitted.") if account.analysis else "")
+        self._key.setText(_("Points are measured, lines are fitted.") if results.analysis else "")
         shown = list(dates) if self.date.key is None else [self.date.key]
-        self.plot.show_line(account, line, self.quantity.key, shown)
+        self.plot.show_line(results, line, self.quantity.key, shown)
 
 
 class PegsTab(StationTab):
@@ -74,9 +74,9 @@ class PegsTab(StationTab):
         self._plots = framed(self.curve, self.speed)
         self.setLayout(row((holder(column((self.table, 1), buttons, gap=6)), 6), (self._plots, 5)))
 
-    def draw(self, account: StationAccount) -> None:
-        peg, survey = self.table.current_row(), account.survey
-        show_listing(self.table, pegs_listing(account), wrap_headers=True)
+    def draw(self, results: StationResults) -> None:
+        peg, survey = self.table.current_row(), results.survey
+        show_listing(self.table, pegs_listing(results), wrap_headers=True)
         self._plots.setVisible(len(survey.times) > 1)
         is_kept = 0 <= peg < len(survey.names)
         self.table.selectRow(peg if is_kept else int(np.nanargmax(survey.latest)))
@@ -96,7 +96,9 @@ class PegsTab(StationTab):
             }
             if field:
                 marks[field] |= selected
-            return station.choosing(**{name: tuple(sorted(pegs)) for name, pegs in marks.items()})
+            return station.with_choices(
+                **{name: tuple(sorted(pegs)) for name, pegs in marks.items()}
+            )
 
         self.edit(change)
 
@@ -112,9 +114,9 @@ class AnglesTab(StationTab):
         form.setFixedWidth(390)
         self.setLayout(row((self.table, 1), form))
 
-    def draw(self, account: StationAccount) -> None:
-        show_listing(self.table, angles_table(account))
-        self.criteria.set_settings(account.station.criteria)
+    def draw(self, results: StationResults) -> None:
+        show_listing(self.table, angles_table(results))
+        self.criteria.set_settings(results.station.criteria)
 
     def _take_criteria(self, criteria: Criteria) -> None:
         self.edit(lambda station: station.judged_by(criteria))

@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QTabWidget, QWidget
 from shiboken6 import isValid
 
 from geoopt_gui.api.library import with_case
-from geoopt_gui.api.surveys import accounting, analysing
+from geoopt_gui.api.surveys import analysing, measuring_station
 from geoopt_gui.export.ground.fit import write_station_workbook
 from geoopt_gui.ground.imports.plan import read_plan
 from geoopt_gui.ground.imports.survey.workbook import open_station
@@ -31,8 +31,8 @@ from geoopt_gui.ui.pages.station.tab import edit_station
 from geoopt_gui.ui.widgets.controls import Choice, button
 from geoopt_gui.ui.widgets.layout import STRETCH, EmptyState, column, holder, row, turn_to
 from geoopt_gui.ui.widgets.messages import Messages
-from geoopt_gui.views.station.account import StationAccount
 from geoopt_gui.views.station.findings import applied_problem, station_problems
+from geoopt_gui.views.station.results import StationResults
 
 
 class StationPage(Page):
@@ -42,7 +42,7 @@ class StationPage(Page):
         session = self.session
         self.plan, self.latest = (
             OpenSite(session, self),
-            Latest[StationAccount](session, "station", self),
+            Latest[StationResults](session, "station", self),
         )
         self.choice, self.tabs = Choice(), QTabWidget()
         self.records, self.lines = RecordsTab(session), PegLinesTab(session)
@@ -132,7 +132,7 @@ class StationPage(Page):
         self.empty.setVisible(not site.stations)
         self._work.setVisible(bool(site.stations))
         if station := self.station:
-            job = accounting(station, site.panels)
+            job = measuring_station(station, site.panels)
             self.latest.ask((station, site.panels), job)
         else:
             self.latest.forget()
@@ -141,25 +141,25 @@ class StationPage(Page):
         self._show_actions()
 
     def _show_actions(self) -> None:
-        account, analysis, has_panels = (
+        results, analysis, has_panels = (
             self.latest.result,
             self.analysis,
             bool(self.plan.site.panels),
         )
         self.open_panels.setVisible(not has_panels)
         self.fit.setVisible(has_panels)
-        self.fit.setEnabled(bool(self.records.result and not (account and account.obstacle)))
+        self.fit.setEnabled(bool(self.records.result and not (results and results.obstacle)))
         self.use.setEnabled(analysis is not None)
         self.keep.setEnabled(bool(analysis and analysis.parameters(determined_only=True)))
-        self.save.setEnabled(account is not None)
-        self.report.setEnabled(account is not None)
+        self.save.setEnabled(results is not None)
+        self.report.setEnabled(results is not None)
 
-    def _show(self, account: StationAccount) -> None:
+    def _show(self, results: StationResults) -> None:
         self.failure.clear()
         for place, view in enumerate(self._views):
             self.tabs.setTabEnabled(place, True)
-            view.take(account)
-        self.messages.show_problems(station_problems(account))
+            view.take(results)
+        self.messages.show_problems(station_problems(results))
         self._show_actions()
 
     def _show_failure(self, problem: Problem) -> None:
@@ -214,13 +214,13 @@ class StationPage(Page):
             add_case(self.session, partial(with_case, analysis=analysis))
 
     def _report(self) -> None:
-        if account := self.latest.result:
-            exports.station_report(self.session, account.station)
+        if results := self.latest.result:
+            exports.station_report(self.session, results.station)
 
     def _save(self) -> None:
-        if account := self.latest.result:
-            name = _("{name} back-analysis").format(name=account.station.name) + ".xlsx"
-            write = partial(write_station_workbook, account)
+        if results := self.latest.result:
+            name = _("{name} back-analysis").format(name=results.station.name) + ".xlsx"
+            write = partial(write_station_workbook, results)
             self.session.export(
                 _("Export the back-analysis"), dialogs.workbook_filter(), name, write
             )

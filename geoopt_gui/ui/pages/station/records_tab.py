@@ -20,7 +20,7 @@ from geoopt_gui.ui.session import Session
 from geoopt_gui.ui.widgets.controls import Choice
 from geoopt_gui.ui.widgets.layout import STRETCH, Card, column, framed, holder, row
 from geoopt_gui.ui.widgets.text import label, tooltip
-from geoopt_gui.views.station.account import StationAccount
+from geoopt_gui.views.station.results import StationResults
 from geoopt_gui.views.station.tables import sheet_summary
 
 
@@ -90,9 +90,9 @@ class RecordsTab(StationTab):
         left.setFixedWidth(450)
         self.setLayout(row(left, self._placing, (framed(self.plan), 1)))
 
-    def draw(self, account: StationAccount) -> None:
-        station, choices, survey = account.station, account.station.choices, account.reading.survey
-        summaries = {it.name: sheet_summary(account, it.name) for it in station.book}
+    def draw(self, results: StationResults) -> None:
+        station, choices, survey = results.station, results.station.choices, results.reading.survey
+        summaries = {it.name: sheet_summary(results, it.name) for it in station.book}
         self._show_sheets(station, summaries)
         counts = np.isfinite(survey.measured).any(axis=2).sum(axis=1)
         texts = [
@@ -122,7 +122,7 @@ class RecordsTab(StationTab):
         self._days.setVisible(survey.clock == "days")
         self.day_zero.setText(str(choices.day_zero or ""))
         show_error(self.day_zero, self._wrong_day, "")
-        self.plan.show_station(account)
+        self.plan.show_station(results)
 
     def show_unread(self, station: Station) -> None:
         self.station_id, self.result = station.id, None
@@ -146,7 +146,7 @@ class RecordsTab(StationTab):
     def _tick(self, field: str, key: Any, is_ticked: bool) -> None:
         def change(station: Station) -> Station:
             others = {*getattr(station.choices, field)} - {key}
-            return station.choosing(
+            return station.with_choices(
                 **{field: tuple(sorted(others if is_ticked else {*others, key}))}
             )
 
@@ -154,7 +154,7 @@ class RecordsTab(StationTab):
 
     def _place(self, placement: SurveyLine) -> None:
         own = {self.placed_line.key: placement}
-        self.edit(lambda station: station.choosing(placements=station.choices.placements | own))
+        self.edit(lambda station: station.with_choices(placements=station.choices.placements | own))
 
     def _set_day_zero(self) -> None:
         text = self.day_zero.text().strip()

@@ -9,10 +9,10 @@ from geoopt_gui.arrays import Flags, Floats
 from geoopt_gui.ground.imports.survey.reading import SurveyReading
 from geoopt_gui.ground.surveys.analysis import BackAnalysis
 from geoopt_gui.ground.surveys.angles import SideAngles
-from geoopt_gui.ground.surveys.pace import LinePace
-from geoopt_gui.ground.surveys.setting_out import StationLayout
+from geoopt_gui.ground.surveys.layout import StationLayout
 from geoopt_gui.ground.surveys.station import Station
 from geoopt_gui.ground.surveys.survey import Survey
+from geoopt_gui.ground.surveys.timing import LinePace
 from geoopt_gui.problems import Problem
 
 
@@ -29,7 +29,7 @@ class Forecast:
 
 
 @dataclass(frozen=True, eq=False)
-class StationAccount:
+class StationResults:
     """A station as read and measured. `survey` holds the chosen dates and lines.
 
     `layout` is None if the survey cannot be set out against the plan, and `obstacle` then says why.

@@ -9,10 +9,10 @@ import numpy as np
 from geoopt_gui.arrays import Flags, Floats
 from geoopt_gui.ground.surveys.analysis import Interval
 from geoopt_gui.ground.surveys.choices import Bounds
-from geoopt_gui.ground.surveys.fitting import Fitting, Optimum
+from geoopt_gui.ground.surveys.layout import StationLayout
+from geoopt_gui.ground.surveys.least_squares import Fitting, Optimum
 from geoopt_gui.ground.surveys.model import Unknowns, modelled_readings
 from geoopt_gui.ground.surveys.screening import datum_variances, sigmas, whitened
-from geoopt_gui.ground.surveys.setting_out import StationLayout
 from geoopt_gui.i18n import _
 
 _BY_RATIO = ("time_factor",)

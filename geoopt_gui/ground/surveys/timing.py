@@ -16,10 +16,10 @@ from geoopt_gui.ground.surveys.angles import (
     outer_crossing,
 )
 from geoopt_gui.ground.surveys.choices import Criteria
+from geoopt_gui.ground.surveys.layout import StationLayout
 from geoopt_gui.ground.surveys.neighbours import noise
 from geoopt_gui.ground.surveys.profiles import Profile, speeds
 from geoopt_gui.ground.surveys.sections import MainSection, main_section
-from geoopt_gui.ground.surveys.setting_out import StationLayout
 from geoopt_gui.ground.surveys.settling import SIX_MONTHS
 from geoopt_gui.ground.surveys.survey import PegLine
 
