@@ -9,7 +9,6 @@ import pandas as pd
 
 from geoopt_gui.export.ground.plan import SYNTHETIC_NOTE, part_table
 from geoopt_gui.export.sheets import SheetTable, write_workbook
-from geoopt_gui.ground.imports.buildings import Building, buildings_of
 from geoopt_gui.ground.panel import (
     FacePosition,
     Mining,
@@ -20,7 +19,7 @@ from geoopt_gui.ground.panel import (
     Rectangle,
     Seam,
 )
-from geoopt_gui.ground.protected import Buildings, Line, Tower
+from geoopt_gui.ground.protected import Building, Buildings, Line, Tower
 from geoopt_gui.ground.seam import frame_of
 from geoopt_gui.ground.site import Site
 from geoopt_gui.ground.trough import fields
@@ -96,7 +95,7 @@ def buildings() -> Buildings:
         listed.append(
             Building(_(name), placed([middle])[0], footprint, _("Brick-concrete"), area, own)
         )
-    return buildings_of(listed)
+    return Buildings.of(listed)
 
 
 def lines() -> tuple[Line, ...]:

@@ -8,9 +8,15 @@ import numpy as np
 
 from geoopt_gui.arrays import Floats, Ints
 from geoopt_gui.ground.limits import Limits, limits_with
-from geoopt_gui.ground.objects import damage as grading
 from geoopt_gui.ground.objects.checks import object_problems
-from geoopt_gui.ground.objects.damage import BuildingStates, Damage
+from geoopt_gui.ground.objects.damage import (
+    BuildingStates,
+    Damage,
+    chances_of_grades,
+    damage_of,
+    peaks_by_reading,
+    state_of,
+)
 from geoopt_gui.ground.objects.kinds import grade_limits
 from geoopt_gui.ground.objects.lines import LineMovement, line_movements
 from geoopt_gui.ground.objects.towers import TowerMovements, tower_movements
@@ -27,13 +33,6 @@ from geoopt_gui.ground.trough.uncertainty import BAND, is_uncertain, sampled_rea
 from geoopt_gui.i18n import _
 from geoopt_gui.problems import Problem
 from geoopt_gui.progress import Job, Progress, within
-
-# Beyond so many points over footprints, every 16th sample first finds those that decide.
-_POINTS_IN_ALL_SAMPLES, _PILOT_STRIDE = 1000, 16
-_DECIDING_FIELDS = (
-    *("panels", "buildings", "lines", "towers"),
-    *("limits", "kind_limits", "assumptions", "scenarios", "scenario"),
-)
 
 
 @dataclass(frozen=True)
@@ -87,7 +86,7 @@ class Assessment:
 
     @property
     def section_panel(self) -> int:
-        return _place_of(self.readings, self.view.panel or self.site.panels[0].id)
+        return _section_panel(self.site, self.view, self.readings)
 
 
 Step = Callable[[Assessment], Job[Assessment]]
@@ -100,7 +99,9 @@ def readings_of(site: Site) -> Readings:
 
 def deciding_parts(site: Site) -> tuple[object, ...]:
     """Sites that have these equal give the same results."""
-    return tuple(getattr(site, name) for name in _DECIDING_FIELDS)
+    objects = site.buildings, site.lines, site.towers
+    choices = site.limits, site.kind_limits, site.assumptions, site.scenarios, site.scenario
+    return site.panels, objects, choices
 
 
 def assess(
@@ -117,8 +118,9 @@ def assess(
 def map_out(site: Site, view: View, earlier: Assessment | None = None) -> Job[Assessment]:
     """What an `earlier` assessment knows of the same plan is not worked out again."""
     yield Progress(0.0, _("Working out the trough"))
-    is_same_plan = earlier and deciding_parts(earlier.site) == deciding_parts(site)
-    if earlier and not (is_same_plan and earlier.view.cell == view.cell):
+    if earlier and not (
+        earlier.view.cell == view.cell and deciding_parts(earlier.site) == deciding_parts(site)
+    ):
         earlier = None
     readings = earlier.readings if earlier else readings_of(site)
     if view.day and not readings.period():
@@ -148,10 +150,10 @@ def with_damage(assessment: Assessment) -> Job[Assessment]:
     site, readings, day = assessment.site, assessment.readings, assessment.view.day
     if not site.buildings.names:
         return assessment
-    damage = assessment.damage or (yield from grading.damage_of(site, readings))
+    damage = assessment.damage or (yield from damage_of(site, readings))
     by_day = None
     if day:
-        peaks = yield from grading.peaks_by_reading(damage.grader, readings, day)
+        peaks = yield from peaks_by_reading(damage.grader, readings, day)
         by_day = damage.grader.grade(peaks.max(axis=0))
     return replace(assessment, damage=damage, grade_by_day=by_day)
 
@@ -160,10 +162,10 @@ def with_objects(assessment: Assessment) -> Job[Assessment]:
     """The buildings' states, and the lines and towers."""
     site, readings, view = assessment.site, assessment.readings, assessment.view
     if (damage := assessment.damage) and not assessment.final:
-        final = yield from grading.state_of(damage.grader, readings, view.azimuth, None)
+        final = yield from state_of(damage.grader, readings, view.azimuth, None)
         assessment = replace(assessment, final=final)
         if view.day:
-            state = yield from grading.state_of(damage.grader, readings, view.azimuth, view.day)
+            state = yield from state_of(damage.grader, readings, view.azimuth, view.day)
             assessment = replace(assessment, on_day=state)
     if site.lines and not assessment.lines:
         assessment = replace(assessment, lines=(yield from line_movements(site, readings)))
@@ -199,12 +201,8 @@ def with_chances(assessment: Assessment) -> Job[Assessment]:
     damage = assessment.damage
     if not damage or damage.chances is not None or not is_uncertain(assessment.readings):
         return assessment
-    grader, ensembles = damage.grader, sampled_readings(assessment.readings)
-    if (grader.footprints.counts - 1).sum() > _POINTS_IN_ALL_SAMPLES:
-        few = sampled_readings(assessment.readings, slice(None, None, _PILOT_STRIDE))
-        grader = yield from within(grading.at_deciding_points(grader, few), 0, 0.2)
-    grades = yield from within(grading.by_sample(grader, ensembles, grading.Grader.grade), 0.2, 1)
-    return replace(assessment, damage=replace(damage, chances=grading.chances_of(grades)))
+    chances = yield from chances_of_grades(damage.grader, assessment.readings)
+    return replace(assessment, damage=replace(damage, chances=chances))
 
 
 def with_bands(assessment: Assessment) -> Job[Assessment]:
@@ -215,8 +213,8 @@ def with_bands(assessment: Assessment) -> Job[Assessment]:
         each = []
         for ensemble in ensembles:
             yield Progress(done / len(assessment.sections), _("Carrying the uncertainty through"))
-            found = ensemble.on_day(section.points, assessment.view.day).astype(float)
-            each.append(profiles(section.points, found))
+            components = ensemble.on_day(section.points, assessment.view.day)
+            each.append(profiles(section.points, components.astype(float)))
         band = {name: np.quantile(it, BAND, axis=-1) for name, it in worse_of(each).items()}
         sections[key] = replace(section, band=band)
     return replace(assessment, sections=sections)
@@ -228,12 +226,13 @@ LATER_STEPS: tuple[Step, ...] = (
 )
 
 
-def _place_of(readings: Readings, panel: str) -> int:
-    return next((k for k, it in enumerate(readings.standing.panels) if it.id == panel), 0)
+def _section_panel(site: Site, view: View, readings: Readings) -> int:
+    wanted = view.panel or site.panels[0].id
+    return next((k for k, it in enumerate(readings.panels) if it.id == wanted), 0)
 
 
 def _sections(site: Site, view: View, readings: Readings) -> dict[str, Section]:
-    index = _place_of(readings, view.panel or site.panels[0].id)
+    index = _section_panel(site, view, readings)
     sections = {}
     lines = section_lines(readings[0].basin, readings.sources, index, site.section)
     for key, line in lines.items():

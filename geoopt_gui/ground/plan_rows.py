@@ -52,11 +52,9 @@ def _advance(site: Site) -> Iterator[Row]:
 
 
 def _buildings(site: Site) -> Iterator[Row]:
-    all_ = site.buildings
-    for at, (east, north) in enumerate(all_.positions.tolist()):
-        values: Row = {"kind": all_.kinds[at], "floor_area": all_.floor_areas[at]}
-        values |= {header: cells[at] for header, cells in all_.columns.items()}
-        yield from _corners(all_.names[at], all_.footprints[at] or ((east, north),), values)
+    for it in site.buildings.one_by_one():
+        values: Row = {"kind": it.kind, "floor_area": it.floor_area, **it.columns}
+        yield from _corners(it.name, it.footprint or (it.position,), values)
 
 
 def _lines(site: Site) -> Iterator[Row]:

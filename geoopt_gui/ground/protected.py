@@ -1,13 +1,27 @@
 """What stands above the mine. Positions are (east, north) in metres."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from itertools import pairwise
+from typing import NamedTuple
 
 import numpy as np
 
-from geoopt_gui.arrays import Floats
+from geoopt_gui.arrays import Floats, Ints
+from geoopt_gui.ground.limits import MOST_BUILDINGS, MOST_FOOTPRINT_CORNERS, refuse_over
 from geoopt_gui.ground.panel import Position
+from geoopt_gui.i18n import _
+
+
+class Building(NamedTuple):
+    """One entry of `Buildings`."""
+
+    name: str
+    position: Position
+    footprint: tuple[Position, ...]
+    kind: str
+    floor_area: float | None
+    columns: Mapping[str, str]
 
 
 @dataclass(frozen=True, eq=False)
@@ -34,6 +48,34 @@ class Buildings:
         for name, blank in (("footprints", ()), ("kinds", ""), ("floor_areas", None)):
             if not getattr(self, name):
                 object.__setattr__(self, name, (blank,) * len(self.names))
+
+    @classmethod
+    def of(cls, buildings: Sequence[Building], synthetic: bool = False) -> "Buildings":
+        refuse_over(len(buildings), MOST_BUILDINGS, _("buildings"))
+        corners = sum(len(it.footprint) for it in buildings)
+        refuse_over(corners, MOST_FOOTPRINT_CORNERS, _("corners of buildings"))
+        headers = dict.fromkeys(header for it in buildings for header in it.columns)
+        return cls(
+            tuple(it.name for it in buildings),
+            positions_of(buildings),
+            synthetic,
+            tuple(it.footprint for it in buildings),
+            tuple(it.kind for it in buildings),
+            tuple(it.floor_area for it in buildings),
+            {header: tuple(it.columns.get(header, "") for it in buildings) for header in headers},
+        )
+
+    def one_by_one(self) -> Iterator[Building]:
+        for at, (east, north) in enumerate(self.positions.tolist()):
+            own = {header: cells[at] for header, cells in self.columns.items()}
+            rest = (self.footprints[at], self.kinds[at], self.floor_areas[at], own)
+            yield Building(self.names[at], (east, north), *rest)
+
+    def corners(self) -> tuple[Floats, Ints]:
+        """The corners of all footprints, and the place of each one's building."""
+        corners = [corner for footprint in self.footprints for corner in footprint]
+        counts = np.array([len(it) for it in self.footprints], int)
+        return np.array(corners, float).reshape(-1, 2), np.repeat(np.arange(len(counts)), counts)
 
 
 @dataclass(frozen=True)
@@ -71,5 +113,5 @@ def spans_of(towers: tuple[Tower, ...]) -> list[tuple[int, int]]:
     return [span for places in by_line.values() for span in pairwise(places)]
 
 
-def positions_of(towers: Sequence[Tower]) -> Floats:
-    return np.array([it.position for it in towers], float).reshape(-1, 2)
+def positions_of(objects: Sequence[Building | Tower]) -> Floats:
+    return np.array([it.position for it in objects], float).reshape(-1, 2)

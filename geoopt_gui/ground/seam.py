@@ -36,6 +36,17 @@ class SeamFrame:
     def depth(self, v: float) -> float:
         return self.origin_depth - v * self.sin_dip
 
+    def edge_depths(self, span: tuple[float, float]) -> tuple[float, float]:
+        """At the lower and the upper v. A crushed pillar may reach higher than the panel does."""
+        return max(self.depth(span[0]), 1), max(self.depth(span[1]), 1)
+
+    def depth_acting_at(self, up_the_dip: Floats, cot_theta: float) -> Floats:
+        """The depth of the coal that acts on the surface so far up the dip from the origin."""
+        scale = self.cos_dip + self.sin_dip * cot_theta
+        return (
+            self.origin_depth - self.sin_dip * (up_the_dip + self.origin_depth * cot_theta) / scale
+        )
+
     def depth_under(self, position: Floats) -> float:
         return self.depth((position - self.origin) @ self.axes[1] / self.cos_dip)
 

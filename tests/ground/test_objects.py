@@ -10,7 +10,7 @@ import shapely
 import geoopt_gui as geo
 from geoopt_gui.ground.assessment import View, assess
 from geoopt_gui.ground.azimuths import heading
-from geoopt_gui.ground.objects.damage import Grader, by_sample, chances_of
+from geoopt_gui.ground.objects.damage import Grader, by_sample
 from geoopt_gui.ground.objects.kinds import with_brick_limits, with_limits
 from geoopt_gui.ground.objects.misplaced import with_confirmed_positions, with_corrected_positions
 from geoopt_gui.ground.protected import Line, Tower
@@ -241,6 +241,7 @@ def test_chances_from_the_deciding_points_are_those_from_all(panel, site, assess
         site([uncertain], *(middles + np.array([(-45, -20), (45, -20), (45, 20), (-45, 20)])))
     )
     grader, ensembles = found.damage.grader, sampled_readings(found.readings)
-    whole = chances_of(finish(by_sample(grader, ensembles, Grader.grade)))
+    grades = finish(by_sample(grader, ensembles, Grader.grade))
+    whole = np.array([(grades >= it).mean(axis=1) for it in (1, 2, 3)])
     assert len(grader.footprints.points) > 1100 and ((whole > 0) & (whole < 1)).sum() > 10
     np.testing.assert_allclose(found.damage.chances, whole, atol=0.011)

@@ -14,7 +14,7 @@ from geoopt_gui.ground.imports.matched import EAST, NAME, NORTH, MatchedTable, n
 from geoopt_gui.ground.limits import MOST_BUILDINGS, MOST_FOOTPRINT_CORNERS, refuse_over
 from geoopt_gui.ground.objects.kinds import building_kind
 from geoopt_gui.ground.panel import Position
-from geoopt_gui.ground.protected import Buildings
+from geoopt_gui.ground.protected import Building, Buildings
 from geoopt_gui.i18n import N_, _, some_of
 from geoopt_gui.problems import Problem
 from geoopt_gui.tables.columns import Column
@@ -41,17 +41,6 @@ _STRUCTURE_WORDS = re.compile(
 _LONGEST_BUILDING = 300.0
 
 
-class Building(NamedTuple):
-    """One entry of `Buildings`."""
-
-    name: str
-    position: Position
-    footprint: tuple[Position, ...]
-    kind: str
-    floor_area: float | None
-    columns: Mapping[str, str]
-
-
 class _Row(NamedTuple):
     """One row of a table of buildings. `place` counts the rows from 0."""
 
@@ -64,29 +53,6 @@ class _Row(NamedTuple):
     @property
     def is_bare(self) -> bool:
         return not (self.name or self.kind or self.floor_area)
-
-
-def buildings_of(buildings: Sequence[Building], synthetic: bool = False) -> Buildings:
-    refuse_over(len(buildings), MOST_BUILDINGS, _("buildings"))
-    corners = sum(len(it.footprint) for it in buildings)
-    refuse_over(corners, MOST_FOOTPRINT_CORNERS, _("corners of buildings"))
-    headers = dict.fromkeys(header for it in buildings for header in it.columns)
-    return Buildings(
-        tuple(it.name for it in buildings),
-        np.array([it.position for it in buildings], float).reshape(-1, 2),
-        synthetic,
-        tuple(it.footprint for it in buildings),
-        tuple(it.kind for it in buildings),
-        tuple(it.floor_area for it in buildings),
-        {header: tuple(it.columns.get(header, "") for it in buildings) for header in headers},
-    )
-
-
-def one_by_one(buildings: Buildings) -> Iterator[Building]:
-    for at, (east, north) in enumerate(buildings.positions.tolist()):
-        own = {header: cells[at] for header, cells in buildings.columns.items()}
-        rest = (buildings.footprints[at], buildings.kinds[at], buildings.floor_areas[at], own)
-        yield Building(buildings.names[at], (east, north), *rest)
 
 
 def read_buildings(table: Table) -> tuple[Buildings, list[Problem]]:
@@ -110,7 +76,7 @@ def read_buildings(table: Table) -> tuple[Buildings, list[Problem]]:
     problems = [*matched.problems(), *_long_buildings(buildings)]
     if not wide.corners:
         problems += _grouping_problems(groups)
-    return buildings_of(buildings, table.synthetic), problems
+    return Buildings.of(buildings, table.synthetic), problems
 
 
 def _rows(matched: MatchedTable, corners: Floats) -> list[_Row]:

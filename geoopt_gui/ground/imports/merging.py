@@ -3,7 +3,6 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from geoopt_gui.ground.imports.buildings import buildings_of, one_by_one
 from geoopt_gui.ground.imports.panels.columns import name_key
 from geoopt_gui.ground.limits import MOST_LINES, MOST_PANELS, MOST_TOWERS, refuse_over
 from geoopt_gui.ground.panel import PARAMETERS, Offsets, Panel
@@ -31,13 +30,13 @@ def added(site: Site, new: Site) -> Site:
     refuse_over(len(site.panels + new.panels), MOST_PANELS, _("panels"))
     refuse_over(len(site.lines + new.lines), MOST_LINES, _("lines"))
     refuse_over(len(site.towers + new.towers), MOST_TOWERS, _("towers"))
-    buildings = [*one_by_one(site.buildings), *one_by_one(new.buildings)]
+    buildings = [*site.buildings.one_by_one(), *new.buildings.one_by_one()]
     synthetic = site.buildings.synthetic or new.buildings.synthetic
     layers = {it.name: it for it in site.base + new.base}
     return replace(
         site,
         panels=site.panels + new.panels,
-        buildings=buildings_of(buildings, synthetic) if new.buildings.names else site.buildings,
+        buildings=Buildings.of(buildings, synthetic) if new.buildings.names else site.buildings,
         lines=site.lines + new.lines,
         towers=site.towers + new.towers,
         base=tuple(layers.values()) if new.base else site.base,

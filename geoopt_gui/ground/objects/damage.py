@@ -17,12 +17,16 @@ from geoopt_gui.ground.trough import fields
 from geoopt_gui.ground.trough.basin import in_batches
 from geoopt_gui.ground.trough.ensemble import Ensemble
 from geoopt_gui.ground.trough.readings import Readings, badness, worse_of
+from geoopt_gui.ground.trough.uncertainty import sampled_readings
 from geoopt_gui.i18n import _
-from geoopt_gui.progress import Job, Progress
+from geoopt_gui.progress import Job, Progress, within
 
 UNGRADED = -1
+_DEFORMATION_OF_PEAK = [0, 0, 1, 1, 2]
 _POINTS_AT_A_TIME = 20_000
 _SAMPLED_PAIRS_AT_A_TIME = 80_000
+# Beyond so many points over footprints, every 16th sample first finds those that decide.
+_POINTS_IN_ALL_SAMPLES, _PILOT_STRIDE = 1000, 16
 
 
 @dataclass(frozen=True, eq=False)
@@ -64,7 +68,7 @@ class Grader:
 
     def decided_by(self, peaks: Floats) -> Ints:
         """The place in `fields.PEAKS` of the one that lies furthest into the grade."""
-        grades, rows = self._each_grade(peaks), [0, 0, 1, 1, 2]
+        grades, rows = self._each_grade(peaks), _DEFORMATION_OF_PEAK
         grade = grades.max(axis=0)
         excess = peaks / self.limits[rows][:, np.maximum(grade - 1, 0), np.arange(len(grade))]
         return np.where(grades[rows] == grade, np.nan_to_num(excess), -1).argmax(axis=0)
@@ -137,16 +141,26 @@ def by_sample(
     grader: Grader, ensembles: Sequence[Ensemble], judge: Callable[[Grader, Floats], Any]
 ) -> Job[Floats]:
     """(buildings, samples) of a grade or a usage, each sample taking the worse of its readings."""
-    found = np.empty((grader.limits.shape[-1], ensembles[0].count))
+    results = np.empty((grader.limits.shape[-1], ensembles[0].count))
     size = _SAMPLED_PAIRS_AT_A_TIME // ensembles[0].count
     for done, places in _groups(grader.footprints, size):
         yield Progress(done, _("Carrying the uncertainty through"))
         part = grader.only(places)
-        found[places] = np.max([judge(part, part.peaks(it)) for it in ensembles], axis=0)
-    return found
+        results[places] = np.max([judge(part, part.peaks(it)) for it in ensembles], axis=0)
+    return results
 
 
-def at_deciding_points(grader: Grader, ensembles: Sequence[Ensemble]) -> Job[Grader]:
+def chances_of_grades(grader: Grader, readings: Readings) -> Job[Floats]:
+    """(3, buildings): the share of samples in which each reaches grades II, III and IV."""
+    if (grader.footprints.counts - 1).sum() > _POINTS_IN_ALL_SAMPLES:
+        few = sampled_readings(readings, slice(None, None, _PILOT_STRIDE))
+        grader = yield from within(_at_deciding_points(grader, few), 0, 0.2)
+    grades = yield from within(by_sample(grader, sampled_readings(readings), Grader.grade), 0.2, 1)
+    reached = (grades >= np.arange(1, len(GRADES))[:, None, None]).mean(axis=-1)
+    return np.where(grades[:, 0] == UNGRADED, np.nan, reached)
+
+
+def _at_deciding_points(grader: Grader, ensembles: Sequence[Ensemble]) -> Job[Grader]:
     """With only the points of each footprint that come nearest to a limit in some sample."""
     footprints = grader.footprints
     is_kept = np.zeros(len(footprints.points), bool)
@@ -161,11 +175,6 @@ def at_deciding_points(grader: Grader, ensembles: Sequence[Ensemble]) -> Job[Gra
     return replace(grader, footprints=footprints.keeping(is_kept))
 
 
-def chances_of(grades: Floats) -> Floats:
-    reached = (grades >= np.arange(1, len(GRADES))[:, None, None]).mean(axis=-1)
-    return np.where(grades[:, 0] == UNGRADED, np.nan, reached)
-
-
 def state_of(
     grader: Grader, readings: Readings, azimuth: float | None, day: date | None
 ) -> Job[BuildingStates]:
@@ -173,9 +182,11 @@ def state_of(
     footprints, each, peaks = grader.footprints, [], []
     for reading in readings:
         evaluate = partial(reading.basin.on_day, day=day)
-        found = yield from in_batches(evaluate, footprints.points, 5000, _("Grading buildings"))
-        each.append(fields.all_quantities(found, azimuth))
-        peaks.append(footprints.largest(np.array(fields.peaks(found))))
+        components = yield from in_batches(
+            evaluate, footprints.points, 5000, _("Grading buildings")
+        )
+        each.append(fields.all_quantities(components, azimuth))
+        peaks.append(footprints.largest(np.array(fields.peaks(components))))
     values = {
         key: np.where(
             grader.placement.is_wrong, np.nan, footprints.at_largest(it, badness(key, it))

@@ -65,13 +65,12 @@ class Footprints:
 def outlines_of(buildings: Buildings) -> np.ndarray:
     """Points, walls and polygons. Corners that are listed out of order give their hull."""
     outlines = shapely.points(buildings.positions)
-    counts = np.array([len(it) for it in buildings.footprints], int)
-    for kept, make in ((counts == 2, shapely.linestrings), (counts > 2, shapely.linearrings)):
-        if (places := np.flatnonzero(kept)).size:
-            corners = [corner for place in places for corner in buildings.footprints[place]]
-            indices = np.repeat(np.arange(len(places)), counts[places])
-            made = make(corners, indices=indices)
-            outlines[places] = made if make is shapely.linestrings else shapely.polygons(made)
+    corners, owners = buildings.corners()
+    counts = np.bincount(owners, minlength=len(outlines))
+    of_wall, of_polygon = counts[owners] == 2, counts[owners] > 2
+    shapely.linestrings(corners[of_wall], indices=owners[of_wall], out=outlines)
+    shapely.linearrings(corners[of_polygon], indices=owners[of_polygon], out=outlines)
+    outlines[counts > 2] = shapely.polygons(outlines[counts > 2])
     is_tangled = ~shapely.is_valid(outlines)
     outlines[is_tangled] = shapely.convex_hull(outlines[is_tangled])
     return outlines

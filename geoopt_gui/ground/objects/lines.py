@@ -38,29 +38,29 @@ class Route:
         places = [start, *inside, end]
         return np.transpose([np.interp(places, self.chainage, axis) for axis in self.points.T])
 
-    def read(self, found: Any, places: Ints | slice = slice(None)) -> dict[str, Any]:
+    def read(self, components: Any, places: Ints | slice = slice(None)) -> dict[str, Any]:
         """`LINE_QUANTITIES` from fields that end in the points, or in (points, samples)."""
-        along = self.ways[:, places].astype(found.dtype)
-        along = along[..., None] if found.ndim > 2 else along
+        along = self.ways[:, places].astype(components.dtype)
+        along = along[..., None] if components.ndim > 2 else along
         across = along[1], -along[0]
         return {
-            "W": found[fields.W],
-            "tilt_along": fields.along(found[fields.TILT], along),
-            "tilt_across": fields.along(found[fields.TILT], across),
-            "curvature_along": fields.tensor_along(found[fields.CURVATURE], along),
-            "strain_along": fields.tensor_along(found[fields.STRAIN], along),
-            "U_along": fields.along(found[fields.MOVEMENT], along),
-            "U_across": fields.along(found[fields.MOVEMENT], across),
+            "W": components[fields.W],
+            "tilt_along": fields.along(components[fields.TILT], along),
+            "tilt_across": fields.along(components[fields.TILT], across),
+            "curvature_along": fields.tensor_along(components[fields.CURVATURE], along),
+            "strain_along": fields.tensor_along(components[fields.STRAIN], along),
+            "U_along": fields.along(components[fields.MOVEMENT], along),
+            "U_across": fields.along(components[fields.MOVEMENT], across),
         }
 
     def settled(self, readings: Readings) -> dict[str, Floats]:
-        return readings.worse(lambda basin: self.read(basin.final(self.points)))
+        return worse_of(self.read(it.basin.final(self.points)) for it in readings)
 
     def envelope(self, ensemble: Ensemble) -> Singles:
         """(2, quantities, points, samples): how far each goes above and below 0 on the way."""
 
-        def both_ways(found: Singles, places: Ints) -> Sequence[Singles]:
-            values = list(self.read(found, places).values())
+        def both_ways(components: Singles, places: Ints) -> Sequence[Singles]:
+            values = list(self.read(components, places).values())
             return [*values, *(-it for it in values)]
 
         worst = ensemble.worst(self.points, both_ways)

@@ -69,7 +69,7 @@ def building_placement(goafs: Goafs, buildings: Buildings) -> Placement:
     placement.faults[swapped] = "swapped"
     placement.corrected[swapped] = buildings.positions[swapped, ::-1]
 
-    corners, owners = _corners(buildings)
+    corners, owners = buildings.corners()
     low, high = buildings.positions.copy(), buildings.positions.copy()
     np.minimum.at(low, owners, corners)
     np.maximum.at(high, owners, corners)
@@ -109,12 +109,6 @@ def with_corrected_positions(site: Site) -> Site:
 
 def with_confirmed_positions(site: Site) -> Site:
     return replace(site, buildings=replace(site.buildings, positions_confirmed=True))
-
-
-def _corners(buildings: Buildings) -> tuple[Floats, np.ndarray]:
-    corners = [corner for footprint in buildings.footprints for corner in footprint]
-    counts = np.array([len(it) for it in buildings.footprints], int)
-    return np.array(corners, float).reshape(-1, 2), np.repeat(np.arange(len(counts)), counts)
 
 
 def _swapped_nearby(goafs: Goafs, points: Floats, is_plausible: Flags) -> Flags:

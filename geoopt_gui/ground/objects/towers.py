@@ -50,9 +50,11 @@ class TowerMovements:
         return any(self.is_over(key).any() for key in self.limits)
 
 
-def read_towers(found: Any, heights: Any) -> dict[str, Any]:
-    tilt, movement = (found[it][0] + 1j * found[it][1] for it in (fields.TILT, fields.MOVEMENT))
-    return {"W": found[fields.W], "tower_tilt": tilt, "top_shift": movement + tilt * heights}
+def read_towers(components: Any, heights: Any) -> dict[str, Any]:
+    tilt, movement = (
+        components[it][0] + 1j * components[it][1] for it in (fields.TILT, fields.MOVEMENT)
+    )
+    return {"W": components[fields.W], "tower_tilt": tilt, "top_shift": movement + tilt * heights}
 
 
 def tower_limits(site: Site, towers: Iterable[Tower], key: str) -> Floats:
@@ -92,16 +94,18 @@ def _settled_and_worst(readings: Readings, points: Floats, heights: Floats) -> d
     near, far = np.split(points[:, 0] + 1j * points[:, 1], 2)
     way = np.exp(1j * np.angle(far - near))
 
-    def read(found: Floats) -> dict[str, Any]:
-        ends = {key: np.split(it, 2, axis=-1) for key, it in read_towers(found, heights).items()}
+    def read(components: Floats) -> dict[str, Any]:
+        ends = {
+            key: np.split(it, 2, axis=-1) for key, it in read_towers(components, heights).items()
+        }
         return {key: own for key, (own, _other) in ends.items()} | {
             "span_change": (np.diff(ends["top_shift"], axis=0)[0] / way).real,
             "level_change": np.diff(ends["W"], axis=0)[0],
         }
 
     settled = _largest([read(it.basin.final(points)[:, None]) for it in readings])
-    states = (found for reading in readings for found in reading.basin.passing(points))
-    worst = _largest([_largest([read(found)]) for found in states])
+    states = (components for reading in readings for components in reading.basin.passing(points))
+    worst = _largest([_largest([read(components)]) for components in states])
     return {key: np.vstack([settled[key], worst[key]]) for key in settled}
 
 

@@ -83,6 +83,6 @@ class Protection:
                 shares += list(np.nan_to_num(worst / self._tower_limits[..., None]).max(axis=1))
         return np.max(shares, axis=0)
 
-    def _read_towers(self, found: Singles, places: Ints) -> Sequence[Singles]:
-        values = read_towers(found, self._heights[places])
+    def _read_towers(self, components: Singles, places: Ints) -> Sequence[Singles]:
+        values = read_towers(components, self._heights[places])
         return [abs(values[key]) for key in TOWER_KEYS]

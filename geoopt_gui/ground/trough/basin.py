@@ -16,8 +16,9 @@ from geoopt_gui.ground.trough import fields
 from geoopt_gui.ground.trough.face import SETTLED
 from geoopt_gui.ground.trough.goaf import Goafs
 from geoopt_gui.ground.trough.sources import (
-    Blocks,
+    OffsetRule,
     Source,
+    Strips,
     Terms,
     batches,
     sources_by_stage,
@@ -30,9 +31,6 @@ from geoopt_gui.progress import Job, Progress
 _STRIPS_PER_RADIUS = 20
 _MOST_STRIPS = 4000
 _TIME_STRIPS = 40
-
-Strips = tuple[Blocks, Floats]
-"""Rectangles, and the share of each one's movement that has come about."""
 
 
 class Basin:
@@ -48,9 +46,15 @@ class Basin:
     @classmethod
     def of(cls, panels: Sequence[Panel]) -> "Basin":
         """With doubtful pillars standing, and offsets wherever they leave something of a goaf."""
-        goafs = Goafs([as_caved(panel, shipped_limits()) for panel in panels])
+        return cls.under(
+            Goafs([as_caved(it, shipped_limits()) for it in panels]), "kept_if_possible"
+        )
+
+    @classmethod
+    def under(cls, goafs: Goafs, rule: OffsetRule) -> "Basin":
+        """With each panel's own parameters."""
         each = range(len(goafs.panels))
-        return cls(goafs, [terms_under("settled", goafs, k, terms_of(goafs, k)) for k in each])
+        return cls(goafs, [terms_under(rule, goafs, k, terms_of(goafs, k)) for k in each])
 
     @cached_property
     def sources(self) -> list[Source]:
@@ -86,10 +90,10 @@ class Basin:
                 if is_settled:
                     source.add_final(total, points)
                     continue
-                blocks, shares = self.strips_on(day, stage, source)
+                rectangles, shares = self.strips_on(day, stage, source)
                 if shares.any():
-                    for batch in batches(source.reaches(points), len(blocks)):
-                        total[batch] += blocks.total(points[batch], shares).T
+                    for batch in batches(source.reaches(points), len(rectangles)):
+                        total[batch] += rectangles.total(points[batch], shares).T
         return total.T
 
     def history(self, points: Floats, days: Floats, time_factor: float | None = None) -> Floats:
@@ -110,12 +114,14 @@ class Basin:
                     total += settled.T[:, None]
                     continue
                 first, length = face.travel(self.terms[stage].cot_theta)
-                blocks, places = source.strips(face.directions[0], _cuts(first, length, [source]))
-                halves = np.outer((-0.5, 0.5), np.ptp(blocks.sides[0], axis=0))
+                rectangles, places = source.strips(
+                    face.directions[0], _cuts(first, length, [source])
+                )
+                halves = np.outer((-0.5, 0.5), np.ptp(rectangles.sides[0], axis=0))
                 began, ended = face.day_at((places + halves - first) / length)
                 shares = _knothe(now - began, now - ended, time_factor or face.time_factor)
-                for batch in batches(near, len(blocks)):
-                    total[..., batch] += blocks.weighted(points[batch], shares)
+                for batch in batches(near, len(rectangles)):
+                    total[..., batch] += rectangles.weighted(points[batch], shares)
         return total
 
     def passing(self, points: Floats) -> Iterator[Floats]:
@@ -133,9 +139,9 @@ class Basin:
                 cuts = _cuts(extents.min(), np.ptp(extents), sources)
                 mined = np.zeros((fields.COMPONENTS, len(cuts), len(points)))
                 for source in sources:
-                    blocks, places = source.strips(direction, cuts)
+                    rectangles, places = source.strips(direction, cuts)
                     near, shares = source.reaches(points), (places < cuts[:, None]).astype(float)
-                    mined[..., near] += blocks.weighted(points[near], shares)
+                    mined[..., near] += rectangles.weighted(points[near], shares)
                 yield (states := state.T[:, None] + mined)
                 if face.goes_either_way:
                     in_line = self.goafs.order_along(stage, direction)
@@ -158,13 +164,14 @@ class Basin:
         """A source of this stage as it acts on a day."""
         face, now = self.goafs.faces[stage], day.toordinal()
         if not face.schedule or now >= face.settled_by:
-            blocks = source.strips(face.directions[0], np.empty(0))[0]
-            return blocks, np.ones(len(blocks))
+            return source.uncut(face.directions[0])
         c, (first, length) = face.time_factor, face.travel(self.terms[stage].cot_theta)
         since = max(now - SETTLED / c, face.schedule.days[0])
         days = np.linspace(since, max(min(now, face.schedule.days[-1]), since), _TIME_STRIPS + 1)
-        blocks, places = source.strips(face.directions[0], first + face.share_on(days) * length)
-        return blocks, -np.expm1(-c * np.maximum(now - face.day_at((places - first) / length), 0))
+        rectangles, places = source.strips(face.directions[0], first + face.share_on(days) * length)
+        return rectangles, -np.expm1(
+            -c * np.maximum(now - face.day_at((places - first) / length), 0)
+        )
 
 
 def day_of(ordinal: float) -> date:

@@ -21,6 +21,10 @@ class ExtremeKind(NamedTuple):
     sign: int
     """0 for the largest size either way."""
 
+    @property
+    def shown_as(self) -> fields.Quantity:
+        return fields.QUANTITIES[self.quantity]._replace(label=self.label)
+
 
 EXTREMES = {
     "W": ExtremeKind(N_("Subsidence"), "W", 1),
@@ -57,38 +61,38 @@ def extremes(
     """
     roughly = roughly or evaluate
     points = np.vstack([*_likely_places(sources), *(() if also is None else [also])])
-    found = roughly(points)
-    best = likeliest_points(points, found, azimuth)
+    components = roughly(points)
+    best = likeliest_points(points, components, azimuth)
     each = np.arange(len(EXTREMES))
     reach = max(source.radius for source in sources) / 4
     for zoom in range(_ZOOMS):
         around = best[:, None] + _AROUND * reach / 3**zoom
-        found = (evaluate if zoom == _ZOOMS - 1 else roughly)(around.reshape(-1, 2))
-        found = found.reshape(-1, *around.shape[:2])
-        values, scores = (it[each, each] for it in _scores(found, azimuth))
+        components = (evaluate if zoom == _ZOOMS - 1 else roughly)(around.reshape(-1, 2))
+        components = components.reshape(-1, *around.shape[:2])
+        values, scores = (it[each, each] for it in _scores(components, azimuth))
         best, value = around[each, scores.argmax(axis=1)], values[each, scores.argmax(axis=1)]
     return {key: Extreme(value[k].item(), *best[k].tolist()) for k, key in enumerate(EXTREMES)}
 
 
-def likeliest_points(points: Floats, found: Floats, azimuth: float | None) -> Floats:
+def likeliest_points(points: Floats, components: Floats, azimuth: float | None) -> Floats:
     """The best of these points for each of `EXTREMES`."""
-    return points[_scores(found, azimuth)[1].argmax(axis=1)]
+    return points[_scores(components, azimuth)[1].argmax(axis=1)]
 
 
 def worse_extremes(each: Sequence[dict[str, Extreme]]) -> dict[str, Extreme]:
     """From those of each reading, in order."""
     worse = {}
     for key, (_label, _quantity, sign) in EXTREMES.items():
-        values = np.array([found[key].value for found in each])
+        values = np.array([it[key].value for it in each])
         reading = int(np.argmax(sign * values if sign else abs(values)))
         worse[key] = each[reading][key]._replace(reading=reading)
     return worse
 
 
-def _scores(found: Floats, azimuth: float | None) -> tuple[Floats, Floats]:
+def _scores(components: Floats, azimuth: float | None) -> tuple[Floats, Floats]:
     """For each of `EXTREMES`, its values and how well they answer it."""
-    along = fields.quantities(found, azimuth)
-    principal = fields.principal_values(found) if azimuth is None else {}
+    along = fields.quantities(components, azimuth)
+    principal = fields.principal_values(components) if azimuth is None else {}
     values, scores = [], []
     for _label, quantity, sign in EXTREMES.values():
         value = principal.get(f"{quantity}_{'max' if sign > 0 else 'min'}", along[quantity])

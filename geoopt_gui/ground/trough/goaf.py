@@ -38,6 +38,8 @@ class Goafs(PlacedPanels):
     """The mined-out ground of a plan: all that does not depend on the parameters.
 
     `panels` are in the order of mining. `limits` say how wide a pillar counts as goaf.
+    Panels of one goaf share a number in `group`. A panel's cell is its outline in the seam, with
+    the crushed pillars beside it and without the coal that another panel takes.
     """
 
     def __init__(self, panels: Sequence[Panel], limits: Limits | None = None) -> None:
@@ -80,12 +82,11 @@ class Goafs(PlacedPanels):
 
     def has_vanished(self, index: int, sides: Sides) -> bool:
         """Whether such offsets leave nothing of the panel's whole goaf."""
-        mates = np.flatnonzero(self.group == self.group[index]).tolist()
-        return not any(polygons_in(self.area(k, sides)) for k in (index, *mates))
+        return not any(polygons_in(self.area(k, sides)) for k in (index, *self._mates(index)))
 
     def pillar_between(self, first: int, second: int, widest: float) -> float:
         """The mean width of a strip of coal that stands between two panels of one goaf, or 0."""
-        cells = {other: self._cell_seen_from(first, other) for other in self._within(first, widest)}
+        cells = {other: self._cell_seen_from(first, other) for other in self.within(first, widest)}
         pair = [cells[first], self._cell_seen_from(first, second)]
         strip = difference(
             union_across_gaps(pair, widest),
@@ -136,10 +137,10 @@ class Goafs(PlacedPanels):
         Parts that share these act as their whole.
         """
         frame, own = self.frames[index], self.panels[index].seam.depth
-        mates = np.flatnonzero(self.group == self.group[index])
+        mates = self._mates(index)
         if not frame.sin_dip or len(mates) == 1:
             return own, self.span(index)
-        outlines = self._tree.geometries[mates]
+        outlines = np.array(self.outlines)[mates]
         depths = np.array([self.panels[mate].seam.depth for mate in mates])
         centres = shapely.get_coordinates(shapely.centroid(outlines))
         in_plane = np.isclose(frame.depth_under(centres), depths, rtol=SAME_PLANE)
@@ -176,13 +177,16 @@ class Goafs(PlacedPanels):
         nearest = (np.nanargmin(shapely.distance(cells, it.centroid)) for it in wedges)
         return union(first, *(it for it, at in zip(wedges, nearest, strict=True) if at == own))
 
+    def _mates(self, index: int) -> list[int]:
+        """The panels of the same goaf, itself included."""
+        return np.flatnonzero(self.group == self.group[index]).tolist()
+
     def _members(self, index: int, sides: Sides, times: float = 1) -> tuple[int, ...]:
         """The panels of the same goaf that are near enough to bear on this one's offsets."""
-        if (self.group == self.group[index]).sum() == 1:
+        if len(mates := self._mates(index)) == 1:
             return (index,)
         reach = 2 * times * max(map(abs, sides)) + self.widest_gap
-        near = self._within(index, reach)
-        return tuple(other for other in near if self.group[other] == self.group[index])
+        return tuple(other for other in self.within(index, reach) if other in mates)
 
     def _goaf_of(self, index: int, members: tuple[int, ...]) -> Geometry:
         if members == (index,):
@@ -236,11 +240,11 @@ class Goafs(PlacedPanels):
             return
         if self.overlap(earlier, later) and not self.is_same_coal(earlier, later):
             return
-        depths = [
-            it.seam.thickness * it.parameters.q
-            for it in map(self.panels.__getitem__, (earlier, later))
-        ]
-        loser, winner = (earlier, later) if depths[1] > depths[0] else (later, earlier)
+        first, second = self.panels[earlier], self.panels[later]
+        sinks_more = second.seam.thickness * second.parameters.q > (
+            first.seam.thickness * first.parameters.q
+        )
+        loser, winner = (earlier, later) if sinks_more else (later, earlier)
         self._cells[loser] = difference(self._cells[loser], self._cell_seen_from(loser, winner))
 
 

@@ -47,9 +47,9 @@ def trough_on(
             return ensemble.on_day(part, day)[..., 0].astype(float)
 
         job = in_batches(roughly, points, _POINTS_AT_A_TIME, _("Working out the trough"))
-        found = yield from within(job, done / len(readings), (done + 1) / len(readings))
-        values = [worse_of([*values, fields.all_quantities(found, azimuth)])]
-        best = likeliest_points(points, found, azimuth)
+        components = yield from within(job, done / len(readings), (done + 1) / len(readings))
+        values = [worse_of([*values, fields.all_quantities(components, azimuth)])]
+        best = likeliest_points(points, components, azimuth)
         exactly = partial(reading.basin.on_day, day=day)
         by_reading.append(extremes(reading.basin.sources, exactly, azimuth, roughly, best))
     return Trough({key: it.reshape(grid.shape).copy() for key, it in values[0].items()}, by_reading)
@@ -65,5 +65,5 @@ def zones_on(grid: Grid, readings: Readings, limits: Floats) -> Job[Floats]:
         peaks = np.max([it.ensemble.worst(part)[..., 0] for it in readings], axis=0)
         return (fields.deformation(peaks)[:, None] / limits[..., None]).max(axis=0)
 
-    found = yield from in_batches(ratios, grid.points, 10_000, _("Drawing the damage zones"))
-    return found.reshape(-1, *grid.shape)
+    zones = yield from in_batches(ratios, grid.points, 10_000, _("Drawing the damage zones"))
+    return zones.reshape(-1, *grid.shape)

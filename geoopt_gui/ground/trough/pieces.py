@@ -7,20 +7,20 @@ in (points, samples), so that NumPy's inner loop is long whichever of the two is
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Any
+from functools import cached_property
 
 import numpy as np
 
 from geoopt_gui.arrays import Flags, Floats, Ints, Singles
 from geoopt_gui.ground.seam import SeamFrame
 from geoopt_gui.ground.trough import fields
-from geoopt_gui.ground.trough.basin import Strips
-from geoopt_gui.ground.trough.sources import Terms
+from geoopt_gui.ground.trough.sources import Strips, Terms
 
-REACH = 1.9
+QUICK_REACH = 1.9
 """In influence radii. Beyond it, an edge adds under 0.01 % of the peak of any quantity."""
 
 _SLIVER = 2e-5
+_ROWS = 9
 
 # Abramowitz and Stegun's 7.1.26, which gives erf within 1.5e-7 from the exponential at hand.
 _ERF_P = 0.3275911 * math.sqrt(math.pi)
@@ -31,8 +31,9 @@ _ERF_HALVES = [it / 2 for it in (1.061405429, -1.453152027, 1.421413741, -0.2844
 class Piece:
     """What one panel adds in one stage, as rectangles in its own axes.
 
-    `sides` and `radii` are (2 axes, 2 edges, rectangles, samples), and `depths` holds each
-    rectangle's W0. `drift` is (2 axes, samples). `box` bounds each rectangle's reach.
+    `sides` and `radii` are (2 axes, 2 edges, rectangles, samples), and `w0` is (rectangles,
+    samples). `drift` is (2 axes, samples) of cot θ toward the rise. `box` is (2 axes, 2 ends,
+    rectangles), and bounds the ground that each one moves.
     """
 
     origin: Floats
@@ -40,7 +41,7 @@ class Piece:
     box: Floats
     sides: Singles
     radii: Singles
-    depths: Singles
+    w0: Singles
     b: Singles
     drift: Singles
 
@@ -69,19 +70,22 @@ class Piece:
                 rx1 = rx0 + (rx1 - rx0) / np.maximum(x1 - x0, 1e-3) * (face - x0)
             x1 = face
         along = [a - b for a, b in zip(_edge(x - x0, rx0), _edge(x - x1, rx1), strict=True)]
-        depths = self.depths[is_near, None, None]
+        w0 = self.w0[is_near, None, None]
         pairs = zip(_edge(y - y0, ry0), _edge(y - y1, ry1), strict=True)
-        own = self._fields(along, [(a - b) * depths for a, b in pairs])
-        turn = fields.to_grid(self.axes, 1, 1, np.zeros(2)).astype(np.float32)
+        own = self._fields(along, [(a - b) * w0 for a, b in pairs])
         # Many small products: one large one would wait for BLAS's threads on a busy machine.
-        total += (turn @ own.reshape(*own.shape[:2], -1)).reshape(total.shape)
+        total += (self._to_grid @ own.reshape(*own.shape[:2], -1)).reshape(total.shape)
+
+    @cached_property
+    def _to_grid(self) -> Singles:
+        return fields.to_grid(self.axes, 1, 1, np.zeros(2)).astype(np.float32)
 
     def _fields(self, along: Sequence[Singles], across: Sequence[Singles]) -> Singles:
         """The rectangle formula, summed over the rectangles."""
         (wx, ix, kx, ux, ex), (wy, iy, ky, uy, ey) = along, across
         b, (drift_x, drift_y) = self.b, self.drift
         moved = b * uy + drift_y * wy
-        terms: list[list[tuple[Any, Any]]] = [
+        products: list[list[tuple[Singles, Singles]]] = [
             [(wx, wy)],
             [(ix, wy)],
             [(wx, iy)],
@@ -95,7 +99,7 @@ class Piece:
             [(ux, b / 2 * iy), (ix, moved / 2), (wx, drift_x / 2 * iy)],
         ]
         result = np.empty((wx.shape[1], fields.COMPONENTS, *wx.shape[2:]), np.float32)
-        for component, (first, *others) in zip(result.swapaxes(0, 1), terms, strict=True):
+        for component, (first, *others) in zip(result.swapaxes(0, 1), products, strict=True):
             np.einsum("bfps,bfps->fps", *first, out=component)
             for other in others:
                 component += np.einsum("bfps,bfps->fps", *other)
@@ -105,49 +109,45 @@ class Piece:
 def piece_of(
     frame: SeamFrame, terms: Terms, levels: Sequence[Sequence[Strips]], level: Ints, values: Floats
 ) -> Piece | None:
-    """Each sample takes the strips of its `level` of offsets, which were cut with `terms`, and
-    changes them to its own `values` of the parameters.
+    """None if nothing is mined.
+
+    Each sample takes the strips of its `level` of offsets, which were cut with `terms`, and changes
+    them to its own `values` of the parameters. The strips' shares are in mm for a q of 1.
     """
-    rows = [np.hstack([np.empty((9, 0)), *map(_rows, strips)]) for strips in levels]
-    fullest = int(np.argmax([it.shape[1] for it in rows]))
-    if not rows[fullest].size:
+    tables = [np.hstack([np.empty((_ROWS, 0)), *map(_as_table, strips)]) for strips in levels]
+    fullest = int(np.argmax([it.shape[1] for it in tables]))
+    if not tables[fullest].size:
         return None
     # A level with fewer rectangles is filled up with weightless ones.
-    example, filler = levels[fullest][0][0], np.vstack([rows[fullest][:8], 0 * rows[fullest][8]])
-    table = np.stack([np.hstack([it, filler[:, it.shape[1] :]]) for it in rows], -1)[..., level]
+    filler = tables[fullest].copy()
+    filler[-1] = 0
+    table = np.stack([np.hstack([it, filler[:, it.shape[1] :]]) for it in tables], -1)[..., level]
+    (sides, radii), shares = table[:-1].reshape(2, 2, 2, *table.shape[1:]), table[-1]
     q, b, tan_beta, _s_over_h, theta = values.T
-    sides, radii = table[:8].reshape(2, 2, 2, *table.shape[1:])
     radii = radii * terms.tan_beta / tan_beta
 
     # Coal at a depth h acts h·cot θ down the dip of itself.
-    rise, cot_theta = example.axes @ frame.axes[1], np.tan(np.radians(90 - theta))
+    axes = levels[fullest][0][0].axes
+    rise, cot_theta = axes @ frame.axes[1], np.tan(np.radians(90 - theta))
     middles = sides.mean(axis=1)
     for axis in range(2):
         up_the_dip = sides[axis] * rise[axis] + middles[1 - axis] * rise[1 - axis]
-        depths = depth_acting_at(frame, up_the_dip, terms.cot_theta)
+        depths = frame.depth_acting_at(up_the_dip, terms.cot_theta)
         sides[axis] -= depths * (cot_theta - terms.cot_theta) * rise[axis]
 
-    margin = REACH * radii.max(axis=1)
+    margin = QUICK_REACH * radii.max(axis=1)
     box = np.stack([(sides[:, 0] - margin).min(axis=-1), (sides[:, 1] + margin).max(axis=-1)], 1)
-    parts = (sides, radii, table[8] * q, b, np.outer(rise, cot_theta))
-    singles: list[Any] = [it.astype(np.float32) for it in parts]
-    return Piece(example.origin, example.axes, box, *singles)
+    by_sample = (sides, radii, shares * q, b, np.outer(rise, cot_theta))
+    return Piece(frame.origin, axes, box, *(it.astype(np.float32) for it in by_sample))
 
 
-def depth_acting_at(frame: SeamFrame, up_the_dip: Floats, cot_theta: float) -> Floats:
-    """The depth of the coal that acts on the surface so far up the dip from the frame's origin."""
-    scale = frame.cos_dip + frame.sin_dip * cot_theta
-    return (
-        frame.origin_depth - frame.sin_dip * (up_the_dip + frame.origin_depth * cot_theta) / scale
-    )
-
-
-def _rows(strips: Strips) -> Floats:
-    """Four sides, four radii and a share, for each rectangle that has a share."""
-    blocks, shares = strips
-    table = np.vstack([blocks.sides.reshape(4, -1), blocks.radii.reshape(4, -1), shares])
+def _as_table(strips: Strips) -> Floats:
+    """A column of four sides, four radii and the share, for each rectangle that has a share."""
+    rectangles, shares = strips
+    (start, end), radius = rectangles.sides[0], rectangles.radii[0, 0]
+    table = np.vstack([rectangles.sides.reshape(4, -1), rectangles.radii.reshape(4, -1), shares])
     # Rounded corners leave slivers, which cost as much as any rectangle and add nothing.
-    return table[:, (shares > 0) & (table[1] - table[0] > _SLIVER * table[4])]
+    return table[:, (shares > 0) & (end - start > _SLIVER * radius)]
 
 
 def _edge(inward: Singles, radius: Singles) -> list[Singles]:

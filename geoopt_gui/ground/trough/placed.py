@@ -27,8 +27,11 @@ class PlacedPanels:
         self.outlines = [frame.plan_outline for frame in self.frames]
         self._tree = shapely.STRtree(self.outlines)
 
+    def within(self, index: int, distance: float) -> list[int]:
+        return sorted(self._tree.query(self.outlines[index], "dwithin", distance).tolist())
+
     def earlier_within(self, index: int, distance: float) -> list[int]:
-        return [other for other in self._within(index, distance) if other < index]
+        return [other for other in self.within(index, distance) if other < index]
 
     def in_one_seam(self, first: int, second: int) -> bool:
         """By their names where they have them, and otherwise by their depths."""
@@ -71,6 +74,3 @@ class PlacedPanels:
             ends = [shared.centroid.coords[0]] * 2
         pairs = zip((first, second), ends, strict=True)
         return [self.frames[index].depth_under(np.array(end)) for index, end in pairs]
-
-    def _within(self, index: int, distance: float) -> list[int]:
-        return sorted(self._tree.query(self.outlines[index], "dwithin", distance).tolist())

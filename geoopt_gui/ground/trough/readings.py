@@ -1,6 +1,6 @@
 """The readings that one plan allows. Every result takes the worse of the same set."""
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from datetime import date
 from functools import cached_property
@@ -17,7 +17,7 @@ from geoopt_gui.ground.trough.basin import Basin
 from geoopt_gui.ground.trough.ensemble import Ensemble
 from geoopt_gui.ground.trough.goaf import Goafs, in_mining_order
 from geoopt_gui.ground.trough.observed import keeping_wmax
-from geoopt_gui.ground.trough.sources import OffsetRule, Source, terms_of, terms_under
+from geoopt_gui.ground.trough.sources import OffsetRule, Source, terms_of
 from geoopt_gui.i18n import N_, _, name_list
 
 _TITLES = {
@@ -25,6 +25,11 @@ _TITLES = {
     "crushed": N_("pillars crushed"),
     "with_offsets": N_("with offsets"),
     "without_offsets": N_("without offsets"),
+}
+_RULES: dict[str, tuple[OffsetRule, ...]] = {
+    "both": ("kept", "dropped"),
+    "kept": ("kept_if_possible",),
+    "dropped": ("dropped",),
 }
 _LEAST_PILLAR = 100.0
 """In m². Less than this is a corner that rounds off, and no pillar."""
@@ -73,8 +78,7 @@ class Readings(Sequence[Reading]):
         self._each = []
         for state, goafs in self.states.items():
             for rule in self.rules(bool(narrow[state])):
-                each = range(len(goafs.panels))
-                terms = (terms_under(rule, goafs, k, terms_of(goafs, k)) for k in each)
+                terms = Basin.under(goafs, rule).terms
                 basin = Basin(goafs, list(map(keeping_wmax, goafs.panels, terms)))
                 choice = "without_offsets" if rule == "dropped" else "with_offsets"
                 if basin.sources:
@@ -96,15 +100,10 @@ class Readings(Sequence[Reading]):
     def rules(self, has_narrow_panels: bool) -> tuple[OffsetRule, ...]:
         if not has_narrow_panels:
             return ("kept",)
-        rules: dict[str, tuple[OffsetRule, ...]]
-        rules = {"both": ("kept", "dropped"), "kept": ("settled",), "dropped": ("dropped",)}
-        return rules[self.assumptions.offsets]
-
-    def worse(self, read: Callable[[Basin], dict[str, Floats]]) -> dict[str, Floats]:
-        return worse_of(read(reading.basin) for reading in self)
+        return _RULES[self.assumptions.offsets]
 
     def final(self, points: Floats, azimuth: float | None = None) -> dict[str, Floats]:
-        return self.worse(lambda basin: fields.all_quantities(basin.final(points), azimuth))
+        return worse_of(fields.all_quantities(it.basin.final(points), azimuth) for it in self)
 
 
 def worse_of(each: Iterable[dict[str, Floats]]) -> dict[str, Floats]:

@@ -37,8 +37,8 @@ class Section:
         return np.hypot(*(self.points - self.points[0]).T)
 
 
-def profiles(points: Floats, found: Floats) -> Profiles:
-    return fields.quantities(found, line_azimuth(points))
+def profiles(points: Floats, components: Floats) -> Profiles:
+    return fields.quantities(components, line_azimuth(points))
 
 
 def line_azimuth(points: Floats) -> float:

@@ -22,7 +22,7 @@ _CACHE_SIZED = 16_384
 _DEPTH_STEP = 1.04
 _TREADS_PER_RADIUS = 20
 
-OffsetRule = Literal["kept", "dropped", "settled"]
+OffsetRule = Literal["kept", "dropped", "kept_if_possible"]
 """Offsets stay; a narrow panel loses them; or a goaf loses them only if they leave none of it."""
 
 
@@ -71,8 +71,11 @@ def batches(indices: Ints, work_each: int) -> Iterator[Ints]:
 
 
 @dataclass(frozen=True, eq=False)
-class Blocks:
-    """A source as rectangles in order along `axes[0]`."""
+class Rectangles:
+    """A source cut into rectangles, in order along `axes[0]`.
+
+    `sides` and `radii` are as `kernels.rectangles` takes them.
+    """
 
     origin: Floats
     axes: Floats
@@ -95,12 +98,17 @@ class Blocks:
         return kernels.rectangles(self.sides, self.radii, self.axes @ (points - self.origin).T)
 
 
+Strips = tuple[Rectangles, Floats]
+"""Rectangles, and the share of each one's movement that has come about."""
+
+
 @dataclass(frozen=True, eq=False)
 class Source:
     """A piece of goaf with one influence radius. Edges are in grid axes from `origin`.
 
     A rectangular panel follows the rectangle formula, in which r differs between the lower and the
     upper edge: `dip_radii` then holds those edges' places toward the rise, and their r.
+    `radius` comes from the mean depth of the whole goaf, and `own_radius` from the panel's.
     """
 
     origin: Floats
@@ -134,8 +142,8 @@ class Source:
     def add_final(self, total: Floats, points: Floats) -> None:
         """Add the settled trough to `total`, which is (points, components)."""
         if self.dip_radii is not None:
-            for batch in batches(self.reaches(points), len(self._whole)):
-                total[batch] += self._whole.total(points[batch]).T
+            for batch in batches(self.reaches(points), len(self._settled)):
+                total[batch] += self._settled.total(points[batch]).T
             return
         to_grid = self._to_grid(np.eye(2))
         for batch in batches(self.reaches(points), len(self.starts)):
@@ -144,7 +152,7 @@ class Source:
                 to_grid @ kernels.polygon(self.starts, self.ends, self.radius, local)
             ).T
 
-    def strips(self, direction: Floats, cuts: Floats) -> tuple[Blocks, Floats]:
+    def strips(self, direction: Floats, cuts: Floats) -> tuple[Rectangles, Floats]:
         """Rectangles split at `cuts` along a direction, and where the middle of each lies on it."""
         along = direction
         if self.dip_radii is not None:
@@ -152,14 +160,19 @@ class Source:
             along = own[np.argmax(own @ direction)]
         centre = self.starts.mean(axis=0)
         shift = (self.origin + centre) @ direction - centre @ along
-        blocks = self._blocks(axes_along(along), cuts - shift)
-        return blocks, blocks.sides[0].mean(axis=0) + shift
+        rectangles = self._rectangles(axes_along(along), cuts - shift)
+        return rectangles, rectangles.sides[0].mean(axis=0) + shift
+
+    def uncut(self, direction: Floats) -> Strips:
+        """All of it, in order along a direction."""
+        rectangles = self.strips(direction, np.empty(0))[0]
+        return rectangles, np.ones(len(rectangles))
 
     @cached_property
-    def _whole(self) -> Blocks:
-        return self._blocks(self.axes, np.empty(0))
+    def _settled(self) -> Rectangles:
+        return self._rectangles(self.axes, np.empty(0))
 
-    def _blocks(self, axes: Floats, cuts: Floats) -> Blocks:
+    def _rectangles(self, axes: Floats, cuts: Floats) -> Rectangles:
         step = min(self.radii) / _TREADS_PER_RADIUS
         sides = staircase(self.starts @ axes.T, self.ends @ axes.T, cuts, step)
         radii = np.full(sides.shape, self.radius)
@@ -167,10 +180,15 @@ class Source:
             rise = axes @ self.axes[1]
             axis = np.argmax(abs(rise))
             radii[axis] = np.interp(sides[axis] * rise[axis], *self.dip_radii)
-        return Blocks(self.origin, axes, sides, radii, self._to_grid(axes))
+        return Rectangles(self.origin, axes, sides, radii, self._to_grid(axes))
 
     def _to_grid(self, axes: Floats) -> Floats:
         return fields.to_grid(axes, self.w0, self.terms.b, self.terms.cot_theta * self.axes[1])
+
+
+def full_subsidence(goafs: Goafs, index: int, q: float) -> float:
+    """W0, in mm."""
+    return 1000 * goafs.panels[index].seam.thickness * q * goafs.frames[index].cos_dip
 
 
 def sources_of(goafs: Goafs, index: int, terms: Terms, area: Geometry) -> Iterator[Source]:
@@ -178,12 +196,12 @@ def sources_of(goafs: Goafs, index: int, terms: Terms, area: Geometry) -> Iterat
     if area.is_empty:
         return
     panel, frame = goafs.panels[index], goafs.frames[index]
-    w0 = 1000 * panel.seam.thickness * terms.q * frame.cos_dip
+    w0 = full_subsidence(goafs, index, terms.q)
     dip_radii = None
     if isinstance(panel.shape, Rectangle):
         lower, upper = span = goafs.plane_spans[index]
         edges = np.array([(0, lower + terms.sides[2]), (0, upper - terms.sides[3])])
-        depths = np.array([max(frame.depth(v), 1) for v in span])
+        depths = np.array(frame.edge_depths(span))
         places = frame.projected(edges, terms.cot_theta) @ frame.axes[1]
         dip_radii = places, depths / terms.tan_beta
         bands = [(area, terms.depth)]
@@ -193,17 +211,16 @@ def sources_of(goafs: Goafs, index: int, terms: Terms, area: Geometry) -> Iterat
         starts, ends = (frame.projected(corners, terms.cot_theta) for corners in edges_of(band))
         is_edge = (starts != ends).any(axis=1)
         if is_edge.any():
-            radius = depth / terms.tan_beta
             yield Source(
-                frame.origin,
-                frame.axes,
-                starts[is_edge],
-                ends[is_edge],
-                w0,
-                terms,
-                radius,
-                dip_radii,
-                radius if dip_radii is None else panel.seam.depth / terms.tan_beta,
+                origin=frame.origin,
+                axes=frame.axes,
+                starts=starts[is_edge],
+                ends=ends[is_edge],
+                w0=w0,
+                terms=terms,
+                radius=depth / terms.tan_beta,
+                dip_radii=dip_radii,
+                own_radius=(depth if dip_radii is None else panel.seam.depth) / terms.tan_beta,
             )
 
 
@@ -217,7 +234,7 @@ def sources_by_stage(goafs: Goafs, index: int, terms: Terms) -> dict[int, list[S
 def _depth_bands(goafs: Goafs, index: int, area: Geometry) -> Iterator[tuple[Geometry, float]]:
     """The closed form needs one r, so an inclined polygon is cut into bands of nearly one depth."""
     frame = goafs.frames[index]
-    deepest, shallowest = (max(frame.depth(v), 1) for v in goafs.span(index))
+    deepest, shallowest = frame.edge_depths(goafs.span(index))
     count = math.ceil(math.log(deepest / shallowest, _DEPTH_STEP))
     if count <= 1:
         yield area, goafs.panels[index].seam.depth

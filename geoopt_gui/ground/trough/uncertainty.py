@@ -5,7 +5,7 @@ from functools import partial
 import numpy as np
 
 from geoopt_gui.arrays import Floats, Ints
-from geoopt_gui.ground.panel import PARAMETERS, Panel, Parameters
+from geoopt_gui.ground.panel import DECLARATIONS, PARAMETERS, Panel
 from geoopt_gui.ground.trough.basin import Basin
 from geoopt_gui.ground.trough.ensemble import Ensemble, OffsetLevels
 from geoopt_gui.ground.trough.goaf import Goafs
@@ -32,7 +32,7 @@ def sampled_values(panel: Panel, count: int = SAMPLES) -> Floats:
     if panel.residuals is not None and len(panel.residuals):
         values += _whole_rows(panel.residuals, count, random)
 
-    declared = [Parameters.declarations()[name] for name in PARAMETERS]
+    declared = [DECLARATIONS[name] for name in PARAMETERS]
     low, high = np.array([(it.low, it.high) for it in declared], float).T
     if panel.seam.dip:
         high[PARAMETERS.index("theta")] = max(90, panel.parameters.theta)
@@ -44,7 +44,7 @@ def sampled_readings(readings: Readings, samples: Ints | slice = slice(None)) ->
     ensembles = []
     for goafs in readings.states.values():
         values = np.array([_levelled(sampled_values(it))[samples] for it in goafs.panels])
-        basin = Basin(goafs, [terms_of(goafs, index) for index in range(len(values))])
+        basin = Basin.under(goafs, "kept")
         widest = [terms_of(goafs, index, rows.max(axis=0)) for index, rows in enumerate(values)]
         may_be_narrow = [goafs.is_narrow(index, it.sides) for index, it in enumerate(widest)]
         for rule in readings.rules(any(may_be_narrow)):
@@ -68,7 +68,8 @@ def _offsets(
     own = values_of(goafs.panels[index])
     distinct, level = np.unique(values[index, :, _OFFSET], return_inverse=True)
     levels = []
-    for own[_OFFSET] in distinct:
+    for s_over_h in distinct:
+        own[_OFFSET] = s_over_h
         terms = terms_of(goafs, index, own)
         terms = terms_under(rule, goafs, index, terms) if may_be_narrow[index] else terms
         levels.append(keeping_wmax(goafs.panels[index], terms))

@@ -11,7 +11,7 @@ from geoopt_gui.ground.objects.misplaced import FAULTS
 from geoopt_gui.ground.protected import Buildings
 from geoopt_gui.ground.trough import fields
 from geoopt_gui.ground.trough.extremes import EXTREMES
-from geoopt_gui.ground.trough.fields import ALL_QUANTITIES, QUANTITIES, Quantity
+from geoopt_gui.ground.trough.fields import ALL_QUANTITIES, QUANTITIES
 from geoopt_gui.i18n import N_, _
 from geoopt_gui.views.ground.listing import Listing
 
@@ -144,11 +144,9 @@ def _add_worst(listing: Listing, buildings: Buildings, damage: Damage) -> None:
     """Compression and concave curvature keep their minus signs."""
     peaks = np.where(damage.grader.placement.is_wrong, np.nan, damage.peaks)
     for name, values in zip(fields.PEAKS, peaks, strict=True):
-        label, quantity, sign = EXTREMES[name]
-        own = Quantity(label, *QUANTITIES[quantity][1:])
-        listing.add_quantity(
-            f"worst_{name}", own, values * (sign or 1) + 0, N_("{quantity}, worst")
-        )
+        kind = EXTREMES[name]
+        signed = values * (kind.sign or 1) + 0
+        listing.add_quantity(f"worst_{name}", kind.shown_as, signed, N_("{quantity}, worst"))
     sizes = dict(zip(fields.DEFORMATIONS, fields.deformation(peaks), strict=True))
     for name in ("strain", "curvature"):
         listing.add_quantity(

@@ -13,7 +13,6 @@ from geoopt_gui.ground.scenarios.goal import ProtectionGoal
 from geoopt_gui.ground.scenarios.search import FoundScenario
 from geoopt_gui.ground.site import Change, Scenario, Site
 from geoopt_gui.ground.trough.extremes import EXTREMES
-from geoopt_gui.ground.trough.fields import QUANTITIES
 from geoopt_gui.i18n import _, prose, some_of
 from geoopt_gui.views.ground.buildings import floor_areas, grade_counts
 from geoopt_gui.views.ground.listing import Listing, rounded
@@ -135,7 +134,7 @@ def _figures(assessment: Assessment) -> Iterator[tuple[str, float]]:
         yield _("Towers over a limit"), int(towers.is_tower_over.sum())
         yield _("Spans over a limit"), int(towers.is_over("span_change").sum())
     for key, extreme in assessment.trough.extremes.items():
-        quantity = QUANTITIES[EXTREMES[key].quantity]
-        yield f"{_(EXTREMES[key].label)} ({quantity.unit})", rounded(extreme.value, quantity)
+        quantity = EXTREMES[key].shown_as
+        yield quantity.caption, rounded(extreme.value, quantity)
     land = affected_land(assessment)
     yield _("Land over {depth:g} mm (hm²)").format(**land), round(land["hectares"], 1)

@@ -50,7 +50,7 @@ def stages_listing(stages: Sequence[Stage]) -> Listing:
     counts = [grade_counts(it.grades) for it in stages if it.grades is not None]
     for grade, column in zip(GRADES, np.transpose(counts), strict=False):
         listing.add(f"grade_{grade}", _("Grade {grade}").format(grade=grade), column, 0)
-    for key, (label, quantity, _sign) in EXTREMES.items():
+    for key, kind in EXTREMES.items():
         values = [it.extremes[key].value if it.extremes else 0.0 for it in stages]
-        listing.add_quantity(key, Quantity(label, *QUANTITIES[quantity][1:]), values)
+        listing.add_quantity(key, kind.shown_as, values)
     return listing

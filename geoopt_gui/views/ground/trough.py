@@ -32,7 +32,7 @@ def readings_text(assessment: Assessment) -> str:
 
 
 def state_text(assessment: Assessment) -> str:
-    return prose(filter(None, [view_text(assessment.view), readings_text(assessment)]))
+    return prose([view_text(assessment.view), readings_text(assessment)]).strip()
 
 
 def view_text(view: View) -> str:
@@ -70,9 +70,9 @@ def section_key(section: Section) -> Iterator[str]:
 
 def extremes_listing(assessment: Assessment) -> Listing:
     listing, trough, readings = Listing(), assessment.trough, assessment.readings
-    kinds = [QUANTITIES[it.quantity] for it in EXTREMES.values()]
+    kinds = [it.shown_as for it in EXTREMES.values()]
     worse = list(trough.extremes.values())
-    listing.add("quantity", _("Largest"), [_(it.label) for it in EXTREMES.values()])
+    listing.add("quantity", _("Largest"), [_(it.label) for it in kinds])
     listing.add("value", _("Value"), list(map(rounded, (it.value for it in worse), kinds)))
     listing.add("unit", _("Unit"), [kind.unit for kind in kinds])
     if readings[0].title:

@@ -8,12 +8,11 @@ from shapely import LineString
 
 from geoopt_gui.arrays import joined_lines
 from geoopt_gui.ground import limits
-from geoopt_gui.ground.imports.buildings import Building, buildings_of
 from geoopt_gui.ground.imports.drawing.faces import DrawnFace, face_name, faces_on
 from geoopt_gui.ground.imports.drawing.layers import Drawing, Layer, Use, use_by_name
 from geoopt_gui.ground.imports.drawing.objects import buildings_on, lines_on, towers_on
 from geoopt_gui.ground.imports.drawing.outlines import outlines_in
-from geoopt_gui.ground.protected import Line, Tower
+from geoopt_gui.ground.protected import Building, Buildings, Line, Tower
 from geoopt_gui.ground.site import BaseLayer, Site
 from geoopt_gui.i18n import _, name_list
 from geoopt_gui.problems import Problem, ProblemError
@@ -43,7 +42,7 @@ class LayerContents:
         """The site with the `chosen` faces, or else with those that are in no doubt."""
         for problem in self.problems:
             if problem.severity == "error":
-                raise ProblemError(problem.code, problem.message)
+                raise ProblemError.of(problem)
         faces = [it for it in self.faces if (not it.doubt if chosen is None else it in chosen)]
         corners = sum(len(it.outline.exterior.coords) - 1 for it in faces)
         vertices = sum(len(it.vertices) for it in self.lines)
@@ -54,7 +53,7 @@ class LayerContents:
         limits.refuse_over(len(self.towers), limits.MOST_TOWERS, _("towers"))
         return Site(
             tuple(it.panel for it in faces),
-            buildings_of(self.buildings),
+            Buildings.of(self.buildings),
             lines=tuple(self.lines),
             towers=tuple(self.towers),
             base=tuple(self.base),

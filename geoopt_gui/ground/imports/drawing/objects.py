@@ -7,7 +7,6 @@ import numpy as np
 import shapely
 from shapely import Geometry, LineString
 
-from geoopt_gui.ground.imports.buildings import Building
 from geoopt_gui.ground.imports.drawing.faces import NAME_TAG
 from geoopt_gui.ground.imports.drawing.layers import Drawing, DrawnText, Layer, use_by_name
 from geoopt_gui.ground.imports.drawing.outlines import (
@@ -17,7 +16,7 @@ from geoopt_gui.ground.imports.drawing.outlines import (
     outlines_in,
     vertices_of,
 )
-from geoopt_gui.ground.protected import Line, Tower
+from geoopt_gui.ground.protected import Building, Line, Tower
 from geoopt_gui.i18n import _
 
 _WALL_GAP, _LINE_GAP = 0.5, 1.0
