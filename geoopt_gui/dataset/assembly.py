@@ -20,7 +20,8 @@ from geoopt_gui.tables.sheet import Table
 class Assembly:
     """A table's inputs and targets as arrays, with a row for every row of the table.
 
-    `cases` has only the rows that are used.
+    The flags say what becomes of each row. An impossible value has it `kept_out` until the user
+    decides, and the rows that are neither so nor `wrong` are `trusted`. `cases` are those `used`.
     """
 
     def __init__(
@@ -35,14 +36,13 @@ class Assembly:
         self.row_states = row_states
         self.values = TableValues(table, study, roles)
         self.held_out = rows_in(table, row_states, "held_out")
+        self.poor_fit = rows_in(table, row_states, "poor_fit")
         self.wrong = rows_in(table, row_states, "wrong")
         input_names, target_names = self._names("input"), self._names("target")
-        self.impossible = {
-            name: self.values.impossible(name) & ~self.wrong
-            for name in (*input_names, *target_names)
-        }
-        self.kept_out: Flags = np.any([self.wrong, *self.impossible.values()], axis=0)
-        self.kept_out &= ~rows_in(table, row_states, "included", "wrong")
+        self.impossible = {it: self.values.impossible(it) for it in (*input_names, *target_names)}
+        undecided = ~rows_in(table, row_states, "included", "wrong")
+        self.kept_out: Flags = np.any(list(self.impossible.values()), axis=0) & undecided
+        self.trusted = ~(self.wrong | self.kept_out)
         self.inputs = tuple(self._variable(name, is_target=False) for name in input_names)
         self.targets = tuple(self._variable(name, is_target=True) for name in target_names)
         self.x, self.y = self.values.matrix(self.inputs), self.values.matrix(self.targets)
@@ -51,34 +51,38 @@ class Assembly:
     def variables(self) -> tuple[Variable, ...]:
         return self.inputs + self.targets
 
+    @property
+    def has_named_inputs(self) -> bool:
+        """Whether the user has said which columns are the inputs, which leaves nothing to guess."""
+        return any(variable.name in self.named for variable in self.inputs)
+
     @cached_property
     def matrix(self) -> Floats:
         """(rows, variables)."""
         return np.concatenate([self.x, self.y], axis=1)
 
     @cached_property
-    def unanswered(self) -> Flags:
+    def lacks_targets(self) -> Flags:
         """Rows with no target at all."""
         return np.logical_and(np.isnan(self.y).all(axis=1), bool(self.targets))
 
     @cached_property
-    def undescribed(self) -> Flags:
+    def lacks_inputs(self) -> Flags:
         """Rows with no input at all, such as a bare sum under the target."""
         return np.logical_and(np.isnan(self.x).all(axis=1), bool(self.inputs))
 
     @cached_property
     def used(self) -> Flags:
-        return ~(self.wrong | self.kept_out | self.unanswered | self.undescribed)
+        return self.trusted & ~(self.lacks_targets | self.lacks_inputs)
 
     @cached_property
-    def trains(self) -> Flags:
+    def in_training(self) -> Flags:
         return self.used & ~self.held_out
 
     @cached_property
     def trusted_values(self) -> dict[str, Floats]:
         """The study's columns, without the rows that are wrong or impossible."""
-        trusted = ~(self.wrong | self.kept_out)
-        return {key: values[trusted] for key, values in self.values.values.items()}
+        return {key: values[self.trusted] for key, values in self.values.values.items()}
 
     @cached_property
     def cases(self) -> Cases:
@@ -95,7 +99,7 @@ class Assembly:
             table.rows,
             self.values.names,
             self.held_out,
-            rows_in(table, self.row_states, "poor_fit"),
+            self.poor_fit,
             groups,
             table.synthetic,
             sites,
@@ -136,16 +140,15 @@ class Assembly:
         return Variable(name, symbol, unit, low=low, high=high)
 
     def _with_levels(self, role: ColumnRole, column: Column | None, is_target: bool) -> Variable:
-        cells, trusted = self.values.column(role.name), ~(self.wrong | self.kept_out)
+        cells, trusted = self.values.column(role.name), self.trusted
         levels = levels_of(cells.take(trusted & ~self.held_out), column)
         by_hazard = is_target and role.by_hazard and column is None
         if by_hazard and (ranks := plain_hazard_ranks(levels, role.header)):
             levels = tuple(levels[place] for place in np.argsort(ranks))
         if is_target:
             tested = cells.take(trusted & self.held_out)
-            levels += levels_of(
-                tested.take(np.isnan(places(tested.values, levels, column))), column
-            )
+            is_new = np.isnan(places(tested.values, levels, column))
+            levels += levels_of(tested.take(is_new), column)
         ranks = (
             plain_hazard_ranks(levels, role.header) if by_hazard else hazard_ranks(levels, column)
         )

@@ -8,6 +8,7 @@ import numpy as np
 import pandas as pd
 
 from geoopt_gui.arrays import Flags
+from geoopt_gui.dataset.audit.cells import cell_problems, impossible_problems, unread_problems
 from geoopt_gui.dataset.audit.questions import which_columns
 from geoopt_gui.dataset.audit.units import unit_problems
 from geoopt_gui.dataset.dataset import Dataset
@@ -128,12 +129,12 @@ def _possible_values(read: TableValues, study: Study) -> tuple[Values, list[Prob
     for column in (*study.inputs, *study.stand_ins, *study.sources):
         key = column.key
         if key in read.by_name and read.by_name[key].key and column.levels:
-            problems += read.unread_problems(key, np.isnan(values[key]), level_words(column))
+            problems += unread_problems(read, key, np.isnan(values[key]), level_words(column))
         elif (unread := read.unread(key) & np.isnan(values[key])).any():
             problems += _unread_problems(read, key, unread)
         if column not in study.sources and (impossible := column.impossible(values[key])).any():
             outcome = _("The check gives no result that rests on it.")
-            problems += read.impossible_problems(key, impossible, outcome)
+            problems += impossible_problems(read, key, impossible, outcome)
             values[key] = np.where(impossible, np.nan, values[key])
     return values, problems
 
@@ -142,7 +143,8 @@ def _unread_problems(read: TableValues, key: str, rows: Flags) -> Iterator[Probl
     typed, name = read.table.typed(read.by_name[key].header), full_name(read.study.columns[key])
     text = _("{name} cannot be read, so the check gives no result that rests on it.")
     quoting = _("“{cell}” cannot be read as {name}, so the check gives no result that rests on it.")
-    return read.cell_problems(
+    return cell_problems(
+        read,
         "unread-value",
         key,
         rows,
@@ -230,5 +232,5 @@ def _fuzzy_evaluation(
     problem = Problem("check-incomplete", message.format(names=names), "notice")
     problems = [problem] if names else []
     for indicator, column in zip(standard.indicators, x.T, strict=True):
-        problems += read.unread_problems(indicator.name, np.isnan(column), indicator.levels)
+        problems += unread_problems(read, indicator.name, np.isnan(column), indicator.levels)
     return tuple(findings), problems

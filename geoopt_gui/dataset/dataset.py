@@ -133,22 +133,7 @@ class Dataset:
         dataset = replace(self, table=table, row_states=states)
         if len(kept) == len(table.columns):
             return replace(dataset, roles=tuple(kept[header] for header in table.columns))
-        has_target = any(role.role == "target" for role in kept.values())
-        taken = {role.key for role in kept.values() if role.key}
-
-        has_group = any(role.role == "group" for role in kept.values())
-
-        def with_no_rival(role: ColumnRole) -> ColumnRole:
-            is_rival = role.key in taken or (has_target and role.role == "target" and not role.key)
-            if has_group and role.role == "group":
-                return replace(role, role="id")
-            return ColumnRole(role.header) if is_rival else role
-
-        targets = [role.header for role in kept.values() if role.role == "target" and not role.key]
-        fresh = dataset.choose(targets or None).roles
-        return replace(
-            dataset, roles=tuple(kept.get(it.header) or with_no_rival(it) for it in fresh)
-        )
+        return replace(dataset, roles=dataset._roles_around(kept))
 
     def with_role(self, header: str, **changes: Any) -> "Dataset":
         """Change fields of one column's role. A new key brings its unit and its usual use."""
@@ -208,6 +193,20 @@ class Dataset:
         named = tuple(column.key for column in (*study.inputs, *study.outputs)) if grade else ()
         return replace(self, roles=tuple(map(published, self.roles)), named=named)
 
+    def _roles_around(self, kept: Mapping[str, ColumnRole]) -> tuple[ColumnRole, ...]:
+        """Suggestions for the other columns, none of which takes the place of a kept one."""
+        uses, keys = {it.role for it in kept.values()}, {it.key for it in kept.values() if it.key}
+
+        def without_rivalry(role: ColumnRole) -> ColumnRole:
+            if role.role == "group" and "group" in uses:
+                return replace(role, role="id")
+            is_second_target = role.role == "target" and "target" in uses and not role.key
+            return ColumnRole(role.header) if role.key in keys or is_second_target else role
+
+        targets = [role.header for role in kept.values() if role.role == "target" and not role.key]
+        fresh = self.choose(targets or None).roles
+        return tuple(kept.get(role.header) or without_rivalry(role) for role in fresh)
+
     @property
     def training_table(self) -> Table:
         return training_table(self.table, self.row_states)
@@ -237,24 +236,15 @@ class Dataset:
     def problems(self) -> tuple[Problem, ...]:
         from geoopt_gui.dataset.audit.problems import audit
 
-        data = self.assembly
-        read = data.values.reading_problems((*data.inputs, *data.targets))
-        unsettled = (
-            it for it in read if not (it.code == "maybe-statistics" and it.row in self.row_states)
-        )
-        return (*unsettled, *(it.problem for it in self.questions), *audit(data))
+        return tuple(audit(self.assembly, self.questions))
 
     @cached_property
     def cases(self) -> Cases:
-        for it in self.problems:
-            if it.severity == "error":
-                raise ProblemError.of(it)
+        """The cases to train on. Any error among the `problems` is raised."""
+        for problem in self.problems:
+            if problem.severity == "error":
+                raise ProblemError.of(problem)
         return self.assembly.cases
-
-
-def _held_out_rows(table: Table, holdout: Any) -> Ints:
-    """The sheet rows that a count of last rows, a list of positions or a mask stands for."""
-    return table.rows[_positions(holdout, len(table.rows))]
 
 
 def _names(names: Names) -> tuple[str, ...] | None:
@@ -264,15 +254,16 @@ def _names(names: Names) -> tuple[str, ...] | None:
     return tuple(" ".join(str(name).split()) for name in listed)
 
 
-def _positions(holdout: Any, rows: int) -> Any:
-    chosen = np.asarray(holdout)
+def _held_out_rows(table: Table, holdout: Any) -> Ints:
+    """The sheet rows that a count of last rows, a list of positions or a mask stands for."""
+    chosen, rows = np.asarray(holdout), len(table.rows)
     if chosen.dtype == bool and chosen.shape == (rows,):
-        return chosen
+        return table.rows[chosen]
     if chosen.dtype.kind in "iu" or not chosen.size:
         if chosen.ndim == 0 and 0 <= chosen < rows:
-            return slice(rows - int(chosen), rows)
+            return table.rows[rows - int(chosen) :]
         if chosen.ndim == 1 and ((-rows <= chosen) & (chosen < rows)).all():
-            return chosen.astype(int)
+            return table.rows[chosen.astype(int)]
     message = _(
         "The rows to hold out must be a count below {rows}, a list of positions in the table, "
         "or a mask with one entry for each row."

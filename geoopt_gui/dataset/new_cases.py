@@ -6,6 +6,12 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from geoopt_gui.arrays import Floats
+from geoopt_gui.dataset.audit.cells import (
+    derivation_notice,
+    impossible_problems,
+    reading_problems,
+    unread_problems,
+)
 from geoopt_gui.dataset.audit.units import unit_problems
 from geoopt_gui.dataset.carried_roles import carried_roles
 from geoopt_gui.dataset.roles import ColumnRole, Matches
@@ -48,7 +54,7 @@ def match_new_cases(
     x = values.matrix(inputs)
     unused = values.unused_columns(inputs)
     problems = (
-        *(it for it in values.reading_problems(inputs) if it.column not in unused),
+        *(it for it in reading_problems(values, inputs) if it.column not in unused),
         *_unit_changes(values, roles),
         *_matched(table, inputs, matches or {}),
         *(it for it in _problems(values, inputs, x) if it.column not in unused),
@@ -139,11 +145,11 @@ def _problems(values: TableValues, inputs: Sequence[Variable], x: Floats) -> Ite
     for variable, column in zip(inputs, x.T, strict=True):
         name = variable.name
         if name in values.derivations:
-            yield from values.derivation_notice(name)
+            yield from derivation_notice(values, name)
         if np.isfinite(column).any() and (impossible := values.impossible(name)).any():
-            problems = values.impossible_problems(name, impossible, "")
+            problems = impossible_problems(values, name, impossible, "")
             yield from (problem.advising(_("Check the value.")) for problem in problems)
-        yield from values.unread_problems(name, np.isnan(column), variable.levels)
+        yield from unread_problems(values, name, np.isnan(column), variable.levels)
         if (gaps := np.isnan(column)).any():
             text = _("{name} is missing, so a typical value stands in. Rows affected: {count}.")
             message = text.format(name=variable.caption, count=gaps.sum())

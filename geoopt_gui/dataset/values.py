@@ -1,6 +1,6 @@
 """A table's columns as numbers: in the study's units, with derived columns worked out."""
 
-from collections.abc import Callable, Collection, Iterator, Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 
@@ -9,17 +9,15 @@ import numpy as np
 from geoopt_gui.arrays import Flags, Floats
 from geoopt_gui.dataset.labels import as_numbers, places, site_names
 from geoopt_gui.dataset.roles import ColumnRole, Role
-from geoopt_gui.i18n import _, name_list
-from geoopt_gui.learning.cases import Label, Variable
+from geoopt_gui.learning.cases import Variable
 from geoopt_gui.problems import Problem, Severity
-from geoopt_gui.studies.study import Derivation, Study, full_name
+from geoopt_gui.studies.study import Derivation, Study
 from geoopt_gui.tables.columns import Column
 from geoopt_gui.tables.matching import split_unit
 from geoopt_gui.tables.sheet import Table, cell_text
 from geoopt_gui.tables.table_column import TableColumn
 from geoopt_gui.tables.units import FRACTION, is_unusual
 
-_MOST_CELLS_REPORTED = 50
 _MOST_NAME_PARTS = 4
 
 
@@ -111,20 +109,6 @@ class TableValues:
             if role.name not in names and role.role != "group"
         }
 
-    def reading_problems(self, variables: Sequence[Variable]) -> Iterator[Problem]:
-        """What reading the table found. A cell that takes no part cannot block anything."""
-        if not self.table.problems:
-            return
-        unused = self.unused_columns(variables)
-        zeroed = {self.table.sheet_column(it.header) for it in self.roles if it.blank_is_zero}
-        for problem in self.table.problems:
-            if problem.column in zeroed and problem.code in ("empty-cells", "missing-marker"):
-                continue
-            if problem.column not in unused:
-                yield problem
-            elif problem.code != "empty-cells":
-                yield replace(problem, severity="notice")
-
     def matrix(self, variables: Sequence[Variable]) -> Floats:
         """(rows, variables), with a class or a category as its place among the levels."""
         matrix = np.empty((len(self.table.rows), len(variables)))
@@ -132,11 +116,11 @@ class TableValues:
             matrix[:, place] = self._coded(variable)
         return matrix
 
-    def given(self, name: str, unit: str) -> Floats:
+    def given(self, name: str, unit: str = "") -> Floats:
         """A column's own numbers: in the study's unit if it is the study's, else in `unit`."""
-        role = self.by_name[name]
-        if role.key:
+        if self.study_column(name):
             return self._given[name]
+        role = self.by_name[name]
         if unit := unit or split_unit(name, role.unit)[1]:
             return self._zeroed(role, self.table.numbers(role.header, unit, role.unit))
         if self.is_in_per_cent(role):
@@ -156,59 +140,8 @@ class TableValues:
     def impossible(self, name: str) -> Flags:
         if self.limits(name) == (None, None):
             return np.zeros(len(self.table.rows), bool)
-        column, values = self._limited(name)
+        column, values = self.limited(name)
         return column.impossible(values)
-
-    def impossible_problems(self, key: str, rows: Flags, outcome: str) -> Iterator[Problem]:
-        column, values = self._limited(key)
-
-        def message(row: int) -> str:
-            is_low = column.low is not None and values[row] < column.low
-            text = (
-                _("{name} is {value}, below the least possible, {limit}. {outcome}")
-                if is_low
-                else _("{name} is {value}, above the most possible, {limit}. {outcome}")
-            )
-            value = f"{values[row]:g} {column.unit}".strip()
-            limit = f"{column.low if is_low else column.high:g}"
-            name = full_name(column).strip()
-            return text.format(name=name, value=value, limit=limit, outcome=outcome).strip()
-
-        return self.cell_problems("impossible-value", key, rows, message)
-
-    def unread_problems(self, name: str, gaps: Flags, levels: Sequence[Label]) -> Iterator[Problem]:
-        """For the cells that hold something, and still leave `gaps`."""
-        if name not in self.by_name or not gaps.any():
-            return iter(())
-        cells = self.column(name)
-        code, text = "not-a-number", _("“{cell}” is not a number, so it counts as missing.")
-        known = name_list(map(str, levels))
-        if levels:
-            code = "unknown-category"
-            text = _("“{cell}” is none of the known kinds ({known}), so it counts as missing.")
-        return self.cell_problems(
-            code,
-            name,
-            cells.filled & gaps,
-            lambda row: text.format(cell=cell_text(cells.values[row]), known=known),
-        )
-
-    def derivation_notice(self, key: str) -> Iterator[Problem]:
-        if (np.isnan(self._given[key]) & np.isfinite(self.values[key])).any():
-            text = _("{name} is worked out where the table does not give it. {definition}")
-            name, definition = full_name(self.study.columns[key]), _(self.derivations[key].text)
-            yield Problem("derived-column", text.format(name=name, definition=definition), "notice")
-
-    def cell_problems(
-        self, code: str, name: str, rows: Flags, message: Callable[[int], str]
-    ) -> Iterator[Problem]:
-        found = np.flatnonzero(rows).tolist()
-        for row in found[:_MOST_CELLS_REPORTED]:
-            yield self.problem(code, message(row), "warning", name, row)
-        if rest := found[_MOST_CELLS_REPORTED:]:
-            text = _("Further rows with the same problem, from here on: {count}.")
-            problem = self.problem(code, text.format(count=len(rest)), "warning", name, rest[0])
-            yield replace(problem, count=len(rest))
 
     def problem(
         self, code: str, message: str, severity: Severity, name: str = "", row: int | None = None
@@ -224,10 +157,7 @@ class TableValues:
             self.table.sheet_column(role.header) if role else None,
         )
 
-    def _zeroed(self, role: ColumnRole, values: Floats) -> Floats:
-        return np.where(self.blanks(role.name), 0, values) if role.blank_is_zero else values
-
-    def _limited(self, name: str) -> tuple[Column, Floats]:
+    def limited(self, name: str) -> tuple[Column, Floats]:
         """A column with the limits that apply to it, and its values."""
         low, high = self.limits(name)
         if column := self.study_column(name):
@@ -247,6 +177,9 @@ class TableValues:
     def unit_of(self, role: ColumnRole) -> str:
         in_cells = self.table.columns[role.header].units
         return role.unit or (in_cells.unit if in_cells else "")
+
+    def _zeroed(self, role: ColumnRole, values: Floats) -> Floats:
+        return np.where(self.blanks(role.name), 0, values) if role.blank_is_zero else values
 
     def _coded(self, variable: Variable) -> Floats:
         role = self.by_name.get(variable.name)

@@ -52,7 +52,7 @@ def data_table(project: Project, cases: Cases) -> SheetTable:
         uses = {
             ROW_STATES["wrong"]: every.wrong,
             N_("Excluded: an impossible value"): every.kept_out,
-            N_("Excluded: no target"): every.unanswered,
+            N_("Excluded: no target"): every.lacks_targets,
             ROW_STATES["included"]: dataset.rows_in("included"),
         }
         groups = [role.header for role in dataset.roles if role.role == "group"]

@@ -2,9 +2,12 @@
 
 from geoopt_gui.dataset.dataset import Dataset
 from geoopt_gui.dataset.roles import ColumnRole
-from geoopt_gui.i18n import _, name_list, prose
+from geoopt_gui.i18n import _, name_list, prose, unit_caption
 from geoopt_gui.problems import Problem
 from geoopt_gui.studies import STUDIES
+from geoopt_gui.studies.study import Study
+from geoopt_gui.tables.table_column import TableColumn
+from geoopt_gui.views.numbers import number
 from geoopt_gui.views.problems import ranked
 
 
@@ -47,3 +50,25 @@ def use_summary(dataset: Dataset) -> str:
     )
     groups = name_list(role.header for role in dataset.roles if role.role == "group")
     return prose([text, _("Grouped by: {names}.").format(names=groups)]) if groups else text
+
+
+def column_title(role: ColumnRole, study: Study) -> str:
+    """A study's column shows its symbol, and any conversion of its unit."""
+    if (column := study.columns.get(role.key)) is None:
+        return role.header
+    name = _(column.label) if column.is_class else column.symbol
+    if role.unit and role.unit != column.unit:
+        return f"{name} ({role.unit} → {column.unit or 1})"
+    return unit_caption(name, column.unit)
+
+
+def column_summary(cells: TableColumn) -> str:
+    missing = len(cells.values) - cells.count
+    if not cells.count:
+        return _("It holds no values.")
+    if cells.is_text:
+        text = _("Text. Different values: {count}. Missing: {missing}.")
+        return text.format(count=len(cells.distinct), missing=missing)
+    text = _("From {low} to {high}. Missing: {missing}.")
+    low, high = number(cells.known.min()), number(cells.known.max())
+    return text.format(low=low, high=high, missing=missing)

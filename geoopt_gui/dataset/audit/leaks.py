@@ -53,7 +53,7 @@ def _copies(assembly: Assembly, table: Table) -> Iterator[tuple[str, str, str]]:
 def _determining_inputs(assembly: Assembly) -> Iterator[tuple[str, str, str]]:
     if len(assembly.inputs) < 2:
         return
-    x, y = assembly.x[assembly.trains].T, assembly.y[assembly.trains].T
+    x, y = assembly.x[assembly.in_training].T, assembly.y[assembly.in_training].T
     have_levels = [bool(variable.levels) for variable in assembly.inputs]
     text = _(
         "“{column}” alone gives “{target}” in nearly every row. If one was worked out from the "

@@ -1,30 +1,38 @@
-"""What the user should know about a dataset before training on it."""
+"""Every problem of a dataset. Those of its roles and columns are found here."""
 
 import math
 from collections.abc import Iterable, Iterator
 
 import numpy as np
 
-from geoopt_gui.arrays import Flags, Floats, Ints
 from geoopt_gui.dataset.assembly import Assembly
+from geoopt_gui.dataset.audit.cells import (
+    derivation_notice,
+    impossible_problems,
+    reading_problems,
+    unread_problems,
+)
 from geoopt_gui.dataset.audit.leaks import leak_problems
+from geoopt_gui.dataset.audit.questions import Question
+from geoopt_gui.dataset.audit.rows import row_numbers, row_problems
 from geoopt_gui.dataset.audit.units import unit_problems
-from geoopt_gui.dataset.roles import rows_in
 from geoopt_gui.dataset.suggestion.column_kinds import MOST_LEVELS, is_called_a_name
 from geoopt_gui.dataset.suggestion.recognition import absent_inputs
 from geoopt_gui.i18n import _, name_list
-from geoopt_gui.learning.cases import LEAST_ROWS
-from geoopt_gui.learning.near_copies import identical_rows
 from geoopt_gui.problems import Problem
 from geoopt_gui.studies.study import full_name
 from geoopt_gui.tables.columns import Column
 
-_MOST_ROWS_LISTED = 8
 _MOST_CATEGORIES = 200
 _DISAGREEMENT = 0.1
 
 
-def audit(assembly: Assembly) -> Iterator[Problem]:
+def audit(assembly: Assembly, questions: Iterable[Question]) -> Iterator[Problem]:
+    for problem in reading_problems(assembly.values, assembly.variables):
+        # A doubtful last row is settled once the user has marked it.
+        if not (problem.code == "maybe-statistics" and problem.row in assembly.row_states):
+            yield problem
+    yield from (question.problem for question in questions)
     yield from _missing_roles(assembly)
     yield from _study_columns(assembly)
     yield from unit_problems(assembly.values)
@@ -32,15 +40,12 @@ def audit(assembly: Assembly) -> Iterator[Problem]:
     yield from _unused_columns(assembly)
     yield from leak_problems(assembly)
     yield from _grouping(assembly)
-    yield from _cells(assembly)
-    yield from _synonyms(assembly)
+    yield from _impossible_values(assembly)
+    yield from _unread_values(assembly)
+    yield from _respelt_classes(assembly)
     if assembly.inputs and assembly.targets:
-        yield from _left_out_rows(assembly)
-        twins = identical_rows(assembly.x)
-        yield from _too_few_rows(assembly, twins)
+        yield from row_problems(assembly)
         yield from _variety(assembly)
-        yield from _duplicates(assembly, twins)
-        yield from _scaled_rows(assembly)
 
 
 def _missing_roles(assembly: Assembly) -> Iterator[Problem]:
@@ -86,19 +91,19 @@ def _study_columns(assembly: Assembly) -> Iterator[Problem]:
 
 def _derived_columns(assembly: Assembly) -> Iterator[Problem]:
     values = assembly.values
-    for variable in (*assembly.inputs, *assembly.targets):
+    for variable in assembly.variables:
         key = variable.name
         if key not in values.derivations or variable.levels:
             continue
-        yield from values.derivation_notice(key)
+        yield from derivation_notice(values, key)
         derived = values.derived(key)
         differs = np.abs(values.values[key] - derived) > _DISAGREEMENT * np.abs(derived) + 0.01
         if differs.any() and not assembly.study.columns[key].is_class:
             message = _(
                 "{symbol} differs by over a tenth from what the other columns give, in rows "
                 "{rows}. The table's own value is used."
-            ).format(symbol=variable.symbol, rows=_row_numbers(assembly, differs))
-            yield values.problem("derived-differs", message, "warning", key, _first(differs))
+            ).format(symbol=variable.symbol, rows=row_numbers(assembly, differs))
+            yield values.problem("derived-differs", message, "warning", key, int(differs.argmax()))
 
 
 def _unused_columns(assembly: Assembly) -> Iterator[Problem]:
@@ -109,7 +114,7 @@ def _unused_columns(assembly: Assembly) -> Iterator[Problem]:
         and not (role.key or is_called_a_name(role.header))
         and assembly.table.columns[role.header].count
     ]
-    if unused and not any(variable.name in assembly.named for variable in assembly.inputs):
+    if unused and not assembly.has_named_inputs:
         message = _("These columns are not inputs: {names}.")
         yield Problem("unused-columns", message.format(names=name_list(unused)), "notice")
 
@@ -125,27 +130,29 @@ def _grouping(assembly: Assembly) -> Iterator[Problem]:
         )
 
 
-def _cells(assembly: Assembly) -> Iterator[Problem]:
+def _impossible_values(assembly: Assembly) -> Iterator[Problem]:
     kept_out, advice = _("The row is kept out."), _("Correct it, or include it.")
     included = _("You have included the row.")
     for name, rows in assembly.impossible.items():
         if np.count_nonzero(rows):
-            problems = assembly.values.impossible_problems(name, rows & assembly.kept_out, kept_out)
-            yield from (problem.advising(advice) for problem in problems)
-            yield from assembly.values.impossible_problems(
-                name, rows & ~assembly.kept_out, included
+            problems = impossible_problems(
+                assembly.values, name, rows & assembly.kept_out, kept_out
             )
-    gaps = np.isnan(assembly.matrix)
-    gaps[assembly.kept_out | assembly.wrong] = False
+            yield from (problem.advising(advice) for problem in problems)
+            yield from impossible_problems(assembly.values, name, rows & assembly.trusted, included)
+
+
+def _unread_values(assembly: Assembly) -> Iterator[Problem]:
+    gaps = np.isnan(assembly.matrix) & assembly.trusted[:, None]
     for place in np.flatnonzero(gaps.any(axis=0)).tolist():
         variable = assembly.variables[place]
         if len(variable.levels) <= _MOST_CATEGORIES:
-            yield from assembly.values.unread_problems(
-                variable.name, gaps[:, place], variable.levels
+            yield from unread_problems(
+                assembly.values, variable.name, gaps[:, place], variable.levels
             )
 
 
-def _synonyms(assembly: Assembly) -> Iterator[Problem]:
+def _respelt_classes(assembly: Assembly) -> Iterator[Problem]:
     for column, variable in enumerate(assembly.variables):
         if not (variable.levels and variable.name in assembly.study.columns):
             continue
@@ -158,48 +165,8 @@ def _synonyms(assembly: Assembly) -> Iterator[Problem]:
                 yield assembly.values.problem("same-class", message, "notice", variable.name, row)
 
 
-def _left_out_rows(assembly: Assembly) -> Iterator[Problem]:
-    unanswered = assembly.unanswered & ~(assembly.wrong | assembly.kept_out)
-    if unanswered.any():
-        message = _("These rows have no target, so they are not used: {rows}.")
-        yield _on_rows(assembly, "no-target-value", message, unanswered)
-    undescribed = assembly.undescribed & ~(assembly.wrong | assembly.kept_out | assembly.unanswered)
-    if undescribed.any():
-        message = _("These rows have no input, so they are not used: {rows}.")
-        yield _on_rows(assembly, "no-input-value", message, undescribed)
-    if not assembly.trains.any():
-        message = _(
-            "No row is left to train on. Check the columns' units and roles; for a table that is "
-            "already scaled to 0–1, choose “My own table”."
-        )
-        yield Problem("no-rows", message, "error")
-
-
-def _too_few_rows(assembly: Assembly, twins: Ints) -> Iterator[Problem]:
-    """Only a warning, since the cases still serve the classical check and the similar cases."""
-    rows = assembly.trains & ~rows_in(assembly.table, assembly.row_states, "poor_fit")
-    count = max(_different_cases(twins[rows], y[rows]) for y in assembly.y.T)
-    if 0 < count < LEAST_ROWS:
-        message = _(
-            "Too few rows to train on: at least {least} different cases with a measured target "
-            "are needed, and there are {count}. Classical checks and similar cases still work."
-        )
-        yield Problem("too-few-rows", message.format(least=LEAST_ROWS, count=count))
-
-
-def _different_cases(twins: Ints, y: Floats) -> int:
-    """Counted only until there are enough."""
-    cases: set[tuple[int, float]] = set()
-    for inputs, answer in zip(twins, y, strict=True):
-        if len(cases) == LEAST_ROWS:
-            break
-        if not math.isnan(answer):
-            cases.add((inputs, answer))
-    return len(cases)
-
-
 def _variety(assembly: Assembly) -> Iterator[Problem]:
-    values = np.ascontiguousarray(assembly.matrix[assembly.trains].T)
+    values = np.ascontiguousarray(assembly.matrix[assembly.in_training].T)
     if values.shape[1] < 2:
         return
     lows, highs = np.fmin.reduce(values, 1).tolist(), np.fmax.reduce(values, 1).tolist()
@@ -224,64 +191,6 @@ def _variety(assembly: Assembly) -> Iterator[Problem]:
         yield assembly.values.problem(
             code, message, "error" if blocks else "warning", variable.name
         )
-
-
-def _duplicates(assembly: Assembly, twins: Ints) -> Iterator[Problem]:
-    """`twins` are the `identical_rows` of the inputs."""
-    rows = assembly.used.nonzero()[0]
-    inputs, y = twins[rows], assembly.y[rows]
-    if np.bincount(inputs).max(initial=0) < 2:
-        return
-    repeats, conflicts = assembly.used.copy(), np.zeros(len(twins), bool)
-    cases = identical_rows(np.column_stack([inputs, y]))
-    repeats[rows[np.unique(cases, return_index=True)[1]]] = False
-    lows, highs = np.full((2, *assembly.y.shape), np.nan)
-    np.fmin.at(lows, inputs, y)
-    np.fmax.at(highs, inputs, y)
-    conflicts[rows] = (highs > lows).any(axis=1)[inputs]
-    if repeats.any():
-        message = _("These rows repeat an earlier one: {rows}. Repeats are kept, in one fold.")
-        yield _on_rows(assembly, "duplicate-rows", message, repeats)
-    if conflicts.any():
-        message = _(
-            "These rows share their inputs with another row, but not their targets: {rows}. "
-            "No model can fit both."
-        )
-        yield _on_rows(assembly, "conflicting-rows", message, conflicts)
-
-
-def _scaled_rows(assembly: Assembly) -> Iterator[Problem]:
-    """Rows within ±1 in most of the columns whose other values lie well beyond that."""
-    sizes = np.abs(assembly.x[:, [not variable.levels for variable in assembly.inputs]])
-    sizes = sizes[:, 2 * (sizes >= 2).sum(axis=0) > np.isfinite(sizes).sum(axis=0)]
-    if sizes.shape[1] < 2:
-        return
-    scaled = (3 * (sizes <= 1).sum(axis=1) >= 2 * sizes.shape[1]) & ~assembly.wrong
-    if not scaled.any():
-        return
-    apart = sizes[:, (sizes[~scaled] < 2).sum(axis=0) <= 0.05 * len(sizes)]
-    scaled &= ((apart <= 1).sum(axis=1) >= 2) & ((apart > 0) & (apart < 1)).any(axis=1)
-    if scaled.any():
-        message = _("These rows look already scaled to 0–1, unlike the rest: {rows}.")
-        advice = _("Give their raw values, or exclude them.")
-        yield _on_rows(assembly, "scaled-rows", message, scaled).advising(advice)
-
-
-def _on_rows(assembly: Assembly, code: str, text: str, rows: Flags) -> Problem:
-    message = text.format(rows=_row_numbers(assembly, rows))
-    return assembly.values.problem(code, message, "warning", row=_first(rows))
-
-
-def _row_numbers(assembly: Assembly, rows: Flags) -> str:
-    numbers = assembly.table.rows[rows] + 1
-    listed = name_list(map(str, numbers[:_MOST_ROWS_LISTED]))
-    if len(numbers) <= _MOST_ROWS_LISTED:
-        return listed
-    return _("{rows} … ({count} in all)").format(rows=listed, count=len(numbers))
-
-
-def _first(rows: Flags) -> int:
-    return int(rows.argmax())
 
 
 def _listed(columns: Iterable[Column]) -> str:

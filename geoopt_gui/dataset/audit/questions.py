@@ -48,8 +48,7 @@ def questions(assembly: Assembly) -> Iterator[Question]:
             yield _which_target(assembly.values, role)
         elif role.role == "target" and role.kind_in_doubt:
             yield _which_kind(assembly.values, role)
-    # Inputs that were named leave nothing to guess.
-    if not any(variable.name in assembly.named for variable in assembly.inputs):
+    if not assembly.has_named_inputs:
         yield from which_columns(assembly.values)
     yield from _blanks(assembly)
 
@@ -104,11 +103,11 @@ def _which_kind(values: TableValues, role: ColumnRole) -> Question:
 def _blanks(assembly: Assembly) -> Iterator[Question]:
     """In a table of mixes, what was not added is usually left blank."""
     columns = assembly.table.columns
-    are_named = any(variable.name in assembly.named for variable in assembly.inputs)
+    uses = ("input",) if assembly.has_named_inputs else ("input", "ignored")
     blanks = {
         role.header: assembly.values.blanks(role.name)
         for role in assembly.roles
-        if role.role in (("input",) if are_named else ("input", "ignored"))
+        if role.role in uses
         and role.blank_is_zero is None
         and not (role.key or role.is_class)
         and _has_gaps_among_amounts(columns[role.header])

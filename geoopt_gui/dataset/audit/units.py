@@ -1,15 +1,19 @@
 """What the user should know about the units in which a table's columns were read."""
 
 from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
 
 import numpy as np
 
+from geoopt_gui.dataset.audit.cells import cell_problems
 from geoopt_gui.dataset.roles import ColumnRole
 from geoopt_gui.dataset.values import TableValues
 from geoopt_gui.i18n import _
 from geoopt_gui.learning.cases import Variable
 from geoopt_gui.problems import Problem, Severity
+from geoopt_gui.tables.columns import Column
 from geoopt_gui.tables.matching import split_unit, stated_unit, states_other_unit
+from geoopt_gui.tables.table_column import CellUnits, TableColumn
 from geoopt_gui.tables.units import FRACTION, converts, factor, is_unusual
 
 
@@ -21,62 +25,87 @@ def unit_problems(values: TableValues, variables: Sequence[Variable] = ()) -> It
         if wanted == "" and not role.key:
             wanted = split_unit(role.name, role.unit)[1]
         if wanted is not None and not values.column(role.name).is_text:
-            yield from _of_column(values, role, wanted)
+            yield from _UnitAudit(values, role, wanted).problems()
 
 
-def _of_column(values: TableValues, role: ColumnRole, wanted: str) -> Iterator[Problem]:
-    column = values.study.columns.get(role.key)
-    in_cells = values.table.columns[role.header].units
-    if not (in_cells or values.column(role.name).count):
-        return
-    unit = values.unit_of(role)
+@dataclass(frozen=True)
+class _UnitAudit:
+    """The checks of one column of numbers, which is `wanted` in a unit, or in none."""
 
-    def problem(code: str, severity: Severity, text: str, **more: float) -> Problem:
-        words = {"header": role.header, "unit": unit or "1", "wanted": wanted or "1"}
-        return values.problem(code, text.format(**words, **more), severity, role.name)
+    values: TableValues
+    role: ColumnRole
+    wanted: str
 
-    if not (column or wanted):
-        if values.is_in_per_cent(role):
-            text = _("“{header}” is taken in per cent, as the known cases are: 80% is 80.")
-            yield problem("unit-converted", "notice", text)
-        if unit not in ("", FRACTION, "°") and (in_cells or is_unusual(unit)):
-            text = _(
-                "“{header}” is in {unit}, but the known cases state no unit, so it cannot be "
-                "converted."
-            )
-            unknown = problem("unit-unknown", "error" if is_unusual(unit) else "warning", text)
-            yield unknown.advising(_("Give it as they do, with no unit."))
+    def problems(self) -> Iterator[Problem]:
+        role, cells = self.role, self.values.table.columns[self.role.header]
+        if not (cells.units or cells.count):
             return
-    elif role.unit and not converts(role.unit, wanted):
+        is_unitless = not (role.key or self.wanted)
+        if is_unitless and self.values.is_in_per_cent(role):
+            text = _("“{header}” is taken in per cent, as the known cases are: 80% is 80.")
+            yield self._problem("unit-converted", "notice", text)
+        if failure := self._unknown_unit(cells) if is_unitless else self._foreign_unit():
+            yield failure
+            return
+        if cells.units:
+            yield from self._foreign_cells(cells.units)
+        if role.key and not (cells.units and cells.units.unit == role.unit):
+            yield from self._doubted_header(self.values.study.columns[role.key])
+        if role.unit and not is_unitless:
+            yield from self._conversion()
+
+    def _unknown_unit(self, cells: TableColumn) -> Problem | None:
+        unit = self.values.unit_of(self.role)
+        if unit in ("", FRACTION, "°") or not (cells.units or is_unusual(unit)):
+            return None
+        text = _(
+            "“{header}” is in {unit}, but the known cases state no unit, so it cannot be converted."
+        )
+        problem = self._problem("unit-unknown", "error" if is_unusual(unit) else "warning", text)
+        return problem.advising(_("Give it as they do, with no unit."))
+
+    def _foreign_unit(self) -> Problem | None:
+        if not self.role.unit or converts(self.role.unit, self.wanted):
+            return None
         text = _(
             "“{header}” is in {unit}, which cannot be converted to {wanted}. "
             "Correct its header, or choose its unit."
         )
-        yield problem("foreign-unit", "error", text)
-        return
-    if in_cells:
-        typed = values.table.typed(role.header)
+        return self._problem("foreign-unit", "error", text)
+
+    def _foreign_cells(self, units: CellUnits) -> Iterator[Problem]:
+        header, name = self.role.header, self.role.name
+        typed = self.values.table.typed(header)
         text = _("“{cell}” cannot be converted to the unit of “{header}”, so it is missing.")
-        yield from values.cell_problems(
+        return cell_problems(
+            self.values,
             "foreign-unit",
-            role.name,
-            in_cells.rows & np.isnan(values.given(role.name, wanted)),
-            lambda row: text.format(cell=typed[row], header=role.header),
+            name,
+            units.rows & np.isnan(self.values.given(name, self.wanted)),
+            lambda row: text.format(cell=typed[row], header=header),
         )
-    is_converted = bool(role.unit and wanted != role.unit and (column or wanted))
-    scale = factor(role.unit, wanted)
-    if column and not (in_cells and in_cells.unit == role.unit):
-        stated = stated_unit(role.header, column)
+
+    def _doubted_header(self, column: Column) -> Iterator[Problem]:
+        role, wanted = self.role, self.wanted
+        stated, scale = stated_unit(role.header, column), factor(role.unit, wanted)
         is_foreign = wanted and scale == 1 and states_other_unit(role.header, column)
         if is_foreign or (stated not in ("", role.unit) and factor(stated, wanted) != scale):
             text = _("“{header}” is read as {unit}, not as its header would have it.")
-            yield problem("unit-doubted", "warning", text)
+            yield self._problem("unit-doubted", "warning", text)
         elif not stated and scale != 1:
             text = _("“{header}” states no unit, and is read as {unit}.")
-            yield problem("unit-doubted", "warning", text)
-    if is_converted and np.isnan(scale):
-        text = _("“{header}” is converted from a slope in {unit} to one in {wanted}.")
-        yield problem("unit-converted", "notice", text)
-    elif is_converted and scale != 1:
-        text = _("“{header}” is converted from {unit} to {wanted} (× {factor:g}).")
-        yield problem("unit-converted", "notice", text, factor=scale)
+            yield self._problem("unit-doubted", "warning", text)
+
+    def _conversion(self) -> Iterator[Problem]:
+        scale = factor(self.role.unit, self.wanted)
+        if np.isnan(scale):
+            text = _("“{header}” is converted from a slope in {unit} to one in {wanted}.")
+            yield self._problem("unit-converted", "notice", text)
+        elif scale != 1:
+            text = _("“{header}” is converted from {unit} to {wanted} (× {factor:g}).")
+            yield self._problem("unit-converted", "notice", text, factor=scale)
+
+    def _problem(self, code: str, severity: Severity, text: str, **more: float) -> Problem:
+        unit, wanted = self.values.unit_of(self.role) or "1", self.wanted or "1"
+        message = text.format(header=self.role.header, unit=unit, wanted=wanted, **more)
+        return self.values.problem(code, message, severity, self.role.name)

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 import numpy as np
 
 from geoopt_gui.arrays import Flags, Ints
+from geoopt_gui.dataset.audit.cells import reading_problems
 from geoopt_gui.dataset.audit.units import unit_problems
 from geoopt_gui.dataset.dataset import Dataset
 from geoopt_gui.dataset.matching import Matching, matching_of
@@ -33,10 +34,10 @@ def appended(dataset: Dataset, table: Table, matches: Matches | None = None) -> 
     """Columns are matched by name or by `matches`, and values are converted to the known units."""
     values = read_like(table, STUDIES[dataset.study], every_column(dataset), dataset.roles, matches)
     shared = [role for role in dataset.roles if role.name in values.by_name]
-    remarks = _remarks(dataset, values, shared)
+    problems = _problems(dataset, values, shared)
     cells = _as_read(dataset, values, shared)
-    twins = _twins(dataset, values, shared, cells)
-    is_new = twins == UNPAIRED
+    repeated = _repeated_rows(dataset, values, shared, cells)
+    is_new = repeated == UNPAIRED
     columns = [dataset.table.sheet_column(role.header) for role in shared]
     changes = {
         (row, column): text
@@ -48,11 +49,11 @@ def appended(dataset: Dataset, table: Table, matches: Matches | None = None) -> 
     return Update(
         dataset.with_cells(changes) if changes else dataset,
         summary.format(added=is_new.sum(), had=(~is_new).sum()),
-        (*remarks, *_already_there(dataset, table, twins, ~is_new)),
+        (*problems, *_already_there(dataset, table, repeated, ~is_new)),
     )
 
 
-def _remarks(dataset: Dataset, values: TableValues, shared: list[ColumnRole]) -> list[Problem]:
+def _problems(dataset: Dataset, values: TableValues, shared: list[ColumnRole]) -> list[Problem]:
     """Their places are on the other table, so they go into the message."""
     if not any(role.role in _LEARNT_FROM for role in shared):
         message = _("The new rows have none of the table's columns, so nothing was appended.")
@@ -62,7 +63,7 @@ def _remarks(dataset: Dataset, values: TableValues, shared: list[ColumnRole]) ->
         raise ProblemError("synthetic-rows", message)
     columns = every_column(dataset)
     unused = values.unused_columns(columns)
-    found = [*values.reading_problems(columns), *unit_problems(values, columns)]
+    found = [*reading_problems(values, columns), *unit_problems(values, columns)]
     text = _("In the new rows: {problem}")
     problems = []
     for problem in found:
@@ -98,32 +99,36 @@ def _converted(dataset: Dataset, values: TableValues, role: ColumnRole) -> list[
     return [text if np.isnan(number) else number_text(number) for number, text in pairs]
 
 
-def _twins(dataset: Dataset, values: TableValues, shared: list[ColumnRole], cells: Cells) -> Ints:
+def _repeated_rows(
+    dataset: Dataset, values: TableValues, shared: list[ColumnRole], cells: Cells
+) -> Ints:
     """For each new row, the place of the known row that it repeats, corrected or not."""
     table, new = dataset.table, values.table
-    block = np.ix_(table.frame.index, [table.sheet_column(role.header) for role in shared])
+    block = table.rows[:, None], [table.sheet_column(role.header) for role in shared]
     as_read = _as_read(dataset, dataset.assembly.values, shared)
     originals = dataset.corrections.undone(table.sheet.cells)[block]
     uncorrected = np.where(originals != table.sheet.cells[block], originals, as_read)
     typed = np.array([new.typed(values.by_name[role.name].header) for role in shared], object).T
     is_numbering = np.array([is_running_number(dataset, role) for role in shared])
-    twins = np.full(len(cells), UNPAIRED)
+    repeated = np.full(len(cells), UNPAIRED)
     # A row may be typed exactly as a known one was, or mean the same in other units.
     for blocks in ((originals, typed), (as_read, uncorrected, cells)):
         *versions, codes = cell_codes(*blocks)
         pairs = equal_rows(versions, codes, is_numbering)
-        twins[pairs[pairs != UNPAIRED]] = np.flatnonzero(pairs != UNPAIRED)
-    return twins
+        repeated[pairs[pairs != UNPAIRED]] = np.flatnonzero(pairs != UNPAIRED)
+    return repeated
 
 
 def _as_read(dataset: Dataset, values: TableValues, shared: list[ColumnRole]) -> Cells:
     return np.array([_converted(dataset, values, role) for role in shared], object).T
 
 
-def _already_there(dataset: Dataset, table: Table, twins: Ints, rows: Flags) -> Iterator[Problem]:
+def _already_there(
+    dataset: Dataset, table: Table, repeated: Ints, rows: Flags
+) -> Iterator[Problem]:
     text = _("Row {row} of the new rows repeats this one, so it was not appended.")
     known = dataset.table
     for place in np.flatnonzero(rows).tolist():
-        message = text.format(row=table.frame.index[place] + 1)
-        row = int(known.frame.index[twins[place]])
+        message = text.format(row=table.rows[place] + 1)
+        row = int(known.rows[repeated[place]])
         yield Problem("already-there", message, "notice", known.sheet.name, row)

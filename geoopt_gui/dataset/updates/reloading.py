@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from dataclasses import replace
+from itertools import compress
 from pathlib import Path
 
 import numpy as np
@@ -47,7 +48,7 @@ class _Reload:
             self.corrected.setdefault(row, []).append(column)
         # A row whose cells were all deleted is no case, and must stay deleted.
         deleted = self.corrected.keys() - {*old.layout.header_rows, *old.layout.left_out}
-        self.rows = np.array(sorted({*old.frame.index.tolist(), *deleted}))
+        self.rows = np.array(sorted({*old.rows.tolist(), *deleted}))
         self.added = set(dataset.added_rows)
         self.new_rows, self.differs = self._pair_rows()
         self.is_changed = self.differs.sum(axis=1) > 0
@@ -56,7 +57,7 @@ class _Reload:
         self.changes: dict[tuple[int, int], str] = {}
         self.states: dict[int, RowState] = {}
         self.kept_rows: list[int] = []
-        self.problems = list(self.columns.problems)
+        self.problems = self.columns.problems()
 
     def carry_row(self, place: int) -> None:
         row, new_row = int(self.rows[place]), int(self.new_rows[place])
@@ -72,16 +73,10 @@ class _Reload:
         corrected = self.corrected.get(row, [])
         for column in corrected:
             self._carry_correction(row, column, new_row)
-        if row in self.added or not self.dataset.corrections.are_complete:
-            text = _(
-                "This cell was “{old}”, and is now the file's “{new}”. Type it again if need be."
-            )
-            pairs = zip(self.columns.shared.items(), self.differs[place], strict=True)
-            for (column, new_column), differs in pairs:
-                if differs and column not in corrected:
-                    old, new = self.cells[row, column], self.fresh.sheet.cells[new_row, new_column]
-                    message = text.format(old=cell_text(old), new=cell_text(new))
-                    self._warn("cell-replaced", message, new_row, new_column)
+        if self._may_be_typed(row):
+            for column in compress(self.columns.shared, self.differs[place]):
+                if column not in corrected:
+                    self._warn_of_replacement(row, column, new_row)
         if row in self.added:
             self._write(row, new_row, self.columns.own)
 
@@ -105,7 +100,7 @@ class _Reload:
             "Rows kept that the file lacks: {added:,}."
         )
         summary = prose([rows, kept]).format(
-            new=len(self.fresh.frame) - is_paired.sum(),
+            new=len(self.fresh.rows) - is_paired.sum(),
             changed=self.is_changed.sum(),
             gone=(~is_paired).sum() - len(self.kept_rows),
             corrections=len(dataset.corrections.originals),
@@ -119,7 +114,7 @@ class _Reload:
         fresh, shared = self.fresh, self.columns.shared
         # The user may have brought back a row that reading leaves out.
         aside = [row for row, why in fresh.layout.left_out.items() if why != "hidden"]
-        rows = np.array([*fresh.frame.index, *aside])
+        rows = np.array([*fresh.rows, *aside])
         ours, theirs = (self.rows[:, None], list(shared)), (rows[:, None], list(shared.values()))
         *versions, new = cell_codes(
             self.originals[ours], self.cells[ours], fresh.sheet.cells[theirs]
@@ -134,7 +129,7 @@ class _Reload:
             pairs,
             [codes[:, ~is_numbering] for codes in versions],
             new[:, ~is_numbering],
-            np.setdiff1d(np.arange(len(fresh.frame)), pairs),
+            np.setdiff1d(np.arange(len(fresh.rows)), pairs),
             is_name[~is_numbering],
             wanted[np.argsort(~marked[wanted], kind="stable")],
         )
@@ -166,11 +161,22 @@ class _Reload:
             message = text.format(**{name: cell_text(cell) for name, cell in words.items()})
             self._warn("correction-lost", message, new_row, new_column)
 
+    def _may_be_typed(self, row: int) -> bool:
+        """Whether the row may hold the user's work, beyond the corrections on record."""
+        return row in self.added or not self.dataset.corrections.are_complete
+
+    def _warn_of_replacement(self, row: int, column: int, new_row: int) -> None:
+        new_column = self.columns.shared[column]
+        old, new = self.cells[row, column], self.fresh.sheet.cells[new_row, new_column]
+        text = _("This cell was “{old}”, and is now the file's “{new}”. Type it again if need be.")
+        message = text.format(old=cell_text(old), new=cell_text(new))
+        self._warn("cell-replaced", message, new_row, new_column)
+
     def _carry_absent_row(self, row: int, state: RowState | None) -> None:
         cells = [cell_text(self.cells[row, at]) for at in self.dataset.table.layout.columns]
         if not any(cells):
             return
-        if row in self.added or not self.dataset.corrections.are_complete:
+        if self._may_be_typed(row):
             new_row = len(self.fresh.sheet.cells) + len(self.kept_rows)
             self.kept_rows.append(new_row)
             self._write(row, new_row, [*self.columns.shared, *self.columns.own])

@@ -31,7 +31,7 @@ def cell_codes(*blocks: Cells) -> list[Ints]:
 
 
 def equal_rows(versions: Sequence[Ints], new: Ints, is_numbering: Flags) -> Ints:
-    """The place in `new` of each old row, in any of its `versions`. Twins pair off in order."""
+    """The place in `new` of each old row, in any of its `versions`. Repeats pair off in order."""
     pairs = np.full(len(versions[0]), UNPAIRED)
     compared: list[slice | Flags] = [slice(None)]
     if is_numbering.any() and not is_numbering.all():
@@ -44,8 +44,8 @@ def equal_rows(versions: Sequence[Ints], new: Ints, is_numbering: Flags) -> Ints
                 waiting[rows[place].tobytes()].append(place)
             rows = old[:, columns]
             for place in np.flatnonzero(pairs == UNPAIRED).tolist():
-                if twins := waiting.get(rows[place].tobytes()):
-                    pairs[place] = twins.popleft()
+                if equal := waiting.get(rows[place].tobytes()):
+                    pairs[place] = equal.popleft()
     return pairs
 
 

@@ -8,6 +8,7 @@ import numpy as np
 import pandas as pd
 
 from geoopt_gui.arrays import Floats
+from geoopt_gui.dataset.audit.cells import impossible_problems, unread_problems
 from geoopt_gui.dataset.values import TableValues
 from geoopt_gui.i18n import _, name_list
 from geoopt_gui.learning.evaluation.scores import score
@@ -97,10 +98,10 @@ def _without_interval(estimate: Estimate, measured: Floats) -> Iterator[Problem]
 def _unused_cells(model: NamedModel, read: TableValues) -> Iterator[Problem]:
     targets = model.trained.cases.targets
     for target, values in zip(targets, read.matrix(targets).T, strict=True):
-        yield from read.unread_problems(target.name, np.isnan(values), target.levels)
+        yield from unread_problems(read, target.name, np.isnan(values), target.levels)
         is_limited = not target.levels and target.name in read.values
         if is_limited and (impossible := read.impossible(target.name)).any():
-            yield from read.impossible_problems(target.name, impossible, _("It is not scored."))
+            yield from impossible_problems(read, target.name, impossible, _("It is not scored."))
 
 
 def _seen_before(model: NamedModel, x: Floats) -> Iterator[Problem]:

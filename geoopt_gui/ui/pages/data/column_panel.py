@@ -1,23 +1,24 @@
 """What the selected columns are for."""
 
+from collections.abc import Iterator
 from functools import partial, reduce
 from typing import Any
 
-from PySide6.QtWidgets import QCheckBox, QFormLayout, QLineEdit, QSizePolicy
+from PySide6.QtWidgets import QCheckBox, QFormLayout, QLineEdit, QSizePolicy, QWidget
 
 from geoopt_gui.dataset.dataset import Dataset
 from geoopt_gui.dataset.roles import ROLES, ColumnRole
 from geoopt_gui.i18n import _
 from geoopt_gui.problems import ProblemError
 from geoopt_gui.studies import STUDIES
-from geoopt_gui.studies.study import full_name
+from geoopt_gui.studies.study import Study, full_name
 from geoopt_gui.tables.units import units_like
 from geoopt_gui.ui.forms import typed_number
 from geoopt_gui.ui.table_edits import TableEdits
 from geoopt_gui.ui.widgets.controls import Choice
 from geoopt_gui.ui.widgets.layout import Card, holder, row
 from geoopt_gui.ui.widgets.text import label, restyle, tooltip
-from geoopt_gui.views.dataset import limit_hints
+from geoopt_gui.views.dataset import column_summary, limit_hints
 from geoopt_gui.views.numbers import number
 
 
@@ -59,45 +60,72 @@ class ColumnPanel(Card):
 
     def show_columns(self, dataset: Dataset, roles: list[ColumnRole]) -> None:
         self._headers = [role.header for role in roles]
+        # Each row is shown or hidden once, or the field that the user is in would lose the focus.
+        shown = list(self._filled_fields(dataset, roles))
+        for field in (
+            self.role,
+            self.key,
+            self.unit,
+            self._limits,
+            self.is_class,
+            self.blank_is_zero,
+        ):
+            self._form.setRowVisible(field, field in shown)
+
+    def _filled_fields(self, dataset: Dataset, roles: list[ColumnRole]) -> Iterator[QWidget]:
+        """Fill in the fields that apply to these columns, and give each."""
         study = STUDIES[dataset.study]
-        only = roles[0] if len(roles) == 1 else None
-        column = study.columns.get(only.key) if only else None
-        units = units_like(column.unit) if column and not column.is_class else ()
-        is_numbers = only is not None and dataset.table.frame[only.header].dtype == float
-        if only and units and only.unit and only.unit not in units:
-            units = (*units, only.unit)
-        self._form.setRowVisible(self.role, bool(roles))
-        self._form.setRowVisible(self.key, bool(only and study.columns))
-        self._form.setRowVisible(self.unit, len(units) > 1)
-        self._form.setRowVisible(self.is_class, is_numbers and (not column or column.is_class))
-        is_amount = only is not None and is_numbers and not only.is_class
-        has_blanks = only is not None and dataset.table.frame[only.header].hasnans
-        self._form.setRowVisible(self.blank_is_zero, is_amount and has_blanks)
-        self._form.setRowVisible(self._limits, is_amount and roles[0].role == "target")
-        uses = {role.role for role in roles}
-        can_derive = "source" in uses or column in study.sources
-        self.role.set_options({k: _(v) for k, v in ROLES.items() if k != "source" or can_derive})
-        self.role.setCurrentIndex(-1)
-        if len(uses) == 1:
-            self.role.set_key(roles[0].role)
-        if only is None:
+        if roles:
+            self._show_role(roles, study)
+            yield self.role
+        if len(roles) != 1:
             several = _("Selected columns: {count}").format(count=len(roles))
             self.title.setText(several if roles else _("Columns"))
             self.summary.setText(_("Click a column to choose what it is used for."))
             return
-        self.title.setText(only.header)
-        self.title.setToolTip(tooltip(only.header))
-        self.summary.setText(_summary(dataset, only.header))
-        keys = {key: full_name(each) for key, each in study.columns.items()}
-        self.key.set_options({"": _("None of them")} | keys)
-        self.key.set_key(only.key)
-        self.unit.set_options({unit: unit or _("a plain ratio") for unit in units})
-        self.unit.set_key(only.unit or (column.unit if column else ""))
-        self.is_class.setChecked(only.is_class)
-        self.blank_is_zero.setChecked(bool(only.blank_is_zero))
-        hints = limit_hints(dataset, only)
-        for (end, box), hint in zip(self.limits.items(), hints, strict=True):
-            limit = getattr(only, end)
+        (role,) = roles
+        cells = dataset.table.columns[role.header]
+        self.title.setText(role.header)
+        self.title.setToolTip(tooltip(role.header))
+        self.summary.setText(column_summary(cells))
+        column = study.columns.get(role.key)
+        if study.columns:
+            keys = {key: full_name(each) for key, each in study.columns.items()}
+            self.key.set_options({"": _("None of them")} | keys)
+            self.key.set_key(role.key)
+            yield self.key
+        if column and not column.is_class:
+            own = role.unit or column.unit
+            units = {unit: unit or _("a plain ratio") for unit in (*units_like(column.unit), own)}
+            self.unit.set_options(units)
+            self.unit.set_key(own)
+            if len(units) > 1:
+                yield self.unit
+        if not cells.is_text and (not column or column.is_class):
+            self.is_class.setChecked(role.is_class)
+            yield self.is_class
+        is_amount = not (cells.is_text or role.is_class)
+        if is_amount and not cells.filled.all():
+            self.blank_is_zero.setChecked(bool(role.blank_is_zero))
+            yield self.blank_is_zero
+        if is_amount and role.role == "target":
+            self._show_limits(role, limit_hints(dataset, role))
+            yield self._limits
+
+    def _show_role(self, roles: list[ColumnRole], study: Study) -> None:
+        uses = {role.role for role in roles}
+        can_derive = "source" in uses or all(
+            study.columns.get(it.key) in study.sources for it in roles
+        )
+        self.role.set_options({k: _(v) for k, v in ROLES.items() if k != "source" or can_derive})
+        self.role.setCurrentIndex(-1)
+        if len(uses) == 1:
+            self.role.set_key(roles[0].role)
+
+    def _show_limits(self, role: ColumnRole, hints: tuple[str, str]) -> None:
+        for box, limit, hint in zip(
+            self.limits.values(), (role.low, role.high), hints, strict=True
+        ):
             box.setText("" if limit is None else number(limit, 12))
             box.setPlaceholderText(hint)
             restyle(box, "invalid", False)
@@ -120,19 +148,7 @@ class ColumnPanel(Card):
 
         def changed(dataset: Dataset, header: str) -> Dataset:
             return (
-                dataset.with_role(header, **changes) if header in dataset.table.frame else dataset
+                dataset.with_role(header, **changes) if header in dataset.table.columns else dataset
             )
 
         self._edits.apply(lambda dataset: reduce(changed, headers, dataset))
-
-
-def _summary(dataset: Dataset, header: str) -> str:
-    values = dataset.table.frame[header]
-    missing = len(values) - values.count()
-    if missing == len(values):
-        return _("It holds no values.")
-    if values.dtype != float:
-        text = _("Text. Different values: {count}. Missing: {missing}.")
-        return text.format(count=values.nunique(), missing=missing)
-    text = _("From {low} to {high}. Missing: {missing}.")
-    return text.format(low=number(values.min()), high=number(values.max()), missing=missing)

@@ -11,7 +11,7 @@ from geoopt_gui.arrays import Floats, Ints
 from geoopt_gui.i18n import _
 from geoopt_gui.learning.cases import Variable
 from geoopt_gui.tables.sheet import cell_text
-from geoopt_gui.ui.plots.plot import Plot
+from geoopt_gui.ui.plots.plot import Plot, shortened
 from geoopt_gui.ui.theme import series_colour
 
 MOST_NAMED_LEVELS = 12
@@ -37,7 +37,7 @@ class Series:
             names = [
                 cell_text(level) if isinstance(level, float) else str(level) for level in levels
             ]
-            plot.set_categories(side, [_short(name, 12) for name in names])
+            plot.set_categories(side, [shortened(name, 12) for name in names])
 
 
 class Histogram(Plot):
@@ -100,7 +100,7 @@ class CorrelationPlot(Plot):
     def show_matrix(self, names: list[str], matrix: Floats) -> None:
         self.reset()
         self._size = size = len(names)
-        self.set_categories("left", [f"{_short(n, 14)}  {at}" for at, n in enumerate(names, 1)])
+        self.set_categories("left", [f"{shortened(n, 14)}  {at}" for at, n in enumerate(names, 1)])
         self.set_categories("bottom", [str(at + 1) for at in range(size)])
         if not size:
             return
@@ -124,7 +124,3 @@ class CorrelationPlot(Plot):
         across, up = round(point.x()), round(point.y())
         if 0 <= across < self._size and 0 <= up < self._size:
             self.pair_picked.emit(across, up)
-
-
-def _short(name: str, most: int) -> str:
-    return name if len(name) <= most else name[: most - 1] + "…"

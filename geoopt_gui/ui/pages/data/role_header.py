@@ -7,12 +7,12 @@ from PySide6.QtGui import QColor, QMouseEvent, QPainter
 from PySide6.QtWidgets import QHeaderView
 
 from geoopt_gui.dataset.dataset import Dataset
-from geoopt_gui.dataset.roles import ROLES, ColumnRole
-from geoopt_gui.i18n import _, unit_caption
+from geoopt_gui.dataset.roles import ROLES
+from geoopt_gui.i18n import _
 from geoopt_gui.problems import column_letters
 from geoopt_gui.studies import STUDIES
-from geoopt_gui.studies.study import Study
 from geoopt_gui.ui.theme import colours, icon
+from geoopt_gui.views.dataset import column_title
 
 BUTTON_SIZE, GRIP_WIDTH = 14, 4
 _ROLE_COLOURS = {"input": "notice", "source": "notice", "target": "good", "group": "warning"}
@@ -48,7 +48,7 @@ class RoleHeader(QHeaderView):
         self.captions = {
             column: Caption(
                 f"{column_letters(column)}  {_(ROLES[role.role])}",
-                _name(role, study),
+                column_title(role, study),
                 _ROLE_COLOURS.get(role.role, ""),
                 not table.columns[role.header].is_text,
             )
@@ -103,13 +103,3 @@ class RoleHeader(QHeaderView):
     def _lines(self, column: int) -> tuple[str, str]:
         caption = self.captions.get(column, Caption(column_letters(column)))
         return caption.role, f"{caption.name} {self.arrangements.get(column, '')}".strip()
-
-
-def _name(role: ColumnRole, study: Study) -> str:
-    """A study's column shows its symbol, and any conversion of its unit."""
-    if (column := study.columns.get(role.key)) is None:
-        return role.header
-    name = _(column.label) if column.is_class else column.symbol
-    if role.unit and role.unit != column.unit:
-        return f"{name} ({role.unit} → {column.unit or 1})"
-    return unit_caption(name, column.unit)
