@@ -10,13 +10,15 @@ from typing import Any, NamedTuple
 
 from geoopt_gui.i18n import N_
 from geoopt_gui.progress import Job, Progress
+from geoopt_gui.views.demonstration import Subject
 
 
 class PageEntry(NamedTuple):
-    """A page's button on the rail, and its heading."""
+    """A page's button on the rail, its heading, and the part of the project that it shows."""
 
     title: str
     purpose: str
+    subject: Subject = "cases"
 
 
 PAGES = {
@@ -27,9 +29,15 @@ PAGES = {
     "predict": PageEntry(N_("Predict"), N_("Type a new case, or load a sheet of them")),
     "compare": PageEntry(N_("Compare"), N_("Run methods and baselines on the same folds")),
     "models": PageEntry(N_("Models"), N_("Every model of this project, side by side")),
-    "estimate": PageEntry(N_("Estimate"), N_("The five parameters, from few stations or none")),
-    "ground": PageEntry(N_("Ground movement"), N_("What the panels will do to the surface")),
-    "station": PageEntry(N_("Stations"), N_("From a surveyor's records to angles and parameters")),
+    "estimate": PageEntry(
+        N_("Estimate"), N_("The five parameters, from few stations or none"), "estimate"
+    ),
+    "ground": PageEntry(
+        N_("Ground movement"), N_("What the panels will do to the surface"), "plan"
+    ),
+    "station": PageEntry(
+        N_("Stations"), N_("From a surveyor's records to angles and parameters"), "stations"
+    ),
 }
 
 # Two threads inside one library's circular imports can see it half loaded.

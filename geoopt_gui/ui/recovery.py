@@ -7,9 +7,11 @@ import secrets
 from contextlib import suppress
 from dataclasses import dataclass
 from datetime import datetime
+from functools import partial
 from pathlib import Path
 
 from PySide6.QtCore import QLockFile, QObject, QTimer
+from PySide6.QtWidgets import QWidget
 
 from geoopt_gui.files import replacing
 from geoopt_gui.i18n import _
@@ -18,15 +20,15 @@ from geoopt_gui.progress import Job
 from geoopt_gui.project.project import Project
 from geoopt_gui.ui import documents
 from geoopt_gui.ui.data_folder import data_folder
-from geoopt_gui.ui.session import Session
-from geoopt_gui.ui.widgets.notices import Notice
+from geoopt_gui.ui.session import ProjectFile, Session
+from geoopt_gui.ui.widgets.messages import Messages
 from geoopt_gui.ui.worker import Task, Worker
 
 DELAY_MS = 2000
 
 
 @dataclass(frozen=True)
-class Copy:
+class RecoveryCopy:
     """An autosaved project. A note beside it holds its name, its own file and that file's stamp."""
 
     path: Path
@@ -35,18 +37,18 @@ class Copy:
     def time(self) -> datetime:
         return datetime.fromtimestamp(self.path.stat().st_mtime)
 
-    def origin(self) -> tuple[str, Path | None, str]:
-        name, file, stamp = f"{self._note.read_text(encoding='utf-8')}\n\n".split("\n")[:3]
-        return name, Path(file) if file else None, stamp
+    def origin(self) -> tuple[str, ProjectFile]:
+        name, path, stamp = f"{self._note.read_text(encoding='utf-8')}\n\n".split("\n")[:3]
+        return name, ProjectFile(Path(path) if path else None, stamp)
 
     def lock(self) -> QLockFile:
         lock = QLockFile(str(self.path.with_suffix(".lock")))
         lock.setStaleLockTime(0)
         return lock
 
-    def write(self, project: Project, name: str, file: Path | None, stamp: str) -> Job[None]:
+    def write(self, project: Project, name: str, file: ProjectFile) -> Job[None]:
         with replacing(self._note) as temporary:
-            temporary.write_text(f"{name}\n{file or ''}\n{stamp}", encoding="utf-8")
+            temporary.write_text(f"{name}\n{file.path or ''}\n{file.stamp}", encoding="utf-8")
         yield from documents.save(project, self.path)
 
     def exists(self) -> bool:
@@ -66,9 +68,9 @@ def _folder() -> Path:
     return data_folder() / "recovery"
 
 
-def left_behind() -> list[Copy]:
+def left_behind() -> list[RecoveryCopy]:
     """Newest first."""
-    copies = [Copy(path) for path in _folder().glob(f"*{documents.PROJECT_SUFFIX}")]
+    copies = [RecoveryCopy(path) for path in _folder().glob(f"*{documents.PROJECT_SUFFIX}")]
     orphans = [copy for copy in copies if copy.exists() and copy.lock().tryLock(0)]
     return sorted(orphans, key=lambda copy: copy.time, reverse=True)
 
@@ -78,7 +80,7 @@ class Autosave(QObject):
 
     def __init__(self, session: Session, parent: QObject) -> None:
         super().__init__(parent)
-        self.copy = Copy(_folder() / f"{secrets.token_hex(6)}{documents.PROJECT_SUFFIX}")
+        self.copy = RecoveryCopy(_folder() / f"{secrets.token_hex(6)}{documents.PROJECT_SUFFIX}")
         self._session = session
         self._warned = False
         self._worker = Worker(self)
@@ -88,7 +90,7 @@ class Autosave(QObject):
         session.changed.connect(self._schedule)
         session.saved.connect(self._schedule)
 
-    def adopt(self, restored: Copy) -> None:
+    def adopt(self, restored: RecoveryCopy) -> None:
         """Take over a restored copy, so that the work is never without one."""
         self.shut_down()
         self.copy, self._lock = restored, restored.lock()
@@ -115,7 +117,7 @@ class Autosave(QObject):
                 with suppress(OSError):  # the write itself reports it
                     _folder().mkdir(parents=True, exist_ok=True)
                 self._lock.tryLock(0)
-            job = self.copy.write(session.project, session.name, session.path, session.stamp)
+            job = self.copy.write(session.project, session.name, session.file)
             self._worker.start(Task(job, self._written, self._failed))
 
     def _written(self, _result: None) -> None:
@@ -129,32 +131,39 @@ class Autosave(QObject):
             self._session.report(Problem("no-autosave", message.format(cause=problem.message)))
 
 
-class RecoveryOffer(Notice):
-    """Offers the newest copy that was left behind, and the next once that is discarded."""
+class RecoveryOffer(Messages):
+    """The message that offers the newest copy left behind, and the next once that is gone."""
 
-    def __init__(self, session: Session, autosave: Autosave) -> None:
-        super().__init__("", "notice", (_("Restore"), self.restore), (_("Discard"), self.discard))
+    def __init__(self, owner: QWidget, session: Session, autosave: Autosave) -> None:
+        super().__init__(owner)
         self._session, self._autosave = session, autosave
         self._offer()
 
-    def restore(self) -> None:
-        copy = self._copies[0]
-        _name, file, stamp = copy.origin()
-        self._session.restore(copy.path, file, stamp, lambda: self._restored(copy))
-
-    def discard(self) -> None:
-        self._copies[0].delete()
-        self._offer()
-
-    def _restored(self, copy: Copy) -> None:
-        self._autosave.adopt(copy)
-        self._offer()
-
     def _offer(self) -> None:
-        self._copies = left_behind()
-        text = ""
-        if self._copies:
-            newest = self._copies[0]
-            text = _("GeoOpt did not close properly. It kept your work on “{name}” from {time}.")
-            text = text.format(name=newest.origin()[0], time=f"{newest.time:%Y-%m-%d %H:%M}")
-        self.say(text, "warning")
+        copy = next(iter(left_behind()), None)
+        if copy is None:
+            self.clear()
+            return
+        text = _("GeoOpt did not close properly. It kept your work on “{name}” from {time}.")
+        self.say(
+            text.format(name=copy.origin()[0], time=f"{copy.time:%Y-%m-%d %H:%M}"),
+            "warning",
+            (_("Restore"), partial(self._restore, copy)),
+            (_("Discard"), partial(self._discard, copy)),
+        )
+
+    def _restore(self, copy: RecoveryCopy) -> None:
+        """As unsaved changes to the file that it came from."""
+        session, (_name, file) = self._session, copy.origin()
+
+        def open_copy(project: Project) -> None:
+            session.start_on(project, file=file)
+            self._autosave.adopt(copy)
+            self._offer()
+
+        job = documents.load(copy.path)
+        session.run_beside(job, lambda project: session.when_safe(partial(open_copy, project)))
+
+    def _discard(self, copy: RecoveryCopy) -> None:
+        copy.delete()
+        self._offer()

@@ -37,17 +37,18 @@ class Task:
 class _StoppedError(Exception):
     """The user stopped the task."""
 
-    pass
-
 
 class _Thread(QThread):
-    """The thread that runs one task, and keeps its progress and its outcome."""
+    """The thread that runs one task, and keeps its progress and its outcome.
+
+    Once it is `abandoned`, its task has been told that it stopped, and hears nothing more.
+    """
 
     def __init__(self, task: Task) -> None:
         super().__init__()
         self.task = task
         self.events: deque[Progress] = deque()
-        self.stop_asked = self.stopped = self.interrupted = False
+        self.stop_asked = self.abandoned = self.interrupted = False
         self.modules_before = len(sys.modules)
         self.result: Any = None
         self.problem: Problem | None = None
@@ -89,10 +90,10 @@ class Worker(QObject):
 
     def stop(self) -> None:
         """End the current task at once. Its thread runs on, unheard, to the job's next event."""
-        if self._thread and not self._thread.stopped:
+        if self._thread and not self._thread.abandoned:
             self._thread.stop_asked = True
             if not self._thread.task.writes:
-                self._thread.stopped = True
+                self._thread.abandoned = True
                 self._end_as_stopped(self._thread.task)
         elif self._waiting:
             self._end_as_stopped(self._waiting.popleft())
@@ -120,7 +121,7 @@ class Worker(QObject):
             self._thread.finished.connect(self._finish)
             self._thread.start()
             self._timer.start()
-        busy = bool(self._waiting) or (self._thread is not None and not self._thread.stopped)
+        busy = bool(self._waiting) or (self._thread is not None and not self._thread.abandoned)
         if busy != self.busy:
             self.busy = busy
             self.busy_changed.emit(busy)
@@ -131,12 +132,12 @@ class Worker(QObject):
         if thread is None:
             return
         for _count in range(len(thread.events)):
-            if thread.stopped:
+            if thread.abandoned:
                 return
             event = thread.events.popleft()
             if thread.task.on_progress:
                 thread.task.on_progress(event)
-        if event and not thread.stopped:
+        if event and not thread.abandoned:
             self.progressed.emit(event)
 
     def _finish(self) -> None:
@@ -148,7 +149,7 @@ class Worker(QObject):
         finally:
             self._release_thread()
             self._advance()
-        if thread.stopped:
+        if thread.abandoned:
             return
         if thread.interrupted:
             self._end_as_stopped(thread.task)

@@ -67,9 +67,9 @@ def test_one_history_covers_everything_and_outlasts_the_look(window, qtbot, make
     window.menus.commands[look].trigger()
     qtbot.waitUntil(lambda: window.workspace is not before)
     for state in reversed(states[:-1]):
-        window.workspace.undo.click()
+        window.workspace.heading.undo.click()
         assert session.project is state
-    assert not session.modified and not window.workspace.undo.isEnabled()
+    assert not session.modified and not window.workspace.heading.undo.isEnabled()
     for state in states[1:]:
         window.menus.commands["redo"].trigger()
         assert session.project is state

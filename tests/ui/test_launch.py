@@ -4,6 +4,7 @@ import sys
 from pathlib import Path
 
 import pytest
+from PySide6.QtWidgets import QPushButton
 
 from geoopt_gui.ui import errors, recovery
 from geoopt_gui.ui.window import MainWindow
@@ -36,8 +37,9 @@ def test_unsaved_work_is_offered_back_after_a_kill(qtbot, cases_file):
     assert (said, while_running) == ("kept\n", [])
     window = MainWindow()
     offer, session = window.workspace.recovery, window.session
-    assert "“cases”" in offer.text
-    offer.buttons[0].click()
+    window.show()
+    assert "“cases”" in window.status.strip.headline.text()
+    next(it for it in window.status.findChildren(QPushButton) if it.text() == "Restore").click()
     qtbot.waitUntil(lambda: not session.busy, timeout=30_000)
     assert (session.project.settings.validation.seed, session.modified) == (42, True)
     assert window.autosave.copy.exists() and not offer.text

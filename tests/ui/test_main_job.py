@@ -79,7 +79,7 @@ def test_from_the_sample_to_five_parameters_and_back_from_the_file(
     train.panels.bp.kind.choose("bayes")
     click(train.train_button)
 
-    click(window.workspace.next)
+    click(window.workspace.heading.next)
     results = window.workspace.page("results")
     scores = results.review.scores
     assert scores["Target"] == ["q", "b", "tanβ", "s/H", "θ (°)"]
@@ -88,7 +88,7 @@ def test_from_the_sample_to_five_parameters_and_back_from_the_file(
     assert results.fit.table.model().rowCount() == 40
     assert count_pixels(results.fit.agreement, SERIES[0], 70) > 300
 
-    click(window.workspace.next)
+    click(window.workspace.heading.next)
     predict = window.workspace.page("predict")
     for key, text in FACE.items():
         type_into(predict.case.form.editors[key], text)

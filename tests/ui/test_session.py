@@ -139,7 +139,7 @@ def test_a_save_asks_before_it_destroys_another_windows_work(
     other = Session()
     for each in (session, other):
         each.open_file(path)
-        qtbot.waitUntil(lambda each=each: each.path == path, timeout=30_000)
+        qtbot.waitUntil(lambda each=each: each.file.path == path, timeout=30_000)
     other.edit(lambda project: project.with_model(make_project().chosen))
     other.save()
     qtbot.waitUntil(lambda: not other.modified, timeout=30_000)

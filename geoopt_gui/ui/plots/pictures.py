@@ -14,8 +14,9 @@ from PySide6.QtWidgets import QAbstractGraphicsShapeItem, QApplication
 
 from geoopt_gui.progress import Job
 from geoopt_gui.ui.theme import LIGHT, Colours, colours
-from geoopt_gui.ui.widgets.notices import DEMONSTRATION, FROM_STANDARD, demonstration_notice
+from geoopt_gui.ui.widgets.notices import DEMONSTRATION, FROM_STANDARD
 from geoopt_gui.ui.worker import on_window_thread
+from geoopt_gui.views.demonstration import demonstration_notice
 
 DPI = 300
 SCREEN_DPI = 96

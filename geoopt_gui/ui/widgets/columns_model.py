@@ -2,23 +2,26 @@
 
 import math
 from collections.abc import Callable, Mapping, Sequence
-from typing import Any
+from typing import TYPE_CHECKING, Any, TypeAlias
 
 import numpy as np
-from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPersistentModelIndex, Qt
+from PySide6.QtCore import QAbstractTableModel, Qt
 from PySide6.QtGui import QColor
 from PySide6.QtWidgets import QTableView
 
-from geoopt_gui.arrays import Ints
+from geoopt_gui.arrays import Floats, Ints
 from geoopt_gui.i18n import _
 from geoopt_gui.ui.theme import colours
-from geoopt_gui.ui.widgets.row_order import is_missing
+from geoopt_gui.ui.widgets.row_order import is_missing, passing, sort_keys, sorted_rows
+from geoopt_gui.ui.widgets.table_view import ROOT, Index, Role
 from geoopt_gui.ui.widgets.text import tooltip
 from geoopt_gui.views.numbers import number
 
-Index = QModelIndex | QPersistentModelIndex
-Role = Qt.ItemDataRole
-ROOT = QModelIndex()
+if TYPE_CHECKING:
+    import pandas as pd
+
+Frame: TypeAlias = "pd.DataFrame | Mapping[str, Any]"
+Formats = Mapping[str, Callable[[Any], str]]
 
 
 class ColumnsModel(QAbstractTableModel):
@@ -28,12 +31,34 @@ class ColumnsModel(QAbstractTableModel):
         super().__init__(parent)
         self.headers: list[str] = []
         self.columns: list[Any] = []
-        self.formats: Mapping[str, Callable[[Any], str]] = {}
+        self.formats: Formats = {}
         self.tips: Mapping[str, str] = {}
         self.flagged: Sequence[bool] = ()
         self.swatches: dict[int, dict[str, QColor]] = {}
         self.filters = filters
+        self.sort_keys: dict[int, Floats] = {}
         self.rows: Ints = np.arange(0)
+
+    def set_columns(self, frame: Frame, formats: Formats) -> None:
+        self.headers = [str(header) for header, _values in frame.items()]
+        self.columns = [
+            values.to_numpy() if hasattr(values, "to_numpy") else values
+            for _header, values in frame.items()
+        ]
+        aligned = zip(self.headers, map(column_format, self.columns), strict=True)
+        self.formats = {header: each for header, each in aligned if each} | dict(formats)
+        self.flagged, self.sort_keys = (), {}
+
+    def arrange(self, column: int, is_descending: bool) -> None:
+        """Choose the `rows` that pass the filters, sorted by `column` unless that is -1."""
+        rows = np.arange(len(self.columns[0]) if self.columns else 0)
+        if 0 <= column < len(self.columns):
+            if column not in self.sort_keys:
+                self.sort_keys[column] = sort_keys(self.columns[column])
+            rows = sorted_rows(self.sort_keys[column], is_descending)
+        for at, wanted in self.filters.items():
+            rows = rows[passing(self.columns[at], wanted)[rows]]
+        self.rows = rows
 
     def rowCount(self, parent: Index = ROOT) -> int:
         return len(self.rows)

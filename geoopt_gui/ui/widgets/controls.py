@@ -50,12 +50,16 @@ def commit_typing() -> None:
 
 
 class Choice(QComboBox):
-    """Picks a key by its text. `chosen` is emitted only for the user's own picks."""
+    """Picks a key by its text. `chosen` is emitted only for the user's own picks.
+
+    `name` is for screen readers.
+    """
 
     chosen = Signal(object)
 
-    def __init__(self, options: Mapping[Any, str] | None = None) -> None:
+    def __init__(self, options: Mapping[Any, str] | None = None, name: str = "") -> None:
         super().__init__()
+        self.setAccessibleName(name)
         self._keys: list[Any] = []
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
         self.setItemDelegate(QStyledItemDelegate(self))
@@ -74,10 +78,12 @@ class Choice(QComboBox):
 
     def set_options(self, options: Mapping[Any, str]) -> None:
         """The current key stays picked if it is still there."""
-        previous = self.key
-        self.clear()
+        previous, texts = self.key, list(options.values())
         self._keys = list(options)
-        self.addItems(list(options.values()))
+        if texts != [self.itemText(at) for at in range(self.count())]:
+            self.clear()
+            self.addItems(texts)
+        self.setCurrentIndex(0)
         self.set_key(previous)
 
     def choose(self, key: Any) -> None:

@@ -21,12 +21,6 @@ FROM_STANDARD = "from_standard"
 """The property that those data are rows drawn from the user's grading standard."""
 
 
-def demonstration_notice(from_standard: bool = False) -> str:
-    if from_standard:
-        return _("Drawn from your grading standard")
-    return _("Demonstration data, not for design")
-
-
 class Notice(QFrame):
     """One tinted message, hidden while it has no text. A severity is a problem's, or `good`."""
 
@@ -53,19 +47,15 @@ class Notice(QFrame):
 
 
 class Notices(QWidget):
-    """The first few of a list of problems, worst first. `codes` names them all, for tests."""
+    """The first few of a list of problems, worst first."""
 
-    def __init__(self, limit: int = 3) -> None:
+    def __init__(self, limit: int) -> None:
         super().__init__()
         self.problems: list[Problem] = []
         self._limit = limit
         self._list = column(gap=4)
         self.setLayout(self._list)
         self.hide()
-
-    @property
-    def codes(self) -> list[str]:
-        return [problem.code for problem in self.problems]
 
     def show_problems(self, problems: Iterable[Problem]) -> None:
         groups = grouped(problems)

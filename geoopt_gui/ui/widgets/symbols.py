@@ -5,10 +5,20 @@ import re
 from typing import Any
 
 from PySide6.QtCore import QPointF, QRect, Qt
-from PySide6.QtGui import QColor, QPainter, QStaticText
-from PySide6.QtWidgets import QHeaderView, QLabel, QStyleOptionHeader
+from PySide6.QtGui import QColor, QPainter, QPaintEvent, QStaticText
+from PySide6.QtWidgets import (
+    QHeaderView,
+    QLabel,
+    QStyle,
+    QStyledItemDelegate,
+    QStyleOptionComboBox,
+    QStyleOptionHeader,
+    QStyleOptionViewItem,
+)
 
 from geoopt_gui.ui.theme import colours
+from geoopt_gui.ui.widgets.controls import Choice
+from geoopt_gui.ui.widgets.table_view import Index
 from geoopt_gui.ui.widgets.text import label
 
 # Those that could be words or names count only where a heading has its symbol: before the unit.
@@ -43,6 +53,50 @@ def draw_typeset(painter: QPainter, box: QRect, side: Qt.AlignmentFlag, text: st
     spare = box.width() - drawn.size().width() if side & Qt.AlignmentFlag.AlignRight else 0
     top = box.top() + (box.height() - drawn.size().height()) / 2
     painter.drawStaticText(QPointF(box.left() + spare, top), drawn)
+
+
+def _draw_in_field(painter: QPainter, box: QRect, text: str, colour: QColor) -> None:
+    painter.setPen(colour)
+    fitted = painter.fontMetrics().elidedText(text, Qt.TextElideMode.ElideRight, box.width())
+    draw_typeset(painter, box, Qt.AlignmentFlag.AlignLeft, fitted)
+
+
+class TypesetDelegate(QStyledItemDelegate):
+    """Draws cells that name inputs or targets. A user's own `D1` or `Wet` is no symbol."""
+
+    def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: Index) -> None:
+        cell = QStyleOptionViewItem(option)
+        self.initStyleOption(cell, index)
+        if not has_subscripts(text := cell.text):
+            super().paint(painter, option, index)
+            return
+        style = cell.widget.style()
+        box = style.subElementRect(QStyle.SubElement.SE_ItemViewItemText, cell, cell.widget)
+        cell.text = ""
+        style.drawControl(QStyle.ControlElement.CE_ItemViewItem, cell, painter, cell.widget)
+        painter.save()
+        _draw_in_field(painter, box.adjusted(3, 0, 0, 0), text, cell.palette.text().color())
+        painter.restore()
+
+
+class SymbolChoice(Choice):
+    """A drop-down list of inputs or targets, which draws the subscripts of their symbols."""
+
+    def __init__(self, name: str) -> None:
+        super().__init__(name=name)
+        self.setItemDelegate(TypesetDelegate(self))
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        if not has_subscripts(self.currentText()):
+            super().paintEvent(event)
+            return
+        option, control = QStyleOptionComboBox(), QStyle.ComplexControl.CC_ComboBox
+        self.initStyleOption(option)
+        field = QStyle.SubControl.SC_ComboBoxEditField
+        box = self.style().subControlRect(control, option, field, self).adjusted(1, 0, 0, 0)
+        with QPainter(self) as painter:
+            self.style().drawComplexControl(control, option, painter, self)
+            _draw_in_field(painter, box, self.currentText(), option.palette.text().color())
 
 
 class TypesetHeader(QHeaderView):

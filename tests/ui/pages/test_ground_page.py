@@ -12,6 +12,7 @@ from geoopt_gui.ground.protected import Buildings, Line, Tower
 from geoopt_gui.ground.site import BaseLayer, Site
 from geoopt_gui.progress import Progress
 from geoopt_gui.project.file import load_project, save_project
+from geoopt_gui.project.predicted_face import PredictedFace
 from geoopt_gui.ui.pages.ground.sending import send_prediction
 from geoopt_gui.ui.plots.ground_objects import GRADE_COLOURS
 from geoopt_gui.ui.plots.ground_plan import Labels
@@ -248,7 +249,7 @@ def test_a_prediction_reaches_a_panel_and_is_saved_with_its_residuals(
 ):
     residuals = {"q": np.array([0.05, np.nan, -0.05]), "b": np.array([0.01, 0.02, 0.03])}
     window.page("start")
-    send_prediction(session, window, CASE, residuals, "<b>new</b>", synthetic=True)
+    send_prediction(session, window, PredictedFace(CASE, residuals, "<b>new</b>", synthetic=True))
     idle()
     idle()
     (panel,) = session.project.site.panels
@@ -256,7 +257,7 @@ def test_a_prediction_reaches_a_panel_and_is_saved_with_its_residuals(
     assert page.isVisible() and page.assessor.assessment.sections["dip"].band
 
     session.update(site=replace(session.project.site, panels=(Panel("old"), panel)))
-    send_prediction(session, page.editor.remove, CASE | {"q": 0.9}, residuals)
+    send_prediction(session, page.editor.remove, PredictedFace(CASE | {"q": 0.9}, residuals))
     menu = page.editor.remove.findChild(QMenu)
     menu.actions()[0].trigger()
     menu.close()
@@ -271,7 +272,7 @@ def test_a_prediction_reaches_a_panel_and_is_saved_with_its_residuals(
 def test_a_prediction_sent_during_another_job_and_an_edit_leaves_one_panel(page, session, idle):
     session.update(site=Site((Panel("A"),)))
     session.run(other_work(), print)
-    send_prediction(session, page.editor.remove, CASE, {})
+    send_prediction(session, page.editor.remove, PredictedFace(CASE, {}))
     menu = page.editor.remove.findChild(QMenu)
     menu.actions()[0].trigger()
     menu.close()

@@ -113,7 +113,7 @@ def test_an_out_of_date_model_is_said_to_be_and_trains_again(
 ):
     project = trained("subsidence")
     page_on(replace(project, settings=project.settings.adjusted(seed=1)))
-    assert window.workspace.out_of_date.isVisible()
+    assert window.workspace.heading.out_of_date.isVisible()
     follow("Train again")
     idle()
     window.page("predict")

@@ -54,7 +54,7 @@ def test_excluding_the_worst_row(window, session, show, idle, state, rows_left):
     assert session.project.dataset.row_states == {sheet_row: state}
     assert len(session.project.dataset.cases) == rows_left
     assert column(page.worst.table, "Note")[0].startswith("Excluded")
-    assert window.workspace.out_of_date.isVisible()
+    assert window.workspace.heading.out_of_date.isVisible()
 
 
 def test_a_row_that_now_holds_another_case_is_not_excluded(window, session, show):

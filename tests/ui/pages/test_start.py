@@ -7,7 +7,7 @@ def test_a_sample_is_marked_as_a_demonstration_and_listed_as_recent(window, sess
     assert (session.project.study, window.workspace.current) == ("slope", "train")
     for key in ("data", "results", "start"):
         page = window.page(key)
-        assert window.workspace.demonstration.isVisible()
+        assert window.workspace.heading.demonstration.isVisible()
     assert [link.text() for link in page.recent] == ["slope.xlsx"]
 
 
@@ -16,7 +16,7 @@ def test_my_own_table_is_no_demonstration(window, session, idle, user, cases_fil
     window.page("start").cards["custom"].own.click()
     idle()
     assert (session.project.study, window.workspace.current) == ("custom", "data")
-    assert not window.workspace.demonstration.isVisible()
+    assert not window.workspace.heading.demonstration.isVisible()
 
 
 def test_a_template_is_saved(window, idle, user, tmp_path):

@@ -111,13 +111,13 @@ def test_stop_keeps_the_previous_model(qtbot, window, page, session, idle, type_
     page.train_button.click()
     idle()
     model = session.project.model
-    assert model and not window.workspace.out_of_date.isVisible()
+    assert model and not window.workspace.heading.out_of_date.isVisible()
     type_into(page.panels.swarm.form.editors["iterations"], "100000")
     page.train_button.click()
     qtbot.waitUntil(lambda: window.status.text.text().endswith("swarm search"))
     window.status.stop.click()
     assert (session.busy, session.project.model, page.problems.codes) == (False, model, ["stopped"])
-    assert window.workspace.out_of_date.isVisible() and page.train_button.isEnabled()
+    assert window.workspace.heading.out_of_date.isVisible() and page.train_button.isEnabled()
 
 
 def test_divergence_is_reported_and_gives_no_model(page, session, idle, type_into):

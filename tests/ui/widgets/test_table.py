@@ -4,7 +4,7 @@ import pytest
 from PySide6.QtCore import QPoint, Qt
 from PySide6.QtGui import QTextDocumentFragment
 
-from geoopt_gui.ui.widgets import table
+from geoopt_gui.ui.widgets import table_view
 from geoopt_gui.ui.widgets.table import FrameView
 from geoopt_gui.views.numbers import number
 
@@ -31,7 +31,7 @@ def test_the_whole_table_copies_with_headers_full_numbers_and_no_formula(qapp, v
 
 
 def test_a_long_copy_takes_turns_and_keeps_to_the_table_as_it_was(qtbot, qapp, view, monkeypatch):
-    monkeypatch.setattr(table, "COPYING_SPELL_SECONDS", -1)
+    monkeypatch.setattr(table_view, "COPYING_SPELL_SECONDS", -1)
     view.set_frame({"n": [1, 2, 3]})
     view.copy_all()
     assert qapp.clipboard().text() == ""

@@ -11,7 +11,7 @@ from geoopt_gui.problems import Problem
 from geoopt_gui.ui.theme import colours, icon
 from geoopt_gui.ui.widgets.layout import Card
 from geoopt_gui.ui.widgets.notices import Notice
-from geoopt_gui.ui.widgets.table import ROOT, Index, Role
+from geoopt_gui.ui.widgets.table_view import ROOT, Index, Role
 from geoopt_gui.ui.widgets.text import label
 from geoopt_gui.views.problems import SEVERITIES, ProblemGroup, described, grouped
 

@@ -14,7 +14,7 @@ from geoopt_gui.i18n import N_, _
 from geoopt_gui.problems import Problem, column_letters
 from geoopt_gui.tables.sheet import cell_text
 from geoopt_gui.ui.theme import colours
-from geoopt_gui.ui.widgets.table import ROOT, Index, Role
+from geoopt_gui.ui.widgets.table_view import ROOT, Index, Role
 from geoopt_gui.ui.widgets.text import tooltip
 from geoopt_gui.views.problems import ranked
 

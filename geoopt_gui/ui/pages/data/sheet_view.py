@@ -23,7 +23,7 @@ from geoopt_gui.ui.pages.data.arrangement import (
 )
 from geoopt_gui.ui.pages.data.role_header import RoleHeader
 from geoopt_gui.ui.pages.data.sheet_model import ROW_MARKS, SheetModel
-from geoopt_gui.ui.widgets.table import FilteredView
+from geoopt_gui.ui.widgets.table_view import FilteredView
 
 NARROWEST, WIDEST, MARGINS = 70, 200, 16
 USUAL_WIDTH = 700

@@ -9,6 +9,7 @@ from geoopt_gui.api.estimate import FaceEstimate, estimating_face
 from geoopt_gui.i18n import _, prose
 from geoopt_gui.problems import Problem
 from geoopt_gui.project.new_face import NewFace
+from geoopt_gui.project.predicted_face import PredictedFace
 from geoopt_gui.studies.subsidence import SUBSIDENCE
 from geoopt_gui.tables.columns import Column
 from geoopt_gui.ui.forms import SettingsForm
@@ -157,4 +158,5 @@ class EstimatePage(Page):
             estimation, name = found.estimation, self.session.project.face.name
             stations, case = estimation.stations, estimation.case(0)
             details = name, stations.synthetic, stations.apparent_q
-            send_prediction(self.session, self.send, case, estimation.errors(0), *details)
+            face = PredictedFace(case, estimation.errors(0), *details)
+            send_prediction(self.session, self.send, face)

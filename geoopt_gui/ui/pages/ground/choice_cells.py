@@ -6,7 +6,7 @@ from PySide6.QtCore import QAbstractItemModel, Qt, QTimer
 from PySide6.QtWidgets import QStyledItemDelegate, QStyleOptionViewItem, QWidget
 
 from geoopt_gui.ui.widgets.controls import Choice
-from geoopt_gui.ui.widgets.table import Index
+from geoopt_gui.ui.widgets.table_view import Index
 
 CHOICES = Qt.ItemDataRole.UserRole + 1
 """The role of a cell's options by key. Its edit role is then the key."""

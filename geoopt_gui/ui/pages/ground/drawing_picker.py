@@ -26,7 +26,7 @@ from geoopt_gui.ui.theme import NEUTRAL, series_colour
 from geoopt_gui.ui.widgets.controls import Choice, button
 from geoopt_gui.ui.widgets.layout import STRETCH, column, framed, holder, row, scrolling
 from geoopt_gui.ui.widgets.notices import Notices
-from geoopt_gui.ui.widgets.table import Index, TableView
+from geoopt_gui.ui.widgets.table_view import Index, TableView
 from geoopt_gui.ui.widgets.text import label, tooltip
 
 Reading = tuple[Drawing, dict[str, Use], LayerContents]

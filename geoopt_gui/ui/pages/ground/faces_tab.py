@@ -17,7 +17,7 @@ from geoopt_gui.ui.pages.ground.faces_model import KEYS, FacesModel
 from geoopt_gui.ui.pages.ground.plan import OpenSite
 from geoopt_gui.ui.widgets.controls import button
 from geoopt_gui.ui.widgets.layout import STRETCH, column, row
-from geoopt_gui.ui.widgets.table import Index, TableView
+from geoopt_gui.ui.widgets.table_view import Index, TableView
 from geoopt_gui.ui.widgets.text import label, restyle
 
 Cell = tuple[int, int]

@@ -1,44 +1,32 @@
 """Sending a prediction from the Predict page to a panel."""
 
-from collections.abc import Mapping
 from dataclasses import replace
 from functools import partial
 
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QMenu, QWidget
 
-from geoopt_gui.arrays import Floats
 from geoopt_gui.ground.panel import Panel
 from geoopt_gui.ground.site import Site
 from geoopt_gui.i18n import _
 from geoopt_gui.problems import Problem
 from geoopt_gui.progress import Job, Progress
+from geoopt_gui.project.predicted_face import PredictedFace
 from geoopt_gui.ui.session import Session
 from geoopt_gui.ui.widgets.text import caption
 
 
-def send_prediction(
-    session: Session,
-    button: QWidget,
-    case: Mapping[str, float],
-    residuals: Mapping[str, Floats],
-    name: str = "",
-    synthetic: bool = False,
-    apparent_q: bool = False,
-) -> None:
-    """`case` holds the known inputs and the predicted targets, by the subsidence study's keys.
-
-    If the plan has panels, a menu under `button` asks which.
-    """
+def send_prediction(session: Session, button: QWidget, face: PredictedFace) -> None:
+    """If the plan has panels, a menu under `button` asks which."""
     panels = session.project.site.panels
 
     def work_out(site: Site, target: Panel | None) -> Job[tuple[Panel, list[Problem]]]:
         yield Progress(0.0, _("Sending the prediction"))
         from geoopt_gui.ground.predicted import new_panel, with_prediction
 
-        panel, remarks = (target, []) if target else new_panel(site.panels, name, case)
-        panel, problems = with_prediction(panel, case, residuals, apparent_q)
-        return replace(panel, synthetic=panel.synthetic or synthetic), [*remarks, *problems]
+        panel, remarks = (target, []) if target else new_panel(site.panels, face.name, face.case)
+        panel, problems = with_prediction(panel, face.case, face.residuals, face.apparent_q)
+        return replace(panel, synthetic=panel.synthetic or face.synthetic), [*remarks, *problems]
 
     def take(target: Panel | None, result: tuple[Panel, list[Problem]]) -> None:
         (panel, problems), site = result, session.project.site

@@ -7,16 +7,17 @@ import numpy as np
 from PySide6.QtWidgets import QBoxLayout, QStackedLayout
 
 from geoopt_gui.i18n import N_, _
-from geoopt_gui.learning.model.prediction import far_remark
-from geoopt_gui.problems import Problem
+from geoopt_gui.problems import Problem, ProblemError
 from geoopt_gui.progress import Job
 from geoopt_gui.project.answers import Answers, Predictor, answering, answering_file
+from geoopt_gui.project.predicted_face import predicted_face
 from geoopt_gui.project.project import Project
 from geoopt_gui.studies import STUDIES
-from geoopt_gui.studies.subsidence import APPARENT_Q, SUBSIDENCE
+from geoopt_gui.studies.subsidence import SUBSIDENCE
 from geoopt_gui.tables.sheet import Table
 from geoopt_gui.ui import exports
 from geoopt_gui.ui.latest import Latest
+from geoopt_gui.ui.pages.ground.sending import send_prediction
 from geoopt_gui.ui.pages.level_choice import LevelChoice
 from geoopt_gui.ui.pages.page import Page
 from geoopt_gui.ui.pages.predict.cards import Cards
@@ -181,30 +182,11 @@ class PredictPage(Page):
             self.heading.setText(_case_title(answers, row))
 
     def _send(self) -> None:
-        from geoopt_gui.ui.pages.ground.sending import send_prediction
-
-        answers, row = self.answers, self._row
-        if answers is None or answers.predictor.model is None or answers.prediction is None:
-            return
-        if answers.prediction.marks.far[row].any():
-            self._fail(Problem("far-outside", far_remark(), "error"))
-            return
-        model, options = answers.predictor.model.trained, answers.predictor.model.options
-        given = (*SUBSIDENCE.inputs, *SUBSIDENCE.sources)
-        columns = {it.key: answers.values.values[it.key] for it in given}
-        columns |= {estimate.target.name: estimate.values for estimate in answers.estimates}
-        case = {key: float(it[row]) for key, it in columns.items() if np.isfinite(it[row])}
-        residuals = answers.prediction.errors(row)
-        name = answers.values.names[row]
-        send_prediction(
-            self.session,
-            self.send,
-            case,
-            residuals,
-            name,
-            model.cases.synthetic,
-            APPARENT_Q in options,
-        )
+        try:
+            if self.answers and (face := predicted_face(self.answers, self._row)):
+                send_prediction(self.session, self.send, face)
+        except ProblemError as error:
+            self.session.report(error.problem)
 
 
 def _answering(predictor: Predictor, table: Table, earlier: Answers | None) -> Job[ListedAnswers]:

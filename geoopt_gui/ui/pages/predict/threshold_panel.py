@@ -11,7 +11,7 @@ from geoopt_gui.ui.session import Session
 from geoopt_gui.ui.widgets.controls import Choice, button
 from geoopt_gui.ui.widgets.layout import STRETCH, column, row
 from geoopt_gui.ui.widgets.notices import Notice
-from geoopt_gui.ui.widgets.table import TableView
+from geoopt_gui.ui.widgets.table_view import TableView
 from geoopt_gui.ui.widgets.text import label
 
 

@@ -18,7 +18,8 @@ from geoopt_gui.ui.plots.batch import CasesPlot
 from geoopt_gui.ui.session import Session
 from geoopt_gui.ui.widgets.controls import Choice
 from geoopt_gui.ui.widgets.layout import STRETCH, EmptyState, column, framed, holder, row
-from geoopt_gui.ui.widgets.table import FrameView, filter_help
+from geoopt_gui.ui.widgets.table import FrameView
+from geoopt_gui.ui.widgets.table_view import filter_help
 from geoopt_gui.ui.widgets.text import label, tooltip
 from geoopt_gui.views.questions import batch as views
 
