@@ -5,7 +5,7 @@ from pathlib import Path
 import numpy as np
 import openpyxl
 
-from geoopt_gui.export.ground.plan import SYNTHETIC_NOTE, panels_table
+from geoopt_gui.export.ground.plan import SYNTHETIC_NOTE, part_table
 from geoopt_gui.ground.site import Site
 from geoopt_gui.i18n import LANGUAGES, _, sample_file, set_language
 from scripts.synthetic_station import MINING, made_station, panels_of, spoilt
@@ -16,7 +16,7 @@ SHEET_NAMES = {"en": "Survey {}", "zh_CN": "观测{}"}
 
 def write(path: Path, language: str) -> None:
     station, book = spoilt(made_station(days=DAYS), seed=3, lost=2, blunders=2), openpyxl.Workbook()
-    panels = panels_table(Site(panels_of(MINING)))
+    panels = part_table(Site(panels_of(MINING)), "panels")
     book.active.title = panels.name
     for row in ([_(SYNTHETIC_NOTE)], list(panels.frame), *panels.frame.to_numpy().tolist()):
         book.active.append(row)

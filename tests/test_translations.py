@@ -9,7 +9,7 @@ from numpy.testing import assert_array_equal
 
 from geoopt_gui.cli import COMMANDS, main
 from geoopt_gui.dataset.dataset import Dataset
-from geoopt_gui.export.ground.plan import panels_table
+from geoopt_gui.export.ground.plan import part_table
 from geoopt_gui.export.sheets import write_workbook
 from geoopt_gui.ground.imports import buildings
 from geoopt_gui.ground.imports.panels import columns as panel_columns
@@ -114,7 +114,7 @@ def test_a_panel_exported_in_chinese_reads_back_in_english(tmp_path, way):
     panel = site.panels[0].given(advance=way, undermining="repeated", slice_name="2", **method)
     site = Site((replace(panel, positions=(), stand_ins=("depth",)),))
     set_language("zh_CN")
-    finish(write_workbook(tmp_path / "plan.xlsx", [panels_table(site)]))
+    finish(write_workbook(tmp_path / "plan.xlsx", [part_table(site, "panels")]))
     set_language("en")
     again, _problems = finish(read_plan(tmp_path / "plan.xlsx", False))
     assert vars(replace(again.panels[0], id=panel.id)) == vars(site.panels[0])

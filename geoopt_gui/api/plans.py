@@ -42,7 +42,7 @@ def read_plan(
     All faces get `values`, such as `depth=400`, and those in the table `faces` get their own.
     """
     path = Path(path)
-    if path.suffix.lower() in (".dxf", ".dwg"):
+    if plan.is_drawing(path):
         from geoopt_gui.ground.imports.drawing.plan import DrawingChoices, read_drawn_plan
 
         if not isinstance(layers, Mapping):

@@ -5,12 +5,11 @@ from dataclasses import replace
 
 from geoopt_gui.cli.console import report, run_job
 from geoopt_gui.ground.assumptions import Assumptions
-from geoopt_gui.ground.site import Change, Scenario, Site
+from geoopt_gui.ground.scenarios.goal import ProtectionGoal
+from geoopt_gui.ground.site import Change, Site
 from geoopt_gui.i18n import _
 from geoopt_gui.problems import Problem
 from geoopt_gui.settings import check_choice, checked_number
-
-_GOAL_KEYS = ("vary", "within", "confidence", "mined_by")
 
 
 def add_change_options(parser: ArgumentParser) -> None:
@@ -33,12 +32,13 @@ def add_change_options(parser: ArgumentParser) -> None:
     )
     add_list("--change", "PANEL:KEY=VALUE", _("Makes a scenario, as in 3301:stop_short=200."))
     add_list("--protect", "NAME", _("Search for a scenario that keeps these objects safe."))
+    goal = ProtectionGoal.declarations()
+    add("--vary", choices=goal["vary"].choices, help=_("What the search changes."))
     add(
-        "--vary",
-        choices=("stop_short", "start_further", "height"),
-        help=_("What the search changes."),
+        "--within",
+        choices=goal["within"].choices,
+        help=_("The worst grade that the search allows."),
     )
-    add("--within", choices=("I", "II", "III"), help=_("The worst grade that the search allows."))
     add("--confidence", type=float, metavar="PERCENT", help=_("How sure the search must be."))
     add("--mined-by", metavar="DATE", help=_("The search cuts no coal mined by then, or by today."))
     add_list("--cut", "PANEL", _("The panels that the search may change. Without it, all nearby."))
@@ -68,19 +68,21 @@ def _with_scenarios(site: Site, arguments: Namespace) -> Site:
         chosen = arguments.scenario and changes.scenario_named(site, arguments.scenario).id
         site = replace(site, scenario=chosen)
     if arguments.change:
-        start = changes.scenario_of(site) or Scenario("")
-        site = changes.with_scenario(site, Scenario("", start.changes))
+        site = changes.with_new_scenario(site)
         for name, values in _grouped(arguments.change).items():
             for key in values:
                 check_choice(key, Change.declarations())
             site = changes.with_change(
                 site, site.scenario, changes.panel_named(site, name).id, **values
             )
-    goal = {key: it for key in _GOAL_KEYS if (it := getattr(arguments, key)) is not None}
+    goal = {
+        key: it
+        for key in ProtectionGoal.model_fields
+        if (it := getattr(arguments, key)) is not None
+    }
     if not (arguments.protect or arguments.cut or goal):
         return site
     from geoopt_gui.api.basin import find_scenario
-    from geoopt_gui.ground.scenarios.goal import ProtectionGoal
 
     panels = [changes.panel_named(site, name).id for name in arguments.cut]
     found = run_job(find_scenario(site, ProtectionGoal.checked(**goal), arguments.protect, panels))

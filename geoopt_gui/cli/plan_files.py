@@ -65,11 +65,11 @@ def plan_sources(arguments: Namespace) -> tuple[str | None, ...]:
 
 def site_from(arguments: Namespace, need_parameters: bool, **other_files: str | None) -> Site:
     """`other_files` are by part of the site. A part with none is sought in the panels' workbook."""
-    from geoopt_gui.ground.imports.plan import read_part, read_plan
+    from geoopt_gui.ground.imports.plan import is_drawing, read_part, read_plan
     from geoopt_gui.project.file import load_project
 
     path = Path(arguments.panels)
-    if path.suffix.lower() in (".dxf", ".dwg"):
+    if is_drawing(path):
         site = _drawn_site(arguments, need_parameters)
     elif given := [name for name in _DRAWING_OPTIONS if getattr(arguments, name)]:
         message = _("--{option} goes only with a DXF drawing.")

@@ -21,7 +21,7 @@ from geoopt_gui.ground.objects.kinds import grade_limits
 from geoopt_gui.ground.objects.lines import LineMovement, line_movements
 from geoopt_gui.ground.objects.towers import TowerMovements, tower_movements
 from geoopt_gui.ground.panel import Position
-from geoopt_gui.ground.scenarios.changes import panels_under, scenario_of
+from geoopt_gui.ground.scenarios.changes import mined_panels
 from geoopt_gui.ground.site import Site
 from geoopt_gui.ground.timeline import PointHistory, Stage, deepest_point, point_history, stages_of
 from geoopt_gui.ground.trough.checks import plan_problems
@@ -93,8 +93,7 @@ Step = Callable[[Assessment], Job[Assessment]]
 
 
 def readings_of(site: Site) -> Readings:
-    limits = limits_with(site.limits)
-    return Readings(panels_under(site.panels, scenario_of(site), limits), limits, site.assumptions)
+    return Readings(mined_panels(site), limits_with(site.limits), site.assumptions)
 
 
 def deciding_parts(site: Site) -> tuple[object, ...]:

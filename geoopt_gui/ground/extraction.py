@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from geoopt_gui.ground.limits import Limits
-from geoopt_gui.ground.panel import Extraction, Offsets, Panel, Parameters
+from geoopt_gui.ground.panel import DECLARATIONS, Extraction, Offsets, Panel
 from geoopt_gui.i18n import _
 from geoopt_gui.problems import Problem
 
@@ -36,15 +36,12 @@ def as_caved(panel: Panel, limits: Limits) -> Panel:
         if extraction.method == "backfill" and extraction.equivalent_height:
             tan_beta = max(tan_beta - limits["backfill_tan_beta"], min(tan_beta, 1))
             parameters, offsets = parameters.changed(s_over_H=0), Offsets()
-    declared = Parameters.declarations()
-    q = min(q, declared["q"].high or q)
+    q = min(q, DECLARATIONS["q"].high or q)
+    tan_beta = min(tan_beta, DECLARATIONS["tan_beta"].high or tan_beta)
     return replace(
         panel,
         seam=panel.seam.changed(thickness=max(equivalent_height(panel), 0.01)),
-        parameters=parameters.changed(
-            q=q,
-            tan_beta=min(tan_beta, declared["tan_beta"].high or tan_beta),
-        ),
+        parameters=parameters.changed(q=q, tan_beta=tan_beta),
         offsets=offsets,
         extraction=Extraction(),
         solved_q=q if panel.has_solved_q else None,
@@ -56,20 +53,21 @@ def extraction_problems(panels: Sequence[Panel], limits: Limits) -> Iterator[Pro
     for panel in panels:
         extraction, caved, name = panel.extraction, as_caved(panel, limits), panel.name
         is_reduced = caved.seam.thickness < panel.seam.thickness
+        has_low_q = panel.parameters.q < _LEAST_CAVING_Q
+        allows_for_method = is_reduced or has_low_q or extraction.parameters_for == "face"
         if extraction.method == "caving" and (extraction.equivalent_height or extraction.recovery):
             message = _("Panel {name} is caved, so its equivalent height or recovery is not used.")
             yield Problem("unused-height", message.format(name=name))
-        elif extraction.method != "caving" and is_reduced == (panel.parameters.q < _LEAST_CAVING_Q):
-            if is_reduced:
-                message = _(
-                    "Panel {name} has both a reduced height and a q far below that of caving. "
-                    "If that q already allows for the method, it is allowed for twice."
-                )
-                yield Problem("method-twice", message.format(name=name))
-            elif extraction.parameters_for == "caving":
-                message = _("Panel {name} subsides as if it were caved.").format(name=name)
-                advice = _("Give its equivalent height, or its own parameters.")
-                yield Problem("method-without-effect", message, advice=advice)
+        elif is_reduced and has_low_q:
+            message = _(
+                "Panel {name} has both a reduced height and a q far below that of caving. "
+                "If that q already allows for the method, it is allowed for twice."
+            )
+            yield Problem("method-twice", message.format(name=name))
+        elif extraction.method != "caving" and not allows_for_method:
+            message = _("Panel {name} subsides as if it were caved.").format(name=name)
+            advice = _("Give its equivalent height, or its own parameters.")
+            yield Problem("method-without-effect", message, advice=advice)
         if is_reduced or caved.parameters != panel.parameters:
             message = _(
                 "For its method, panel {name} is worked out with a height of {height:g} m, "

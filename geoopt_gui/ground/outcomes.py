@@ -4,10 +4,8 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from geoopt_gui.ground import assessment as steps
-from geoopt_gui.ground.assessment import Assessment, View
-from geoopt_gui.ground.limits import limits_with
-from geoopt_gui.ground.scenarios.changes import coal_taken, panels_under, scenario_of
+from geoopt_gui.ground.assessment import Assessment, View, assess, with_damage, with_objects
+from geoopt_gui.ground.scenarios.changes import coal_taken, mined_panels, scenario_names
 from geoopt_gui.ground.seam import frame_of
 from geoopt_gui.ground.site import Site
 from geoopt_gui.i18n import _
@@ -30,18 +28,18 @@ class Outcome:
 def compare_scenarios(site: Site) -> Job[tuple[Outcome, ...]]:
     """The plan itself comes first."""
     outcomes = []
-    names = {"": _("As planned")} | {it.id: it.name for it in site.scenarios}
+    names = scenario_names(site)
     starts = np.linspace(0, 1, len(names) + 1).tolist()
     for (key, name), start, end in zip(names.items(), starts, starts[1:], strict=False):
         chosen = replace(site, scenario=key)
         try:
-            panels = panels_under(site.panels, scenario_of(chosen), limits_with(site.limits))
+            panels = mined_panels(chosen)
         except ProblemError as error:
             if error.problem.code != "nothing-mined":
                 raise
             outcomes.append(Outcome(name, 0, None))
             continue
-        job = steps.assess(chosen, View(), (steps.with_damage, steps.with_objects))
+        job = assess(chosen, View(), (with_damage, with_objects))
         assessment = yield from within(job, start, end, _("Comparing the scenarios"))
         coal = sum(coal_taken(it, frame_of(it).outline.area) for it in panels)
         outcomes.append(Outcome(name, coal, assessment))

@@ -1,11 +1,13 @@
 """A mined panel. Positions are rows of (east, north) in metres."""
 
+from collections.abc import Collection
 from dataclasses import dataclass, field, replace
 from datetime import date
 from typing import Any, Literal
 from uuid import uuid4
 
 from geoopt_gui.arrays import Floats
+from geoopt_gui.ground.limits import usual_theta
 from geoopt_gui.i18n import N_
 from geoopt_gui.settings import Settings, setting
 
@@ -272,10 +274,17 @@ class Panel:
         for part in PARTS:
             if own := {key: value for key, value in values.items() if PART_OF.get(key) == part}:
                 changes[part] = getattr(self, part).changed(**own)
-        stand_ins = tuple(key for key in self.stand_ins if key not in values)
-        return replace(self, **changes, stand_ins=stand_ins)
+        return replace(self, **changes).confirming(values)
 
     def assuming(self, **values: Any) -> "Panel":
         """The panel with other stand-ins. A value that was given stays as it is."""
         guesses = {key: value for key, value in values.items() if key in self.stand_ins}
         return replace(self.given(**guesses), stand_ins=self.stand_ins)
+
+    def confirming(self, keys: Collection[str]) -> "Panel":
+        """These stand-ins become the panel's own values."""
+        return replace(self, stand_ins=tuple(key for key in self.stand_ins if key not in keys))
+
+    def with_usual_theta(self) -> "Panel":
+        """A θ that nobody gave follows the dip."""
+        return self.assuming(theta=usual_theta(self.seam.dip))

@@ -1,7 +1,7 @@
 """A model's prediction as a panel's parameters."""
 
 import math
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 
 import numpy as np
@@ -9,8 +9,15 @@ from scipy.optimize import brentq
 
 from geoopt_gui.arrays import Floats
 from geoopt_gui.ground.layout import beside
-from geoopt_gui.ground.limits import usual_theta
-from geoopt_gui.ground.panel import PARAMETERS, Offsets, Panel, Parameters, Ranges, Rectangle, Seam
+from geoopt_gui.ground.panel import (
+    DECLARATIONS,
+    PARAMETERS,
+    Offsets,
+    Panel,
+    Ranges,
+    Rectangle,
+    Seam,
+)
 from geoopt_gui.ground.trough.observed import observed_share
 from geoopt_gui.i18n import _, name_list
 from geoopt_gui.problems import Problem, ProblemError
@@ -36,11 +43,11 @@ def new_panel(
     size = Rectangle.checked(
         **{key: math.ceil(it) for key, it in stand_ins.items()} | known(SIZE_KEYS)
     )
-    parameters = Parameters(theta=usual_theta(seam.dip))
-    panel = beside(others, Panel("", size, seam, parameters))
-    declared = Seam.declarations() | Rectangle.declarations()
+    panel = beside(others, Panel("", size, seam)).with_usual_theta()
     missing = [field for key, field in (SEAM_KEYS | SIZE_KEYS).items() if not _has(case, key)]
-    labels = (_(declared[field].label) for field in (*missing, "north", "east", "strike_azimuth"))
+    labels = (
+        _(DECLARATIONS[field].label) for field in (*missing, "north", "east", "strike_azimuth")
+    )
     message = _("The new panel has stand-ins for these, so type its own: {labels}.")
     problem = Problem("stand-ins", message.format(labels=name_list(labels)), "notice")
     panel = panel.given(**known(SEAM_KEYS), **known(SIZE_KEYS), name=name or panel.name)
@@ -59,7 +66,7 @@ def with_prediction(
         if name in values and name in residuals:
             table[:, column] = residuals[name]
     if kept := [name for name in PARAMETERS if name not in values]:
-        labels = name_list(panel.parameters.declarations()[name].label for name in kept)
+        labels = name_list(DECLARATIONS[name].label for name in kept)
         message = _("The model does not predict {labels}, so the panel keeps its own.")
         problems.append(Problem("not-predicted", message.format(labels=labels)))
     if not panel.seam.dip:
@@ -79,31 +86,35 @@ def with_prediction(
         # These parameters allow for repeated mining already.
         panel = panel.given(undermining="repeated", parameters_for="face")
     if apparent_q and values.get("q"):
-        panel = _giving_observed(panel)
+        panel = _with_solved_q(panel)
         table[:, PARAMETERS.index("q")] *= panel.parameters.q / values["q"]
-        message = _(
-            "The table's q is Wmax/(M·cos α). Panel {name} reaches the predicted {observed:g} "
-            "with q = {q:.3f} and s/H = {offset:.3f}. Send it again if the size changes."
-        ).format(
-            name=panel.name,
-            observed=values["q"],
-            q=panel.parameters.q,
-            offset=panel.parameters.s_over_H,
-        )
-        problems.append(Problem("solved-q", message, "notice"))
-    elif "q" in values and 0 < (share := observed_share(panel)) < _NEARLY_FULL:
-        message = _(
-            "q is taken as that of full mining, of which panel {name} reaches {share:.0%}. If the "
-            "table's q is Wmax/(M·cos α), tick that on the Predict page and send it again."
-        )
-        problems.append(
-            Problem("kind-of-q", message.format(name=panel.name, share=share), "notice")
-        )
+        problems.append(_solved_notice(panel, values["q"]))
+    elif "q" in values:
+        problems += _full_mining_reminder(panel)
     table = table[~np.isnan(table).all(axis=1)]
     return replace(panel, residuals=table if len(table) else None), problems
 
 
-def _giving_observed(panel: Panel) -> Panel:
+def _solved_notice(panel: Panel, observed: float) -> Problem:
+    message = _(
+        "The table's q is Wmax/(M·cos α). Panel {name} reaches the predicted {observed:g} "
+        "with q = {q:.3f} and s/H = {offset:.3f}. Send it again if the size changes."
+    )
+    q, offset = panel.parameters.q, panel.parameters.s_over_H
+    text = message.format(name=panel.name, observed=observed, q=q, offset=offset)
+    return Problem("solved-q", text, "notice")
+
+
+def _full_mining_reminder(panel: Panel) -> Iterator[Problem]:
+    if 0 < (share := observed_share(panel)) < _NEARLY_FULL:
+        message = _(
+            "q is taken as that of full mining, of which panel {name} reaches {share:.0%}. If the "
+            "table's q is Wmax/(M·cos α), tick that on the Predict page and send it again."
+        )
+        yield Problem("kind-of-q", message.format(name=panel.name, share=share), "notice")
+
+
+def _with_solved_q(panel: Panel) -> Panel:
     """Solve for q. Where that alone would take an unheard-of q, the offset gives way too."""
     observed, offset = panel.parameters.q, panel.parameters.s_over_H
 
@@ -119,7 +130,7 @@ def _giving_observed(panel: Panel) -> Panel:
         )
         offset = round(offset, 4)
     reached = share(offset)
-    if observed > reached * (panel.parameters.declarations()["q"].high or math.inf):
+    if observed > reached * (DECLARATIONS["q"].high or math.inf):
         message = _(
             "Panel {name} is too narrow for its depth to subside by the predicted {observed:g} of "
             "its thickness. Check its size, and that the prediction was made for it."
@@ -135,7 +146,7 @@ def _mismatches(panel: Panel, case: Mapping[str, float]) -> list[Problem]:
         own = getattr(panel.seam, name)
         if _has(case, key) and not math.isclose(case[key], own, rel_tol=0.05, abs_tol=0.01):
             message = _("The prediction was made for {label} = {given:g}, but {name} has {own:g}.")
-            label = _(Seam.declarations()[name].label)
+            label = _(DECLARATIONS[name].label)
             text = message.format(label=label, given=case[key], name=panel.name, own=own)
             problems.append(Problem("other-geology", text))
     return problems

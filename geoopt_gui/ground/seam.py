@@ -81,8 +81,10 @@ class Plane:
     def strike_azimuth(self) -> float:
         return (math.degrees(math.atan2(*self.gradient)) - 90) % 360
 
-    def depth_under(self, position: Floats) -> float:
-        return float(self.depth + (position - self.centre) @ self.gradient)
+    def mean_depth_of(self, corners: Floats) -> float:
+        """Under the centroid of an outline."""
+        centroid = np.array(Polygon(corners).centroid.coords[0])
+        return float(self.depth + (centroid - self.centre) @ self.gradient)
 
 
 def plane_through(positions: Floats, depths: Floats) -> Plane | None:

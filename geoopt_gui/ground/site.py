@@ -1,6 +1,7 @@
 """What a project saves of a mine plan. Positions are (east, north) in metres."""
 
-from dataclasses import dataclass, field
+from collections.abc import Iterable
+from dataclasses import dataclass, field, replace
 
 from geoopt_gui.arrays import Floats
 from geoopt_gui.ground.assumptions import Assumptions
@@ -106,6 +107,11 @@ class Site:
     assumptions: Assumptions = field(default_factory=Assumptions)
     scenarios: tuple[Scenario, ...] = ()
     scenario: str = ""
+
+    def with_panels(self, panels: Iterable[Panel]) -> "Site":
+        """Each in place of the one with its id, or else after the others."""
+        by_id = {panel.id: panel for panel in (*self.panels, *panels)}
+        return replace(self, panels=tuple(by_id.values()))
 
     @property
     def synthetic(self) -> bool:

@@ -107,7 +107,10 @@ class SettingsForm(QWidget):
             return None
         if get_origin(kind) is tuple:
             return typed_numbers(text)
-        return typed_number(text, self.settings.declarations()[name].unit)
+        declaration = self.settings.declarations()[name]
+        if declaration.label.endswith("±") and not text.endswith("%"):
+            text = text.removeprefix("±")
+        return typed_number(text, declaration.unit)
 
     def _commit(self, name: str) -> None:
         if name not in self.editors:  # a box of earlier settings, losing the focus as it goes

@@ -9,7 +9,7 @@ import pytest
 
 import geoopt_gui as geo
 from geoopt_gui.cli import main
-from geoopt_gui.export.ground.plan import panels_table
+from geoopt_gui.export.ground.plan import part_table
 from geoopt_gui.export.sheets import write_workbook
 from geoopt_gui.ground.imports.plan import read_plan
 from geoopt_gui.paths import SAMPLES
@@ -110,7 +110,7 @@ def test_a_filled_template_is_read(capsys, tmp_path):
 def test_the_sample_is_marked_and_its_panels_survive_an_export(tmp_path):
     site, _problems = finish(read_plan(SAMPLES / "mine_plan.xlsx", True))
     assert site.synthetic and site.buildings.synthetic and site.stations[0].synthetic
-    finish(write_workbook(tmp_path / "again.xlsx", [panels_table(site)]))
+    finish(write_workbook(tmp_path / "again.xlsx", [part_table(site, "panels")]))
     again, _problems = finish(read_plan(tmp_path / "again.xlsx", True))
     assert [astuple(replace(it, id="")) for it in again.panels] == [
         astuple(replace(it, id="", positions=())) for it in site.panels

@@ -16,6 +16,7 @@ from geoopt_gui.ground.imports.lines import read_lines, read_towers
 from geoopt_gui.ground.imports.panels.edits import with_cells, with_parameters_of, with_table
 from geoopt_gui.ground.imports.panels.face_positions import with_positions
 from geoopt_gui.ground.imports.panels.table import read_panels
+from geoopt_gui.ground.imports.panels.typed_lines import with_corner_lines
 from geoopt_gui.ground.imports.plan import read_plan
 from geoopt_gui.ground.layout import beside
 from geoopt_gui.ground.panel import PARAMETERS, Panel
@@ -364,6 +365,11 @@ def test_typed_cells_take_units_and_clear_what_is_optional():
     assert (typed.seam.thickness, typed.mining.advance_rate) == (0.95, None)
     assert typed.parameters.theta == 84 and {"theta", "q"} <= set(typed.stand_ins)
     assert "P1" in refusal(with_cells, {panel: {"depth": "deep"}}).message
+
+
+def test_typed_corners_with_depths_give_the_dip_and_a_theta_to_match():
+    panel = with_corner_lines(beside([], polygon=True), "0 0 500\n0 900 500\n100 0 400")
+    assert (panel.seam.dip, panel.seam.strike_azimuth, panel.parameters.theta) == (45, 90, 63)
 
 
 def test_stand_ins_never_replace_what_was_given():

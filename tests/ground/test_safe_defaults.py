@@ -392,7 +392,7 @@ def test_panels_above_one_another_ask_for_their_own_parameters(panel):
     upper = panel("upper")
     problem = problems(upper, panel("lower", depth=450, north=50))["repeated-mining"]
     assert problem.severity == "warning"
-    assert "give lower its own parameters" in problem.message
+    assert "Give lower its own parameters" in problem.message
     assert problems(upper, panel(depth=450, q=0.85))["repeated-mining"].severity == "notice"
 
 

@@ -9,6 +9,7 @@ import numpy as np
 from geoopt_gui.arrays import Floats
 from geoopt_gui.export.ground.cad import MEDIUM, TEXTS_ACROSS, THICK, Align, CadDrawing, CadLayer
 from geoopt_gui.export.sheets import text_width
+from geoopt_gui.ground.trough.grid import round_down
 from geoopt_gui.i18n import _
 
 # In heights of text.
@@ -24,7 +25,7 @@ def add_frame(drawing: CadDrawing, title: str, notes: Sequence[str]) -> None:
     drawing.text_height = max(drawing.text_height, extent / TEXTS_ACROSS)
     unit, frame = drawing.text_height, CadLayer(_("FRAME"), weight=MEDIUM)
     low, high = drawing.bounds + np.array([[-1], [1]]) * MARGIN * unit
-    step = _round_step(float((high - low).max()) / 6)
+    step = round_down(float((high - low).max()) / 6)
     drawing.box(frame, low, high)
     _add_coordinates(drawing, frame, low, high, step)
     above = (low[0] + high[0]) / 2, high[1] + 4 * unit
@@ -33,7 +34,7 @@ def add_frame(drawing: CadDrawing, title: str, notes: Sequence[str]) -> None:
     left, right = high[0] + MARGIN * unit, high[0] + (MARGIN + LEGEND_WIDTH) * unit
     _add_north(drawing, frame, np.array([left + 2 * unit, high[1] - 8 * unit]))
     corner = np.array([left + 9 * unit, high[1] - 7 * unit])
-    _add_scale(drawing, frame, corner, _round_step((LEGEND_WIDTH - 14) * unit))
+    _add_scale(drawing, frame, corner, round_down((LEGEND_WIDTH - 14) * unit))
     bottom = min(_add_legend(drawing, left, high[1] - 13 * unit), low[1] - 3 * unit)
     for note in notes:
         for line in _wrapped(note, int((right - low[0]) / unit / LETTER)):
@@ -93,11 +94,6 @@ def _add_legend(drawing: CadDrawing, left: float, top: float) -> float:
             top -= LINE * unit
         top += LINE * unit
     return top
-
-
-def _round_step(most: float) -> float:
-    power = 10.0 ** math.floor(math.log10(most))
-    return max(factor * power for factor in (1, 2, 5) if factor * power <= most)
 
 
 def _wrapped(text: str, width: int) -> Iterator[str]:

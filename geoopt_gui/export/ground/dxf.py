@@ -163,18 +163,18 @@ def _add_lines(drawing: CadDrawing, assessment: Assessment) -> None:
 
 
 def _add_towers(drawing: CadDrawing, assessment: Assessment) -> None:
-    if not (found := assessment.towers):
+    if not (movements := assessment.towers):
         return
-    towers, is_over = assessment.site.towers, found.is_tower_over
+    towers, is_over = assessment.site.towers, movements.is_tower_over
     sound = CadLayer(_("TOWERS"), meaning=_("Towers"))
     unsound = CadLayer(_("TOWERS_OVER_LIMIT"), cad.RED, _("Towers over a limit"), cad.HEAVY)
-    for place in np.flatnonzero(~found.placement.is_wrong):
+    for place in np.flatnonzero(~movements.placement.is_wrong):
         tower = towers[place]
         _add_point(drawing, unsound if is_over[place] else sound, tower.position, tower.name)
     sound = CadLayer(_("SPANS"), cad.GREY, _("Spans"))
     unsound = CadLayer(_("SPANS_OVER_LIMIT"), cad.RED, _("Spans over a limit"))
-    for span, over in zip(found.spans, found.is_over("span_change"), strict=True):
-        if not found.placement.is_wrong[list(span)].any():
+    for span, over in zip(movements.spans, movements.is_over("span_change"), strict=True):
+        if not movements.placement.is_wrong[list(span)].any():
             drawing.line(unsound if over else sound, [towers[end].position for end in span])
 
 

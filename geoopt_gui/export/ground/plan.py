@@ -9,7 +9,7 @@ from geoopt_gui.export.sheets import SheetTable, write_workbook
 from geoopt_gui.ground.imports import buildings, lines
 from geoopt_gui.ground.imports.panels import columns as panel_columns
 from geoopt_gui.ground.imports.panels import face_positions
-from geoopt_gui.ground.panel import PARTS
+from geoopt_gui.ground.panel import DECLARATIONS
 from geoopt_gui.ground.plan_rows import rows_of
 from geoopt_gui.ground.site import Site
 from geoopt_gui.ground.surveys.survey import COMPONENTS
@@ -27,12 +27,7 @@ _SHEETS = {
     "lines": (N_("Lines"), lines.LINE_COLUMNS),
     "towers": (N_("Towers"), lines.TOWER_COLUMNS),
 }
-_CHOICES = {
-    key: declaration.choices
-    for part in PARTS.values()
-    for key, declaration in part.declarations().items()
-    if declaration.choices
-}
+_CHOICES = {key: it.choices for key, it in DECLARATIONS.items() if it.choices}
 _GUIDE = {
     N_("Rectangle"): N_(
         "One row. North and east give the corner on the lower edge from which the strike side runs."
@@ -60,10 +55,6 @@ def synthetic_problems(synthetic: bool) -> list[Problem]:
 
 def headers(columns: Iterable[Column]) -> dict[str, str]:
     return {it.key: unit_caption(_(it.label), it.unit) for it in columns}
-
-
-def panels_table(site: Site) -> SheetTable:
-    return part_table(site, "panels")
 
 
 def part_table(site: Site, part: str) -> SheetTable:

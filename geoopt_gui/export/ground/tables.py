@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pandas as pd
 
-from geoopt_gui.export.ground.plan import SYNTHETIC_NOTE, panels_table
+from geoopt_gui.export.ground.plan import SYNTHETIC_NOTE, part_table
 from geoopt_gui.export.sheet_charts import Chart
 from geoopt_gui.export.sheets import SheetTable, write_workbook
 from geoopt_gui.ground.assessment import Assessment
@@ -53,7 +53,7 @@ def ground_tables(assessment: Assessment, outcomes: Sequence[Outcome] = ()) -> l
     ]
     return [
         SheetTable(_("Ground notes"), pd.DataFrame({_("Note"): notes(assessment)})),
-        panels_table(site),
+        part_table(site, "panels"),
         *(replace(it, notes=(*marks, *it.notes)) for it in results),
     ]
 

@@ -1,7 +1,6 @@
 """Corners that stand side by side in one row, as X1, Y1, X2, Y2 and so on."""
 
 import re
-import unicodedata
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 
@@ -13,6 +12,7 @@ from geoopt_gui.i18n import _
 from geoopt_gui.problems import ProblemError
 from geoopt_gui.tables.columns import Column
 from geoopt_gui.tables.matching import match_columns, split_unit
+from geoopt_gui.tables.spelling import normalised
 
 _CORNER_WORD = re.compile(r"(?i)角点|拐点|顶点|坐标|第|号|点|corner|vertex|point|\bpt?(?=\d)")
 _NAMED_CORNERS = (
@@ -76,7 +76,7 @@ class CornerColumns:
 
 def _corner_and_rest(name: str) -> tuple[int, str] | None:
     """The corner that a header names, counted from 1, and what is left of the header."""
-    name = _CORNER_WORD.sub("", unicodedata.normalize("NFKC", name)).strip(" _-")
+    name = _CORNER_WORD.sub("", normalised(name)).strip(" _-")
     name = name.replace("_", " ")
     for words in _NAMED_CORNERS:
         for number, pattern in enumerate(words, 1):

@@ -1,5 +1,6 @@
 """Roads, railways, pipes and rivers from a table with a row for each vertex, and towers."""
 
+import math
 import re
 from collections.abc import Iterator
 
@@ -7,7 +8,7 @@ import numpy as np
 
 from geoopt_gui.arrays import Floats
 from geoopt_gui.ground.imports.corners import CornerColumns
-from geoopt_gui.ground.imports.matched import EAST, NORTH, MatchedTable, name_column, numbers_rows
+from geoopt_gui.ground.imports.matched import EAST, NORTH, MatchedTable, is_row_number, name_column
 from geoopt_gui.ground.limits import MOST_LINE_VERTICES, MOST_LINES, MOST_TOWERS, refuse_over
 from geoopt_gui.ground.protected import Line, Tower
 from geoopt_gui.i18n import N_, _
@@ -47,7 +48,7 @@ def read_lines(table: Table) -> tuple[tuple[Line, ...], list[Problem]]:
     wide = CornerColumns(table.frame.columns)
 
     def suits(header: str, column: Column) -> bool:
-        is_vertex_number = column.key == "name" and numbers_rows(header) and not wide.corners
+        is_vertex_number = column.key == "name" and is_row_number(header) and not wide.corners
         return header not in wide.headers and not (is_vertex_number and _all_differ(table, header))
 
     matched = MatchedTable(table, LINE_COLUMNS, suits, ("name", "kind", "chainage"))
@@ -62,22 +63,28 @@ def read_lines(table: Table) -> tuple[tuple[Line, ...], list[Problem]]:
 
     lines = []
     for name, places in rows.items():
-        if np.isfinite(chainages[places]).all():
-            places.sort(key=chainages.__getitem__)
-        elif np.nansum(np.diff(chainages[places][np.isfinite(chainages[places])])) < 0:
-            places.reverse()
+        places = _by_chainage(places, chainages)
         points = positions[places].reshape(-1, 2)
         points = points[~np.isnan(points[:, 0])]
         steps = np.hypot(*np.diff(points, axis=0).T)
         if not steps.any():
             message = _("Line {name} needs two or more different points under its name.")
             raise matched.refusal("short-line", message.format(name=name), places[0], "name")
-        run = np.append(0, np.cumsum(steps)) if not wide.corners else np.zeros(len(places))
-        starts = (chainages[places] - run)[np.isfinite(chainages[places])]
+        # Any row's chainage tells that of the start.
+        starts = chainages[places] - (0 if wide.corners else np.append(0, np.cumsum(steps)))
+        start = next(filter(math.isfinite, starts.tolist()), 0.0)
         vertices = tuple(map(tuple, points[np.append(True, steps > 0)].tolist()))
         kind = next(filter(None, (kinds[place] for place in places)), "")
-        lines.append(Line(name, vertices, kind, float([*starts, 0][0]), table.synthetic))
+        lines.append(Line(name, vertices, kind, start, table.synthetic))
     return tuple(lines), [*matched.problems(), *matched.unused_problems()]
+
+
+def _by_chainage(places: list[int], chainages: Floats) -> list[int]:
+    """Sorted if every row has one. If only some have, turned so that those grow."""
+    known = [it for it in chainages[places].tolist() if math.isfinite(it)]
+    if len(known) == len(places):
+        return sorted(places, key=lambda place: chainages[place])
+    return places[::-1] if known and known[-1] < known[0] else places
 
 
 def read_towers(table: Table) -> tuple[tuple[Tower, ...], list[Problem]]:

@@ -1,10 +1,9 @@
 """A table read through declared columns, with refusals that name the cell."""
 
 import re
-import unicodedata
 from collections.abc import Callable, Collection, Sequence
 from dataclasses import replace
-from datetime import date, timedelta
+from datetime import date
 
 import numpy as np
 import pandas as pd
@@ -13,11 +12,12 @@ from geoopt_gui.arrays import Floats
 from geoopt_gui.ground.panel import FARTHEST
 from geoopt_gui.i18n import N_, _, name_list
 from geoopt_gui.problems import Problem, ProblemError
+from geoopt_gui.tables.cells import parse_number
 from geoopt_gui.tables.columns import Column
-from geoopt_gui.tables.dates import dates_in
+from geoopt_gui.tables.dates import dates_in, from_serial
 from geoopt_gui.tables.matching import match_columns, split_unit, stated_unit, states_other_unit
 from geoopt_gui.tables.sheet import Table, cell_text
-from geoopt_gui.tables.spelling import plain
+from geoopt_gui.tables.spelling import normalised, plain
 from geoopt_gui.tables.units import converts
 
 # fmt: off
@@ -39,7 +39,7 @@ _REMARK = re.compile(
     r"optional|measured|planned|actual|utm|gk|cgcs|wgs|north\w*|east\w*|cum\w*|mbgl"
 )
 _ROW_NUMBER = re.compile(r"no|id|point(?:no|id)?|序号|点号|[角拐]点\w*")
-_BESIDE_THE_POINT = ("empty-cells", "other-sheets", "left-out-title", "unit-in-cell")
+_IGNORED_PROBLEMS = ("empty-cells", "other-sheets", "left-out-title", "unit-in-cell")
 _ZONED_EASTINGS = (1.3e7, 4.6e7)
 
 
@@ -49,7 +49,7 @@ def name_column(*own_aliases: str) -> Column:
     return replace(NAME, aliases=(*own_aliases, *general))
 
 
-def numbers_rows(header: str) -> bool:
+def is_row_number(header: str) -> bool:
     """Whether a header is that of a running number, or of a corner's."""
     return bool(_ROW_NUMBER.fullmatch(plain(header)))
 
@@ -65,7 +65,7 @@ class MatchedTable:
         text_keys: Collection[str] = ("name",),
     ) -> None:
         self.table, self._text_keys = table, text_keys
-        self._used: list[str] = []
+        self._coordinate_headers: list[str] = []
         self._x_axis = ""
         self._converted: dict[tuple[str, str], str] = {}
         self.columns = {column.key: column for column in columns}
@@ -134,17 +134,21 @@ class MatchedTable:
         typed = zip(self.table.typed(header), is_given, strict=True)
         return [text.strip() if given else "" for text, given in typed]
 
-    def labels(self, key: str, folded: Callable[[str], str] | None = None) -> list[str]:
-        """Texts that say which rows belong together, each in the first of its spellings."""
+    def labels(self, key: str, same: Callable[[str], str] | None = None) -> list[str]:
+        """Texts that say which rows belong together, each in the first of its spellings.
+
+        `same` gives what two spellings of one label share.
+        """
         first: dict[str, str] = {}
-        return [first.setdefault((folded or _folded)(text), text) for text in self.texts(key)]
+        return [first.setdefault((same or _label_key)(text), text) for text in self.texts(key)]
 
     def names(self) -> tuple[str, ...]:
         return tuple(name or str(place + 1) for place, name in enumerate(self.texts("name")))
 
     def dates(self, key: str) -> list[date | None]:
         texts = self.texts(key)
-        days = [day or _from_serial(text) for text, day in zip(texts, dates_in(texts), strict=True)]
+        serials = (from_serial(parse_number(text) or 0) for text in texts)
+        days = [day or serial for day, serial in zip(dates_in(texts), serials, strict=True)]
         for place, (text, day) in enumerate(zip(texts, days, strict=True)):
             if text and not day:
                 message = _("“{text}” is not a date, or could be two. Write it as 2025-03-31.")
@@ -158,12 +162,12 @@ class MatchedTable:
     def positions_under(self, north: str, east: str, optional: bool = False) -> Floats:
         """Rows of east and north. Where they are `optional`, a row may leave both empty."""
         positions = np.column_stack([self.numbers_as(east, EAST), self.numbers_as(north, NORTH)])
-        is_empty = np.logical_and(np.isnan(positions[:, 0]), np.isnan(positions[:, 1]) & optional)
+        is_empty = np.isnan(positions).all(axis=1) & np.full(len(self), optional)
         for place, axis in np.argwhere(~(abs(positions) <= FARTHEST) & ~is_empty[:, None])[:1]:
             header = (east, north)[axis]
             message = _("{column} needs a coordinate in metres here.").format(column=header)
             raise self.refusal_under("no-coordinate", message, place, header)
-        self._used += [north, east]
+        self._coordinate_headers += [north, east]
         if re.fullmatch(r"[^北xn]*x[^北n]*", plain(split_unit(north)[0])) and not is_empty.all():
             y, x = positions[~is_empty].T
             # No northing has eight digits: that is an easting after the number of its zone.
@@ -185,7 +189,7 @@ class MatchedTable:
 
     def unused(self, also_used: Collection[str] = ()) -> list[str]:
         """The headers of the columns that hold something and are paired with nothing."""
-        used = {*self.matches.values(), *self._used, *also_used}
+        used = {*self.matches.values(), *self._coordinate_headers, *also_used}
         return [it for it in self.table.frame if it not in used and any(self.texts_under(it))]
 
     def unused_problems(self, also_used: Collection[str] = ()) -> list[Problem]:
@@ -193,14 +197,14 @@ class MatchedTable:
         message = _("These columns are not used: {headers}.").format(headers=unused)
         return [Problem("unused-columns", message, "notice")] if unused else []
 
-    def problems(self, also_used: Sequence[str] = ()) -> list[Problem]:
+    def problems(self) -> list[Problem]:
         """What reading noticed in the columns that are used, and how the headers were taken."""
-        others = map(self.table.sheet_column, (*also_used, *self._used))
+        others = map(self.table.sheet_column, self._coordinate_headers)
         used = {None, *self._sheet_columns(), *others}
         problems = [
             problem
             for problem in self.table.problems
-            if problem.code not in _BESIDE_THE_POINT
+            if problem.code not in _IGNORED_PROBLEMS
             and (problem.column in used or problem.code == "outside-table")
         ]
         if self._converted:
@@ -226,15 +230,10 @@ class MatchedTable:
         }
 
 
-def _folded(name: str) -> str:
+def _label_key(name: str) -> str:
     """Case tells the points A and a apart, but not School and SCHOOL."""
-    letters = "".join(unicodedata.normalize("NFKC", name).split()).rstrip(".。") or name
+    letters = "".join(normalised(name).split()).rstrip(".。") or name
     return letters.casefold() if len(letters) > 2 else letters
-
-
-def _from_serial(text: str) -> date | None:
-    """A date that lost its format in Excel shows as the days since the end of 1899."""
-    return date(1899, 12, 30) + timedelta(int(text)) if re.fullmatch(r"[345]\d{4}", text) else None
 
 
 def _is_other_axis(header: str, column: Column) -> bool:
@@ -245,7 +244,7 @@ def _is_other_axis(header: str, column: Column) -> bool:
 
 def _is_likely(header: str, column: Column) -> bool:
     """The number of a row or a corner is the name only if nothing else is."""
-    return column.key != "name" or not numbers_rows(header)
+    return column.key != "name" or not is_row_number(header)
 
 
 def _unknown_unit(header: str, column: Column) -> str:

@@ -1,9 +1,9 @@
 """One workbook can hold a whole plan, on sheets that are named for its parts."""
 
 import re
-import unicodedata
 from collections.abc import Callable
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -21,7 +21,7 @@ from geoopt_gui.progress import Job
 from geoopt_gui.tables.matching import match_columns
 from geoopt_gui.tables.reading import open_table
 from geoopt_gui.tables.sheet import Table
-from geoopt_gui.tables.spelling import simplified
+from geoopt_gui.tables.spelling import folded, simplified
 
 _READERS: dict[str, Callable[[Table], tuple[Any, list[Problem]]]] = {
     "buildings": read_buildings,
@@ -38,6 +38,11 @@ _SHEET_WORDS = {
     "lines": r"\blines?\b|road|rail|pipe|river|线路|线状|铁路|[公道]路|管[线道]|河",
     "panels": r"panel|\bfaces?\b|longwall|工作面|采空区",
 }
+
+
+def is_drawing(path: Path) -> bool:
+    """A DWG counts, so that its reader can say how to convert it."""
+    return path.suffix.lower() in (".dxf", ".dwg")
 
 
 def open_part(path: str | Path, part: str) -> Job[Table]:
@@ -57,7 +62,12 @@ def open_part(path: str | Path, part: str) -> Job[Table]:
 def read_part(site: Site, path: str | Path, part: str) -> Job[tuple[Site, list[Problem]]]:
     """The site with its buildings, lines, towers or faces' advance replaced."""
     table = yield from open_part(path, part)
-    site, problems = _with_part(site, table, part)
+    if part == "advance":
+        panels, problems = with_positions(site.panels, table)
+        site = replace(site, panels=panels)
+    else:
+        objects, problems = _READERS[part](table)
+        site = replace(site, **{part: objects})
     return site, [*problems, *_unread(_sheets_for(part, table)[1:])]
 
 
@@ -79,20 +89,21 @@ def read_plan(
         for name in names:
             try:
                 sheet = yield from open_table(path, name)
-                site, remarks = _with_more(site, sheet, part, need_parameters)
-                by_part.setdefault(part, []).extend(remarks)
+                site, found = _with_sheet(site, sheet, part, need_parameters)
+                by_part.setdefault(part, []).extend(found)
             except ProblemError as error:
-                is_other_table = error.problem.code in ("empty", "missing-column")
-                if part in ("panels", "advance") and not is_other_table:
+                is_needed = need_parameters or part not in OBJECTS
+                if is_needed and error.problem.code not in ("empty", "missing-column"):
                     raise
-                if need_parameters and part in OBJECTS and not is_other_table:
-                    raise
-                if error.problem.code != "empty":
-                    message = _("The sheet “{sheet}” is left out. {cause}")
-                    text = message.format(sheet=name, cause=error.problem.message)
-                    problems.append(replace(error.problem, statement=text, severity="warning"))
+                problems += _left_out(name, error.problem)
     problems += _unread([it for it in _sheets_for("", table) if it != table.sheet.name], "notice")
     return site, by_part
+
+
+def _left_out(sheet_name: str, cause: Problem) -> list[Problem]:
+    message = _("The sheet “{sheet}” is left out. {cause}")
+    text = message.format(sheet=sheet_name, cause=cause.message)
+    return [] if cause.code == "empty" else [replace(cause, statement=text, severity="warning")]
 
 
 def _stations(path: str | Path, names: list[str]) -> Job[tuple[Station, ...]]:
@@ -106,25 +117,16 @@ def _stations(path: str | Path, names: list[str]) -> Job[tuple[Station, ...]]:
     return (station,) if any(len(sheet.rows) > 1 for sheet in station.book) else ()
 
 
-def _with_part(site: Site, table: Table, part: str) -> tuple[Site, list[Problem]]:
-    if part == "advance":
-        panels, problems = with_positions(site.panels, table)
-        return replace(site, panels=panels), problems
-    found, problems = _READERS[part](table)
-    return replace(site, **{part: found}), problems
-
-
-def _with_more(
+def _with_sheet(
     site: Site, table: Table, part: str, need_parameters: bool
 ) -> tuple[Site, list[Problem]]:
     """Sheets of one part add up, as when each seam or village has its own."""
     if part == "advance":
-        return _with_part(site, table, part)
-    if part == "panels":
-        panels, problems = read_panels(table, need_parameters)
-        return added(site, Site(panels)), problems
-    more, problems = _with_part(Site(), table, part)
-    return added(site, more), problems
+        panels, problems = with_positions(site.panels, table)
+        return replace(site, panels=panels), problems
+    read = partial(read_panels, need_parameters=need_parameters)
+    more, problems = _READERS.get(part, read)(table)
+    return added(site, Site(**{part: more})), problems
 
 
 def _lists_quantities_downward(table: Table) -> bool:
@@ -134,7 +136,7 @@ def _lists_quantities_downward(table: Table) -> bool:
 
 
 def _part_on(sheet_name: str) -> str:
-    name = simplified(unicodedata.normalize("NFKC", sheet_name)).casefold().replace("_", " ")
+    name = simplified(folded(sheet_name)).replace("_", " ")
     return next((part for part, words in _SHEET_WORDS.items() if re.search(words, name)), "")
 
 

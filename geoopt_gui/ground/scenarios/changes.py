@@ -13,7 +13,7 @@ import shapely
 
 from geoopt_gui.arrays import Floats
 from geoopt_gui.ground.extraction import equivalent_height
-from geoopt_gui.ground.limits import MOST_SCENARIOS, Limits, refuse_over
+from geoopt_gui.ground.limits import MOST_SCENARIOS, limits_with, refuse_over
 from geoopt_gui.ground.panel import Panel, Rectangle
 from geoopt_gui.ground.seam import plan_outline
 from geoopt_gui.ground.shapes import difference, intersection, polygons_in
@@ -28,6 +28,15 @@ _LEAST_LENGTH = 0.5
 
 def scenario_of(site: Site) -> Scenario | None:
     return next((it for it in site.scenarios if it.id == site.scenario), None)
+
+
+def scenario_names(site: Site) -> dict[str, str]:
+    """By id. The plan itself comes first, with an empty one."""
+    return {"": _("As planned")} | {it.id: it.name for it in site.scenarios}
+
+
+def chosen_changes(site: Site) -> dict[str, Change]:
+    return scenario.changes if (scenario := scenario_of(site)) else {}
 
 
 def scenario_named(site: Site, name: str) -> Scenario:
@@ -46,13 +55,18 @@ def panel_named(site: Site, name: str) -> Panel:
 
 def with_scenario(site: Site, scenario: Scenario) -> Site:
     """Add the scenario, or replace the one with its id, and assess it. Names stay distinct."""
-    taken = {it.name for it in site.scenarios if it.id != scenario.id} | {_("As planned")}
+    taken = {name for key, name in scenario_names(site).items() if key != scenario.id}
     wanted = scenario.name.strip() or _("Scenario")
     names = (f"{wanted} ({number})" if number > 1 else wanted for number in count(1))
     scenario = replace(scenario, name=next(name for name in names if name not in taken))
     scenarios = {it.id: it for it in site.scenarios} | {scenario.id: scenario}
     refuse_over(len(scenarios), MOST_SCENARIOS, _("scenarios"))
     return replace(site, scenarios=tuple(scenarios.values()), scenario=scenario.id)
+
+
+def with_new_scenario(site: Site) -> Site:
+    """It starts as a copy of the chosen one."""
+    return with_scenario(site, Scenario("", chosen_changes(site)))
 
 
 def without_scenario(site: Site, scenario_id: str) -> Site:
@@ -93,16 +107,16 @@ def fingerprint(site: Site) -> str:
     return f"{zlib.crc32(text.encode()):08x}"
 
 
-def faces_by_id(panels: Sequence[Panel], limits: Limits) -> dict[str, Face]:
-    return {face.panel.id: face for face in Goafs(panels, limits).faces}
+def faces_by_id(site: Site) -> dict[str, Face]:
+    return {face.panel.id: face for face in Goafs(site.panels, limits_with(site.limits)).faces}
 
 
-def panels_under(panels: Sequence[Panel], scenario: Scenario | None, limits: Limits) -> list[Panel]:
-    """What is mined. A panel that is cut short may be gone, or fall into several parts."""
+def mined_panels(site: Site) -> list[Panel]:
+    """Under the chosen scenario. A panel that is cut short may be gone, or fall into parts."""
+    scenario = scenario_of(site)
     if not (scenario and scenario.changes):
-        return list(panels)
-    mined = mined_parts(faces_by_id(panels, limits), panels, scenario.changes)
-    if not mined:
+        return list(site.panels)
+    if not (mined := mined_parts(faces_by_id(site), site.panels, scenario.changes)):
         message = _("Scenario {name} leaves nothing to mine.").format(name=scenario.name)
         raise ProblemError("nothing-mined", message)
     return mined
@@ -120,9 +134,9 @@ def mined_parts(
 
 def left_in_ground(site: Site, mined: Goafs) -> list[Floats]:
     """The outlines in plan of what the site's chosen scenario does not mine at all."""
-    scenario, rings = scenario_of(site), []
+    rings = []
     for panel in site.panels:
-        if scenario and panel.id in scenario.changes:
+        if panel.id in chosen_changes(site):
             pairs = zip(mined.panels, mined.outlines, strict=True)
             parts = [outline for it, outline in pairs if it.id.partition("/")[0] == panel.id]
             left = difference(

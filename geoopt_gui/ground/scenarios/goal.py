@@ -3,10 +3,9 @@
 from datetime import date
 from typing import Literal
 
-from geoopt_gui.i18n import N_, _
-from geoopt_gui.problems import ProblemError
+from geoopt_gui.i18n import N_
 from geoopt_gui.settings import Settings, setting
-from geoopt_gui.tables.dates import date_in
+from geoopt_gui.tables.dates import typed_date
 
 
 class ProtectionGoal(Settings):
@@ -46,7 +45,4 @@ class ProtectionGoal(Settings):
 
     @property
     def today(self) -> date:
-        if not (day := date_in(self.mined_by) if self.mined_by else date.today()):
-            message = _("“{text}” is not a date, or could be two. Write it as 2025-03-31.")
-            raise ProblemError("bad-date", message.format(text=self.mined_by))
-        return day
+        return typed_date(self.mined_by) if self.mined_by else date.today()

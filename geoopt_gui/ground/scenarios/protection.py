@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import replace
 from functools import partial
+from itertools import compress
 
 import numpy as np
 
@@ -21,36 +22,41 @@ from geoopt_gui.problems import ProblemError
 from geoopt_gui.progress import Job, Progress
 
 
-class Protection:
+class ProtectedObjects:
     """The objects of a site that have these names, each with what it must stay within."""
 
     def __init__(self, site: Site, planned: Readings, names: Sequence[str], grade: str) -> None:
+        if not names:
+            raise ProblemError("no-objects", _("Choose the objects to protect."))
         wanted, self._grade = set(names), GRADES.index(grade)
-        self._site = replace(site, towers=tuple(it for it in site.towers if it.name in wanted))
-        lines = [it for it in site.lines if it.name in wanted]
+        lines = tuple(it for it in site.lines if it.name in wanted)
+        towers = tuple(it for it in site.towers if it.name in wanted)
+        self._site = replace(site, lines=lines, towers=towers)
         self._lines = [
             (route, limits_of(site, line.kind, LINE_QUANTITIES))
             for line, route in routes_of(lines, planned)
         ]
-        towers = self._site.towers
         self._towers = positions_of(towers)
         self._heights = np.array([it.height or 0.0 for it in towers])[:, None]
         self._tower_limits = np.array([tower_limits(site, towers, key) for key in TOWER_KEYS])
-        self._tower_limits[1, self._heights[:, 0] == 0] = np.nan
-
+        self._tower_limits[TOWER_KEYS.index("top_shift"), self._heights[:, 0] == 0] = np.nan
         places = np.flatnonzero([name in wanted for name in site.buildings.names])
         self._grader = Grader.of(site, planned).only(places) if len(places) else None
-        judged = {it.name for it in lines if limits_of(site, it.kind, LINE_QUANTITIES)}
-        judged |= {towers[k].name for k in np.flatnonzero(np.isfinite(self._tower_limits).any(0))}
-        if self._grader:
-            has_limits = ~np.isnan(self._grader.limits[0, 0])
-            judged |= {site.buildings.names[place] for place in places[has_limits]}
-        judged -= {it for each in misplaced_names(site, planned.standing).values() for it in each}
-        if not wanted:
-            raise ProblemError("no-objects", _("Choose the objects to protect."))
+
+        misplaced = misplaced_names(self._site, planned.standing).values()
+        judged = self._with_limits(places).difference(*misplaced)
         if unjudged := [name for name in names if name not in judged]:
             message = _("These are unknown, misplaced or without limits: {names}.")
             raise ProblemError("unjudged-objects", message.format(names=some_of(unjudged)))
+
+    def _with_limits(self, buildings: Ints) -> set[str]:
+        site = self._site
+        names = {it.name for it in site.lines if limits_of(site, it.kind, LINE_QUANTITIES)}
+        names |= {it.name for it in compress(site.towers, np.isfinite(self._tower_limits).any(0))}
+        if self._grader:
+            has_limits = ~np.isnan(self._grader.limits[0, 0])
+            names |= {site.buildings.names[place] for place in buildings[has_limits]}
+        return names
 
     @property
     def points(self) -> Floats:

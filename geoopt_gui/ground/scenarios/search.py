@@ -12,7 +12,7 @@ from geoopt_gui.progress import Job, Progress
 
 _ROUGH_METRES = 8
 
-Holds = Callable[[int], Job[bool]]
+IsSafe = Callable[[int], Job[bool]]
 
 
 @dataclass(frozen=True, eq=False)
@@ -41,9 +41,9 @@ def search(
     """
     yield Progress(0.0, _("Searching"))
     tester = CutTester(site, goal, objects, panels)
-    cuts = dict.fromkeys(tester.most, 0)
-    if not (yield from tester.hold(cuts)):
-        if not (yield from tester.hold(tester.most)):
+    cuts = dict.fromkeys(tester.largest_cuts, 0)
+    if not (yield from tester.is_safe(cuts)):
+        if not (yield from tester.is_safe(tester.largest_cuts)):
             message = _(
                 "Even with nothing mined from {panels}, the other panels take these objects past "
                 "the goal. Let the search change those too."
@@ -70,20 +70,20 @@ def _rough_cuts(tester: CutTester) -> Job[Cuts]:
     Then leave whole each panel that need not be cut, beginning with the furthest from the objects.
     """
     precision = 1 if tester.goal.vary == "height" else _ROUGH_METRES
-    most = max(steps + tester.lead[key] for key, steps in tester.most.items())
+    most = max(steps + tester.clearances[key] for key, steps in tester.largest_cuts.items())
 
-    def hold_together(steps: int) -> Job[bool]:
-        return tester.hold_roughly(tester.together(steps))
+    def is_safe_together(steps: int) -> Job[bool]:
+        return tester.is_roughly_safe(tester.together(steps))
 
     # Which sample decides is known only near the answer.
-    tester.deciding = None
-    cuts = tester.together((yield from _least(hold_together, 0, most, precision)))
+    tester.deciding_sample = None
+    cuts = tester.together((yield from _least(is_safe_together, 0, most, precision)))
     if tester.is_uncertain:
-        yield from tester.hold(cuts)
-        cuts = tester.together((yield from _least(hold_together, 0, most, precision)))
+        yield from tester.is_safe(cuts)
+        cuts = tester.together((yield from _least(is_safe_together, 0, most, precision)))
     for key in sorted(cuts, key=lambda it: -tester.distances[it]):
         whole = cuts | {key: 0}
-        if cuts[key] and any(whole.values()) and (yield from tester.hold_roughly(whole)):
+        if cuts[key] and any(whole.values()) and (yield from tester.is_roughly_safe(whole)):
             cuts = whole
     return cuts
 
@@ -91,39 +91,39 @@ def _rough_cuts(tester: CutTester) -> Job[Cuts]:
 def _refined_cuts(tester: CutTester, rough: Cuts) -> Job[Cuts]:
     """Move all cuts by the same number of steps, to the least that holds."""
     # A panel that was left whole is cut only once nothing remains of the others.
-    spent = max(tester.most[key] - steps for key, steps in rough.items() if steps)
+    spent = max(tester.largest_cuts[key] - steps for key, steps in rough.items() if steps)
 
     def moved(steps: int) -> Cuts:
         shifted = {key: own + steps if own else steps - spent for key, own in rough.items()}
-        return {key: min(max(own, 0), tester.most[key]) for key, own in shifted.items()}
+        return {key: min(max(own, 0), tester.largest_cuts[key]) for key, own in shifted.items()}
 
-    def holds(steps: int) -> Job[bool]:
-        return tester.hold(moved(steps))
+    def is_safe(steps: int) -> Job[bool]:
+        return tester.is_safe(moved(steps))
 
-    def holds_roughly(steps: int) -> Job[bool]:
-        return tester.hold_roughly(moved(steps))
+    def is_roughly_safe(steps: int) -> Job[bool]:
+        return tester.is_roughly_safe(moved(steps))
 
     start = 0
     for _round in range(2):
-        yield from holds(start)
-        start = yield from _least_near(holds_roughly, start, moved)
-    return moved((yield from _least_near(holds, start, moved)))
+        yield from is_safe(start)
+        start = yield from _least_near(is_roughly_safe, start, moved)
+    return moved((yield from _least_near(is_safe, start, moved)))
 
 
-def _least_near(holds: Holds, start: int, moved: Callable[[int], Cuts]) -> Job[int]:
+def _least_near(is_safe: IsSafe, start: int, moved: Callable[[int], Cuts]) -> Job[int]:
     """Go out in growing strides until the answer changes, or nothing is left to move."""
-    held = yield from holds(start)
-    near, far = start, start + (-1 if held else 1)
-    while (yield from holds(far)) == held and moved(far) != moved(near):
+    was_safe = yield from is_safe(start)
+    near, far = start, start + (-1 if was_safe else 1)
+    while (yield from is_safe(far)) == was_safe and moved(far) != moved(near):
         near, far = far, far + 2 * (far - near)
-    return (yield from _least(holds, min(near, far), max(near, far), 1))
+    return (yield from _least(is_safe, min(near, far), max(near, far), 1))
 
 
-def _least(holds: Holds, failing: int, holding: int, precision: int) -> Job[int]:
-    while holding - failing > precision:
-        middle = (failing + holding) // 2
-        if (yield from holds(middle)):
-            holding = middle
+def _least(is_safe: IsSafe, unsafe: int, safe: int, precision: int) -> Job[int]:
+    while safe - unsafe > precision:
+        middle = (unsafe + safe) // 2
+        if (yield from is_safe(middle)):
+            safe = middle
         else:
-            failing = middle
-    return holding
+            unsafe = middle
+    return safe

@@ -8,10 +8,10 @@ import shapely
 
 from geoopt_gui.arrays import Floats
 from geoopt_gui.ground.limits import limits_with
-from geoopt_gui.ground.scenarios.changes import faces_by_id, mined_parts, scenario_of
+from geoopt_gui.ground.scenarios.changes import chosen_changes, faces_by_id, mined_parts
 from geoopt_gui.ground.scenarios.goal import ProtectionGoal
-from geoopt_gui.ground.scenarios.protection import Protection
-from geoopt_gui.ground.site import Change, Scenario, Site
+from geoopt_gui.ground.scenarios.protection import ProtectedObjects
+from geoopt_gui.ground.site import Change, Site
 from geoopt_gui.ground.trough.face import Face
 from geoopt_gui.ground.trough.readings import Readings
 from geoopt_gui.ground.trough.uncertainty import is_uncertain, sampled_readings
@@ -28,22 +28,22 @@ Cuts = dict[str, int]
 class CutTester:
     """Tests whether given cuts of a plan's panels meet a goal.
 
-    `begun` holds the share that is already mined of each panel that has begun. `most` are the cuts
-    that leave no more than that of each panel that may be cut. `lead` is how many steps further
-    from the objects each panel already ends than the nearest one. `deciding` is the sample that lay
-    at the wanted confidence in the last full trial.
+    Dictionaries are by the id of a panel. `begun` holds the share that is already mined, and
+    `largest_cuts` leave no more than that of each panel that may be cut. `clearances` are how many
+    steps further from the objects each panel already ends than the nearest one. `deciding_sample`
+    lay at the wanted confidence in the last full trial.
     """
 
     def __init__(
         self, site: Site, goal: ProtectionGoal, objects: Sequence[str], ids: Sequence[str]
     ) -> None:
         self.site, self.goal, self.limits = site, goal, limits_with(site.limits)
-        self.faces = faces_by_id(site.panels, self.limits)
-        self.start = dict((scenario_of(site) or Scenario("")).changes)
+        self.faces = faces_by_id(site)
+        self.start = chosen_changes(site)
         planned = Readings(site.panels, self.limits, site.assumptions)
-        self.protection = Protection(site, planned, objects, goal.within)
+        self.objects = ProtectedObjects(site, planned, objects, goal.within)
         self.is_uncertain = is_uncertain(planned)
-        points = self.protection.points
+        points = self.objects.points
         self.distances = {key: _distance(face, points) for key, face in self.faces.items()}
         near = [key for key, it in self.distances.items() if it < _REACH_IN_DEPTHS]
         # Among dated panels, one with no dates is old goaf, which nobody can stop short.
@@ -52,15 +52,19 @@ class CutTester:
         today = goal.today.toordinal()
         shares = {key: float(self.faces[key].share_on(today)) for key in chosen}
         self.begun = {key: it for key, it in shares.items() if it and self.faces[key].schedule}
-        self.most = {key: self._most(key) for key in chosen}
+        self.largest_cuts = {key: self._largest_cut(key) for key in chosen}
         clearances = {key: self._clearance(key, points) for key in chosen}
-        self.lead = {key: it - min(clearances.values()) for key, it in clearances.items()}
-        self.deciding: int | None = None
+        self.clearances = {key: it - min(clearances.values()) for key, it in clearances.items()}
+        self.deciding_sample: int | None = None
         self._count = 0
         self._shares: dict[tuple[int, ...], float] = {}
 
     def together(self, steps: int) -> Cuts:
-        return {key: min(max(steps - self.lead[key], 0), most) for key, most in self.most.items()}
+        """All panels cut back to one distance from the objects, or down to one height."""
+        return {
+            key: min(max(steps - self.clearances[key], 0), most)
+            for key, most in self.largest_cuts.items()
+        }
 
     def changes(self, cuts: Cuts) -> dict[str, Change]:
         changes = dict(self.start)
@@ -70,24 +74,26 @@ class CutTester:
             own = changes.get(key, Change())
             if self.goal.vary != "height":
                 changes[key] = own.changed(**{self.goal.vary: getattr(own, self.goal.vary) + steps})
-            elif steps < self.most[key]:
-                changes[key] = own.changed(height=round((self.most[key] - steps) * _HEIGHT_STEP, 2))
+            elif steps < self.largest_cuts[key]:
+                changes[key] = own.changed(
+                    height=round((self.largest_cuts[key] - steps) * _HEIGHT_STEP, 2)
+                )
             else:
                 changes[key] = own.changed(stop_short=math.ceil(self.faces[key].plan_length))
         return changes
 
-    def hold_roughly(self, cuts: Cuts) -> Job[bool]:
+    def is_roughly_safe(self, cuts: Cuts) -> Job[bool]:
         """With the parameters as given, and in the sample that decided the last full trial."""
         if not (readings := self._readings(cuts)):
             return True
-        if not (yield from self._counted(self.protection.is_safe_as_given(readings))):
+        if not (yield from self._counted(self.objects.is_safe_as_given(readings))):
             return False
-        if self.deciding is None:
+        if self.deciding_sample is None:
             return True
-        ensembles = sampled_readings(readings, np.array([self.deciding]))
-        return (yield from self._counted(self.protection.usage(ensembles))).item() <= 1
+        ensembles = sampled_readings(readings, np.array([self.deciding_sample]))
+        return (yield from self._counted(self.objects.usage(ensembles))).item() <= 1
 
-    def hold(self, cuts: Cuts) -> Job[bool]:
+    def is_safe(self, cuts: Cuts) -> Job[bool]:
         """With the parameters as given, and in enough of all samples."""
         if (key := tuple(cuts.values())) not in self._shares:
             self._shares[key] = yield from self._counted(self._share(cuts))
@@ -99,13 +105,13 @@ class CutTester:
     def _share(self, cuts: Cuts) -> Job[float]:
         if not (readings := self._readings(cuts)):
             return 1
-        if not (yield from self.protection.is_safe_as_given(readings)):
+        if not (yield from self.objects.is_safe_as_given(readings)):
             return 0
         if not self.is_uncertain:
             return 1
-        usage = yield from self.protection.usage(sampled_readings(readings))
+        usage = yield from self.objects.usage(sampled_readings(readings))
         needed = math.ceil(round(self.goal.confidence / 100 * len(usage), 6))
-        self.deciding = int(np.argsort(usage)[needed - 1])
+        self.deciding_sample = int(np.argsort(usage)[needed - 1])
         return float((usage <= 1).mean())
 
     def _readings(self, cuts: Cuts) -> Readings | None:
@@ -119,7 +125,7 @@ class CutTester:
         yield Progress(done, _("Searching"))
         return (yield from within(job, done, done, _("Searching")))
 
-    def _most(self, key: str) -> int:
+    def _largest_cut(self, key: str) -> int:
         """The steps that leave nothing of a panel, or only what is already mined."""
         face, own = self.faces[key], self.start.get(key, Change())
         if key in self.begun:
@@ -134,7 +140,7 @@ class CutTester:
         """In steps, and up to a constant: how far the panel already stays back."""
         face, own = self.faces[key], self.start.get(key, Change())
         if self.goal.vary == "height":
-            return -self.most[key]
+            return -self.largest_cuts[key]
         first, last = np.add(face.plan_extent, (own.start_further, -own.stop_short))
         distances = shapely.distance(face.frame.plan_outline, shapely.points(points))
         reach = _REACH_IN_DEPTHS * face.panel.seam.depth

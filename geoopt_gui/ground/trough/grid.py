@@ -100,6 +100,12 @@ def levels_within(levels: Floats, values: Floats) -> Floats:
     return np.unique(levels[(levels != 0) & (levels > values.min()) & (levels < values.max())])
 
 
+def round_down(length: float) -> float:
+    """To 1, 2 or 5 times a power of ten, for a scale bar."""
+    power = 10.0 ** math.floor(math.log10(length))
+    return max(step * power for step in (1, 2, 5) if step * power <= length)
+
+
 def _round_up(value: float) -> float:
     power = 10.0 ** math.floor(math.log10(value))
     return next(step * power for step in (1, 2, 2.5, 5, 10) if step * power >= value)

@@ -68,30 +68,30 @@ class MapPlot(PlanPlot):
         return self.scene().dragItem is not None
 
     def show_trough(
-        self, found: Assessment, key: str = "W", scale: float = 0, with_base: bool = True
+        self, assessment: Assessment, key: str = "W", scale: float = 0, with_base: bool = True
     ) -> None:
         """Colours reach at least to `scale`. A view that the user has zoomed stays as it is."""
-        self._frame(found)
+        self._frame(assessment)
         is_first = not self._layers
-        site, damage = found.site, found.damage
+        site, damage = assessment.site, assessment.damage
         base = site.base if with_base else ()
         self._layer("base", 1, [base], lambda: self._add_base(base, site))
         if key == ZONES:
-            self._layer("trough", 0, [found.zones], lambda: self._add_zones(found))
+            self._layer("trough", 0, [assessment.zones], lambda: self._add_zones(assessment))
         else:
-            shown = [found.trough, ALL_QUANTITIES[key], site.contour_levels]
-            self._layer("trough", 0, shown, lambda: self._add_quantity(found, key, scale))
-        panels = [found.trough, found.readings.standing.panels[found.section_panel]]
+            shown = [assessment.trough, ALL_QUANTITIES[key], site.contour_levels]
+            self._layer("trough", 0, shown, lambda: self._add_quantity(assessment, key, scale))
+        panels = [assessment.trough, assessment.readings.standing.panels[assessment.section_panel]]
         layers: dict[Callable[[PlanPlot, Assessment], None], list[Any]] = {
             ground_objects.add_panels: panels,
             ground_objects.add_pegs: [site.stations],
-            ground_objects.add_lines: [found.lines],
-            ground_objects.add_towers: [found.towers],
-            ground_objects.add_buildings: [damage and damage.by_reading, found.grade_by_day],
+            ground_objects.add_lines: [assessment.lines],
+            ground_objects.add_towers: [assessment.towers],
+            ground_objects.add_buildings: [damage and damage.by_reading, assessment.grade_by_day],
             ground_objects.add_panel_names: panels,
         }
         for place, (add, depends_on) in enumerate(layers.items()):
-            self._layer(add.__name__, 2 + place, depends_on, partial(add, self, found))
+            self._layer(add.__name__, 2 + place, depends_on, partial(add, self, assessment))
         if not is_first:
             self._tidy_legend()
 
@@ -149,8 +149,8 @@ class MapPlot(PlanPlot):
             self.legend.addItem(*entry)
         self.legend.setVisible(bool(entries))
 
-    def _frame(self, found: Assessment) -> None:
-        grid = found.grid
+    def _frame(self, assessment: Assessment) -> None:
+        grid = assessment.grid
         corner = QPointF(grid.east[0], grid.north[0]) - QPointF(grid.cell, grid.cell) / 2
         extent = QRectF(corner.x(), corner.y(), *(np.array(grid.shape[::-1]) * grid.cell))
         is_whole = self.viewRect().contains(self._extent.adjusted(1, 1, -1, -1))
@@ -168,8 +168,8 @@ class MapPlot(PlanPlot):
             others = (it for it in labels if not any(name in it[1] for name in names))
             self.add_labels(others).setOpacity(0.55)
 
-    def _add_quantity(self, found: Assessment, key: str, least_size: float) -> None:
-        values = found.trough.values[key]
+    def _add_quantity(self, assessment: Assessment, key: str, least_size: float) -> None:
+        values = assessment.trough.values[key]
         size = max(abs(values).max(), least_size, 10.0 ** -ALL_QUANTITIES[key].decimals)
         is_signed = key not in ("W", "tilt", "U") or values.min() < -size / 1000
         colours = [*_BLUES[::-1], *_ORANGES] if is_signed else _BLUES
@@ -181,7 +181,7 @@ class MapPlot(PlanPlot):
         self._bar.axis.setLabel(html.escape(ALL_QUANTITIES[key].caption))
         self._bar.show()
 
-        contours, limits = contours_of(found, key), limit_levels(found, key)
+        contours, limits = contours_of(assessment, key), limit_levels(assessment, key)
         self.add_lines(
             (it for k, lines in contours.items() if k not in limits for it in lines), NEUTRAL
         )
@@ -192,32 +192,35 @@ class MapPlot(PlanPlot):
             self.add_to_legend(
                 item, _("Affected land") if key == "W" else _("Limits of the grades")
             )
-        self._label_contours(found, {f"{level:g}": it for level, it in contours.items()})
+        self._label_contours(assessment, {f"{level:g}": it for level, it in contours.items()})
 
-    def _add_zones(self, found: Assessment) -> None:
+    def _add_zones(self, assessment: Assessment) -> None:
         self._bar.hide()
-        if found.zones is None:
+        if assessment.zones is None:
             return
         shades = np.array([pg.mkColor(it).getRgb() for it in GRADE_COLOURS], np.uint8)
         shades[:, 3] = 0, 70, 70, 70
-        self._add_image(shades[(found.zones > 1).sum(axis=0)])
-        boundaries = zone_boundaries(found)
+        self._add_image(shades[(assessment.zones > 1).sum(axis=0)])
+        boundaries = zone_boundaries(assessment)
         for (grade, lines), colour in zip(boundaries.items(), GRADE_COLOURS[1:], strict=True):
             if lines:
                 item = self.add_lines(lines, colour, width=1.5)
                 self.add_to_legend(item, _("Zone {grade}").format(grade=grade))
-        self._label_contours(found, boundaries)
+        self._label_contours(assessment, boundaries)
 
     def _add_image(self, values: Any) -> None:
         self.image = pg.ImageItem(values, axisOrder="row-major", rect=self._extent)
         self.plotItem.addItem(self.image)
 
-    def _label_contours(self, found: Assessment, contours: dict[str, list[Floats]]) -> None:
+    def _label_contours(self, assessment: Assessment, contours: dict[str, list[Floats]]) -> None:
         font = self.font()
         font.setPointSizeF(font.pointSizeF() * 0.8)
         spacing = max(self._extent.width() / 1.5, self._extent.height()) / 18
-        buildings = found.site.buildings.positions
-        avoided = [*name_places(found), *(buildings if len(buildings) <= _MOST_AVOIDED else ())]
+        buildings = assessment.site.buildings.positions
+        avoided = [
+            *name_places(assessment),
+            *(buildings if len(buildings) <= _MOST_AVOIDED else ()),
+        ]
         self.add_labels(label_places(contours, spacing, avoided), font)
 
     def _announce(self, signal: Any, place: QPointF) -> None:

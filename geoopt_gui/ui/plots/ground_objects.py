@@ -16,6 +16,7 @@ from geoopt_gui.ground.objects.damage import UNGRADED
 from geoopt_gui.ground.objects.footprints import outlines_of
 from geoopt_gui.ground.objects.kinds import GRADES
 from geoopt_gui.ground.objects.lines import LineMovement
+from geoopt_gui.ground.protected import positions_of
 from geoopt_gui.ground.scenarios.changes import left_in_ground
 from geoopt_gui.i18n import _
 from geoopt_gui.ui.plots.ground_plan import PlanPlot
@@ -42,14 +43,14 @@ class _Marks(pg.ScatterPlotItem):
         return None
 
 
-def add_panels(plot: PlanPlot, found: Assessment) -> None:
-    goafs, day = found.readings.standing, found.view.day
+def add_panels(plot: PlanPlot, assessment: Assessment) -> None:
+    goafs, day = assessment.readings.standing, assessment.view.day
     rings = [np.array(outline.exterior.coords) for outline in goafs.outlines]
     plot.add_inked(rings, 1)
-    plot.add_inked([rings[found.section_panel]], 2)
+    plot.add_inked([rings[assessment.section_panel]], 2)
     if arrows := [face.dip_arrow() for face in goafs.faces if face.panel.seam.dip]:
         plot.add_to_legend(plot.add_inked(arrows, 1.5), _("Dip arrow"))
-    if left := left_in_ground(found.site, goafs):
+    if left := left_in_ground(assessment.site, goafs):
         item = plot.add_lines(left, NEUTRAL, width=2, style=Qt.PenStyle.DotLine)
         plot.add_to_legend(item, _("Coal left"))
     shares = [float(face.share_on(day.toordinal())) if day else 0 for face in goafs.faces]
@@ -57,20 +58,20 @@ def add_panels(plot: PlanPlot, found: Assessment) -> None:
         plot.add_to_legend(plot.add_lines(faces, "#d81b9a", width=4), _("Face on the day"))
 
 
-def add_panel_names(plot: PlanPlot, found: Assessment) -> None:
-    names = [it.name for it in found.readings.standing.panels]
-    labels = list(zip(name_places(found), names, strict=True))
+def add_panel_names(plot: PlanPlot, assessment: Assessment) -> None:
+    names = [it.name for it in assessment.readings.standing.panels]
+    labels = list(zip(name_places(assessment), names, strict=True))
     bold = plot.font()
     bold.setBold(True)
-    shown = labels if len(labels) <= _MOST_NAMES else [labels[found.section_panel]]
+    shown = labels if len(labels) <= _MOST_NAMES else [labels[assessment.section_panel]]
     plot.add_labels(shown, bold, framed=True)
 
 
-def add_buildings(plot: PlanPlot, found: Assessment) -> None:
-    damage, grades = found.damage, found.shown_grades
+def add_buildings(plot: PlanPlot, assessment: Assessment) -> None:
+    damage, grades = assessment.damage, assessment.shown_grades
     if not damage or grades is None:
         return
-    buildings, is_placed = found.site.buildings, ~damage.grader.placement.is_wrong
+    buildings, is_placed = assessment.site.buildings, ~damage.grader.placement.is_wrong
     outlines = outlines_of(buildings)
     for grade in np.unique(grades[is_placed]).tolist():
         chosen = is_placed & (grades == grade)
@@ -87,21 +88,23 @@ def add_buildings(plot: PlanPlot, found: Assessment) -> None:
         plot.add_to_legend(item, f"{name} ({chosen.sum():,})")
 
 
-def add_lines(plot: PlanPlot, found: Assessment) -> None:
-    if not found.lines:
+def add_lines(plot: PlanPlot, assessment: Assessment) -> None:
+    if not assessment.lines:
         return
-    plot.add_lines((np.array(it.line.vertices) for it in found.lines), _OBJECT, width=2)
-    if len(found.lines) <= _MOST_NAMES:
-        plot.add_labels(((_entry(it), it.line.name) for it in found.lines), anchor=(0.5, 1))
-    over = [it.route.between(part.start, part.end) for it in found.lines for part in it.stretches]
+    plot.add_lines((np.array(it.line.vertices) for it in assessment.lines), _OBJECT, width=2)
+    if len(assessment.lines) <= _MOST_NAMES:
+        plot.add_labels(((_entry(it), it.line.name) for it in assessment.lines), anchor=(0.5, 1))
+    over = [
+        it.route.between(part.start, part.end) for it in assessment.lines for part in it.stretches
+    ]
     if over:
         plot.add_to_legend(plot.add_lines(over, _ALARM, width=3), _("Over a limit"))
 
 
-def add_towers(plot: PlanPlot, found: Assessment) -> None:
-    if not (towers := found.towers):
+def add_towers(plot: PlanPlot, assessment: Assessment) -> None:
+    if not (towers := assessment.towers):
         return
-    positions = np.array([it.position for it in found.site.towers])
+    positions = positions_of(assessment.site.towers)
     positions[towers.placement.is_wrong] = np.nan
     spans, is_over = (
         positions[np.array(towers.spans, int).reshape(-1, 2)],
@@ -117,9 +120,9 @@ def add_towers(plot: PlanPlot, found: Assessment) -> None:
             plot.add_to_legend(_add_marks(plot, positions[chosen], "p", 13, colour), name)
 
 
-def add_pegs(plot: PlanPlot, found: Assessment) -> None:
+def add_pegs(plot: PlanPlot, assessment: Assessment) -> None:
     """Those of the fitted stations. Any other's are known only once its workbook is read."""
-    if positions := [it.analysis.positions for it in found.site.stations if it.analysis]:
+    if positions := [it.analysis.positions for it in assessment.site.stations if it.analysis]:
         marks = _add_marks(plot, np.concatenate(positions), "d", 6, _PEG)
         plot.add_to_legend(marks, _("Station pegs"))
 

@@ -5,6 +5,7 @@ import pyqtgraph as pg
 from PySide6.QtCore import Qt
 
 from geoopt_gui.ground.assessment import Assessment
+from geoopt_gui.ground.trough.grid import round_down
 from geoopt_gui.i18n import _
 from geoopt_gui.ui.plots.ground_map import MapPlot
 from geoopt_gui.ui.plots.ground_plan import PlanPlot
@@ -13,20 +14,20 @@ from geoopt_gui.ui.theme import LIGHT, NEUTRAL
 from geoopt_gui.views.station.results import StationResults
 
 
-def trough_map(found: Assessment, key: str) -> MapPlot:
+def trough_map(assessment: Assessment, key: str) -> MapPlot:
     plot = MapPlot()
-    plot.show_trough(found, key)
+    plot.show_trough(assessment, key)
     plot.add_to_legend(pg.PlotCurveItem(pen=pg.mkPen(LIGHT.text, width=1.5)), _("Panels"))
-    if key in found.trough.values:
+    if key in assessment.trough.values:
         plot.add_to_legend(pg.PlotCurveItem(pen=pg.mkPen(NEUTRAL)), _("Contours"))
     if key == "W":
-        for section in found.sections.values():
+        for section in assessment.sections.values():
             plot.show_line(section.points[[0, -1]])
         plot.add_to_legend(plot.plotItem.curves[-2], _("Sections"))
     for item in plot.plotItem.items:
         if isinstance(item, pg.PlotCurveItem):
             _speed_up(item, key)
-    _finish(plot, max(np.ptp(found.grid.east), np.ptp(found.grid.north)))
+    _finish(plot, max(np.ptp(assessment.grid.east), np.ptp(assessment.grid.north)))
     return plot
 
 
@@ -55,8 +56,7 @@ def _finish(plot: PlanPlot, metres_across: float) -> None:
     legend.anchor((0.5, 1), (0.5, 1))
     legend.updateSize()
     layout.setContentsMargins(6, 8, 6, legend.height() + 4)
-    steps = 10 ** np.floor(np.log10(metres_across / 4)) * np.array([1, 2, 5])
-    bar = pg.ScaleBar(steps[steps <= metres_across / 4].max(), 4, LIGHT.text, LIGHT.text)
+    bar = pg.ScaleBar(round_down(metres_across / 4), 4, LIGHT.text, LIGHT.text)
     bar.text.setText(f"{bar.size:g} m", LIGHT.text)
     bar.setParentItem(plot.plotItem.vb)
     bar.setZValue(10)

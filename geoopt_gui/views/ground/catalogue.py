@@ -22,35 +22,35 @@ def steps_for(table: str) -> tuple[Step, ...]:
     }.get(table, ())
 
 
-def listing_of(found: Assessment, table: str) -> Job[Listing]:
+def listing_of(assessment: Assessment, table: str) -> Job[Listing]:
     match table:
-        case "buildings" if found.damage:
-            return buildings.damage_listing(found)
-        case "grades" if found.damage:
-            return buildings.grades_listing(found)
-        case "lines" if found.lines:
-            return lines.chainage_listing(found.lines)
-        case "stretches" if found.lines:
-            return lines.stretches_listing(found.lines)
-        case "towers" if found.towers:
-            return lines.towers_listing(found)
-        case "spans" if found.towers:
-            return lines.spans_listing(found)
+        case "buildings" if assessment.damage:
+            return buildings.damage_listing(assessment)
+        case "grades" if assessment.damage:
+            return buildings.grades_listing(assessment)
+        case "lines" if assessment.lines:
+            return lines.chainage_listing(assessment.lines)
+        case "stretches" if assessment.lines:
+            return lines.stretches_listing(assessment.lines)
+        case "towers" if assessment.towers:
+            return lines.towers_listing(assessment)
+        case "spans" if assessment.towers:
+            return lines.spans_listing(assessment)
         case "extremes":
-            return trough.extremes_listing(found)
+            return trough.extremes_listing(assessment)
         case "areas":
-            return trough.areas_listing(found)
+            return trough.areas_listing(assessment)
         case "zones":
-            return trough.zones_listing(found)
+            return trough.zones_listing(assessment)
         case "stages":
-            return timeline.stages_listing(found.stages)
-        case "history" if period_of(found.readings) and found.history:
-            return timeline.history_listing(found.history)
+            return timeline.stages_listing(assessment.stages)
+        case "history" if period_of(assessment.readings) and assessment.history:
+            return timeline.history_listing(assessment.history)
         case "scenarios":
-            outcomes = yield from compare_scenarios(found.site)
-            return scenarios.comparison_listing(found.site, outcomes)
+            outcomes = yield from compare_scenarios(assessment.site)
+            return scenarios.comparison_listing(assessment.site, outcomes)
         case "changes":
-            return scenarios.changes_listing(found.site)
-    causes = [str(it) for it in found.problems if it.code == "misplaced"]
+            return scenarios.changes_listing(assessment.site)
+    causes = [str(it) for it in assessment.problems if it.code == "misplaced"]
     message = _("The site has nothing for the table “{table}”.").format(table=table)
     raise ProblemError("no-table", " ".join([message, *causes]))

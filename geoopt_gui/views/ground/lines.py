@@ -85,15 +85,18 @@ def stretches_listing(movements: Sequence[LineMovement]) -> Listing:
 
 
 def towers_listing(assessment: Assessment) -> Listing:
-    listing, towers, found = Listing(), assessment.site.towers, assessment.towers
-    assert found is not None
-    verdicts = _verdicts(found, TOWER_KEYS)
+    listing, towers, movements = Listing(), assessment.site.towers, assessment.towers
+    assert movements is not None
+    verdicts = _verdicts(movements, TOWER_KEYS)
     listing.add("name", _("Name"), [it.name for it in towers])
-    faults = zip(found.placement.faults, verdicts, strict=True)
+    faults = zip(movements.placement.faults, verdicts, strict=True)
     listing.add("verdict", _("Verdict"), [_(FAULTS[it]) if it else text for it, text in faults])
     listing.add("height", _("Height (m)"), np.array([it.height for it in towers], float), 1)
-    listing.add_quantity("W", QUANTITIES["W"], found.settled["W"].real, _FINAL)
-    for prefix, values, wording in (("worst_", found.worst, _WORST), ("", found.settled, _FINAL)):
+    listing.add_quantity("W", QUANTITIES["W"], movements.settled["W"].real, _FINAL)
+    for prefix, values, wording in (
+        ("worst_", movements.worst, _WORST),
+        ("", movements.settled, _FINAL),
+    ):
         tilt = values["tower_tilt"]
         toward = np.where(abs(tilt) > 0.005, (90 - np.angle(tilt, deg=True)) % 360, np.nan)
         listing.add_quantity(f"{prefix}tilt", QUANTITIES["tilt"], abs(tilt), wording)
@@ -102,18 +105,18 @@ def towers_listing(assessment: Assessment) -> Listing:
         shift = TOWER_QUANTITIES["top_shift"]
         listing.add_quantity(f"{prefix}top_shift", shift, abs(values["top_shift"]), wording)
     listing.add_positions([it.position for it in towers])
-    listing.alarming = (found.is_tower_over | found.placement.is_wrong).tolist()
+    listing.alarming = (movements.is_tower_over | movements.placement.is_wrong).tolist()
     return listing
 
 
 def spans_listing(assessment: Assessment) -> Listing:
-    listing, towers, found = Listing(), assessment.site.towers, assessment.towers
-    assert found is not None
-    ends = [(towers[near], towers[far]) for near, far in found.spans]
+    listing, towers, movements = Listing(), assessment.site.towers, assessment.towers
+    assert movements is not None
+    ends = [(towers[near], towers[far]) for near, far in movements.spans]
     listing.add("power_line", _("Power line"), [near.power_line for near, _far in ends])
     listing.add("from", _("From tower"), [near.name for near, _far in ends])
     listing.add("to", _("To tower"), [far.name for _near, far in ends])
-    listing.add("verdict", _("Verdict"), _verdicts(found, ["span_change"]))
+    listing.add("verdict", _("Verdict"), _verdicts(movements, ["span_change"]))
     lengths = [np.hypot(*np.subtract(near.position, far.position)) for near, far in ends]
     listing.add("length", _("Length (m)"), lengths, 1)
     level = Quantity(N_("Far end sinks more by"), "mm", 0)
@@ -121,16 +124,16 @@ def spans_listing(assessment: Assessment) -> Listing:
         ("span_change", TOWER_QUANTITIES["span_change"]),
         ("level_change", level),
     ):
-        listing.add_quantity(f"worst_{key}", quantity, found.worst[key].real, _WORST)
-        listing.add_quantity(key, quantity, found.settled[key].real, _FINAL)
-    listing.alarming = found.is_over("span_change").tolist()
+        listing.add_quantity(f"worst_{key}", quantity, movements.worst[key].real, _WORST)
+        listing.add_quantity(key, quantity, movements.settled[key].real, _FINAL)
+    listing.alarming = movements.is_over("span_change").tolist()
     return listing
 
 
-def _verdicts(found: TowerMovements, keys: Sequence[str]) -> list[str]:
-    is_over = np.transpose([found.is_over(key) for key in keys])
+def _verdicts(movements: TowerMovements, keys: Sequence[str]) -> list[str]:
+    is_over = np.transpose([movements.is_over(key) for key in keys])
     is_judged = np.any(
-        [np.isfinite(found.limits[it] + abs(found.worst[it])) for it in keys], axis=0
+        [np.isfinite(movements.limits[it] + abs(movements.worst[it])) for it in keys], axis=0
     )
     return [
         _verdict([TOWER_QUANTITIES[key] for key, it in zip(keys, over, strict=True) if it], judged)

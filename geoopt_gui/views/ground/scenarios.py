@@ -13,14 +13,14 @@ from geoopt_gui.ground.scenarios.goal import ProtectionGoal
 from geoopt_gui.ground.scenarios.search import FoundScenario
 from geoopt_gui.ground.site import Change, Scenario, Site
 from geoopt_gui.ground.trough.extremes import EXTREMES
-from geoopt_gui.i18n import _, prose, some_of
+from geoopt_gui.i18n import _, prose, some_of, unit_caption
 from geoopt_gui.views.ground.buildings import floor_areas, grade_counts
 from geoopt_gui.views.ground.listing import Listing, rounded
 from geoopt_gui.views.ground.trough import affected_land
 
 
 def change_headers() -> dict[str, str]:
-    return {key: f"{_(it.label)} ({it.unit})" for key, it in Change.declarations().items()}
+    return {key: unit_caption(_(it.label), it.unit) for key, it in Change.declarations().items()}
 
 
 def comparison_listing(site: Site, outcomes: Sequence[Outcome]) -> Listing:
@@ -43,7 +43,7 @@ def comparison_listing(site: Site, outcomes: Sequence[Outcome]) -> Listing:
 
 def changes_listing(site: Site) -> Listing:
     """With the ends of each new stopping line and set-up room, for setting them out."""
-    listing, faces = Listing(), faces_by_id(site.panels, limits_with(site.limits))
+    listing, faces = Listing(), faces_by_id(site)
     rows = [
         (scenario.name, faces[key], change)
         for scenario in site.scenarios
@@ -72,7 +72,7 @@ def changes_listing(site: Site) -> Listing:
 def solution_text(
     site: Site, goal: ProtectionGoal, objects: Sequence[str], solution: FoundScenario
 ) -> str:
-    faces = faces_by_id(site.panels, limits_with(site.limits))
+    faces = faces_by_id(site)
     sentences = []
     for key in solution.changed:
         face, change = faces[key], solution.scenario.changes[key]

@@ -111,6 +111,8 @@ def test_typing_redraws_and_a_wrong_plan_hides_its_results(page, idle, type_in, 
     type_in(forms["parameters"].editors["q"], "0.375")
     assert deepest(page) == pytest.approx(before / 2)
     assert f"{before / 2:,.0f} mm" in page.map.headline.text()
+    type_in(forms["ranges"].editors["b_range"], "±0.05")
+    assert page.editor.panel.ranges.b_range == 0.05
     page.map.quantity.choose("strain")
     low, high = page.map.map.image.getLevels()
     assert low == -high

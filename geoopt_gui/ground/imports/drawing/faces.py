@@ -1,7 +1,6 @@
 """The faces on a drawing's layers, with their names, strike and dip."""
 
 import re
-import unicodedata
 from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import count
@@ -16,6 +15,7 @@ from geoopt_gui.ground.limits import MOST_PANELS, usual_theta
 from geoopt_gui.ground.panel import PARAMETERS, Panel, Parameters, Seam
 from geoopt_gui.ground.seam import Plane, plane_through
 from geoopt_gui.i18n import _
+from geoopt_gui.tables.spelling import normalised
 
 GAP = 1.0
 NAME_TAG = re.compile(r"name|^no\.?$|^id$|number|名|号", re.IGNORECASE)
@@ -74,7 +74,7 @@ def faces_on(
 
 def face_name(words: str) -> str:
     """3301 from 3301工作面(2024年回采), or from 工作面3301."""
-    parts = _FACE_WORD.split(unicodedata.normalize("NFKC", words))
+    parts = _FACE_WORD.split(normalised(words))
     return next(filter(None, (part.strip(" :") for part in parts)), "")
 
 

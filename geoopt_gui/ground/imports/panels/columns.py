@@ -1,12 +1,12 @@
 """The columns of a table of panels, and the words by which mines call them."""
 
 import re
-import unicodedata
 
 from geoopt_gui.ground.imports.matched import EAST, NORTH, name_column
-from geoopt_gui.ground.panel import PARTS, Extraction
+from geoopt_gui.ground.panel import DECLARATIONS, Extraction
 from geoopt_gui.i18n import N_
 from geoopt_gui.tables.columns import Column
+from geoopt_gui.tables.spelling import folded
 
 # fmt: off
 PANEL_NAME = name_column("panel", "panel name", "panel no", "panel id", "face", "face name",
@@ -69,8 +69,7 @@ CHOICE_WORDS = {
 }
 _DECLARED = {
     key: Column(key, it.label, it.label, it.unit, _ALIASES.get(key, ()), it.low, it.high, it.help)
-    for part in PARTS.values()
-    for key, it in part.declarations().items()
+    for key, it in DECLARATIONS.items()
 } | {"north": NORTH, "east": EAST}
 SEAM_NAME = Column("seam_name", "seam", N_("Seam"), "",
                    ("seam name", "coal seam", "煤层", "煤层名称", "煤层编号", "开采煤层", "煤层号"),
@@ -121,8 +120,7 @@ NAME_KEYS = ("name", "seam_name", "slice_name")
 
 def name_key(name: str) -> str:
     """What two spellings of a panel's name share, as 3301 and 3301工作面 do."""
-    folded = unicodedata.normalize("NFKC", name).casefold()
-    return re.sub(r"(?:综采|综放|回采)?工作面|panel|face|\s", "", folded) or folded
+    return re.sub(r"(?:综采|综放|回采)?工作面|panel|face|\s", "", folded(name)) or folded(name)
 
 
 def seam_key(name: str) -> str:

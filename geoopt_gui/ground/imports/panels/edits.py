@@ -6,20 +6,19 @@ from dataclasses import replace
 from geoopt_gui.ground.imports.panels.cells import PanelCells, Values
 from geoopt_gui.ground.imports.panels.columns import BY_KEY, name_key, seam_key
 from geoopt_gui.ground.imports.panels.values import PanelValues
-from geoopt_gui.ground.limits import usual_theta
 from geoopt_gui.ground.panel import PARAMETERS, PART_OF, PARTS, Panel
-from geoopt_gui.i18n import _, name_list
+from geoopt_gui.i18n import _, name_list, some_of, unit_caption
 from geoopt_gui.problems import Problem, ProblemError
 from geoopt_gui.tables.reading import table_from_rows
 from geoopt_gui.tables.sheet import Table
 
 Edited = tuple[tuple[Panel, ...], list[Problem]]
+"""All the panels, and what reading their values noticed."""
 
 
 def with_typed(panel: Panel, values: Values) -> Panel:
-    """The panel with values from a form. A θ that nobody gave follows the dip."""
-    panel = panel.given(**values)
-    return _retyped(panel.assuming(theta=usual_theta(panel.seam.dip)), values)
+    """The panel with values from a form."""
+    return _retyped(panel.given(**values).with_usual_theta(), values)
 
 
 def with_parameters_of(panel: Panel, source: Panel) -> Panel:
@@ -48,7 +47,7 @@ def with_cells(edits: Mapping[Panel, Mapping[str, str]]) -> list[Panel]:
     # Formulas such as 0.1H need the depth and the dip of their row.
     lines = [{"depth": it.seam.depth, "dip": it.seam.dip} | _filled(edits[it]) for it in edits]
     keys = list(dict.fromkeys(key for line in lines for key in line))
-    headers = [f"{_(BY_KEY[key].label)} ({BY_KEY[key].unit})".removesuffix(" ()") for key in keys]
+    headers = [unit_caption(_(BY_KEY[key].label), BY_KEY[key].unit) for key in keys]
     table = table_from_rows(headers, [[line.get(key) for key in keys] for line in lines])
     edited = []
     try:
@@ -71,7 +70,7 @@ def with_table(panels: Sequence[Panel], table: Table) -> Edited:
         _retyped(reader.changed(it, *given[it]), given[it][0]) if it in given else it
         for it in panels
     )
-    return edited, [*problems, *cells.problems(), *reader.remarks()]
+    return edited, [*problems, *cells.problems(), *reader.problems()]
 
 
 def completed(
@@ -93,7 +92,7 @@ def completed(
             message = _("The table has no row for panel {name}.").format(name=panel.name)
             raise ProblemError("missing-value", message, table.sheet.name)
         done.append(reader.completed(panel, values, place, ["depth", "thickness"], need_parameters))
-    return tuple(done), [*problems, *(cells.problems() if table else ()), *reader.remarks()]
+    return tuple(done), [*problems, *(cells.problems() if table else ()), *reader.problems()]
 
 
 def _by_panel(
@@ -103,14 +102,14 @@ def _by_panel(
     if "seam_name" not in cells.matched:
         cells.matched.require("name")
     given: dict[Panel, tuple[Values, int]] = {}
-    strangers: list[str] = []
+    unknown: list[str] = []
     for place, row in sorted(enumerate(cells.rows), key=lambda pair: "name" in pair[1]):
         name, seam = row.get("name"), seam_key(row.get("seam_name", ""))
         named = [it for it in panels if name and name_key(it.name) == name_key(name)]
         if not name or len(named) > 1:
             named = [it for it in named or panels if not seam or seam_key(it.seam_name) == seam]
         if not named or not (name or seam):
-            strangers += filter(None, [name or row.get("seam_name")])
+            unknown += filter(None, [name or row.get("seam_name")])
             continue
         values = {key: it for key, it in row.items() if key != "name"}
         for panel in named:
@@ -118,10 +117,10 @@ def _by_panel(
                 values.pop("seam_name", None)
             given[panel] = given.get(panel, ({}, 0))[0] | values, place
     message = _("These rows name no panel of the plan, and are left out: {names}.")
-    problem = Problem("unknown-panel", message.format(names=name_list(strangers[:20])))
+    problem = Problem("unknown-panel", message.format(names=some_of(unknown)))
     if not given:
         raise ProblemError(problem.code, problem.message, cells.table.sheet.name)
-    return given, [problem] if strangers else []
+    return given, [problem] if unknown else []
 
 
 def _is_optional(key: str) -> bool:

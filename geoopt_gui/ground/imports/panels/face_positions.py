@@ -2,14 +2,13 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
-from itertools import accumulate, pairwise
+from datetime import date
+from typing import NamedTuple
 
-import numpy as np
-
-from geoopt_gui.ground.imports.matched import MatchedTable, numbers_rows
+from geoopt_gui.ground.imports.matched import MatchedTable, is_row_number
 from geoopt_gui.ground.imports.panels.columns import PANEL_NAME, name_key
 from geoopt_gui.ground.panel import FacePosition, Panel
-from geoopt_gui.i18n import N_, _, name_list
+from geoopt_gui.i18n import N_, _, some_of
 from geoopt_gui.problems import Problem
 from geoopt_gui.tables.columns import Column
 from geoopt_gui.tables.sheet import Table
@@ -31,6 +30,14 @@ _STEP = Column("step", "ΔL", N_("Advance since the date before"), "m",
 # fmt: on
 
 
+class _Row(NamedTuple):
+    """One row of the table. Rows sort by their day."""
+
+    day: date
+    place: int
+    distance: float
+
+
 def with_positions(
     panels: Sequence[Panel], table: Table
 ) -> tuple[tuple[Panel, ...], list[Problem]]:
@@ -38,43 +45,55 @@ def with_positions(
     matched = MatchedTable(table, (*COLUMNS, _STEP), _suits, ("name", "date"))
     key = "step" if "step" in matched and "distance" not in matched else "distance"
     matched.require("date", key, *(["name"] if len(panels) > 1 else []))
-    days, distances = matched.dates("date"), matched.numbers(key)
-    known = {name_key(panel.name): panel for panel in panels}
-    rows: dict[Panel, list[int]] = {}
-    panel = panels[0] if len(panels) == 1 else None
-    for place, name in enumerate(matched.texts("name")):
-        panel = known.get(name_key(name)) if name else panel
-        if panel is None:
-            message = _("The plan has no panel “{name}”. Its panels are: {names}.")
-            text = message.format(name=name, names=name_list(it.name for it in panels[:20]))
-            raise matched.refusal("unknown-panel", text, place, "name")
-        if not days[place] or not distances[place] >= 0:
-            message = _("This row needs a date and a distance that is not negative.")
-            raise matched.refusal("missing-value", message, place, key if days[place] else "date")
-        rows.setdefault(panel, []).append(place)
-
-    changed = {}
-    for panel, places in rows.items():
-        dated = sorted((day, place) for place in places if (day := days[place]))
-        reached = distances[[place for _day, place in dated]].tolist()
-        reached = list(accumulate(reached)) if key == "step" else reached
-        for (_day, place), (before, now) in zip(dated[1:], pairwise(reached), strict=True):
-            if now < before:
-                message = _(
-                    "The face of {name} goes back from {before:g} m to {now:g} m here. Give the "
-                    "whole distance from the set-up room on each date."
-                ).format(name=panel.name, before=before, now=now)
-                raise matched.refusal("face-goes-back", message, place, key)
-        if panel.start and dated[0][0] < panel.start and reached[0]:
-            message = _("Panel {name} starts on {start}, after this date.")
-            text = message.format(name=panel.name, start=panel.start)
-            raise matched.refusal("before-start", text, dated[0][1], "date")
-        by_day = dict(zip((day for day, _place in dated), np.round(reached, 6), strict=True))
-        positions = tuple(FacePosition(day, float(at)) for day, at in by_day.items())
-        changed[panel] = replace(panel, positions=positions)
+    changed = {
+        panel: replace(panel, positions=_positions(panel, rows, matched, key))
+        for panel, rows in _rows_by_panel(panels, matched, key).items()
+    }
     problems = [*matched.problems(), *matched.unused_problems()]
     return tuple(changed.get(panel, panel) for panel in panels), problems
 
 
+def _rows_by_panel(
+    panels: Sequence[Panel], matched: MatchedTable, key: str
+) -> dict[Panel, list[_Row]]:
+    """A row with no name goes on with the panel above."""
+    days, distances = matched.dates("date"), matched.numbers(key).tolist()
+    known = {name_key(panel.name): panel for panel in panels}
+    rows: dict[Panel, list[_Row]] = {}
+    panel = panels[0] if len(panels) == 1 else None
+    for place, name in enumerate(matched.texts("name")):
+        panel, day = known.get(name_key(name)) if name else panel, days[place]
+        if panel is None:
+            message = _("The plan has no panel “{name}”. Its panels are: {names}.")
+            text = message.format(name=name, names=some_of(it.name for it in panels))
+            raise matched.refusal("unknown-panel", text, place, "name")
+        if not day or not distances[place] >= 0:
+            message = _("This row needs a date and a distance that is not negative.")
+            raise matched.refusal("missing-value", message, place, key if day else "date")
+        rows.setdefault(panel, []).append(_Row(day, place, distances[place]))
+    return rows
+
+
+def _positions(
+    panel: Panel, rows: list[_Row], matched: MatchedTable, key: str
+) -> tuple[FacePosition, ...]:
+    by_day: dict[date, float] = {}
+    before = 0.0
+    for day, place, distance in sorted(rows):
+        now = before + distance if key == "step" else distance
+        if now < before:
+            message = _(
+                "The face of {name} goes back from {before:g} m to {now:g} m here. Give the "
+                "whole distance from the set-up room on each date."
+            ).format(name=panel.name, before=before, now=now)
+            raise matched.refusal("face-goes-back", message, place, key)
+        if panel.start and day < panel.start and now:
+            message = _("Panel {name} starts on {start}, after this date.")
+            text = message.format(name=panel.name, start=panel.start)
+            raise matched.refusal("before-start", text, place, "date")
+        by_day[day], before = round(now, 6), now
+    return tuple(FacePosition(day, distance) for day, distance in by_day.items())
+
+
 def _suits(header: str, column: Column) -> bool:
-    return column.key != "name" or not numbers_rows(header)
+    return column.key != "name" or not is_row_number(header)

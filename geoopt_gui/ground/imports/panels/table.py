@@ -8,7 +8,7 @@ import numpy as np
 import shapely
 
 from geoopt_gui.arrays import Floats
-from geoopt_gui.ground.imports.matched import numbers_rows
+from geoopt_gui.ground.imports.matched import is_row_number
 from geoopt_gui.ground.imports.panels.cells import PanelCells, Values
 from geoopt_gui.ground.imports.panels.columns import NAME_KEYS
 from geoopt_gui.ground.imports.panels.values import BY_CORNER, PanelValues
@@ -24,14 +24,14 @@ _LENGTHS = ("strike_length", "dip_length")
 def read_panels(table: Table, need_parameters: bool) -> tuple[tuple[Panel, ...], list[Problem]]:
     """Unless they are needed, missing parameters get stand-ins, and the panel says so."""
     refuse_over(len(table.frame), MOST_PANELS + MOST_CORNERS, _("rows of panels"))
-    reader = _Reader(PanelCells(table), need_parameters)
-    groups = list(reader.groups())
+    rows = _PanelRows(PanelCells(table), need_parameters)
+    groups = list(rows.groups())
     refuse_over(len(groups), MOST_PANELS, _("panels"))
-    panels = tuple(reader.panel(places, number) for number, places in enumerate(groups, 1))
-    return panels, [*reader.cells.problems(), *reader.values.remarks()]
+    panels = tuple(rows.panel(places, number) for number, places in enumerate(groups, 1))
+    return panels, [*rows.cells.problems(), *rows.values.problems()]
 
 
-class _Reader:
+class _PanelRows:
     """Sorts a table's rows into panels."""
 
     def __init__(self, cells: PanelCells, need_parameters: bool) -> None:
@@ -46,7 +46,7 @@ class _Reader:
         self.has_lengths = [any(key in row for key in _LENGTHS) for row in self.rows]
         names = self.matched.texts("name")
         all_differ = len(set(names)) == len(names)
-        are_corner_numbers = all_differ and numbers_rows(self.matched.header("name"))
+        are_corner_numbers = all_differ and is_row_number(self.matched.header("name"))
         if are_corner_numbers and not cells.wide.corners and not any(self.has_lengths):
             for row in self.rows:
                 row.pop("name", None)

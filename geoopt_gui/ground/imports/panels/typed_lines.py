@@ -4,7 +4,6 @@ import re
 from dataclasses import replace
 
 import numpy as np
-import shapely
 
 from geoopt_gui.ground.imports.panels.face_positions import with_positions
 from geoopt_gui.ground.panel import Panel
@@ -42,11 +41,10 @@ def with_corner_lines(panel: Panel, text: str) -> Panel:
     panel = replace(panel, shape=tuple(map(tuple, corners.tolist())))
     if table.shape[1] == 2 or not (plane := plane_through(corners, table[:, 2])):
         return panel
-    depth = plane.depth_under(np.array(shapely.Polygon(corners).centroid.coords[0]))
-    lie = {"dip": round(plane.dip, 2), "depth": round(depth, 2)}
-    return panel.given(
-        **lie, **{"strike_azimuth": round(plane.strike_azimuth, 2)} if lie["dip"] else {}
-    )
+    panel = panel.given(dip=round(plane.dip, 2), depth=round(plane.mean_depth_of(corners), 2))
+    if panel.seam.dip:
+        panel = panel.given(strike_azimuth=round(plane.strike_azimuth, 2))
+    return panel.with_usual_theta()
 
 
 def with_position_lines(panel: Panel, text: str) -> Panel:

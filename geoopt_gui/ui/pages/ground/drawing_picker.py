@@ -1,7 +1,7 @@
 """What each layer of a drawing is, and which of its outlines are faces."""
 
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 import pyqtgraph as pg
@@ -15,6 +15,7 @@ from geoopt_gui.ground.imports.drawing.dxf import read_drawing
 from geoopt_gui.ground.imports.drawing.faces import DrawnFace
 from geoopt_gui.ground.imports.drawing.layers import DRAWING_UNITS, USES, Drawing, Use
 from geoopt_gui.ground.imports.drawing.outlines import long_side
+from geoopt_gui.ground.protected import positions_of
 from geoopt_gui.i18n import _
 from geoopt_gui.problems import Problem, ProblemError
 from geoopt_gui.progress import Job
@@ -29,11 +30,17 @@ from geoopt_gui.ui.widgets.notices import Notices
 from geoopt_gui.ui.widgets.table_view import Index, TableView
 from geoopt_gui.ui.widgets.text import label, tooltip
 
-Reading = tuple[Drawing, dict[str, Use], LayerContents]
-
 _ENCODINGS = ("gb18030", "big5", "utf-8", "cp1252", "cp1251", "shift_jis")
 _MOST_NAMES = 60
 _USE = 1
+
+
+class _Preview(NamedTuple):
+    """A drawing, the use of each of its layers, and what they then hold."""
+
+    drawing: Drawing
+    uses: dict[str, Use]
+    contents: LayerContents
 
 
 class DrawingPicker(QDialog):
@@ -49,7 +56,7 @@ class DrawingPicker(QDialog):
         self._uses: dict[str, Use] = {}
         self._ticks: dict[bytes, bool] = {}
         self._is_filling = False
-        self._latest: Latest[Reading] = Latest(session, "drawing", self)
+        self._latest: Latest[_Preview] = Latest(session, "drawing", self)
         self._latest.ready.connect(self._show)
         self._latest.failed.connect(self._fail)
         self.finished.connect(self._latest.forget)
@@ -62,7 +69,7 @@ class DrawingPicker(QDialog):
         self._face_rows.itemChanged.connect(self._take_tick)
         self.unit = Choice({unit: unit for unit in DRAWING_UNITS})
         self.encoding = Choice({None: _("As detected")} | {name: name for name in _ENCODINGS})
-        self.unit.chosen.connect(lambda unit: self._read_again(unit))
+        self.unit.chosen.connect(self._read_again)
         self.encoding.chosen.connect(lambda: self._read_again(self._unit))
         self._unit: str | None = None
         self.plot, self.notices, self.summary = PlanPlot(), Notices(limit=30), label()
@@ -70,7 +77,7 @@ class DrawingPicker(QDialog):
         self.add = button(_("Add to the plan"), self._add, "primary")
         self.add.setDefault(True)
         self._lay_out()
-        self._ask(_reading(drawing, {}))
+        self._ask(_preview(drawing, {}))
 
     @property
     def chosen(self) -> list[DrawnFace]:
@@ -101,14 +108,14 @@ class DrawingPicker(QDialog):
         self.setLayout(body)
         self.resize(self.screen().availableSize().boundedTo(QSize(1220, 720)) - QSize(40, 50))
 
-    def _ask(self, job: Job[Reading]) -> None:
+    def _ask(self, job: Job[_Preview]) -> None:
         self.add.setEnabled(False)
         self.summary.setText(_("Finding outlines"))
         self._latest.ask(object(), job)
 
     def _read_again(self, unit: str | None) -> None:
         self._unit = unit
-        self._ask(_reading_again(self._path, self.encoding.key, unit, dict(self._uses)))
+        self._ask(_preview_of_file(self._path, self.encoding.key, unit, dict(self._uses)))
 
     def _open_choice(self, index: Index) -> None:
         if index.column() == _USE:
@@ -118,7 +125,7 @@ class DrawingPicker(QDialog):
         if not self._is_filling:
             name = item.index().siblingAtColumn(0).data()
             self._uses[name] = item.data(Qt.ItemDataRole.EditRole)
-            self._ask(_reading(self._drawing, dict(self._uses)))
+            self._ask(_preview(self._drawing, dict(self._uses)))
 
     def _take_tick(self, item: QStandardItem) -> None:
         if not self._is_filling:
@@ -134,9 +141,9 @@ class DrawingPicker(QDialog):
             face = min(around, key=lambda it: it.outline.area)
             self._face_rows.item(faces.index(face)).setCheckState(_tick(face not in self.chosen))
 
-    def _show(self, reading: Reading) -> None:
-        is_new = reading[0] is not self._drawing or not self._layer_rows.rowCount()
-        self._drawing, uses, self._contents = reading
+    def _show(self, preview: _Preview) -> None:
+        is_new = preview.drawing is not self._drawing or not self._layer_rows.rowCount()
+        self._drawing, uses, self._contents = preview
         self._is_filling = True
         self._list_layers(uses, is_new)
         self._list_faces()
@@ -146,9 +153,7 @@ class DrawingPicker(QDialog):
             table.resizeColumnToContents(2)
         self.unit.set_key(self._drawing.unit)
         self._say(self._contents.problems)
-        self._draw()
-        if is_new:
-            self.plot.plotItem.autoRange(items=self._assessed or None, padding=0.1)
+        self._draw(zoom=is_new)
 
     def _say(self, problems: list[Problem]) -> None:
         self.notices.show_problems(problems)
@@ -179,7 +184,7 @@ class DrawingPicker(QDialog):
             size = "{1:,.0f} × {2:,.0f}".format(*long_side(face.outline))
             self._face_rows.appendRow([name, _cell(face.layer), _cell(size)])
 
-    def _draw(self) -> None:
+    def _draw(self, zoom: bool = False) -> None:
         plot, contents, chosen = self.plot, self._contents, self.chosen
         plot.reset()
         plot.plotItem.disableAutoRange()
@@ -187,18 +192,22 @@ class DrawingPicker(QDialog):
         left_out = (it for it in contents.faces if it not in chosen)
         plot.add_lines(map(_ring, left_out), series_colour(0), style=Qt.PenStyle.DashLine)
         footprints = (it.footprint or (it.position,) for it in contents.buildings)
-        self._assessed = [
+        items = [
             plot.add_lines(map(_ring, chosen), series_colour(0), width=2),
             plot.add_lines((np.array([*it, it[0]]) for it in footprints), series_colour(3)),
             plot.add_lines((np.array(it.vertices) for it in contents.lines), series_colour(2)),
-        ][: 1 if chosen else 3 * bool(contents.buildings or contents.lines)]
+        ]
         if contents.towers:
-            east, north = np.array([it.position for it in contents.towers]).T
+            east, north = positions_of(contents.towers).T
             plot.add_points(east, north, series=4)
         if len(chosen) <= _MOST_NAMES:
             plot.add_labels(
                 (it.outline.point_on_surface().coords[0], it.panel.name) for it in chosen
             )
+        if zoom:
+            # To the faces, or else to the objects, since a base map may reach much further.
+            objects = items if contents.buildings or contents.lines else None
+            plot.plotItem.autoRange(items=items[:1] if chosen else objects, padding=0.1)
         counts = [len(it) for it in (chosen, contents.buildings, contents.lines, contents.towers)]
         text = _("Faces: {0}. Buildings: {1}. Lines: {2}. Towers: {3}.")
         self.summary.setText(text.format(*counts))
@@ -225,16 +234,16 @@ class _UseCells(ChoiceCells):
             option.text = option.text.replace(index.data(), _(USES[index.data()]))
 
 
-def _reading(drawing: Drawing, chosen: dict[str, Use]) -> Job[Reading]:
+def _preview(drawing: Drawing, chosen: dict[str, Use]) -> Job[_Preview]:
     uses = {name: chosen.get(name, use) for name, use in suggested_uses(drawing).items()}
-    return drawing, uses, (yield from contents_of(drawing, uses))
+    return _Preview(drawing, uses, (yield from contents_of(drawing, uses)))
 
 
-def _reading_again(
+def _preview_of_file(
     path: Path, encoding: str | None, unit: str | None, chosen: dict[str, Use]
-) -> Job[Reading]:
+) -> Job[_Preview]:
     drawing = yield from read_drawing(path, encoding, unit)
-    return (yield from _reading(drawing, chosen))
+    return (yield from _preview(drawing, chosen))
 
 
 def _table(*headers: str) -> tuple[TableView, QStandardItemModel]:

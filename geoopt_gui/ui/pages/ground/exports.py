@@ -35,7 +35,9 @@ def export_button(
 
     def export_raster() -> None:
         key, name_filter = quantity(), f"{_('ESRI ASCII rasters')} (*.asc)"
-        export(name_filter, f" {key}.asc", lambda found, path: write_raster(found, key, path))
+        export(
+            name_filter, f" {key}.asc", lambda assessment, path: write_raster(assessment, key, path)
+        )
 
     widget = button(_("Export"), lambda: None)
     menu = QMenu(widget)

@@ -1,7 +1,6 @@
 """All faces in one table, to type in and to paste into."""
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from dataclasses import replace
 
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QAction, QKeySequence
@@ -129,12 +128,10 @@ class FacesTab(QWidget):
         if not any(self.model.is_stand_in(*cell) for cell in cells):
             self._say(_("Select the cells with ? whose values are right."), "warning")
             return
-        confirmed = []
-        for place, panel in enumerate(self.model.panels):
-            keys = {key for at, key in enumerate(KEYS) if (place, at) in cells}
-            left = tuple(key for key in panel.stand_ins if key not in keys)
-            confirmed.append(replace(panel, stand_ins=left))
-        self.plan.put_panels(confirmed)
+        self.plan.put_panels(
+            panel.confirming([key for at, key in enumerate(KEYS) if (place, at) in cells])
+            for place, panel in enumerate(self.model.panels)
+        )
 
     def remove(self) -> None:
         if rows := self.table.selected_rows():

@@ -8,6 +8,8 @@ from PySide6.QtGui import QHideEvent, QShowEvent
 from PySide6.QtWidgets import QTabWidget, QWidget
 
 from geoopt_gui.ground.assessment import Assessment, View, assess
+from geoopt_gui.ground.imports.merging import OBJECTS
+from geoopt_gui.ground.imports.plan import is_drawing
 from geoopt_gui.ground.panel import Position
 from geoopt_gui.i18n import _
 from geoopt_gui.problems import Problem
@@ -38,11 +40,8 @@ class GroundPage(Page):
         session = self.session
         self.plan, self.assessor = OpenSite(session, self), Assessor(session, self)
         self._point: Position | None = None
-        self.editor, self.view_bar, self.tabs = (
-            PanelEditor(self.plan),
-            ViewBar(session),
-            QTabWidget(),
-        )
+        self.editor, self.view_bar = PanelEditor(self.plan), ViewBar(session)
+        self.tabs = QTabWidget()
         yield
         self.map, self.buildings = MapTab(self.plan), BuildingsTab(self.plan)
         yield
@@ -103,12 +102,11 @@ class GroundPage(Page):
     def open_dropped(self, path: Path) -> None:
         """A table is taken to hold what the tab in view is about."""
         self.session.protect(path)
-        parts = ("buildings", "lines", "towers")
         if path.suffix.lower() == PROJECT_SUFFIX:
             super().open_dropped(path)
-        elif path.suffix.lower() == ".dxf":
+        elif is_drawing(path):
             self.plan.open_drawing(path)
-        elif part := next((it for it in parts if getattr(self, it).isVisible()), None):
+        elif part := next((it for it in OBJECTS if getattr(self, it).isVisible()), None):
             self.plan.open_part(part, path)
         else:
             self.plan.open_panels(path)
@@ -120,13 +118,7 @@ class GroundPage(Page):
         if not site.panels:
             self._clear()
             return
-        for part in (
-            self.editor,
-            self.faces,
-            self.view_bar,
-            self.scenarios,
-            self.limits,
-        ):
+        for part in (self.editor, self.faces, self.view_bar, self.scenarios, self.limits):
             part.refresh()
         self._ask()
         self._show_problems()
@@ -206,5 +198,5 @@ class GroundPage(Page):
 
     def _show_problems(self) -> None:
         assessment = self.assessor.assessment
-        read = [it for each in self.plan.remarks.values() for it in each]
-        self.messages.show_problems([*read, *(assessment.problems if assessment else ())])
+        assessed = assessment.problems if assessment else ()
+        self.messages.show_problems([*self.plan.problems, *assessed])

@@ -28,7 +28,7 @@ if TYPE_CHECKING:
     from geoopt_gui.ground.imports.drawing.layers import Drawing
     from geoopt_gui.ui.pages.ground.drawing_picker import DrawingPicker
 
-Remarks = dict[str, list[Problem]]
+ProblemsByPart = dict[str, list[Problem]]
 
 _TITLES = {
     "buildings": N_("Open a table of buildings"),
@@ -55,7 +55,7 @@ class OpenSite(QObject):
     def __init__(self, session: Session, parent: QWidget) -> None:
         super().__init__(parent)
         self.session, self._window = session, parent
-        self._remarks: dict[str, tuple[object, list[Problem]]] = {}
+        self._problems: dict[str, tuple[object, list[Problem]]] = {}
         self.picker: DrawingPicker | None = None
         session.replaced.connect(self._start_afresh)
 
@@ -64,22 +64,20 @@ class OpenSite(QObject):
         return self.session.project.site
 
     @property
-    def remarks(self) -> Remarks:
-        """What reading noticed, by part, for as long as the site holds what was read."""
-        return {
-            part: problems
-            for part, (held, problems) in self._remarks.items()
+    def problems(self) -> list[Problem]:
+        """What reading noticed, for as long as the site holds what was read."""
+        return [
+            problem
+            for part, (held, problems) in self._problems.items()
             if held is _held(self.site, part)
-        }
+            for problem in problems
+        ]
 
     def change(self, **fields: Any) -> None:
         self.session.update(site=replace(self.site, **fields))
 
-    def put_panels(self, panels: Iterable[Panel], remarks: Iterable[Problem] = ()) -> None:
-        """Each in place of the one with its id."""
-        by_id = {panel.id: panel for panel in panels}
-        changed = tuple(by_id.get(it.id, it) for it in self.site.panels)
-        self._move_to(replace(self.site, panels=changed), {"panels": list(remarks)})
+    def put_panels(self, panels: Iterable[Panel], problems: Iterable[Problem] = ()) -> None:
+        self._move_to(self.site.with_panels(panels), {"panels": list(problems)})
 
     def add_panel(self, like: Panel | None = None, polygon: bool = False) -> None:
         self.change(panels=(*self.site.panels, beside(self.site.panels, like, polygon)))
@@ -123,7 +121,7 @@ class OpenSite(QObject):
             _("Save a blank plan"), dialogs.workbook_filter(), name, write_plan_template
         )
 
-    def take(self, new: Site, remarks: Remarks) -> None:
+    def take(self, new: Site, problems: ProblemsByPart) -> None:
         """Join what was read to the site, asking first if the site has any of its parts."""
         answer: str | None = "replace"
         if clashes := merging.clashes(self.site, new):
@@ -134,12 +132,12 @@ class OpenSite(QObject):
             )
         if answer:
             site = (merging.replaced if answer == "replace" else merging.added)(self.site, new)
-            self._move_to(site, remarks)
+            self._move_to(site, problems)
             if new.panels and any("depth" in panel.stand_ins for panel in site.panels):
                 self.needs_values.emit()
 
-    def _move_to(self, site: Site, remarks: Remarks) -> None:
-        self._remarks |= {part: (_held(site, part), problems) for part, problems in remarks.items()}
+    def _move_to(self, site: Site, problems: ProblemsByPart) -> None:
+        self._problems |= {part: (_held(site, part), it) for part, it in problems.items()}
         self.session.update(site=site)
 
     def _open_plan(self, path: Path) -> None:
@@ -169,11 +167,11 @@ class OpenSite(QObject):
         self._reporting(self.take, site, {"drawing": problems})
 
     def _start_afresh(self) -> None:
-        self._remarks.clear()
+        self._problems.clear()
 
 
 def _held(site: Site, part: str) -> object:
-    """What the remarks on a part are about. Those on a drawing outlast edits of its faces."""
+    """What the problems on a part are about. Those on a drawing outlast edits of its faces."""
     return getattr(site, {"advance": "panels", "drawing": "base"}.get(part, part))
 
 

@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QLineEdit, QWidget
 from geoopt_gui.ground.assessment import deciding_parts
 from geoopt_gui.ground.outcomes import Outcome, compare_scenarios
 from geoopt_gui.ground.scenarios import changes
-from geoopt_gui.ground.site import Change, Scenario, Site
+from geoopt_gui.ground.site import Change, Site
 from geoopt_gui.i18n import _
 from geoopt_gui.problems import Problem
 from geoopt_gui.ui.latest import Latest
@@ -92,8 +92,7 @@ class ScenariosTab(QWidget):
         self.comparison.set_frame({_("Result"): [str(problem)]})
 
     def _add(self) -> None:
-        start = changes.scenario_of(self.site) or Scenario("")
-        edit_site(self.session, lambda it: changes.with_scenario(it, Scenario("", start.changes)))
+        edit_site(self.session, changes.with_new_scenario)
         self.name.setFocus()
         self.name.selectAll()
 

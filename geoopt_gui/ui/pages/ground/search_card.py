@@ -7,7 +7,7 @@ from PySide6.QtCore import QSortFilterProxyModel, QStringListModel, Qt
 from PySide6.QtWidgets import QLineEdit, QListView, QMenu
 
 from geoopt_gui.api.basin import find_scenario
-from geoopt_gui.ground.scenarios.changes import fingerprint, with_scenario
+from geoopt_gui.ground.scenarios.changes import fingerprint, scenario_names, with_scenario
 from geoopt_gui.ground.scenarios.goal import ProtectionGoal
 from geoopt_gui.ground.site import Scenario, Site
 from geoopt_gui.i18n import _
@@ -71,10 +71,9 @@ class SearchCard(Card):
 
     def refresh(self) -> None:
         site = self.site
-        names = [*(it.name for it in site.lines), *(it.name for it in site.towers)]
-        if (
-            names := list(dict.fromkeys([*site.buildings.names, *names]))
-        ) != self._names.stringList():
+        others = (it.name for part in (site.lines, site.towers) for it in part)
+        names = list(dict.fromkeys([*site.buildings.names, *others]))
+        if names != self._names.stringList():
             self._names.setStringList(names)
         ticked = self._ticked()
         self._panel_menu.clear()
@@ -83,7 +82,7 @@ class SearchCard(Card):
             action.setData(panel.id)
             action.setCheckable(True)
             action.setChecked(panel.id in ticked)
-        self.start.set_options({"": _("As planned")} | {it.id: it.name for it in site.scenarios})
+        self.start.set_options(scenario_names(site))
         self._count()
 
     def _chosen(self) -> list[str]:
@@ -105,14 +104,13 @@ class SearchCard(Card):
     def _search(self) -> None:
         if self.goal.errors:
             return
-        self._found.forget()
         job = find_scenario(
             replace(self.site, scenario=self.start.key),
             self.goal.settings,
             self._chosen(),
             self._ticked(),
         )
-        self._found.ask(fingerprint(self.site), job)
+        self._found.ask(object(), job)
         self.message.setText(_("Searching"))
 
     def _take(self, scenario: Scenario) -> None:

@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QMenu, QWidget
 
 from geoopt_gui.ground.panel import Panel
 from geoopt_gui.ground.site import Site
-from geoopt_gui.i18n import _
+from geoopt_gui.i18n import _, prose
 from geoopt_gui.problems import Problem
 from geoopt_gui.progress import Job, Progress
 from geoopt_gui.project.predicted_face import PredictedFace
@@ -33,12 +33,11 @@ def send_prediction(session: Session, button: QWidget, face: PredictedFace) -> N
         if target and target not in site.panels:
             # It was edited meanwhile, and both the edit and the prediction must stay.
             return send(target.id)
-        by_id = {it.id: it for it in site.panels} | {panel.id: panel}
-        session.update(site=replace(site, panels=tuple(by_id.values())))
+        session.update(site=site.with_panels([panel]))
         session.show_page("ground")
         if problems:
             is_warning = any(it.severity == "warning" for it in problems)
-            text = " ".join(map(str, problems))
+            text = prose(map(str, problems))
             session.report(Problem("sent", text, "warning" if is_warning else "notice"))
         return None
 

@@ -8,6 +8,7 @@ from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QDoubleSpinBox, QLineEdit, QSlider, QWidget
 
 from geoopt_gui.ground.assumptions import Assumptions
+from geoopt_gui.ground.scenarios.changes import scenario_names
 from geoopt_gui.ground.trough.readings import Readings
 from geoopt_gui.i18n import _
 from geoopt_gui.tables.dates import date_in
@@ -82,7 +83,7 @@ class ViewBar(QWidget):
 
     def refresh(self) -> None:
         site = self.session.project.site
-        self.scenario.set_options({"": _("As planned")} | {it.id: it.name for it in site.scenarios})
+        self.scenario.set_options(scenario_names(site))
         self.scenario.set_key(site.scenario)
         self.scenario.setVisible(bool(site.scenarios))
         for key, choice in self.assumptions.items():
