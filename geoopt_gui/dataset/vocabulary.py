@@ -158,7 +158,7 @@ PLACE = Synonyms(
     r"|district|earthquake|quake|eq|event|borehole|bore ?hole|boring|bh|drill ?hole|well|station"
     r"|area|face|panel|hole|city|country|province|county|stn|sta|peg",
     "矿[区井山名]?|煤矿|采石场|场地|场址|工点|地点|位置|地区|工程|项目|隧[道洞]|地震(?:事件)?|钻孔"
-    "|观测站|测站|[观监]?测点|工作面|乡镇|县|城市|省份",
+    "|[采盘]区|观测站|测站|[观监]?测点|工作面|乡镇|县|城市|省份",
 )
 SOURCE = Synonyms(
     r"source|reference|ref|citation|reporter|author|paper|publication|study|literature|database"

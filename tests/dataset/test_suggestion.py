@@ -41,11 +41,6 @@ def test_an_exact_cause_is_an_input_and_copies_and_predictions_are_not(dataset, 
     assert inputs(dataset(before | {"y": y, "after": 3 * y}, targets="y")) == ["x"]
 
 
-def test_dates_are_no_category(dataset, noise):
-    days = pd.date_range("2020-01-01", periods=4).repeat(5)
-    assert inputs(dataset({"tested": days, "a": noise(), "y": noise()})) == ["a"]
-
-
 def test_a_rocks_name_is_a_category(dataset, noise):
     names = ["shale", "tuff"] * 10
     assert inputs(dataset({"岩石名称": names, "矿井名称": names, "y": noise()})) == ["岩石名称"]
@@ -121,3 +116,30 @@ def test_new_cases_are_not_silently_rescaled_or_mismatched(dataset, table, noise
     assert codes(match(slopes, c=0.05)) == ["unit-differs"]
     with pytest.raises(ProblemError, match="lack these inputs: H"):
         match(dataset({"H": noise(), "y": noise()}), h=1)
+
+
+@pytest.mark.parametrize(
+    "days",
+    [
+        pd.date_range("2020-01-01", periods=2).tolist(),
+        ["2025.3.4", "2025.3.9"],
+        ["4 Mar 2025", "9 Mar 2025"],
+        ["2025年3月4日", "2025年3月9日"],
+    ],
+)
+def test_dates_in_any_form_are_no_input(dataset, noise, days):
+    data = dataset({"a": noise(), "Fired": days * 10, "y": noise()})
+    assert [role.role for role in data.roles] == ["input", "ignored", "target"]
+    assert [problem.code for problem in data.problems] == ["unused-columns"]
+
+
+def test_a_mining_district_groups_the_cases(dataset, noise):
+    data = dataset({"采区": ["东", "西", "南", "北"] * 5, "x": noise(), "y": noise()})
+    assert data.roles[0].role == "group"
+
+
+def test_each_copy_is_found_in_the_rows_that_it_fills(dataset, noise):
+    y, row = noise(), np.arange(20)
+    gapped = {"a": np.where(row < 4, np.nan, 10 * y), "b": np.where(row > 16, np.nan, y / 100)}
+    data = dataset({"x": noise(), **gapped, "c": np.where(row < 4, np.nan, noise()), "y": y})
+    assert [variable.name for variable in data.cases.inputs] == ["x", "c"]

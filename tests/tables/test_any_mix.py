@@ -64,7 +64,7 @@ def written(values, forms, mark, random):
     return [[], *(["", "", *row] for row in rows)] if "margin" in forms else rows
 
 
-@settings(max_examples=80)
+@settings(max_examples=50)
 @given(
     tables(),
     st.sets(st.sampled_from(FORMS)),

@@ -46,20 +46,20 @@ def test_workbooks(read, workbook, name):
 
 
 @pytest.mark.skipif(not shutil.which("soffice"), reason="needs LibreOffice")
-@pytest.mark.parametrize("suffix", ["xls", "ods"])
-def test_other_formats_with_merged_and_stray_cells(read, workbook, tmp_path, suffix):
+def test_other_formats_with_merged_and_stray_cells(read, workbook, tmp_path):
     def change(worksheet):
         worksheet.merge_cells("A2:A3")
         worksheet["BZ5000"] = "stray"
 
     path = workbook([*ROWS, ["大同", 90, "=1/0"]], change=change)
     profile = f"-env:UserInstallation={(tmp_path / 'profile').as_uri()}"
-    command = ["soffice", profile, "--headless", "--convert-to", suffix, "--outdir", tmp_path, path]
-    subprocess.run(command, check=True, capture_output=True)
-    table = read(path.with_suffix(f".{suffix}"))
-    assert table.frame["矿区"].tolist() == ["兖州", "兖州", "开滦", "大同"]
-    np.testing.assert_array_equal(table.frame["q"], [0.8, 0.6, 0.5, np.nan])
-    assert [place for _, place in found(table)] == ["S1!BZ5000", "S1!C5"]
+    for suffix in ("xls", "ods"):
+        command = ["soffice", profile, "--headless", "--convert-to", suffix, "--outdir", tmp_path]
+        subprocess.run([*command, path], check=True, capture_output=True)
+        table = read(path.with_suffix(f".{suffix}"))
+        assert table.frame["矿区"].tolist() == ["兖州", "兖州", "开滦", "大同"], suffix
+        np.testing.assert_array_equal(table.frame["q"], [0.8, 0.6, 0.5, np.nan])
+        assert [place for _, place in found(table)] == ["S1!BZ5000", "S1!C5"], suffix
 
 
 def test_the_sheet_with_the_table_is_chosen(read, workbook):

@@ -10,6 +10,7 @@ from geoopt_gui.dataset import vocabulary
 from geoopt_gui.dataset.labels import site_names
 from geoopt_gui.dataset.vocabulary import Synonyms, words_of
 from geoopt_gui.learning.cases import LEAST_ROWS
+from geoopt_gui.tables.dates import DATE
 from geoopt_gui.tables.matching import split_unit
 from geoopt_gui.tables.sheet import Table
 from geoopt_gui.tables.table_column import TableColumn
@@ -31,7 +32,6 @@ _MEASURING = Synonyms(
     "深|距|[高厚长角温]度|倾角|时间|天数|龄期|次数",
 )
 _MATERIAL = re.compile(r"(^| )(rock|soil|lithology) |soil$|^(岩[石性层土]|土层)")
-_DATE = re.compile(r"\d{4}[-/]\d\d?[-/]\d")
 _RESULT = Synonyms(
     "pred|predicted|prediction|forecast|fitted|(?:relative|absolute) error",
     "(?<!待)预测(?!目标)|预计|(?:相对|绝对)误差",
@@ -48,7 +48,7 @@ def is_remark(cells: TableColumn) -> bool:
     if not cells.is_text:
         return _holds_date_numbers(cells)
     first = list(filter(None, cells.values[:50]))
-    is_date = first and all(map(_DATE.match, first))
+    is_date = first and all(map(DATE.fullmatch, first))
     header = cells.header
     return bool(is_date or _REMARK.occurs_in(header) or _is_called_a_source(header))
 

@@ -17,6 +17,7 @@ from geoopt_gui.tables.cells import (
     kind_of,
     plain_numbers,
 )
+from geoopt_gui.tables.dates import DATE
 from geoopt_gui.tables.matching import split_unit
 from geoopt_gui.tables.notation import (
     DECIMAL_COMMA,
@@ -125,9 +126,12 @@ class RawColumn:
         counts = self._kinds
         texts, findings = self._texts(unify=True)
         if counts[Kind.NUMBER] and not counts[Kind.TEXT]:
-            findings["no-single-numbers"] = [
-                places[0] for text, places in self.irregular.items() if kind_of(text) == Kind.NUMBER
-            ]
+            if unread := [
+                places[0]
+                for text, places in self.irregular.items()
+                if kind_of(text) == Kind.NUMBER and not DATE.fullmatch(text)
+            ]:
+                findings["no-single-numbers"] = unread
         elif 4 * np.isfinite(self.numbers).sum() > len(self.cells):
             findings["mixed-column"] = next(iter(self.irregular.values()))[:1]
         return ReadColumn(texts, findings)

@@ -138,6 +138,12 @@ def test_sorting_from_the_header_leaves_the_table_as_it_is(page, qtbot):
     assert shown_sites(page) == ["A1</b>", "A2", "A3", "A4", "A5", "Mean"]
 
 
+def test_dates_sort_by_the_calendar(opened):
+    page = opened("When,x,y\n2025.10.1,1,2\n,2,7\n4 Mar 2025,3,5\n2025.2.11,5,4\n")
+    page.view.sort_by(Sorting(0, is_descending=False))
+    assert page.view.sheet.rows.tolist() == [0, 4, 3, 1, 2]
+
+
 def test_edits_under_a_filter_reach_the_rows_that_are_shown(page):
     page.view.sort_by(Sorting(6, is_descending=False))
     page.view.set_filter(5, ">=30")

@@ -6,8 +6,13 @@ from typing import NamedTuple
 import numpy as np
 
 from geoopt_gui.arrays import Ints
+from geoopt_gui.tables.dates import DATE, dates_in
 from geoopt_gui.tables.sheet import Table
-from geoopt_gui.ui.widgets.row_order import Values, passing, sort_keys, sorted_rows
+from geoopt_gui.tables.table_column import TableColumn
+from geoopt_gui.ui.widgets.row_order import passing, sort_keys, sorted_rows
+
+# More would keep the window waiting. Beyond it, only dates such as 2025-03-04 sort rightly.
+MOST_DATES = 2000
 
 
 class Sorting(NamedTuple):
@@ -19,7 +24,13 @@ class Sorting(NamedTuple):
 
 def sorted_cases(table: Table, sorting: Sorting) -> Ints:
     """Places in the table, by the values as they were read."""
-    return sorted_rows(sort_keys(_values(table, sorting.column)), sorting.is_descending)
+    cells = _column(table, sorting.column)
+    keys = sort_keys(cells.values)
+    if cells.is_text and len(cells.distinct) <= MOST_DATES and all(map(DATE.match, cells.distinct)):
+        # The order of the texts is left to settle the times within a day.
+        days = [day.toordinal() if day else 0 for day in dates_in(cells.distinct)]
+        keys += np.array([*days, 0])[cells.codes] * len(days)
+    return sorted_rows(keys, sorting.is_descending)
 
 
 def arranged_rows(table: Table, order: Ints | None, filters: Mapping[int, str]) -> Ints:
@@ -32,7 +43,7 @@ def arranged_rows(table: Table, order: Ints | None, filters: Mapping[int, str]) 
         return every
     places = np.arange(len(table.rows)) if order is None else order
     for column, wanted in filters.items():
-        places = places[passing(_values(table, column), wanted)[places]]
+        places = places[passing(_column(table, column).values, wanted)[places]]
     top = max([*table.rows[:1], *(row + 1 for row in table.layout.header_rows)], default=0)
     cases = table.rows[places]
     others = every[:0] if filters else np.setdiff1d(every[top:], table.rows, assume_unique=True)
@@ -49,5 +60,5 @@ def differs_beyond(old: Table, new: Table, columns: list[int], rows: Collection[
     return any(row not in rows for row in (*changed, *range(shorter, longer)))
 
 
-def _values(table: Table, column: int) -> Values:
-    return list(table.columns.values())[table.layout.columns.index(column)].values
+def _column(table: Table, column: int) -> TableColumn:
+    return list(table.columns.values())[table.layout.columns.index(column)]

@@ -124,6 +124,7 @@ class DataPage(Page):
         self.edits.settled.connect(self.refresh)
         self.view.sheet.typed.connect(self._edit)
         self.view.rearranged.connect(self._show_filter)
+        self.view.rearranged.connect(self._show_selection)
         self.view.selectionModel().selectionChanged.connect(self._show_selection)
         self.updates.report.problems.picked.connect(self._go_to_problem)
         self.problems.picked.connect(self._go_to_problem)

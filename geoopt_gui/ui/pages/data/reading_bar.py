@@ -10,7 +10,7 @@ from geoopt_gui.progress import finish
 from geoopt_gui.studies import STUDIES
 from geoopt_gui.tables.edits import with_decimal_mark, with_header_rows, with_hidden_rows
 from geoopt_gui.tables.formats.encoding import previews
-from geoopt_gui.tables.parsing.layout import MOST_HEADER_ROWS
+from geoopt_gui.tables.parsing.profile import MOST_HEADER_ROWS
 from geoopt_gui.tables.reading import open_table, with_cases_in
 from geoopt_gui.tables.sheet import DecimalMark, Orientation, Table
 from geoopt_gui.ui.table_edits import TableEdits
