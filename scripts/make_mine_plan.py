@@ -8,7 +8,8 @@ import numpy as np
 import pandas as pd
 
 from geoopt_gui.export.ground.plan import SYNTHETIC_NOTE, part_table
-from geoopt_gui.export.sheets import SheetTable, write_workbook
+from geoopt_gui.export.sheets import write_workbook
+from geoopt_gui.export.table import ExportTable
 from geoopt_gui.ground.panel import (
     FacePosition,
     Mining,
@@ -136,7 +137,7 @@ def write(path: Path) -> None:
     how = _("Computed from the panels, with normal noise of 12 mm and a blunder of 400 mm at S23.")
     tables = [
         *(part_table(site, part) for part in ("panels", "advance", "buildings", "lines", "towers")),
-        SheetTable(_("Survey"), survey(site), (prose([_(SYNTHETIC_NOTE), how]),)),
+        ExportTable(_("Survey"), survey(site), (prose([_(SYNTHETIC_NOTE), how]),)),
     ]
     finish(write_workbook(path, tables))
 

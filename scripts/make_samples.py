@@ -3,7 +3,8 @@
 import numpy as np
 import pandas as pd
 
-from geoopt_gui.export.sheets import SheetTable, write_workbook
+from geoopt_gui.export.sheets import write_workbook
+from geoopt_gui.export.table import AS_IT_IS, ExportTable
 from geoopt_gui.i18n import LANGUAGES, N_, _, set_language
 from geoopt_gui.progress import finish
 from geoopt_gui.studies import STUDIES
@@ -13,7 +14,7 @@ SEED = 0
 WARNING = N_("SYNTHETIC demonstration data, not for design. No row is a real case.")
 
 
-def sample_sheet(study: Study, sample: Sample) -> SheetTable:
+def sample_sheet(study: Study, sample: Sample) -> ExportTable:
     columns = {}
     for key, values in sample.draw(np.random.default_rng(SEED)).items():
         column = study.columns[key]
@@ -22,8 +23,8 @@ def sample_sheet(study: Study, sample: Sample) -> SheetTable:
     frame = pd.DataFrame(columns)
     names = [_("Demo {number:02}").format(number=number) for number in frame.index + 1]
     frame.insert(0, _("Case name"), names)
-    formats = dict.fromkeys(columns, "General")
-    return SheetTable(_("Cases"), frame, (_(WARNING), _(sample.recipe)), formats)
+    formats = dict.fromkeys(columns, AS_IT_IS)
+    return ExportTable(_("Cases"), frame, (_(WARNING), _(sample.recipe)), formats)
 
 
 def main() -> None:

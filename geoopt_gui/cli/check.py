@@ -33,7 +33,8 @@ def add_arguments(parser: ArgumentParser) -> None:
 def run(arguments: Namespace) -> None:
     from geoopt_gui.api import check_results as api
     from geoopt_gui.dataset.suggestion.recognition import recognised_study
-    from geoopt_gui.export.sheets import SheetTable, write_workbook
+    from geoopt_gui.export.sheets import write_workbook
+    from geoopt_gui.export.table import ExportTable
 
     check_outputs([arguments.excel], arguments.file, arguments.known, arguments.standard)
     table = options.table_from(arguments)
@@ -53,5 +54,5 @@ def run(arguments: Namespace) -> None:
         raise ProblemError("no-table", _("Similar cases need the cases on record: give --known."))
     report(problems)
     if arguments.excel:
-        run_job(write_workbook(arguments.excel, [SheetTable(_("Results"), frame, notes)]))
+        run_job(write_workbook(arguments.excel, [ExportTable(_("Results"), frame, notes)]))
     print_csv(frame)

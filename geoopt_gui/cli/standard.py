@@ -17,10 +17,11 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 def run(arguments: Namespace) -> None:
     from geoopt_gui.dataset.standard import ROWS_PER_GRADE, Standard, standard_rows
-    from geoopt_gui.export.sheets import SheetTable, write_workbook
+    from geoopt_gui.export.sheets import write_workbook
+    from geoopt_gui.export.table import ExportTable
 
     check_outputs([arguments.out], arguments.file)
     standard = Standard.of(standard_rows(options.table_from(arguments)))
     rows = ROWS_PER_GRADE if arguments.rows is None else arguments.rows
     table = standard.drawn(rows, arguments.seed).table
-    run_job(write_workbook(arguments.out, [SheetTable(_("Cases"), table.frame, table.notes)]))
+    run_job(write_workbook(arguments.out, [ExportTable(_("Cases"), table.frame, table.notes)]))

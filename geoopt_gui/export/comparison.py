@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 import pandas as pd
 
 from geoopt_gui.export.reproduction import reproduction_sheets
-from geoopt_gui.export.sheets import SheetTable
+from geoopt_gui.export.table import ExportTable
 from geoopt_gui.export.text import about
 from geoopt_gui.i18n import _
 from geoopt_gui.learning.cases import Variable
@@ -30,7 +30,7 @@ from geoopt_gui.views.comparison_tables import (
 )
 
 
-def compare_page_sheets(project: Project) -> list[SheetTable]:
+def compare_page_sheets(project: Project) -> list[ExportTable]:
     sheets = reproduction_sheets(project)
     if project.comparison:
         sheets += comparison_sheets(project.comparison)
@@ -40,7 +40,7 @@ def compare_page_sheets(project: Project) -> list[SheetTable]:
     return sheets
 
 
-def comparison_sheets(comparison: Comparison) -> list[SheetTable]:
+def comparison_sheets(comparison: Comparison) -> list[ExportTable]:
     """Every target stands on the same sheets, so a results workbook can take them as they are."""
     problems = tuple(map(str, comparison_problems(comparison)))
     conclusions = tuple(
@@ -56,10 +56,10 @@ def comparison_sheets(comparison: Comparison) -> list[SheetTable]:
     return [*(sheet for sheet in sheets if len(sheet.frame)), _settings(comparison, problems)]
 
 
-def hidden_size_sheet(searches: Sequence[SizeSearch], synthetic: bool) -> SheetTable:
+def hidden_size_sheet(searches: Sequence[SizeSearch], synthetic: bool) -> ExportTable:
     frame = _stacked([(search.target, search.table()) for search in searches])
     notes = [*map(str, synthetic_warning(synthetic)), *(each.conclusion() for each in searches)]
-    return SheetTable(_("Hidden size"), captioned(frame), tuple(notes))
+    return ExportTable(_("Hidden size"), captioned(frame), tuple(notes))
 
 
 def _sheet(
@@ -67,12 +67,12 @@ def _sheet(
     name: str,
     table: Callable[[Comparison, int], pd.DataFrame],
     notes: tuple[str, ...],
-) -> SheetTable:
+) -> ExportTable:
     frame = captioned(
         _stacked([(target, table(comparison, at)) for at, target in enumerate(comparison.targets)])
     )
     meanings = [about(header, text) for header, text in explanations().items() if header in frame]
-    return SheetTable(name, frame, (*notes, *meanings))
+    return ExportTable(name, frame, (*notes, *meanings))
 
 
 def _stacked(tables: list[tuple[Variable, pd.DataFrame]]) -> pd.DataFrame:
@@ -84,7 +84,7 @@ def _stacked(tables: list[tuple[Variable, pd.DataFrame]]) -> pd.DataFrame:
     return pd.concat([frame for _target, frame in tables], ignore_index=True)
 
 
-def _settings(comparison: Comparison, notes: tuple[str, ...]) -> SheetTable:
+def _settings(comparison: Comparison, notes: tuple[str, ...]) -> ExportTable:
     """Under the names that `fit` and the command line take."""
     rows = [("", name, str(value)) for name, value in comparison.settings]
     rows.append(("", "seed", str(comparison.seeds[0])))
@@ -94,4 +94,4 @@ def _settings(comparison: Comparison, notes: tuple[str, ...]) -> SheetTable:
             settings |= {"inputs": ", ".join(entrant.inputs)} if entrant.inputs else {}
             rows += [(entrant.title, name, str(value)) for name, value in settings.items()]
     frame = pd.DataFrame(rows, columns=[_("Method"), _("Setting"), _("Value")])
-    return SheetTable(_("Comparison, settings"), frame, notes)
+    return ExportTable(_("Comparison, settings"), frame, notes)

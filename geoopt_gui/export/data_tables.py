@@ -10,7 +10,7 @@ from geoopt_gui.dataset.classical import ClassicalCheck
 from geoopt_gui.dataset.dataset import Dataset
 from geoopt_gui.dataset.roles import ROLES, ROW_STATES
 from geoopt_gui.export.contents import heading_of
-from geoopt_gui.export.sheets import SheetTable
+from geoopt_gui.export.table import ExportTable
 from geoopt_gui.i18n import N_, _
 from geoopt_gui.learning.cases import Cases
 from geoopt_gui.learning.model.prediction import as_labels
@@ -41,7 +41,7 @@ def used_cases(project: Project) -> Cases | None:
     return project.dataset.assembly.cases if project.dataset else None
 
 
-def data_table(project: Project, cases: Cases) -> SheetTable:
+def data_table(project: Project, cases: Cases) -> ExportTable:
     """Every row in the model's units, with how it was used in the last column."""
     dataset = current_dataset(project)
     notes = [_("The values are in the units that the model uses. Row is the row in the source.")]
@@ -75,10 +75,10 @@ def data_table(project: Project, cases: Cases) -> SheetTable:
         ),
         (_("Note"), words[np.select(list(uses.values()), range(len(uses)), len(uses))]),
     ]
-    return SheetTable(_("Data"), frame_of(columns), tuple(notes))
+    return ExportTable(_("Data"), frame_of(columns), tuple(notes))
 
 
-def roles_table(project: Project, dataset: Dataset) -> SheetTable:
+def roles_table(project: Project, dataset: Dataset) -> ExportTable:
     variables = {it.name: it for it in (*dataset.assembly.inputs, *dataset.assembly.targets)}
     rows = []
     for role in dataset.roles:
@@ -87,18 +87,18 @@ def roles_table(project: Project, dataset: Dataset) -> SheetTable:
         rows.append((role.header, role.unit, _(ROLES[role.role]), used_as))
     rows += [("", "", _("Derived"), heading_of(it, project)) for it in variables.values()]
     headers = [_("Column in the source"), _("Unit"), _("Role"), _("Used as")]
-    return SheetTable(_("Columns"), pd.DataFrame(rows, columns=headers))
+    return ExportTable(_("Columns"), pd.DataFrame(rows, columns=headers))
 
 
-def problems_table(name: str, problems: Iterable[Problem]) -> SheetTable:
-    return SheetTable(name, pd.DataFrame(problem_rows(problems)))
+def problems_table(name: str, problems: Iterable[Problem]) -> ExportTable:
+    return ExportTable(name, pd.DataFrame(problem_rows(problems)))
 
 
-def check_table(check: ClassicalCheck, sheet_rows: Any) -> SheetTable:
+def check_table(check: ClassicalCheck, sheet_rows: Any) -> ExportTable:
     findings = [(str(name), it.to_numpy()) for name, it in check.frame(titled=True).items()]
     frame = frame_of([*case_columns(sheet_rows, check.names), *findings])
     gaps = [it.message for it in check.problems if it.code == "check-incomplete"]
-    return SheetTable(_("Classical check"), frame, (check.title, *check.notes, *gaps))
+    return ExportTable(_("Classical check"), frame, (check.title, *check.notes, *gaps))
 
 
 def interval_notes(answers: Answers) -> tuple[str, ...]:

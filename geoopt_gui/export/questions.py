@@ -6,8 +6,7 @@ from dataclasses import replace
 import numpy as np
 import pandas as pd
 
-from geoopt_gui.export.sheet_charts import Chart
-from geoopt_gui.export.sheets import SheetTable
+from geoopt_gui.export.table import Chart, ExportTable
 from geoopt_gui.i18n import _
 from geoopt_gui.problems import Problem
 from geoopt_gui.project.questions.chance import Chance
@@ -24,20 +23,20 @@ from geoopt_gui.views.questions.case import case_text
 REPORTED_STEP = 10
 
 
-def batch_tables(replies: QuestionResults) -> Iterator[SheetTable]:
+def batch_tables(replies: QuestionResults) -> Iterator[ExportTable]:
     if batch := replies.batch:
         counts, title = batch_views.counts_table(batch), batch_views.result_title(batch)
         chart = Chart("bars", title, 0, [1], _("Cases"))
         notes = tuple(batch_views.counts_notes(batch))
-        yield SheetTable(_("Cases by grade"), counts, notes, charts=(chart,))
+        yield ExportTable(_("Cases by grade"), counts, notes, charts=(chart,))
         if batch.is_ranked:
-            yield SheetTable(_("The worst cases"), batch_views.worst_table(batch), notes)
+            yield ExportTable(_("The worst cases"), batch_views.worst_table(batch), notes)
     if test := replies.test:
         frame = batch_views.outside_scores_table(test)
-        yield SheetTable(_("Test on the new cases"), frame, _messages(test.problems))
+        yield ExportTable(_("Test on the new cases"), frame, _messages(test.problems))
 
 
-def question_sheets(replies: QuestionResults) -> Iterator[SheetTable]:
+def question_sheets(replies: QuestionResults) -> Iterator[ExportTable]:
     yield from batch_tables(replies)
     if replies.batch and replies.batch.overview.chainage:
         yield _profile(replies.batch)
@@ -52,10 +51,10 @@ def question_sheets(replies: QuestionResults) -> Iterator[SheetTable]:
         places = range(1, frame.shape[1])
         chart = Chart("lines" if len(chance.limits) else "bars", label, 0, places, label)
         if not pd.isna(chance.chance):
-            yield SheetTable(_("Curve of the chance"), frame, (label,), charts=(chart,))
+            yield ExportTable(_("Curve of the chance"), frame, (label,), charts=(chart,))
 
 
-def question_tables(replies: QuestionResults) -> Iterator[SheetTable]:
+def question_tables(replies: QuestionResults) -> Iterator[ExportTable]:
     """For a report, whose figures show the curves. A sweep keeps a few of its rows."""
     if what_if := replies.what_if:
         table = what_if_sheet(what_if)
@@ -71,7 +70,7 @@ def question_tables(replies: QuestionResults) -> Iterator[SheetTable]:
         yield chance_sheet(replies.chance)
 
 
-def what_if_sheet(answer: Sweep | Tornado) -> SheetTable:
+def what_if_sheet(answer: Sweep | Tornado) -> ExportTable:
     frame, target = what_if_views.what_if_table(answer), answer.case.targets[answer.target]
     notes = case_text(answer.case), *_messages(what_if_views.what_if_problems(answer))
     if isinstance(answer, Tornado):
@@ -80,34 +79,34 @@ def what_if_sheet(answer: Sweep | Tornado) -> SheetTable:
         base = _("{measure} for the case itself: {value:.4g}.").format(
             measure=measure, value=answer.base
         )
-        return SheetTable(_("Tornado"), frame, (*notes, base), charts=(chart,))
+        return ExportTable(_("Tornado"), frame, (*notes, base), charts=(chart,))
     if len(answer.varied) > 1:
-        return SheetTable(_("What if"), frame, notes)
+        return ExportTable(_("What if"), frame, notes)
     places = [at for at in range(1, frame.shape[1]) if frame.dtypes.iloc[at].kind == "f"]
     if target.levels:
         first = frame.columns.get_loc(_("{name}, model").format(name=target.caption)) + 1
         places = list(range(first, first + len(target.levels)))
     label = _("Confidence (%)") if target.levels else target.caption
     chart = Chart("bars" if answer.varied[0].variable.levels else "lines", label, 0, places, label)
-    return SheetTable(_("What if"), frame, notes, charts=(chart,))
+    return ExportTable(_("What if"), frame, notes, charts=(chart,))
 
 
-def solutions_sheet(solved: Solved) -> SheetTable:
+def solutions_sheet(solved: Solved) -> ExportTable:
     notes = case_text(solved.sweep.case), *_messages(solve_views.solve_problems(solved))
-    return SheetTable(_("Value needed"), solve_views.solutions_table(solved), notes)
+    return ExportTable(_("Value needed"), solve_views.solutions_table(solved), notes)
 
 
-def chance_sheet(chance: Chance) -> SheetTable:
+def chance_sheet(chance: Chance) -> ExportTable:
     problems = _messages(chance_views.chance_problems(chance))
     notes = case_text(chance.case), *problems, chance_views.method_note(chance)
-    return SheetTable(_("How likely"), chance_views.chance_table(chance), notes)
+    return ExportTable(_("How likely"), chance_views.chance_table(chance), notes)
 
 
-def _profile(batch: Batch) -> SheetTable:
+def _profile(batch: Batch) -> ExportTable:
     frame, title = batch_views.profile_table(batch), batch_views.result_title(batch)
     places = [at for at in range(1, frame.shape[1]) if frame.dtypes.iloc[at].kind == "f"]
     chart = Chart("lines", title, 0, places, frame.columns[places[0]])
-    return SheetTable(_("Profile"), frame, tuple(batch_views.counts_notes(batch)), charts=(chart,))
+    return ExportTable(_("Profile"), frame, tuple(batch_views.counts_notes(batch)), charts=(chart,))
 
 
 def _messages(problems: Iterable[Problem]) -> tuple[str, ...]:

@@ -3,8 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
-from geoopt_gui.export.run_tables import facts_table
-from geoopt_gui.export.sheets import SheetTable
+from geoopt_gui.export.table import ExportTable, facts_table
 from geoopt_gui.export.text import demonstration_mark
 from geoopt_gui.i18n import _
 from geoopt_gui.learning.comparison.reproduction import Reproduction
@@ -15,7 +14,7 @@ from geoopt_gui.views import reproduction_notes as notes
 from geoopt_gui.views.reproduction import cases_table, cuts_table, scores_table
 
 
-def reproduction_tables(result: Reproduction) -> Iterator[SheetTable]:
+def reproduction_tables(result: Reproduction) -> Iterator[ExportTable]:
     """For each target its test cases and their scores, and then any grade cuts."""
     flattery = (notes.caution(result),) if PAPERS[result.study].runs > 1 else ()
     for index, target in enumerate(result.cases.targets):
@@ -25,12 +24,12 @@ def reproduction_tables(result: Reproduction) -> Iterator[SheetTable]:
         outputs = (_("{method} output").format(method=it.entrant.title) for it in result.methods)
         # On a page, these would part the grades from their marks.
         aside = [header for header in outputs if header in cases]
-        yield SheetTable(name, cases.drop(columns=aside), formats=dict.fromkeys(errors, "0.00"))
-        yield SheetTable(_("Test scores, {target}").format(target=target.title), scores, flattery)
+        yield ExportTable(name, cases.drop(columns=aside), formats=dict.fromkeys(errors, ".2f"))
+        yield ExportTable(_("Test scores, {target}").format(target=target.title), scores, flattery)
         if aside:
-            yield SheetTable(_("Network outputs"), cases[[_("Row"), *aside]])
+            yield ExportTable(_("Network outputs"), cases[[_("Row"), *aside]])
     if result.cuts:
-        yield SheetTable(_("Grade cuts"), cuts_table(result), (notes.cuts_note(),))
+        yield ExportTable(_("Grade cuts"), cuts_table(result), (notes.cuts_note(),))
 
 
 def warnings_of(project: Project) -> list[str]:
@@ -41,7 +40,7 @@ def warnings_of(project: Project) -> list[str]:
     return [*(it.statement for it in problems if it.code != "synthetic"), notes.caution(result)]
 
 
-def reproduction_sheets(project: Project) -> list[SheetTable]:
+def reproduction_sheets(project: Project) -> list[ExportTable]:
     """The first says how the comparison was made. Each of the others can be read alone."""
     if not (result := project.reproduction):
         return []
@@ -65,6 +64,6 @@ def reproduction_sheets(project: Project) -> list[SheetTable]:
     ]
 
 
-def _legend(table: SheetTable) -> list[str]:
+def _legend(table: ExportTable) -> list[str]:
     prefix = _("Paper's: {score}").format(score="")
     return [notes.legend()] * any(header.startswith(prefix) for header in table.frame)

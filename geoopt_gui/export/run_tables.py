@@ -12,7 +12,7 @@ import pandas as pd
 from geoopt_gui import __version__
 from geoopt_gui.export.contents import Contents, heading_of
 from geoopt_gui.export.data_tables import used_cases
-from geoopt_gui.export.sheets import SheetTable
+from geoopt_gui.export.table import ExportTable
 from geoopt_gui.i18n import _, name_list
 from geoopt_gui.learning.methods import METHODS
 from geoopt_gui.learning.model.trained import TrainedModel
@@ -46,12 +46,7 @@ def facts(contents: Contents) -> list[tuple[str, Any]]:
     return [(item, value) for item, value in rows if value]
 
 
-def facts_table(name: str, rows: list[tuple[str, Any]]) -> SheetTable:
-    texts = [(item, str(value)) for item, value in rows]
-    return SheetTable(name, pd.DataFrame(texts, columns=[_("Item"), _("Value")]))
-
-
-def settings_table(model: TrainedModel, level: float) -> SheetTable:
+def settings_table(model: TrainedModel, level: float) -> ExportTable:
     settings = model.settings
     declared = {
         name: declaration
@@ -93,15 +88,15 @@ def settings_table(model: TrainedModel, level: float) -> SheetTable:
     rows += [(label, "", text, text) for label, text in record.items()]
     note = _("Python and the command line take each setting under the name beside it.")
     frame = pd.DataFrame(rows, columns=[_("Setting"), _("Name"), _("Value"), _("In words")])
-    return SheetTable(_("Settings"), frame, (note,))
+    return ExportTable(_("Settings"), frame, (note,))
 
 
-def thresholds_table(project: Project) -> SheetTable:
+def thresholds_table(project: Project) -> ExportTable:
     """The user's own figures, without which a classical check could not be repeated."""
     edited = STUDIES[project.study].own_thresholds(project.thresholds)
     rows = [(key, *row) for key, table in edited.items() for row in table]
     frame = pd.DataFrame(rows, dtype=object).rename(columns=lambda at: str(at or _("Table")))
-    return SheetTable(_("Edited thresholds"), frame)
+    return ExportTable(_("Edited thresholds"), frame)
 
 
 def _method(project: Project) -> str:

@@ -2,9 +2,8 @@
 
 import math
 from collections.abc import Sequence
-from dataclasses import dataclass
 from itertools import cycle
-from typing import Any, Literal, NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -12,6 +11,7 @@ from xlsxwriter import Workbook
 from xlsxwriter.worksheet import Worksheet
 
 from geoopt_gui.arrays import Floats
+from geoopt_gui.export.table import Chart
 from geoopt_gui.export.text import plain_text
 from geoopt_gui.i18n import _
 
@@ -19,19 +19,6 @@ COLOURS = ("#0072B2", "#D55E00", "#009E73", "#CC79A7", "#E69F00", "#56B4E9")
 PIXELS = {"width": 605, "height": 340}
 MOST_POINTS = 5000
 ROWS_PER_CHART = 19
-
-
-@dataclass(frozen=True)
-class Chart:
-    """A chart of a table's columns, at the places `x` and `ys`. `agreement` adds y = x."""
-
-    kind: Literal["agreement", "lines", "bars"]
-    title: str
-    x: int
-    ys: Sequence[int]
-    y_label: str
-    logarithmic: bool = False
-    downward: bool = False
 
 
 class ChartPlaces(NamedTuple):

@@ -11,14 +11,14 @@ A4 = 9
 SIDE_MARGIN, END_MARGIN = 0.4, 0.6
 # In pixels, within the margins.
 PORTRAIT, LANDSCAPE = (717, 1007), (1045, 678)
-ROW_PIXELS, USUAL_COLUMN = 20, 64
+LETTER_PIXELS, ROW_PIXELS, USUAL_COLUMN = 7, 20, 64
 # Text of 11 points then prints at 8.
 LEAST_SCALE = 0.73
 WIDEST_PAGE = int(LANDSCAPE[0] / LEAST_SCALE)
 
 
 def column_pixels(letters: float) -> int:
-    return round(7 * letters + 5)
+    return round(LETTER_PIXELS * letters + 5)
 
 
 def set_paper(sheet: Worksheet) -> None:

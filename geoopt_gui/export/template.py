@@ -4,7 +4,8 @@ from pathlib import Path
 
 import pandas as pd
 
-from geoopt_gui.export.sheets import SheetTable, write_workbook
+from geoopt_gui.export.sheets import write_workbook
+from geoopt_gui.export.table import ExportTable
 from geoopt_gui.i18n import _, name_list
 from geoopt_gui.progress import Job
 from geoopt_gui.studies import study_named
@@ -20,7 +21,7 @@ def writing_template(key: str, path: str | Path) -> Job[None]:
 
 def write_template(path: str | Path, study: Study) -> Job[None]:
     frame = pd.DataFrame(columns=[_("Case name"), *_headings(study)], dtype=object)
-    yield from write_workbook(path, [SheetTable(_("Cases"), frame, _notes(study))])
+    yield from write_workbook(path, [ExportTable(_("Cases"), frame, _notes(study))])
 
 
 def write_standard_template(path: str | Path) -> Job[None]:
@@ -31,7 +32,7 @@ def write_standard_template(path: str | Path) -> Job[None]:
         _("Rename or add grades as needed. Unused grades, units and weights can be left empty."),
     )
     frame = pd.DataFrame(columns=headers, dtype=object)
-    yield from write_workbook(path, [SheetTable(_("Grading standard"), frame, notes)])
+    yield from write_workbook(path, [ExportTable(_("Grading standard"), frame, notes)])
 
 
 def _headings(study: Study) -> list[str]:

@@ -1,6 +1,7 @@
 """Text that every exported document shares."""
 
 import re
+import unicodedata
 from collections.abc import Iterable
 
 from geoopt_gui.i18n import _
@@ -34,3 +35,10 @@ def stale_mark() -> str:
     return _(
         "The model is out of date: the data or the settings have changed since it was trained."
     )
+
+
+def text_width(text: str) -> int:
+    """In letters, of which a Chinese character takes two."""
+    if text.isascii():
+        return len(text)
+    return sum(2 if unicodedata.east_asian_width(letter) in "WF" else 1 for letter in text)

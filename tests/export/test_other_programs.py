@@ -8,15 +8,15 @@ import pandas as pd
 
 from geoopt_gui.cli import main
 from geoopt_gui.export.report.document import Document
-from geoopt_gui.export.sheet_charts import Chart
-from geoopt_gui.export.sheets import SheetTable, write_workbook
+from geoopt_gui.export.sheets import write_workbook
+from geoopt_gui.export.table import Chart, ExportTable
 from geoopt_gui.progress import finish
 from geoopt_gui.project.report import Cover
 
 
 def test_a_legend_does_not_lie_over_its_plot(tmp_path):
     frame = pd.DataFrame({"x": [1, 2], "a": [3, 4], "b": [5, 6]})
-    table = SheetTable("t", frame, charts=(Chart("lines", "t", 0, [1, 2], "y"),))
+    table = ExportTable("t", frame, charts=(Chart("lines", "t", 0, [1, 2], "y"),))
     finish(write_workbook(tmp_path / "a.xlsx", [table]))
     with ZipFile(tmp_path / "a.xlsx") as book:
         chart = book.read("xl/charts/chart1.xml").decode()

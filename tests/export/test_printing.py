@@ -5,8 +5,8 @@ import pytest
 from openpyxl import load_workbook
 
 from geoopt_gui.cli import main
-from geoopt_gui.export.sheet_charts import Chart
-from geoopt_gui.export.sheets import SheetTable, write_workbook
+from geoopt_gui.export.sheets import write_workbook
+from geoopt_gui.export.table import Chart, ExportTable
 from geoopt_gui.i18n import set_language
 from geoopt_gui.progress import finish
 from geoopt_gui.tables.reading import open_table
@@ -14,7 +14,7 @@ from geoopt_gui.tables.reading import open_table
 
 def written(tmp_path, columns, **details):
     frame = pd.DataFrame(np.arange(60.0 * columns).reshape(60, -1)).add_prefix("value ")
-    finish(write_workbook(tmp_path / "a.xlsx", [SheetTable("t", frame, **details)]))
+    finish(write_workbook(tmp_path / "a.xlsx", [ExportTable("t", frame, **details)]))
     return load_workbook(tmp_path / "a.xlsx").active
 
 

@@ -16,7 +16,8 @@ import geoopt_gui as geo
 from geoopt_gui import word_report
 from geoopt_gui.api.compare import compare_dataset
 from geoopt_gui.cli import main
-from geoopt_gui.export.report.columns import TextColumn, page_parts, shown
+from geoopt_gui.export.report.columns import TextColumn, page_parts
+from geoopt_gui.export.table import formatted
 from geoopt_gui.ground.assessment import View, assess
 from geoopt_gui.ground.panel import Panel, Parameters, Rectangle, Seam
 from geoopt_gui.ground.protected import Buildings
@@ -270,9 +271,9 @@ def test_a_wide_table_is_split_without_losing_a_column():
     assert [it for part in parts for it in part[1:]] == columns[1:]
 
 
-def test_numbers_follow_excels_formats():
-    pairs = (0.256, "0%"), (-0.001, "0.0"), (2.0, "0"), (2e-7, "0.00E+00"), (0.5, "General")
-    assert [shown(*pair) for pair in pairs] == ["26%", "0.0", "2", "2.00e-07", "0.5"]
+def test_a_cell_has_no_negative_zero_and_may_be_a_date_or_a_gap():
+    pairs = (0.256, ".0%"), (-0.001, ".1f"), (0.5, ""), (date(2030, 1, 2), ""), (np.nan, ".1f")
+    assert [formatted(*pair) for pair in pairs] == ["26%", "0.0", "0.5", "2030-01-02", ""]
 
 
 def test_the_command_line_draws_figures_with_no_display(made_up, tmp_path):

@@ -11,14 +11,16 @@ import pandas as pd
 import pytest
 from python_calamine import CalamineWorkbook
 
-from geoopt_gui.export.sheet_charts import Chart
-from geoopt_gui.export.sheets import SheetTable, number_format, write_workbook
+from geoopt_gui.export.sheet_cells import excel_format
+from geoopt_gui.export.sheets import write_workbook
+from geoopt_gui.export.table import Chart, ExportTable, number_format
 from geoopt_gui.progress import finish
 
 FULL_DISK = """
 import resource, sys
 import numpy as np, pandas as pd
-from geoopt_gui.export.sheets import SheetTable, write_workbook
+from geoopt_gui.export.table import ExportTable
+from geoopt_gui.export.sheets import write_workbook
 from geoopt_gui.problems import ProblemError
 from geoopt_gui.progress import finish
 
@@ -26,7 +28,7 @@ for limit, rows, sheets in ((20_000, 5000, 1), (1500, 25, 1), (8000, 5, 40)):
     resource.setrlimit(resource.RLIMIT_FSIZE, (limit, resource.RLIM_INFINITY))
     frame = pd.DataFrame(np.random.default_rng(0).random((rows, 2)))
     try:
-        finish(write_workbook(sys.argv[1], [SheetTable("a", frame)] * sheets))
+        finish(write_workbook(sys.argv[1], [ExportTable("a", frame)] * sheets))
     except ProblemError as error:
         print(error.problem.code)
 """
@@ -40,7 +42,7 @@ def test_values_keep_their_kind_and_gaps_stay_empty(tmp_path):
             "y": [1, "=", 2, 3],
         }
     )
-    finish(write_workbook(tmp_path / "a.xlsx", [SheetTable("a/b", frame, ("=3",))]))
+    finish(write_workbook(tmp_path / "a.xlsx", [ExportTable("a/b", frame, ("=3",))]))
     sheet = openpyxl.load_workbook(tmp_path / "a.xlsx")["a b"]
     assert list(sheet.values) == [
         ("=3", None, None),
@@ -59,14 +61,14 @@ def test_values_keep_their_kind_and_gaps_stay_empty(tmp_path):
     [([3, 40], "0"), ([0.25, 0.5], "0.00"), ([1 / 3], "0.0000"), ([2e-7], "0.00E+00"), ([], "0")],
 )
 def test_number_formats(values, expected):
-    assert number_format(np.array(values, float)) == expected
+    assert excel_format(number_format(np.array(values, float))) == expected
 
 
 def test_a_stopped_export_leaves_the_old_file_and_nothing_else(tmp_path, monkeypatch):
     monkeypatch.setattr(tempfile, "tempdir", str(tmp_path))
     path = tmp_path / "a.xlsx"
     path.write_bytes(b"old")
-    job = write_workbook(path, [SheetTable("a", pd.DataFrame(np.ones((2000, 2))))])
+    job = write_workbook(path, [ExportTable("a", pd.DataFrame(np.ones((2000, 2))))])
     next(job)
     assert len(list(tmp_path.iterdir())) > 1
     job.close()
@@ -90,7 +92,7 @@ def test_a_full_disk_is_named_whenever_it_strikes(tmp_path):
 def test_text_that_the_writer_could_take_for_more_stays_text(tmp_path):
     texts = ["<r>a</r>", "{=1}", "http://a.b", "_x0041_", "1e3"]
     chart = Chart("bars", "Data!A1", 0, [1], "=Data!A1")
-    table = SheetTable("a", pd.DataFrame({"name": texts, "Data!B1": 1.0}), charts=(chart,))
+    table = ExportTable("a", pd.DataFrame({"name": texts, "Data!B1": 1.0}), charts=(chart,))
     finish(write_workbook(tmp_path / "a.xlsx", [table, replace(table, name="A")]))
     book = CalamineWorkbook.from_path(tmp_path / "a.xlsx")
     assert book.sheet_names == ["a", "A1"]
@@ -103,6 +105,6 @@ def test_text_that_the_writer_could_take_for_more_stays_text(tmp_path):
 def test_dates_and_flags_keep_their_kind(tmp_path):
     days = pd.to_datetime(["2024-03-01 00:00", None, "2024-03-02 08:30"])
     frame = pd.DataFrame({"day": days, "flag": [True, False, True]})
-    finish(write_workbook(tmp_path / "a.xlsx", [SheetTable("a", frame)]))
+    finish(write_workbook(tmp_path / "a.xlsx", [ExportTable("a", frame)]))
     _header, *rows = openpyxl.load_workbook(tmp_path / "a.xlsx")["a"].values
     assert rows == [(days[0], True), (None, False), (days[2], True)]

@@ -5,7 +5,8 @@ from threading import Event
 import pandas as pd
 import pytest
 
-from geoopt_gui.export.sheets import SheetTable, write_workbook
+from geoopt_gui.export.sheets import write_workbook
+from geoopt_gui.export.table import ExportTable
 from geoopt_gui.files import replacing
 from geoopt_gui.ground.panel import Panel
 from geoopt_gui.ground.site import Site
@@ -161,7 +162,7 @@ def test_stopping_an_export_tells_the_truth(session, qtbot, idle, user, tmp_path
     path.write_bytes(b"old")
 
     def write(path):
-        for event in write_workbook(path, [SheetTable("A", pd.DataFrame({"a": [1]}))]):
+        for event in write_workbook(path, [ExportTable("A", pd.DataFrame({"a": [1]}))]):
             yield event
             if (event is LAST_CHANCE) if too_late else (event.fraction == 0.95):
                 reached.set()

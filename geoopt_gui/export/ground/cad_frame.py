@@ -8,7 +8,7 @@ import numpy as np
 
 from geoopt_gui.arrays import Floats
 from geoopt_gui.export.ground.cad import MEDIUM, TEXTS_ACROSS, THICK, Align, CadDrawing, CadLayer
-from geoopt_gui.export.sheets import text_width
+from geoopt_gui.export.text import text_width
 from geoopt_gui.ground.trough.grid import round_down
 from geoopt_gui.i18n import _
 

@@ -8,9 +8,8 @@ import numpy as np
 import pandas as pd
 
 from geoopt_gui.export.ground.plan import SYNTHETIC_NOTE
-from geoopt_gui.export.ground.tables import sheet_table
-from geoopt_gui.export.sheet_charts import Chart
-from geoopt_gui.export.sheets import SheetTable, write_workbook
+from geoopt_gui.export.sheets import write_workbook
+from geoopt_gui.export.table import Chart, ExportTable, listing_table
 from geoopt_gui.ground.surveys.profiles import profiles
 from geoopt_gui.ground.surveys.survey import PegLine
 from geoopt_gui.ground.trough.fields import QUANTITIES
@@ -32,35 +31,35 @@ def write_station_workbook(results: StationResults, path: str | Path) -> Job[Non
     yield from write_workbook(path, tables)
 
 
-def station_tables(results: StationResults) -> Iterator[SheetTable]:
+def station_tables(results: StationResults) -> Iterator[ExportTable]:
     name = _("Station: {name}").format(name=results.station.name)
     if analysis := results.analysis:
         yield parameters_table(results)
-        yield sheet_table(points_listing(analysis, labelled=True), _("Measured and fitted"))
+        yield listing_table(points_listing(analysis, labelled=True), _("Measured and fitted"))
     if results.angles:
         yield angles_sheet(results)
-    yield sheet_table(pegs_listing(results), _("Pegs"), name)
+    yield listing_table(pegs_listing(results), _("Pegs"), name)
     for line in results.survey.lines[:_MOST_LINES_DRAWN]:
         yield _line_table(results, line, name)
-    yield sheet_table(_deformation(results), _("Measured deformation"), name)
+    yield listing_table(_deformation(results), _("Measured deformation"), name)
     messages = pd.DataFrame(problem_rows(station_problems(results)))
-    yield SheetTable(_("Station messages"), messages, (name,))
+    yield ExportTable(_("Station messages"), messages, (name,))
 
 
-def parameters_table(results: StationResults) -> SheetTable:
+def parameters_table(results: StationResults) -> ExportTable:
     """Whatever bears on the numbers stands above them."""
     assert results.analysis
     own = [it for it in station_problems(results) if it not in results.reading.problems]
     notes = _("Station: {name}").format(name=results.station.name), fit_text(results.analysis)
     listing = estimates_listing(results.analysis)
-    return sheet_table(listing, _("Back-analysis"), *notes, *(it.message for it in own))
+    return listing_table(listing, _("Back-analysis"), *notes, *(it.message for it in own))
 
 
-def angles_sheet(results: StationResults) -> SheetTable:
-    return sheet_table(angles_table(results), _("Angles and speeds"), angles_note())
+def angles_sheet(results: StationResults) -> ExportTable:
+    return listing_table(angles_table(results), _("Angles and speeds"), angles_note())
 
 
-def _line_table(results: StationResults, line: PegLine, note: str) -> SheetTable:
+def _line_table(results: StationResults, line: PegLine, note: str) -> ExportTable:
     survey, listing = results.survey, Listing()
     listing.add("name", _("Name"), [survey.names[peg] for peg in line.pegs])
     listing.add("distance", _("Distance (m)"), line.chainage, 1)
@@ -68,7 +67,7 @@ def _line_table(results: StationResults, line: PegLine, note: str) -> SheetTable
         listing.add(label, label, subsidence, 0)
     title, caption = _("Line {name}").format(name=line.name).strip(), QUANTITIES["W"].caption
     chart = Chart("lines", title, 1, range(2, 2 + len(survey.times)), caption, downward=True)
-    return replace(sheet_table(listing, title, note, caption), charts=(chart,))
+    return replace(listing_table(listing, title, note, caption), charts=(chart,))
 
 
 def _deformation(results: StationResults) -> Listing:

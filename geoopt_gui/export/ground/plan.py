@@ -5,7 +5,8 @@ from pathlib import Path
 
 import pandas as pd
 
-from geoopt_gui.export.sheets import SheetTable, write_workbook
+from geoopt_gui.export.sheets import write_workbook
+from geoopt_gui.export.table import AS_IT_IS, ExportTable
 from geoopt_gui.ground.imports import buildings, lines
 from geoopt_gui.ground.imports.panels import columns as panel_columns
 from geoopt_gui.ground.imports.panels import face_positions
@@ -57,7 +58,7 @@ def headers(columns: Iterable[Column]) -> dict[str, str]:
     return {it.key: unit_caption(_(it.label), it.unit) for it in columns}
 
 
-def part_table(site: Site, part: str) -> SheetTable:
+def part_table(site: Site, part: str) -> ExportTable:
     """`part` is panels, advance, buildings, lines or towers. Empty columns are left out."""
     title, columns = _SHEETS[part]
     frame = pd.DataFrame(rows_of(site, part))
@@ -67,7 +68,7 @@ def part_table(site: Site, part: str) -> SheetTable:
     order = [*(key for key in names if key in frame), *(key for key in frame if key not in names)]
     frame = frame[order].rename(columns=names)
     notes = (_(SYNTHETIC_NOTE),) if site.synthetic else ()
-    return SheetTable(_(title), frame, notes, dict.fromkeys(frame.columns, "General"))
+    return ExportTable(_(title), frame, notes, dict.fromkeys(frame.columns, AS_IT_IS))
 
 
 def write_plan_template(path: str | Path) -> Job[None]:
@@ -75,11 +76,11 @@ def write_plan_template(path: str | Path) -> Job[None]:
     when_and_where = Column("date", "t", N_("Date")), Column("distance", "L", N_("Distance"), "m")
     survey_columns = (*buildings.COLUMNS, *when_and_where, *measured)
     blank = [
-        SheetTable(_(name), pd.DataFrame(columns=list(headers(columns).values()), dtype=object))
+        ExportTable(_(name), pd.DataFrame(columns=list(headers(columns).values()), dtype=object))
         for name, columns in (*_SHEETS.values(), (N_("Survey"), survey_columns))
     ]
     guide = pd.DataFrame(_guide(), columns=[_("Item"), _("Meaning")])
-    yield from write_workbook(path, [*blank, SheetTable(_("Guide"), guide)])
+    yield from write_workbook(path, [*blank, ExportTable(_("Guide"), guide)])
 
 
 def _guide() -> Iterator[tuple[str, str]]:

@@ -7,8 +7,8 @@ from pathlib import Path
 import pandas as pd
 
 from geoopt_gui.export.ground.plan import SYNTHETIC_NOTE, part_table
-from geoopt_gui.export.sheet_charts import Chart
-from geoopt_gui.export.sheets import SheetTable, write_workbook
+from geoopt_gui.export.sheets import write_workbook
+from geoopt_gui.export.table import Chart, ExportTable, listing_table
 from geoopt_gui.ground.assessment import Assessment
 from geoopt_gui.ground.objects.kinds import LINE_QUANTITIES
 from geoopt_gui.ground.outcomes import Outcome, compare_scenarios
@@ -23,19 +23,6 @@ from geoopt_gui.views.ground.listing import Listing
 _MOST_LINE_SHEETS = 10
 
 
-def sheet_table(listing: Listing, name: str, *notes: str) -> SheetTable:
-    formats = {}
-    for key, header in listing.headers.items():
-        if key in listing.decimals:
-            formats[header] = f"0.{'0' * listing.decimals[key]}".rstrip(".")
-        elif key in listing.shares:
-            formats[header] = "0%"
-        elif any(isinstance(it, float) for it in listing.columns[key][:50]):
-            formats[header] = "General"
-    frame = listing.frame().rename(columns=listing.headers)
-    return SheetTable(name, frame, tuple(filter(None, notes)), formats)
-
-
 def write_ground_workbook(assessment: Assessment, path: str | Path) -> Job[None]:
     outcomes: Sequence[Outcome] = ()
     if assessment.site.scenarios:
@@ -43,7 +30,7 @@ def write_ground_workbook(assessment: Assessment, path: str | Path) -> Job[None]
     yield from within(write_workbook(path, ground_tables(assessment, outcomes)), 0.5, 1)
 
 
-def ground_tables(assessment: Assessment, outcomes: Sequence[Outcome] = ()) -> list[SheetTable]:
+def ground_tables(assessment: Assessment, outcomes: Sequence[Outcome] = ()) -> list[ExportTable]:
     site = assessment.site
     marks = (_(SYNTHETIC_NOTE),) if site.synthetic else ()
     results = [
@@ -52,46 +39,48 @@ def ground_tables(assessment: Assessment, outcomes: Sequence[Outcome] = ()) -> l
         *_curve_tables(assessment),
     ]
     return [
-        SheetTable(_("Ground notes"), pd.DataFrame({_("Note"): notes(assessment)})),
+        ExportTable(_("Ground notes"), pd.DataFrame({_("Note"): notes(assessment)})),
         part_table(site, "panels"),
         *(replace(it, notes=(*marks, *it.notes)) for it in results),
     ]
 
 
-def summary_tables(assessment: Assessment, outcomes: Sequence[Outcome]) -> Iterator[SheetTable]:
+def summary_tables(assessment: Assessment, outcomes: Sequence[Outcome]) -> Iterator[ExportTable]:
     """Those that are short enough for a report."""
     site, state, basis = (
         assessment.site,
         trough.state_text(assessment),
         trough.readings_text(assessment),
     )
-    yield sheet_table(trough.extremes_listing(assessment), _("Extremes"), state)
-    yield sheet_table(trough.areas_listing(assessment), _("Areas"), state)
+    yield listing_table(trough.extremes_listing(assessment), _("Extremes"), state)
+    yield listing_table(trough.areas_listing(assessment), _("Areas"), state)
     if assessment.zones is not None:
-        yield sheet_table(
+        yield listing_table(
             trough.zones_listing(assessment), _("Damage zones"), trough.zones_text(), basis
         )
     if assessment.damage:
-        yield sheet_table(buildings.grades_listing(assessment), _("Buildings by grade"), basis)
+        yield listing_table(buildings.grades_listing(assessment), _("Buildings by grade"), basis)
     if assessment.lines:
-        yield sheet_table(lines.lines_listing(assessment), _("Lines"), lines.lines_text(), basis)
+        yield listing_table(lines.lines_listing(assessment), _("Lines"), lines.lines_text(), basis)
     if any(it.stretches for it in assessment.lines):
-        yield sheet_table(
+        yield listing_table(
             lines.stretches_listing(assessment.lines), _("Stretches over a limit"), basis
         )
     if towers := assessment.towers:
-        yield sheet_table(lines.towers_listing(assessment), _("Towers"), lines.towers_text(), basis)
+        yield listing_table(
+            lines.towers_listing(assessment), _("Towers"), lines.towers_text(), basis
+        )
         if towers.spans:
-            yield sheet_table(
+            yield listing_table(
                 lines.spans_listing(assessment), _("Spans"), lines.towers_text(), basis
             )
     if len(assessment.stages) > 1:
         listing = timeline.stages_listing(assessment.stages)
-        yield sheet_table(listing, _("Stages"), timeline.stages_text(), basis)
+        yield listing_table(listing, _("Stages"), timeline.stages_text(), basis)
     if outcomes:
-        yield sheet_table(scenarios.comparison_listing(site, outcomes), _("Scenarios"))
+        yield listing_table(scenarios.comparison_listing(site, outcomes), _("Scenarios"))
         found = (f"{it.name}: {scenarios.note_of(site, it)}" for it in site.scenarios if it.note)
-        yield sheet_table(scenarios.changes_listing(site), _("Changes by scenario"), *found)
+        yield listing_table(scenarios.changes_listing(site), _("Changes by scenario"), *found)
 
 
 def notes(assessment: Assessment) -> list[str]:
@@ -109,32 +98,32 @@ def notes(assessment: Assessment) -> list[str]:
     ]
 
 
-def _object_tables(assessment: Assessment) -> Iterator[SheetTable]:
+def _object_tables(assessment: Assessment) -> Iterator[ExportTable]:
     basis = trough.readings_text(assessment)
     if assessment.damage:
         listing = buildings.damage_listing(assessment)
-        yield sheet_table(listing, _("Buildings"), buildings.damage_text(), basis)
+        yield listing_table(listing, _("Buildings"), buildings.damage_text(), basis)
     if len(assessment.lines) > _MOST_LINE_SHEETS:
-        yield sheet_table(lines.chainage_listing(assessment.lines), _("By chainage"), basis)
+        yield listing_table(lines.chainage_listing(assessment.lines), _("By chainage"), basis)
         return
     for number, movement in enumerate(assessment.lines, 1):
         listing = lines.chainage_listing([movement])
         name = _("Line {number} {name}").format(number=number, name=movement.line.name)
-        table = sheet_table(listing, name, lines.lines_text(), basis)
+        table = listing_table(listing, name, lines.lines_text(), basis)
         yield replace(table, charts=_charts(listing, "chainage", LINE_QUANTITIES))
 
 
-def _curve_tables(assessment: Assessment) -> Iterator[SheetTable]:
+def _curve_tables(assessment: Assessment) -> Iterator[ExportTable]:
     basis = trough.readings_text(assessment)
     if history := assessment.history:
         listing = timeline.history_listing(history)
-        table = sheet_table(listing, _("Against time"), timeline.history_text(history), basis)
+        table = listing_table(listing, _("Against time"), timeline.history_text(history), basis)
         shown = {key: timeline.HISTORY_QUANTITIES[key] for key in ("W", "speed", "tilt", "strain")}
         yield replace(table, charts=_charts(listing, "days", shown))
     for key, section in assessment.sections.items():
         note = _("Values are taken along the line, at an azimuth of {azimuth:.1f}°.")
         listing = trough.section_listing(section)
-        table = sheet_table(
+        table = listing_table(
             listing, _(TITLES[key]), note.format(azimuth=line_azimuth(section.points)), basis
         )
         yield replace(table, charts=_charts(listing, "distance", QUANTITIES))

@@ -4,9 +4,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from typing import Any, Literal
 
-from geoopt_gui.export.ground.tables import sheet_table
-from geoopt_gui.export.sheets import SheetTable
-from geoopt_gui.views.ground.listing import Listing
+from geoopt_gui.export.table import ExportTable
 
 
 @dataclass(frozen=True)
@@ -31,18 +29,6 @@ class Equation:
     markup: str
 
 
-@dataclass(frozen=True)
-class ReportTable:
-    """A captioned table. One that is too wide comes in parts that repeat its first `keys` columns.
-
-    `alarming` marks the rows that stand out.
-    """
-
-    sheet: SheetTable
-    keys: int = 1
-    alarming: Sequence[bool] = ()
-
-
 @dataclass(frozen=True, eq=False)
 class PlotRequest:
     """One plot, yet to be drawn. `kind` is a key of `ui.report_figures.PLOTS`."""
@@ -65,7 +51,7 @@ class Signatures:
     """The place where the report is signed."""
 
 
-Block = Text | Subheading | Equation | ReportTable | Figure | Signatures
+Block = Text | Subheading | Equation | ExportTable | Figure | Signatures
 Blocks = Iterator[Block]
 
 
@@ -86,7 +72,3 @@ def drawing(kind: str, *data: Any) -> PlotRequest:
 
 def bullets(texts: Iterable[str]) -> Blocks:
     return (Text(text, "List Bullet") for text in texts)
-
-
-def listed(listing: Listing, caption: str, *notes: str, keys: int = 1) -> ReportTable:
-    return ReportTable(sheet_table(listing, caption, *notes), keys, listing.alarming)

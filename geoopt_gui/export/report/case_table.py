@@ -7,9 +7,7 @@ import pandas as pd
 
 from geoopt_gui.arrays import Ints
 from geoopt_gui.export.data_tables import interval_notes
-from geoopt_gui.export.report.blocks import ReportTable
-from geoopt_gui.export.report.columns import shown
-from geoopt_gui.export.sheets import SheetTable, number_format
+from geoopt_gui.export.table import ExportTable, formatted, number_format
 from geoopt_gui.i18n import N_, _, name_list, prose
 from geoopt_gui.learning.model.prediction import Estimate, as_labels
 from geoopt_gui.project.answers import Answers
@@ -36,7 +34,7 @@ def case_name(answers: Answers, row: int) -> str:
 
 def case_table(
     answers: Answers, rows: Ints, caption: str, placed_by: Sequence[str] | None = None
-) -> ReportTable:
+) -> ExportTable:
     """A few cases stand side by side. Of more, each has a row.
 
     For a narrow table, the columns that the cases are `placed_by` take the place of the inputs.
@@ -70,13 +68,13 @@ def case_table(
         notes = _("In brackets after a class: the model's confidence."), *notes
     if is_few:
         frame = _side_by_side(answers, columns, first_answer)
-        return ReportTable(SheetTable(caption, frame, tuple(filter(None, notes))))
+        return ExportTable(caption, frame, tuple(filter(None, notes)))
     key: Columns = [(_("Row"), answers.table.frame.index.to_numpy()[rows] + 1)]
     if any(answers.values.names):
         key = [(_("Case"), [answers.values.names[row] for row in rows])]
     alarming = ["a" in it.split()[:1] for it in marks]
-    return ReportTable(
-        SheetTable(caption, frame_of(key + columns), tuple(filter(None, notes))), 1, alarming
+    return ExportTable(
+        caption, frame_of(key + columns), tuple(filter(None, notes)), alarming=alarming
     )
 
 
@@ -90,10 +88,10 @@ def answer_texts(estimate: Estimate, rows: Ints, in_words: bool = True) -> np.nd
             text = _("{label} (confidence {share:.0%})") if in_words else "{label} ({share:.0%})"
             texts[row] = text.format(label=labels[row], share=share)
         elif estimate.low is None or estimate.high is None or np.isnan(estimate.low[row]):
-            texts[row] = shown(values[row], digits)
+            texts[row] = formatted(values[row], digits)
         else:
-            low, high = shown(estimate.low[row], digits), shown(estimate.high[row], digits)
-            texts[row] = f"{shown(values[row], digits)} ({low} – {high})"
+            low, high = formatted(estimate.low[row], digits), formatted(estimate.high[row], digits)
+            texts[row] = f"{formatted(values[row], digits)} ({low} – {high})"
     return texts
 
 
@@ -140,7 +138,7 @@ def _side_by_side(answers: Answers, columns: Columns, first_answer: int) -> pd.D
         kind = _("Given") if place < first_answer else _("Answer")
         kind = _("Classical check") if place >= first_answer and header in checked else kind
         texts = [
-            f"{it:.6g}" if isinstance(it, float) and it == it else shown(it, "") for it in cells
+            f"{it:.6g}" if isinstance(it, float) and it == it else formatted(it) for it in cells
         ]
         if any(texts):
             rows.append(("" if place == len(columns) - 1 else kind, header, *texts))

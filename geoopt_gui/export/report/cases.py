@@ -5,9 +5,9 @@ import numpy as np
 from geoopt_gui.export.contents import Contents
 from geoopt_gui.export.questions import question_tables
 from geoopt_gui.export.report.batch_findings import cautious_batch, stretches_of
-from geoopt_gui.export.report.blocks import Blocks, Figure, ReportTable, Text, drawing
+from geoopt_gui.export.report.blocks import Blocks, Figure, Text, drawing
 from geoopt_gui.export.report.case_table import case_table
-from geoopt_gui.export.sheets import SheetTable
+from geoopt_gui.export.table import AS_IT_IS, ExportTable
 from geoopt_gui.i18n import _
 from geoopt_gui.project.questions.overview import Batch
 from geoopt_gui.project.questions.results import QuestionResults
@@ -32,7 +32,7 @@ def predictions(contents: Contents) -> Blocks:
     if test := contents.replies.test:
         notes = tuple(it.statement for it in test.problems)
         frame = batch_views.outside_scores_table(test)
-        yield ReportTable(SheetTable(_("Test on the new cases"), frame, notes))
+        yield ExportTable(_("Test on the new cases"), frame, notes)
 
 
 def every_case(contents: Contents) -> Blocks:
@@ -43,7 +43,7 @@ def every_case(contents: Contents) -> Blocks:
 
 
 def questions(contents: Contents) -> Blocks:
-    tables = map(ReportTable, question_tables(contents.replies))
+    tables = question_tables(contents.replies)
     for table, figure in zip(tables, _figures(contents.replies), strict=True):
         yield from (table, figure)
 
@@ -54,14 +54,12 @@ def _batch(batch: Batch) -> Blocks:
     if cautious := cautious_batch(batch):
         counts[_("By the cautious reading")] = batch_views.counts_table(cautious).iloc[:, 1]
     title = batch_views.result_title(batch)
-    yield ReportTable(
-        SheetTable(_("Cases by grade"), counts.rename(columns={counts.columns[0]: title}))
-    )
+    yield ExportTable(_("Cases by grade"), counts.rename(columns={counts.columns[0]: title}))
     if overview.chainage:
         yield Figure(_("The cases along the chainage"), [drawing("profile", batch)])
         if len(stretches := stretches_of(batch)) <= _MOST_STRETCHES:
-            formats = dict.fromkeys(stretches.columns[:2], "General")
-            yield ReportTable(SheetTable(_("Stretches of one grade"), stretches, formats=formats))
+            formats = dict.fromkeys(stretches.columns[:2], AS_IT_IS)
+            yield ExportTable(_("Stretches of one grade"), stretches, formats=formats)
     if overview.east and overview.north:
         yield Figure(_("The cases on the map"), [drawing("case_map", batch)], "map")
     if batch.is_ranked:

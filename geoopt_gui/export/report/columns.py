@@ -3,14 +3,13 @@
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from functools import cache, cached_property
-from typing import Any
+from functools import cached_property
 
 import numpy as np
-import pandas as pd
 
 from geoopt_gui.arrays import Floats
-from geoopt_gui.export.sheets import SheetTable, text_width
+from geoopt_gui.export.table import ExportTable, formatted
+from geoopt_gui.export.text import text_width
 
 # All in digits of the tables' font.
 DIGITS_PER_CM, PADDING, LONGEST_WORD, NARROWEST_WRAP, LONGEST_LINE = 5.66, 1.9, 20, 14, 60
@@ -40,11 +39,11 @@ class TextColumn:
         return max(word + PADDING, header + PADDING, min(self.wanted, NARROWEST_WRAP + PADDING))
 
 
-def text_columns(table: SheetTable) -> Iterator[TextColumn]:
+def text_columns(table: ExportTable) -> Iterator[TextColumn]:
     """Those that hold anything."""
     for place, (header, column) in enumerate(table.frame.items()):
         digits = table.format_of(str(header), column)
-        texts = [shown(value, digits) for value in column.tolist()]
+        texts = [formatted(value, digits) for value in column.tolist()]
         are_figures = place > 0 and all(map(_FIGURE.fullmatch, set(texts)))
         if any(texts):
             is_number = column.dtype.kind in "fiu" or are_figures
@@ -70,23 +69,5 @@ def page_parts(columns: list[TextColumn], keys: int, page: float) -> list[list[T
     return [columns]
 
 
-def shown(value: Any, number_format: str) -> str:
-    """As Excel would show it."""
-    if pd.isna(value):
-        return ""
-    if isinstance(value, str | bool | np.bool_):
-        return str(value)
-    if not number_format.startswith("0"):
-        return f"{value:.10g}"
-    return format(value, _python_format(number_format))
-
-
 def _longest_word(text: str) -> int:
     return max(map(len, re.findall(r"[^\s\u2e80-\uffef]+", text)), default=0)
-
-
-@cache
-def _python_format(number_format: str) -> str:
-    decimals = len(re.sub(r"^0\.?|[E%].*", "", number_format))
-    kind = "e" if "E" in number_format else "%" if "%" in number_format else "f"
-    return f"z.{decimals}{kind}"

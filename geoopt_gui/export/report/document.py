@@ -15,7 +15,6 @@ from docx.text.paragraph import Paragraph
 from geoopt_gui import __version__
 from geoopt_gui.backups import EXPORT_MARK, export_time
 from geoopt_gui.export.report import markup
-from geoopt_gui.export.report.blocks import ReportTable
 from geoopt_gui.export.report.columns import (
     DIGITS_PER_CM,
     TextColumn,
@@ -25,6 +24,7 @@ from geoopt_gui.export.report.columns import (
 )
 from geoopt_gui.export.report.markup import paragraph, run
 from geoopt_gui.export.report.styles import TEXT_WIDTH_CM, set_styles
+from geoopt_gui.export.table import ExportTable
 from geoopt_gui.export.text import plain_text
 from geoopt_gui.i18n import _
 from geoopt_gui.project.report import Cover
@@ -83,15 +83,15 @@ class Document:
                 inline.docPr.set("descr", plain_text(caption))
         self._caption(_("Figure"), caption)
 
-    def table(self, table: ReportTable, notes: Sequence[str]) -> Iterator[None]:
+    def table(self, table: ExportTable, notes: Sequence[str]) -> Iterator[None]:
         """It is written a few rows at each step."""
         columns = []
-        for column in text_columns(table.sheet):
+        for column in text_columns(table):
             columns.append(column)
             yield
         if not columns:
             return
-        self._caption(_("Table"), table.sheet.name, keep_with_next=True)
+        self._caption(_("Table"), table.name, keep_with_next=True)
         page = self._width_cm * DIGITS_PER_CM
         for number, part in enumerate(page_parts(columns, table.keys, page)):
             if number:

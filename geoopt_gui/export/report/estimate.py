@@ -1,9 +1,9 @@
 """The five parameters of a face that has not been mined yet."""
 
 from geoopt_gui.export.contents import Contents
-from geoopt_gui.export.report.blocks import Blocks, Findings, ReportTable, listed
+from geoopt_gui.export.report.blocks import Blocks, Findings
 from geoopt_gui.export.report.wording import in_brief
-from geoopt_gui.export.run_tables import facts_table
+from geoopt_gui.export.table import facts_table, listing_table
 from geoopt_gui.i18n import _, name_list, prose
 from geoopt_gui.studies.study import heading
 from geoopt_gui.studies.subsidence import SUBSIDENCE
@@ -46,7 +46,7 @@ def chapter(contents: Contents) -> Blocks:
         if (value := getattr(face, name)) not in (None, ""):
             text = f"{value:g} {it.unit}".strip() if isinstance(value, float) else value
             rows.append((_(it.label), _(it.choices[value]) if it.choices else text))
-    yield ReportTable(facts_table(_("The face"), rows))
+    yield facts_table(_("The face"), rows)
     texts = [parameter_text(estimation, column.key) for column in SUBSIDENCE.targets]
     listing, interval = (
         Listing(),
@@ -57,6 +57,6 @@ def chapter(contents: Contents) -> Blocks:
     listing.add("interval", interval, [it.interval for it in texts])
     listing.add("formula", _("By formula"), [it.formula for it in texts])
     listing.add("basis", _("Source"), [it.basis for it in texts])
-    yield listed(listing, _("The five parameters"))
+    yield listing_table(listing, _("The five parameters"))
     stations = stations_listing(estimation.stations)
-    yield listed(stations, _("The stations that the estimate rests on"))
+    yield listing_table(stations, _("The stations that the estimate rests on"))

@@ -1,6 +1,7 @@
 """The evidence behind a model: its scores, its training, its data and its settings."""
 
 from collections.abc import Iterable
+from dataclasses import replace
 
 import numpy as np
 import pandas as pd
@@ -9,18 +10,11 @@ from geoopt_gui.arrays import Floats
 from geoopt_gui.export import data_tables, run_tables
 from geoopt_gui.export.contents import Contents, heading_of
 from geoopt_gui.export.physics import physics_tables
-from geoopt_gui.export.report.blocks import (
-    Blocks,
-    Figure,
-    ReportTable,
-    Text,
-    bullets,
-    drawing,
-)
+from geoopt_gui.export.report.blocks import Blocks, Figure, Text, bullets, drawing
 from geoopt_gui.export.report.method import References, method_paragraphs
 from geoopt_gui.export.report.wording import statement
 from geoopt_gui.export.reproduction import reproduction_tables
-from geoopt_gui.export.sheets import SheetTable
+from geoopt_gui.export.table import ExportTable, facts_table
 from geoopt_gui.export.text import about
 from geoopt_gui.i18n import _, name_list, prose
 from geoopt_gui.learning.cases import Cases, Variable
@@ -50,18 +44,16 @@ def reliability(contents: Contents) -> Blocks:
     if review.score_targets:
         meanings = prose(about(*it) for it in views.score_help().items() if it[0] in review.scores)
         frame = pd.DataFrame(review.scores).drop(columns=_("Verdict"), errors="ignore")
-        table = SheetTable(_("Scores on rows that the model did not see"), frame, (meanings,))
-        yield ReportTable(table, 1 + (_("Scored on") in frame), review.failures)
+        title, keys = _("Scores on rows that the model did not see"), 1 + (_("Scored on") in frame)
+        yield ExportTable(title, frame, (meanings,), keys=keys, alarming=review.failures)
     for index, target in enumerate(targets):
         if classes := views.classes_table(model, index):
             title = _("Recall of {target}").format(target=target.title)
-            yield ReportTable(
-                SheetTable(title, pd.DataFrame(classes), views.classes_notes(model, index))
-            )
+            yield ExportTable(title, pd.DataFrame(classes), views.classes_notes(model, index))
     yield from _unseen(review)
     if contents.physics:
         yield from bullets(it.statement for it in reversal_problems(contents.physics.trends))
-        yield from (ReportTable(it, keys=2) for it in physics_tables(contents.physics))
+        yield from (replace(it, keys=2) for it in physics_tables(contents.physics))
 
 
 def training(contents: Contents) -> Blocks:
@@ -72,7 +64,7 @@ def training(contents: Contents) -> Blocks:
     yield from bullets(map(statement, review.problems))
     if model.settings.validation.kinds == "mix":
         frame = pd.DataFrame(views.kinds_table(model))
-        yield ReportTable(SheetTable(_("Kinds of member"), frame, (views.kinds_note(),)), keys=2)
+        yield ExportTable(_("Kinds of member"), frame, (views.kinds_note(),), keys=2)
     if components := principal_components(model):
         plot = drawing("components", components.shares, components.loadings.shape[1])
         yield Figure(_("The variance held by each principal component"), [plot])
@@ -90,7 +82,7 @@ def paper(contents: Contents) -> Blocks:
         return
     yield from map(Text, reproduction_notes.method_notes(result))
     yield from map(Text, (reproduction_notes.findings(result), reproduction_notes.legend()))
-    yield from map(ReportTable, reproduction_tables(result))
+    yield from reproduction_tables(result)
     for index, target in enumerate(result.cases.targets):
         caption = _("Methods compared on {target}").format(target=target.title)
         yield Figure(caption, [drawing(it, result, index) for it in ("answers", "overlay")])
@@ -106,7 +98,7 @@ def comparison(contents: Contents) -> Blocks:
         standings = ranking(compared, index)
         title = _("Methods compared on {target}").format(target=target.title)
         yield Text(about(target.title, conclusion(standings)))
-        yield ReportTable(SheetTable(title, captioned(ranking_table(compared, index), target)))
+        yield ExportTable(title, captioned(ranking_table(compared, index), target))
         yield Figure(title, [drawing("ranking", standings, error_label(target))])
 
 
@@ -115,18 +107,18 @@ def data(contents: Contents) -> Blocks:
     cases, dataset = data_tables.used_cases(project), data_tables.current_dataset(project)
     if cases is None:
         return
-    yield ReportTable(run_tables.facts_table(_("The project"), run_tables.facts(contents)))
+    yield facts_table(_("The project"), run_tables.facts(contents))
     if not project.model or project.model.has_cases:
-        yield ReportTable(_ranges(project, cases))
-        yield ReportTable(_treated_differently(project, cases))
+        yield _ranges(project, cases)
+        yield _treated_differently(project, cases)
         if dataset is None:
             yield Text(_("These rows trained the model. The table has been changed since."))
         elif dataset.problems:
-            yield ReportTable(_by_kind(_("Data checks"), dataset.problems))
+            yield _by_kind(_("Data checks"), dataset.problems)
         else:
             yield Text(_("The checks of the data found nothing to report."))
     if contents.answers and project.new_cases:
-        yield ReportTable(_by_kind(_("Checks of new cases"), contents.answers.problems))
+        yield _by_kind(_("Checks of new cases"), contents.answers.problems)
 
 
 def settings(contents: Contents) -> Blocks:
@@ -135,9 +127,9 @@ def settings(contents: Contents) -> Blocks:
         yield Text(_("Training on the same data with these settings gives the same model."))
         table = run_tables.settings_table(project.model, project.level)
         # The names that programs use are the workbook's to give.
-        yield ReportTable(SheetTable(table.name, table.frame.iloc[:, [0, -1]]))
+        yield ExportTable(table.name, table.frame.iloc[:, [0, -1]])
     if (thresholds := run_tables.thresholds_table(project)).size:
-        yield ReportTable(thresholds)
+        yield thresholds
 
 
 def _unseen(review: views.Review) -> Blocks:
@@ -154,7 +146,7 @@ def _unseen(review: views.Review) -> Blocks:
         yield Figure(_("{target} on unseen cases").format(target=target.title), plots, "square")
 
 
-def _by_kind(caption: str, problems: Iterable[Problem]) -> SheetTable:
+def _by_kind(caption: str, problems: Iterable[Problem]) -> ExportTable:
     """One row for each kind, however many cells it concerns."""
     rows = []
     for group in grouped(it for it in problems if it.code != "synthetic"):
@@ -168,10 +160,10 @@ def _by_kind(caption: str, problems: Iterable[Problem]) -> SheetTable:
         cells = name_list([*places[:_MOST_PLACES], *more])
         rows.append((_(SEVERITIES[group.first.severity]), "\n".join(wordings), group.count, cells))
     headers = [_("Kind"), _("Finding"), _("Of this kind"), _("Cells, rows or columns")]
-    return SheetTable(caption, pd.DataFrame(rows, columns=headers))
+    return ExportTable(caption, pd.DataFrame(rows, columns=headers))
 
 
-def _ranges(project: Project, cases: Cases) -> SheetTable:
+def _ranges(project: Project, cases: Cases) -> ExportTable:
     rows = [
         (
             heading_of(variable, project),
@@ -186,15 +178,15 @@ def _ranges(project: Project, cases: Cases) -> SheetTable:
         for variable, values in zip(variables, matrix.T, strict=True)
     ]
     headers = [_("Variable"), _("Role"), _("Missing"), _("Range, or cases by class"), _("Mean")]
-    return SheetTable(_("The cases that were used"), pd.DataFrame(rows, columns=headers))
+    return ExportTable(_("The cases that were used"), pd.DataFrame(rows, columns=headers))
 
 
-def _treated_differently(project: Project, cases: Cases) -> SheetTable:
+def _treated_differently(project: Project, cases: Cases) -> ExportTable:
     frame = data_tables.data_table(project, cases).frame
     by_use = frame.iloc[:, 0].astype(str).groupby(frame.iloc[:, -1].to_numpy(), sort=False)
     rows = [(use, len(it), name_list(it)) for use, it in by_use if use != _("Used")]
     frame = pd.DataFrame(rows, columns=[_("Note"), _("Cases"), _("Row")])
-    return SheetTable(_("Rows that were treated differently"), frame)
+    return ExportTable(_("Rows that were treated differently"), frame)
 
 
 def _spread(variable: Variable, values: Floats) -> tuple[str, str]:

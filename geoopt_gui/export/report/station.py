@@ -9,18 +9,9 @@ import pandas as pd
 from geoopt_gui.arrays import Floats
 from geoopt_gui.export.contents import Contents
 from geoopt_gui.export.ground.fit import angles_sheet
-from geoopt_gui.export.report.blocks import (
-    Blocks,
-    Figure,
-    Findings,
-    ReportTable,
-    Subheading,
-    Text,
-    drawing,
-    listed,
-)
+from geoopt_gui.export.report.blocks import Blocks, Figure, Findings, Subheading, Text, drawing
 from geoopt_gui.export.report.wording import in_brief
-from geoopt_gui.export.sheets import SheetTable
+from geoopt_gui.export.table import ExportTable, listing_table
 from geoopt_gui.export.text import about
 from geoopt_gui.ground.surveys.analysis import BackAnalysis
 from geoopt_gui.ground.surveys.profiles import profiles
@@ -87,7 +78,9 @@ def fit(contents: Contents) -> Blocks:
 
 
 def pegs(contents: Contents) -> Blocks:
-    return _each(contents, lambda results: iter([listed(pegs_listing(results), _("Every peg"))]))
+    return _each(
+        contents, lambda results: iter([listing_table(pegs_listing(results), _("Every peg"))])
+    )
 
 
 def _each(contents: Contents, part: Callable[[StationResults], Blocks]) -> Blocks:
@@ -110,7 +103,7 @@ def _lines(results: StationResults) -> Blocks:
     listing.add("length", _("Length (m)"), lengths, 0)
     listing.add("peg", _("Deepest peg"), [survey.names[peg] for peg in deepest])
     listing.add("W", _("Last W (mm)"), latest[deepest], 0)
-    yield listed(listing, _("Observation lines"))
+    yield listing_table(listing, _("Observation lines"))
     if results.analysis:
         panel, seam = results.analysis.panel, results.analysis.panel.seam
         text = _(
@@ -153,14 +146,14 @@ def _curves(results: StationResults) -> Blocks:
 def _angle_tables(results: StationResults) -> Blocks:
     if not results.angles:
         return
-    yield ReportTable(angles_sheet(results), keys=2)
+    yield replace(angles_sheet(results), keys=2)
     criteria = results.station.criteria
     rows = [
         (about(_(it.label), _(it.help)), f"{getattr(criteria, name):g}", it.unit)
         for name, it in criteria.declarations().items()
     ]
     frame = pd.DataFrame(rows, columns=[_("Item"), _("Value"), _("Unit")])
-    yield ReportTable(SheetTable(_("The critical values"), frame))
+    yield ExportTable(_("The critical values"), frame)
 
 
 def _fit(results: StationResults) -> Blocks:
@@ -169,7 +162,7 @@ def _fit(results: StationResults) -> Blocks:
         yield Text(
             prose([*[sentences.state_text(analysis)] * (not is_told), sentences.fit_text(analysis)])
         )
-        yield listed(estimates_listing(analysis), _("Parameters fitted to the survey"))
+        yield listing_table(estimates_listing(analysis), _("Parameters fitted to the survey"))
 
 
 def _sound_latest(results: StationResults) -> Floats:

@@ -10,6 +10,7 @@ from geoopt_gui.export.contents import Contents
 from geoopt_gui.export.report import blocks
 from geoopt_gui.export.report.document import Document
 from geoopt_gui.export.report.outline import Chapter, chapters_of, title_of
+from geoopt_gui.export.table import ExportTable
 from geoopt_gui.export.text import without_marks
 from geoopt_gui.files import replacing
 from geoopt_gui.i18n import _
@@ -63,9 +64,7 @@ class _Writer:
             case blocks.Text(text, style):
                 self._said.append(text)
                 # The conclusions stay on the page that is signed.
-                leads_on = isinstance(
-                    following, blocks.Equation | blocks.Figure | blocks.ReportTable
-                )
+                leads_on = isinstance(following, blocks.Equation | blocks.Figure | ExportTable)
                 document.text(text, style, keep_with_next=leads_on or style == "List Number")
             case blocks.Subheading(text):
                 document.heading(f"{self._number}.{next(self._parts)}  {text}", 2)
@@ -76,8 +75,8 @@ class _Writer:
             case blocks.Figure(caption, _drawings, shape):
                 images = next(self._pictures)
                 document.figure(caption, images, abreast=2 if shape in ("half", "square") else 1)
-            case blocks.ReportTable(sheet):
-                notes = without_marks(sheet.notes)
+            case ExportTable():
+                notes = without_marks(block.notes)
                 for _step in document.table(block, list(filter(self._is_new, notes))):
                     yield Progress(0.0)
                     time.sleep(0.001)  # lets the window's thread have the interpreter

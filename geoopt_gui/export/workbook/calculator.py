@@ -8,21 +8,21 @@ import numpy as np
 import pandas as pd
 from xlsxwriter import Workbook
 from xlsxwriter.utility import quote_sheetname
+from xlsxwriter.worksheet import Worksheet
 
 from geoopt_gui.export.contents import heading_of
-from geoopt_gui.export.sheets import (
+from geoopt_gui.export.sheet_cells import (
     BLANK,
     HEADER_STYLE,
     NOTE_STYLE,
     Cell,
     Formula,
     Row,
-    Sheet,
-    SheetTable,
     Style,
-    number_format,
-    text_width,
+    excel_format,
 )
+from geoopt_gui.export.table import ExportTable, number_format
+from geoopt_gui.export.text import text_width
 from geoopt_gui.export.workbook import heads
 from geoopt_gui.export.workbook.budget import Budget
 from geoopt_gui.export.workbook.formulas import Vector, Working, span
@@ -51,15 +51,15 @@ class Calculator:
     notes: tuple[str, ...]
     size: int
 
-    def lay_out(self, book: Workbook, sheet: Sheet) -> Iterator[Row]:
+    def lay_out(self, book: Workbook, sheet: Worksheet) -> Iterator[Row]:
         return _Form(book, sheet, self.project, self.budget, self.notes).rows()
 
 
-def calculator(project: Project) -> Calculator | SheetTable:
+def calculator(project: Project) -> Calculator | ExportTable:
     """The calculator sheet, or a note in its place if a spreadsheet cannot hold the model."""
     budget = Budget.of(project.model_named().trained)
     if not budget.committees:
-        return SheetTable(_("Calculator"), pd.DataFrame({_("Note"): budget.notes}))
+        return ExportTable(_("Calculator"), pd.DataFrame({_("Note"): budget.notes}))
     note = _("Type a value in every yellow cell. The results stay blank until then.")
     size = 2 * sum(map(size_of, budget.committees))
     return Calculator(_("Calculator"), project, budget, (*budget.notes, note), size)
@@ -69,7 +69,12 @@ class _Form:
     """The sheet's rows: notes, inputs, results, and the working, which is folded away."""
 
     def __init__(
-        self, book: Workbook, sheet: Sheet, project: Project, budget: Budget, notes: tuple[str, ...]
+        self,
+        book: Workbook,
+        sheet: Worksheet,
+        project: Project,
+        budget: Budget,
+        notes: tuple[str, ...],
     ) -> None:
         self.book, self.sheet, self.project, self.budget = book, sheet, project, budget
         self.model: TrainedModel = project.model_named().trained
@@ -174,7 +179,7 @@ class _Form:
         outputs = {it: committee_outputs(working, it, coded) for it in self.budget.committees}
         has_ends = self.budget.whole and any(head.spread for head in model.heads)
         ends = _("{percent:g} % from"), _("{percent:g} % to")
-        headers = [end.format(percent=percent) if has_ends else "" for end in ends]
+        headers = [end.format(percent=percent) if has_ends else BLANK for end in ends]
         self.form += [[], []]
         self._add_header(_("Result"), _("Predicted"), *headers, _("Marks"))
         for index, target in enumerate(model.cases.targets):
@@ -198,9 +203,8 @@ class _Form:
                 limits = heads.interval(working, target, spread, answer, half)
                 ends = [f'IF({self.is_far},"",{end})' for end in limits]
         # Whole measurements still have fractional predictions.
-        shown = number_format(
-            np.array([self.model.extents[target.name].typical * (1 + 1e-7) or 0.1])
-        )
+        typical = self.model.extents[target.name].typical * (1 + 1e-7) or 0.1
+        shown = excel_format(number_format(np.array([typical])))
         self._add_named(
             f"out_{index + 1}",
             heading_of(target, self.project),
@@ -226,7 +230,7 @@ class _Form:
         indented = self._cell(title, align="left", indent=2)
         self.form.append([indented, self._result(formula, num_format=shown, **_CENTRED)])
 
-    def _add_header(self, *headers: str) -> None:
+    def _add_header(self, *headers: object) -> None:
         self.form.append([self._cell(header, **HEADER_STYLE) for header in headers])
 
     def _add_named(self, name: str, title: str, *cells: Cell) -> None:

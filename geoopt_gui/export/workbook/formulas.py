@@ -9,7 +9,7 @@ from typing import Any, assert_never
 from xlsxwriter.utility import xl_col_to_name
 
 from geoopt_gui.arrays import Floats
-from geoopt_gui.export.sheets import Formula
+from geoopt_gui.export.sheet_cells import Formula
 from geoopt_gui.i18n import _
 from geoopt_gui.learning.model.steps import (
     Components,

@@ -15,8 +15,7 @@ from geoopt_gui.export.ground.tables import ground_tables
 from geoopt_gui.export.physics import physics_tables
 from geoopt_gui.export.questions import question_sheets
 from geoopt_gui.export.reproduction import reproduction_sheets
-from geoopt_gui.export.sheet_charts import Chart
-from geoopt_gui.export.sheets import SheetTable
+from geoopt_gui.export.table import Chart, ExportTable, facts_table
 from geoopt_gui.export.text import demonstration_mark, without_marks
 from geoopt_gui.export.workbook.calculator import Calculator, calculator
 from geoopt_gui.export.workbook.weights import scaling_table, weights_table
@@ -40,7 +39,7 @@ from geoopt_gui.views.review import (
     kinds_table,
 )
 
-AnySheet = SheetTable | Calculator
+AnySheet = ExportTable | Calculator
 
 
 def worksheets(contents: Contents) -> Iterator[AnySheet]:
@@ -94,7 +93,7 @@ def _marked(notes: tuple[str, ...], sheets: Iterable[AnySheet]) -> Iterator[AnyS
         yield replace(sheet, notes=(*notes, *without_marks(sheet.notes)))
 
 
-def _summary(contents: Contents) -> SheetTable:
+def _summary(contents: Contents) -> ExportTable:
     rows = run_tables.facts(contents)
     if review := contents.review:
         for target, verdict in zip(review.model.cases.targets, review.verdicts, strict=True):
@@ -104,10 +103,10 @@ def _summary(contents: Contents) -> SheetTable:
     physics += disagreement_problems(contents.answers.opinions if contents.answers else ())
     rows += [(_("Warning"), problem.message) for problem in physics]
     rows += [(_("Note"), omission) for omission in contents.omissions]
-    return run_tables.facts_table(_("Summary"), rows)
+    return facts_table(_("Summary"), rows)
 
 
-def _checks(contents: Contents) -> Iterator[SheetTable]:
+def _checks(contents: Contents) -> Iterator[ExportTable]:
     project = contents.project
     if dataset := project.dataset:
         yield data_tables.roles_table(project, dataset)
@@ -117,24 +116,24 @@ def _checks(contents: Contents) -> Iterator[SheetTable]:
     yield run_tables.thresholds_table(project)
 
 
-def _new_cases(answers: Answers) -> Iterator[SheetTable]:
+def _new_cases(answers: Answers) -> Iterator[ExportTable]:
     notes = *data_tables.interval_notes(answers), *(answers.check.notes if answers.check else ())
     frame = pd.DataFrame(every_case(answers))
-    yield SheetTable(_("Predictions"), frame, (*answer_notes(answers), *notes))
+    yield ExportTable(_("Predictions"), frame, (*answer_notes(answers), *notes))
     yield data_tables.problems_table(_("Checks of new cases"), answers.problems)
 
 
-def _results(review: Review) -> Iterator[SheetTable]:
+def _results(review: Review) -> Iterator[ExportTable]:
     model = review.model
     note = _("Every score is on rows that the model did not see.")
-    yield SheetTable(_("Scores"), pd.DataFrame(review.scores), (note,))
+    yield ExportTable(_("Scores"), pd.DataFrame(review.scores), (note,))
     if model.settings.validation.kinds == "mix":
-        yield SheetTable(_("Kinds of member"), pd.DataFrame(kinds_table(model)), (kinds_note(),))
+        yield ExportTable(_("Kinds of member"), pd.DataFrame(kinds_table(model)), (kinds_note(),))
     for index in sorted(set(review.score_targets)):
         if model.has_cases:
             yield from _fit(review, index)
         name = _("Recall of {target}").format(target=model.cases.targets[index].title)
-        yield SheetTable(
+        yield ExportTable(
             name, pd.DataFrame(classes_table(model, index)), classes_notes(model, index)
         )
     if model.validated:
@@ -143,11 +142,11 @@ def _results(review: Review) -> Iterator[SheetTable]:
         chart = Chart("bars", _("Principal components"), 0, [1], _("Share of variance (%)"))
         note = _("From the first network's training rows. Each input's column holds its loadings.")
         frame = pd.DataFrame(components_table(model))
-        yield SheetTable(_("Principal components"), frame, (note,), charts=(chart,))
+        yield ExportTable(_("Principal components"), frame, (note,), charts=(chart,))
     yield from _convergence(model)
 
 
-def _fit(review: Review, index: int) -> Iterator[SheetTable]:
+def _fit(review: Review, index: int) -> Iterator[ExportTable]:
     cases, answers = review.model.cases, review.answers[index]
     target, measured = cases.targets[index], cases.y[:, index]
     frame = pd.DataFrame(review.rows_table(index, scores.answered(measured, answers)))
@@ -155,15 +154,15 @@ def _fit(review: Review, index: int) -> Iterator[SheetTable]:
     name = _("Fit of {target}").format(target=target.title)
     notes = (_("Each row is predicted by members that did not see it."),)
     if target.levels:
-        yield SheetTable(name, frame, notes)
+        yield ExportTable(name, frame, notes)
         yield _confusion(cases, index, answers)
         return
     first = 2 if any(cases.names) else 1
     chart = Chart("agreement", target.caption, first, [first + 1], frame.columns[first + 1])
-    yield SheetTable(name, frame, notes, charts=(chart,))
+    yield ExportTable(name, frame, notes, charts=(chart,))
 
 
-def _confusion(cases: Cases, index: int, answers: Floats) -> SheetTable:
+def _confusion(cases: Cases, index: int, answers: Floats) -> ExportTable:
     target = cases.targets[index]
     counts, levels = (
         scores.confusion_matrix(cases.y[:, index], likeliest(answers), len(target.levels)),
@@ -173,10 +172,10 @@ def _confusion(cases: Cases, index: int, answers: Floats) -> SheetTable:
     chart = Chart("bars", _("Predicted class"), 0, range(1, len(levels) + 1), _("Cases"))
     note = _("Cases by measured class, down the side, and by predicted class, along the top.")
     name = _("Classes of {target}").format(target=target.title)
-    return SheetTable(name, frame, (note,), charts=(chart,))
+    return ExportTable(name, frame, (note,), charts=(chart,))
 
 
-def _importance(cases: Cases, growth: Floats) -> SheetTable:
+def _importance(cases: Cases, growth: Floats) -> ExportTable:
     headers = [f"{target.title} (%)" for target in cases.targets]
     inputs = _("Input"), [variable.title for variable in cases.inputs]
     frame = frame_of([inputs, *zip(headers, 100 * growth, strict=True)])
@@ -186,10 +185,10 @@ def _importance(cases: Cases, growth: Floats) -> SheetTable:
         for at, it in enumerate(cases.targets, 1)
     )
     notes = meaning, _("These show what the model has learnt, not cause and effect.")
-    return SheetTable(_("Importance"), frame, notes, dict.fromkeys(headers, "0.0"), charts)
+    return ExportTable(_("Importance"), frame, notes, dict.fromkeys(headers, ".1f"), charts)
 
 
-def _convergence(model: TrainedModel) -> Iterator[SheetTable]:
+def _convergence(model: TrainedModel) -> Iterator[ExportTable]:
     note = _("The mean squared error on scaled data, averaged over each target's networks.")
     for stage, name, step in (
         ("swarm", _("Convergence, swarm"), _("Iteration")),
@@ -206,4 +205,4 @@ def _convergence(model: TrainedModel) -> Iterator[SheetTable]:
             places, label = range(1, len(means) + 1), _("MSE on scaled data")
             is_positive = all((errors > 0).all() for _label, errors in means)
             chart = Chart("lines", name, 0, places, label, logarithmic=is_positive)
-            yield SheetTable(name, frame, (note,), charts=(chart,))
+            yield ExportTable(name, frame, (note,), charts=(chart,))

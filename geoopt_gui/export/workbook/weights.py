@@ -5,7 +5,7 @@ from typing import Any, assert_never
 
 import pandas as pd
 
-from geoopt_gui.export.sheets import SheetTable
+from geoopt_gui.export.table import ExportTable
 from geoopt_gui.export.workbook.members import ACTIVATIONS
 from geoopt_gui.i18n import _
 from geoopt_gui.learning.cases import column_names
@@ -24,7 +24,7 @@ from geoopt_gui.learning.model.steps import (
 from geoopt_gui.learning.model.trained import TrainedModel
 
 
-def weights_table(model: TrainedModel) -> SheetTable:
+def weights_table(model: TrainedModel) -> ExportTable:
     rows = []
     for label, number, share, network in _networks(model):
         topology = network.topology
@@ -41,10 +41,10 @@ def weights_table(model: TrainedModel) -> SheetTable:
         _("Any other kinds of member are in the calculator's working."),
     )
     frame = _ragged(rows, [*headers, _("Activation"), _("Bias")], "w{}")
-    return SheetTable(_("Weights"), frame, notes)
+    return ExportTable(_("Weights"), frame, notes)
 
 
-def scaling_table(model: TrainedModel) -> SheetTable:
+def scaling_table(model: TrainedModel) -> ExportTable:
     cases = model.cases
     rows: list[tuple[Any, ...]] = []
     for label, number, _share, network in _networks(model):
@@ -74,7 +74,7 @@ def scaling_table(model: TrainedModel) -> SheetTable:
         ),
     )
     frame = _ragged(rows, headers, "{}")
-    return SheetTable(_("Scaling"), frame, notes, dict.fromkeys(frame.columns[6:], "0.00000E+00"))
+    return ExportTable(_("Scaling"), frame, notes, dict.fromkeys(frame.columns[6:], ".5e"))
 
 
 def _networks(model: TrainedModel) -> Iterator[tuple[str, int, float, Network]]:

@@ -7,8 +7,8 @@ import pandas as pd
 
 from geoopt_gui.export.contents import Contents
 from geoopt_gui.export.report import equations
-from geoopt_gui.export.report.blocks import Blocks, ReportTable, Subheading, Text, listed
-from geoopt_gui.export.sheets import SheetTable
+from geoopt_gui.export.report.blocks import Blocks, Subheading, Text
+from geoopt_gui.export.table import ExportTable, listing_table
 from geoopt_gui.ground.assessment import Assessment
 from geoopt_gui.ground.limits import usual_theta
 from geoopt_gui.ground.objects.kinds import GRADES
@@ -56,8 +56,8 @@ def conditions(contents: Contents) -> Blocks:
         )
     )
     note = _("Lengths and areas are in plan, and north and east are those of the panel's centre.")
-    yield listed(_geometry(ground), _("The panels"), note, _stand_in_note(panels))
-    yield listed(_mining(ground), _("How and when the panels are mined"))
+    yield listing_table(_geometry(ground), _("The panels"), note, _stand_in_note(panels))
+    yield listing_table(_mining(ground), _("How and when the panels are mined"))
 
 
 def parameters(contents: Contents) -> Blocks:
@@ -80,7 +80,7 @@ def parameters(contents: Contents) -> Blocks:
     rule = _("Where θ equals 90° − {slope:g}α, it may come from that rule and not from a survey.")
     rule = rule.format(slope=ground.limits["theta_slope"]) * has_usual_theta(ground)
     notes = spread * is_uncertain(ground.readings), _stand_in_note(panels), rule
-    yield listed(listing, _("The parameters of each panel"), prose(filter(None, notes)))
+    yield listing_table(listing, _("The parameters of each panel"), prose(filter(None, notes)))
 
 
 def method(contents: Contents) -> Blocks:
@@ -148,9 +148,7 @@ def _limits(ground: Assessment) -> Blocks:
         if any(row.values)
     ]
     header = _("Limited quantity")
-    yield ReportTable(
-        SheetTable(_("Limits of the grades"), pd.DataFrame(rows, columns=[header, *grades]))
-    )
+    yield ExportTable(_("Limits of the grades"), pd.DataFrame(rows, columns=[header, *grades]))
     changed = (row for row in figures(ground.site) if row.keys[0] in ground.site.limits)
     own = [
         (row.title, f"{row.values[0]:g}")
@@ -158,7 +156,7 @@ def _limits(ground: Assessment) -> Blocks:
         if row.values[0] is not None
     ]
     frame = pd.DataFrame(own, columns=[_("Item"), _("Value")])
-    yield ReportTable(SheetTable(_("Limits and figures that were set for this project"), frame))
+    yield ExportTable(_("Limits and figures that were set for this project"), frame)
 
 
 def _geometry(ground: Assessment) -> Listing:

@@ -3,7 +3,8 @@
 import numpy as np
 
 from geoopt_gui.export.contents import Contents
-from geoopt_gui.export.report.blocks import Blocks, Figure, Subheading, Text, drawing, listed
+from geoopt_gui.export.report.blocks import Blocks, Figure, Subheading, Text, drawing
+from geoopt_gui.export.table import listing_table
 from geoopt_gui.ground.assessment import Assessment
 from geoopt_gui.ground.objects.damage import UNGRADED
 from geoopt_gui.ground.objects.kinds import GRADES
@@ -32,26 +33,28 @@ def chapter(contents: Contents) -> Blocks:
         yield Subheading(_("Towers"))
         yield Text(lines.towers_text())
         listing = lines.towers_listing(ground)
-        yield listed(listing.without("north", "east", "tilt_azimuth"), _("Every tower"))
+        yield listing_table(listing.without("north", "east", "tilt_azimuth"), _("Every tower"))
         if towers.spans:
-            yield listed(lines.spans_listing(ground), _("Spans"), keys=3)
+            yield listing_table(lines.spans_listing(ground), _("Spans"), keys=3)
 
 
 def every_building(contents: Contents) -> Blocks:
     if (ground := contents.ground) and len(ground.site.buildings.names) > MOST_BUILDINGS_IN_CHAPTER:
         listing = _worst_first(ground).only("name", *_VERDICTS, *_VALUES)
-        yield listed(listing, _("Buildings, the worst damaged first"), _grades_note())
+        yield listing_table(listing, _("Buildings, the worst damaged first"), _grades_note())
 
 
 def _buildings(ground: Assessment, has_appendix: bool) -> Blocks:
     yield Subheading(_("Buildings"))
-    yield listed(buildings.grades_listing(ground), _("Buildings by grade"))
+    yield listing_table(buildings.grades_listing(ground), _("Buildings by grade"))
     yield Figure(_("Damage zones and buildings"), [drawing("map", ground, "zones")], "map")
-    yield listed(trough.zones_listing(ground), _("Damage zones"), trough.zones_text())
+    yield listing_table(trough.zones_listing(ground), _("Damage zones"), trough.zones_text())
     if len(ground.site.buildings.names) <= MOST_BUILDINGS_IN_CHAPTER:
         listing, caption = _worst_first(ground), _("Buildings, the worst damaged first")
-        yield listed(listing.only("name", *_VERDICTS), caption, _grades_note())
-        yield listed(listing.only("name", *_VALUES), _("Movement and deformation at each building"))
+        yield listing_table(listing.only("name", *_VERDICTS), caption, _grades_note())
+        yield listing_table(
+            listing.only("name", *_VALUES), _("Movement and deformation at each building")
+        )
     elif has_appendix:
         yield Text(_("The appendix “Every building” gives the grade and the treatment of each."))
 
@@ -59,8 +62,8 @@ def _buildings(ground: Assessment, has_appendix: bool) -> Blocks:
 def _lines(ground: Assessment) -> Blocks:
     yield Subheading(_("Roads and other lines"))
     yield Text(lines.lines_text())
-    yield listed(lines.lines_listing(ground), _("The largest values along each line"))
-    yield listed(lines.stretches_listing(ground.lines), _("Stretches over a limit"), keys=2)
+    yield listing_table(lines.lines_listing(ground), _("The largest values along each line"))
+    yield listing_table(lines.stretches_listing(ground.lines), _("Stretches over a limit"), keys=2)
     moved = [it for it in ground.lines if it.settled["W"].max() > ground.limits["affected_W"]]
     moved.sort(key=lambda it: (-it.length_over, -it.settled["W"].max()))
     if len(moved) > _MOST_LINES_DRAWN:

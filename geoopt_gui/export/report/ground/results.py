@@ -1,15 +1,8 @@
 """The trough in maps, sections and time, and under other scenarios."""
 
 from geoopt_gui.export.contents import Contents
-from geoopt_gui.export.report.blocks import (
-    Blocks,
-    Figure,
-    Subheading,
-    Text,
-    bullets,
-    drawing,
-    listed,
-)
+from geoopt_gui.export.report.blocks import Blocks, Figure, Subheading, Text, bullets, drawing
+from geoopt_gui.export.table import listing_table
 from geoopt_gui.export.text import about
 from geoopt_gui.ground.assessment import Assessment
 from geoopt_gui.ground.trough.fields import QUANTITIES
@@ -25,15 +18,15 @@ def maps(contents: Contents) -> Blocks:
         return
     yield Subheading(_("Largest values and areas"))
     yield Text(_("The values are those of the settled trough, each in its worst direction."))
-    yield listed(_extremes(ground), _("The largest movements and deformations"))
-    yield listed(trough.areas_listing(ground), _("Land by its subsidence"))
+    yield listing_table(_extremes(ground), _("The largest movements and deformations"))
+    yield listing_table(trough.areas_listing(ground), _("Land by its subsidence"))
     yield Subheading(_("Maps"))
     for key, quantity in QUANTITIES.items():
         yield Figure(quantity.caption, [drawing("map", ground, key)], "map")
     if asked := contents.ground_as_asked:
         yield Subheading(_("Another date or direction"))
         yield Text(trough.view_text(asked.view))
-        yield listed(_extremes(asked), _("The largest movements and deformations"))
+        yield listing_table(_extremes(asked), _("The largest movements and deformations"))
         for key in ("W", "strain"):
             yield Figure(QUANTITIES[key].caption, [drawing("map", asked, key)], "map")
 
@@ -75,18 +68,18 @@ def time(contents: Contents) -> Blocks:
         yield Text(_("No panel has both a start date and a rate of advance, so no dates follow."))
     if len(ground.stages) > 1:
         listing = timeline.stages_listing(ground.stages).without("start", "end")
-        yield listed(listing, _("Stage by stage"), timeline.stages_text())
+        yield listing_table(listing, _("Stage by stage"), timeline.stages_text())
 
 
 def scenarios(contents: Contents) -> Blocks:
     if not (contents.ground and contents.scenarios):
         return
     site = contents.ground.site
-    yield listed(scenario_views.changes_listing(site), _("Changes by scenario"), keys=2)
+    yield listing_table(scenario_views.changes_listing(site), _("Changes by scenario"), keys=2)
     notes = ((it.name, scenario_views.note_of(site, it)) for it in site.scenarios)
     yield from bullets(about(name, note) for name, note in notes if note)
     listing = scenario_views.comparison_listing(site, contents.scenarios)
-    yield listed(listing, _("The scenarios side by side"))
+    yield listing_table(listing, _("The scenarios side by side"))
 
 
 def _extremes(ground: Assessment) -> Listing:
