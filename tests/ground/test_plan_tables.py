@@ -101,6 +101,7 @@ def refusal(read, *arguments):
         ("tan_beta_range", {"tanβ ±": "+/- 0.3"}, 0.3),
         ("theta_range", {"θ ± (°)": "±2°"}, 2),
         ("advance_rate", {"推进速度(m/月)": 152.1875}, 5),
+        ("advance_rate", {"日进尺(m)": 4.5}, 4.5),
         ("advance_rate", {"start": "2025-01-01", "停采日期": "2025-07-20"}, 4),
         ("recovery", {"采煤方法": "条带开采", "条带采出率": "45%"}, 45),
     ],

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -94,8 +95,8 @@ class PanelCells:
 
     def problems(self) -> Iterator[Problem]:
         yield from self.matched.problems()
-        lengths = [key for key in self.matched.matches if BY_KEY[key].unit == "m"]
-        units = {self.matched.header(key): self._unit(key) for key in lengths}
+        lengths = (it for key, it in self.matched.matches.items() if BY_KEY[key].unit == "m")
+        units = {header: self.table.unit_of(header) for header in lengths}
         bare = [header for header, unit in units.items() if not unit]
         if bare and {"ft", "in", "yd"} & set(units.values()):
             message = _(
@@ -104,8 +105,8 @@ class PanelCells:
             yield Problem("mixed-units", message.format(names=name_list(bare)))
         yield from self.matched.unused_problems(self.wide.headers)
 
-    def _unit(self, key: str) -> str:
-        return self.table.unit_of(self.matched.header(key))
+    def _is_length(self, header: str) -> bool:
+        return bool(unit := self.table.unit_of(header)) and converts(unit, "m")
 
     def _suits(self, header: str, column: Column) -> bool:
         key, name = column.key, plain(split_unit(header)[0])
@@ -115,8 +116,7 @@ class PanelCells:
             return False
         if key in _NOT and re.search(_NOT[key], name):
             return False
-        unit, cells = self.table.unit_of(header), self.table.frame[header]
-        is_length = bool(unit) and converts(unit, "m")
+        cells, is_length = self.table.frame[header], self._is_length(header)
         if name in ("走向", "倾向"):
             # Alone, each word can be a direction or a length.
             is_length = is_length or (cells.dtype == float and cells.max() > 360)
@@ -132,8 +132,11 @@ class PanelCells:
         if key in _TEXT_KEYS or (key in _DIRECTIONS and self._has_bearings(key)):
             texts = enumerate(matched.labels(key, seam_key if key == "seam_name" else None))
             return (self._worded(key, text, place) if text else {} for place, text in texts)
+        header, column = matched.header(key), BY_KEY[key]
+        if key == "advance_rate" and re.match("日|每[日天]", header) and self._is_length(header):
+            column = replace(column, unit="m")  # 日进尺 (m) has its day in the name.
         # Converting a unit leaves noise in the last digits.
-        numbers = (float(f"{it:.14g}") for it in matched.numbers(key))
+        numbers = (float(f"{it:.14g}") for it in matched.numbers_as(header, column))
         return ({} if np.isnan(it) else {key: it} for it in numbers)
 
     def _has_bearings(self, key: str) -> bool:
