@@ -50,7 +50,7 @@ def classical_check(
     if standard is not None:
         edits[STANDARD] = standard_rows(table_of(standard))
     matches = classical.matches_for(study, edits, cases, columns)
-    result = classical.classical_check(cases, study, edits, record, matches)
+    result = finish(classical.checking(cases, study, edits, record, matches))
     warn_of([*cases.problems, *result.problems])
     results = result.frame().set_axis(frame.index)
     results.attrs["notes"] = list(result.notes)

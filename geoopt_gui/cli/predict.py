@@ -24,7 +24,7 @@ def run(arguments: Namespace) -> None:
 
     frame, cases, problems = run_job(predicting(project, table))
     report(problems)
-    frame.insert(0, "case", cases.names, allow_duplicates=True)
+    frame.insert(0, "case", cases.values.names, allow_duplicates=True)
     write_exports(project, arguments)
     inputs = [variable.name for variable in project.model_named().trained.cases.inputs]
     print_csv(with_own_columns(frame, cases.values, inputs))

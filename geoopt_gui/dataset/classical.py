@@ -20,7 +20,7 @@ from geoopt_gui.dataset.suggestion.likeness import open_inputs
 from geoopt_gui.dataset.values import TableValues
 from geoopt_gui.i18n import _, name_list
 from geoopt_gui.problems import Problem, ProblemError
-from geoopt_gui.progress import Job, Progress, finish
+from geoopt_gui.progress import Job, Progress
 from geoopt_gui.studies import CUSTOM, study_named
 from geoopt_gui.studies.study import Check, Finding, Study, Values, full_name, level_words
 from geoopt_gui.studies.thresholds import STANDARD, Thresholds
@@ -55,16 +55,6 @@ class ClassicalCheck:
                 columns[low.format(name=name)] = finding.values
                 columns[high.format(name=name)] = finding.upper
         return pd.DataFrame(columns, range(len(self.names)))
-
-
-def classical_check(
-    cases: Dataset | Table,
-    study: str,
-    thresholds: Thresholds,
-    known: Dataset | None = None,
-    matches: Matches | None = None,
-) -> ClassicalCheck:
-    return finish(checking(cases, study, thresholds, known, matches))
 
 
 def checking(

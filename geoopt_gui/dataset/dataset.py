@@ -7,10 +7,10 @@ from typing import TYPE_CHECKING, Any, Literal
 
 import numpy as np
 
-from geoopt_gui.arrays import Flags, Ints
+from geoopt_gui.arrays import Ints
 from geoopt_gui.dataset.corrections import UNRECORDED, Corrections, recorded
 from geoopt_gui.dataset.naming import checked_matches, role_named
-from geoopt_gui.dataset.roles import ColumnRole, RowState, rows_in, training_table
+from geoopt_gui.dataset.roles import ColumnRole, RowState, training_table
 from geoopt_gui.i18n import _
 from geoopt_gui.learning.cases import Cases
 from geoopt_gui.problems import Problem, ProblemError
@@ -210,9 +210,6 @@ class Dataset:
     @property
     def training_table(self) -> Table:
         return training_table(self.table, self.row_states)
-
-    def rows_in(self, *states: RowState) -> Flags:
-        return rows_in(self.table, self.row_states, *states)
 
     @cached_property
     def assembly(self) -> "Assembly":

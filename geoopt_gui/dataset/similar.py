@@ -20,13 +20,13 @@ def comparable_inputs(known: Dataset, table: Table, matches: Matches | None = No
     return read_like(table, known.assembly.study, inputs, known.roles, matches).matrix(inputs)
 
 
-def similar_table(known: Cases, x: Floats, count: int = 5, titled: bool = False) -> pd.DataFrame:
+def similar_table(known: Cases, x: Floats, count: int = 5) -> pd.DataFrame:
     """For each row of `x`, which the index counts, its nearest known cases and their values."""
     found = [similar_cases(known, case, count) for case in x]
     nearest = known.take(np.concatenate([np.empty(0, int), *(places for places, _far in found)]))
     distances = np.concatenate([np.empty(0), *(far for _places, far in found)])
     index = np.repeat(np.arange(len(x)), [len(places) for places, _far in found])
-    return cases_table(nearest, distances, titled).set_axis(index)
+    return cases_table(nearest, distances, titled=False).set_axis(index)
 
 
 def cases_table(cases: Cases, distances: Floats, titled: bool) -> pd.DataFrame:

@@ -1,10 +1,8 @@
 """The notes above rows that were drawn from a grading standard, which travel with their file."""
 
 from collections.abc import Iterable
-from typing import TYPE_CHECKING
 
-if TYPE_CHECKING:
-    from geoopt_gui.tables.sheet import Table
+from geoopt_gui.tables.sheet import Table
 
 _DRAWN = "SYNTHETIC rows, drawn from a grading standard. A score on them says nothing of the field."
 _OPEN = "The standard has no lower limit for: ", "The standard has no upper limit for: "
@@ -17,11 +15,11 @@ def drawing_notes(open_below: Iterable[str], open_above: Iterable[str]) -> list[
     return [_DRAWN, *(start + names for start, names in zip(_OPEN, lists, strict=True) if names)]
 
 
-def is_from_standard(table: "Table") -> bool:
+def is_from_standard(table: Table) -> bool:
     return _DRAWN in table.notes
 
 
-def open_headers(table: "Table") -> list[list[str]]:
+def open_headers(table: Table) -> list[list[str]]:
     """The columns whose range the standard leaves open below, and those open above."""
     return [
         [

@@ -8,7 +8,7 @@ import pandas as pd
 
 from geoopt_gui.dataset.classical import ClassicalCheck
 from geoopt_gui.dataset.dataset import Dataset
-from geoopt_gui.dataset.roles import ROLES, ROW_STATES
+from geoopt_gui.dataset.roles import ROLES, ROW_STATES, rows_in
 from geoopt_gui.export.contents import heading_of
 from geoopt_gui.export.table import ExportTable
 from geoopt_gui.i18n import N_, _
@@ -53,7 +53,7 @@ def data_table(project: Project, cases: Cases) -> ExportTable:
             ROW_STATES["wrong"]: every.wrong,
             N_("Excluded: an impossible value"): every.kept_out,
             N_("Excluded: no target"): every.lacks_targets,
-            ROW_STATES["included"]: dataset.rows_in("included"),
+            ROW_STATES["included"]: rows_in(dataset.table, dataset.row_states, "included"),
         }
         groups = [role.header for role in dataset.roles if role.role == "group"]
         extra: Columns = [(header, dataset.table.frame[header].to_numpy()) for header in groups]

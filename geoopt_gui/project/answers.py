@@ -7,8 +7,7 @@ from pathlib import Path
 from geoopt_gui.arrays import Floats
 from geoopt_gui.dataset.classical import ClassicalCheck, checking
 from geoopt_gui.dataset.dataset import Dataset
-from geoopt_gui.dataset.matching import Matching, matching_of
-from geoopt_gui.dataset.new_cases import read_like
+from geoopt_gui.dataset.new_cases import Matching, matching_of, read_like
 from geoopt_gui.dataset.roles import ColumnRole, Matches
 from geoopt_gui.dataset.similar import comparable_inputs
 from geoopt_gui.dataset.values import TableValues

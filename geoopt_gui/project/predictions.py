@@ -17,7 +17,7 @@ def predict_table(
     model: NamedModel, table: Table, level: float, matches: Matches | None = None
 ) -> tuple[NewCases, Prediction]:
     cases = match_new_cases(table, model.study, model.trained.cases.inputs, model.roles, matches)
-    return cases, predict(model.trained, cases.x, level, cases.sites)
+    return cases, predict(model.trained, cases.x, level, cases.values.sites)
 
 
 def matches_for(

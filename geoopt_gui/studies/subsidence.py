@@ -16,8 +16,7 @@ from geoopt_gui.studies.study import (
     Values,
 )
 from geoopt_gui.studies.thresholds import Thresholds, look_up
-from geoopt_gui.tables.columns import Column, Level
-from geoopt_gui.tables.symbols import DEPTH, DIP
+from geoopt_gui.tables.columns import DEPTH, DIP, Column, Level
 
 APPARENT_Q = "apparent_q"
 

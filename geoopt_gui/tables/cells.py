@@ -9,7 +9,7 @@ from itertools import pairwise
 import numpy as np
 from numpy.typing import NDArray
 
-from geoopt_gui.arrays import Floats
+from geoopt_gui.arrays import Flags, Floats
 from geoopt_gui.i18n import _
 from geoopt_gui.problems import ProblemError
 from geoopt_gui.tables.notation import DECIMAL_COMMA, PERCENTAGE, decimal_readings, stated_value
@@ -34,6 +34,17 @@ _ALMOST_A_NUMBER = re.compile(
 )
 # IDs such as ZK12 all differ, so no cache helps with them.
 _CODE = re.compile(r"[A-Za-z]+[-_]?\d")
+# Loggers and databases write numbers such as -9999 where there is no value.
+_NINES = [float("9" * count + end) for count in range(2, 10) for end in ("", ".9", ".99", ".999")]
+_GAP_CODES = {
+    *(-code for code in _NINES),
+    *(code for code in _NINES if code >= 999),
+    -999.25,
+    -32768,
+}
+_FEWEST_TO_COMPARE = 3
+# A gap code is at least this many times as large as any real value.
+_FAR = 3
 
 
 class Kind(IntEnum):
@@ -172,3 +183,31 @@ def kinds_of(cells: Cells, numbers: Floats | None = None) -> Kinds:
         rows = others[:, column]
         kinds[rows, column] = [kind_of(cell) for cell in cells[rows, column]]
     return kinds
+
+
+def may_hold_gap_codes(values: Floats) -> list[bool]:
+    """For each column of (rows, columns), whether either of its ends is a code for a gap."""
+    lows, highs = np.fmin.reduce(values, initial=0), np.fmax.reduce(values, initial=0)
+    return [
+        not _GAP_CODES.isdisjoint(ends) for ends in zip(lows.tolist(), highs.tolist(), strict=True)
+    ]
+
+
+def gap_codes(values: Floats) -> Flags:
+    """Where a column holds a code for a gap. A depth of 999 m among 600 and 800 is a depth."""
+    found = np.zeros(len(values), bool)
+    if not may_hold_gap_codes(values[:, None])[0]:
+        return found
+    is_code = np.isin(values, list(_GAP_CODES))
+    others = values[~is_code & np.isfinite(values)]
+    largest = np.abs(others).max(initial=0)
+    for code in set(values[is_code].tolist()):
+        if code > 0:
+            is_far = len(others) >= _FEWEST_TO_COMPARE and code > _FAR * largest
+        elif len(others) < _FEWEST_TO_COMPARE:
+            is_far = code <= -999 and -code > _FAR * largest
+        else:
+            is_far = code < _FAR * others.min() or (code <= -9999 and code < 1.5 * others.min())
+        if is_far:
+            found |= values == code
+    return found

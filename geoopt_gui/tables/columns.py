@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 from geoopt_gui.arrays import Flags, Floats
+from geoopt_gui.i18n import N_
 
 
 @dataclass(frozen=True)
@@ -37,3 +38,15 @@ class Column:
         low = float("-inf") if self.low is None else self.low
         high = float("inf") if self.high is None else self.high
         return (values < low) | (values > high)
+
+
+# A cell's formula may refer to these by symbol, as in 0.1H and 90°-0.6α.
+# fmt: off
+DEPTH = Column("H", "H", N_("Mining depth"), "m",
+               ("H0", "采深", "开采深度", "埋深", "煤层埋深", "深度", "depth", "cover depth",
+                "seam depth", "burial depth", "depth of cover"), 5, 4000)
+DIP = Column("alpha", "α", N_("Seam dip"), "°",
+             ("a", "dip", "倾角", "煤层倾角", "dip angle", "seam dip angle", "seam inclination",
+              "inclination"), 0, 90)
+# fmt: on
+BY_SYMBOL = {column.symbol: column for column in (DEPTH, DIP)}

@@ -8,11 +8,10 @@ import numpy as np
 import pandas as pd
 
 from geoopt_gui.tables import limits
-from geoopt_gui.tables.cells import kinds_of, plain_numbers
+from geoopt_gui.tables.cells import kinds_of, may_hold_gap_codes, plain_numbers
 from geoopt_gui.tables.formats.frames import FrameSheet, holds_numerals
 from geoopt_gui.tables.matching import split_unit
 from geoopt_gui.tables.parsing.cases import interpret, read_cases
-from geoopt_gui.tables.parsing.gap_codes import may_hold_gap_codes
 from geoopt_gui.tables.parsing.headers import unique_names
 from geoopt_gui.tables.parsing.statistics import statistics_rows
 from geoopt_gui.tables.parsing.values import RawColumn

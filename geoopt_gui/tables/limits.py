@@ -1,4 +1,4 @@
-"""How large a table may be, and where a sheet's table ends and stray cells begin."""
+"""When a file is refused, and where a sheet's table ends and stray cells begin."""
 
 from collections.abc import Mapping
 from itertools import pairwise
@@ -50,6 +50,19 @@ def too_large() -> ProblemError:
     return ProblemError(
         "too-large", message.format(rows=MAX_ROWS, columns=MAX_COLUMNS, cells=MAX_CELLS)
     )
+
+
+def not_a_table() -> ProblemError:
+    message = _(
+        "This file is not a table that GeoOpt can read. Save the table as .xlsx or .csv, "
+        "or copy its cells and paste them."
+    )
+    return ProblemError("not-a-table", message)
+
+
+def no_cases(sheet: str = "") -> ProblemError:
+    message = _("No cases were found. A table needs a row of values for each case.")
+    return ProblemError("empty", message, sheet)
 
 
 def bounds(by_row: Mapping[int, int], by_column: Mapping[int, int]) -> tuple[int, int]:

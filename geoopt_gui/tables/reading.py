@@ -12,12 +12,11 @@ from geoopt_gui.problems import Problem, ProblemError
 from geoopt_gui.progress import Job, Progress
 from geoopt_gui.tables import limits
 from geoopt_gui.tables.edits import with_hidden_rows
-from geoopt_gui.tables.formats.contents import contents_of
 from geoopt_gui.tables.formats.encoding import decoded, encoding_notices, is_unicode
 from geoopt_gui.tables.formats.frames import given_cell
-from geoopt_gui.tables.formats.refusals import no_cases, not_a_table
 from geoopt_gui.tables.formats.text import sheet_from_text
 from geoopt_gui.tables.formats.workbook import Workbook, is_workbook
+from geoopt_gui.tables.limits import no_cases, not_a_table
 from geoopt_gui.tables.parsing.cases import interpret
 from geoopt_gui.tables.parsing.layout import guess_layout
 from geoopt_gui.tables.parsing.orientation import has_cases_in_columns, turned
@@ -114,6 +113,33 @@ def with_cases_in(table: Table, cases_in: Orientation) -> Table:
     if not other.rows.size:
         raise no_cases(sheet.name)
     return other
+
+
+def contents_of(path: Path) -> bytes:
+    """The file's bytes, or a refusal that says why there are none."""
+    try:
+        with path.open("rb") as file:
+            limit = limits.MAX_BYTES if is_workbook(file.peek(4)) else limits.MAX_TEXT_BYTES
+            limits.check_bytes(path.stat().st_size, limit)
+            data = file.read(limit)
+    except FileNotFoundError:
+        code, message = "no-file", _("{file} does not exist.")
+    except OSError:
+        code = "not-readable"
+        message = _(
+            "{file} cannot be opened. If it is open in Excel or another program, close it there "
+            "and try again."
+        )
+        if path.is_dir():
+            message = _("{file} is a folder. Choose a file inside it.")
+    else:
+        if not path.name.startswith("~$") or is_workbook(data):
+            if not data:
+                raise no_cases()
+            return data
+        code = "not-a-table"
+        message = _("{file} is Excel's lock file. Open the file whose name does not start with ~$.")
+    raise ProblemError(code, message.format(file=path))
 
 
 def sheet_named(book: Workbook, sheet: str | int) -> str:

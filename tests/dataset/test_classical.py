@@ -4,11 +4,16 @@ from hypothesis import given
 from hypothesis import strategies as st
 from numpy.testing import assert_allclose
 
-from geoopt_gui.dataset.classical import classical_check
+from geoopt_gui.dataset.classical import checking
 from geoopt_gui.dataset.similar import comparable_inputs, similar_table
 from geoopt_gui.problems import ProblemError
+from geoopt_gui.progress import finish
 from geoopt_gui.studies import STUDIES
 from geoopt_gui.studies.bishop import _factors, factor_of_safety
+
+
+def classical_check(*arguments, **options):
+    return finish(checking(*arguments, **options))
 
 
 def bishop(*slope):

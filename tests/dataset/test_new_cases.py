@@ -24,7 +24,7 @@ def test_shuffled_respelt_and_extra_columns(custom, table):
     columns = {"Name": ["p", "q"], "z": 1, "Rock": ["B ", "c"], "h (m)": 2, "H/mm": [3000, None]}
     new = matched(custom, table(columns))
     assert_allclose(new.x, [[3, 2, 1], [np.nan, 2, np.nan]])
-    assert new.names == ("p", "q")
+    assert new.values.names == ("p", "q")
     assert {"unit-converted", "unknown-category", "missing-value"} <= codes(new)
 
 

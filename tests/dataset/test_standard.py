@@ -2,9 +2,10 @@ import numpy as np
 import pytest
 from numpy.testing import assert_allclose
 
-from geoopt_gui.dataset.classical import classical_check
+from geoopt_gui.dataset.classical import checking
 from geoopt_gui.dataset.standard import Standard, standard_rows
 from geoopt_gui.problems import ProblemError
+from geoopt_gui.progress import finish
 from geoopt_gui.studies.thresholds import STANDARD
 from geoopt_gui.tables.reading import table_from_text
 
@@ -13,6 +14,10 @@ ROWS = (
     ("Depth (m)", 30.0, 20.0, 10.0, 3.0),
     ("Recharge", "<50", "50~150", ">150", 1.0),
 )
+
+
+def classical_check(*arguments, **options):
+    return finish(checking(*arguments, **options))
 
 
 def one_indicator(*cells):

@@ -8,8 +8,7 @@ from geoopt_gui.arrays import Flags, Ints
 from geoopt_gui.dataset.audit.cells import reading_problems
 from geoopt_gui.dataset.audit.units import unit_problems
 from geoopt_gui.dataset.dataset import Dataset
-from geoopt_gui.dataset.matching import Matching, matching_of
-from geoopt_gui.dataset.new_cases import read_like
+from geoopt_gui.dataset.new_cases import Matching, matching_of, read_like
 from geoopt_gui.dataset.roles import ColumnRole, Matches
 from geoopt_gui.dataset.updates.row_pairs import UNPAIRED, cell_codes, equal_rows
 from geoopt_gui.dataset.updates.update import Update, every_column, is_running_number, number_text

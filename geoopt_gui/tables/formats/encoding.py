@@ -10,7 +10,7 @@ import chardet
 
 from geoopt_gui.i18n import _
 from geoopt_gui.problems import Problem, ProblemError
-from geoopt_gui.tables.formats.refusals import not_a_table
+from geoopt_gui.tables.limits import not_a_table
 
 # A table has too few words to tell more apart: σθ in GBK passes for Big5, and ° for Thai.
 ENCODINGS = (

@@ -12,8 +12,7 @@ from geoopt_gui.i18n import _
 from geoopt_gui.problems import ProblemError
 from geoopt_gui.tables.cells import Kind, kind_of, parse_number, text_cell
 from geoopt_gui.tables.formats.grid import stacked
-from geoopt_gui.tables.formats.refusals import not_a_table
-from geoopt_gui.tables.limits import too_large
+from geoopt_gui.tables.limits import not_a_table, too_large
 from geoopt_gui.tables.notation import stated_value
 from geoopt_gui.tables.sheet import Cell, Sheet
 

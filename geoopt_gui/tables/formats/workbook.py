@@ -22,7 +22,7 @@ from geoopt_gui.tables.formats import ods, xlsx
 from geoopt_gui.tables.formats.archive import rewritten
 from geoopt_gui.tables.formats.display import Display
 from geoopt_gui.tables.formats.grid import enlarged, stacked
-from geoopt_gui.tables.formats.refusals import not_a_table
+from geoopt_gui.tables.limits import not_a_table
 from geoopt_gui.tables.notation import PERCENTAGE
 from geoopt_gui.tables.sheet import Cell, Cells, Remark, Sheet, Span
 

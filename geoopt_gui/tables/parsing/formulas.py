@@ -6,11 +6,11 @@ from collections.abc import Mapping
 import numpy as np
 
 from geoopt_gui.arrays import Floats
+from geoopt_gui.tables.columns import BY_SYMBOL
 from geoopt_gui.tables.matching import match_columns, split_unit
 from geoopt_gui.tables.parsing.measures import ReadColumn
 from geoopt_gui.tables.parsing.values import RawColumn
 from geoopt_gui.tables.spelling import normalised
-from geoopt_gui.tables.symbols import BY_SYMBOL
 from geoopt_gui.tables.table_column import CellUnits, TableColumn
 from geoopt_gui.tables.units import FRACTION, convert, converts
 

@@ -6,8 +6,7 @@ import numpy as np
 
 from geoopt_gui.arrays import Ints
 from geoopt_gui.tables.cells import Kind, kinds_of, plain_numbers
-from geoopt_gui.tables.parsing.header_rows import main_table
-from geoopt_gui.tables.parsing.profile import SheetProfile, pattern_of
+from geoopt_gui.tables.parsing.profile import SheetProfile, main_table, pattern_of
 from geoopt_gui.tables.parsing.statistics import statistics_rows
 from geoopt_gui.tables.sheet import Layout, Reason, Sheet, cell_text
 

@@ -13,6 +13,7 @@ from geoopt_gui.arrays import Floats, Ints
 from geoopt_gui.tables.cells import (
     NO_STORED_VALUE,
     Kind,
+    gap_codes,
     is_missing,
     kind_of,
     plain_numbers,
@@ -26,7 +27,6 @@ from geoopt_gui.tables.notation import (
     decimal_readings,
     stated_value,
 )
-from geoopt_gui.tables.parsing.gap_codes import gap_codes
 from geoopt_gui.tables.parsing.measures import Findings, ReadColumn, with_measures
 from geoopt_gui.tables.sheet import Cells, DecimalMark, cell_text
 from geoopt_gui.tables.spelling import folded, normalised

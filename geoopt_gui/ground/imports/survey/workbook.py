@@ -10,11 +10,10 @@ from geoopt_gui.ground.surveys.station import BookSheet, Station
 from geoopt_gui.i18n import _, current_language
 from geoopt_gui.problems import ProblemError
 from geoopt_gui.progress import Job, Progress
-from geoopt_gui.tables.formats.contents import contents_of
 from geoopt_gui.tables.formats.encoding import decoded
 from geoopt_gui.tables.formats.text import sheet_from_text
 from geoopt_gui.tables.formats.workbook import Workbook, is_workbook
-from geoopt_gui.tables.reading import sheet_named
+from geoopt_gui.tables.reading import contents_of, sheet_named
 from geoopt_gui.tables.sheet import Sheet, has_synthetic_mark
 
 _latest_readings: WeakKeyDictionary[BookSheet, tuple[object, SurveyReading]] = WeakKeyDictionary()

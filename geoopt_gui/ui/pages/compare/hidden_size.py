@@ -12,7 +12,7 @@ from geoopt_gui.learning.comparison.hidden_size import (
 )
 from geoopt_gui.problems import Problem
 from geoopt_gui.ui.pages.compare.tabs import show_table
-from geoopt_gui.ui.pages.data.target_question import once_target_is_settled
+from geoopt_gui.ui.pages.data.target_panel import once_target_is_settled
 from geoopt_gui.ui.plots.comparison import SizePlot
 from geoopt_gui.ui.session import Session
 from geoopt_gui.ui.widgets.controls import button

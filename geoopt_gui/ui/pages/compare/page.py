@@ -25,7 +25,7 @@ from geoopt_gui.ui.pages.compare.entry_settings import EntrySettingsTab
 from geoopt_gui.ui.pages.compare.hidden_size import HiddenSizeTab
 from geoopt_gui.ui.pages.compare.paper import PaperTab
 from geoopt_gui.ui.pages.compare.tabs import ConvergenceTab, RankingTab, RunsTab, SchedulesTab
-from geoopt_gui.ui.pages.data.target_question import once_target_is_settled
+from geoopt_gui.ui.pages.data.target_panel import once_target_is_settled
 from geoopt_gui.ui.pages.page import Page
 from geoopt_gui.ui.widgets.controls import Choice, button
 from geoopt_gui.ui.widgets.layout import EmptyState, column, holder, row, scrolling

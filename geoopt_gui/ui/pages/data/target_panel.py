@@ -1,13 +1,16 @@
 """What is to be predicted. It stays in view, since a guessed target may lie far to the right."""
 
+from collections.abc import Callable
 from functools import partial
 
 from PySide6.QtWidgets import QMenu, QWidget
 
 from geoopt_gui.dataset.audit.questions import Answer
 from geoopt_gui.dataset.dataset import Dataset
-from geoopt_gui.i18n import _
+from geoopt_gui.i18n import _, prose
+from geoopt_gui.ui import dialogs
 from geoopt_gui.ui.plots.plot import shortened
+from geoopt_gui.ui.session import Session
 from geoopt_gui.ui.table_edits import TableEdits
 from geoopt_gui.ui.widgets.controls import button
 from geoopt_gui.ui.widgets.layout import clear, row
@@ -84,3 +87,20 @@ class QuestionBar(QWidget):
 
     def _answer(self, answer: Answer) -> None:
         self._edits.apply(lambda dataset: dataset.with_answer(answer))
+
+
+def once_target_is_settled(session: Session, go_on: Callable[[], object]) -> None:
+    """Where the target or its kind is only a guess, ask first. The answer stays in the project."""
+    dataset = session.project.dataset
+    question = (
+        next((it for it in dataset.questions if it.decides_target), None) if dataset else None
+    )
+    if question is None:
+        go_on()
+        return
+    answers = {answer.text: answer for answer in question.answers}
+    text = prose([question.text, _("For any other choice, cancel and go to the Data page.")])
+    chosen = dialogs.ask(text, {it: caption(it) for it in answers})
+    if chosen is not None:
+        session.table_edits.apply(lambda old: old.with_answer(answers[chosen]))
+        session.table_edits.then(lambda: once_target_is_settled(session, go_on))

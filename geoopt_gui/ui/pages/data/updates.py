@@ -7,7 +7,7 @@ from PySide6.QtCore import QObject, Qt
 from PySide6.QtWidgets import QApplication, QBoxLayout, QDialog, QWidget
 
 from geoopt_gui.dataset.dataset import Dataset
-from geoopt_gui.dataset.matching import Matching
+from geoopt_gui.dataset.new_cases import Matching
 from geoopt_gui.dataset.roles import Matches
 from geoopt_gui.dataset.updates.appending import append_matching, appended
 from geoopt_gui.dataset.updates.reloading import reloading

@@ -3,7 +3,7 @@
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QGridLayout, QSizePolicy, QWidget
 
-from geoopt_gui.dataset.matching import Matching
+from geoopt_gui.dataset.new_cases import Matching
 from geoopt_gui.i18n import _, name_list
 from geoopt_gui.ui.plots.plot import shortened
 from geoopt_gui.ui.session import Session

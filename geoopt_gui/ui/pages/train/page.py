@@ -16,7 +16,7 @@ from geoopt_gui.problems import Problem, ProblemError
 from geoopt_gui.project.models import NamedModel
 from geoopt_gui.studies import STUDIES
 from geoopt_gui.ui import documents
-from geoopt_gui.ui.pages.data.target_question import once_target_is_settled
+from geoopt_gui.ui.pages.data.target_panel import once_target_is_settled
 from geoopt_gui.ui.pages.page import Page
 from geoopt_gui.ui.pages.train.live import LivePlots
 from geoopt_gui.ui.pages.train.panels import SettingsPanels
