@@ -10,8 +10,7 @@ from geoopt_gui.export.contents import Contents
 from geoopt_gui.export.report.writing import Draw, write_report
 from geoopt_gui.export.sheets import write_workbook
 from geoopt_gui.export.workbook.results import worksheets
-from geoopt_gui.ground.assessment import Assessment, View, assess
-from geoopt_gui.ground.outcomes import compare_scenarios
+from geoopt_gui.ground.assessment import Assessment, View, assess, compare_scenarios
 from geoopt_gui.ground.site import Site
 from geoopt_gui.ground.surveys.station import Station
 from geoopt_gui.i18n import _

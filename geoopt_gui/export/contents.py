@@ -5,8 +5,7 @@ from dataclasses import dataclass, field
 from geoopt_gui.dataset.classical import ClassicalCheck
 from geoopt_gui.dataset.estimate.estimation import Estimation
 from geoopt_gui.export.text import demonstration_mark, stale_mark
-from geoopt_gui.ground.assessment import Assessment
-from geoopt_gui.ground.outcomes import Outcome
+from geoopt_gui.ground.assessment import Assessment, Outcome
 from geoopt_gui.learning.cases import Variable
 from geoopt_gui.learning.evaluation.caveats import reliance_problems
 from geoopt_gui.project.answers import Answers

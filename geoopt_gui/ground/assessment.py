@@ -21,17 +21,25 @@ from geoopt_gui.ground.objects.kinds import grade_limits
 from geoopt_gui.ground.objects.lines import LineMovement, line_movements
 from geoopt_gui.ground.objects.towers import TowerMovements, tower_movements
 from geoopt_gui.ground.panel import Position
-from geoopt_gui.ground.scenarios.changes import mined_panels
+from geoopt_gui.ground.scenarios.changes import coal_taken, mined_panels, scenario_names
+from geoopt_gui.ground.seam import frame_of
 from geoopt_gui.ground.site import Site
 from geoopt_gui.ground.timeline import PointHistory, Stage, deepest_point, point_history, stages_of
 from geoopt_gui.ground.trough.checks import plan_problems
-from geoopt_gui.ground.trough.grid import FAIR_CELLS_PER_RADIUS, Grid, grid_over, smallest_radius
-from geoopt_gui.ground.trough.mapped import Trough, trough_on, zones_on
+from geoopt_gui.ground.trough.grid import (
+    FAIR_CELLS_PER_RADIUS,
+    Grid,
+    Trough,
+    grid_over,
+    smallest_radius,
+    trough_on,
+    zones_on,
+)
 from geoopt_gui.ground.trough.readings import Readings, worse_of
 from geoopt_gui.ground.trough.sections import Section, profiles, section_lines
 from geoopt_gui.ground.trough.uncertainty import BAND, is_uncertain, sampled_readings
 from geoopt_gui.i18n import _
-from geoopt_gui.problems import Problem
+from geoopt_gui.problems import Problem, ProblemError
 from geoopt_gui.progress import Job, Progress, within
 
 
@@ -238,3 +246,36 @@ def _sections(site: Site, view: View, readings: Readings) -> dict[str, Section]:
         each = {it.title: profiles(line, it.basin.on_day(line, view.day)) for it in readings}
         sections[key] = Section(line, worse_of(each.values()), each if len(each) > 1 else {})
     return sections
+
+
+@dataclass(frozen=True, eq=False)
+class Outcome:
+    """What one scenario does.
+
+    `coal` is the m³ that it takes. A scenario that mines nothing has no `assessment`.
+    """
+
+    name: str
+    coal: float
+    assessment: Assessment | None
+
+
+def compare_scenarios(site: Site) -> Job[tuple[Outcome, ...]]:
+    """The plan itself comes first."""
+    outcomes = []
+    names = scenario_names(site)
+    starts = np.linspace(0, 1, len(names) + 1).tolist()
+    for (key, name), start, end in zip(names.items(), starts, starts[1:], strict=False):
+        chosen = replace(site, scenario=key)
+        try:
+            panels = mined_panels(chosen)
+        except ProblemError as error:
+            if error.problem.code != "nothing-mined":
+                raise
+            outcomes.append(Outcome(name, 0, None))
+            continue
+        job = assess(chosen, View(), (with_damage, with_objects))
+        assessment = yield from within(job, start, end, _("Comparing the scenarios"))
+        coal = sum(coal_taken(it, frame_of(it).outline.area) for it in panels)
+        outcomes.append(Outcome(name, coal, assessment))
+    return tuple(outcomes)

@@ -4,13 +4,8 @@ from collections.abc import Sequence
 from dataclasses import replace
 from itertools import count
 
-from geoopt_gui.ground.panel import PARAMETERS, Panel, Rectangle, Seam
+from geoopt_gui.ground.panel import PARAMETERS, Panel, Position, Rectangle, Seam
 from geoopt_gui.ground.seam import plan_outline
-
-
-def unused_name(panels: Sequence[Panel]) -> str:
-    taken = {panel.name for panel in panels}
-    return next(name for number in count(len(panels) + 1) if (name := f"P{number}") not in taken)
 
 
 def beside(panels: Sequence[Panel], like: Panel | None = None, polygon: bool = False) -> Panel:
@@ -25,8 +20,9 @@ def beside(panels: Sequence[Panel], like: Panel | None = None, polygon: bool = F
         shape = shape.changed(
             east=round(east), north=round(north + like.seam.depth + shape.dip_length)
         )
+    taken = {panel.name for panel in panels}
     panel = Panel(
-        unused_name(panels),
+        next(name for number in count(len(panels) + 1) if (name := f"P{number}") not in taken),
         shape,
         like.seam,
         like.parameters,
@@ -40,10 +36,7 @@ def beside(panels: Sequence[Panel], like: Panel | None = None, polygon: bool = F
     return replace(panel, shape=tuple((round(east, 2), round(north, 2)) for east, north in corners))
 
 
-def _anchor(panel: Panel) -> tuple[float, float]:
-    shape = panel.shape
-    return (
-        (shape.east, shape.north)
-        if isinstance(shape, Rectangle)
-        else max(shape, key=lambda it: it[1])
-    )
+def _anchor(panel: Panel) -> Position:
+    if isinstance(shape := panel.shape, Rectangle):
+        return shape.east, shape.north
+    return max(shape, key=lambda it: it[1])

@@ -10,13 +10,7 @@ Row = dict[str, object]
 
 def rows_of(site: Site, part: str) -> list[Row]:
     """By key, without what is empty. `part` is panels, advance, buildings, lines or towers."""
-    rows = {
-        "panels": _panels,
-        "advance": _advance,
-        "buildings": _buildings,
-        "lines": _lines,
-        "towers": _towers,
-    }[part](site)
+    rows = _panels(site) if part == "panels" else _others(site, part)
     return [{key: value for key, value in row.items() if value not in (None, "")} for row in rows]
 
 
@@ -45,29 +39,24 @@ def _values(panel: Panel, with_method: bool) -> Row:
     }
 
 
-def _advance(site: Site) -> Iterator[Row]:
-    for panel in site.panels:
-        for it in panel.positions:
-            yield {"name": panel.name, "date": it.day.isoformat(), "distance": it.distance}
-
-
-def _buildings(site: Site) -> Iterator[Row]:
-    for it in site.buildings.one_by_one():
-        values: Row = {"kind": it.kind, "floor_area": it.floor_area, **it.columns}
-        yield from _corners(it.name, it.footprint or (it.position,), values)
-
-
-def _lines(site: Site) -> Iterator[Row]:
-    for line in site.lines:
-        yield from _corners(
-            line.name, line.vertices, {"kind": line.kind, "chainage": line.chainage}
-        )
-
-
-def _towers(site: Site) -> Iterator[Row]:
-    for it in site.towers:
-        values: Row = {"height": it.height, "kind": it.kind, "power_line": it.power_line}
-        yield from _corners(it.name, (it.position,), values)
+def _others(site: Site, part: str) -> Iterator[Row]:
+    values: Row
+    if part == "advance":
+        for panel in site.panels:
+            for at in panel.positions:
+                yield {"name": panel.name, "date": at.day.isoformat(), "distance": at.distance}
+    elif part == "buildings":
+        for it in site.buildings.one_by_one():
+            values = {"kind": it.kind, "floor_area": it.floor_area, **it.columns}
+            yield from _corners(it.name, it.footprint or (it.position,), values)
+    elif part == "lines":
+        for line in site.lines:
+            values = {"kind": line.kind, "chainage": line.chainage}
+            yield from _corners(line.name, line.vertices, values)
+    else:
+        for tower in site.towers:
+            values = {"height": tower.height, "kind": tower.kind, "power_line": tower.power_line}
+            yield from _corners(tower.name, (tower.position,), values)
 
 
 def _corners(name: str, corners: tuple[Position, ...], values: Row) -> Iterator[Row]:

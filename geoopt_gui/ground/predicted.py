@@ -18,7 +18,7 @@ from geoopt_gui.ground.panel import (
     Rectangle,
     Seam,
 )
-from geoopt_gui.ground.trough.observed import observed_share
+from geoopt_gui.ground.trough.readings import observed_share
 from geoopt_gui.i18n import _, name_list
 from geoopt_gui.problems import Problem, ProblemError
 

@@ -1,5 +1,6 @@
 """The ground in time: one point against the date, and the state after each panel."""
 
+from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from datetime import date
@@ -93,34 +94,29 @@ def point_history(readings: Readings, position: Position, azimuth: float | None)
 
 def stages_of(readings: Readings, grader: Grader | None) -> Job[tuple[Stage, ...]]:
     faces, stages = readings.standing.faces, []
-    grades = None
-    if grader:
-        grades = np.empty((len(readings), len(faces), grader.limits.shape[-1]), np.int8)
-        for own, reading in zip(grades, readings, strict=True):
-            own[:] = grader.grade(np.zeros((len(fields.PEAKS), own.shape[1])))
-            for stage, peaks in reading.ensemble.worst_by_stage(grader.footprints.points):
-                yield Progress(0.0, _("Following the stages"))
-                own[stage:] = grader.grade(grader.footprints.largest(peaks[..., 0]))
-    so_far: list[dict[str, Extreme]] = []
+    grades = (yield from _grades_by_stage(readings, grader)) if grader else [None] * len(faces)
+    so_far: dict[str, Extreme] = {}
     for stage, face in enumerate(faces):
         yield Progress(stage / len(faces), _("Following the stages"))
-        own_extremes = [
-            _after(it, _around(it, stage), range(stage + 1))
-            for it in readings
-            if it.basin.stages[stage]
-        ]
-        so_far = [worse_extremes(so_far + own_extremes)] if so_far + own_extremes else []
-        days = face.schedule.days if face.schedule else None
-        stages.append(
-            Stage(
-                face.panel.name,
-                None if days is None else day_of(days[0]),
-                None if days is None else day_of(np.ceil(days[-1])),
-                so_far[0] if so_far else {},
-                None if grades is None else grades[:, stage].max(axis=0),
-            )
-        )
+        for reading in (it for it in readings if it.basin.stages[stage]):
+            own = _after(reading, _around(reading, stage), range(stage + 1))
+            so_far = worse_extremes([so_far, own]) if so_far else own
+        first = last = None
+        if face.schedule:
+            first, last = day_of(face.schedule.days[0]), day_of(np.ceil(face.schedule.days[-1]))
+        stages.append(Stage(face.panel.name, first, last, so_far, grades[stage]))
     return tuple(stages)
+
+
+def _grades_by_stage(readings: Readings, grader: Grader) -> Job[Sequence[Ints | None]]:
+    unmoved = grader.grade(np.zeros((len(fields.PEAKS), grader.limits.shape[-1])))
+    grades = np.tile(unmoved.astype(np.int8), (len(readings.panels), 1))
+    for reading in readings:
+        for stage, peaks in reading.ensemble.worst_by_stage(grader.footprints.points):
+            yield Progress(0.0, _("Following the stages"))
+            reached = grader.grade(grader.footprints.largest(peaks[..., 0]))
+            grades[stage:] = np.maximum(grades[stage:], reached)
+    return list(grades)
 
 
 def _around(reading: Reading, stage: int) -> list[Source]:

@@ -17,7 +17,7 @@ from geoopt_gui.ui.plots.comparison import AnswersPlot, OverlayPlot, RankingPlot
 from geoopt_gui.ui.plots.convergence import ErrorPlot
 from geoopt_gui.ui.plots.explanation import ComponentsPlot, ImportancePlot
 from geoopt_gui.ui.plots.fit import AgreementPlot, ConfusionPlot
-from geoopt_gui.ui.plots.ground_section import SectionPlot
+from geoopt_gui.ui.plots.ground_curves import SectionPlot
 from geoopt_gui.ui.plots.plot import Plot
 from geoopt_gui.ui.plots.printed_map import station_map, trough_map
 from geoopt_gui.ui.plots.roc import RocPlot

@@ -2,11 +2,11 @@ from datetime import date
 
 import pytest
 
-from geoopt_gui.ground.advance import schedule_of
 from geoopt_gui.ground.extraction import as_caved, extraction_problems
 from geoopt_gui.ground.layout import beside
 from geoopt_gui.ground.limits import shipped_limits
 from geoopt_gui.ground.panel import FacePosition, Panel
+from geoopt_gui.ground.trough.face import schedule_of
 
 
 def test_a_typed_panel_marks_its_stand_ins_until_they_are_given():

@@ -5,8 +5,7 @@ import numpy as np
 import pytest
 from scipy.optimize import brentq
 
-from geoopt_gui.ground.assessment import readings_of
-from geoopt_gui.ground.outcomes import compare_scenarios
+from geoopt_gui.ground.assessment import compare_scenarios, readings_of
 from geoopt_gui.ground.protected import Line, Tower
 from geoopt_gui.ground.scenarios.changes import with_change, with_scenario, without_scenario
 from geoopt_gui.ground.scenarios.goal import ProtectionGoal

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 
 import pandas as pd
@@ -9,14 +10,14 @@ import pandas as pd
 from geoopt_gui.export.ground.plan import SYNTHETIC_NOTE, part_table
 from geoopt_gui.export.sheets import write_workbook
 from geoopt_gui.export.table import Chart, ExportTable, listing_table
-from geoopt_gui.ground.assessment import Assessment
+from geoopt_gui.ground.assessment import Assessment, Outcome, compare_scenarios
 from geoopt_gui.ground.objects.kinds import LINE_QUANTITIES
-from geoopt_gui.ground.outcomes import Outcome, compare_scenarios
+from geoopt_gui.ground.site import Site
 from geoopt_gui.ground.trough.fields import QUANTITIES, Quantity
-from geoopt_gui.ground.trough.sections import TITLES, line_azimuth
+from geoopt_gui.ground.trough.sections import TITLES
 from geoopt_gui.i18n import _
 from geoopt_gui.progress import Job, within
-from geoopt_gui.views.ground import buildings, lines, scenarios, timeline, trough
+from geoopt_gui.views.ground import buildings, lines, scenarios, trough
 from geoopt_gui.views.ground.limits import limit_sentences
 from geoopt_gui.views.ground.listing import Listing
 
@@ -31,56 +32,20 @@ def write_ground_workbook(assessment: Assessment, path: str | Path) -> Job[None]
 
 
 def ground_tables(assessment: Assessment, outcomes: Sequence[Outcome] = ()) -> list[ExportTable]:
-    site = assessment.site
-    marks = (_(SYNTHETIC_NOTE),) if site.synthetic else ()
+    site, state = assessment.site, trough.state_text(assessment)
     results = [
-        *summary_tables(assessment, outcomes),
-        *_object_tables(assessment),
-        *_curve_tables(assessment),
+        listing_table(trough.extremes_listing(assessment), _("Extremes"), state),
+        listing_table(trough.areas_listing(assessment), _("Areas"), state),
+        *_summary_tables(assessment),
+        *_scenario_tables(site, outcomes),
+        *_detailed_tables(assessment),
     ]
+    marks = (_(SYNTHETIC_NOTE),) if site.synthetic else ()
     return [
         ExportTable(_("Ground notes"), pd.DataFrame({_("Note"): notes(assessment)})),
         part_table(site, "panels"),
         *(replace(it, notes=(*marks, *it.notes)) for it in results),
     ]
-
-
-def summary_tables(assessment: Assessment, outcomes: Sequence[Outcome]) -> Iterator[ExportTable]:
-    """Those that are short enough for a report."""
-    site, state, basis = (
-        assessment.site,
-        trough.state_text(assessment),
-        trough.readings_text(assessment),
-    )
-    yield listing_table(trough.extremes_listing(assessment), _("Extremes"), state)
-    yield listing_table(trough.areas_listing(assessment), _("Areas"), state)
-    if assessment.zones is not None:
-        yield listing_table(
-            trough.zones_listing(assessment), _("Damage zones"), trough.zones_text(), basis
-        )
-    if assessment.damage:
-        yield listing_table(buildings.grades_listing(assessment), _("Buildings by grade"), basis)
-    if assessment.lines:
-        yield listing_table(lines.lines_listing(assessment), _("Lines"), lines.lines_text(), basis)
-    if any(it.stretches for it in assessment.lines):
-        yield listing_table(
-            lines.stretches_listing(assessment.lines), _("Stretches over a limit"), basis
-        )
-    if towers := assessment.towers:
-        yield listing_table(
-            lines.towers_listing(assessment), _("Towers"), lines.towers_text(), basis
-        )
-        if towers.spans:
-            yield listing_table(
-                lines.spans_listing(assessment), _("Spans"), lines.towers_text(), basis
-            )
-    if len(assessment.stages) > 1:
-        listing = timeline.stages_listing(assessment.stages)
-        yield listing_table(listing, _("Stages"), timeline.stages_text(), basis)
-    if outcomes:
-        yield listing_table(scenarios.comparison_listing(site, outcomes), _("Scenarios"))
-        found = (f"{it.name}: {scenarios.note_of(site, it)}" for it in site.scenarios if it.note)
-        yield listing_table(scenarios.changes_listing(site), _("Changes by scenario"), *found)
 
 
 def notes(assessment: Assessment) -> list[str]:
@@ -98,35 +63,57 @@ def notes(assessment: Assessment) -> list[str]:
     ]
 
 
-def _object_tables(assessment: Assessment) -> Iterator[ExportTable]:
-    basis = trough.readings_text(assessment)
+def _table(assessment: Assessment, listing: Listing, name: str, note: str = "") -> ExportTable:
+    return listing_table(listing, name, note, trough.readings_text(assessment))
+
+
+def _summary_tables(assessment: Assessment) -> Iterator[ExportTable]:
+    table = partial(_table, assessment)
+    if assessment.zones is not None:
+        yield table(trough.zones_listing(assessment), _("Damage zones"), trough.zones_text())
     if assessment.damage:
-        listing = buildings.damage_listing(assessment)
-        yield listing_table(listing, _("Buildings"), buildings.damage_text(), basis)
+        yield table(buildings.grades_listing(assessment), _("Buildings by grade"))
+    if assessment.lines:
+        yield table(lines.lines_listing(assessment), _("Lines"), lines.lines_text())
+    if any(it.stretches for it in assessment.lines):
+        yield table(lines.stretches_listing(assessment.lines), _("Stretches over a limit"))
+    if assessment.towers:
+        yield table(lines.towers_listing(assessment), _("Towers"), lines.towers_text())
+    if assessment.towers and assessment.towers.spans:
+        yield table(lines.spans_listing(assessment), _("Spans"), lines.towers_text())
+    if len(assessment.stages) > 1:
+        yield table(trough.stages_listing(assessment.stages), _("Stages"), trough.stages_text())
+
+
+def _scenario_tables(site: Site, outcomes: Sequence[Outcome]) -> Iterator[ExportTable]:
+    if outcomes:
+        yield listing_table(scenarios.comparison_listing(site, outcomes), _("Scenarios"))
+        found = (f"{it.name}: {scenarios.note_of(site, it)}" for it in site.scenarios if it.note)
+        yield listing_table(scenarios.changes_listing(site), _("Changes by scenario"), *found)
+
+
+def _detailed_tables(assessment: Assessment) -> Iterator[ExportTable]:
+    table = partial(_table, assessment)
+    if assessment.damage:
+        yield table(buildings.damage_listing(assessment), _("Buildings"), buildings.damage_text())
     if len(assessment.lines) > _MOST_LINE_SHEETS:
-        yield listing_table(lines.chainage_listing(assessment.lines), _("By chainage"), basis)
-        return
-    for number, movement in enumerate(assessment.lines, 1):
-        listing = lines.chainage_listing([movement])
-        name = _("Line {number} {name}").format(number=number, name=movement.line.name)
-        table = listing_table(listing, name, lines.lines_text(), basis)
-        yield replace(table, charts=_charts(listing, "chainage", LINE_QUANTITIES))
-
-
-def _curve_tables(assessment: Assessment) -> Iterator[ExportTable]:
-    basis = trough.readings_text(assessment)
+        yield table(lines.chainage_listing(assessment.lines), _("By chainage"))
+    else:
+        for number, movement in enumerate(assessment.lines, 1):
+            listing = lines.chainage_listing([movement])
+            name = _("Line {number} {name}").format(number=number, name=movement.line.name)
+            charts = _charts(listing, "chainage", LINE_QUANTITIES)
+            yield replace(table(listing, name, lines.lines_text()), charts=charts)
     if history := assessment.history:
-        listing = timeline.history_listing(history)
-        table = listing_table(listing, _("Against time"), timeline.history_text(history), basis)
-        shown = {key: timeline.HISTORY_QUANTITIES[key] for key in ("W", "speed", "tilt", "strain")}
-        yield replace(table, charts=_charts(listing, "days", shown))
+        listing, note = trough.history_listing(history), trough.history_text(history)
+        shown = {key: trough.HISTORY_QUANTITIES[key] for key in ("W", "speed", "tilt", "strain")}
+        charts = _charts(listing, "days", shown)
+        yield replace(table(listing, _("Against time"), note), charts=charts)
     for key, section in assessment.sections.items():
         note = _("Values are taken along the line, at an azimuth of {azimuth:.1f}°.")
-        listing = trough.section_listing(section)
-        table = listing_table(
-            listing, _(TITLES[key]), note.format(azimuth=line_azimuth(section.points)), basis
-        )
-        yield replace(table, charts=_charts(listing, "distance", QUANTITIES))
+        listing, note = trough.section_listing(section), note.format(azimuth=section.azimuth)
+        charts = _charts(listing, "distance", QUANTITIES)
+        yield replace(table(listing, _(TITLES[key]), note), charts=charts)
 
 
 def _charts(listing: Listing, x: str, quantities: dict[str, Quantity]) -> tuple[Chart, ...]:

@@ -4,7 +4,13 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from geoopt_gui.ground.objects import kinds
+from geoopt_gui.ground.objects.kinds import (
+    LINE_QUANTITIES,
+    TOWER_QUANTITIES,
+    damage_scale,
+    kind_counts,
+    limits_of,
+)
 from geoopt_gui.ground.objects.misplaced import FAULTS, building_placement, far_placement
 from geoopt_gui.ground.protected import positions_of
 from geoopt_gui.ground.site import Site
@@ -24,29 +30,17 @@ def object_problems(site: Site, goafs: Goafs) -> Iterator[Problem]:
         message = _("Every building is far from every panel. {cause}").format(cause=cause)
         yield Problem("buildings-far", message)
 
-    without = [
-        f"{kind} ({count})"
-        for kind, count in kinds.kind_counts(site).items()
-        if kinds.damage_scale(site, kind) is None
-    ]
+    counts = kind_counts(site).items()
+    without = [f"{kind} ({count})" for kind, count in counts if damage_scale(site, kind) is None]
     if without:
         message = _(
             "Buildings of these kinds get no grade until you give their limits: {kinds}. GeoOpt "
             "has only those of brick-concrete."
         )
         yield Problem("kind-without-limits", message.format(kinds=some_of(without)))
-    unjudged = [
-        *(
-            it.name
-            for it in site.lines
-            if not kinds.limits_of(site, it.kind, kinds.LINE_QUANTITIES)
-        ),
-        *(
-            it.kind or it.name
-            for it in site.towers
-            if not kinds.limits_of(site, it.kind, kinds.TOWER_QUANTITIES)
-        ),
-    ]
+    lines = (it for it in site.lines if not limits_of(site, it.kind, LINE_QUANTITIES))
+    towers = (it for it in site.towers if not limits_of(site, it.kind, TOWER_QUANTITIES))
+    unjudged = [*(it.name for it in lines), *(it.kind or it.name for it in towers)]
     if unjudged:
         message = _("These have values but no verdict until you give their limits: {names}.")
         yield Problem("no-limits", message.format(names=some_of(unjudged)), "notice")
@@ -55,8 +49,7 @@ def object_problems(site: Site, goafs: Goafs) -> Iterator[Problem]:
 def misplaced_names(site: Site, goafs: Goafs) -> dict[str, list[str]]:
     """Buildings, towers and lines by their key of `FAULTS`."""
     faults = list(building_placement(goafs, site.buildings).faults)
-    towers = positions_of(site.towers)
-    faults += list(far_placement(goafs, towers).faults)
+    faults += list(far_placement(goafs, positions_of(site.towers)).faults)
     faults += [max(far_placement(goafs, np.array(it.vertices)).faults) for it in site.lines]
     names = [
         *site.buildings.names,

@@ -187,12 +187,10 @@ def state_of(
         )
         each.append(fields.all_quantities(components, azimuth))
         peaks.append(footprints.largest(np.array(fields.peaks(components))))
-    values = {
-        key: np.where(
-            grader.placement.is_wrong, np.nan, footprints.at_largest(it, badness(key, it))
-        )
-        for key, it in worse_of(each).items()
-    }
+    values = {}
+    for key, at_points in worse_of(each).items():
+        worst = at_points[footprints.places_of_largest(badness(key, at_points))]
+        values[key] = np.where(grader.placement.is_wrong, np.nan, worst)
     return BuildingStates(values, grader.grade(np.max(peaks, axis=0)))
 
 

@@ -30,10 +30,6 @@ class Footprints:
     def largest(self, values: Floats | Singles, axis: int = -1) -> Floats:
         return np.maximum.reduceat(values, self.starts, axis)
 
-    def at_largest(self, values: Floats, sizes: Floats) -> Floats:
-        """Each building's value where its size is largest."""
-        return values[self.places_of_largest(sizes)]
-
     def places_of_largest(self, sizes: Floats) -> Ints:
         return np.lexsort((-sizes, self.owners))[self.starts]
 

@@ -3,7 +3,7 @@
 import math
 import re
 from collections import Counter
-from collections.abc import Iterable, Mapping
+from collections.abc import Collection, Iterable, Mapping
 from dataclasses import replace
 
 import numpy as np
@@ -121,3 +121,9 @@ def _check_limit(key: str, value: float) -> None:
         raise ProblemError("bad-limits", _("A limit must be a number above zero."))
     if key.endswith("_pillar") and value > 200:
         raise ProblemError("bad-limits", _("A pillar's width here can be at most 200 m."))
+
+
+def with_building_kind(site: Site, places: Collection[int], kind: str) -> Site:
+    chosen = set(places)
+    kinds = tuple(kind.strip() if k in chosen else it for k, it in enumerate(site.buildings.kinds))
+    return replace(site, buildings=replace(site.buildings, kinds=kinds))

@@ -1,7 +1,7 @@
 """Towers and the spans between them. A tower leans toward the side that sinks more."""
 
-from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from collections.abc import Collection, Iterable, Sequence
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
@@ -14,12 +14,14 @@ from geoopt_gui.ground.site import Site
 from geoopt_gui.ground.trough import fields
 from geoopt_gui.ground.trough.readings import Readings
 from geoopt_gui.i18n import _
+from geoopt_gui.problems import ProblemError
 from geoopt_gui.progress import Job, Progress
 
 TOWER_KEYS = ("tower_tilt", "top_shift")
 """What is judged of a tower by itself, apart from its spans."""
 
 _AT_A_TIME = 100
+_TALLEST = 1000
 
 
 @dataclass(frozen=True, eq=False)
@@ -50,6 +52,14 @@ class TowerMovements:
         return any(self.is_over(key).any() for key in self.limits)
 
 
+def with_tower_height(site: Site, places: Collection[int], height: float) -> Site:
+    if not 0 < height <= _TALLEST:
+        message = _("A height must be above zero and at most {most:,} m.").format(most=_TALLEST)
+        raise ProblemError("bad-height", message)
+    towers = (replace(it, height=height) if k in places else it for k, it in enumerate(site.towers))
+    return replace(site, towers=tuple(towers))
+
+
 def read_towers(components: Any, heights: Any) -> dict[str, Any]:
     tilt, movement = (
         components[it][0] + 1j * components[it][1] for it in (fields.TILT, fields.MOVEMENT)
@@ -75,18 +85,17 @@ def tower_movements(site: Site, readings: Readings) -> Job[TowerMovements]:
         parts.append(_settled_and_worst(readings, positions[part], heights[part]))
 
     is_wrong = placement.is_wrong[pairs].any(axis=1)
-    both: list[dict[str, np.ndarray]] = [{}, {}]
+    settled, worst = {}, {}
     for key in parts[0]:
         values = np.where(is_wrong, np.nan, np.concatenate([it[key] for it in parts], axis=1))
         values = values[:, len(towers) :] if key.endswith("_change") else values[:, : len(towers)]
         if key == "top_shift":
             values[:, heights == 0] = np.nan
-        both[0][key], both[1][key] = values
+        settled[key], worst[key] = values
     limits = {key: tower_limits(site, towers, key) for key in TOWER_KEYS}
     ends = tower_limits(site, towers, "span_change")[pairs[len(towers) :]]
-    return TowerMovements(
-        spans, both[0], both[1], limits | {"span_change": np.fmin(*ends.T)}, placement
-    )
+    limits["span_change"] = np.fmin(*ends.T)
+    return TowerMovements(spans, settled, worst, limits, placement)
 
 
 def _settled_and_worst(readings: Readings, points: Floats, heights: Floats) -> dict[str, Any]:

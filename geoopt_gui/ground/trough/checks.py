@@ -26,7 +26,10 @@ def plan_problems(readings: Readings) -> list[Problem]:
     if readings.narrow:
         problems.append(_of_narrow_panels(readings))
     for index in range(len(goafs.panels)):
-        problems += _of_neighbours(readings, index)
+        near = goafs.earlier_within(index, limits["narrow_pillar"])
+        pairs = filter(None, (_of_pair(readings, other, index) for other in near))
+        # At most one of each kind, however many panels are near.
+        problems += {problem.code: problem for problem in pairs}.values()
     for group in np.flatnonzero(np.bincount(goafs.group) > 1):
         names = name_list(goafs.panels[k].name for k in np.flatnonzero(goafs.group == group))
         message = _(
@@ -115,15 +118,6 @@ def _of_panel(face: Face, limits: Limits) -> Iterator[Problem]:
     if not face.schedule and (panel.first_day or panel.mining.advance_rate):
         message = _("Panel {name} needs both a start date and an advance rate to be shown in time.")
         yield Problem("half-dated", message.format(name=name), "notice")
-
-
-def _of_neighbours(readings: Readings, index: int) -> Iterator[Problem]:
-    """At most one problem of each kind, however many panels are near."""
-    found = {}
-    for other in readings.standing.earlier_within(index, readings.limits["narrow_pillar"]):
-        if problem := _of_pair(readings, other, index):
-            found[problem.code] = problem
-    return iter(found.values())
 
 
 def _of_pair(readings: Readings, first: int, second: int) -> Problem | None:

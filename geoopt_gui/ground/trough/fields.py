@@ -5,6 +5,7 @@ W; tilt x, y; curvature xx, yy, xy; horizontal movement x, y; strain xx, yy, xy.
 """
 
 from collections.abc import Callable
+from functools import partial
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -18,8 +19,6 @@ W, TILT, CURVATURE, MOVEMENT, STRAIN = 0, slice(1, 3), slice(3, 6), slice(6, 8),
 DEFORMATIONS = ("strain", "curvature", "tilt")
 
 PEAKS = ("tension", "compression", "convex", "concave", "tilt")
-
-_Reduce = Callable[[Floats], Floats]
 
 
 class Quantity(NamedTuple):
@@ -75,10 +74,17 @@ def to_grid(axes: Floats, w0: float, b: float, drift: Floats) -> Floats:
 
 def quantities(fields: Floats, azimuth: float | None = None) -> dict[str, Floats]:
     """The five quantities along an azimuth or, with None, of largest size with the sign kept."""
-    if azimuth is None:
-        return _read(fields, _length, _largest_principal)
-    way = heading(azimuth)
-    return _read(fields, lambda vector: along(vector, way), lambda it: tensor_along(it, way))
+    vector: Callable[[Floats], Floats] = _length
+    tensor: Callable[[Floats], Floats] = _largest_principal
+    if azimuth is not None:
+        vector, tensor = (partial(it, way=heading(azimuth)) for it in (along, tensor_along))
+    return {
+        "W": fields[W],
+        "tilt": vector(fields[TILT]),
+        "curvature": tensor(fields[CURVATURE]),
+        "U": vector(fields[MOVEMENT]),
+        "strain": tensor(fields[STRAIN]),
+    }
 
 
 def all_quantities(fields: Floats, azimuth: float | None) -> dict[str, Floats]:
@@ -113,16 +119,6 @@ def along(vector: Any, way: Any) -> Any:
 
 def tensor_along(tensor: Any, way: Any) -> Any:
     return tensor[0] * way[0] ** 2 + tensor[1] * way[1] ** 2 + 2 * tensor[2] * way[0] * way[1]
-
-
-def _read(fields: Floats, vector: _Reduce, tensor: _Reduce) -> dict[str, Floats]:
-    return {
-        "W": fields[W],
-        "tilt": vector(fields[TILT]),
-        "curvature": tensor(fields[CURVATURE]),
-        "U": vector(fields[MOVEMENT]),
-        "strain": tensor(fields[STRAIN]),
-    }
 
 
 def _length(vector: Floats) -> Floats:

@@ -15,9 +15,8 @@ from geoopt_gui.ground.panel import Panel
 from geoopt_gui.ground.trough import fields
 from geoopt_gui.ground.trough.basin import Basin
 from geoopt_gui.ground.trough.ensemble import Ensemble
-from geoopt_gui.ground.trough.goaf import Goafs, in_mining_order
-from geoopt_gui.ground.trough.observed import keeping_wmax
-from geoopt_gui.ground.trough.sources import OffsetRule, Source, terms_of
+from geoopt_gui.ground.trough.goaf import Goafs, Sides, in_mining_order
+from geoopt_gui.ground.trough.sources import OffsetRule, Source, Terms, terms_of
 from geoopt_gui.i18n import N_, _, name_list
 
 _TITLES = {
@@ -33,6 +32,7 @@ _RULES: dict[str, tuple[OffsetRule, ...]] = {
 }
 _LEAST_PILLAR = 100.0
 """In m². Less than this is a corner that rounds off, and no pillar."""
+_LATTICE = np.stack(np.meshgrid(*[np.linspace(-1, 1, 17)] * 2), axis=-1).reshape(-1, 2)
 
 
 @dataclass(frozen=True, eq=False)
@@ -132,3 +132,27 @@ def _with_pillars_crushed(standing: Goafs) -> Goafs | None:
         return None
     crushed = Goafs(standing.panels, {**standing.limits, "crushed_pillar": widest})
     return crushed if crushed.goaf_area > standing.goaf_area + _LEAST_PILLAR else None
+
+
+def observed_share(panel: Panel, sides: Sides | None = None) -> float:
+    """Wmax/W0 of the panel by itself, with its own offsets or these. Full mining gives 1."""
+    goafs = Goafs([panel])
+    own = terms_of(goafs, 0)
+    basin = Basin(goafs, [own._replace(q=1, sides=sides or own.sides)])
+    if not basin.sources:
+        return 0.0
+    first = basin.sources[0]
+    corners = np.vstack([source.starts for source in basin.sources]) @ first.axes.T
+    best, reach = corners.min(axis=0) + np.ptp(corners, axis=0) / 2, np.ptp(corners, axis=0) / 2
+    for zoom in range(3):
+        around = best + _LATTICE * reach / 8**zoom
+        depths = basin.final(first.origin + around @ first.axes)[0]
+        best = around[depths.argmax()]
+    return depths.max() / first.w0
+
+
+def keeping_wmax(panel: Panel, terms: Terms) -> Terms:
+    """Under other offsets, a solved q is solved again, so that Wmax stays the predicted one."""
+    if not panel.has_solved_q or not (share := observed_share(panel, terms.sides)):
+        return terms
+    return terms._replace(q=terms.q * (observed_share(panel) or share) / share)

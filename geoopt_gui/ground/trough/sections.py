@@ -33,16 +33,16 @@ class Section:
     band: Profiles | None = None
 
     @property
+    def azimuth(self) -> float:
+        return azimuth_of(self.points[-1] - self.points[0])
+
+    @property
     def distances(self) -> Floats:
         return np.hypot(*(self.points - self.points[0]).T)
 
 
 def profiles(points: Floats, components: Floats) -> Profiles:
-    return fields.quantities(components, line_azimuth(points))
-
-
-def line_azimuth(points: Floats) -> float:
-    return azimuth_of(points[-1] - points[0])
+    return fields.quantities(components, azimuth_of(points[-1] - points[0]))
 
 
 def section_lines(

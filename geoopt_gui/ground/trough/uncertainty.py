@@ -9,8 +9,7 @@ from geoopt_gui.ground.panel import DECLARATIONS, PARAMETERS, Panel
 from geoopt_gui.ground.trough.basin import Basin
 from geoopt_gui.ground.trough.ensemble import Ensemble, OffsetLevels
 from geoopt_gui.ground.trough.goaf import Goafs
-from geoopt_gui.ground.trough.observed import keeping_wmax
-from geoopt_gui.ground.trough.readings import Readings
+from geoopt_gui.ground.trough.readings import Readings, keeping_wmax
 from geoopt_gui.ground.trough.sources import OffsetRule, terms_of, terms_under, values_of
 
 SAMPLES = 200

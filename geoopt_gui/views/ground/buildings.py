@@ -130,7 +130,7 @@ def _add_grades(listing: Listing, assessment: Assessment, damage: Damage) -> Non
         titles = np.array([it.title for it in assessment.readings])
         listing.add("reading", _("Plan read as"), np.where(is_moved, titles[damage.reading], ""))
     if assessment.final:
-        listing.add("final_grade", _("Final grade"), grade_names(assessment.final.grade))
+        listing.add("final_grade", _("Settled grade"), grade_names(assessment.final.grade))
     if assessment.grade_by_day is not None:
         listing.add("grade_by_day", _("Grade, by the day"), grade_names(assessment.grade_by_day))
     if assessment.on_day:

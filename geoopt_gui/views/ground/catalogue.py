@@ -1,13 +1,12 @@
 """Each table of an assessment by its name, with the steps that it needs."""
 
 from geoopt_gui.ground import assessment as steps
-from geoopt_gui.ground.assessment import Assessment, Step
-from geoopt_gui.ground.outcomes import compare_scenarios
+from geoopt_gui.ground.assessment import Assessment, Step, compare_scenarios
 from geoopt_gui.ground.timeline import period_of
 from geoopt_gui.i18n import _
 from geoopt_gui.problems import ProblemError
 from geoopt_gui.progress import Job
-from geoopt_gui.views.ground import buildings, lines, scenarios, timeline, trough
+from geoopt_gui.views.ground import buildings, lines, scenarios, trough
 from geoopt_gui.views.ground.listing import Listing
 
 
@@ -43,9 +42,9 @@ def listing_of(assessment: Assessment, table: str) -> Job[Listing]:
         case "zones":
             return trough.zones_listing(assessment)
         case "stages":
-            return timeline.stages_listing(assessment.stages)
+            return trough.stages_listing(assessment.stages)
         case "history" if period_of(assessment.readings) and assessment.history:
-            return timeline.history_listing(assessment.history)
+            return trough.history_listing(assessment.history)
         case "scenarios":
             outcomes = yield from compare_scenarios(assessment.site)
             return scenarios.comparison_listing(assessment.site, outcomes)

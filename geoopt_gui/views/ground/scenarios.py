@@ -4,10 +4,9 @@ from collections.abc import Iterator, Sequence
 
 import numpy as np
 
-from geoopt_gui.ground.assessment import Assessment
+from geoopt_gui.ground.assessment import Assessment, Outcome
 from geoopt_gui.ground.limits import limits_with
 from geoopt_gui.ground.objects.kinds import GRADES
-from geoopt_gui.ground.outcomes import Outcome
 from geoopt_gui.ground.scenarios.changes import faces_by_id, fingerprint
 from geoopt_gui.ground.scenarios.goal import ProtectionGoal
 from geoopt_gui.ground.scenarios.search import FoundScenario

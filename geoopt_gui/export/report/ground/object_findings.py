@@ -5,11 +5,10 @@ from collections.abc import Iterator, Sequence
 import numpy as np
 
 from geoopt_gui.arrays import Flags
-from geoopt_gui.ground.assessment import Assessment
+from geoopt_gui.ground.assessment import Assessment, Outcome
 from geoopt_gui.ground.objects.damage import UNGRADED, Damage
 from geoopt_gui.ground.objects.kinds import GRADES
 from geoopt_gui.ground.objects.towers import TOWER_KEYS
-from geoopt_gui.ground.outcomes import Outcome
 from geoopt_gui.i18n import _, name_list, prose, some_of
 from geoopt_gui.views.ground.buildings import TREATMENTS, floor_areas, grade_counts
 

@@ -85,7 +85,4 @@ def _worst_first(ground: Assessment) -> Listing:
 
 
 def _grades_note() -> str:
-    return _(
-        "The grade and the worst values are reached as the faces advance. The final grade is that "
-        "of the settled ground."
-    )
+    return _("The grade and the worst values are reached as the faces advance.")

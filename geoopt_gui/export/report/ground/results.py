@@ -6,10 +6,10 @@ from geoopt_gui.export.table import listing_table
 from geoopt_gui.export.text import about
 from geoopt_gui.ground.assessment import Assessment
 from geoopt_gui.ground.trough.fields import QUANTITIES
-from geoopt_gui.ground.trough.sections import TITLES, line_azimuth
+from geoopt_gui.ground.trough.sections import TITLES
 from geoopt_gui.i18n import _, prose
 from geoopt_gui.views.ground import scenarios as scenario_views
-from geoopt_gui.views.ground import timeline, trough
+from geoopt_gui.views.ground import trough
 from geoopt_gui.views.ground.listing import Listing
 
 
@@ -42,7 +42,7 @@ def sections(contents: Contents) -> Blocks:
     for name, section in ground.sections.items():
         caption = _("{title}, at an azimuth of {azimuth:.0f}°")
         yield Figure(
-            caption.format(title=_(TITLES[name]), azimuth=line_azimuth(section.points)),
+            caption.format(title=_(TITLES[name]), azimuth=section.azimuth),
             # One legend serves them all, and the tilt leaves room for it.
             [drawing("section", section, key, key == "tilt") for key in QUANTITIES],
             "half",
@@ -67,8 +67,8 @@ def time(contents: Contents) -> Blocks:
     else:
         yield Text(_("No panel has both a start date and a rate of advance, so no dates follow."))
     if len(ground.stages) > 1:
-        listing = timeline.stages_listing(ground.stages).without("start", "end")
-        yield listing_table(listing, _("Stage by stage"), timeline.stages_text())
+        listing = trough.stages_listing(ground.stages).without("start", "end")
+        yield listing_table(listing, _("Stage by stage"), trough.stages_text())
 
 
 def scenarios(contents: Contents) -> Blocks:

@@ -25,9 +25,9 @@ from geoopt_gui.ground.imports.drawing.layers import (
     Drawing,
     DrawnText,
     Layer,
+    unit_of,
     use_by_name,
 )
-from geoopt_gui.ground.imports.drawing.units import unit_of
 from geoopt_gui.ground.limits import MOST_DRAWING_BYTES, refuse_over
 from geoopt_gui.ground.panel import FARTHEST
 from geoopt_gui.i18n import _, name_list

@@ -20,7 +20,7 @@ from geoopt_gui.i18n import _
 from geoopt_gui.problems import Problem, ProblemError
 from geoopt_gui.progress import Job
 from geoopt_gui.ui.latest import Latest
-from geoopt_gui.ui.pages.ground.choice_cells import CHOICES, ChoiceCells
+from geoopt_gui.ui.pages.ground.inputs import CHOICES, ChoiceCells
 from geoopt_gui.ui.plots.ground_plan import PlanPlot
 from geoopt_gui.ui.session import Session
 from geoopt_gui.ui.theme import NEUTRAL, series_colour

@@ -6,7 +6,7 @@ from functools import partial
 from typing import Any
 
 from PySide6.QtCore import Signal
-from PySide6.QtWidgets import QBoxLayout, QLabel, QLineEdit, QMenu, QPushButton
+from PySide6.QtWidgets import QBoxLayout, QLineEdit, QMenu, QPushButton
 
 from geoopt_gui.ground.imports.panels import typed_lines
 from geoopt_gui.ground.imports.panels.columns import SEAM_NAME, SLICE_NAME
@@ -17,7 +17,7 @@ from geoopt_gui.problems import ProblemError
 from geoopt_gui.settings import Settings
 from geoopt_gui.tables.dates import date_in
 from geoopt_gui.ui.forms import SettingsForm, add_field, form_grid, show_error
-from geoopt_gui.ui.pages.ground.lines_box import LinesBox
+from geoopt_gui.ui.pages.ground.inputs import LinesBox
 from geoopt_gui.ui.pages.ground.plan import OpenSite
 from geoopt_gui.ui.widgets.controls import Choice, button
 from geoopt_gui.ui.widgets.layout import STRETCH, Card, Fold, column, holder, row, scrolling
@@ -39,11 +39,10 @@ class PanelEditor(Card):
         self.plan = plan
         self._panels: tuple[Panel, ...] = ()
         self._shown: Panel | None = None
-        self.choice = Choice()
+        self.choice = Choice(name=_("Panel"))
         self.choice.setSizeAdjustPolicy(
             self.choice.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon
         )
-        self.choice.setAccessibleName(_("Panel"))
         self.choice.chosen.connect(self.selected)
         self.forms = {part: SettingsForm() for part in PARTS}
         self._retyped: set[str] = set()
@@ -61,8 +60,12 @@ class PanelEditor(Card):
         self.start = QLineEdit()
         self.start.editingFinished.connect(self._take_start)
         self.corners, self.positions = LinesBox(_("Corners"), 7), LinesBox(_("Face positions"), 5)
-        self.corners.edited.connect(self._take_corners)
-        self.positions.edited.connect(self._take_positions)
+        self.corners.edited.connect(
+            partial(self._take_lines, self.corners, typed_lines.with_corner_lines)
+        )
+        self.positions.edited.connect(
+            partial(self._take_lines, self.positions, typed_lines.with_position_lines)
+        )
         self.remove = button(_("Remove"), lambda: plan.remove_panels([self.panel]), "link")
         self.confirm = button(_("These values are right"), partial(self._set, stand_ins=()), "link")
         self.share = button(_("Use for all panels"), self._share, "link")
@@ -125,16 +128,15 @@ class PanelEditor(Card):
         help = _("Panels are mined in the order of their dates, and otherwise as listed.")
         self._start_error = add_field(dates, _("Start date"), self.start, help)
         self._source, self._errors = label(role="muted"), label(role="muted")
-        self._corner_error, self._position_error = label(role="error"), label(role="error")
         self.stand_ins = label(
             _("The tinted values are stand-ins. Type this panel's own."), "warning"
         )
         hint = _("Corners in order, one to a line: north, east and, if you have it, depth.")
         self._polygon = holder(
-            column(label(hint, "muted"), self.corners, self._corner_error, gap=4)
+            column(label(hint, "muted"), self.corners, self.corners.error, gap=4)
         )
         hint = _("Where the face stood, one day to a line: date, metres from the set-up room.")
-        course = column(label(hint, "muted"), self.positions, self._position_error, gap=4)
+        course = column(label(hint, "muted"), self.positions, self.positions.error, gap=4)
         self._by_side = Fold(_("Offsets by side"), forms["offsets"])
         uncertainty = column(self._errors, row(self.drop_errors, STRETCH), forms["ranges"], gap=2)
         timing = column(dates, forms["mining"], course, gap=0)
@@ -177,8 +179,8 @@ class PanelEditor(Card):
             editor.setText(panel.value(key))
         self.start.setText(panel.start.isoformat() if panel.start else "")
         show_error(self.start, self._start_error, "")
-        show_error(self.corners, self._corner_error, "")
-        show_error(self.positions, self._position_error, "")
+        show_error(self.corners, self.corners.error, "")
+        show_error(self.positions, self.positions.error, "")
         self._source.setText(_(_SOURCES[panel.source]) if panel.source in _SOURCES else "")
         self._source.setVisible(panel.source in _SOURCES)
         self.stand_ins.setVisible(bool(panel.stand_ins))
@@ -225,19 +227,11 @@ class PanelEditor(Card):
         if not wrong and self._shown and day != self._shown.start:
             self._set(start=day)
 
-    def _take_corners(self) -> None:
-        self._take_lines(self.corners, self._corner_error, typed_lines.with_corner_lines)
-
-    def _take_positions(self) -> None:
-        self._take_lines(self.positions, self._position_error, typed_lines.with_position_lines)
-
-    def _take_lines(
-        self, box: LinesBox, error: QLabel, read: Callable[[Panel, str], Panel]
-    ) -> None:
+    def _take_lines(self, box: LinesBox, read: Callable[[Panel, str], Panel]) -> None:
         try:
             self._edit(lambda panel: read(panel, box.toPlainText()))
         except ProblemError as refusal:
-            show_error(box, error, refusal.problem.message)
+            show_error(box, box.error, refusal.problem.message)
 
     def _share(self) -> None:
         self.plan.put_panels([with_parameters_of(it, self.panel) for it in self.plan.site.panels])

@@ -17,7 +17,7 @@ from geoopt_gui.ground.panel import (
 )
 from geoopt_gui.i18n import _
 from geoopt_gui.ui.forms import as_text
-from geoopt_gui.ui.pages.ground.choice_cells import CHOICES
+from geoopt_gui.ui.pages.ground.inputs import CHOICES
 from geoopt_gui.ui.theme import colours
 from geoopt_gui.ui.widgets.table_view import ROOT, Index, Role
 from geoopt_gui.ui.widgets.text import tooltip

@@ -6,13 +6,17 @@ from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QAction, QKeySequence
 from PySide6.QtWidgets import QApplication, QLineEdit, QWidget
 
-from geoopt_gui.ground.imports.panels.edits import with_cells
-from geoopt_gui.ground.imports.panels.pasted import pasted_cells, pasted_table, with_pasted_table
+from geoopt_gui.ground.imports.panels.edits import (
+    pasted_cells,
+    pasted_table,
+    with_cells,
+    with_pasted_table,
+)
 from geoopt_gui.ground.site import Site
 from geoopt_gui.i18n import _, prose
 from geoopt_gui.problems import ProblemError
-from geoopt_gui.ui.pages.ground.choice_cells import CHOICES, ChoiceCells
 from geoopt_gui.ui.pages.ground.faces_model import KEYS, FacesModel
+from geoopt_gui.ui.pages.ground.inputs import CHOICES, ChoiceCells
 from geoopt_gui.ui.pages.ground.plan import OpenSite
 from geoopt_gui.ui.widgets.controls import button
 from geoopt_gui.ui.widgets.layout import STRETCH, column, row

@@ -8,13 +8,13 @@ from PySide6.QtWidgets import QGridLayout
 from geoopt_gui.ground.assessment import Assessment
 from geoopt_gui.ground.objects.kinds import GRADES
 from geoopt_gui.ground.trough.fields import QUANTITIES
-from geoopt_gui.ground.trough.sections import TITLES, line_azimuth
+from geoopt_gui.ground.trough.sections import TITLES
 from geoopt_gui.i18n import _
-from geoopt_gui.ui.pages.ground.tabs import show_listing
+from geoopt_gui.ui.plots.ground_curves import SectionPlot
 from geoopt_gui.ui.plots.ground_objects import GRADE_COLOURS
-from geoopt_gui.ui.plots.ground_section import SectionPlot
 from geoopt_gui.ui.widgets.controls import Choice
 from geoopt_gui.ui.widgets.layout import STRETCH, Card, column, row
+from geoopt_gui.ui.widgets.listing import show_listing
 from geoopt_gui.ui.widgets.table import FrameView
 from geoopt_gui.ui.widgets.tabs import LazyTab
 from geoopt_gui.ui.widgets.text import label
@@ -51,7 +51,7 @@ class SectionsTab(LazyTab[Assessment]):
         where = _(
             "Values along the line from north {north:.0f}, east {east:.0f}, at {azimuth:.0f}°."
         )
-        lines = [where.format(north=north, east=east, azimuth=line_azimuth(section.points))]
+        lines = [where.format(north=north, east=east, azimuth=section.azimuth)]
         self._text.setText("\n\n".join([*lines, *trough.section_key(section)]))
 
     def _plot(self, place: int, key: str) -> None:

@@ -8,9 +8,8 @@ from PySide6.QtWidgets import QWidget
 from geoopt_gui.ground.objects.kinds import GRADES, with_brick_limits, with_limits
 from geoopt_gui.ground.site import Site
 from geoopt_gui.i18n import _
-from geoopt_gui.ui.pages.ground.number_grid import NumberGrid
-from geoopt_gui.ui.pages.ground.tabs import edit_site
-from geoopt_gui.ui.session import Session
+from geoopt_gui.ui.pages.ground.inputs import NumberGrid
+from geoopt_gui.ui.pages.ground.plan import OpenSite
 from geoopt_gui.ui.widgets.controls import button
 from geoopt_gui.ui.widgets.layout import STRETCH, Card, column, row
 from geoopt_gui.ui.widgets.text import label
@@ -23,9 +22,9 @@ Rows = Callable[[Site], Iterator[LimitRow]]
 class LimitsTab(QWidget):
     """Three grids of the site's limits."""
 
-    def __init__(self, session: Session) -> None:
+    def __init__(self, plan: OpenSite) -> None:
         super().__init__()
-        self.session = session
+        self.plan = plan
         self.buildings = NumberGrid([_("{grade} up to").format(grade=it) for it in GRADES[:-1]])
         self.others, self.figures = NumberGrid([_("Limit")]), NumberGrid([_("Value")])
         self._rows: dict[NumberGrid, Rows] = {
@@ -35,10 +34,10 @@ class LimitsTab(QWidget):
         }
         for grid in self._rows:
             grid.typed.connect(partial(self._take, grid))
-            grid.refused.connect(session.report)
+            grid.refused.connect(plan.session.report)
         self.like_brick = button(
             _("Give empty kinds the limits of brick-concrete"),
-            lambda: edit_site(session, with_brick_limits),
+            lambda: plan.edit(with_brick_limits),
             "link",
         )
         buildings = Card(
@@ -54,14 +53,12 @@ class LimitsTab(QWidget):
         self.setLayout(row((column((buildings, 1), (figures, 1)), 1), (others, 1)))
 
     def refresh(self) -> None:
-        site = self.session.project.site
+        site = self.plan.site
         for grid, rows_of in self._rows.items():
             rows = list(rows_of(site))
             grid.show_rows([it.title for it in rows], [it.values for it in rows])
         self.like_brick.setVisible(with_brick_limits(site) is not site)
 
     def _take(self, grid: NumberGrid, row: int, column: int, value: float | None) -> None:
-        chosen = list(self._rows[grid](self.session.project.site))[row]
-        edit_site(
-            self.session, lambda it: with_limits(it, chosen.kind, {chosen.keys[column]: value})
-        )
+        chosen = list(self._rows[grid](self.plan.site))[row]
+        self.plan.edit(lambda it: with_limits(it, chosen.kind, {chosen.keys[column]: value}))

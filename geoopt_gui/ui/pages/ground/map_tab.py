@@ -11,9 +11,8 @@ from geoopt_gui.ground.trough.sections import TITLES
 from geoopt_gui.i18n import _, prose
 from geoopt_gui.ui.forms import as_text, typed_numbers
 from geoopt_gui.ui.pages.ground.plan import OpenSite
-from geoopt_gui.ui.pages.ground.tabs import edit_site
+from geoopt_gui.ui.plots.ground_curves import SectionPlot
 from geoopt_gui.ui.plots.ground_map import ZONES, MapPlot
-from geoopt_gui.ui.plots.ground_section import SectionPlot
 from geoopt_gui.ui.widgets.controls import Choice
 from geoopt_gui.ui.widgets.layout import Card, column, holder, row
 from geoopt_gui.ui.widgets.tabs import LazyTab
@@ -30,14 +29,15 @@ class MapTab(LazyTab[Assessment]):
         self.plan = plan
         self._settled: Assessment | None = None
         labels = {key: _(it.label) for key, it in ALL_QUANTITIES.items()}
-        self.quantity = Choice(labels | {ZONES: _("Damage zones")})
-        self.quantity.setAccessibleName(_("Quantity"))
+        self.quantity = Choice(labels | {ZONES: _("Damage zones")}, name=_("Quantity"))
         self.levels = QLineEdit(placeholderText=_("Contour levels: automatic"))
         self.levels.setToolTip(tooltip(_("Such as 100, 500, 1000. The limits are always drawn.")))
         self.base = QCheckBox(_("Base drawing"))
         self.base.setChecked(True)
-        self.line = Choice({"": _("No section")} | {key: _(title) for key, title in TITLES.items()})
-        self.line.setAccessibleName(_("Section"))
+        self.line = Choice(
+            {"": _("No section")} | {key: _(title) for key, title in TITLES.items()},
+            name=_("Section"),
+        )
         self.map, self.section, self._hint = MapPlot(), SectionPlot(), label(role="muted")
         self._side = holder(column((self.section, 1), self._hint))
         self._side.setFixedWidth(260)
@@ -105,8 +105,7 @@ class MapTab(LazyTab[Assessment]):
         if self.levels.isModified():
             self.levels.setModified(False)
             key, text = self.key, self.levels.text().strip()
-            edit_site(
-                self.plan.session,
+            self.plan.edit(
                 lambda it: with_levels(it, key, typed_numbers(text) if text else ()),
             )
 

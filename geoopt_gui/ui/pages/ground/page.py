@@ -16,14 +16,13 @@ from geoopt_gui.problems import Problem
 from geoopt_gui.progress import Job, as_job
 from geoopt_gui.ui.documents import PROJECT_SUFFIX
 from geoopt_gui.ui.pages.ground.assessor import Assessor
-from geoopt_gui.ui.pages.ground.buildings_tab import BuildingsTab
 from geoopt_gui.ui.pages.ground.editor import PanelEditor
 from geoopt_gui.ui.pages.ground.exports import export_button
 from geoopt_gui.ui.pages.ground.faces_tab import FacesTab
 from geoopt_gui.ui.pages.ground.figures_tabs import ExtremesTab, SectionsTab
 from geoopt_gui.ui.pages.ground.limits_tab import LimitsTab
-from geoopt_gui.ui.pages.ground.lines_tabs import LinesTab, TowersTab
 from geoopt_gui.ui.pages.ground.map_tab import MapTab
+from geoopt_gui.ui.pages.ground.object_tabs import BuildingsTab, LinesTab, TowersTab
 from geoopt_gui.ui.pages.ground.plan import OpenSite
 from geoopt_gui.ui.pages.ground.scenarios_tab import ScenariosTab
 from geoopt_gui.ui.pages.ground.time_tab import TimeTab
@@ -40,7 +39,7 @@ class GroundPage(Page):
         session = self.session
         self.plan, self.assessor = OpenSite(session, self), Assessor(session, self)
         self._point: Position | None = None
-        self.editor, self.view_bar = PanelEditor(self.plan), ViewBar(session)
+        self.editor, self.view_bar = PanelEditor(self.plan), ViewBar(self.plan)
         self.tabs = QTabWidget()
         yield
         self.map, self.buildings = MapTab(self.plan), BuildingsTab(self.plan)
@@ -50,7 +49,7 @@ class GroundPage(Page):
         self.time = TimeTab()
         yield
         self.sections, self.extremes = SectionsTab(), ExtremesTab()
-        self.scenarios, self.limits = ScenariosTab(session), LimitsTab(session)
+        self.scenarios, self.limits = ScenariosTab(self.plan), LimitsTab(self.plan)
         yield
         self.faces = FacesTab(self.plan)
         self.failure, self.messages = Messages(self, leading=True), Messages(self)
@@ -83,7 +82,7 @@ class GroundPage(Page):
 
         self.editor.selected.connect(self.refresh)
         self.faces.selected.connect(self.editor.choice.choose)
-        self.plan.needs_values.connect(self._show_faces)
+        self.plan.needs_values.connect(lambda: self.show_tab(self.faces))
         self.view_bar.changed.connect(self._ask)
         self.map.map.clicked.connect(self._follow_click)
         self.time.point_chosen.connect(self._follow)
@@ -148,9 +147,6 @@ class GroundPage(Page):
             (_("Open a drawing…"), plan.open_drawing),
             (_("Blank template…"), plan.save_template),
         )
-
-    def _show_faces(self) -> None:
-        self.show_tab(self.faces)
 
     def _ask(self) -> None:
         if self.isVisible() and self.plan.site.panels:

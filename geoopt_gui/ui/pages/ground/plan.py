@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Collection, Iterable
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -57,7 +58,7 @@ class OpenSite(QObject):
         self.session, self._window = session, parent
         self._problems: dict[str, tuple[object, list[Problem]]] = {}
         self.picker: DrawingPicker | None = None
-        session.replaced.connect(self._start_afresh)
+        session.replaced.connect(self._forget_problems)
 
     @property
     def site(self) -> Site:
@@ -73,8 +74,12 @@ class OpenSite(QObject):
             for problem in problems
         ]
 
+    def edit(self, change: Callable[[Site], Site]) -> None:
+        """A change that is refused is reported."""
+        self.session.edit(lambda project: replace(project, site=change(project.site)))
+
     def change(self, **fields: Any) -> None:
-        self.session.update(site=replace(self.site, **fields))
+        self.edit(partial(replace, **fields))
 
     def put_panels(self, panels: Iterable[Panel], problems: Iterable[Problem] = ()) -> None:
         self._move_to(self.site.with_panels(panels), {"panels": list(problems)})
@@ -166,7 +171,7 @@ class OpenSite(QObject):
     def _take_drawn(self, site: Site, problems: list[Problem]) -> None:
         self._reporting(self.take, site, {"drawing": problems})
 
-    def _start_afresh(self) -> None:
+    def _forget_problems(self) -> None:
         self._problems.clear()
 
 

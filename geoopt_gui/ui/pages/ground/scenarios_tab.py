@@ -5,19 +5,18 @@ from dataclasses import replace
 from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QLineEdit, QWidget
 
-from geoopt_gui.ground.assessment import deciding_parts
-from geoopt_gui.ground.outcomes import Outcome, compare_scenarios
+from geoopt_gui.ground.assessment import Outcome, compare_scenarios, deciding_parts
 from geoopt_gui.ground.scenarios import changes
-from geoopt_gui.ground.site import Change, Site
+from geoopt_gui.ground.site import Change
 from geoopt_gui.i18n import _
 from geoopt_gui.problems import Problem
 from geoopt_gui.ui.latest import Latest
-from geoopt_gui.ui.pages.ground.number_grid import NumberGrid
+from geoopt_gui.ui.pages.ground.inputs import NumberGrid
+from geoopt_gui.ui.pages.ground.plan import OpenSite
 from geoopt_gui.ui.pages.ground.search_card import SearchCard
-from geoopt_gui.ui.pages.ground.tabs import edit_site, show_listing
-from geoopt_gui.ui.session import Session
 from geoopt_gui.ui.widgets.controls import button
 from geoopt_gui.ui.widgets.layout import Card, column, row
+from geoopt_gui.ui.widgets.listing import show_listing
 from geoopt_gui.ui.widgets.table import FrameView
 from geoopt_gui.ui.widgets.text import label, tooltip
 from geoopt_gui.views.ground import scenarios
@@ -28,9 +27,9 @@ _KEYS = tuple(Change.model_fields)
 class ScenariosTab(QWidget):
     """The search on the left; on the right, the chosen scenario above the comparison of all."""
 
-    def __init__(self, session: Session) -> None:
+    def __init__(self, plan: OpenSite) -> None:
         super().__init__()
-        self.session, self.search = session, SearchCard(session)
+        self.plan, self.search = plan, SearchCard(plan)
         self.name, self.note, self.comparison = QLineEdit(), label(), FrameView()
         self.name.setAccessibleName(_("Name of the scenario"))
         self.name.setMaxLength(60)
@@ -40,7 +39,7 @@ class ScenariosTab(QWidget):
             if header := self.changes.horizontalHeaderItem(place):
                 header.setToolTip(tooltip(_(declaration.help)))
         self.changes.typed.connect(self._change)
-        self.changes.refused.connect(session.report)
+        self.changes.refused.connect(plan.session.report)
         tip = _("It starts as a copy of the one that is chosen below.")
         self.add = button(_("New scenario"), self._add, tip=tip)
         self.delete = button(_("Delete"), self._delete, "link")
@@ -48,16 +47,12 @@ class ScenariosTab(QWidget):
         chosen = Card("", top, self.note, self.changes)
         self.setLayout(row(self.search, (column(chosen, (Card("", (self.comparison, 1)), 1)), 1)))
 
-        self.outcomes: Latest[tuple[Outcome, ...]] = Latest(session, "scenarios", self)
+        self.outcomes: Latest[tuple[Outcome, ...]] = Latest(plan.session, "scenarios", self)
         self.outcomes.ready.connect(self._show_outcomes)
         self.outcomes.failed.connect(self._show_failure)
 
-    @property
-    def site(self) -> Site:
-        return self.session.project.site
-
     def refresh(self) -> None:
-        site, scenario = self.site, changes.scenario_of(self.site)
+        site, scenario = self.plan.site, changes.scenario_of(self.plan.site)
         if not (self.isVisible() and site.panels):
             return
         self.search.refresh()
@@ -85,25 +80,25 @@ class ScenariosTab(QWidget):
         self.refresh()
 
     def _show_outcomes(self, outcomes: tuple[Outcome, ...]) -> None:
-        show_listing(self.comparison, scenarios.comparison_listing(self.site, outcomes))
+        show_listing(self.comparison, scenarios.comparison_listing(self.plan.site, outcomes))
         self.comparison.setEnabled(True)
 
     def _show_failure(self, problem: Problem) -> None:
         self.comparison.set_frame({_("Result"): [str(problem)]})
 
     def _add(self) -> None:
-        edit_site(self.session, changes.with_new_scenario)
+        self.plan.edit(changes.with_new_scenario)
         self.name.setFocus()
         self.name.selectAll()
 
     def _delete(self) -> None:
-        edit_site(self.session, lambda it: changes.without_scenario(it, it.scenario))
+        self.plan.edit(lambda it: changes.without_scenario(it, it.scenario))
 
     def _rename(self) -> None:
-        if (scenario := changes.scenario_of(self.site)) and self.name.text() != scenario.name:
+        if (scenario := changes.scenario_of(self.plan.site)) and self.name.text() != scenario.name:
             renamed = replace(scenario, name=self.name.text())
-            edit_site(self.session, lambda it: changes.with_scenario(it, renamed))
+            self.plan.edit(lambda it: changes.with_scenario(it, renamed))
 
     def _change(self, row: int, column: int, value: float | None) -> None:
-        panel, values = self.site.panels[row].id, {_KEYS[column]: value}
-        edit_site(self.session, lambda it: changes.with_change(it, it.scenario, panel, **values))
+        panel, values = self.plan.site.panels[row].id, {_KEYS[column]: value}
+        self.plan.edit(lambda it: changes.with_change(it, it.scenario, panel, **values))

@@ -9,13 +9,12 @@ from PySide6.QtWidgets import QLineEdit, QListView, QMenu
 from geoopt_gui.api.basin import find_scenario
 from geoopt_gui.ground.scenarios.changes import fingerprint, scenario_names, with_scenario
 from geoopt_gui.ground.scenarios.goal import ProtectionGoal
-from geoopt_gui.ground.site import Scenario, Site
+from geoopt_gui.ground.site import Scenario
 from geoopt_gui.i18n import _
 from geoopt_gui.problems import Problem
 from geoopt_gui.ui.forms import SettingsForm, add_field, form_grid
 from geoopt_gui.ui.latest import Latest
-from geoopt_gui.ui.pages.ground.tabs import edit_site
-from geoopt_gui.ui.session import Session
+from geoopt_gui.ui.pages.ground.plan import OpenSite
 from geoopt_gui.ui.widgets.controls import Choice, button
 from geoopt_gui.ui.widgets.layout import Card, row
 from geoopt_gui.ui.widgets.text import caption, label
@@ -24,9 +23,9 @@ from geoopt_gui.ui.widgets.text import caption, label
 class SearchCard(Card):
     """The form of a search. What it finds becomes a scenario of the project."""
 
-    def __init__(self, session: Session) -> None:
+    def __init__(self, plan: OpenSite) -> None:
         super().__init__(_("What keeps these safe?"))
-        self.session = session
+        self.plan = plan
         self._names, shown = QStringListModel(self), QSortFilterProxyModel(self)
         shown.setSourceModel(self._names)
         shown.setFilterCaseSensitivity(Qt.CaseSensitivity.CaseInsensitive)
@@ -60,17 +59,13 @@ class SearchCard(Card):
         self.body.addWidget(self.find_button)
         self.setFixedWidth(max(300, self.fontMetrics().horizontalAdvance("0") * 38))
 
-        self._found: Latest[Scenario] = Latest(session, "search", self)
+        self._found: Latest[Scenario] = Latest(plan.session, "search", self)
         self._found.ready.connect(self._take)
         self._found.failed.connect(self._fail)
         self._found.stopped.connect(self._count)
 
-    @property
-    def site(self) -> Site:
-        return self.session.project.site
-
     def refresh(self) -> None:
-        site = self.site
+        site = self.plan.site
         others = (it.name for part in (site.lines, site.towers) for it in part)
         names = list(dict.fromkeys([*site.buildings.names, *others]))
         if names != self._names.stringList():
@@ -105,7 +100,7 @@ class SearchCard(Card):
         if self.goal.errors:
             return
         job = find_scenario(
-            replace(self.site, scenario=self.start.key),
+            replace(self.plan.site, scenario=self.start.key),
             self.goal.settings,
             self._chosen(),
             self._ticked(),
@@ -114,8 +109,8 @@ class SearchCard(Card):
         self.message.setText(_("Searching"))
 
     def _take(self, scenario: Scenario) -> None:
-        if scenario.found_for == fingerprint(self.site):
-            edit_site(self.session, lambda site: with_scenario(site, scenario))
+        if scenario.found_for == fingerprint(self.plan.site):
+            self.plan.edit(lambda site: with_scenario(site, scenario))
         else:
             self.message.setText(_("The plan changed during the search. Search again."))
 

@@ -7,14 +7,14 @@ from geoopt_gui.ground.assessment import Assessment
 from geoopt_gui.ground.timeline import named_points, point_named
 from geoopt_gui.i18n import _
 from geoopt_gui.problems import ProblemError
-from geoopt_gui.ui.pages.ground.tabs import show_listing
 from geoopt_gui.ui.plots.ground_curves import HistoryPlot
 from geoopt_gui.ui.widgets.controls import Choice
 from geoopt_gui.ui.widgets.layout import Card, column, holder, row
+from geoopt_gui.ui.widgets.listing import show_listing
 from geoopt_gui.ui.widgets.table import FrameView
 from geoopt_gui.ui.widgets.tabs import LazyTab
 from geoopt_gui.ui.widgets.text import label
-from geoopt_gui.views.ground import timeline
+from geoopt_gui.views.ground import trough
 
 _DEFORMATIONS = ("strain", "tilt", "curvature", "U")
 
@@ -38,9 +38,7 @@ class TimeTab(LazyTab[Assessment]):
         self.point.setCompleter(completer)
         self.point.editingFinished.connect(self._take_point)
         completer.activated.connect(self._take_point, Qt.ConnectionType.QueuedConnection)
-        self.quantity = Choice(
-            {it: _(timeline.HISTORY_QUANTITIES[it].label) for it in _DEFORMATIONS}
-        )
+        self.quantity = Choice({it: _(trough.HISTORY_QUANTITIES[it].label) for it in _DEFORMATIONS})
         self.quantity.setAccessibleName(_("Quantity"))
         self.quantity.chosen.connect(self.redraw)
         self.text, self.stages = label(), FrameView()
@@ -51,7 +49,7 @@ class TimeTab(LazyTab[Assessment]):
         )
         stages = Card(
             "",
-            row(label(_("Stages"), "heading", False), (label(timeline.stages_text(), "muted"), 1)),
+            row(label(_("Stages"), "heading", False), (label(trough.stages_text(), "muted"), 1)),
             (self.stages, 1),
         )
         self.setLayout(column((Card("", top, (self._curves, 1)), 5), (stages, 4)))
@@ -59,13 +57,13 @@ class TimeTab(LazyTab[Assessment]):
     def draw(self, assessment: Assessment) -> None:
         if (names := list(named_points(assessment.site))) != self._names.stringList():
             self._names.setStringList(names)
-        show_listing(self.stages, timeline.stages_listing(assessment.stages), wrap_headers=True)
+        show_listing(self.stages, trough.stages_listing(assessment.stages), wrap_headers=True)
         history, is_dated = assessment.history, assessment.readings.period() is not None
         self._curves.setVisible(is_dated)
         if not is_dated:
             self.text.setText(_("Give a panel a start date and an advance rate to watch it grow."))
         elif history:
-            self.text.setText(timeline.history_text(history))
+            self.text.setText(trough.history_text(history))
             for plot, key in zip(self.plots, ("W", "speed", self.quantity.key), strict=True):
                 plot.show_history(history, key, assessment.view)
 

@@ -1,6 +1,5 @@
 """The scenario, the readings, the direction and the day that all results are for."""
 
-from dataclasses import replace
 from datetime import date, timedelta
 from functools import partial
 
@@ -12,8 +11,7 @@ from geoopt_gui.ground.scenarios.changes import scenario_names
 from geoopt_gui.ground.trough.readings import Readings
 from geoopt_gui.i18n import _
 from geoopt_gui.tables.dates import date_in
-from geoopt_gui.ui.pages.ground.tabs import edit_site
-from geoopt_gui.ui.session import Session
+from geoopt_gui.ui.pages.ground.plan import OpenSite
 from geoopt_gui.ui.widgets.controls import Choice
 from geoopt_gui.ui.widgets.layout import row
 from geoopt_gui.ui.widgets.text import label, tooltip
@@ -28,26 +26,22 @@ class ViewBar(QWidget):
 
     changed = Signal()
 
-    def __init__(self, session: Session) -> None:
+    def __init__(self, plan: OpenSite) -> None:
         super().__init__()
-        self.session = session
-        self.scenario = Choice()
-        self.scenario.setAccessibleName(_("Scenario"))
-        self.scenario.chosen.connect(
-            lambda key: edit_site(session, lambda it: replace(it, scenario=key))
-        )
+        self.plan = plan
+        self.scenario = Choice(name=_("Scenario"))
+        self.scenario.chosen.connect(lambda key: plan.change(scenario=key))
         self.assumptions: dict[str, Choice] = {}
         for key, it in Assumptions.declarations().items():
-            choice = self.assumptions[key] = Choice(
-                {name: _(text) for name, text in it.choices.items()}
-            )
-            choice.setAccessibleName(_(it.label))
+            options = {name: _(text) for name, text in it.choices.items()}
+            choice = self.assumptions[key] = Choice(options, _(it.label))
             choice.setToolTip(tooltip(_(it.help)))
             choice.chosen.connect(partial(self._settle, key))
             choice.hide()
         self._first: date | None = None
-        self.direction = Choice({False: _("Worst direction"), True: _("Along an azimuth")})
-        self.direction.setAccessibleName(_("Direction"))
+        self.direction = Choice(
+            {False: _("Worst direction"), True: _("Along an azimuth")}, name=_("Direction")
+        )
         self.angle = QDoubleSpinBox(minimum=0, maximum=360, decimals=1, suffix="°")
         self.angle.setWrapping(True)
         self.angle.setSingleStep(15)
@@ -82,7 +76,7 @@ class ViewBar(QWidget):
         return self._first + timedelta(self.slider.value())
 
     def refresh(self) -> None:
-        site = self.session.project.site
+        site = self.plan.site
         self.scenario.set_options(scenario_names(site))
         self.scenario.set_key(site.scenario)
         self.scenario.setVisible(bool(site.scenarios))
@@ -91,13 +85,9 @@ class ViewBar(QWidget):
 
     def show_readings(self, readings: Readings) -> None:
         """A doubt is offered only while the plan has it, or while the user's word on it stands."""
-        for key, is_open in (
-            ("pillars", readings.has_doubtful_pillars),
-            ("offsets", readings.narrow),
-        ):
-            self.assumptions[key].setVisible(
-                bool(is_open) or getattr(readings.assumptions, key) != "both"
-            )
+        is_open = {"pillars": readings.has_doubtful_pillars, "offsets": bool(readings.narrow)}
+        for key, assumed in readings.assumptions:
+            self.assumptions[key].setVisible(is_open[key] or assumed != "both")
         self.set_period(readings.period())
 
     def set_period(self, period: tuple[date, date] | None) -> None:
@@ -128,10 +118,7 @@ class ViewBar(QWidget):
         self._show_day()
 
     def _settle(self, key: str, choice: str) -> None:
-        edit_site(
-            self.session,
-            lambda it: replace(it, assumptions=it.assumptions.changed(**{key: choice})),
-        )
+        self.plan.change(assumptions=self.plan.site.assumptions.changed(**{key: choice}))
 
     def _announce(self) -> None:
         self.angle.setVisible(self.azimuth is not None)

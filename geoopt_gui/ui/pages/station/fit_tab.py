@@ -3,13 +3,13 @@
 from geoopt_gui.ground.surveys.back_analysis import bounds_of
 from geoopt_gui.ground.surveys.choices import OVERBURDEN, Bounds
 from geoopt_gui.i18n import _, prose
-from geoopt_gui.ui.pages.ground.tabs import show_listing
 from geoopt_gui.ui.pages.station.bounds_form import BoundsForm
 from geoopt_gui.ui.pages.station.tab import StationTab
 from geoopt_gui.ui.plots.station import LinePlot
 from geoopt_gui.ui.session import Session
 from geoopt_gui.ui.widgets.controls import Choice
 from geoopt_gui.ui.widgets.layout import STRETCH, Card, column, holder, row, scrolling
+from geoopt_gui.ui.widgets.listing import show_listing
 from geoopt_gui.ui.widgets.table import FrameView
 from geoopt_gui.ui.widgets.text import label, tooltip
 from geoopt_gui.views.station.findings import fit_text, forecast_text, state_text

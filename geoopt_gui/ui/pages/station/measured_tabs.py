@@ -7,12 +7,12 @@ from geoopt_gui.ground.surveys.station import Station
 from geoopt_gui.ground.trough.fields import QUANTITIES
 from geoopt_gui.i18n import _
 from geoopt_gui.ui.forms import SettingsForm
-from geoopt_gui.ui.pages.ground.tabs import show_listing
 from geoopt_gui.ui.pages.station.tab import StationTab
 from geoopt_gui.ui.plots.station import LinePlot, PegPlot
 from geoopt_gui.ui.session import Session
 from geoopt_gui.ui.widgets.controls import Choice, button
 from geoopt_gui.ui.widgets.layout import STRETCH, Card, column, framed, holder, row
+from geoopt_gui.ui.widgets.listing import show_listing
 from geoopt_gui.ui.widgets.table import FrameView
 from geoopt_gui.ui.widgets.text import label
 from geoopt_gui.views.station.angles import angles_note, angles_table
