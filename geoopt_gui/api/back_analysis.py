@@ -1,14 +1,14 @@
 """Observation stations from Python."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
 import pandas as pd
 
 from geoopt_gui.api.station_choices import with_named_choices
-from geoopt_gui.api.surveys import fitting_station, measuring_station
+from geoopt_gui.api.surveys import fitting_station, measuring_angles
 from geoopt_gui.api.tables import as_frame, dataset_of, table_of
 from geoopt_gui.ground.imports.panels.face_positions import with_positions
 from geoopt_gui.ground.imports.panels.table import read_panels
@@ -17,12 +17,12 @@ from geoopt_gui.ground.panel import Panel
 from geoopt_gui.ground.surveys.choices import Criteria, SurveyLine
 from geoopt_gui.ground.surveys.station import Station
 from geoopt_gui.ground.surveys.unknowns import as_bounds
-from geoopt_gui.problems import Problem, ProblemError
+from geoopt_gui.problems import Problem
 from geoopt_gui.progress import finish
 from geoopt_gui.studies.subsidence import SUBSIDENCE
 from geoopt_gui.tables.formats.frames import FrameSheet
 from geoopt_gui.views.problems import warn_of
-from geoopt_gui.views.station.angles import angles_listing, angles_note
+from geoopt_gui.views.station.angles import angles_listing, angles_note, slide_problems
 from geoopt_gui.views.station.findings import station_problems
 from geoopt_gui.views.station.tables import (
     estimates_frame,
@@ -71,16 +71,20 @@ def back_analyse(
     drop: Sequence[str] = (),
     restore: Sequence[str] = (),
     day_zero: Any = None,
+    settled: bool = False,
     **line: float,
 ) -> SurveyFit:
     """Fit one set of parameters to a survey, over all its dates if the panels are dated too.
 
     Each of `bounds` is (low, high), or one number to fix that parameter. `advance` is a table of
     face positions. The mine's `stations` and its `overburden` give the estimate that holds what
-    the survey leaves open. `line` places a survey that has no coordinates.
+    the survey leaves open. `settled` vouches that the ground had stopped, where the surveys cannot
+    show it. `line` places a survey that has no coordinates.
     """
     plan, problems = _panels(panels, advance)
-    station = _station(survey, line).with_choices(bounds=as_bounds(bounds or {}))
+    station = _station(survey, line).with_choices(
+        bounds=as_bounds(bounds or {}), has_settled=settled
+    )
     station = finish(
         with_named_choices(station, drop, restore, overburden=overburden, day_zero=day_zero)
     )
@@ -113,16 +117,11 @@ def movement_angles(
     What cannot be told is NaN, and `note` says why. `criteria` replace the critical values.
     """
     plan, problems = _panels(panels, advance)
-    station = _station(survey, line).judged_by(Criteria.checked(**criteria or {}))
+    station = replace(_station(survey, line), criteria=Criteria.checked(**criteria or {}))
     station = finish(with_named_choices(station, drop, day_zero=day_zero))
-    results = finish(measuring_station(station, plan))
-    if stop := results.obstacle:
-        raise ProblemError(stop.code, stop.message)
-    if results.layout and results.layout.centres:
-        # Only a fit can tell where such a line lies.
-        results = finish(fitting_station(station, plan))
+    results = finish(measuring_angles(station, plan))
     placing = [it for it in station_problems(results) if it.code == "line-assumed"]
-    warn_of([*problems, *results.reading.problems, *placing])
+    warn_of([*problems, *slide_problems(results), *results.reading.problems, *placing])
     angles = angles_listing(results).frame()
     angles.attrs["notes"] = [angles_note()]
     return angles

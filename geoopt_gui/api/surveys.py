@@ -14,13 +14,13 @@ from geoopt_gui.ground.panel import PARAMETERS, Panel
 from geoopt_gui.ground.predicted import SEAM_KEYS
 from geoopt_gui.ground.seam import plan_outline
 from geoopt_gui.ground.surveys.analysis import BackAnalysis, Interval
-from geoopt_gui.ground.surveys.angles import side_angles
+from geoopt_gui.ground.surveys.angles import line_angles
 from geoopt_gui.ground.surveys.back_analysis import back_analyse
-from geoopt_gui.ground.surveys.layout import StationLayout, chosen
+from geoopt_gui.ground.surveys.layout import StationLayout, chosen_part
 from geoopt_gui.ground.surveys.model import layout_of, modelled_readings
 from geoopt_gui.ground.surveys.settling import SIX_MONTHS
 from geoopt_gui.ground.surveys.station import Station
-from geoopt_gui.ground.surveys.timing import paces
+from geoopt_gui.ground.surveys.timing import largest_speeds, line_timing
 from geoopt_gui.ground.trough.face import SETTLED
 from geoopt_gui.i18n import _
 from geoopt_gui.problems import ProblemError
@@ -37,21 +37,35 @@ def measuring_station(station: Station, panels: Sequence[Panel]) -> Job[StationR
     """Read and measure a station."""
     reading = yield from within(read_station(station), 0, 0.7)
     yield Progress(0.7, _("Measuring the angles"))
-    survey, analysis = reading.survey, station.current_analysis(panels)
+    choices, criteria, analysis = (
+        station.choices,
+        station.criteria,
+        station.current_analysis(panels),
+    )
+    survey = reading.survey
     outlines: tuple[tuple[str, Polygon], ...] = ()
     try:
         outlines = tuple((panel.name, plan_outline(panel)) for panel in panels)
-        survey = analysis.survey if analysis else chosen(survey, station.choices)
-        layout = layout_of(analysis) if analysis else StationLayout(panels, survey, station.choices)
+        survey = analysis.survey if analysis else chosen_part(survey, choices)
+        layout = layout_of(analysis) if analysis else StationLayout(panels, survey, choices)
     except ProblemError as error:
-        return StationResults(station, reading, survey, outlines, obstacle=error.problem)
+        speeds = largest_speeds(survey, choices)
+        return StationResults(station, reading, survey, speeds, outlines, obstacle=error.problem)
     unknown_centres = dict.fromkeys(layout.centres, np.nan)
     positions = analysis.positions if analysis else layout.positions(unknown_centres)
-    angles = tuple(side_angles(layout, positions, station.criteria))
-    pace = tuple(paces(layout, positions, station.criteria))
-    forecast = _forecast(layout, analysis, station.criteria.settled) if analysis else None
     return StationResults(
-        station, reading, survey, outlines, layout, None, analysis, angles, pace, forecast
+        station,
+        reading,
+        survey,
+        largest_speeds(survey, choices),
+        outlines,
+        layout,
+        analysis=analysis,
+        angles={
+            it.name: line_angles(layout, it, positions, criteria, analysis) for it in survey.lines
+        },
+        timing={it.name: line_timing(layout, it, positions, criteria) for it in survey.lines},
+        forecast=_forecast(layout, analysis, criteria.settled) if analysis else None,
     )
 
 
@@ -62,13 +76,13 @@ def analysing(
     thresholds: Thresholds | None = None,
 ) -> Job[BackAnalysis]:
     """The mine's `cases` give the estimate that holds what the survey leaves open."""
-    survey = (yield from within(read_station(station), 0, 0)).survey
+    survey = (yield from within(read_station(station), 0, 0.1)).survey
     is_usable = (
         cases and cases.study == SUBSIDENCE.key and cases.table.synthetic <= station.synthetic
     )
     stations = Stations.of(cases if is_usable else None, thresholds or {})
-    expecting = partial(_expected, stations, station.choices.overburden)
-    return (yield from back_analyse(panels, survey, station.choices, expecting))
+    estimator = partial(_expected, stations, station.choices.overburden)
+    return (yield from within(back_analyse(panels, survey, station.choices, estimator), 0.1, 1))
 
 
 def fitting_station(
@@ -78,12 +92,26 @@ def fitting_station(
     thresholds: Thresholds | None = None,
 ) -> Job[StationResults]:
     """With the station's own back-analysis if that is up to date, and else a new one."""
-    results = yield from within(measuring_station(station, panels), 0, 0.2)
-    if results.analysis:
+    if not station.current_analysis(panels):
+        analysis = yield from within(analysing(station, panels, cases, thresholds), 0, 0.9)
+        station = replace(station, analysis=analysis)
+    return (yield from within(measuring_station(station, panels), 0.9, 1))
+
+
+def measuring_angles(
+    station: Station,
+    panels: Sequence[Panel],
+    cases: Dataset | None = None,
+    thresholds: Thresholds | None = None,
+) -> Job[StationResults]:
+    """A fit shows slides and places lines of unknown origin. Other angles can do without one."""
+    try:
+        return (yield from fitting_station(station, panels, cases, thresholds))
+    except ProblemError:
+        results = yield from measuring_station(station, panels)
+        if results.layout is None or results.layout.centres:
+            raise
         return results
-    analysis = yield from within(analysing(station, panels, cases, thresholds), 0.2, 0.9)
-    job = measuring_station(replace(station, analysis=analysis), panels)
-    return (yield from within(job, 0.9, 1))
 
 
 def _expected(stations: Stations, overburden: int, panel: Panel) -> dict[str, Interval]:
@@ -109,9 +137,9 @@ def _expected(stations: Stations, overburden: int, panel: Panel) -> dict[str, In
 def _forecast(layout: StationLayout, analysis: BackAnalysis, settled: float) -> Forecast | None:
     if layout.days is None:
         return None
-    courses = [face.schedule for face in layout.goafs.faces if face.schedule]
-    mined_by = max(course.days[-1] for course in courses)
-    first = layout.days[0] if layout.survey.has_baseline else min(it.days[0] for it in courses)
+    schedules = [face.schedule for face in layout.goafs.faces if face.schedule]
+    mined_by = max(schedule.days[-1] for schedule in schedules)
+    first = layout.days[0] if layout.survey.has_baseline else min(it.days[0] for it in schedules)
     end = max(mined_by + SETTLED / 2 / analysis.values["time_factor"], layout.days[-1])
     days = np.linspace(first, min(end, mined_by + 20 * SIX_MONTHS), _FORECAST_STEPS)
     now, later = (

@@ -9,7 +9,7 @@ from geoopt_gui.cli.console import check_outputs, print_csv, report, run_job
 from geoopt_gui.cli.exports import add_report_options, project_around
 from geoopt_gui.cli.plan_files import add_drawing_options, panels_help, plan_sources, site_from
 from geoopt_gui.ground.site import Site
-from geoopt_gui.ground.surveys.choices import OVERBURDEN, Criteria, SurveyLine
+from geoopt_gui.ground.surveys.choices import OVERBURDEN, SETTLED_HELP, Criteria, SurveyLine
 from geoopt_gui.ground.surveys.station import Station
 from geoopt_gui.ground.surveys.unknowns import as_bounds
 from geoopt_gui.i18n import _
@@ -49,6 +49,7 @@ def add_arguments(parser: ArgumentParser) -> None:
     for name, declaration in SurveyLine.declarations().items():
         add(f"--{name.replace('_', '-')}", type=float, help=_(declaration.help))
     add("--day-zero", metavar="DATE", help=_("The date from which the survey counts its days."))
+    add("--settled", action="store_true", help=_(SETTLED_HELP))
     add("--station", metavar="NAME", help=_("Which station of a project. Left out, the latest."))
     add("--known", metavar="FILE", help=_("The mine's stations, for the estimate."))
     add("--overburden", choices=OVERBURDEN, help=_("The overburden's class, for the estimate."))
@@ -63,7 +64,7 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(arguments: Namespace) -> None:
-    from geoopt_gui.api.surveys import fitting_station, measuring_station
+    from geoopt_gui.api.surveys import fitting_station, measuring_angles, measuring_station
     from geoopt_gui.export.ground.fit import write_station_workbook
     from geoopt_gui.export.ground.plan import synthetic_problems
     from geoopt_gui.views.station.angles import angles_listing
@@ -77,6 +78,8 @@ def run(arguments: Namespace) -> None:
     project = project_around(site, arguments)
     if arguments.print == "readings" and not any(outputs):
         results = run_job(measuring_station(station, site.panels))
+    elif arguments.print == "angles":
+        results = run_job(measuring_angles(station, site.panels, known.dataset, known.thresholds))
     else:
         results = run_job(fitting_station(station, site.panels, known.dataset, known.thresholds))
     analysis = results.analysis
@@ -87,8 +90,7 @@ def run(arguments: Namespace) -> None:
     if arguments.report:
         from geoopt_gui.word_report import reporting_station
 
-        fitted = replace(results.station, analysis=analysis)
-        run_job(reporting_station(project, fitted, arguments.report))
+        run_job(reporting_station(project, results.station, arguments.report))
     if arguments.print == "parameters" and analysis:
         print_csv(estimates_frame(analysis).round(4).reset_index())
     elif arguments.print == "readings":
@@ -101,25 +103,13 @@ def run(arguments: Namespace) -> None:
 
 def _station(arguments: Namespace, site: Site) -> Station:
     from geoopt_gui.api.station_choices import with_named_choices
-    from geoopt_gui.ground.imports.survey.workbook import open_station
 
-    if arguments.survey:
-        station = run_job(open_station(arguments.survey, arguments.sheet or None))
-    elif not site.stations:
-        raise ProblemError("no-survey", _("There is no survey to fit."))
-    else:
-        by_name = {it.name: it for it in site.stations}
-        check_choice(name := arguments.station or site.stations[-1].name, by_name)
-        station, sheets = by_name[name], [it.name for it in by_name[name].book]
-        for sheet in arguments.sheet:
-            check_choice(sheet, sheets)
-        if arguments.sheet:
-            station = station.with_choices(
-                skipped_sheets=(*sorted({*sheets} - {*arguments.sheet}),)
-            )
+    station = _opened_station(arguments, site)
     pairs = (text.partition("=") for text in arguments.bound)
     bounds = as_bounds({name: ends.split(":") for name, _sign, ends in pairs})
     station = station.with_choices(bounds=station.choices.bounds | bounds)
+    if arguments.settled:
+        station = station.with_choices(has_settled=True)
     line = {name: getattr(arguments, name) for name in SurveyLine.model_fields}
     if given := {name: it for name, it in line.items() if it is not None}:
         station = station.with_choices(
@@ -130,7 +120,7 @@ def _station(arguments: Namespace, site: Site) -> Station:
         check_choice(name, Criteria.model_fields)
     return run_job(
         with_named_choices(
-            station.judged_by(station.criteria.changed(**critical)),
+            replace(station, criteria=station.criteria.changed(**critical)),
             arguments.drop,
             arguments.restore,
             arguments.skip_line,
@@ -139,6 +129,23 @@ def _station(arguments: Namespace, site: Site) -> Station:
             arguments.day_zero,
         )
     )
+
+
+def _opened_station(arguments: Namespace, site: Site) -> Station:
+    from geoopt_gui.ground.imports.survey.workbook import open_station
+
+    if arguments.survey:
+        return run_job(open_station(arguments.survey, arguments.sheet or None))
+    if not site.stations:
+        raise ProblemError("no-survey", _("There is no survey to fit."))
+    by_name = {it.name: it for it in site.stations}
+    check_choice(name := arguments.station or site.stations[-1].name, by_name)
+    station, sheets = by_name[name], [it.name for it in by_name[name].book]
+    for sheet in arguments.sheet:
+        check_choice(sheet, sheets)
+    if not arguments.sheet:
+        return station
+    return station.with_choices(skipped_sheets=tuple(sorted({*sheets} - {*arguments.sheet})))
 
 
 def _known(arguments: Namespace) -> "Project":

@@ -12,7 +12,7 @@ from geoopt_gui.api.surveys import fitting_station
 from geoopt_gui.dataset.dataset import Dataset
 from geoopt_gui.ground.imports.survey.workbook import station_of
 from geoopt_gui.ground.surveys.applying import applied
-from geoopt_gui.ground.surveys.least_squares import Fitting
+from geoopt_gui.ground.surveys.least_squares import LeastSquares
 from geoopt_gui.progress import finish
 from geoopt_gui.tables.formats.frames import FrameSheet
 from geoopt_gui.tables.reading import table_from_text
@@ -102,7 +102,7 @@ def test_moving_ground_is_not_taken_as_settled_without_dates_of_mining():
 def test_unusual_parameters_are_found(mining, truth):
     mining, truth = UNDATED | mining, TRUTH | truth
     survey = settled_line(mining, truth, np.arange(-800, 600, 20), noise=0.3)
-    assert_truth(fitted(survey, mining)[0], truth, rel=0.08)
+    assert_truth(fitted(survey, mining, settled=True)[0], truth, rel=0.08)
 
 
 def test_what_leans_on_a_bound_is_not_determined():
@@ -143,6 +143,41 @@ def test_a_hillside_that_slides_is_a_misfit_and_leaves_b_open():
     assert "Q6–Q20" in said["misfit"] and not fit.points["blunder"].any()
     assert not b["determined"] and b["low"] < TRUTH["b"] < b["high"]
     assert fit.parameters["determined"]["q"]
+
+
+def slid(sideways, down):
+    """Fifteen pegs on the flank of line Q's lower side, in metres."""
+    made = made_station(days=(0, 450, 600), spacing=15)
+    made.readings[1:, 5:20] -= np.outer(np.sin(np.linspace(0.3, 2.8, 15)), (sideways, 0, down))
+    return made.frame()
+
+
+@pytest.mark.parametrize(("sideways", "down"), [(0.66, 0.3), (-0.3, 0.1), (0.66, 0)])
+def test_a_slide_gives_no_angle_on_its_side(sideways, down):
+    with pytest.warns(geo.ProblemWarning, match="as in a slide"):
+        lower, upper = geo.movement_angles([UNDATED], slid(sideways, down)).iloc[:2].itertuples()
+    assert np.isnan([lower.boundary_angle, lower.movement_angle]).all() and "slide" in lower.note
+    assert upper.boundary_angle == pytest.approx(68.5, abs=1) and "slid" not in upper.note
+
+
+def test_a_slight_slide_stands_beside_the_angle_and_dropping_it_leaves_a_gap():
+    survey = slid(0, 0.05)
+    assert (
+        "Boundary angle, Movement angle: Wrong if" in geo.movement_angles([UNDATED], survey).note[0]
+    )
+    lower = geo.movement_angles([UNDATED], survey, drop=[f"Q{k}" for k in range(6, 21)]).iloc[0]
+    assert np.isnan(lower["boundary_angle"]) and "gap" in lower["note"]
+
+
+def test_one_undated_survey_gives_no_confident_low_q():
+    made = made_station(days=(0, 130))
+    north, east, _elevation = made.readings[0].T
+    survey = pd.DataFrame({"north": north, "east": east, "W": made.subsidence[1]})[:35]
+    q = fitted(survey, UNDATED)[0].parameters.loc["q"]
+    assert q["value"] < 0.5 and q["high"] > TRUTH["q"] and not q["determined"]
+    assert "higher if the ground had not settled" in q["note"]
+    q = fitted(survey, UNDATED, settled=True)[0].parameters.loc["q"]
+    assert q["high"] < 0.5 and q["determined"] and q["note"] == "Well determined"
 
 
 def test_the_intervals_hold_the_truth_on_spoilt_stations():
@@ -190,7 +225,7 @@ def test_a_trough_that_does_not_fit_determines_nothing():
 def test_intervals_of_a_straight_line_are_the_textbooks():
     x = np.linspace(-1, 1, 20)
     y = 500 + 400 * x + 10 * (-1) ** np.arange(20)
-    fitting = Fitting(lambda at: y - 1000 * (at[0] + at[1] * x), "")
+    fitting = LeastSquares(lambda at: y - 1000 * (at[0] + at[1] * x), "")
     fit = fitting.solve(np.full(2, 0.1))
     (slope, level), covariance = np.polyfit(x, y, 1, cov=True)
     half = 2.1009 * np.sqrt(np.diag(covariance))[::-1]

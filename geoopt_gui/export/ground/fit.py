@@ -19,7 +19,7 @@ from geoopt_gui.views.ground.listing import Listing
 from geoopt_gui.views.problems import problem_rows
 from geoopt_gui.views.station.angles import angles_note, angles_table
 from geoopt_gui.views.station.findings import fit_text, station_problems
-from geoopt_gui.views.station.results import StationResults
+from geoopt_gui.views.station.results import StationResults, line_title
 from geoopt_gui.views.station.tables import estimates_listing, pegs_listing, points_listing
 
 _MOST_LINES_DRAWN = 12
@@ -32,56 +32,45 @@ def write_station_workbook(results: StationResults, path: str | Path) -> Job[Non
 
 
 def station_tables(results: StationResults) -> Iterator[ExportTable]:
-    name = _("Station: {name}").format(name=results.station.name)
+    title, problems = results.title, station_problems(results)
     if analysis := results.analysis:
-        yield parameters_table(results)
+        # Whatever bears on the numbers stands above them.
+        notes = (it.message for it in problems if it not in results.reading.problems)
+        estimates = estimates_listing(analysis, as_text=False)
+        yield listing_table(estimates, _("Back-analysis"), title, fit_text(analysis), *notes)
         yield listing_table(points_listing(analysis, labelled=True), _("Measured and fitted"))
     if results.angles:
-        yield angles_sheet(results)
-    yield listing_table(pegs_listing(results), _("Pegs"), name)
+        angles = angles_table(results, as_text=False)
+        yield listing_table(angles, _("Angles and speeds"), angles_note())
+    yield listing_table(pegs_listing(results), _("Pegs"), title)
     for line in results.survey.lines[:_MOST_LINES_DRAWN]:
-        yield _line_table(results, line, name)
-    yield listing_table(_deformation(results), _("Measured deformation"), name)
-    messages = pd.DataFrame(problem_rows(station_problems(results)))
-    yield ExportTable(_("Station messages"), messages, (name,))
+        yield _line_table(results, line)
+    yield listing_table(_deformation(results), _("Measured deformation"), title)
+    yield ExportTable(_("Station messages"), pd.DataFrame(problem_rows(problems)), (title,))
 
 
-def parameters_table(results: StationResults) -> ExportTable:
-    """Whatever bears on the numbers stands above them."""
-    assert results.analysis
-    own = [it for it in station_problems(results) if it not in results.reading.problems]
-    notes = _("Station: {name}").format(name=results.station.name), fit_text(results.analysis)
-    listing = estimates_listing(results.analysis)
-    return listing_table(listing, _("Back-analysis"), *notes, *(it.message for it in own))
-
-
-def angles_sheet(results: StationResults) -> ExportTable:
-    return listing_table(angles_table(results), _("Angles and speeds"), angles_note())
-
-
-def _line_table(results: StationResults, line: PegLine, note: str) -> ExportTable:
+def _line_table(results: StationResults, line: PegLine) -> ExportTable:
     survey, listing = results.survey, Listing()
     listing.add("name", _("Name"), [survey.names[peg] for peg in line.pegs])
     listing.add("distance", _("Distance (m)"), line.chainage, 1)
     for label, subsidence in zip(survey.date_labels, survey.measured[:, line.pegs, 0], strict=True):
         listing.add(label, label, subsidence, 0)
-    title, caption = _("Line {name}").format(name=line.name).strip(), QUANTITIES["W"].caption
+    title, caption = line_title(line), QUANTITIES["W"].caption
     chart = Chart("lines", title, 1, range(2, 2 + len(survey.times)), caption, downward=True)
-    return replace(listing_table(listing, title, note, caption), charts=(chart,))
+    return replace(listing_table(listing, title, results.title, caption), charts=(chart,))
 
 
 def _deformation(results: StationResults) -> Listing:
     """Every quantity on every date, at the pegs or between them, without what is left out."""
-    survey, parts = results.survey, []
-    kept = np.where(results.left_out, np.nan, survey.measured)
+    survey, labels, parts = results.kept, results.survey.date_labels, []
     for line in filter(survey.is_placed, survey.lines):
-        for date, label in list(enumerate(survey.date_labels))[survey.has_baseline :]:
-            curves = profiles(kept[date, line.pegs], line)
+        for date in results.later_dates:
+            curves = profiles(survey.measured[date, line.pegs], line)
             columns = {
                 key: pd.Series(it.values, it.chainage.round(2)) for key, it in curves.items()
             }
             table = pd.DataFrame(columns).rename_axis("distance").reset_index()
-            parts.append(table.assign(line=line.name, date=label))
+            parts.append(table.assign(line=line.name, date=labels[date]))
     listing = Listing()
     every = pd.concat(parts) if parts else pd.DataFrame(columns=["line", "date", "distance"])
     listing.add("line", _("Survey line"), every["line"].tolist())

@@ -59,4 +59,4 @@ def _problems(contents: Contents) -> Iterator[tuple[str, list[Problem]]]:
     if contents.ground:
         yield _("The mine plan"), ground.problems_of(contents.ground)
     for account in contents.stations:
-        yield station.title_of(account), station.problems_of(account)
+        yield account.title, station.problems_of(account)

@@ -1,15 +1,19 @@
 """An observation station: its lines, curves, angles and fit."""
 
 from collections.abc import Callable, Iterator
-from dataclasses import replace
 
 import numpy as np
 import pandas as pd
 
-from geoopt_gui.arrays import Floats
 from geoopt_gui.export.contents import Contents
-from geoopt_gui.export.ground.fit import angles_sheet
-from geoopt_gui.export.report.blocks import Blocks, Figure, Findings, Subheading, Text, drawing
+from geoopt_gui.export.report.blocks import (
+    Blocks,
+    Figure,
+    Findings,
+    Subheading,
+    Text,
+    drawing,
+)
 from geoopt_gui.export.report.wording import in_brief
 from geoopt_gui.export.table import ExportTable, listing_table
 from geoopt_gui.export.text import about
@@ -20,18 +24,15 @@ from geoopt_gui.ground.trough.fields import QUANTITIES
 from geoopt_gui.i18n import _, name_list, prose
 from geoopt_gui.problems import Problem
 from geoopt_gui.views.ground.listing import Listing
+from geoopt_gui.views.numbers import span
 from geoopt_gui.views.station import findings as sentences
-from geoopt_gui.views.station.angles import angles_note, angles_table
-from geoopt_gui.views.station.results import StationResults
+from geoopt_gui.views.station.angles import angles_note, angles_table, figure_sentence
+from geoopt_gui.views.station.results import StationResults, line_title
 from geoopt_gui.views.station.tables import estimates_listing, pegs_listing
 
 _MOST_LINES_DRAWN = 8
 # The findings and the chapters say these in their own places.
-_SAID = ("forecast", "timed", "settled", "assumed-settled", "synthetic")
-
-
-def title_of(results: StationResults) -> str:
-    return _("Station: {name}").format(name=results.station.name)
+_SAID = ("forecast", "timed", "settled", "declared-settled", "synthetic")
 
 
 def problems_of(results: StationResults) -> list[Problem]:
@@ -43,14 +44,16 @@ def findings(results: StationResults, is_evidence: bool) -> Findings:
     """A station that `is_evidence` for a prediction gives only its parameters."""
     found, analysis = Findings(limits=list(in_brief(problems_of(results)))), results.analysis
     fitted = prose(_fitted(analysis)) if analysis else ""
-    if analysis and analysis.state == "assumed-settled":
+    if analysis and analysis.state == "declared-settled":
         found.limits.append(sentences.state_text(analysis))
     if is_evidence:
-        name = title_of(results)
+        name = results.title
         limits = [_("{name}. {text}").format(name=name, text=prose(found.limits))]
         values = [_("{name}. {text}").format(name=name, text=fitted)]
         return Findings(values * bool(fitted), limits=limits * bool(found.limits))
-    parts = _measured(results), _angles(results), fitted, sentences.forecast_text(results)
+    figures = "movement_angle", "boundary_angle", "max_speed", "duration"
+    angles = prose(filter(None, (figure_sentence(results, key) for key in figures)))
+    parts = _measured(results), angles, fitted, sentences.forecast_text(results)
     found.results = list(filter(None, parts))
     if results.angles:
         found.limits.append(angles_note())
@@ -86,12 +89,12 @@ def pegs(contents: Contents) -> Blocks:
 def _each(contents: Contents, part: Callable[[StationResults], Blocks]) -> Blocks:
     for results in contents.stations:
         if blocks := list(part(results)):
-            yield from [Subheading(title_of(results))] * (len(contents.stations) > 1)
+            yield from [Subheading(results.title)] * (len(contents.stations) > 1)
             yield from blocks
 
 
 def _lines(results: StationResults) -> Blocks:
-    survey, latest, listing = results.survey, _sound_latest(results), Listing()
+    survey, latest, listing = results.survey, np.nan_to_num(results.kept.latest), Listing()
     if len(survey.times) > 1:
         yield Text(_("The surveys: {dates}.").format(dates=name_list(survey.date_labels)))
     deepest = [it.pegs[latest[it.pegs].argmax()] for it in survey.lines]
@@ -118,8 +121,8 @@ def _lines(results: StationResults) -> Blocks:
 
 
 def _curves(results: StationResults) -> Blocks:
-    survey, latest = results.survey, _sound_latest(results)
-    dates = list(range(survey.has_baseline, len(survey.times)))
+    survey, latest = results.survey, np.nan_to_num(results.kept.latest)
+    dates = results.later_dates
     if results.analysis:
         yield Text(_("Points are readings, and smooth lines are the fitted trough."))
     if len(survey.lines) > _MOST_LINES_DRAWN:
@@ -127,7 +130,7 @@ def _curves(results: StationResults) -> Blocks:
     by_depth = sorted(survey.lines, key=lambda it: -latest[it.pegs].max())
     drawn = {it.name for it in by_depth[:_MOST_LINES_DRAWN]}
     for line in (it for it in survey.lines if it.name in drawn):
-        name = _("Line {name}").format(name=line.name).strip()
+        name = line_title(line)
         caption = about(name, _("subsidence at each survey"))
         yield Figure(caption, [drawing("peg_line", results, line, "W", dates)])
         read = [at for at in dates if np.isfinite(survey.measured[at, line.pegs]).any()]
@@ -146,7 +149,7 @@ def _curves(results: StationResults) -> Blocks:
 def _angle_tables(results: StationResults) -> Blocks:
     if not results.angles:
         return
-    yield replace(angles_sheet(results), keys=2)
+    yield listing_table(angles_table(results), _("Angles and speeds"), angles_note(), keys=2)
     criteria = results.station.criteria
     rows = [
         (about(_(it.label), _(it.help)), f"{getattr(criteria, name):g}", it.unit)
@@ -158,24 +161,12 @@ def _angle_tables(results: StationResults) -> Blocks:
 
 def _fit(results: StationResults) -> Blocks:
     if analysis := results.analysis:
-        is_told = analysis.state not in ("timed", "settled")
-        yield Text(
-            prose([*[sentences.state_text(analysis)] * (not is_told), sentences.fit_text(analysis)])
-        )
+        yield Text(prose([sentences.state_text(analysis), sentences.fit_text(analysis)]))
         yield listing_table(estimates_listing(analysis), _("Parameters fitted to the survey"))
 
 
-def _sound_latest(results: StationResults) -> Floats:
-    """Each peg's last subsidence that is no blunder, and 0 for one that has none or is dropped."""
-    survey, measured = results.survey, results.survey.measured.copy()
-    measured[:, survey.among(results.station.choices.dropped)] = np.nan
-    if results.analysis:
-        measured[results.analysis.blunders] = np.nan
-    return np.nan_to_num(replace(survey, measured=measured).latest)
-
-
 def _measured(results: StationResults) -> str:
-    survey, latest = results.survey, _sound_latest(results)
+    survey, latest = results.survey, np.nan_to_num(results.kept.latest)
     peg = latest.argmax()
     text = _(
         "Station {name} has {pegs:,} pegs. Lines: {lines}. Surveys: {dates}. The largest measured "
@@ -191,58 +182,35 @@ def _measured(results: StationResults) -> str:
     )
 
 
-def _angles(results: StationResults) -> str:
-    labels = _("Movement angle"), _("Boundary angle"), _("Largest speed"), _("Duration")
-    return prose(filter(None, (_figures(results, label) for label in labels)))
-
-
-def _figures(results: StationResults, label: str) -> str:
-    """Side by side, since on an inclined seam they differ widely. Lines that differ give a span."""
-    frame = angles_table(results).frame().dropna(subset="value")
-    parts = []
-    for (figure, unit), rows in frame.groupby(["figure", "unit"], sort=False):
-        if str(figure).startswith(label):
-            ends = dict.fromkeys(f"{it:g}" for it in (rows["value"].min(), rows["value"].max()))
-            amount = "–".join(ends) + ("°" if unit == "°" else f" {unit}")
-            parts.append(f"{str(figure).removeprefix(label)} {amount}".strip())
-    return _("{name}: {result}.").format(name=label, result=_("; ").join(parts)) if parts else ""
-
-
 def _fitted(analysis: BackAnalysis) -> Iterator[str]:
-    fitted = {key: it for key, it in analysis.estimates.items() if not key.startswith("centre")}
-    if determined := [key for key, it in fitted.items() if it.determined and not it.fixed]:
-        values = _("; ").join(_with_interval(analysis, key) for key in determined)
-        yield _("The survey determines, with 95 % intervals: {values}.").format(values=values)
-    if names := name_list(_(unknown(key).label) for key in analysis.undetermined):
-        yield (
-            _("It does not determine {names}.").format(names=names)
-            if determined
-            else _("The survey determines no parameter.")
-        )
+    if not analysis.determined:
+        yield _("The survey determines no parameter.")
+        return
+    values = _("; ").join(_value(analysis, key, with_interval=True) for key in analysis.determined)
+    yield _("The survey determines, with 95 % intervals: {values}.").format(values=values)
+    if names := sentences.undetermined_names(analysis):
+        yield _("It does not determine {names}.").format(names=names)
 
 
-def _with_interval(analysis: BackAnalysis, key: str) -> str:
+def _value(analysis: BackAnalysis, key: str, with_interval: bool = False) -> str:
     it, declared = analysis.estimates[key], unknown(key)
-    value, low, high = (f"{each:z.{declared.decimals}f}" for each in (it.value, it.low, it.high))
-    return f"{declared.caption} = {value} ({low} – {high})"
+    text = f"{declared.caption} = {declared.text(it.value)}"
+    if with_interval:
+        text += f" ({span(declared.text(it.low), declared.text(it.high))})"
+    return sentences.with_caveat(analysis, key, text)
 
 
 def _conclusions(results: StationResults) -> Iterator[str]:
     if not (analysis := results.analysis):
         yield _("No parameters were fitted, so the station gives only what was measured.")
         return
-    determined = (key for key, it in analysis.estimates.items() if it.determined and not it.fixed)
-    if values := name_list(
-        f"{unknown(key).caption} = {analysis.estimates[key].value:z.{unknown(key).decimals}f}"
-        for key in determined
-        if not key.startswith("centre")
-    ):
+    if values := name_list(_value(analysis, key) for key in analysis.determined):
         text = _("For panels that are mined alike under the same overburden, take {values}.")
         yield text.format(values=values)
-    yield from filter(None, [_figures(results, _("Movement angle"))])
-    if names := name_list(_(unknown(key).label) for key in analysis.undetermined):
+    if angles := figure_sentence(results, "movement_angle"):
+        yield angles
+    if names := sentences.undetermined_names(analysis):
         yield _("This station is no basis for {names}.").format(names=names)
-    if analysis.state in ("moving", "nearly-settled") or (
-        results.forecast and results.forecast.settled_on > analysis.days[-1]
-    ):
+    settles_later = results.forecast and results.forecast.settled_on > analysis.days[-1]
+    if settles_later or analysis.state in ("moving", "nearly-settled"):
         yield _("The ground had not settled at the last survey, so the surveys should go on.")

@@ -10,11 +10,21 @@ from geoopt_gui.arrays import Flags, Floats
 from geoopt_gui.ground.panel import PARAMETERS, Panel
 from geoopt_gui.ground.surveys.choices import StationChoices
 from geoopt_gui.ground.surveys.survey import Survey
+from geoopt_gui.ground.surveys.unknowns import UNKNOWNS
 
-Settling = Literal["timed", "mistimed", "settled", "assumed-settled", "nearly-settled", "moving"]
+Settling = Literal[
+    "timed",
+    "mistimed",
+    "settled",
+    "declared-settled",
+    "assumed-settled",
+    "nearly-settled",
+    "moving",
+]
 """A "timed" fit uses every date. Any other uses the last survey, and says how settled that was.
 
-A "mistimed" one has settled ground, whose earlier surveys do not follow the face's dates.
+A "mistimed" one has settled ground, whose earlier surveys do not follow the face's dates. Where
+the surveys cannot tell, the ground is "declared-settled" by the user, or else "assumed-settled".
 """
 
 
@@ -96,13 +106,22 @@ class BackAnalysis:
         return math.sqrt(self.sum_of_squares / len(self.residuals))
 
     @property
+    def free(self) -> list[str]:
+        """The parameters that were fitted. A line's place is no parameter."""
+        return [key for key, it in self.estimates.items() if key in UNKNOWNS and not it.fixed]
+
+    @property
+    def determined(self) -> list[str]:
+        return [key for key in self.free if self.estimates[key].determined]
+
+    @property
     def undetermined(self) -> list[str]:
-        """The fitted parameters that the survey leaves open. A line's place is no parameter."""
-        return [
-            key
-            for key, it in self.estimates.items()
-            if not (it.fixed or it.determined or key.startswith("centre"))
-        ]
+        return [key for key in self.free if not self.estimates[key].determined]
+
+    @property
+    def to_come(self) -> Floats:
+        """What each peg has still to sink after the last survey."""
+        return self.final[:, 0] - self.fitted[-1, :, 0]
 
     def parameters(self, determined_only: bool = False) -> dict[str, Interval]:
         """Those of the five that were fitted or fixed, with an offset in metres turned into s/H."""

@@ -1,26 +1,34 @@
-"""The angles of a station's lines, from the readings alone. All are from the horizontal."""
+"""The angles of a station's lines, from the readings. All are from the horizontal."""
 
 import math
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Literal, NamedTuple
 
 import numpy as np
-from scipy.optimize import isotonic_regression
 
-from geoopt_gui.arrays import Floats
-from geoopt_gui.ground.surveys.choices import Criteria, StationChoices
+from geoopt_gui.arrays import Flags, Floats, Ints
+from geoopt_gui.ground.surveys.analysis import BackAnalysis
+from geoopt_gui.ground.surveys.choices import Criteria
 from geoopt_gui.ground.surveys.layout import StationLayout
-from geoopt_gui.ground.surveys.neighbours import noise, without_spikes
-from geoopt_gui.ground.surveys.profiles import Profile, along, profiles
+from geoopt_gui.ground.surveys.neighbours import noise
+from geoopt_gui.ground.surveys.profiles import (
+    Profile,
+    deformation,
+    flank,
+    outer_crossing,
+    without_outliers,
+)
 from geoopt_gui.ground.surveys.sections import Edge, MainSection, main_section
-from geoopt_gui.ground.surveys.settling import last_dates, last_readings, to_come
-from geoopt_gui.ground.surveys.survey import PegLine, Survey
+from geoopt_gui.ground.surveys.settling import last_readings, to_come
+from geoopt_gui.ground.surveys.survey import HORIZONTAL, VERTICAL, PegLine
 
 Obstacle = Literal[
     "",
     "not-reached",
     "noise",
+    "gap",
+    "slide",
     "never",
     "moving",
     "too-soon",
@@ -32,8 +40,9 @@ Obstacle = Literal[
 _MOST_ERROR = 5.0
 _CLEAR_OF_NOISE = 4.0
 _WIDEST_SPACING = 25.0
-_SPIKE_SIGMAS = 5
 _BOTTOM = 0.9
+_NEAR = 2.5
+"""Spacings. Pegs this near an angle's point bear on it, and pegs further apart leave a gap."""
 
 
 class Measurement(NamedTuple):
@@ -52,164 +61,149 @@ def missing(obstacle: Obstacle) -> Measurement:
 class SideAngles:
     """The angles on one side of one line.
 
-    `decided_by` is the quantity that gave the movement angle.
+    `decided_by` is the quantity that gave the movement angle. The `suspects` are the pegs beyond
+    the goaf's edge that moved unlike a trough, as they do in a slide.
     """
 
-    line: str
     side: str
     boundary: Measurement
     movement: Measurement
-    deepest: Measurement
     decided_by: str = ""
     has_strain: bool = True
+    suspects: tuple[int, ...] = ()
 
 
-def cleaned(survey: Survey, line: PegLine, choices: StationChoices) -> Floats:
-    """(dates, pegs of the line, components), without dropped pegs and spikes.
+class LineAngles(NamedTuple):
+    """A line's angles on each side, and its angle of largest subsidence."""
 
-    The horizontal movement is given along the line.
-    """
-    own = survey.measured[:, line.pegs].copy()
-    own[:, survey.among(choices.dropped)[line.pegs]] = np.nan
-    own[..., 3], own[..., 1:3] = along(own, line), np.nan
-    as_read = own.copy()
-    for layer in (own[..., 0], own[..., 3]):
-        least = max(_SPIKE_SIGMAS * noise(layer), 10)
-        layer[:] = [without_spikes(date, least) for date in layer]
-    # Ground does not rise again, so a reading far above a later or below an earlier one is wrong.
-    least = max(_SPIKE_SIGMAS * noise(own[..., 0]), 10)
-    for history in own[..., 0].T:
-        history[:] = without_spikes(history, least, ends=False)
-    return np.where(survey.among(choices.restored)[line.pegs, None], as_read, own)
+    sides: tuple[SideAngles, ...]
+    deepest: Measurement
 
 
-def side_angles(
-    layout: StationLayout, positions: Floats, criteria: Criteria
-) -> Iterator[SideAngles]:
-    """`positions` are NaN for a line that has no known place."""
-    for line in layout.survey.lines:
-        is_placed = np.isfinite(positions[line.pegs]).all()
-        if is_placed and (section := main_section(layout, line, positions)):
-            yield from _both_sides(layout, line, section, criteria)
-        else:
-            none = missing("no-section" if is_placed else "unplaced")
-            yield SideAngles(line.name, "", none, none, none)
+class _LineOutward(NamedTuple):
+    """A line's last readings, in order `outward` from one edge, with movement outward positive."""
+
+    pegs: Ints
+    outward: Floats
+    subsidence: Floats
+    movement: Floats
+    fitted: Floats
+    is_misfit: Flags
+
+    @property
+    def spacing(self) -> float:
+        return max(float(np.ptp(self.outward)) / max(len(self.pegs) - 1, 1), 0.1)
 
 
-def _both_sides(
-    layout: StationLayout, line: PegLine, section: MainSection, criteria: Criteria
-) -> Iterator[SideAngles]:
-    own = cleaned(layout.survey, line, layout.choices)
-    taken, last = last_readings(layout.survey)[:, line.pegs], np.full(own.shape[1:], np.nan)
-    for component, is_taken in ((0, taken[..., 0]), (3, taken[..., 1:].any(axis=2))):
-        for date in last_dates(np.where(is_taken, 0, np.nan))[:1]:
-            last[:, component] = own[date, :, component]
-    shares = to_come(layout.survey, line, criteria.settled)
-    moving = np.zeros(len(line.pegs), bool) if shares is None else shares > 0
-    errors = noise(own[..., 0]), noise(own[..., 3])
-    deepest = missing("moving") if moving.any() else _deepest(section, last[:, 0])
-    deepest = missing("other-line") if section.is_strike else deepest
-    half_width = (section.edges[1].place - section.edges[0].place) / 2
-    for sign, edge in zip((-1, 1), section.edges, strict=True):
-        outward = sign * (section.places - edge.place)
-        order, way = (
-            np.argsort(outward),
-            np.sign(sign * section.axis @ layout.directions[line.pegs[0]]),
-        )
-        curves, spaced = (
-            profiles(last[pegs] * (1, 1, 1, way), PegLine("", pegs, outward[pegs], None))
-            for pegs in (order, order[:: _stride(outward[order], criteria, errors)])
-        )
-        side = flank(curves["W"])
-        if moving[outward > -half_width].any() or not _face_has_passed(layout, section, sign):
-            yield SideAngles(line.name, edge.side, missing("moving"), missing("moving"), deepest)
-        elif len(side.values) < 3 or side.values[-1] > side.values[0] / 2:
-            yield SideAngles(
-                line.name, edge.side, missing("not-reached"), missing("not-reached"), deepest
-            )
-        else:
-            boundary = _angle(side, edge, criteria.boundary, errors[0])
-            movement, cause = _movement(spaced, side.chainage[0], edge, criteria, errors)
-            has_strain = len(curves["strain"].values) > 0
-            yield SideAngles(line.name, edge.side, boundary, movement, deepest, cause, has_strain)
+class _Noise(NamedTuple):
+    """The standard deviations of one line's readings, in mm."""
+
+    levelling: float
+    horizontal: float
+
+    def of_differences(self, spacing: float) -> dict[str, float]:
+        return {
+            "tilt": self.levelling * math.sqrt(2) / spacing,
+            "curvature": self.levelling * math.sqrt(6) / spacing**2,
+            "strain": self.horizontal * math.sqrt(2) / spacing,
+        }
 
 
-def outer_crossing(profile: Profile, limit: float) -> float:
-    """Where the values last fall below a limit: -inf if they never reach it, inf if never leave."""
-    places, values = profile
-    reached = np.flatnonzero(values >= limit)
-    if not len(reached) or reached[-1] == len(values) - 1:
-        return math.inf if len(reached) else -math.inf
-    inner, outer = values[reached[-1] : reached[-1] + 2]
-    # The flank of a trough dies away nearly as an exponential does.
-    share = (
-        math.log(inner / limit) / math.log(inner / outer)
-        if outer > limit / 4
-        else (inner - limit) / (inner - outer)
-    )
-    return float(places[reached[-1]] + share * (places[reached[-1] + 1] - places[reached[-1]]))
-
-
-def flank(profile: Profile) -> Profile:
-    """From the largest value outward, smoothed so that it nowhere rises."""
-    if not len(profile.values):
-        return profile
-    start = int(np.argmax(profile.values))
-    smoothed = isotonic_regression(profile.values[start:], increasing=False).x
-    return Profile(profile.chainage[start:], smoothed)
-
-
-def _face_has_passed(layout: StationLayout, section: MainSection, sign: int) -> bool:
-    face = layout.goafs.faces[layout.nearest]
-    if layout.days is None or face.schedule is None or layout.days[-1] >= face.schedule.days[-1]:
-        return True
-    return bool(sign * section.axis @ face.directions[0] < 0.5)
-
-
-def _movement(
-    curves: dict[str, Profile],
-    bottom: float,
-    edge: Edge,
+def line_angles(
+    layout: StationLayout,
+    line: PegLine,
+    positions: Floats,
     criteria: Criteria,
-    errors: tuple[float, float],
-) -> tuple[Measurement, str]:
-    """The flattest of the angles by tilt, convex curvature and tension. If one cannot be told, it
-    might be the flattest, so neither can the movement angle.
-    """
-    spacing, found = float(np.median(np.diff(curves["W"].chainage))), {}
-    for key, error in _scatter(spacing, errors).items():
+    analysis: BackAnalysis | None,
+) -> LineAngles:
+    """`positions` are NaN for a line of unknown place. The `analysis` only shows slides."""
+    is_placed = np.isfinite(positions[line.pegs]).all()
+    if not (is_placed and (section := main_section(layout, line, positions))):
+        none = missing("no-section" if is_placed else "unplaced")
+        return LineAngles((SideAngles("", none, none),), none)
+    survey = layout.survey
+    subsidence, movement = without_outliers(survey, line, layout.choices)
+    errors = _Noise(noise(subsidence), noise(movement))
+    is_last = last_readings(survey)[:, line.pegs]
+    subsidence = _on_last_date(subsidence, is_last[..., VERTICAL])
+    movement = _on_last_date(movement, is_last[..., HORIZONTAL])
+    fitted, is_misfit = np.full(len(line.pegs), np.nan), np.zeros(len(line.pegs), bool)
+    if analysis:
+        fitted = _on_last_date(analysis.fitted[:, line.pegs, 0], is_last[..., VERTICAL])
+        is_misfit = np.asarray((analysis.misfits[:, line.pegs] & is_last).any(axis=(0, 2)))
+    shares = to_come(survey, line, criteria.settled)
+    moving = np.zeros(len(line.pegs), bool) if shares is None else shares > 0
+
+    sides, middle = [], (section.edges[0].place + section.edges[1].place) / 2
+    for sign, edge in zip((-1, 1), section.edges, strict=True):
+        is_moving = moving[sign * (section.places - middle) > 0].any()
+        if is_moving or not _face_has_passed(layout, sign * section.axis):
+            sides.append(SideAngles(edge.side, missing("moving"), missing("moving")))
+            continue
+        outward = sign * (section.places - edge.place)
+        way = np.sign(sign * section.axis @ layout.directions[line.pegs[0]])
+        columns = line.pegs, outward, subsidence, way * movement, fitted, is_misfit
+        last = _LineOutward._make(it[np.argsort(outward)] for it in columns)
+        side = _side_angles(last, edge, criteria, errors)
+        sides.append(_checked_for_slide(side, last, edge, criteria, errors))
+    if section.is_strike:
+        return LineAngles(tuple(sides), missing("other-line"))
+    deepest = missing("moving") if moving.any() else _deepest(section, subsidence)
+    return LineAngles(tuple(sides), deepest)
+
+
+def _on_last_date(values: Floats, is_last: Flags) -> Floats:
+    """Of (dates, pegs), the date of the last readings."""
+    dates = np.flatnonzero(is_last.any(axis=(1, 2)))
+    return values[dates[-1]] if len(dates) else np.full(values.shape[1], np.nan)
+
+
+def _face_has_passed(layout: StationLayout, outward: Floats) -> bool:
+    """A face that is still under way has no edge yet on the side toward which it goes."""
+    face, days = layout.face, layout.days
+    if days is None or face.schedule is None or days[-1] >= face.schedule.days[-1]:
+        return True
+    return bool(outward @ face.directions[0] < 0.5)
+
+
+def _side_angles(last: _LineOutward, edge: Edge, criteria: Criteria, errors: _Noise) -> SideAngles:
+    curves = deformation(last.outward, last.subsidence, last.movement)
+    side = flank(curves["W"])
+    if len(side.values) < 3 or side.values[-1] > side.values[0] / 2:
+        return SideAngles(edge.side, missing("not-reached"), missing("not-reached"))
+    boundary = _angle(side, edge, criteria.boundary, errors.levelling)
+    # If one of these cannot be told, it might be the flattest, so neither can the movement angle.
+    angles = dict(_critical_angles(last, side.chainage[0], edge, criteria, errors))
+    hidden = [it for it in angles.values() if it.obstacle not in ("", "never")]
+    reached = [key for key, it in angles.items() if not it.obstacle]
+    if hidden or not reached:
+        return SideAngles(edge.side, boundary, hidden[0] if hidden else missing("never"))
+    key = min(reached, key=lambda key: angles[key].value)
+    return SideAngles(edge.side, boundary, angles[key], key, len(curves["strain"].values) > 0)
+
+
+def _critical_angles(
+    last: _LineOutward, bottom: float, edge: Edge, criteria: Criteria, errors: _Noise
+) -> Iterator[tuple[str, Measurement]]:
+    """The angles by tilt, convex curvature and tension."""
+    every = slice(None, None, _stride(last, criteria, errors))
+    curves = deformation(last.outward[every], last.subsidence[every], last.movement[every])
+    spacing = float(np.median(np.diff(curves["W"].chainage)))
+    for key, error in errors.of_differences(spacing).items():
         limit, (chainage, values) = getattr(criteria, key), curves[key]
         is_outside = chainage > bottom
         own = Profile(chainage[is_outside], (-values if key == "tilt" else values)[is_outside])
         if len(own.values):
             # Noise alone could pass for the outermost point that reaches the limit.
-            found[key] = _angle(
-                flank(own) if _CLEAR_OF_NOISE * error > limit else own, edge, limit, error
-            )
-    for it in found.values():
-        if it.obstacle not in ("", "never"):
-            return it, ""
-    measured = {key: it for key, it in found.items() if not it.obstacle}
-    if not measured:
-        return missing("never"), ""
-    key = min(measured, key=lambda key: measured[key].value)
-    return measured[key], key
+            own = flank(own) if _CLEAR_OF_NOISE * error > limit else own
+            yield key, _angle(own, edge, limit, error)
 
 
-def _scatter(spacing: float, errors: tuple[float, float]) -> dict[str, float]:
-    return {
-        "tilt": errors[0] * math.sqrt(2) / spacing,
-        "curvature": errors[0] * math.sqrt(6) / spacing**2,
-        "strain": errors[1] * math.sqrt(2) / spacing,
-    }
-
-
-def _stride(places: Floats, criteria: Criteria, errors: tuple[float, float]) -> int:
+def _stride(last: _LineOutward, criteria: Criteria, errors: _Noise) -> int:
     """Noise swamps the differences between close pegs, so only every so many are then taken."""
-    spacing = max(float(np.ptp(places)) / max(len(places) - 1, 1), 0.1)
-    most = max(min(int(_WIDEST_SPACING / spacing), len(places) // 10), 1)
+    most = max(min(int(_WIDEST_SPACING / last.spacing), len(last.pegs) // 10), 1)
     for stride in range(1, most):
-        scatter = _scatter(stride * spacing, errors)
+        scatter = errors.of_differences(stride * last.spacing)
         if all(_CLEAR_OF_NOISE * it <= getattr(criteria, key) for key, it in scatter.items()):
             return stride
     return most
@@ -221,10 +215,47 @@ def _angle(curve: Profile, edge: Edge, limit: float, error: float) -> Measuremen
     place = outer_crossing(curve, limit)
     if math.isinf(place):
         return missing("not-reached" if place > 0 else "never")
+    inner, outer = curve.chainage[np.flatnonzero(curve.values >= limit)[-1] :][:2]
+    is_gap = outer - inner > _NEAR * np.median(np.diff(curve.chainage))
+    if is_gap and edge.angle_to(inner) - edge.angle_to(outer) > 2 * _MOST_ERROR:
+        return missing("gap")
     places = [place, *(outer_crossing(curve, limit + sign * error) for sign in (-1, 1))]
-    angles = [math.degrees(math.atan2(edge.depth, it)) for it in places if math.isfinite(it)]
+    angles = [edge.angle_to(it) for it in places if math.isfinite(it)]
     spread = float(np.ptp(angles)) / max(len(angles) - 1, 1)
     return missing("noise") if spread > _MOST_ERROR else Measurement(angles[0], spread)
+
+
+def _checked_for_slide(
+    side: SideAngles, last: _LineOutward, edge: Edge, criteria: Criteria, errors: _Noise
+) -> SideAngles:
+    """Without the angles that a slide may have set.
+
+    It shows as pegs that sank further than those nearer the goaf, or as a misfit that reaches the
+    end of the trough. Other pegs that leave the fitted trough may show its true shape, and are only
+    suspects.
+    """
+    # Over a steep seam, the trough's bottom lies beyond the lower edge.
+    bottom = last.outward[np.nan_to_num(last.subsidence).argmax()]
+    subsidence = np.where(last.outward > max(bottom, 0), last.subsidence, np.nan)
+    least = max(2 * criteria.boundary, 5 * errors.levelling)
+    sank_further, left_the_fit = (
+        subsidence > 1.5 * usual.clip(0) + least
+        for usual in (np.fmin.accumulate(subsidence), last.fitted)
+    )
+    for flags in (sank_further, left_the_fit):
+        flags &= flags.sum() > 1
+    is_misfit = last.is_misfit & (last.outward > 0)
+    end = last.outward[subsidence >= criteria.boundary].max(initial=0)
+    reaches_the_end = (last.outward[is_misfit] > end - _NEAR * last.spacing).any()
+    slid = sank_further | (is_misfit & reaches_the_end)
+    side = replace(side, suspects=tuple(last.pegs[slid | is_misfit | left_the_fit].tolist()))
+    if not slid.any():
+        return side
+    steepest = edge.angle_to(last.outward[slid].min() - _NEAR * last.spacing)
+    boundary, movement = (
+        it if it.value > steepest else missing("slide") for it in (side.boundary, side.movement)
+    )
+    return replace(side, boundary=boundary, movement=movement)
 
 
 def _deepest(section: MainSection, subsidence: Floats) -> Measurement:

@@ -1,18 +1,18 @@
 """From a survey back to the parameters, one set for all panels and all dates."""
 
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import replace
+from dataclasses import astuple, replace
 
 import numpy as np
 
 from geoopt_gui.arrays import Flags, Floats
-from geoopt_gui.ground.limits import shipped_limits
 from geoopt_gui.ground.panel import Offsets, Panel
-from geoopt_gui.ground.surveys.analysis import BackAnalysis, Interval
+from geoopt_gui.ground.surveys.analysis import BackAnalysis, FittedValue, Interval, Settling
 from geoopt_gui.ground.surveys.choices import Bounds, StationChoices
 from geoopt_gui.ground.surveys.fit_problem import FitProblem
 from geoopt_gui.ground.surveys.judging import judge
-from geoopt_gui.ground.surveys.layout import StationLayout, chosen
+from geoopt_gui.ground.surveys.layout import StationLayout, chosen_part, with_panel
+from geoopt_gui.ground.surveys.least_squares import Optimum
 from geoopt_gui.ground.surveys.model import layout_of, modelled_readings
 from geoopt_gui.ground.surveys.screening import screen
 from geoopt_gui.ground.surveys.settling import last_readings, state_of
@@ -23,7 +23,7 @@ from geoopt_gui.i18n import _, name_list
 from geoopt_gui.problems import ProblemError
 from geoopt_gui.progress import Job, Progress, within
 
-Expecting = Callable[[Panel], Mapping[str, Interval]]
+Estimator = Callable[[Panel], Mapping[str, Interval]]
 """The estimate of a panel's five parameters, from everything but the survey."""
 
 _POOR_FIT, _MOST_BLUNDERS, _MOST_MISFITS = 0.15, 0.25, 0.25
@@ -33,18 +33,16 @@ _FOR_EVER = 1e6
 
 
 def back_analyse(
-    panels: Sequence[Panel], survey: Survey, choices: StationChoices, expecting: Expecting
+    panels: Sequence[Panel], survey: Survey, choices: StationChoices, estimator: Estimator
 ) -> Job[BackAnalysis]:
     yield Progress(0.0, _("Fitting the survey"))
-    survey = chosen(survey, choices)
-    layout = StationLayout(panels, survey, choices)
-    given = next(it for it in panels if it.id == layout.panel.id)
-    _refuse_stand_ins(given)
-    expected = _expected(layout, expecting(given))
-    problems = [_problem(way) for way in _either_way(panels, layout)]
-    found = yield from within(_analysed(problems, tuple(panels), expected), 0, 0.8)
-    has_settled = state_of(survey, shipped_limits()["station_settled"])[0] == "settled"
-    if found.state == "timed" and has_settled and found.misfits[..., 0].any():
+    layout = StationLayout(panels, chosen_part(survey, choices), choices)
+    _refuse_stand_ins(layout.given_panel)
+    expected = _expected(layout, estimator(layout.given_panel))
+    problems = [_problem(way) for way in _either_way(layout)]
+    found = yield from within(_analysed(problems, layout.plan, expected), 0, 0.8)
+    is_misfit = found.state == "timed" and found.misfits[..., 0].any()
+    if is_misfit and state_of(layout.survey, choices)[0] == "settled":
         return (yield from within(_last_survey_if_better(found), 0.8, 1))
     return found
 
@@ -68,67 +66,107 @@ def _last_survey_if_better(timed: BackAnalysis) -> Job[BackAnalysis]:
 
 
 def _analysed(
-    problems: Sequence[FitProblem], panels: tuple[Panel, ...], expected: dict[str, Interval]
+    problems: Sequence[FitProblem], plan: tuple[Panel, ...], expected: dict[str, Interval]
 ) -> Job[BackAnalysis]:
     """Whichever of the problems fits best, screened and judged."""
     survey, choices = problems[0].layout.survey, problems[0].layout.choices
     size = max(float(np.nanquantile(survey.latest, 0.9, method="lower")), 10)
-    starts = []
-    for problem in problems:
-        way = problem.layout
-        guess = problem.scaled(
-            {key: it.value for key, it in expected.items()} | way.likely_centres()
-        )
-        spread = np.array([0.03 if key in way.centres else 0.15 for key in problem.free])
-        fit = yield from within(problem.fitting.robust(guess, spread, size / 50), 0, 0.4)
-        starts.append((fit, problem))
-    fit, problem = min(starts, key=lambda start: start[0].total)
+    problem, fit = yield from within(_first_fit(problems, expected, size), 0, 0.4)
     layout, offered = problem.layout, problem.used
 
     blunders, misfits = screen(problem.residuals(problem.values_at(fit.x)), survey, size)
     blunders[:, survey.among(choices.restored)] = False
     problem = replace(problem, used=offered & ~blunders)
     _refuse_too_few(problem)
-    for _round in range(2):
-        yield Progress(0.4, problem.fitting.text)
-        problem, fit = problem.reweighted(fit.x)
+    yield Progress(0.4, problem.solver.text)
+    problem, fit = problem.reweighted(fit.x)
 
-    state, to_come = state_of(survey, shipped_limits()["station_settled"])
-    # On moving ground, wrong dates of mining pass for other parameters.
-    astray, sunk = misfits[..., 0].any(axis=0), survey.latest > size / 10
-    is_astray = state == "moving" and astray.sum() > _MOST_MISFITS * sunk.sum()
-    if layout.days is not None:
-        state, to_come = "timed", 0
     errors = problem.residuals(problem.values_at(fit.x))[..., 0]
-    is_poor = bool(
-        np.sqrt(np.nanmean(errors**2)) > _POOR_FIT * size
-        or blunders.sum() > _MOST_BLUNDERS * offered.sum()
-        or (is_astray and state == "timed")
-    )
-    free_to_hold = {key: it for key, it in expected.items() if key not in choices.bounds}
-    job = judge(problem, fit, misfits, free_to_hold, is_poor, state, to_come)
-    estimates = yield from within(job, 0.5, 1)
+    is_poor = bool(np.sqrt(np.nanmean(errors**2)) > _POOR_FIT * size)
+    is_poor |= bool(blunders.sum() > _MOST_BLUNDERS * offered.sum())
+    state, to_come = state_of(survey, choices)
+    if layout.days is not None:
+        # On moving ground, wrong dates of mining pass for other parameters.
+        astray, sunk = misfits[..., 0].any(axis=0).sum(), (survey.latest > size / 10).sum()
+        is_poor |= bool(state == "moving" and astray > _MOST_MISFITS * sunk)
+        state = "timed"
+
+    priors = {key: it for key, it in expected.items() if key not in choices.bounds}
+    doubted = ["q"] if state == "nearly-settled" else []
+    if is_poor or state == "moving":
+        doubted = problem.free
+    estimates = yield from within(judge(problem, fit, misfits, priors, doubted), 0.5, 1)
+    if is_poor or state == "moving":
+        estimates = _leaning_on_the_estimate(estimates, expected, problem.bounds, state)
+    if not estimates["q"].fixed:
+        most = problem.bounds["q"][1]
+        estimates["q"] = _with_more_to_come(estimates["q"], expected["q"], most, state, to_come)
+
     values = {key: it.value for key, it in estimates.items()}
-    given = next(it for it in panels if it.id == layout.panel.id)
     days = np.empty(0) if layout.days is None else layout.days
     return BackAnalysis(
-        survey,
-        choices,
-        panels,
-        given.given(advance=layout.panel.mining.advance),
-        layout.goafs.depths[layout.nearest],
-        state,
-        days,
-        layout.positions(values),
-        estimates,
-        expected,
-        problem.fitted(values).copy(),
-        modelled_readings(layout, values, days[-1:] + _FOR_EVER)[0],
-        problem.used,
-        blunders,
-        misfits,
-        is_poor,
+        survey=survey,
+        choices=choices,
+        plan=plan,
+        panel=layout.given_panel,
+        depth=layout.depth,
+        state=state,
+        days=days,
+        positions=layout.positions(values),
+        estimates=estimates,
+        expected=expected,
+        fitted=problem.fitted(values).copy(),
+        final=modelled_readings(layout, values, days[-1:] + _FOR_EVER)[0],
+        used=problem.used,
+        blunders=blunders,
+        misfits=misfits,
+        is_poor=is_poor,
     )
+
+
+def _first_fit(
+    problems: Sequence[FitProblem], expected: dict[str, Interval], size: float
+) -> Job[tuple[FitProblem, Optimum]]:
+    """A robust one, which blunders hardly move. `size` is that of the larger measurements."""
+    fits, guess = [], {key: it.value for key, it in expected.items()}
+    for problem in problems:
+        start = problem.scaled(guess | problem.layout.likely_centres())
+        spread = np.array([0.03 if key in problem.layout.centres else 0.15 for key in problem.free])
+        fits.append((problem, (yield from problem.solver.robust(start, spread, size / 50))))
+    return min(fits, key=lambda pair: pair[1].total)
+
+
+def _leaning_on_the_estimate(
+    estimates: dict[str, FittedValue],
+    expected: dict[str, Interval],
+    bounds: Bounds,
+    state: Settling,
+) -> dict[str, FittedValue]:
+    """A poor fit rules out nothing that the estimate allows. On moving ground it takes over."""
+    leaning = estimates.copy()
+    for key, it in estimates.items():
+        if it.held:
+            value, low, high = np.clip(astuple(expected[key]), *bounds[key]).tolist()
+            leaning[key] = replace(it, low=min(it.low, low), high=max(it.high, high))
+            if state == "moving":
+                # The trough is still growing, so all that it shows is the least that q can be.
+                value = max(value, it.survey_low) if key == "q" else value
+                leaning[key] = replace(leaning[key], value=value, on_bound=value in bounds[key])
+    return leaning
+
+
+def _with_more_to_come(
+    q: FittedValue, expected: Interval, most: float, state: Settling, to_come: float
+) -> FittedValue:
+    """Ground that has not quite stopped gives too low a q, and nothing in its shape betrays that.
+
+    Where the surveys cannot tell, a q below the estimate for the mine may be just that.
+    """
+    if state == "nearly-settled":
+        return replace(q, high=min(q.high * (1 + 2 * to_come), most))
+    if state == "assumed-settled" and q.value < expected.value and not q.held:
+        return replace(q, high=max(q.high, min(expected.high, most)), determined=False)
+    return q
 
 
 def bounds_of(layout: StationLayout) -> Bounds:
@@ -157,29 +195,24 @@ def _offered(layout: StationLayout) -> Flags:
     return used
 
 
-def _either_way(panels: Sequence[Panel], layout: StationLayout) -> list[StationLayout]:
+def _either_way(layout: StationLayout) -> list[StationLayout]:
     """A face whose direction is not given is tried both ways."""
-    face = layout.goafs.faces[layout.nearest]
+    face = layout.face
     if layout.days is None or not face.goes_either_way:
         return [layout]
     is_along_strike = abs(face.directions[0] @ face.frame.axes[0]) > 0.7
-    return [
-        StationLayout(
-            [it.given(advance=way) if it.id == layout.panel.id else it for it in panels],
-            layout.survey,
-            layout.choices,
-        )
-        for way in (("strike", "back") if is_along_strike else ("rise", "dip"))
-    ]
+    ways = ("strike", "back") if is_along_strike else ("rise", "dip")
+    plans = (with_panel(layout.plan, layout.given_panel.given(advance=way)) for way in ways)
+    return [StationLayout(plan, layout.survey, layout.choices) for plan in plans]
 
 
 def _expected(layout: StationLayout, five: Mapping[str, Interval]) -> dict[str, Interval]:
     """With the offsets in metres, and Knothe's c from the panel or the rule of thumb."""
-    ratio, depth = five["s_over_H"], layout.goafs.depths[layout.nearest]
+    ratio, depth = five["s_over_H"], layout.depth
     offset = Interval(ratio.value * depth, ratio.low * depth, ratio.high * depth)
     expected = {**five, **dict.fromkeys(("offset", *Offsets.model_fields), offset)}
     if layout.days is not None:
-        c = layout.goafs.faces[layout.nearest].time_factor
+        c = layout.face.time_factor
         expected["time_factor"] = Interval(c, c / _TIME_FACTOR_DOUBT, c * _TIME_FACTOR_DOUBT)
     return expected
 
@@ -203,10 +236,10 @@ def _refuse_too_few(problem: FitProblem) -> None:
 
 
 def _refuse_before_mining(layout: StationLayout, days: Floats) -> None:
-    course = layout.goafs.faces[layout.nearest].schedule
-    if course and days[-1] <= course.days[0]:
+    schedule = layout.face.schedule
+    if schedule and days[-1] <= schedule.days[0]:
         message = _(
             "The last survey, of {last}, comes before panel {name} starts on {start}. Check the "
             "dates of both."
-        ).format(last=day_of(days[-1]), name=layout.panel.name, start=day_of(course.days[0]))
+        ).format(last=day_of(days[-1]), name=layout.panel.name, start=day_of(schedule.days[0]))
         raise ProblemError("survey-before-mining", message)

@@ -11,6 +11,7 @@ from geoopt_gui.settings import Settings, setting
 PegKey = tuple[str, str]
 OVERBURDEN = ("weak", "medium", "hard")
 Bounds = dict[str, tuple[float, float]]
+SETTLED_HELP = N_("You know that the ground had stopped, though the surveys cannot show it.")
 
 
 class SurveyLine(Settings):
@@ -75,10 +76,11 @@ class Criteria(Settings):
 class StationChoices:
     """All that a station's fit depends on, but for the panels.
 
-    A `dropped` peg is left out, and no reading of a `restored` one counts as a blunder.
+    A `dropped` peg is left out, and no reading of a `restored` one is a blunder or a reset.
     `placements` are by line, where "" serves every line without its own. `day_zero` is the date
     from which a survey counts its days. Equal `bounds` fix a parameter. `overburden` counts from 1
-    in `OVERBURDEN`, and is 0 if not known.
+    in `OVERBURDEN`, and is 0 if not known. With `has_settled`, the user vouches for ground that the
+    surveys cannot show to have settled.
     """
 
     skipped_sheets: tuple[str, ...] = ()
@@ -90,6 +92,7 @@ class StationChoices:
     day_zero: date | None = None
     bounds: Bounds = field(default_factory=dict)
     overburden: int = 0
+    has_settled: bool = False
 
     def placement(self, line: str) -> SurveyLine:
         return self.placements.get(line, self.placements.get("", SurveyLine()))

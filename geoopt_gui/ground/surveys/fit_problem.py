@@ -10,9 +10,9 @@ from geoopt_gui.arrays import Flags, Floats
 from geoopt_gui.ground.surveys.analysis import Interval
 from geoopt_gui.ground.surveys.choices import Bounds
 from geoopt_gui.ground.surveys.layout import StationLayout
-from geoopt_gui.ground.surveys.least_squares import Fitting, Optimum
+from geoopt_gui.ground.surveys.least_squares import LeastSquares, Optimum
 from geoopt_gui.ground.surveys.model import Unknowns, modelled_readings
-from geoopt_gui.ground.surveys.screening import datum_variances, sigmas, whitened
+from geoopt_gui.ground.surveys.weighting import datum_variances, sigmas, whitened
 from geoopt_gui.i18n import _
 
 _BY_RATIO = ("time_factor",)
@@ -21,7 +21,10 @@ _SIGMAS_IN_95 = 1.96
 
 @dataclass(frozen=True, eq=False)
 class FitProblem:
-    """The `used` readings, the errors of each component, and the unknowns `held` to a prior."""
+    """A fit to be made: the `used` readings, their errors, and the unknowns `held` to a prior.
+
+    `sigmas` and `datum` are by component, as `sigmas` and `datum_variances` give them.
+    """
 
     layout: StationLayout
     bounds: Bounds
@@ -35,8 +38,8 @@ class FitProblem:
         return [key for key, (low, high) in self.bounds.items() if low < high]
 
     @property
-    def fitting(self) -> Fitting:
-        return Fitting(self._misfit, _("Fitting the survey"))
+    def solver(self) -> LeastSquares:
+        return LeastSquares(self._weighted_residuals, _("Fitting the survey"))
 
     def values_at(self, scaled: Floats) -> dict[str, float]:
         values = {key: float(ends[0]) for key, ends in self.bounds.items()}
@@ -53,6 +56,9 @@ class FitProblem:
             shares.append((value - low) / (high - low))
         return np.clip(shares, 0, 1)
 
+    def best_of(self, *starts: Unknowns) -> Optimum:
+        return min((self.solver.solve(self.scaled(it)) for it in starts), key=lambda it: it.total)
+
     def fitted(self, values: Unknowns) -> Floats:
         found = modelled_readings(self.layout, values, self.layout.days)
         return np.broadcast_to(found, self.used.shape)
@@ -61,20 +67,19 @@ class FitProblem:
         return np.where(self.used, self.layout.survey.measured - self.fitted(values), np.nan)
 
     def reweighted(self, start: Floats) -> tuple["FitProblem", Optimum]:
-        """With the errors that the residuals at `start` show, and solved from there."""
+        """With the errors that the residuals show, and solved from `start` on."""
+        problem, fit = self._reweighted(start)
+        return problem._reweighted(fit.x)
+
+    def _reweighted(self, start: Floats) -> tuple["FitProblem", Optimum]:
         residuals, survey = self.residuals(self.values_at(start)), self.layout.survey
         whiten = partial(whitened, residuals, self.used, survey.has_baseline)
         datum = datum_variances(whiten(np.zeros_like(self.datum)), self.used)
         errors = sigmas(whiten(datum), self.used, survey, len(start))
         weighted = replace(self, sigmas=errors, datum=datum)
-        return weighted, weighted.fitting.solve(start)
+        return weighted, weighted.solver.solve(start)
 
-    def _whitened_residuals(self, values: Unknowns) -> Floats:
-        return whitened(
-            self.residuals(values), self.used, self.layout.survey.has_baseline, self.datum
-        )
-
-    def _misfit(self, scaled: Floats) -> Floats:
+    def _weighted_residuals(self, scaled: Floats) -> Floats:
         values = self.values_at(scaled)
         pulls = []
         for key, prior in self.held.items():
@@ -83,7 +88,9 @@ class FitProblem:
             )
             reach = max(high - middle if value > middle else middle - low, (high - low) / 4, 1e-6)
             pulls.append(_SIGMAS_IN_95 * (value - middle) / reach)
-        return np.append((self._whitened_residuals(values) / self.sigmas)[self.used], pulls)
+        has_baseline = self.layout.survey.has_baseline
+        white = whitened(self.residuals(values), self.used, has_baseline, self.datum)
+        return np.append((white / self.sigmas)[self.used], pulls)
 
 
 def _on_scale(key: str, *values: float) -> list[float]:

@@ -1,13 +1,14 @@
 """Which unknowns a survey determines, within what, and the holding of those that it does not."""
 
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from dataclasses import replace
+from itertools import compress
 
 import numpy as np
 from scipy.special import stdtrit
 
 from geoopt_gui.arrays import Flags, Floats
-from geoopt_gui.ground.surveys.analysis import FittedValue, Interval, Settling
+from geoopt_gui.ground.surveys.analysis import FittedValue, Interval
 from geoopt_gui.ground.surveys.fit_problem import FitProblem
 from geoopt_gui.ground.surveys.least_squares import Optimum
 from geoopt_gui.ground.surveys.model import Unknowns
@@ -25,66 +26,49 @@ def judge(
     problem: FitProblem,
     fit: Optimum,
     misfits: Flags,
-    expected: Mapping[str, Interval],
-    is_poor: bool,
-    state: Settling,
-    to_come: float,
+    priors: Mapping[str, Interval],
+    doubted: Collection[str],
 ) -> Job[dict[str, FittedValue]]:
-    """`expected` has the unknowns that may be held. A poor fit or moving ground determines none.
+    """Each unknown's value and interval. One that is not determined is held to its prior, if any.
 
-    The share of the subsidence that is still `to_come` leaves q open by as much.
+    The `doubted` ones count as undetermined however closely the readings hold them.
     """
-    free, layout, is_moving = problem.free, problem.layout, state == "moving"
+    free = problem.free
     allowed = stdtrit(max(problem.used.sum() - len(free), 1), (1 + _CONFIDENCE) / 2) ** 2
-    every = list(range(len(free)))
-    own = yield from within(problem.fitting.intervals(fit, allowed, every), 0, 0.5)
-    rival = _without_misfits(problem, fit, misfits) - fit.x
-    shifts = np.column_stack([np.minimum(rival, 0), np.maximum(rival, 0)])
+    own = yield from within(problem.solver.intervals(fit, allowed, range(len(free))), 0, 0.5)
+    # The intervals cover the answer without the misfits too.
+    shifts = _spanning(np.zeros(len(free)), _without_misfits(problem, fit, misfits) - fit.x)
     lifted = yield from within(_with_bounds_lifted(problem, fit, allowed), 0.5, 0.7)
     own = _spanning(np.clip(own + shifts, 0, 1), *lifted)
+    determined = [key for key in _determined(problem, fit, own) if key not in doubted]
 
     lows, values, highs = map(problem.values_at, (own[:, 0], fit.x, own[:, 1]))
-    depth = layout.goafs.depths[layout.nearest]
-    is_close = [
-        (highs[key] - lows[key]) / 2 <= unknown(key).tolerance(values[key], depth) for key in free
-    ]
-    determined = np.array(is_close, bool) & (own[:, 0] > 0) & (own[:, 1] < 1)
-    determined &= ~_leaning_on_a_bound(fit) & (not (is_poor or is_moving))
-    determined &= np.array([key != "q" or not to_come for key in free], bool)
-
-    held = {key: expected[key] for key in np.array(free)[~determined].tolist() if key in expected}
+    held = {key: priors[key] for key in free if key in priors and key not in determined}
     best, ends = fit.x, own.copy()
     if held:
-        holding = replace(problem, held=held)
-        starts = fit.x, holding.scaled(values | {key: it.value for key, it in held.items()})
-        found = min(map(holding.fitting.solve, starts), key=lambda it: it.total)
-        wanted = [free.index(key) for key in held]
-        job = holding.fitting.intervals(found, allowed, wanted)
-        drawn = yield from within(job, 0.7, 1)
+        holding, places = replace(problem, held=held), list(map(free.index, held))
+        found = holding.best_of(values, values | {key: it.value for key, it in held.items()})
+        drawn = yield from within(holding.solver.intervals(found, allowed, places), 0.7, 1)
         best = _with_vaguest_fixed(holding, found.x, lows, highs)
-        ends[wanted] = np.clip(drawn + shifts, 0, 1)[wanted]
-    if is_poor or is_moving:
-        prior = {
-            part: values | {key: getattr(it, part) for key, it in held.items()}
-            for part in ("value", "low", "high")
-        }
-        ends = _spanning(ends, problem.scaled(prior["low"]), problem.scaled(prior["high"]))
-        if is_moving:
-            # The trough is still growing, so all that it shows is the least that q can be.
-            best = problem.scaled(prior["value"] | {"q": max(prior["value"]["q"], lows["q"])})
-    if state == "nearly-settled":
-        most = problem.values_at(ends[:, 1])
-        ends[:, 1] = problem.scaled(most | {"q": most["q"] * (1 + 2 * to_come)})
-    ends = _spanning(ends, best)
+        ends[places] = np.clip(drawn + shifts, 0, 1)[places]
 
     results = {key: FittedValue(it, it, it, fixed=True) for key, it in values.items()}
-    finals = [problem.values_at(it) for it in (best, *ends.T)]
-    for at, key in enumerate(free):
+    finals = [problem.values_at(it) for it in (best, *_spanning(ends, best).T)]
+    for key, on_bound in zip(free, _is_on_bound(best).tolist(), strict=True):
         value, low, high = (it[key] for it in finals)
-        on_bound = bool(_is_on_bound(best[at]))
-        flags = False, on_bound, bool(determined[at]), key in held
+        flags = False, on_bound, key in determined, key in held
         results[key] = FittedValue(value, low, high, *flags, lows[key], highs[key])
     return results
+
+
+def _determined(problem: FitProblem, fit: Optimum, ends: Floats) -> list[str]:
+    lows, values, highs = map(problem.values_at, (ends[:, 0], fit.x, ends[:, 1]))
+    is_clear = (ends[:, 0] > 0) & (ends[:, 1] < 1) & ~_leaning_on_a_bound(fit)
+    return [
+        key
+        for key in compress(problem.free, is_clear)
+        if (highs[key] - lows[key]) / 2 <= unknown(key).tolerance(values[key], problem.layout.depth)
+    ]
 
 
 def _with_vaguest_fixed(
@@ -104,33 +88,27 @@ def _with_vaguest_fixed(
         return start
     value = problem.held[key].value
     fixed = replace(problem, bounds=problem.bounds | {key: (value, value)})
-    starts = (
-        problem.values_at(start),
-        problem.values_at(start) | {k: it.value for k, it in problem.held.items()},
-    )
-    found = min((fixed.fitting.solve(fixed.scaled(it)) for it in starts), key=lambda it: it.total)
+    values = problem.values_at(start)
+    found = fixed.best_of(values, values | {name: it.value for name, it in problem.held.items()})
     return problem.scaled(fixed.values_at(found.x))
 
 
 def _without_misfits(problem: FitProblem, fit: Optimum, misfits: Flags) -> Floats:
-    used, at = problem.used & ~misfits, fit.x
+    used = problem.used & ~misfits
     if misfits.any() and 2 * used[..., 0].sum() > problem.used[..., 0].sum():
-        rival = replace(problem, used=used)
-        for _round in range(2):
-            rival, found = rival.reweighted(at)
-            at = found.x
-    return at
+        _problem, fit = replace(problem, used=used).reweighted(fit.x)
+    return fit.x
 
 
 def _with_bounds_lifted(problem: FitProblem, fit: Optimum, allowed: float) -> Job[list[Floats]]:
     """The ends of the intervals if the bounds that the fit meets were as wide as they can be."""
-    bounded = np.array(problem.free)[_is_on_bound(fit.x)].tolist()
+    bounded = compress(problem.free, _is_on_bound(fit.x))
     if not (lifted := {key: widest_bounds(key) for key in bounded if key in UNKNOWNS}):
         return []
-    rival = replace(problem, bounds=problem.bounds | lifted)
-    found = rival.fitting.solve(rival.scaled(problem.values_at(fit.x)))
-    ends = yield from rival.fitting.intervals(found, allowed, list(range(len(fit.x))))
-    return [problem.scaled(rival.values_at(end)) for end in ends.T]
+    wider = replace(problem, bounds=problem.bounds | lifted)
+    found = wider.best_of(problem.values_at(fit.x))
+    ends = yield from wider.solver.intervals(found, allowed, range(len(fit.x)))
+    return [problem.scaled(wider.values_at(end)) for end in ends.T]
 
 
 def _leaning_on_a_bound(fit: Optimum) -> Flags:

@@ -17,6 +17,7 @@ from geoopt_gui.ground.seam import plan_outline
 from geoopt_gui.ground.surveys.choices import StationChoices
 from geoopt_gui.ground.surveys.survey import FIRST, LAST, PegLine, Survey
 from geoopt_gui.ground.trough.checks import why_far
+from geoopt_gui.ground.trough.face import Face
 from geoopt_gui.ground.trough.goaf import Goafs
 from geoopt_gui.i18n import _
 from geoopt_gui.problems import ProblemError
@@ -27,7 +28,7 @@ _YEAR = 365.25
 _ANY_START = date(2000, 1, 1)
 
 
-def chosen(survey: Survey, choices: StationChoices) -> Survey:
+def chosen_part(survey: Survey, choices: StationChoices) -> Survey:
     """The first date always stays if the movements count from it."""
     dates = ~np.isin(survey.times, choices.skipped_times)
     dates[0] |= survey.has_baseline
@@ -43,9 +44,14 @@ def chosen(survey: Survey, choices: StationChoices) -> Survey:
     return replace(part, distances=distances)
 
 
+def with_panel(panels: Sequence[Panel], changed: Panel) -> list[Panel]:
+    return [changed if it.id == changed.id else it for it in panels]
+
+
 class StationLayout:
     """The pegs on the plan, the panels that can move them, and the days of the surveys.
 
+    `plan` is the panels as given, and `goafs` those in reach, of which one is `nearest`.
     `centres` are the lines whose origins are unknown, by the key of the distance at which each
     passes the goaf's centre. `days` is None if the survey or its panel is not dated.
     """
@@ -55,7 +61,7 @@ class StationLayout:
             raise ProblemError(
                 "no-panels", _("The angles and the fit need the mined panel. Open or type it.")
             )
-        self.survey, self.choices = survey, choices
+        self.plan, self.survey, self.choices = tuple(panels), survey, choices
         if survey.clock == "days" and not any(panel.first_day for panel in panels):
             # Days since the start need no calendar.
             panels = [
@@ -66,7 +72,7 @@ class StationLayout:
         self.points, self.directions = survey.positions.copy(), np.zeros_like(survey.positions)
         for line in survey.lines:
             self._lay(line)
-        deepest = self.positions(self.likely_centres())[trough_peg(survey.latest)]
+        deepest = self.positions(self.likely_centres())[_trough_peg(survey.latest)]
         self.nearest = int(np.argmin(shapely.distance(self.goafs.outlines, shapely.Point(deepest))))
         if not self.centres and (cause := why_far(self.goafs, self.points)):
             message = _("Every survey point is far from every panel. {cause}")
@@ -77,9 +83,22 @@ class StationLayout:
     def panel(self) -> Panel:
         return self.goafs.panels[self.nearest]
 
+    @property
+    def given_panel(self) -> Panel:
+        return next(it for it in self.plan if it.id == self.panel.id)
+
+    @property
+    def face(self) -> Face:
+        return self.goafs.faces[self.nearest]
+
+    @property
+    def depth(self) -> float:
+        """The depth to which the nearest panel's offsets refer."""
+        return self.goafs.depths[self.nearest]
+
     def likely_centres(self) -> dict[str, float]:
         return {
-            key: float(line.chainage[trough_peg(self.survey.latest[line.pegs])])
+            key: float(line.chainage[_trough_peg(self.survey.latest[line.pegs])])
             for key, line in self.centres.items()
         }
 
@@ -132,10 +151,10 @@ class StationLayout:
         self.directions[line.pegs] = direction
 
     def _days(self) -> Floats | None:
-        survey, course = self.survey, self.goafs.faces[self.nearest].schedule
-        if course is None or survey.clock == "order" or survey.times[-1] == LAST:
+        survey, schedule = self.survey, self.face.schedule
+        if schedule is None or survey.clock == "order" or survey.times[-1] == LAST:
             return None
-        start, days = course.days[0], survey.times.copy()
+        start, days = schedule.days[0], survey.times.copy()
         if survey.clock == "days":
             days += self.choices.day_zero.toordinal() if self.choices.day_zero else start
         elif survey.clock == "yearless":
@@ -148,7 +167,7 @@ class StationLayout:
         return np.where(survey.times == FIRST, min(earliest, days[-1]) - 1, days)
 
 
-def trough_peg(subsidence: Floats) -> int:
+def _trough_peg(subsidence: Floats) -> int:
     """A peg near the bottom, which one blunder cannot move far."""
     deepest = np.argsort(np.nan_to_num(subsidence))[-max(len(subsidence) // 5, 3) :]
     return int(np.sort(deepest)[len(deepest) // 2])

@@ -1,7 +1,7 @@
 """Bounded least squares, and how closely the data hold each unknown."""
 
 import math
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -16,10 +16,9 @@ _NEARLY_STRAIGHT = 0.15
 
 @dataclass(frozen=True, eq=False)
 class Optimum:
-    """Where a fit ended, with its misfits, their Jacobian and the sum of their losses."""
+    """Where a fit ended, with the Jacobian of its residuals and the sum of their losses."""
 
     x: Floats
-    misfits: Floats
     jacobian: Floats
     total: float
 
@@ -30,36 +29,36 @@ class Optimum:
 
 
 @dataclass(frozen=True, eq=False)
-class Fitting:
-    """A least-squares problem. `misfit` takes the unknowns, each scaled to lie between 0 and 1."""
+class LeastSquares:
+    """A least-squares problem, whose unknowns are each scaled to lie between 0 and 1."""
 
-    misfit: Callable[[Floats], Floats]
+    residuals: Callable[[Floats], Floats]
     text: str
 
     def solve(self, start: Floats, **loss: object) -> Optimum:
         if not len(start):
-            left = self.misfit(start)
-            return Optimum(start, left, np.empty((len(left), 0)), float(left @ left))
+            left = self.residuals(start)
+            return Optimum(start, np.empty((len(left), 0)), float(left @ left))
         start = np.clip(start, 1e-6, 1 - 1e-6)
         fit = least_squares(
-            self.misfit, start, bounds=(0, 1), ftol=1e-5, max_nfev=60, x_scale="jac", **loss
+            self.residuals, start, bounds=(0, 1), ftol=1e-5, max_nfev=60, x_scale="jac", **loss
         )
-        return Optimum(fit.x, fit.fun, fit.jac, 2 * fit.cost)
+        return Optimum(fit.x, fit.jac, 2 * fit.cost)
 
     def robust(self, guess: Floats, spread: Floats, scale: float) -> Job[Optimum]:
-        """From `guess` and the best trials around it. Misfits beyond `scale` count for less."""
+        """From `guess` and the best trials around it. Residuals beyond `scale` count for less."""
         steps = np.random.default_rng(0).standard_normal((_TRIALS, len(guess)))
         trials, costs = np.clip(guess + spread * steps, 0, 1), []
         for trial in trials:
             yield Progress(0.0, self.text)
-            costs.append(abs(self.misfit(trial)).sum())
+            costs.append(abs(self.residuals(trial)).sum())
         fits = []
         for done, start in enumerate([guess, *trials[np.argsort(costs)[: _STARTS - 1]]]):
             yield Progress(done / _STARTS, self.text)
             fits.append(self.solve(start, loss="soft_l1", f_scale=scale))
         return min(fits, key=lambda fit: fit.total)
 
-    def intervals(self, fit: Optimum, allowed: float, wanted: list[int]) -> Job[Floats]:
+    def intervals(self, fit: Optimum, allowed: float, wanted: Sequence[int]) -> Job[Floats]:
         """(unknowns, 2): how far each can go, the others following, before the sum of squares has
         risen by `allowed`. Those that are not `wanted` stay at their values.
         """
@@ -79,7 +78,12 @@ class Fitting:
         end = fit.x + shift
         if ((end < 0) | (end > 1)).any():
             return False
-        return abs((self.misfit(end) ** 2).sum() - fit.total - allowed) < _NEARLY_STRAIGHT * allowed
+        return (
+            abs((self.residuals(end) ** 2).sum() - fit.total - allowed) < _NEARLY_STRAIGHT * allowed
+        )
+
+    def _with_fixed(self, unknown: int, value: float) -> "LeastSquares":
+        return LeastSquares(lambda at: self.residuals(np.insert(at, unknown, value)), self.text)
 
     def _walk(self, fit: Optimum, unknown: int, step: float, allowed: float) -> Job[float]:
         """Follow the valley out from the best fit, which a straight-line estimate would miss."""
@@ -88,8 +92,7 @@ class Fitting:
         while True:
             yield Progress(0.5, self.text)
             value = min(max(inside + step, 0), 1)
-            rest = Fitting(lambda at, value=value: self.misfit(np.insert(at, unknown, value)), "")  # type: ignore[misc]
-            found = rest.solve(others)
+            found = self._with_fixed(unknown, value).solve(others)
             reached = math.sqrt(max(found.total - fit.total, 0) / allowed)
             if reached >= 1:
                 return inside + (value - inside) * (1 - level) / (reached - level)

@@ -7,7 +7,7 @@ import numpy as np
 from geoopt_gui.arrays import Floats
 from geoopt_gui.ground.panel import Offsets, Panel, Rectangle
 from geoopt_gui.ground.surveys.analysis import BackAnalysis
-from geoopt_gui.ground.surveys.layout import StationLayout
+from geoopt_gui.ground.surveys.layout import StationLayout, with_panel
 from geoopt_gui.ground.trough import fields
 from geoopt_gui.ground.trough.basin import Basin
 from geoopt_gui.ground.trough.sources import Terms
@@ -39,11 +39,9 @@ def modelled_readings(layout: StationLayout, values: Unknowns, days: Floats | No
 
 def layout_of(analysis: BackAnalysis) -> StationLayout:
     """With the face going the way that the fit found."""
-    own = analysis.panel
-    panels = [
-        it.given(advance=own.mining.advance) if it.id == own.id else it for it in analysis.plan
-    ]
-    return StationLayout(panels, analysis.survey, analysis.choices)
+    return StationLayout(
+        with_panel(analysis.plan, analysis.panel), analysis.survey, analysis.choices
+    )
 
 
 def _terms(panel: Panel, depth: float, values: Unknowns) -> Terms:

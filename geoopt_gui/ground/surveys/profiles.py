@@ -1,51 +1,103 @@
-"""Tilt, curvature, movement and strain along a line, and each peg's speed, as measured."""
+"""Curves along a line of pegs or through time, as they were measured."""
 
+import math
 from typing import NamedTuple
 
 import numpy as np
+from scipy.optimize import isotonic_regression
 
 from geoopt_gui.arrays import Floats
-from geoopt_gui.ground.surveys.survey import PegLine
+from geoopt_gui.ground.surveys.choices import StationChoices
+from geoopt_gui.ground.surveys.neighbours import noise, without_spikes
+from geoopt_gui.ground.surveys.survey import PegLine, Survey
 
 _LEAST_SPACING = 0.5
+_SPIKE_SIGMAS, _LEAST_SPIKE = 5, 10
 
 
 class Profile(NamedTuple):
-    """One quantity at places along a line."""
+    """One quantity at places along a line, or on days."""
 
     chainage: Floats
     values: Floats
 
 
-def along(readings: Floats, line: PegLine) -> Floats:
-    """The horizontal movement along a line, from its pegs' (…, components)."""
-    if line.direction is None:
-        return readings[..., 3]
-    return np.where(
-        np.isnan(readings[..., 3]), readings[..., 1:3] @ line.direction, readings[..., 3]
-    )
+def without_outliers(
+    survey: Survey, line: PegLine, choices: StationChoices
+) -> tuple[Floats, Floats]:
+    """Subsidence and movement along the line, each (dates, pegs), with no dropped peg or spike."""
+    own = survey.measured[:, line.pegs]
+    own[:, survey.among(choices.dropped)[line.pegs]] = np.nan
+    as_read = np.array([own[..., 0], _along(own, line)])
+    subsidence, movement = cleaned = as_read.copy()
+    for layer in cleaned:
+        least = _least_spike(layer)
+        layer[:] = [without_spikes(date, least) for date in layer]
+    # Ground does not rise again, so a reading far above a later or below an earlier one is wrong.
+    least = _least_spike(subsidence)
+    for history in subsidence.T:
+        history[:] = without_spikes(history, least, ends=False)
+    is_restored = survey.among(choices.restored)[line.pegs]
+    cleaned[..., is_restored] = as_read[..., is_restored]
+    return subsidence, movement
 
 
 def profiles(readings: Floats, line: PegLine) -> dict[str, Profile]:
-    """By the keys of `fields.QUANTITIES`, from one date's (pegs of the line, components).
+    """The `deformation` of one date's (pegs of the line, components)."""
+    return deformation(line.chainage, readings[:, 0], _along(readings, line))
+
+
+def deformation(chainage: Floats, subsidence: Floats, movement: Floats) -> dict[str, Profile]:
+    """By the keys of `fields.QUANTITIES`.
 
     Tilt and strain belong to the middles between pegs. Convex curvature is positive.
     """
-    subsidence = _known(line.chainage, readings[:, 0])
-    movement = _known(line.chainage, along(readings, line))
-    tilt = _slope(subsidence)
-    return {
-        "W": subsidence,
-        "tilt": tilt,
-        "curvature": Profile(subsidence.chainage[1:-1], _slope(tilt).values),
-        "U": movement,
-        "strain": _slope(movement),
-    }
+    sunk, moved = _known(chainage, subsidence), _known(chainage, movement)
+    tilt = _slope(sunk)
+    curvature = Profile(sunk.chainage[1:-1], _slope(tilt).values)
+    return {"W": sunk, "tilt": tilt, "curvature": curvature, "U": moved, "strain": _slope(moved)}
 
 
 def speeds(days: Floats, subsidence: Floats) -> Profile:
     """One peg's speed in mm a day, at the middles between its surveys."""
     return _slope(_known(days, subsidence))
+
+
+def flank(profile: Profile) -> Profile:
+    """From the largest value outward, smoothed so that it nowhere rises."""
+    if not len(profile.values):
+        return profile
+    start = int(np.argmax(profile.values))
+    smoothed = isotonic_regression(profile.values[start:], increasing=False).x
+    return Profile(profile.chainage[start:], smoothed)
+
+
+def outer_crossing(profile: Profile, limit: float) -> float:
+    """Where the values last fall below a limit: -inf if they never reach it, inf if never leave."""
+    places, values = profile
+    reached = np.flatnonzero(values >= limit)
+    if not len(reached):
+        return -math.inf
+    if (last := reached[-1]) == len(values) - 1:
+        return math.inf
+    inner, outer = values[last : last + 2]
+    share = (inner - limit) / (inner - outer)
+    if outer > limit / 4:
+        # The flank of a trough dies away nearly as an exponential does.
+        share = math.log(inner / limit) / math.log(inner / outer)
+    return float(places[last] + share * (places[last + 1] - places[last]))
+
+
+def _least_spike(values: Floats) -> float:
+    return max(_SPIKE_SIGMAS * noise(values), _LEAST_SPIKE)
+
+
+def _along(readings: Floats, line: PegLine) -> Floats:
+    """The horizontal movement along a line, from its pegs' (…, components)."""
+    given = readings[..., 3]
+    if line.direction is None:
+        return given
+    return np.where(np.isnan(given), readings[..., 1:3] @ line.direction, given)
 
 
 def _known(chainage: Floats, values: Floats) -> Profile:

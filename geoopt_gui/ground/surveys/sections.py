@@ -1,5 +1,6 @@
 """A line of pegs as a main section through the goaf."""
 
+import math
 from typing import NamedTuple
 
 import numpy as np
@@ -18,6 +19,10 @@ class Edge(NamedTuple):
     side: str
     place: float
     depth: float
+
+    def angle_to(self, outward: float) -> float:
+        """From the horizontal, to a point of the surface so far beyond this edge."""
+        return math.degrees(math.atan2(self.depth, outward))
 
 
 class MainSection(NamedTuple):
@@ -68,8 +73,8 @@ def main_section(layout: StationLayout, line: PegLine, positions: Floats) -> Mai
 
 
 def _is_mined(layout: StationLayout, index: int) -> bool:
-    course = layout.goafs.faces[index].schedule
-    return layout.days is None or course is None or course.days[0] < layout.days[-1]
+    schedule = layout.goafs.faces[index].schedule
+    return layout.days is None or schedule is None or schedule.days[0] < layout.days[-1]
 
 
 def _depth(layout: StationLayout, point: Floats) -> float:

@@ -3,7 +3,9 @@
 import numpy as np
 
 from geoopt_gui.arrays import Flags, Floats
+from geoopt_gui.ground.limits import shipped_limits
 from geoopt_gui.ground.surveys.analysis import Settling
+from geoopt_gui.ground.surveys.choices import StationChoices
 from geoopt_gui.ground.surveys.neighbours import noise, without_spikes
 from geoopt_gui.ground.surveys.survey import PegLine, Survey
 
@@ -15,7 +17,7 @@ _DYING_AWAY = 100
 """Days. Ground with a time factor of 0.01 has this many days of its present speed to come."""
 
 
-def last_dates(subsidence: Floats) -> list[int]:
+def _last_dates(subsidence: Floats) -> list[int]:
     """The dates, last first, on which at least half as many pegs were read as on any."""
     counts = np.isfinite(subsidence).sum(axis=1)
     return np.flatnonzero((counts > 0) & (2 * counts >= counts.max()))[::-1].tolist()
@@ -28,7 +30,7 @@ def to_come(survey: Survey, line: PegLine, settled: float) -> Floats | None:
     if no earlier survey can tell.
     """
     subsidence = survey.measured[:, line.pegs, 0]
-    dates = last_dates(subsidence)
+    dates = _last_dates(subsidence)
     spans = _days_back(survey, dates)
     if not spans:
         return None
@@ -58,12 +60,14 @@ def _days_back(survey: Survey, dates: list[int]) -> dict[int, float]:
     return spans
 
 
-def state_of(survey: Survey, settled: float) -> tuple[Settling, float]:
+def state_of(survey: Survey, choices: StationChoices) -> tuple[Settling, float]:
     """With the share of the subsidence that may be still to come."""
-    lines = [to_come(survey, line, settled) for line in survey.lines]
+    lines = [to_come(survey, line, shipped_limits()["station_settled"]) for line in survey.lines]
     if share := max((float(it.max()) for it in lines if it is not None), default=0):
         return "nearly-settled" if share < _NEARLY else "moving", share
-    return "assumed-settled" if any(it is None for it in lines) else "settled", 0
+    if all(it is not None for it in lines):
+        return "settled", 0
+    return "declared-settled" if choices.has_settled else "assumed-settled", 0
 
 
 def last_readings(survey: Survey) -> Flags:
@@ -74,9 +78,9 @@ def last_readings(survey: Survey) -> Flags:
         depths = np.array(
             [np.nansum(date) / max(np.isfinite(date).sum(), 1) for date in own[..., 0]]
         )
-        final = depths[last_dates(own[..., 0])[:1]].sum()
+        final = depths[_last_dates(own[..., 0])[:1]].sum()
         for component in range(own.shape[-1]):
-            for date in last_dates(own[..., component])[:1]:
+            for date in _last_dates(own[..., component])[:1]:
                 is_final = not component or abs(depths[date] - final) <= 0.05 * abs(final)
                 taken[date, line.pegs, component] = is_final
     return taken & np.isfinite(survey.measured)

@@ -50,9 +50,6 @@ class Station:
     def with_choices(self, **changes: Any) -> "Station":
         return replace(self, choices=replace(self.choices, **changes))
 
-    def judged_by(self, criteria: Criteria) -> "Station":
-        return replace(self, criteria=criteria)
-
     def current_analysis(self, panels: Sequence[Panel]) -> BackAnalysis | None:
         """The back-analysis, unless the choices or the mining have changed since."""
         analysis = self.analysis

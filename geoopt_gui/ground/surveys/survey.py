@@ -27,6 +27,7 @@ COMPONENTS = {
     "U_north": Quantity(N_("Movement north"), "mm", 1),
     "U": Quantity(N_("Movement along the line"), "mm", 1),
 }
+VERTICAL, HORIZONTAL = slice(0, 1), slice(1, None)
 
 
 class PegLine(NamedTuple):

@@ -1,33 +1,30 @@
 """How fast and how long the ground moved on each line, from the readings alone."""
 
 import math
-from collections.abc import Iterator
-from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 
 from geoopt_gui.arrays import Floats
-from geoopt_gui.ground.surveys.angles import (
-    Measurement,
-    Obstacle,
-    cleaned,
-    flank,
-    missing,
-    outer_crossing,
-)
-from geoopt_gui.ground.surveys.choices import Criteria
+from geoopt_gui.ground.surveys.angles import Measurement, Obstacle, missing
+from geoopt_gui.ground.surveys.choices import Criteria, StationChoices
 from geoopt_gui.ground.surveys.layout import StationLayout
 from geoopt_gui.ground.surveys.neighbours import noise
-from geoopt_gui.ground.surveys.profiles import Profile, speeds
+from geoopt_gui.ground.surveys.profiles import (
+    Profile,
+    flank,
+    outer_crossing,
+    speeds,
+    without_outliers,
+)
 from geoopt_gui.ground.surveys.sections import MainSection, main_section
 from geoopt_gui.ground.surveys.settling import SIX_MONTHS
-from geoopt_gui.ground.surveys.survey import PegLine
+from geoopt_gui.ground.surveys.survey import PegLine, Survey
 
 _MONTH = SIX_MONTHS / 6
 
 
-@dataclass(frozen=True)
-class LinePace:
+class LineTiming(NamedTuple):
     """The largest speed in mm/d, its lag in m and lag angle, the angle of advance influence, and
     the days for which the deepest peg moved and was active.
     """
@@ -40,22 +37,40 @@ class LinePace:
     active: Measurement
 
 
-def paces(layout: StationLayout, positions: Floats, criteria: Criteria) -> Iterator[LinePace]:
-    """One for each of the survey's lines."""
-    survey = layout.survey
-    dated = survey.is_dated & (survey.clock != "order")
+def largest_speeds(survey: Survey, choices: StationChoices) -> Floats | None:
+    """Each peg's in mm a day, if the surveys are dated."""
+    if survey.clock == "order" or survey.is_dated.sum() < 2:
+        return None
+    fastest = np.zeros(len(survey.names))
     for line in survey.lines:
-        subsidence = cleaned(survey, line, layout.choices)[dated, :, 0]
-        days = survey.times[dated]
-        if (np.isfinite(subsidence).sum(axis=0) < 3).all():
-            yield LinePace(*[missing("undated")] * 6)
-            continue
-        fastest = max(speeds(days, it).values.max(initial=0) for it in subsidence.T)
-        complete = np.isfinite(subsidence).sum(axis=0)
-        depth = np.where(complete >= complete.max() - 1, np.fmax.reduce(subsidence), -np.inf)
-        periods = _periods(days, subsidence[:, np.nanargmax(depth)], criteria)
-        lag, lag_angle, ahead = _behind_the_face(layout, line, positions, subsidence, criteria)
-        yield LinePace(Measurement(float(fastest)), lag, lag_angle, ahead, *periods)
+        fastest[line.pegs] = _fastest(*_dated_subsidence(survey, line, choices))
+    return fastest
+
+
+def line_timing(
+    layout: StationLayout, line: PegLine, positions: Floats, criteria: Criteria
+) -> LineTiming:
+    days, subsidence = _dated_subsidence(layout.survey, line, layout.choices)
+    counts = np.isfinite(subsidence).sum(axis=0)
+    if layout.survey.clock == "order" or counts.max() < 3:
+        return LineTiming(*[missing("undated")] * len(LineTiming._fields))
+    depths = np.where(counts >= counts.max() - 1, np.fmax.reduce(subsidence), -np.inf)
+    return LineTiming(
+        Measurement(max(_fastest(days, subsidence))),
+        *_behind_the_face(layout, line, positions, subsidence, criteria),
+        *_periods(days, subsidence[:, np.nanargmax(depths)], criteria),
+    )
+
+
+def _dated_subsidence(
+    survey: Survey, line: PegLine, choices: StationChoices
+) -> tuple[Floats, Floats]:
+    subsidence, _movement = without_outliers(survey, line, choices)
+    return survey.times[survey.is_dated], subsidence[survey.is_dated]
+
+
+def _fastest(days: Floats, subsidence: Floats) -> list[float]:
+    return [float(speeds(days, history).values.max(initial=0)) for history in subsidence.T]
 
 
 def _periods(
@@ -86,8 +101,8 @@ def _periods(
 def _behind_the_face(
     layout: StationLayout, line: PegLine, positions: Floats, subsidence: Floats, criteria: Criteria
 ) -> tuple[Measurement, Measurement, Measurement]:
-    """Medians over the surveys during which the face was passing under the line."""
-    face = layout.goafs.faces[layout.nearest]
+    """The lag, its angle and the advance angle: medians while the face passed under the line."""
+    face = layout.face
     is_placed = np.isfinite(positions[line.pegs]).all()
     section = main_section(layout, line, positions) if is_placed else None
     obstacle: Obstacle = "other-line" if is_placed else "unplaced"
@@ -147,8 +162,6 @@ def _median(values: list[float]) -> Measurement:
 
 
 def _angle(distance: Measurement, depth: float) -> Measurement:
-    return (
-        distance
-        if distance.obstacle
-        else Measurement(math.degrees(math.atan2(depth, distance.value)))
-    )
+    if distance.obstacle:
+        return distance
+    return Measurement(math.degrees(math.atan2(depth, distance.value)))

@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from geoopt_gui.ground.panel import Mining, Offsets, Panel, Parameters, Rectangle
+from geoopt_gui.ground.panel import DECLARATIONS, Offsets, Panel, Rectangle
 from geoopt_gui.ground.surveys.choices import Bounds
 from geoopt_gui.i18n import N_, _, name_list, unit_caption
 from geoopt_gui.problems import ProblemError
@@ -28,6 +28,9 @@ class Unknown(NamedTuple):
     def caption(self) -> str:
         return unit_caption(_(self.label), self.unit)
 
+    def text(self, value: float) -> str:
+        return f"{value:z.{self.decimals}f}"
+
     def tolerance(self, value: float, depth: float) -> float:
         within = self.within * depth if self.unit == "m" else self.within
         return min(within, self.share * value) if self.share else within
@@ -43,6 +46,7 @@ UNKNOWNS = {
     **{key: Unknown(it.label, 0.03, 1, "m") for key, it in Offsets.declarations().items()},
     "time_factor": Unknown(N_("Time factor c"), np.inf, 4, "1/d", share=0.25),
 }
+_DECLARED: dict[str, Any] = DECLARATIONS | {"offset": DECLARATIONS["s_start"]}
 _CENTRE = Unknown(N_("Panel centre on the line"), 0.03, 1, "m")
 _USUAL: Bounds = {
     "q": (0.005, 1.3),
@@ -65,7 +69,7 @@ def usual_bounds(key: str, depth: float) -> tuple[float, float]:
 
 
 def widest_bounds(key: str) -> tuple[float, float]:
-    declared = _declarations()[key]
+    declared = _DECLARED[key]
     return max(declared.low, 1e-3) if key == "q" else declared.low, declared.high
 
 
@@ -92,14 +96,14 @@ def bounds_for(panels: Sequence[Panel], own: Bounds, has_movement: bool, is_time
 
 
 def check_bounds(key: str, low: float, high: float) -> None:
-    declared = _declarations()
-    if key not in declared:
+    if key not in UNKNOWNS:
         message = _("{name} cannot be fitted. Choose from: {names}.")
-        raise ProblemError("bad-bounds", message.format(name=key, names=name_list(declared)))
-    if not declared[key].low <= low <= high <= declared[key].high:
+        raise ProblemError("bad-bounds", message.format(name=key, names=name_list(UNKNOWNS)))
+    declared = _DECLARED[key]
+    if not declared.low <= low <= high <= declared.high:
         message = _("The bounds of {name} must run from low to high, within {allowed}.")
-        words = {"name": _(UNKNOWNS[key].label), "allowed": declared[key].allowed()}
-        raise ProblemError("bad-bounds", message.format(**words))
+        name = _(UNKNOWNS[key].label)
+        raise ProblemError("bad-bounds", message.format(name=name, allowed=declared.allowed()))
 
 
 def as_bounds(given: Mapping[str, Any]) -> Bounds:
@@ -114,9 +118,3 @@ def as_bounds(given: Mapping[str, Any]) -> Bounds:
         check_bounds(key, low, high)
         bounds[key] = (low, high)
     return bounds
-
-
-def _declarations() -> dict[str, Any]:
-    declared = Parameters.declarations() | Offsets.declarations()
-    time_factor = Mining.declarations()["time_factor"]
-    return declared | {"offset": declared["s_start"], "time_factor": time_factor}

@@ -1,13 +1,14 @@
 """A station's lines by date, its pegs in time, and its pegs on the plan."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from typing import Any
 
 import numpy as np
+import pyqtgraph as pg
 import shapely
-from PySide6.QtGui import QColor
+from PySide6.QtGui import QColor, QPen
 
-from geoopt_gui.arrays import Floats
+from geoopt_gui.arrays import Floats, joined_lines
 from geoopt_gui.ground.surveys.profiles import Profile, profiles, speeds
 from geoopt_gui.ground.surveys.survey import PegLine
 from geoopt_gui.ground.trough.basin import day_of
@@ -16,16 +17,20 @@ from geoopt_gui.i18n import _
 from geoopt_gui.ui.plots.ground_plan import PlanPlot
 from geoopt_gui.ui.plots.plot import Plot
 from geoopt_gui.ui.theme import series_colour
-from geoopt_gui.views.station.results import StationResults
+from geoopt_gui.views.station.results import StationResults, line_title
 
-_MOST_IN_LEGEND = 12
+_MOST_COLOURS = 12
+_SYMBOLS_ACROSS = np.array([90, 50])
 _MOST_LINES_NAMED = 20
-_WRONG = 3
+_FORECAST, _WRONG = 2, 3
 _EARLY, _LATE = np.array([245, 190, 60]), np.array([20, 90, 200])
 
 
 class LinePlot(Plot):
-    """One quantity along a line of pegs, from yellow for early dates to blue for late ones."""
+    """One quantity along a line of pegs, from yellow for early dates to blue for late ones.
+
+    Of many dates, several in a row share a colour, which the legend names by the last.
+    """
 
     def __init__(self, has_legend: bool = True) -> None:
         super().__init__()
@@ -43,38 +48,48 @@ class LinePlot(Plot):
         survey, analysis = results.survey, results.analysis
         self.reset()
         distance = _("Distance (m)") if survey.is_placed(line) else _("Peg, in the order listed")
-        title = _("Line {name}").format(name=line.name) if line.name else ""
-        self.set_labels(distance, QUANTITIES[key].caption, title)
+        self.set_labels(distance, QUANTITIES[key].caption, line_title(line) if line.name else "")
         self.plotItem.invertY(key == "W")
         self.add_guide()
-        measured, is_out = survey.measured[:, line.pegs], results.left_out[:, line.pegs]
-        named = np.linspace(0, len(dates) - 1, _MOST_IN_LEGEND).round()
-        labels, shown = survey.date_labels, []
-        for place, date in enumerate(dates):
-            colour = _ramp(date / (len(survey.times) - 1) if len(dates) > 1 else 1)
-            curve = profiles(np.where(is_out[date], np.nan, measured[date]), line)[key]
-            is_fitted = analysis is not None and analysis.used[date, line.pegs].any()
-            if analysis and is_fitted:
-                fitted = profiles(analysis.fitted[date, line.pegs], line)[key]
-                self.add_line(*fitted).setPen(colour, width=1.5)
-            name, pen = labels[date] if place in named else "", None if is_fitted else colour
-            self.add_points(*curve, 0, name, symbolBrush=colour, symbolSize=5, pen=pen)
-            shown.append(curve.values)
-        if key in ("W", "U") and dates:
-            self._mark(line, key, np.where(is_out, measured, np.nan)[dates], np.concatenate(shown))
-        if analysis and analysis.state == "timed" and len(dates) > 1:
-            self.add_line(
-                *profiles(analysis.final[line.pegs], line)[key], 2, _("Final, fitted"), 1.5
-            )
 
-    def _mark(self, line: PegLine, key: str, left_out: Floats, others: Floats) -> None:
+        def curves(readings: Floats, some: Iterable[int]) -> Floats:
+            each = (np.column_stack(profiles(readings[it, line.pegs], line)[key]) for it in some)
+            return joined_lines(each)
+
+        kept = results.kept.measured
+        readings = curves(kept, dates)
+        for group in np.array_split(np.array(dates), min(len(dates), _MOST_COLOURS)):
+            colour = _ramp(group[-1] / (len(survey.times) - 1) if len(dates) > 1 else 1)
+            fitted = [it for it in group if analysis and analysis.used[it, line.pegs].any()]
+            if analysis and fitted:
+                self._add_curve(curves(analysis.fitted, fitted), pg.mkPen(colour, width=1.5))
+            if unfitted := [it for it in group if it not in fitted]:
+                self._add_curve(curves(kept, unfitted), pg.mkPen(colour))
+            spots = _visible(curves(kept, group), readings)
+            points = pg.ScatterPlotItem(pos=spots, size=5, brush=colour, pen=None, antialias=True)
+            self.plotItem.addItem(points)
+            self.add_to_legend(points, survey.date_labels[group[-1]])
+        if key in ("W", "U"):
+            left_out = curves(np.where(results.left_out, survey.measured, np.nan), dates)
+            self._add_left_out(left_out, readings[:, 1])
+        if analysis and analysis.state == "timed" and len(dates) > 1:
+            final = profiles(analysis.final[line.pegs], line)[key]
+            self.add_line(*final, _FORECAST, _("Final, fitted"), 1.5)
+
+    def _add_curve(self, points: Floats, pen: QPen) -> None:
+        """A bare item, since `add_line`'s is worked out anew at every change of the view."""
+        self.plotItem.addItem(
+            pg.PlotCurveItem(*points.T, pen=pen, connect="finite", antialias=True)
+        )
+
+    def _add_left_out(self, points: Floats, others: Floats) -> None:
         """A blunder beyond the other readings is drawn at their edge, not to squash them."""
-        x, y = np.hstack([profiles(date, line)[key] for date in left_out])
+        x, y = points[np.isfinite(points[:, 1])].T
+        others = others[np.isfinite(others)]
         if len(x) and len(others):
             margin = np.ptp(others) / 10
-            self.add_points(
-                x, np.clip(y, others.min() - margin, others.max() + margin), _WRONG, _("Left out")
-            )
+            y = np.clip(y, others.min() - margin, others.max() + margin)
+            self.add_points(x, y, _WRONG, _("Left out"))
 
 
 class PegPlot(Plot):
@@ -100,19 +115,20 @@ class PegPlot(Plot):
         subsidence = survey.measured[kept, peg, 0]
         is_blunder = analysis.blunders[kept, peg, 0] if analysis else np.zeros(len(times), bool)
         curve = Profile(times - zero, np.where(is_blunder, np.nan, subsidence))
+        fitted = None
         if analysis and forecast:
             days = forecast.days - analysis.days[-1] + times[-1] - zero
             fitted = Profile(days, forecast.subsidence[:, peg])
-            self.add_line(
-                *(speeds(*fitted) if as_speed else fitted),
-                2,
-                "" if as_speed else _("Fit and forecast"),
-            )
-        item = self.add_points(
-            *(speeds(*curve) if as_speed else curve), 0, "" if as_speed else _("Measured")
-        )
-        item.setPen(None if forecast else series_colour(0))
-        if is_blunder.any() and not as_speed:
+        pen = None if fitted else series_colour(0)
+        if as_speed:
+            if fitted:
+                self.add_line(*speeds(*fitted), _FORECAST)
+            self.add_points(*speeds(*curve), pen=pen)
+            return
+        if fitted:
+            self.add_line(*fitted, _FORECAST, _("Fit and forecast"))
+        self.add_points(*curve, 0, _("Measured"), pen=pen)
+        if is_blunder.any():
             self.add_points(
                 curve.chainage[is_blunder], subsidence[is_blunder], _WRONG, _("Left out")
             )
@@ -137,6 +153,15 @@ class StationPlan(PlanPlot):
                 ).setSymbolSize(6)
                 ends = ((points[end], survey.names[line.pegs[end]]) for end in (0, -1) if is_named)
                 self.add_labels(ends, anchor=(-0.15, -0.1))
+
+
+def _visible(points: Floats, extent: Floats) -> Floats:
+    """One of the points whose symbols would cover each other, since each is slow to draw."""
+    points = points[np.isfinite(points[:, 1])]
+    if not len(points):
+        return points
+    cell = np.fmax(np.nanmax(extent, axis=0) - np.nanmin(extent, axis=0), 1e-9) / _SYMBOLS_ACROSS
+    return points[np.unique(points // cell, axis=0, return_index=True)[1]]
 
 
 def _ramp(share: float) -> QColor:

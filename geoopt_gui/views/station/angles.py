@@ -1,15 +1,17 @@
 """A station's angles, speeds and durations, with the reason for each that is missing."""
 
 from collections.abc import Iterator
+from typing import NamedTuple
 
 import numpy as np
 
-from geoopt_gui.ground.surveys.angles import Measurement, SideAngles, missing
-from geoopt_gui.ground.surveys.timing import LinePace
+from geoopt_gui.ground.surveys.angles import Measurement, SideAngles
 from geoopt_gui.ground.trough.fields import QUANTITIES, Quantity
 from geoopt_gui.i18n import N_, _, name_list, prose, result_sentence
+from geoopt_gui.problems import Problem
 from geoopt_gui.views.ground.listing import Listing
-from geoopt_gui.views.station.results import StationResults
+from geoopt_gui.views.numbers import with_unit
+from geoopt_gui.views.station.results import StationResults, peg_ranges
 
 _FIGURES = {
     "boundary_angle": Quantity(N_("Boundary angle"), "°", 1),
@@ -22,6 +24,7 @@ _FIGURES = {
     "duration": Quantity(N_("Duration"), "d", 0),
     "active_days": Quantity(N_("Active period"), "d", 0),
 }
+_OF_A_SIDE = ("boundary_angle", "movement_angle")
 _SIDES = {
     "start": (N_("start side"), "δ"),
     "end": (N_("end side"), "δ"),
@@ -31,6 +34,8 @@ _SIDES = {
 _OBSTACLES = {
     "not-reached": N_("The survey does not reach it"),
     "noise": N_("Hidden by noise"),
+    "gap": N_("It lies in a gap between pegs"),
+    "slide": N_("Hidden by pegs {names}, which moved unlike a trough, as in a slide"),
     "never": N_("The critical value is not reached"),
     "moving": N_("The ground is still moving"),
     "too-soon": N_("The surveys end too soon to tell"),
@@ -41,49 +46,95 @@ _OBSTACLES = {
 }
 
 
+class _Row(NamedTuple):
+    """One figure of one line. `side` is empty for a figure of the whole line.
+
+    `remark` says why it is missing or may be wrong, and `cause` what decided it.
+    """
+
+    line: str
+    side: str
+    key: str
+    measurement: Measurement
+    remark: str
+    is_suspect: bool = False
+    cause: str = ""
+
+    @property
+    def side_label(self) -> str:
+        """Such as "β₀, lower side"."""
+        if not self.side:
+            return ""
+        words, symbol = _SIDES[self.side]
+        return name_list([symbol + ("₀" if self.key == "boundary_angle" else ""), _(words)])
+
+
 def angles_listing(results: StationResults) -> Listing:
-    """A row for each line and side, with NaN for what cannot be told and a note that says why."""
-    rows, listing = list(_rows(results)), Listing()
-    listing.add("line", _("Survey line"), [side.line for side, _figures in rows])
-    listing.add("side", _("Side"), [side.side for side, _figures in rows])
-    for key, figure in _FIGURES.items():
-        values = np.array([figures[key].value for _side, figures in rows])
-        listing.add(key, figure.caption, values, figure.decimals)
-    for key in ("boundary_angle", "movement_angle"):
-        errors = np.array([figures[key].error for _side, figures in rows])
-        listing.add(f"{key}_error", f"{_(_FIGURES[key].label)} ± (°)", errors, 1)
-    listing.add("note", _("Remark"), [_note(*row) for row in rows])
-    return listing
-
-
-def angles_table(results: StationResults) -> Listing:
-    """For people: a row for each figure that the line can give, with its value or its reason."""
-    rows = []
-    for place, (side, figures) in enumerate(_rows(results)):
-        is_first = not place or results.angles[place - 1].line != side.line
-        words, symbol = _SIDES.get(side.side, ("", ""))
-        for key, it in figures.items():
-            is_of_side = key in ("boundary_angle", "movement_angle")
-            if (is_of_side or is_first) and it.obstacle != "other-line":
-                label = _(_FIGURES[key].label)
-                if is_of_side and symbol:
-                    label = f"{label} {symbol}{'₀' * (key == 'boundary_angle')}"
-                    label = name_list([label, _(words)])
-                remark = _cause(side) if key == "movement_angle" else ""
-                remark = _(_OBSTACLES[it.obstacle]) if it.obstacle else remark
-                value = round(it.value, _FIGURES[key].decimals)
-                rows.append(
-                    (side.line, label, value, it.error, _FIGURES[key].unit, remark, is_of_side)
-                )
-    order = {line.name: place for place, line in enumerate(results.survey.lines)}
-    rows.sort(key=lambda row: (order[row[0]], not row[-1]))
+    """For programs: a row for each line and side, with NaN where a note says why."""
+    sides = [
+        (line, side.side, [*_side_rows(results, line, side), *_line_rows(results, line)])
+        for line, angles in results.angles.items()
+        for side in angles.sides
+    ]
+    figures = [{row.key: row.measurement for row in rows} for _line, _side, rows in sides]
     listing = Listing()
-    headers = {"line": _("Survey line"), "figure": _("Result"), "value": _("Value"), "error": "±"}
-    for place, (key, header) in enumerate(
-        (headers | {"unit": _("Unit"), "note": _("Remark")}).items()
-    ):
-        listing.add(key, header, [row[place] for row in rows], 1 if key == "error" else None)
+    listing.add("line", _("Survey line"), [line for line, _side, _rows in sides])
+    listing.add("side", _("Side"), [side for _line, side, _rows in sides])
+    for key, figure in _FIGURES.items():
+        listing.add(key, figure.caption, np.array([it[key].value for it in figures]))
+    for key in _OF_A_SIDE:
+        listing.add(f"{key}_error", "±", np.array([it[key].error for it in figures]))
+    listing.add("note", _("Remark"), [_note(rows) for _line, _side, rows in sides])
     return listing
+
+
+def angles_table(results: StationResults, as_text: bool = True) -> Listing:
+    """For people: a row for each figure that a line can give, with its value or its reason."""
+    rows, listing = _rows(results), Listing()
+    labels = [f"{_(_FIGURES[it.key].label)} {it.side_label}".strip() for it in rows]
+    numbers = [round(it.measurement.value, _FIGURES[it.key].decimals) for it in rows]
+    texts = [_text(it.key, it.measurement.value) for it in rows]
+    listing.add("line", _("Survey line"), [it.line for it in rows])
+    listing.add("figure", _("Result"), labels)
+    listing.add("value", _("Value"), texts if as_text else numbers)
+    listing.add("error", "±", [it.measurement.error for it in rows], 1)
+    listing.add("unit", _("Unit"), [_FIGURES[it.key].unit for it in rows])
+    listing.add(
+        "note", _("Remark"), [_("; ").join(filter(None, (it.remark, it.cause))) for it in rows]
+    )
+    listing.alarming = [it.is_suspect for it in rows]
+    return listing
+
+
+def figure_sentence(results: StationResults, key: str) -> str:
+    """Side by side, since on an inclined seam they differ widely. Lines that differ give a span."""
+    by_side: dict[str, list[_Row]] = {}
+    for row in _rows(results):
+        if row.key == key and not row.measurement.obstacle:
+            by_side.setdefault(row.side_label, []).append(row)
+    parts = []
+    for label, rows in by_side.items():
+        values = sorted(it.measurement.value for it in rows)
+        ends = dict.fromkeys(_text(key, it) for it in (values[0], values[-1]))
+        part = f"{label} {with_unit('–'.join(ends), _FIGURES[key].unit)}".strip()
+        is_suspect = any(it.is_suspect for it in rows)
+        parts.append(
+            _("{angle} (wrong if its pegs slid)").format(angle=part) if is_suspect else part
+        )
+    return result_sentence(_(_FIGURES[key].label), _("; ").join(parts)) if parts else ""
+
+
+def slide_problems(results: StationResults) -> Iterator[Problem]:
+    for angles in results.angles.values():
+        for side in angles.sides:
+            if "slide" in (side.boundary.obstacle, side.movement.obstacle):
+                message = _(
+                    "Pegs {names} moved unlike a trough, as in a slide, and hide an angle of the "
+                    "{side}."
+                ).format(
+                    names=peg_ranges(results.survey, side.suspects), side=_(_SIDES[side.side][0])
+                )
+                yield Problem("slide", message, advice=_("Drop those that slid."))
 
 
 def angles_note() -> str:
@@ -93,29 +144,54 @@ def angles_note() -> str:
     )
 
 
-def _rows(results: StationResults) -> Iterator[tuple[SideAngles, dict[str, Measurement]]]:
-    paces = dict(zip((it.name for it in results.survey.lines), results.paces, strict=False))
-    for side in results.angles:
-        pace = paces.get(side.line, LinePace(*[missing("undated")] * 6))
-        measures = (side.boundary, side.movement, side.deepest, pace.advance_angle, pace.speed)
-        every = (*measures, pace.lag, pace.lag_angle, pace.duration, pace.active)
-        yield side, dict(zip(_FIGURES, every, strict=True))
+def _rows(results: StationResults) -> list[_Row]:
+    rows: list[_Row] = []
+    for line, angles in results.angles.items():
+        for side in angles.sides:
+            rows += _side_rows(results, line, side)
+        rows += _line_rows(results, line)
+    return [it for it in rows if it.measurement.obstacle != "other-line"]
 
 
-def _cause(side: SideAngles) -> str:
-    if not side.decided_by:
-        return ""
-    text = _("Decided by: {quantity}").format(quantity=_(QUANTITIES[side.decided_by].label))
-    without = _("{cause}; strain was not measured, and may make it flatter")
-    return text if side.has_strain else without.format(cause=text)
+def _side_rows(results: StationResults, line: str, side: SideAngles) -> Iterator[_Row]:
+    names = peg_ranges(results.survey, side.suspects)
+    for key, it in zip(_OF_A_SIDE, (side.boundary, side.movement), strict=True):
+        remarks, cause = [], ""
+        if names:
+            remarks.append(_("Wrong if pegs {names} slid: they do not follow the trough"))
+        elif not results.analysis:
+            remarks.append(_("Not checked for a slide, which takes a fit"))
+        if key == "movement_angle" and not it.obstacle:
+            quantity = _(QUANTITIES[side.decided_by].label)
+            cause = _("Decided by: {quantity}").format(quantity=quantity)
+            if not side.has_strain:
+                remarks.append(_("Strain was not measured, and may make it flatter"))
+        remark = _(_OBSTACLES[it.obstacle]) if it.obstacle else _("; ").join(remarks)
+        yield _Row(line, side.side, key, it, remark.format(names=names), bool(names), cause)
 
 
-def _note(side: SideAngles, figures: dict[str, Measurement]) -> str:
-    by_obstacle: dict[str, list[str]] = {}
-    for key, it in figures.items():
-        if it.obstacle not in ("", "other-line"):
-            by_obstacle.setdefault(it.obstacle, []).append(_(_FIGURES[key].label))
-    parts = [(name_list(names), _(_OBSTACLES[key])) for key, names in by_obstacle.items()]
-    if side.decided_by and not side.has_strain:
-        parts.append((_(_FIGURES["movement_angle"].label), _cause(side)))
-    return prose(result_sentence(name, why) for name, why in parts)
+def _line_rows(results: StationResults, line: str) -> Iterator[_Row]:
+    timing = results.timing[line]
+    measurements = {
+        "max_subsidence_angle": results.angles[line].deepest,
+        "advance_angle": timing.advance_angle,
+        "max_speed": timing.speed,
+        "lag": timing.lag,
+        "lag_angle": timing.lag_angle,
+        "duration": timing.duration,
+        "active_days": timing.active,
+    }
+    for key, it in measurements.items():
+        yield _Row(line, "", key, it, _(_OBSTACLES[it.obstacle]) if it.obstacle else "")
+
+
+def _note(rows: list[_Row]) -> str:
+    by_remark: dict[str, list[str]] = {}
+    for row in rows:
+        if row.remark and row.measurement.obstacle != "other-line":
+            by_remark.setdefault(row.remark, []).append(_(_FIGURES[row.key].label))
+    return prose(result_sentence(name_list(labels), remark) for remark, labels in by_remark.items())
+
+
+def _text(key: str, value: float) -> str:
+    return "" if np.isnan(value) else f"{value:z.{_FIGURES[key].decimals}f}"

@@ -5,53 +5,87 @@ from dataclasses import replace
 
 import numpy as np
 
-from geoopt_gui.arrays import Flags
 from geoopt_gui.ground.azimuths import azimuth_of
 from geoopt_gui.ground.panel import Panel
-from geoopt_gui.ground.surveys.analysis import BackAnalysis, FittedValue
+from geoopt_gui.ground.surveys.analysis import BackAnalysis
 from geoopt_gui.ground.surveys.applying import is_served
 from geoopt_gui.ground.surveys.layout import StationLayout
+from geoopt_gui.ground.surveys.survey import HORIZONTAL, VERTICAL
 from geoopt_gui.ground.surveys.unknowns import unknown
 from geoopt_gui.ground.trough.basin import day_of
-from geoopt_gui.i18n import _, name_list, prose
+from geoopt_gui.i18n import N_, _, name_list, prose, some_of
 from geoopt_gui.problems import Problem
-from geoopt_gui.views.station.results import StationResults
+from geoopt_gui.views.station.angles import slide_problems
+from geoopt_gui.views.station.results import StationResults, peg_ranges
 
-_MOST_NAMED = 20
 _LEAST_TO_COME = 10
+_STATES = {
+    "timed": N_("All dates are fitted together, with the time factor."),
+    "mistimed": N_(
+        "The earlier surveys do not follow the face's dates, so the last one, on settled ground, "
+        "is fitted alone."
+    ),
+    "settled": N_("The last survey is fitted alone, and it shows that the ground had settled."),
+    "declared-settled": N_(
+        "The last survey is fitted alone. The ground is declared to have settled, which the "
+        "surveys cannot show."
+    ),
+    "assumed-settled": N_(
+        "The surveys cannot show that the ground had settled. If it had not, q is too low."
+    ),
+    "nearly-settled": N_(
+        "The last survey is fitted alone. The ground had nearly settled by then but not quite, "
+        "so q is not determined and its interval reaches higher."
+    ),
+    "moving": N_(
+        "The ground was still moving at the last survey, so no parameter is determined and the "
+        "estimate for the mine stands in."
+    ),
+}
+_ADVICE = {
+    "mistimed": N_("For the time factor, check the face's start and rate, or give its positions."),
+    "assumed-settled": N_("Date the survey and the face, or declare that the ground had settled."),
+    "moving": N_(
+        "Date the surveys, and give the face its start and rate or its positions, to fit all "
+        "dates together."
+    ),
+}
 
 
 def station_problems(results: StationResults) -> list[Problem]:
     problems = [replace(results.obstacle, severity="warning")] if results.obstacle else []
     analysis, layout = results.analysis, results.layout
     if analysis and layout:
-        problems += [
-            *_of_the_ground(analysis),
-            *_of_the_unknowns(analysis),
-            *_of_the_pegs(analysis),
-        ]
-        problems += [*_of_the_lines(analysis, layout), *_of_the_dates(analysis, layout)]
+        problems += _of_the_ground(analysis)
+        problems += _of_the_unknowns(analysis)
+        problems += _of_the_pegs(analysis)
+        problems += _of_the_lines(analysis, layout)
+        problems += _of_the_dates(analysis, layout)
         if text := forecast_text(results):
             problems.append(Problem("forecast", text, "notice"))
     elif results.station.analysis:
         message = _("The panels or your choices have changed since the last fit.")
         problems.append(Problem("fit-outdated", message, advice=_("Fit again.")))
-    return [*problems, *results.reading.problems]
+    return [*problems, *slide_problems(results), *results.reading.problems]
 
 
 def applied_problem(analysis: BackAnalysis, panels: Sequence[Panel]) -> Problem:
     """What became of the panels when they were given the fitted parameters."""
     parts = [_("The panels now have the fitted parameters, with their ranges.")]
-    if names := name_list(_(unknown(key).label) for key in analysis.undetermined):
+    if names := undetermined_names(analysis):
         text = _(
             "The survey does not determine {names}. They are stand-ins until you confirm them."
         )
         parts.append(text.format(names=names))
+    if is_assumed := analysis.state == "assumed-settled":
+        parts.append(state_text(analysis))
     if others := name_list(it.name for it in panels if not is_served(analysis, it)):
         parts.append(
             _("These are mined in another way, and keep their own: {names}.").format(names=others)
         )
-    return Problem("applied", prose(parts), "warning" if names or others else "notice")
+    return Problem(
+        "applied", prose(parts), "warning" if names or others or is_assumed else "notice"
+    )
 
 
 def fit_text(analysis: BackAnalysis) -> str:
@@ -62,34 +96,18 @@ def fit_text(analysis: BackAnalysis) -> str:
 
 def state_text(analysis: BackAnalysis) -> str:
     """How time entered the fit."""
-    texts = {
-        "timed": _("All dates are fitted together, with the time factor."),
-        "mistimed": _(
-            "The earlier surveys do not follow the face's dates, so the last one, on settled "
-            "ground, is fitted alone."
-        ),
-        "settled": _("The last survey is fitted alone, and it shows that the ground had settled."),
-        "assumed-settled": _(
-            "The ground is taken to have settled, which this survey cannot show. If it had not, q "
-            "is too low. Dates for the survey and the face would allow for that."
-        ),
-        "nearly-settled": _(
-            "The last survey is fitted alone. The ground had nearly settled by then but not quite, "
-            "so q is not determined and its interval reaches higher."
-        ),
-        "moving": _(
-            "The ground was still moving at the last survey, so no parameter is determined and "
-            "the estimate for the mine stands in."
-        ),
-    }
-    return texts[analysis.state]
+    return _(_STATES[analysis.state])
+
+
+def undetermined_names(analysis: BackAnalysis) -> str:
+    return name_list(_(unknown(key).label) for key in analysis.undetermined)
 
 
 def forecast_text(results: StationResults) -> str:
     analysis, forecast = results.analysis, results.forecast
     if not (analysis and forecast) or analysis.is_poor:
         return ""
-    to_come = analysis.final[:, 0] - analysis.fitted[-1, :, 0]
+    to_come = analysis.to_come
     if to_come.max() < _LEAST_TO_COME:
         return _("By the fit, the ground had settled at the last survey.")
     text = _(
@@ -106,14 +124,26 @@ def forecast_text(results: StationResults) -> str:
     return prose([text, doubt]) if analysis.undetermined else text
 
 
-def verdict(estimate: FittedValue) -> str:
+def verdict(analysis: BackAnalysis, key: str) -> str:
+    estimate = analysis.estimates[key]
     if estimate.fixed:
         return _("Fixed")
     if estimate.on_bound:
-        return _("On a bound")
-    if estimate.held:
-        return _("Held to the estimate")
-    return _("Well determined") if estimate.determined else _("Not determined")
+        text = _("On a bound")
+    elif estimate.held:
+        text = _("Held to the estimate")
+    else:
+        text = _("Well determined") if estimate.determined else _("Not determined")
+    return with_caveat(analysis, key, text)
+
+
+def with_caveat(analysis: BackAnalysis, key: str, text: str) -> str:
+    """Wherever q stands, so does what may have made it too low."""
+    if key == "q" and analysis.state == "assumed-settled":
+        return _("{text} (q is higher if the ground had not settled)").format(text=text)
+    if key == "q" and analysis.state in ("nearly-settled", "moving"):
+        return _("{text} (the ground had not settled)").format(text=text)
+    return text
 
 
 def _of_the_ground(analysis: BackAnalysis) -> Iterator[Problem]:
@@ -121,18 +151,9 @@ def _of_the_ground(analysis: BackAnalysis) -> Iterator[Problem]:
         message = _("The trough does not fit this survey, so no parameter counts as determined.")
         advice = _("Check the panels, the bounds, north and east, and that the ground has settled.")
         yield Problem("poor-fit", message, advice=advice)
-    remedy = {
-        "mistimed": _(
-            "For the time factor, check the face's start and rate, or give its positions."
-        ),
-        "moving": _(
-            "Date the surveys, and give the face its start and rate or its positions, to fit all "
-            "dates together."
-        ),
-    }.get(analysis.state, "")
-    is_amiss = analysis.state in ("moving", "nearly-settled", "mistimed")
-    problem = Problem(analysis.state, state_text(analysis), "warning" if is_amiss else "notice")
-    yield problem.advising(remedy)
+    is_sound = analysis.state in ("timed", "settled", "declared-settled")
+    problem = Problem(analysis.state, state_text(analysis), "notice" if is_sound else "warning")
+    yield problem.advising(_(_ADVICE.get(analysis.state, "")))
 
 
 def _of_the_unknowns(analysis: BackAnalysis) -> Iterator[Problem]:
@@ -140,7 +161,9 @@ def _of_the_unknowns(analysis: BackAnalysis) -> Iterator[Problem]:
         name = _(unknown(key).label)
         if (key, analysis.state) == ("time_factor", "mistimed"):
             continue
-        if key in analysis.undetermined and not (analysis.is_poor or analysis.state == "moving"):
+        is_lower_limit = key == "q" and not it.held and it.high > it.survey_high
+        is_explained = analysis.is_poor or analysis.state == "moving" or is_lower_limit
+        if key in analysis.undetermined and not is_explained:
             text = _(
                 "These data do not determine {name}: within the bounds, values from {low:.3g} to "
                 "{high:.3g} fit about as well."
@@ -163,14 +186,12 @@ def _of_the_pegs(analysis: BackAnalysis) -> Iterator[Problem]:
     errors = abs(survey.measured - analysis.fitted)
     for line in survey.lines:
         for part, text in (
-            (slice(0, 1), _("Pegs {names} sink up to {size:.0f} mm more or less than the trough.")),
-            (slice(1, 4), _("Pegs {names} move sideways up to {size:.0f} mm unlike the trough.")),
+            (VERTICAL, _("Pegs {names} sink up to {size:.0f} mm more or less than the trough.")),
+            (HORIZONTAL, _("Pegs {names} move sideways up to {size:.0f} mm unlike the trough.")),
         ):
             flags = analysis.misfits[:, line.pegs, part]
             if flags.any():
-                names = _runs(
-                    [survey.names[it] for it in line.pegs], np.asarray(flags.any(axis=(0, 2)))
-                )
+                names = peg_ranges(survey, line.pegs[flags.any(axis=(0, 2))])
                 found = text.format(names=names, size=errors[:, line.pegs, part][flags].max())
                 meaning = _(
                     "They agree with each other, so this is a misfit and no blunder. They stay in "
@@ -178,7 +199,7 @@ def _of_the_pegs(analysis: BackAnalysis) -> Iterator[Problem]:
                 )
                 yield Problem("misfit", prose([found, meaning]))
     if len(pegs := np.flatnonzero(analysis.blunders.any(axis=(0, 2)))):
-        names = name_list(survey.names[peg] for peg in pegs[:_MOST_NAMED])
+        names = some_of(survey.names[peg] for peg in pegs)
         message = _("Pegs with a blunder, whose reading is left out of the fit: {count} ({names}).")
         yield Problem("blunders", message.format(count=len(pegs), names=names))
     if dropped := [name for line, name in survey.keys if (line, name) in analysis.choices.dropped]:
@@ -215,9 +236,4 @@ def _of_the_dates(analysis: BackAnalysis, layout: StationLayout) -> Iterator[Pro
         message = _(
             "These panels have no dates, so they count as settled before the survey: {names}."
         )
-        yield Problem("undated-panels", message.format(names=name_list(undated[:_MOST_NAMED])))
-
-
-def _runs(names: list[str], flags: Flags) -> str:
-    edges = np.flatnonzero(np.diff(flags, prepend=False, append=False)).reshape(-1, 2)
-    return name_list("–".join(dict.fromkeys((names[a], names[b - 1]))) for a, b in edges)
+        yield Problem("undated-panels", message.format(names=some_of(undated)))

@@ -6,10 +6,8 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from geoopt_gui.arrays import Floats, Ints
+from geoopt_gui.arrays import Floats
 from geoopt_gui.ground.surveys.analysis import BackAnalysis
-from geoopt_gui.ground.surveys.angles import cleaned
-from geoopt_gui.ground.surveys.profiles import speeds
 from geoopt_gui.ground.surveys.survey import COMPONENTS, Survey
 from geoopt_gui.ground.surveys.unknowns import unknown
 from geoopt_gui.ground.trough.basin import day_of
@@ -27,7 +25,7 @@ _KINDS = {
     "W": N_("subsidence"),
     "increment": N_("subsidence"),
 }
-_FLAGS = ("value", "low", "high", "fixed", "on_bound", "determined", "held")
+_ESTIMATE_COLUMNS = ("value", "low", "high", "fixed", "on_bound", "determined", "held")
 
 
 def survey_frame(survey: Survey) -> pd.DataFrame:
@@ -52,17 +50,19 @@ def survey_frame(survey: Survey) -> pd.DataFrame:
 
 def estimates_frame(analysis: BackAnalysis) -> pd.DataFrame:
     index = pd.Index(list(analysis.estimates), name="parameter")
-    return pd.DataFrame(map(asdict, analysis.estimates.values()), index)[list(_FLAGS)]
+    frame = pd.DataFrame(map(asdict, analysis.estimates.values()), index)[list(_ESTIMATE_COLUMNS)]
+    return frame.assign(note=[verdict(analysis, key) for key in analysis.estimates])
 
 
-def estimates_listing(analysis: BackAnalysis) -> Listing:
+def estimates_listing(analysis: BackAnalysis, as_text: bool = True) -> Listing:
+    """Each row has its own decimals, which only text can keep."""
     listing, estimates = Listing(), analysis.estimates
     captions = [f"{unknown(key).caption} {key.partition(' ')[2]}".strip() for key in estimates]
     listing.add("parameter", _("Parameter"), captions)
     for part, header in (("value", _("Value")), ("low", _("95 % from")), ("high", _("95 % to"))):
-        values = [round(getattr(it, part), unknown(key).decimals) for key, it in estimates.items()]
-        listing.add(part, header, [float(it) for it in values])
-    listing.add("verdict", _("Verdict"), list(map(verdict, estimates.values())))
+        texts = [unknown(key).text(getattr(it, part)) for key, it in estimates.items()]
+        listing.add(part, header, texts if as_text else list(map(float, texts)))
+    listing.add("verdict", _("Verdict"), [verdict(analysis, key) for key in estimates])
     listing.alarming = [key in analysis.undetermined for key in estimates]
     return listing
 
@@ -100,17 +100,14 @@ def pegs_listing(results: StationResults) -> Listing:
     listing.add("line", _("Survey line"), list(survey.line_names))
     listing.add("W", _("Last W (mm)"), survey.latest, 0)
     if analysis and analysis.state == "timed":
-        final = analysis.final[:, 0]
-        listing.add("W_final", _("Final W, fitted (mm)"), final, 0)
-        listing.add("W_to_come", _("To come (mm)"), final - analysis.fitted[-1, :, 0], 0)
-    if survey.clock != "order" and survey.is_dated.sum() > 1:
-        listing.add("max_speed", _("Largest speed (mm/d)"), _fastest(results), 1)
-    states = [_state(results, peg, key) for peg, key in enumerate(survey.keys)]
-    listing.add("state", _("Remark"), states)
+        listing.add("W_final", _("Final W, fitted (mm)"), analysis.final[:, 0], 0)
+        listing.add("W_to_come", _("To come (mm)"), analysis.to_come, 0)
+    if results.speeds is not None:
+        listing.add("max_speed", _("Largest speed (mm/d)"), results.speeds, 1)
+    listing.add("state", _("Remark"), _peg_remarks(results))
     if analysis:
-        listing.alarming = np.asarray(
-            (analysis.blunders | analysis.misfits).any(axis=(0, 2))
-        ).tolist()
+        is_wrong = np.asarray((analysis.blunders | analysis.misfits).any(axis=(0, 2)))
+        listing.alarming = is_wrong.tolist()
     return listing
 
 
@@ -125,39 +122,23 @@ def sheet_summary(results: StationResults, name: str) -> str:
     return text.format(pegs=found.pegs, dates=found.dates, kinds=name_list(kinds))
 
 
-def _fastest(results: StationResults) -> Floats:
-    survey = results.survey
-    fastest, days = np.zeros(len(survey.names)), survey.times[survey.is_dated]
-    for line in survey.lines:
-        histories = cleaned(survey, line, results.station.choices)[survey.is_dated, :, 0].T
-        fastest[line.pegs] = [speeds(days, it).values.max(initial=0) for it in histories]
-    return fastest
-
-
-def _state(results: StationResults, peg: int, key: tuple[str, str]) -> str:
+def _peg_remarks(results: StationResults) -> list[str]:
+    """Each of these overrides those before it."""
     choices, analysis, survey = results.station.choices, results.analysis, results.survey
-    if key in choices.dropped:
-        return _("Dropped")
-    if key in choices.restored:
-        return _("Restored")
-    if analysis and len(dates := np.flatnonzero(analysis.blunders[:, peg].any(axis=1))):
-        return _("Blunder: {dates}").format(dates=_some_dates(survey, dates))
-    if analysis and analysis.misfits[:, peg].any():
-        return _("Misfit")
-    return (
-        _("Lost") if np.isnan(survey.measured[-1, peg]).all() and peg in _expected(survey) else ""
-    )
-
-
-def _expected(survey: Survey) -> Ints:
-    """The pegs of the lines that were read on the last date."""
-    read = [it.pegs for it in survey.lines if np.isfinite(survey.measured[-1, it.pegs]).any()]
-    return np.concatenate(read)
-
-
-def _some_dates(survey: Survey, dates: Ints) -> str:
-    labels = survey.date_labels
-    return name_list(labels[it] for it in dates[:2]) + ("…" if len(dates) > 2 else "")
+    remarks, is_read = np.full(len(survey.names), "", object), np.isfinite(survey.measured[-1])
+    for line in survey.lines:
+        if is_read[line.pegs].any():
+            remarks[line.pegs[~is_read[line.pegs].any(axis=1)]] = _("Lost")
+    if analysis:
+        remarks[analysis.misfits.any(axis=(0, 2))] = _("Misfit")
+        labels, is_blunder = np.array(survey.date_labels), np.asarray(analysis.blunders.any(axis=2))
+        for peg in np.flatnonzero(is_blunder.any(axis=0)):
+            dates = labels[is_blunder[:, peg]]
+            named = name_list(dates[:2]) + ("…" if len(dates) > 2 else "")
+            remarks[peg] = _("Blunder: {dates}").format(dates=named)
+    remarks[survey.among(choices.restored)] = _("Restored")
+    remarks[survey.among(choices.dropped)] = _("Dropped")
+    return remarks.tolist()
 
 
 def _measured(survey: Survey, readings: Floats) -> dict[str, Floats]:

@@ -1,7 +1,9 @@
 """The bounds of the fit, and what it says of each parameter."""
 
+from PySide6.QtWidgets import QCheckBox
+
 from geoopt_gui.ground.surveys.back_analysis import bounds_of
-from geoopt_gui.ground.surveys.choices import OVERBURDEN, Bounds
+from geoopt_gui.ground.surveys.choices import OVERBURDEN, SETTLED_HELP, Bounds
 from geoopt_gui.i18n import _, prose
 from geoopt_gui.ui.pages.station.bounds_form import BoundsForm
 from geoopt_gui.ui.pages.station.tab import StationTab
@@ -30,9 +32,11 @@ class FitTab(StationTab):
         )
         self.overburden.chosen.connect(self._take_overburden)
         self.plots = LinePlot(has_legend=False), LinePlot(has_legend=False)
-        form = column(
-            self.bounds, row(label(_("Overburden"), wrap=False), (self.overburden, 1)), STRETCH
-        )
+        self.settled = QCheckBox(_("The ground had settled"))
+        self.settled.setToolTip(tooltip(_(SETTLED_HELP)))
+        self.settled.clicked.connect(self._take_settled)
+        overburden = row(label(_("Overburden"), wrap=False), (self.overburden, 1))
+        form = column(self.bounds, overburden, self.settled, STRETCH)
         form.setContentsMargins(0, 0, 4, 0)
         left = Card(_("Bounds"), (scrolling(holder(form)), 1))
         left.setFixedWidth(350)
@@ -45,6 +49,11 @@ class FitTab(StationTab):
         if layout:
             self.bounds.show_bounds(bounds_of(layout), results.station.choices.bounds, layout.panel)
         self.overburden.set_key(results.station.choices.overburden)
+        last_fit, has_settled = results.station.analysis, results.station.choices.has_settled
+        self.settled.setChecked(has_settled)
+        self.settled.setVisible(
+            has_settled or bool(last_fit and last_fit.state == "assumed-settled")
+        )
         self.table.setVisible(analysis is not None)
         self.summary.setText(results.obstacle.message if results.obstacle else _("Press Fit."))
         if analysis:
@@ -53,14 +62,16 @@ class FitTab(StationTab):
             self.summary.setText(
                 prose([state_text(analysis), forecast_text(results), fit_text(analysis)])
             )
-        dates = list(range(survey.has_baseline, len(survey.times)))
         for place, plot in enumerate(self.plots):
             plot.setVisible(place < len(survey.lines))
             if place < len(survey.lines):
-                plot.show_line(results, survey.lines[place], "W", dates)
+                plot.show_line(results, survey.lines[place], "W", results.later_dates)
 
     def _take_bounds(self, bounds: Bounds) -> None:
         self.choose(bounds=bounds)
+
+    def _take_settled(self, has_settled: bool) -> None:
+        self.choose(has_settled=has_settled)
 
     def _take_overburden(self, overburden: int) -> None:
         self.choose(overburden=overburden)

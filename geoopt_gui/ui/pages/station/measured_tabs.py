@@ -1,9 +1,12 @@
 """A station's lines by date, its pegs in time, and its angles."""
 
+from dataclasses import replace
+
 import numpy as np
 
 from geoopt_gui.ground.surveys.choices import Criteria
 from geoopt_gui.ground.surveys.station import Station
+from geoopt_gui.ground.surveys.survey import HORIZONTAL
 from geoopt_gui.ground.trough.fields import QUANTITIES
 from geoopt_gui.i18n import _
 from geoopt_gui.ui.forms import SettingsForm
@@ -16,7 +19,7 @@ from geoopt_gui.ui.widgets.listing import show_listing
 from geoopt_gui.ui.widgets.table import FrameView
 from geoopt_gui.ui.widgets.text import label
 from geoopt_gui.views.station.angles import angles_note, angles_table
-from geoopt_gui.views.station.results import StationResults
+from geoopt_gui.views.station.results import StationResults, line_title
 from geoopt_gui.views.station.tables import pegs_listing
 
 
@@ -35,13 +38,16 @@ class PegLinesTab(StationTab):
     def draw(self, results: StationResults) -> None:
         survey = results.survey
         lines = {it.name: it for it in survey.lines}
-        self.line.set_options({name: _("Line {name}").format(name=name) for name in lines})
+        self.line.set_options({name: line_title(it) for name, it in lines.items()})
         self.line.setVisible(len(lines) > 1)
         line = lines[self.line.key]
-        has_movement = np.isfinite(survey.measured[:, line.pegs, 1:]).any()
-        keys = list(QUANTITIES)[: 1 if not survey.is_placed(line) else None if has_movement else 3]
+        keys = ["W"]
+        if survey.is_placed(line):
+            keys += ["tilt", "curvature"]
+            if np.isfinite(survey.measured[:, line.pegs, HORIZONTAL]).any():
+                keys += ["U", "strain"]
         self.quantity.set_options({key: _(QUANTITIES[key].label) for key in keys})
-        dates = dict(list(enumerate(survey.date_labels))[survey.has_baseline :])
+        dates = {date: survey.date_labels[date] for date in results.later_dates}
         self.date.set_options({None: _("All dates"), **dates})
         self.date.setVisible(len(dates) > 1)
         self._key.setText(_("Points are measured, lines are fitted.") if results.analysis else "")
@@ -62,7 +68,7 @@ class PegsTab(StationTab):
         self.restore = button(
             _("Restore"),
             lambda: self._mark("restored"),
-            tip=_("Keep every reading of the selected pegs, even one that looks like a blunder."),
+            tip=_("Keep every reading of the selected pegs, even a blunder or a jump."),
         )
         self.leave = button(
             _("Let the fit decide"),
@@ -119,4 +125,4 @@ class AnglesTab(StationTab):
         self.criteria.set_settings(results.station.criteria)
 
     def _take_criteria(self, criteria: Criteria) -> None:
-        self.edit(lambda station: station.judged_by(criteria))
+        self.edit(lambda station: replace(station, criteria=criteria))

@@ -6,7 +6,6 @@ from functools import partial
 from pathlib import Path
 
 from PySide6.QtWidgets import QTabWidget, QWidget
-from shiboken6 import isValid
 
 from geoopt_gui.api.library import with_case
 from geoopt_gui.api.surveys import analysing, measuring_station
@@ -40,10 +39,10 @@ class StationPage(Page):
 
     def build(self) -> Iterator[None]:
         session = self.session
-        self.plan, self.latest = (
-            OpenSite(session, self),
-            Latest[StationResults](session, "station", self),
-        )
+        self.plan = OpenSite(session, self)
+        self.latest = Latest[StationResults](session, "station", self)
+        self._listed: set[str] = set()
+        self._new_fit: BackAnalysis | None = None
         self.choice, self.tabs = Choice(), QTabWidget()
         self.records, self.lines = RecordsTab(session), PegLinesTab(session)
         yield
@@ -120,15 +119,12 @@ class StationPage(Page):
             self.open_survey(path)
 
     def refresh(self) -> None:
-        site, known = (
-            self.plan.site,
-            {self.choice.itemData(it) for it in range(self.choice.count())},
-        )
+        site = self.plan.site
         self.choice.set_options({it.id: it.name for it in site.stations})
-        for place, it in enumerate(site.stations):
-            self.choice.setItemData(place, it.id)
-            if it.id not in known:
+        for it in site.stations:
+            if it.id not in self._listed:
                 self.choice.set_key(it.id)
+        self._listed = {it.id for it in site.stations}
         self.empty.setVisible(not site.stations)
         self._work.setVisible(bool(site.stations))
         if station := self.station:
@@ -141,11 +137,8 @@ class StationPage(Page):
         self._show_actions()
 
     def _show_actions(self) -> None:
-        results, analysis, has_panels = (
-            self.latest.result,
-            self.analysis,
-            bool(self.plan.site.panels),
-        )
+        results, analysis = self.latest.result, self.analysis
+        has_panels = bool(self.plan.site.panels)
         self.open_panels.setVisible(not has_panels)
         self.fit.setVisible(has_panels)
         self.fit.setEnabled(bool(self.records.result and not (results and results.obstacle)))
@@ -156,8 +149,14 @@ class StationPage(Page):
 
     def _show(self, results: StationResults) -> None:
         self.failure.clear()
-        for place, view in enumerate(self._views):
+        for place in range(len(self._views)):
             self.tabs.setTabEnabled(place, True)
+        if self._new_fit and results.analysis is self._new_fit:
+            # Only now, so that neither the tab that is left nor the old results are drawn.
+            self._new_fit = None
+            self.parameters.take(results)
+            self.show_tab(self.parameters)
+        for view in self._views:
             view.take(results)
         self.messages.show_problems(station_problems(results))
         self._show_actions()
@@ -196,9 +195,8 @@ class StationPage(Page):
             return
 
         def take(analysis: BackAnalysis) -> None:
+            self._new_fit = analysis
             edit_station(self.session, station.id, lambda it: replace(it, analysis=analysis))
-            if isValid(self):
-                self.show_tab(self.parameters)
 
         job = analysing(station, project.site.panels, project.dataset, project.thresholds)
         self.session.run(job, take)
