@@ -73,6 +73,7 @@ class Assessment:
     trough: Trough
     sections: dict[str, Section]
     problems: tuple[Problem, ...]
+    pegs: Sequence[Floats] = ()
     damage: Damage | None = None
     lines: tuple[LineMovement, ...] = ()
     towers: TowerMovements | None = None
@@ -204,6 +205,15 @@ def with_history(assessment: Assessment) -> Job[Assessment]:
     return replace(assessment, history=point_history(readings, point, view.azimuth))
 
 
+def with_pegs(assessment: Assessment) -> Job[Assessment]:
+    if not (assessment.site.stations or assessment.pegs):
+        return assessment
+    # It brings in much of SciPy, which a plan without stations does not need.
+    from geoopt_gui.ground.imports.survey.workbook import peg_positions
+
+    return replace(assessment, pegs=(yield from peg_positions(assessment.site.stations)))
+
+
 def with_chances(assessment: Assessment) -> Job[Assessment]:
     damage = assessment.damage
     if not damage or damage.chances is not None or not is_uncertain(assessment.readings):
@@ -228,8 +238,8 @@ def with_bands(assessment: Assessment) -> Job[Assessment]:
 
 
 LATER_STEPS: tuple[Step, ...] = (
-    *(with_damage, with_objects, with_history, with_zones),
-    *(with_stages, with_bands, with_chances),
+    *(with_damage, with_objects, with_pegs, with_history),
+    *(with_zones, with_stages, with_bands, with_chances),
 )
 
 

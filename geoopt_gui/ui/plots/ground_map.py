@@ -84,7 +84,7 @@ class MapPlot(PlanPlot):
         panels = [assessment.trough, assessment.readings.standing.panels[assessment.section_panel]]
         layers: dict[Callable[[PlanPlot, Assessment], None], list[Any]] = {
             ground_objects.add_panels: panels,
-            ground_objects.add_pegs: [site.stations],
+            ground_objects.add_pegs: [assessment.pegs],
             ground_objects.add_lines: [assessment.lines],
             ground_objects.add_towers: [assessment.towers],
             ground_objects.add_buildings: [damage and damage.by_reading, assessment.grade_by_day],

@@ -121,9 +121,8 @@ def add_towers(plot: PlanPlot, assessment: Assessment) -> None:
 
 
 def add_pegs(plot: PlanPlot, assessment: Assessment) -> None:
-    """Those of the fitted stations. Any other's are known only once its workbook is read."""
-    if positions := [it.analysis.positions for it in assessment.site.stations if it.analysis]:
-        marks = _add_marks(plot, np.concatenate(positions), "d", 6, _PEG)
+    if assessment.pegs:
+        marks = _add_marks(plot, np.array(assessment.pegs), "d", 6, _PEG)
         plot.add_to_legend(marks, _("Station pegs"))
 
 

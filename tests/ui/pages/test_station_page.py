@@ -23,6 +23,11 @@ def test_from_a_raw_workbook_to_the_map_of_a_new_face(
     idle()
     assert len(session.project.site.stations) == 1
     assert count_pixels(page.records.plan, series_colour(1), 80) > 100
+    ground = window.page("ground")
+    idle()
+    legend = {text.text: sample.item for sample, text in ground.map.map.legend.items}
+    assert len(legend["Station pegs"].data) == len(page.latest.result.survey.names)
+    window.page("station")
     for late in (9, 10):
         page.records.dates.item(late).setCheckState(Qt.CheckState.Unchecked)
     page.fit.click()
@@ -68,8 +73,6 @@ def test_from_a_raw_workbook_to_the_map_of_a_new_face(
     assert (panel.name, panel.seam.depth, panel.residuals.shape) == ("2202", 320, (200, 5))
     assert panel.parameters.q == pytest.approx(float(card.value.text()), abs=0.005)
     assert len(ground.assessor.assessment.site.panels) == 2 and ground.map.isVisible()
-    legend = {text.text: sample.item for sample, text in ground.map.map.legend.items}
-    assert len(legend["Station pegs"].data) == len(site.stations[0].analysis.survey.names)
 
 
 def test_a_face_with_no_table_and_then_a_typed_station(window, idle, type_into):

@@ -1,9 +1,13 @@
 """A file's sheets as a station, and a station's sheets as a survey."""
 
 from collections.abc import Collection, Sequence
+from contextlib import suppress
 from pathlib import Path
 from weakref import WeakKeyDictionary
 
+import numpy as np
+
+from geoopt_gui.arrays import Floats
 from geoopt_gui.ground.imports.survey.reading import SurveyReading, read_sheets
 from geoopt_gui.ground.limits import MOST_SURVEY_CELLS, MOST_SURVEY_SHEETS, refuse_over
 from geoopt_gui.ground.surveys.station import BookSheet, Station
@@ -58,6 +62,16 @@ def read_station(station: Station) -> Job[SurveyReading]:
     reading = yield from read_sheets(sheets, station.synthetic, choices.restored)
     _latest_readings[station.book[0]] = request, reading
     return reading
+
+
+def peg_positions(stations: Sequence[Station]) -> Job[list[Floats]]:
+    """Only a fit places pegs that have no coordinates. A station that cannot be read has none."""
+    positions: list[Floats] = []
+    for station in stations:
+        with suppress(ProblemError):
+            placed = station.analysis or (yield from read_station(station)).survey
+            positions.extend(placed.positions[np.isfinite(placed.positions).all(axis=1)])
+    return positions
 
 
 def _check_size(sheets: Sequence[Sheet]) -> None:
