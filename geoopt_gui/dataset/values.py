@@ -209,4 +209,4 @@ class TableValues:
 
 
 def _texts(column: TableColumn) -> list[str]:
-    return np.array([*map(cell_text, column.distinct), ""], object)[column.codes].tolist()
+    return list(map(cell_text, np.where(column.filled, column.values, np.array(None)).tolist()))

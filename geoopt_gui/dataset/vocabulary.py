@@ -1,7 +1,6 @@
 """What the words of a header say about its column, in English and Chinese."""
 
 import re
-import unicodedata
 from functools import lru_cache
 
 from geoopt_gui.tables.matching import split_unit
@@ -34,7 +33,7 @@ _QUANTITY = re.compile("|".join(sorted(_QUANTITIES, key=len, reverse=True)))
 @lru_cache(maxsize=4096)
 def words_of(text: str) -> str:
     """In lower case, one space apart and without the unit: `FlyrockDist_m` is `flyrock dist`."""
-    name = simplified(split_unit(unicodedata.normalize("NFKC", text))[0])
+    name = simplified(split_unit(text)[0])
     return " ".join(_WORD_BREAK.sub(" ", name).casefold().split())
 
 

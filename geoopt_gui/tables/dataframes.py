@@ -59,7 +59,7 @@ def without_summaries(table: Table) -> Table:
     sheet, layout = table.sheet, table.layout
     if not isinstance(sheet, FrameSheet):
         return table
-    cells = sheet.cells[1 : 1 + len(sheet.numbers)]
+    cells = sheet.cells[1 : 1 + table.rows.max(initial=0)]
     numbers = plain_numbers(cells)
     kinds = kinds_of(cells, numbers)
     numeric = np.array([not column.is_text for column in table.columns.values()], bool)

@@ -33,6 +33,11 @@ _UNKNOWN_UNIT = re.compile(
     r"[^\W\d]{2,5}\d?/[^\W\d]{1,4}\^?\d?|[×x*]? ?10.*|(?i:tons?|chains?|links?|rods?|mils?|grads?)"
     r"|[kMG][A-Z][a-z]?|市?[尺寸丈里]"
 )
+_BRACKETED_WORD = re.compile(r"[(\[（]\s*([A-Za-z]{2,})\.?\s*[)\]）]$")
+_USUAL_REMARK = re.compile(
+    r"(?i)mean|av[eg]\w*|approx|true|grid|local|design|mined|max|min|est|total|net|gross|"
+    r"optional|measured|planned|actual|utm|gk|cgcs|wgs|north\w*|east\w*|cum\w*|mbgl"
+)
 
 _KEY, _WORDS, _WORDS_AND_SYMBOL, _SYMBOL, _WORDS_WITHIN, _SYMBOL_IN_OTHER_CASE = 7, 6, 5, 4, 3, 2
 _FOREIGN_UNIT_PENALTY = 4
@@ -99,6 +104,13 @@ def states_other_unit(header: str, column: Column) -> bool:
     bracketed = _BRACKETED_END.match(name)
     ending = bracketed[2] if bracketed else ""
     return len(plain(ending)) > 1 and not _CHINESE.search(ending) and not _sureness(ending, column)
+
+
+def unknown_unit(header: str, column: Column) -> str:
+    """A word in brackets where the unit belongs, unless it is a usual remark."""
+    found = _BRACKETED_WORD.search(header)
+    is_foreign = found and column.unit and states_other_unit(header, column)
+    return found[1] if found and is_foreign and not _USUAL_REMARK.fullmatch(found[1]) else ""
 
 
 def match_columns(

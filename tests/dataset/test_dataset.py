@@ -243,3 +243,8 @@ def test_the_user_points_at_the_rockburst_grade(real):
     for pointed in (data.with_role("MR", role="target"), data.choose("MR")):
         (grade,) = pointed.cases.targets
         assert (grade.name, grade.levels, grade.graded) == ("grade", (0, 1, 2, 3), True)
+
+
+def test_a_frame_with_no_columns_is_refused_in_words(dataset):
+    with pytest.raises(ProblemError, match="No column is a target"):
+        dataset({}).cases  # noqa: B018

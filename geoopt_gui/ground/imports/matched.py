@@ -15,7 +15,12 @@ from geoopt_gui.problems import Problem, ProblemError
 from geoopt_gui.tables.cells import parse_number
 from geoopt_gui.tables.columns import Column
 from geoopt_gui.tables.dates import dates_in, from_serial
-from geoopt_gui.tables.matching import match_columns, split_unit, stated_unit, states_other_unit
+from geoopt_gui.tables.matching import (
+    match_columns,
+    split_unit,
+    stated_unit,
+    unknown_unit,
+)
 from geoopt_gui.tables.sheet import Table, cell_text
 from geoopt_gui.tables.spelling import normalised, plain
 from geoopt_gui.tables.units import converts
@@ -33,11 +38,6 @@ EAST = Column("east", "Y", N_("East"), "m",
                "Y（东）", "XE", "YE"))
 # fmt: on
 
-_BRACKETED_WORD = re.compile(r"[(\[（]\s*([A-Za-z]{2,})\.?\s*[)\]）]$")
-_REMARK = re.compile(
-    r"(?i)mean|av[eg]\w*|approx|true|grid|local|design|mined|max|min|est|total|net|gross|"
-    r"optional|measured|planned|actual|utm|gk|cgcs|wgs|north\w*|east\w*|cum\w*|mbgl"
-)
 _ROW_NUMBER = re.compile(r"no|id|point(?:no|id)?|序号|点号|[角拐]点\w*")
 _IGNORED_PROBLEMS = ("empty-cells", "other-sheets", "left-out-title", "unit-in-cell")
 _ZONED_EASTINGS = (1.3e7, 4.6e7)
@@ -102,7 +102,7 @@ class MatchedTable:
         return self.numbers_as(self.header(key), self.columns[key])
 
     def numbers_as(self, header: str, column: Column) -> Floats:
-        unit = stated_unit(header, column) or _unknown_unit(header, column)
+        unit = stated_unit(header, column) or unknown_unit(header, column)
         if unit and not converts(unit, column.unit):
             message = _("{column} is in {unit}, which cannot be converted to {wanted}.")
             text = message.format(column=header, unit=unit, wanted=column.unit)
@@ -245,10 +245,3 @@ def _is_other_axis(header: str, column: Column) -> bool:
 def _is_likely(header: str, column: Column) -> bool:
     """The number of a row or a corner is the name only if nothing else is."""
     return column.key != "name" or not is_row_number(header)
-
-
-def _unknown_unit(header: str, column: Column) -> str:
-    """A word in brackets where the unit belongs, unless it is a usual remark."""
-    found = _BRACKETED_WORD.search(header)
-    is_foreign = found and column.unit and states_other_unit(header, column)
-    return found[1] if found and is_foreign and not _REMARK.fullmatch(found[1]) else ""

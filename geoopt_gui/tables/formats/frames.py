@@ -57,18 +57,25 @@ class FrameSheet(Sheet):
             cells[1 + top : 1 + top + len(block)] = _number_cells(block)
         for place in self.others:
             cells[1 : rows + 1, place] = self.column_cells(place)
-        cells[rows + 1 :, 0] = self.notes
+        cells[rows + 1 :, :1] = np.array(self.notes, object)[:, None]
         return cells
 
     def column_cells(self, place: int) -> Cells:
         """Those of one column's cases."""
-        if place not in self.others:
-            return _number_cells(self.numbers[:, place])
-        column = self.others[place]
-        if column.dtype == object:
-            return np.array([given_cell(value) for value in column.tolist()], object)
-        codes, distinct = column.factorize()
-        return np.array([*map(given_cell, distinct), None], object)[codes]
+        if place in self.others:
+            return self._other_cells[place]
+        return _number_cells(self.numbers[:, place])
+
+    @cached_property
+    def _other_cells(self) -> dict[int, Cells]:
+        return {place: _object_cells(column) for place, column in self.others.items()}
+
+
+def _object_cells(column: pd.Series) -> Cells:
+    if column.dtype == object:
+        return np.array([given_cell(value) for value in column.tolist()], object)
+    codes, distinct = column.factorize()
+    return np.array([*map(given_cell, distinct.tolist()), None], object)[codes]
 
 
 def _number_cells(values: Floats) -> Cells:

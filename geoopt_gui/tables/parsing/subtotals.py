@@ -150,7 +150,8 @@ class SubtotalSearch:
             means = sums / np.maximum(is_known.cumsum()[places - 1], 1)
             own = values[places]
             miss = np.minimum(np.abs(own - sums), np.abs(own - means))
-            places = places[~(miss > _rounding(own))]
+            near = ~(miss > 0.51)  # spares `_rounding` most rows of a long table
+            places = places[near][~(miss[near] > _rounding(own[near]))]
         for place in places[:20].tolist():
             row = int(rows[place])
             identity = self.identity(row)
