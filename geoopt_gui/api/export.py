@@ -21,12 +21,16 @@ from geoopt_gui.project.physics.known_cases import reviewing_physics
 from geoopt_gui.project.project import Project
 from geoopt_gui.project.questions.results import answering_questions
 from geoopt_gui.studies import STUDIES
+from geoopt_gui.tables.sheet import Table
 from geoopt_gui.views.report import has_results
 from geoopt_gui.views.review import review
 
 
 def export_workbook(project: Project, path: str | Path) -> Job[None]:
-    contents = yield from within(gather(project), 0, 0.2)
+    contents = yield from within(_gather(project), 0, 0.15)
+    if project.dataset and STUDIES[project.study].check:
+        check = checking(project.dataset, project.study, project.thresholds)
+        contents.check = yield from within(_part(contents, _("Classical check"), check), 0.15, 0.2)
     yield from within(write_workbook(path, worksheets(contents)), 0.2, 1)
 
 
@@ -44,7 +48,7 @@ def export_report(
     """
     view, dataset = view or View(), project.dataset
     contents = yield from within(
-        gather(project, replace(view, day=None, azimuth=None), earlier), 0, 0.3
+        _gather(project, replace(view, day=None, azimuth=None), earlier), 0, 0.3
     )
     if contents.ground and (view.day or view.azimuth is not None):
         job = assess(project.site, view, steps=())
@@ -54,13 +58,9 @@ def export_report(
         if estimate := (yield from within(job_of_face, 0.35, 0.4)):
             contents.estimation = estimate.estimation
     others = project.model, project.new_cases, project.reproduction, project.site.panels
-    if dataset and contents.check and not (any(others) or contents.estimation):
+    if dataset and STUDIES[project.study].check and not (any(others) or contents.estimation):
         # The classical check of the table's own rows is then the report's subject.
-        answers = yield from within(answering(Predictor.of(project), dataset.table), 0.3, 0.4)
-        contents.answers = answers
-        contents.replies = yield from within(
-            answering_questions(answers, project.questions), 0.4, 0.4
-        )
+        yield from within(_add_answers(contents, dataset.table), 0.4, 0.4)
     yield from within(write_report(contents, draw, path), 0.4, 1)
 
 
@@ -74,62 +74,60 @@ def export_station_report(
     yield from within(write_report(contents, draw, path), 0.4, 1)
 
 
-def gather(
+def _gather(
     project: Project, view: View | None = None, earlier: Assessment | None = None
 ) -> Job[Contents]:
-    model, dataset, site = project.model, project.dataset, project.site
+    site = project.site
     if not has_results(project):
         message = _("There is nothing to export yet. Open a table or a mine plan first.")
         raise ProblemError("nothing-to-export", message)
     contents = Contents(project)
 
-    def part(title: str, job: Job[Result], start: float, end: float) -> Job[Result | None]:
-        return within(_part(contents, title, job), start, end)
-
-    if model:
-        contents.review = yield from within(review(model), 0, 0.1)
-    if project.chosen:
-        physics = reviewing_physics(project.chosen, project.thresholds)
-        contents.physics = yield from within(physics, 0.1, 0.15)
+    if model := project.chosen:
+        contents.review = yield from within(review(model.trained), 0, 0.1)
+        contents.physics = yield from within(reviewing_physics(model, project.thresholds), 0.1, 0.3)
     if project.new_cases and len(project.new_cases.frame):
-        job = answering(Predictor.of(project), project.new_cases)
-        contents.answers = yield from part(_("New cases"), job, 0.3, 0.4)
-    if (answers := contents.answers) and model and not answers.prediction:
-        _omit(contents, _("Predictions"), answers.problems[0])
-    if answers:
-        contents.replies = yield from within(
-            answering_questions(answers, project.questions), 0.4, 0.4
-        )
-        for refusal in contents.replies.refusals:
-            _omit(contents, _("Further questions"), refusal)
-    if dataset and STUDIES[project.study].check:
-        check = checking(dataset, project.study, project.thresholds)
-        contents.check = yield from part(_("Classical check"), check, 0.4, 0.5)
+        yield from within(_add_answers(contents, project.new_cases), 0.3, 0.5)
     if site.panels:
         assessing = assess(site, view or View(), earlier=earlier)
-        contents.ground = yield from part(_("Ground movement"), assessing, 0.5, 0.7)
+        contents.ground = yield from within(
+            _part(contents, _("Ground movement"), assessing), 0.5, 0.7
+        )
     if contents.ground and site.scenarios:
-        contents.scenarios = (
-            yield from part(_("Scenarios"), compare_scenarios(site), 0.7, 0.8)
-        ) or ()
+        comparing = _part(contents, _("Scenarios"), compare_scenarios(site))
+        contents.scenarios = (yield from within(comparing, 0.7, 0.8)) or ()
     for station in site.stations:
         yield from within(_add_station(contents, project, station), 0.8, 1)
     return contents
+
+
+def _add_answers(contents: Contents, table: Table) -> Job[None]:
+    project = contents.project
+    answers = yield from _part(contents, _("New cases"), answering(Predictor.of(project), table))
+    if answers is None:
+        return
+    if project.model and not answers.prediction:
+        _omit(contents, _("Predictions"), answers.problems[0])
+    contents.answers = answers
+    contents.questions = yield from answering_questions(answers, project.questions)
+    for refusal in contents.questions.refusals:
+        _omit(contents, _("Further questions"), refusal)
 
 
 def _add_station(contents: Contents, project: Project, station: Station) -> Job[None]:
     """One that cannot be fitted still has its readings."""
     panels = project.site.panels
     fitting = fitting_station(station, panels, project.dataset, project.thresholds)
-    account = yield from _part(contents, _("Back-analysis"), fitting)
-    account = account or (
+    results = yield from _part(contents, _("Back-analysis"), fitting)
+    results = results or (
         yield from _part(contents, station.name, measuring_station(station, panels))
     )
-    if account:
-        contents.stations.append(account)
+    if results:
+        contents.stations.append(results)
 
 
 def _part(contents: Contents, title: str, job: Job[Result]) -> Job[Result | None]:
+    """A part that cannot be worked out is left out, and the export says why."""
     try:
         return (yield from job)
     except ProblemError as error:

@@ -4,8 +4,9 @@ from dataclasses import dataclass, field
 
 from geoopt_gui.dataset.classical import ClassicalCheck
 from geoopt_gui.dataset.estimate.estimation import Estimation
-from geoopt_gui.export.text import demonstration_mark, stale_mark
+from geoopt_gui.export.text import demonstration_mark
 from geoopt_gui.ground.assessment import Assessment, Outcome
+from geoopt_gui.i18n import _
 from geoopt_gui.learning.cases import Variable
 from geoopt_gui.learning.evaluation.caveats import reliance_problems
 from geoopt_gui.project.answers import Answers
@@ -24,7 +25,8 @@ from geoopt_gui.views.station.results import StationResults
 class Contents:
     """A project with its results.
 
-    `check` is of the known cases. `ground` is the settled trough, and `ground_as_asked` that on a
+    `check` is of the known cases, for the workbook.
+    `ground` is the settled trough, and `ground_as_asked` that on a
     chosen day or along an azimuth. `omissions` say what could not be worked out, and why.
     """
 
@@ -32,7 +34,7 @@ class Contents:
     review: Review | None = None
     physics: PhysicsReview | None = None
     answers: Answers | None = None
-    replies: QuestionResults = field(default_factory=QuestionResults)
+    questions: QuestionResults = field(default_factory=QuestionResults)
     check: ClassicalCheck | None = None
     ground: Assessment | None = None
     ground_as_asked: Assessment | None = None
@@ -59,7 +61,19 @@ class Contents:
 
     @property
     def warnings(self) -> tuple[str, ...]:
-        return *filter(None, [self.mark]), *marks(False, self.project.model_is_stale)
+        return self.marks(self.synthetic, of_model=True)
+
+    def marks(self, synthetic: bool, of_model: bool = False) -> tuple[str, ...]:
+        """What must stand above a part that is synthetic, or whose model is out of date."""
+        marks = [demonstration_mark(self.from_standard)] if synthetic else []
+        if of_model and self.project.model_is_stale:
+            marks.append(
+                _(
+                    "The model is out of date: the data or the settings have changed since it was "
+                    "trained."
+                )
+            )
+        return tuple(marks)
 
     @property
     def model_is_evidence(self) -> bool:
@@ -73,19 +87,10 @@ class Contents:
 
     @property
     def cautions(self) -> tuple[str, ...]:
-        """For wherever there are predictions."""
-        reversals = reversals_in_brief(self.physics) if self.physics else ""
-        return *self.doubts, *filter(None, [reversals])
-
-    @property
-    def doubts(self) -> tuple[str, ...]:
-        """Of targets that are not shown to beat a constant answer."""
+        """Targets that are unreliable or go against physics, for wherever there are predictions."""
         problems = reliance_problems(self.review.model) if self.review else ()
-        return tuple(problem.message for problem in problems)
-
-
-def marks(synthetic: bool, stale: bool = False) -> tuple[str, ...]:
-    return (*[demonstration_mark()] * synthetic, *[stale_mark()] * stale)
+        reversals = reversals_in_brief(self.physics) if self.physics else ""
+        return *(problem.message for problem in problems), *filter(None, [reversals])
 
 
 def heading_of(variable: Variable, project: Project) -> str:

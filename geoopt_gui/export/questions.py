@@ -3,13 +3,13 @@
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
 
-import numpy as np
 import pandas as pd
 
 from geoopt_gui.export.table import Chart, ExportTable
 from geoopt_gui.i18n import _
 from geoopt_gui.problems import Problem
 from geoopt_gui.project.questions.chance import Chance
+from geoopt_gui.project.questions.outside_test import OutsideTest
 from geoopt_gui.project.questions.overview import Batch
 from geoopt_gui.project.questions.results import QuestionResults
 from geoopt_gui.project.questions.solve import Solved
@@ -19,33 +19,27 @@ from geoopt_gui.views.questions import chance as chance_views
 from geoopt_gui.views.questions import solve as solve_views
 from geoopt_gui.views.questions import what_if as what_if_views
 from geoopt_gui.views.questions.case import case_text
+from geoopt_gui.views.report import MOST_CASES_SIDE_BY_SIDE
 
-REPORTED_STEP = 10
 
-
-def batch_tables(replies: QuestionResults) -> Iterator[ExportTable]:
-    if batch := replies.batch:
+def question_sheets(questions: QuestionResults) -> Iterator[ExportTable]:
+    if (batch := questions.batch) and len(batch.grades) > MOST_CASES_SIDE_BY_SIDE:
         counts, title = batch_views.counts_table(batch), batch_views.result_title(batch)
         chart = Chart("bars", title, 0, [1], _("Cases"))
         notes = tuple(batch_views.counts_notes(batch))
         yield ExportTable(_("Cases by grade"), counts, notes, charts=(chart,))
         if batch.is_ranked:
             yield ExportTable(_("The worst cases"), batch_views.worst_table(batch), notes)
-    if test := replies.test:
-        frame = batch_views.outside_scores_table(test)
-        yield ExportTable(_("Test on the new cases"), frame, _messages(test.problems))
-
-
-def question_sheets(replies: QuestionResults) -> Iterator[ExportTable]:
-    yield from batch_tables(replies)
-    if replies.batch and replies.batch.overview.chainage:
-        yield _profile(replies.batch)
-    if replies.what_if:
-        yield what_if_sheet(replies.what_if)
-    if solved := replies.solved:
+    if test := questions.test:
+        yield outside_test_sheet(test)
+    if questions.batch and questions.batch.overview.chainage:
+        yield _profile(questions.batch)
+    if questions.what_if:
+        yield what_if_sheet(questions.what_if)
+    if solved := questions.solved:
         yield solutions_sheet(solved)
         yield replace(what_if_sheet(solved.sweep), name=_("Curve of the value needed"))
-    if chance := replies.chance:
+    if chance := questions.chance:
         yield chance_sheet(chance)
         frame, label = chance_views.curve_table(chance), chance_views.curve_label(chance)
         places = range(1, frame.shape[1])
@@ -54,25 +48,14 @@ def question_sheets(replies: QuestionResults) -> Iterator[ExportTable]:
             yield ExportTable(_("Curve of the chance"), frame, (label,), charts=(chart,))
 
 
-def question_tables(replies: QuestionResults) -> Iterator[ExportTable]:
-    """For a report, whose figures show the curves. A sweep keeps a few of its rows."""
-    if what_if := replies.what_if:
-        table = what_if_sheet(what_if)
-        if isinstance(what_if, Sweep):
-            rows = np.arange(len(table.frame)).reshape(tuple(map(len, what_if.grids)))
-            steps = (1 if it.variable.levels else REPORTED_STEP for it in what_if.varied)
-            kept = rows[tuple(slice(None, None, step) for step in steps)].ravel()
-            table = replace(table, frame=table.frame.iloc[kept])
-        yield table
-    if replies.solved:
-        yield solutions_sheet(replies.solved)
-    if replies.chance:
-        yield chance_sheet(replies.chance)
+def outside_test_sheet(test: OutsideTest) -> ExportTable:
+    frame = batch_views.outside_scores_table(test)
+    return ExportTable(_("Test on the new cases"), frame, _statements(test.problems))
 
 
 def what_if_sheet(answer: Sweep | Tornado) -> ExportTable:
     frame, target = what_if_views.what_if_table(answer), answer.case.targets[answer.target]
-    notes = case_text(answer.case), *_messages(what_if_views.what_if_problems(answer))
+    notes = case_text(answer.case), *_statements(what_if_views.what_if_problems(answer))
     if isinstance(answer, Tornado):
         measure = what_if_views.tornado_measure(answer)
         chart = Chart("bars", _("Swing"), 0, [frame.columns.get_loc(_("Swing"))], measure)
@@ -92,12 +75,12 @@ def what_if_sheet(answer: Sweep | Tornado) -> ExportTable:
 
 
 def solutions_sheet(solved: Solved) -> ExportTable:
-    notes = case_text(solved.sweep.case), *_messages(solve_views.solve_problems(solved))
+    notes = case_text(solved.sweep.case), *_statements(solve_views.solve_problems(solved))
     return ExportTable(_("Value needed"), solve_views.solutions_table(solved), notes)
 
 
 def chance_sheet(chance: Chance) -> ExportTable:
-    problems = _messages(chance_views.chance_problems(chance))
+    problems = _statements(chance_views.chance_problems(chance))
     notes = case_text(chance.case), *problems, chance_views.method_note(chance)
     return ExportTable(_("How likely"), chance_views.chance_table(chance), notes)
 
@@ -109,5 +92,5 @@ def _profile(batch: Batch) -> ExportTable:
     return ExportTable(_("Profile"), frame, tuple(batch_views.counts_notes(batch)), charts=(chart,))
 
 
-def _messages(problems: Iterable[Problem]) -> tuple[str, ...]:
-    return tuple(map(str, problems))
+def _statements(problems: Iterable[Problem]) -> tuple[str, ...]:
+    return tuple(it.statement for it in problems)

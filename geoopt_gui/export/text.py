@@ -31,12 +31,6 @@ def without_marks(notes: Iterable[str]) -> list[str]:
     return [note for note in notes if not note.startswith(_SYNTHETIC)]
 
 
-def stale_mark() -> str:
-    return _(
-        "The model is out of date: the data or the settings have changed since it was trained."
-    )
-
-
 def text_width(text: str) -> int:
     """In letters, of which a Chinese character takes two."""
     if text.isascii():

@@ -127,6 +127,25 @@ def test_marks_are_letters_and_the_cautious_reading_is_on_the_first_page(reporte
     assert not any("training range" in it for it in cells(document) if "Cases" not in it)
 
 
+def test_an_answer_that_must_not_be_used_says_so_beside_its_number(made_up, reported):
+    model = geo.fit(made_up(), ["y"], **QUICK)
+    document = reported(model.project_with(made_up(2).assign(a=[2, 90])))
+    sound, far = (it for it in first_page(document).splitlines() if it.startswith("Row "))
+    assert "do not use" in far and "do not use" not in sound
+    document = reported(model.project_with(made_up(9).assign(a=[2] * 8 + [90])))
+    assert "must not be used: 1 (Row 10)" in "".join(paragraphs(document, "List Number"))
+    assert ["Row", "y, measured", "y", "Marks"] in [row[:4] for row in rows(document)]
+
+
+def test_a_check_that_cannot_be_held_against_the_model_is_in_the_conclusions(reported):
+    table = geo.read_table(SAMPLES / "slope.xlsx")
+    inputs = table.select_dtypes("number").iloc[:, :6]
+    model = geo.fit(inputs.assign(Status=(inputs.iloc[:, 3] > 35) * 1), study="slope", **QUICK)
+    document = reported(model.project_with(inputs.head(1)))
+    assert "not compared with the classical check" in first_page(document)
+    assert "The classical check gives: " in "".join(paragraphs(document, "List Number"))
+
+
 def test_the_subsidence_report_leads_with_its_results_and_lists_every_house(reported):
     positions = np.column_stack([np.linspace(-400, 400, 75), np.full(75, 300.0)])
     houses = Buildings(tuple(f"House {at}" for at in range(75)), positions)

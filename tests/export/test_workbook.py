@@ -54,7 +54,6 @@ def test_scores_predictions_and_settings_are_the_models(made_up, exported):
     assert model.verdicts["y"] in table(book["Summary"])["Value"].tolist()
     charted = {sheet.title for sheet in book if sheet._charts}
     assert charted == {
-        "Cases by grade",
         "Fit of y",
         "Importance",
         "Convergence, swarm",

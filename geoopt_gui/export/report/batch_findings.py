@@ -33,24 +33,15 @@ def stretches_of(batch: Batch) -> pd.DataFrame:
         (*along[order[run[[0, -1]]]], [*names, _("No answer")][grades[run[0]]], len(run))
         for run in runs
     ]
-    return pd.DataFrame(
-        rows,
-        columns=[
-            _("First chainage"),
-            _("Last chainage"),
-            batch_views.result_title(batch),
-            _("Cases"),
-        ],
-    )
+    headers = _("First chainage"), _("Last chainage"), batch_views.result_title(batch), _("Cases")
+    return pd.DataFrame(rows, columns=headers)
 
 
 def summary(batch: Batch) -> Iterator[str]:
     yield _("Cases assessed: {count:,}.").format(count=len(batch.grades))
     yield counts(batch)
-    opinion, result = batch.result.opinion, batch.result
-    if opinion and not opinion.is_range and (count := opinion.overrules.sum()):
-        text = _("Cases counted by the classical check, which is more cautious there: {count}.")
-        yield text.format(count=count)
+    yield from batch_views.counts_notes(batch)
+    result = batch.result
     if not len(usable := batch.ranking[~batch.far[batch.ranking]]):
         return
     if batch.is_ranked:
@@ -73,10 +64,8 @@ def _about_case(sentence: str, batch: Batch, row: int) -> str:
 
 def worst_grade(batch: Batch) -> Iterator[str]:
     worst = batch.grades[batch.ranking[0]]
-    rows, grade = (
-        batch.ranking[batch.grades[batch.ranking] == worst],
-        batch_views.grade_names(batch)[int(worst)],
-    )
+    rows = batch.ranking[batch.grades[batch.ranking] == worst]
+    grade = batch_views.grade_names(batch)[int(worst)]
     yield _("{result}: the worst is “{grade}”, in {count:,} of the {total:,} cases.").format(
         result=batch_views.result_title(batch),
         grade=grade,
@@ -89,7 +78,7 @@ def worst_grade(batch: Batch) -> Iterator[str]:
             for start, end, name, _count in stretches_of(batch).itertuples(index=False)
             if name == grade
         )
-        yield _("By {chainage}, they lie at {spans}.").format(chainage=header, spans=some_of(spans))
+        yield _("They lie at {chainage} {spans}.").format(chainage=header, spans=some_of(spans))
     elif len(rows) < len(batch.grades):
         names = some_of(case_name(batch.answers, row) for row in rows)
         yield _("They are {names}.").format(names=names)

@@ -5,6 +5,11 @@ from dataclasses import dataclass, field
 from typing import Any, Literal
 
 from geoopt_gui.export.table import ExportTable
+from geoopt_gui.i18n import prose
+from geoopt_gui.problems import Problem
+from geoopt_gui.views.problems import described, grouped
+
+_MOST_SPELT_OUT = 3
 
 
 @dataclass(frozen=True)
@@ -72,3 +77,15 @@ def drawing(kind: str, *data: Any) -> PlotRequest:
 
 def bullets(texts: Iterable[str]) -> Blocks:
     return (Text(text, "List Bullet") for text in texts)
+
+
+def statement(problem: Problem) -> str:
+    """With its place, and without advice: a report's reader has no window in which to act."""
+    return described(problem.advising(""))
+
+
+def in_brief(problems: Iterable[Problem]) -> Iterator[str]:
+    """One text for each kind that is more than a notice, the most serious first."""
+    for group in grouped(it.advising("") for it in problems if it.severity != "notice"):
+        is_few = len(group.problems) <= _MOST_SPELT_OUT
+        yield prose(map(described, group.problems)) if is_few else group.headline

@@ -1,6 +1,6 @@
 """What the model and the classical check find, in sentences."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 import numpy as np
@@ -8,10 +8,10 @@ import numpy as np
 from geoopt_gui.export.contents import Contents, heading_of
 from geoopt_gui.export.data_tables import interval_notes, used_cases
 from geoopt_gui.export.report import batch_findings
-from geoopt_gui.export.report.blocks import Findings
+from geoopt_gui.export.report.blocks import Findings, in_brief
 from geoopt_gui.export.report.case_table import answer_texts, case_name
-from geoopt_gui.export.report.wording import in_brief
 from geoopt_gui.export.reproduction import warnings_of
+from geoopt_gui.export.table import formatted
 from geoopt_gui.export.text import about
 from geoopt_gui.i18n import _, name_list, prose, result_sentence, some_of
 from geoopt_gui.learning.comparison.ranking import conclusion, ranking
@@ -35,8 +35,8 @@ def findings(contents: Contents) -> Findings:
         found.limits = list(contents.cautions)
         return found
     if answers and (answers.estimates or answers.findings):
-        _add_answers(found, answers, contents.replies.batch)
-        found.results += _replies(contents.replies)
+        _add_answers(found, answers, contents.questions.batch)
+        found.results += _questions(contents.questions)
     _add_model(found, contents)
     project = contents.project
     if paper := project.reproduction:
@@ -55,7 +55,7 @@ def _add_answers(found: Findings, answers: Answers, batch: Batch | None) -> None
     rows = range(len(answers.table.frame))
     if len(rows) <= MOST_CASES_SIDE_BY_SIDE:
         found.results += (prose(_case(answers, row)) for row in rows)
-        found.conclusions += filter(None, (_decided(answers, row) for row in rows))
+        found.conclusions += filter(None, (prose(_conclusion(answers, row)) for row in rows))
     elif batch:
         found.results.append(prose(batch_findings.summary(batch)))
         ranked = [batch]
@@ -67,6 +67,8 @@ def _add_answers(found: Findings, answers: Answers, batch: Batch | None) -> None
             found.conclusions += (prose(batch_findings.worst_grade(it)) for it in ranked)
         else:
             found.conclusions.append(batch_findings.counts(batch))
+        if batch.far.any():
+            found.conclusions.append(next(_marked(answers)))
     found.limits += _marked(answers)
     found.limits += (it.statement for it in physics.disagreement_problems(answers.opinions))
     found.limits += in_brief(it for it in answers.problems if it.code not in _SAID)
@@ -90,7 +92,7 @@ def _add_model(found: Findings, contents: Contents) -> None:
         return
     names = {
         "targets": name_list(heading_of(it, project) for it in cases.targets),
-        "inputs": name_list(it.title for it in cases.inputs),
+        "inputs": name_list(heading_of(it, project) for it in cases.inputs),
     }
     text = _("The model predicts {targets} from {inputs}. It was trained on {count:,} cases.")
     if not review.model.has_cases:
@@ -104,6 +106,9 @@ def _add_model(found: Findings, contents: Contents) -> None:
     )
     if contents.physics and (reversals := physics.reversals_in_brief(contents.physics)):
         found.limits.append(prose([reversals, physics.trends_note()]))
+    if contents.physics and contents.answers:
+        problems = physics.physics_problems(contents.physics)
+        found.limits += (it.statement for it in problems if it.code == "check-unmatched")
     problems = reliance_problems(review.model)
     found.warnings = [it.statement for it in problems if it.code != "missed-class"]
     found.conclusions[:0] = found.warnings
@@ -128,26 +133,37 @@ def _add_model(found: Findings, contents: Contents) -> None:
 
 
 def _case(answers: Answers, row: int) -> Iterator[str]:
+    """Whatever makes an answer unfit for use stands beside it."""
     texts = [answer_texts(it, np.array([row])) for it in answers.estimates]
-    said = [(name, it[row]) for name, it in results(answers, texts)]
-    checked = [(it.caption, it.text(row)) for it in answers.findings]
-    if values := _pairs(said):
-        yield result_sentence(_case_title(answers, row), values)
-    elif _pairs(checked):
-        yield result_sentence(_case_title(answers, row), _pairs(checked))
-        return
-    else:
-        yield result_sentence(_case_title(answers, row), _("No answer"))
-    if values := _pairs(checked):
-        yield _("The classical check gives: {values}.").format(values=values)
+    said = _pairs([(name, it[row]) for name, it in results(answers, texts)])
+    checked = _pairs([(it.caption, it.text(row)) for it in answers.findings])
+    yield result_sentence(_case_title(answers, row), said or checked or _("No answer"))
+    if said and answers.remarks[row]:
+        yield answers.remarks[row]
+    if said and checked:
+        yield _("The classical check gives: {values}.").format(values=checked)
 
 
-def _decided(answers: Answers, row: int) -> str:
+def _conclusion(answers: Answers, row: int) -> Iterator[str]:
+    """The classical check has its own say wherever the model's answer does not allow for it."""
     name = _case_title(answers, row)
+    checks = [it for it in answers.findings if it.target]
     if answers.prediction and answers.prediction.marks.far[row].any():
-        return _("{name} lies too far from the known cases for the model to judge.").format(
+        yield _("{name} lies too far from the known cases for the model to judge.").format(
             name=name
         )
+    elif usable := _pairs(_usable_answers(answers, row)):
+        yield result_sentence(name, usable)
+        checks = [] if answers.opinions else checks
+    elif checked := _pairs([(it.caption, it.text(row)) for it in checks]):
+        yield result_sentence(name, checked)
+        return
+    if checked := _pairs([(it.caption, it.text(row)) for it in checks]):
+        yield _("The classical check gives: {values}.").format(values=checked)
+
+
+def _usable_answers(answers: Answers, row: int) -> list[tuple[str, str]]:
+    """The governing answer and any cautious reading, for each target that can be relied on."""
     governing = {it.target.name: it for it in answers.opinions if not it.is_range}
     pairs = []
     for estimate in answers.estimates:
@@ -163,8 +179,7 @@ def _decided(answers: Answers, row: int) -> str:
         if estimate.cautious is not None and estimate.cautious[row] != estimate.values[row]:
             reading = _("{name}, cautious reading").format(name=title)
             pairs.append((reading, amount(estimate.target, estimate.cautious[row])))
-    pairs = pairs or [(it.caption, it.text(row)) for it in answers.findings if it.target]
-    return result_sentence(name, _pairs(pairs)) if _pairs(pairs) else ""
+    return pairs
 
 
 def _marked(answers: Answers) -> Iterator[str]:
@@ -194,11 +209,11 @@ def _marked(answers: Answers) -> Iterator[str]:
             yield text.format(count=f"{len(rows):,} ({names})")
 
 
-def _replies(replies: QuestionResults) -> Iterator[str]:
-    if solved := replies.solved:
+def _questions(questions: QuestionResults) -> Iterator[str]:
+    if solved := questions.solved:
         yield _headlines(solve.goal_text(solved), solve.headlines(solved))
-    if replies.chance:
-        yield _headlines(_("How likely"), chance.headlines(replies.chance))
+    if questions.chance:
+        yield _headlines(_("How likely"), chance.headlines(questions.chance))
 
 
 def _headlines(title: str, headlines: list[Headline]) -> str:
@@ -211,5 +226,5 @@ def _case_title(answers: Answers, row: int) -> str:
     return _("This case") if is_alone else case_name(answers, row)
 
 
-def _pairs(pairs: list[tuple[str, object]] | list[tuple[str, str]]) -> str:
-    return _("; ").join(f"{name} = {value}" for name, value in pairs if value and value == value)
+def _pairs(pairs: Sequence[tuple[str, object]]) -> str:
+    return _("; ").join(f"{name} = {value}" for name, value in pairs if formatted(value))

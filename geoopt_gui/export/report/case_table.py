@@ -1,6 +1,7 @@
 """Cases with their inputs, answers, intervals and classical check, in one table."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -11,11 +12,12 @@ from geoopt_gui.export.table import ExportTable, formatted, number_format
 from geoopt_gui.i18n import N_, _, name_list, prose
 from geoopt_gui.learning.model.prediction import Estimate, as_labels
 from geoopt_gui.project.answers import Answers
+from geoopt_gui.project.questions.overview import Batch
 from geoopt_gui.tables.sheet import cell_text
-from geoopt_gui.views.answers import answer_notes, results, title_of, users_columns
+from geoopt_gui.views.answers import answer_notes, marks_of, results, title_of, users_columns
 from geoopt_gui.views.frames import Columns, frame_of
 from geoopt_gui.views.physics import check_text
-from geoopt_gui.views.report import MOST_CASES_SIDE_BY_SIDE
+from geoopt_gui.views.questions.batch import WORST_CASES
 
 _MOST_OWN_COLUMNS, _MOST_CRITERIA = 3, 3
 _MARKS = {
@@ -32,50 +34,80 @@ def case_name(answers: Answers, row: int) -> str:
     return answers.values.names[row] or _("Row {number}").format(number=number)
 
 
-def case_table(
-    answers: Answers, rows: Ints, caption: str, placed_by: Sequence[str] | None = None
-) -> ExportTable:
-    """A few cases stand side by side. Of more, each has a row.
+def side_by_side(answers: Answers, caption: str) -> ExportTable:
+    """A column for each of a few cases. Their marks are in words."""
+    rows = np.arange(len(answers.table.frame))
+    given = [*_as_typed(users_columns(answers), rows), *_inputs(answers, rows)]
+    lines = []
+    for kind, columns in (
+        (_("Given"), given),
+        (_("Answer"), _answers(answers, rows, in_words=True)),
+        ("", [(_("Marks"), marks_of(answers))]),
+        (_("Classical check"), _check(answers, rows, len(answers.findings))),
+    ):
+        for header, cells in columns:
+            if any(texts := [formatted(cell, ".6g") for cell in cells]):
+                lines.append((kind, header, *texts))
+    names = [case_name(answers, row) for row in rows.tolist()] if len(rows) > 1 else [_("Value")]
+    frame = pd.DataFrame(lines, columns=["", _("Item"), *names])
+    return ExportTable(caption, frame, _notes(answers), alarming=[not it[0] for it in lines])
 
-    For a narrow table, the columns that the cases are `placed_by` take the place of the inputs.
-    """
-    is_few = len(answers.table.frame) <= MOST_CASES_SIDE_BY_SIDE
-    own = users_columns(answers)[: None if is_few else _MOST_OWN_COLUMNS]
-    if placed_by is not None:
-        own = [(header, answers.table.frame[header]) for header in placed_by]
-    # As text, since a chainage or a coordinate must keep every digit.
-    columns: Columns = [
-        (header, [cell_text(it) if it == it else "" for it in np.asarray(cells, object)[rows]])
-        for header, cells in own
-    ]
-    if placed_by is None:
-        inputs, study = answers.predictor.inputs, answers.values.study
-        given = zip(inputs, answers.values.matrix(inputs)[rows].T, strict=True)
-        columns += [
-            (title_of(it, study), as_labels(it, x) if it.levels else x.round(12)) for it, x in given
-        ]
-    first_answer = len(columns)
-    texts = [answer_texts(it, rows, is_few) for it in answers.estimates]
-    columns += [(name, np.asarray(it)[rows]) for name, it in results(answers, texts)]
-    columns += _check(
-        answers, rows, None if is_few else 2 if placed_by is not None else _MOST_CRITERIA
-    )
-    marks, legend = _marks(answers, rows)
-    columns.append((_("Marks"), marks))
-    check_notes = answers.check.notes if answers.check else ()
-    notes = *interval_notes(answers), *answer_notes(answers), *check_notes, legend
-    if not is_few and any(it.target.levels for it in answers.estimates):
-        notes = _("In brackets after a class: the model's confidence."), *notes
-    if is_few:
-        frame = _side_by_side(answers, columns, first_answer)
-        return ExportTable(caption, frame, tuple(filter(None, notes)))
-    key: Columns = [(_("Row"), answers.table.frame.index.to_numpy()[rows] + 1)]
+
+def every_case_table(answers: Answers, caption: str) -> ExportTable:
+    rows = np.arange(len(answers.table.frame))
+    own = users_columns(answers)[:_MOST_OWN_COLUMNS]
+    last = [*_check(answers, rows, _MOST_CRITERIA), *_inputs(answers, rows)]
+    return _row_by_row(answers, rows, caption, own, last)
+
+
+def worst_cases_table(batch: Batch) -> ExportTable:
+    """It fits an upright page, so it gives each case's place and not its inputs."""
+    answers, overview, rows = batch.answers, batch.overview, batch.ranking[:WORST_CASES]
+    headers = dict.fromkeys(filter(None, (overview.chainage, overview.east, overview.north)))
+    places = [(header, answers.table.frame[header]) for header in headers]
+    return _row_by_row(answers, rows, _("The worst cases"), places, list(_check(answers, rows, 2)))
+
+
+def _row_by_row(
+    answers: Answers, rows: Ints, caption: str, own: Columns, last: Columns
+) -> ExportTable:
+    """The marks follow the answers at once, so that both are in the first part of a wide table."""
+    key: tuple[str, Any] = _("Row"), answers.table.frame.index.to_numpy()[rows] + 1
     if any(answers.values.names):
-        key = [(_("Case"), [answers.values.names[row] for row in rows])]
-    alarming = ["a" in it.split()[:1] for it in marks]
-    return ExportTable(
-        caption, frame_of(key + columns), tuple(filter(None, notes)), alarming=alarming
-    )
+        key = _("Case"), [answers.values.names[row] for row in rows]
+    marks, legend = _marks(answers, rows)
+    answered = _answers(answers, rows, in_words=False)
+    frame = frame_of([key, *_as_typed(own, rows), *answered, (_("Marks"), marks), *last])
+    notes = (*_notes(answers), legend) if legend else _notes(answers)
+    if any(it.target.levels for it in answers.estimates):
+        notes = _("In brackets after a class: the model's confidence."), *notes
+    return ExportTable(caption, frame, notes, alarming=[it.startswith("a") for it in marks])
+
+
+def _as_typed(columns: Columns, rows: Ints) -> Columns:
+    """As text, since a chainage or a coordinate must keep every digit."""
+    return [
+        (header, ["" if pd.isna(it) else cell_text(it) for it in np.asarray(cells, object)[rows]])
+        for header, cells in columns
+    ]
+
+
+def _inputs(answers: Answers, rows: Ints) -> Columns:
+    inputs, study = answers.predictor.inputs, answers.values.study
+    given = zip(inputs, answers.values.matrix(inputs)[rows].T, strict=True)
+    return [
+        (title_of(it, study), as_labels(it, x) if it.levels else x.round(12)) for it, x in given
+    ]
+
+
+def _answers(answers: Answers, rows: Ints, in_words: bool) -> Columns:
+    texts = [answer_texts(it, rows, in_words) for it in answers.estimates]
+    return [(name, np.asarray(it)[rows]) for name, it in results(answers, texts)]
+
+
+def _notes(answers: Answers) -> tuple[str, ...]:
+    check_notes = answers.check.notes if answers.check else ()
+    return tuple(filter(None, (*interval_notes(answers), *answer_notes(answers), *check_notes)))
 
 
 def answer_texts(estimate: Estimate, rows: Ints, in_words: bool = True) -> np.ndarray:
@@ -95,10 +127,10 @@ def answer_texts(estimate: Estimate, rows: Ints, in_words: bool = True) -> np.nd
     return texts
 
 
-def _check(answers: Answers, rows: Ints, most: int | None) -> Iterator[tuple[str, list[str]]]:
+def _check(answers: Answers, rows: Ints, most: int) -> Iterator[tuple[str, list[str]]]:
     """Many criteria are summed up by their span, which is what the model is compared with."""
     findings = [it for it in answers.findings if not np.isnan(it.values[rows]).all()]
-    if most is None or len(findings) <= most or not answers.opinions:
+    if len(findings) <= most or not answers.opinions:
         yield from ((it.caption, list(map(it.text, rows))) for it in findings)
         return
     for opinion in answers.opinions:
@@ -128,18 +160,3 @@ def _marks(answers: Answers, rows: Ints) -> tuple[list[str], str]:
     used = {letter: texts for letter, texts in by_letter.items() if any(texts)}
     texts = [" ".join(filter(None, (it[at] for it in used.values()))) for at in range(len(rows))]
     return texts, prose(f"({letter}) {_(_MARKS[letter])}" for letter in used)
-
-
-def _side_by_side(answers: Answers, columns: Columns, first_answer: int) -> pd.DataFrame:
-    names = [case_name(answers, row) for row in range(len(answers.table.frame))]
-    checked = {it.caption for it in answers.findings}
-    rows = []
-    for place, (header, cells) in enumerate(columns):
-        kind = _("Given") if place < first_answer else _("Answer")
-        kind = _("Classical check") if place >= first_answer and header in checked else kind
-        texts = [
-            f"{it:.6g}" if isinstance(it, float) and it == it else formatted(it) for it in cells
-        ]
-        if any(texts):
-            rows.append(("" if place == len(columns) - 1 else kind, header, *texts))
-    return pd.DataFrame(rows, columns=["", _("Item"), *(names if len(names) > 1 else [_("Value")])])

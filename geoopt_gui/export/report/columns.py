@@ -33,9 +33,11 @@ class TextColumn:
     @cached_property
     def needed(self) -> float:
         """The width at which no word breaks. Chinese may wrap anywhere."""
+        letters = text_width(self.header)
+        least = min(letters + 1, 7) if letters > len(self.header) else 4  # three Chinese characters
         in_bold = _longest_word(self.header) + 1
         word = min(max(in_bold, _longest_word(" ".join(set(self.texts)))), LONGEST_WORD)
-        header = min(max(text_width(self.header) / 3, 4), LONGEST_WORD)
+        header = min(max(letters / 3, least), LONGEST_WORD)
         return max(word + PADDING, header + PADDING, min(self.wanted, NARROWEST_WRAP + PADDING))
 
 

@@ -62,15 +62,16 @@ class Document:
     def equation(self, math: str) -> None:
         self._add(paragraph("Equation", f"<m:oMathPara><m:oMath>{math}</m:oMath></m:oMathPara>"))
 
-    def turn(self, is_landscape: bool) -> None:
-        """Go on in this orientation."""
+    def turn(self, is_landscape: bool) -> bool:
+        """Go on in this orientation, and say whether that began a new page."""
         if is_landscape == (self._width_cm > TEXT_WIDTH_CM):
-            return
+            return False
         page, (width, height) = self._word.add_section(), _A4_CM[:: -1 if is_landscape else 1]
         page.orientation = WD_ORIENT.LANDSCAPE if is_landscape else WD_ORIENT.PORTRAIT
         page.page_width, page.page_height = Cm(width), Cm(height)
         page.different_first_page_header_footer = False
         self._width_cm = width - 2 * _MARGIN_CM if is_landscape else TEXT_WIDTH_CM
+        return True
 
     def figure(self, caption: str, images: Sequence[bytes], abreast: int) -> None:
         width = Cm((TEXT_WIDTH_CM - 0.1) / abreast)

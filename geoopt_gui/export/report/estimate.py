@@ -1,8 +1,7 @@
 """The five parameters of a face that has not been mined yet."""
 
 from geoopt_gui.export.contents import Contents
-from geoopt_gui.export.report.blocks import Blocks, Findings
-from geoopt_gui.export.report.wording import in_brief
+from geoopt_gui.export.report.blocks import Blocks, Findings, in_brief
 from geoopt_gui.export.table import facts_table, listing_table
 from geoopt_gui.i18n import _, name_list, prose
 from geoopt_gui.studies.study import heading

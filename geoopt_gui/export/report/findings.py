@@ -4,9 +4,17 @@ from collections.abc import Iterator
 
 from geoopt_gui.export.contents import Contents
 from geoopt_gui.export.report import case_findings, estimate, station
-from geoopt_gui.export.report.blocks import Blocks, Findings, Signatures, Subheading, Text, bullets
+from geoopt_gui.export.report.blocks import (
+    Blocks,
+    Findings,
+    Signatures,
+    Subheading,
+    Text,
+    bullets,
+    in_brief,
+    statement,
+)
 from geoopt_gui.export.report.ground import findings as ground
-from geoopt_gui.export.report.wording import in_brief, statement
 from geoopt_gui.i18n import _
 from geoopt_gui.problems import Problem
 from geoopt_gui.views.problems import ranked
@@ -47,7 +55,7 @@ def remarks(contents: Contents) -> Blocks:
 
 def _findings(contents: Contents) -> Iterator[Findings]:
     if contents.ground:
-        yield ground.findings(contents)
+        yield ground.findings(contents.ground, contents)
     for account in contents.stations:
         yield station.findings(account, is_evidence=contents.ground is not None)
     if contents.estimation:

@@ -1,18 +1,15 @@
 """The evidence behind a model: its scores, its training, its data and its settings."""
 
 from collections.abc import Iterable
-from dataclasses import replace
 
 import numpy as np
 import pandas as pd
 
 from geoopt_gui.arrays import Floats
-from geoopt_gui.export import data_tables, run_tables
+from geoopt_gui.export import data_tables, model_tables
 from geoopt_gui.export.contents import Contents, heading_of
-from geoopt_gui.export.physics import physics_tables
-from geoopt_gui.export.report.blocks import Blocks, Figure, Text, bullets, drawing
+from geoopt_gui.export.report.blocks import Blocks, Figure, Text, bullets, drawing, statement
 from geoopt_gui.export.report.method import References, method_paragraphs
-from geoopt_gui.export.report.wording import statement
 from geoopt_gui.export.reproduction import reproduction_tables
 from geoopt_gui.export.table import ExportTable, facts_table
 from geoopt_gui.export.text import about
@@ -20,6 +17,8 @@ from geoopt_gui.i18n import _, name_list, prose
 from geoopt_gui.learning.cases import Cases, Variable
 from geoopt_gui.learning.comparison.folds import error_label
 from geoopt_gui.learning.comparison.ranking import comparison_problems, conclusion, ranking
+from geoopt_gui.learning.comparison.record import Comparison
+from geoopt_gui.learning.comparison.reproduction import Reproduction
 from geoopt_gui.learning.evaluation.explanation import principal_components
 from geoopt_gui.learning.evaluation.scores import confusion_matrix
 from geoopt_gui.learning.model.head import likeliest
@@ -34,9 +33,7 @@ from geoopt_gui.views.problems import SEVERITIES, grouped
 _MOST_LEVELS, _MOST_WORDINGS, _MOST_PLACES = 8, 3, 40
 
 
-def reliability(contents: Contents) -> Blocks:
-    if not (review := contents.review):
-        return
+def reliability(review: views.Review, contents: Contents) -> Blocks:
     model, targets = review.model, review.model.cases.targets
     if contents.model_is_evidence:
         pairs = zip(targets, review.verdicts, strict=True)
@@ -46,25 +43,19 @@ def reliability(contents: Contents) -> Blocks:
         frame = pd.DataFrame(review.scores).drop(columns=_("Verdict"), errors="ignore")
         title, keys = _("Scores on rows that the model did not see"), 1 + (_("Scored on") in frame)
         yield ExportTable(title, frame, (meanings,), keys=keys, alarming=review.failures)
-    for index, target in enumerate(targets):
-        if classes := views.classes_table(model, index):
-            title = _("Recall of {target}").format(target=target.title)
-            yield ExportTable(title, pd.DataFrame(classes), views.classes_notes(model, index))
-    yield from _unseen(review)
+    for index in range(len(targets)):
+        yield from model_tables.recall_tables(model, index)
+    yield from _unseen(review, contents.project)
     if contents.physics:
         yield from bullets(it.statement for it in reversal_problems(contents.physics.trends))
-        yield from (replace(it, keys=2) for it in physics_tables(contents.physics))
+        yield from model_tables.physics_tables(contents.physics)
 
 
-def training(contents: Contents) -> Blocks:
-    if not (review := contents.review):
-        return
+def training(review: views.Review, study: str) -> Blocks:
     model, references = review.model, References()
-    yield from map(Text, method_paragraphs(model, contents.project.answering_study, references))
+    yield from map(Text, method_paragraphs(model, study, references))
     yield from bullets(map(statement, review.problems))
-    if model.settings.validation.kinds == "mix":
-        frame = pd.DataFrame(views.kinds_table(model))
-        yield ExportTable(_("Kinds of member"), frame, (views.kinds_note(),), keys=2)
+    yield from model_tables.kinds_tables(model)
     if components := principal_components(model):
         plot = drawing("components", components.shares, components.loadings.shape[1])
         yield Figure(_("The variance held by each principal component"), [plot])
@@ -77,9 +68,7 @@ def training(contents: Contents) -> Blocks:
         yield from map(Text, lines)
 
 
-def paper(contents: Contents) -> Blocks:
-    if not (result := contents.project.reproduction):
-        return
+def paper(result: Reproduction) -> Blocks:
     yield from map(Text, reproduction_notes.method_notes(result))
     yield from map(Text, (reproduction_notes.findings(result), reproduction_notes.legend()))
     yield from reproduction_tables(result)
@@ -88,9 +77,7 @@ def paper(contents: Contents) -> Blocks:
         yield Figure(caption, [drawing(it, result, index) for it in ("answers", "overlay")])
 
 
-def comparison(contents: Contents) -> Blocks:
-    if not (compared := contents.project.comparison):
-        return
+def comparison(compared: Comparison) -> Blocks:
     yield from bullets(
         statement(it) for it in comparison_problems(compared) if it.code != "synthetic"
     )
@@ -107,7 +94,7 @@ def data(contents: Contents) -> Blocks:
     cases, dataset = data_tables.used_cases(project), data_tables.current_dataset(project)
     if cases is None:
         return
-    yield facts_table(_("The project"), run_tables.facts(contents))
+    yield facts_table(_("The project"), model_tables.facts(contents))
     if not project.model or project.model.has_cases:
         yield _ranges(project, cases)
         yield _treated_differently(project, cases)
@@ -121,18 +108,18 @@ def data(contents: Contents) -> Blocks:
         yield _by_kind(_("Checks of new cases"), contents.answers.problems)
 
 
-def settings(contents: Contents) -> Blocks:
-    project = contents.project
+def settings(project: Project) -> Blocks:
     if project.model:
         yield Text(_("Training on the same data with these settings gives the same model."))
-        table = run_tables.settings_table(project.model, project.level)
+        table = model_tables.settings_table(project.model, project.level)
         # The names that programs use are the workbook's to give.
-        yield ExportTable(table.name, table.frame.iloc[:, [0, -1]])
-    if (thresholds := run_tables.thresholds_table(project)).size:
+        in_words = table.frame.iloc[:, [0, -1]].set_axis([_("Setting"), _("Value")], axis=1)
+        yield ExportTable(table.name, in_words)
+    if (thresholds := model_tables.thresholds_table(project)).size:
         yield thresholds
 
 
-def _unseen(review: views.Review) -> Blocks:
+def _unseen(review: views.Review, project: Project) -> Blocks:
     model, cases = review.model, review.model.cases
     for index in sorted(set(review.score_targets)) if model.has_cases else ():
         target, answers = cases.targets[index], review.answers[index]
@@ -143,7 +130,10 @@ def _unseen(review: views.Review) -> Blocks:
         if model.validated:
             importances = model.scorecards[index].importances
             plots.append(drawing("importance", cases.inputs, target, importances))
-        yield Figure(_("{target} on unseen cases").format(target=target.title), plots, "square")
+        caption = _("The model on unseen cases: {target}").format(
+            target=heading_of(target, project)
+        )
+        yield Figure(caption, plots, "square")
 
 
 def _by_kind(caption: str, problems: Iterable[Problem]) -> ExportTable:
@@ -157,7 +147,7 @@ def _by_kind(caption: str, problems: Iterable[Problem]) -> ExportTable:
         if len(wordings) > _MOST_WORDINGS and places:
             wordings = [_("For example: {finding}").format(finding=wordings[0])]
         more = ["…"] * (len(places) > _MOST_PLACES)
-        cells = name_list([*places[:_MOST_PLACES], *more])
+        cells = ", ".join([*places[:_MOST_PLACES], *more])  # a space lets the line wrap
         rows.append((_(SEVERITIES[group.first.severity]), "\n".join(wordings), group.count, cells))
     headers = [_("Kind"), _("Finding"), _("Of this kind"), _("Cells, rows or columns")]
     return ExportTable(caption, pd.DataFrame(rows, columns=headers))

@@ -13,8 +13,8 @@ from geoopt_gui.export.report.blocks import (
     Subheading,
     Text,
     drawing,
+    in_brief,
 )
-from geoopt_gui.export.report.wording import in_brief
 from geoopt_gui.export.table import ExportTable, listing_table
 from geoopt_gui.export.text import about
 from geoopt_gui.ground.surveys.analysis import BackAnalysis

@@ -55,8 +55,9 @@ class _Writer:
         label = self._number
         if chapter.is_appendix:
             label = _("Appendix {letter}").format(letter=label)
-        self.document.turn(chapter.is_landscape)
-        self.document.heading(f"{label}  {chapter.title}", 1, on_new_page=self._number == "1")
+        has_turned = self.document.turn(chapter.is_landscape)
+        is_new_page = self._number in ("1", "A") and not has_turned
+        self.document.heading(f"{label}  {chapter.title}", 1, on_new_page=is_new_page)
 
     def writing(self, block: blocks.Block, following: blocks.Block | None) -> Job[None]:
         document = self.document

@@ -7,16 +7,15 @@ import numpy as np
 import pandas as pd
 
 from geoopt_gui.arrays import Floats
-from geoopt_gui.export import data_tables, run_tables
+from geoopt_gui.export import data_tables, model_tables
 from geoopt_gui.export.comparison import comparison_sheets
-from geoopt_gui.export.contents import Contents, marks
+from geoopt_gui.export.contents import Contents
 from geoopt_gui.export.ground.fit import station_tables
 from geoopt_gui.export.ground.tables import ground_tables
-from geoopt_gui.export.physics import physics_tables
 from geoopt_gui.export.questions import question_sheets
 from geoopt_gui.export.reproduction import reproduction_sheets
 from geoopt_gui.export.table import Chart, ExportTable, facts_table
-from geoopt_gui.export.text import demonstration_mark, without_marks
+from geoopt_gui.export.text import without_marks
 from geoopt_gui.export.workbook.calculator import Calculator, calculator
 from geoopt_gui.export.workbook.weights import scaling_table, weights_table
 from geoopt_gui.i18n import _
@@ -32,47 +31,34 @@ from geoopt_gui.views.frames import frame_of
 from geoopt_gui.views.physics import disagreement_problems, physics_problems
 from geoopt_gui.views.review import (
     Review,
-    classes_notes,
-    classes_table,
     components_table,
-    kinds_note,
-    kinds_table,
 )
 
 AnySheet = ExportTable | Calculator
 
 
 def worksheets(contents: Contents) -> Iterator[AnySheet]:
-    """Where the only synthetic rows are drawn from the user's standard, the marks say that."""
-    project = contents.project
-    others = project.site, project.new_cases, *contents.stations
-    from_standard = project.from_standard and not any(it and it.synthetic for it in others)
-    wording = {demonstration_mark(): demonstration_mark(from_standard)}
-    for sheet in _sheets(contents):
-        yield replace(sheet, notes=tuple(wording.get(note, note) for note in sheet.notes))
-
-
-def _sheets(contents: Contents) -> Iterator[AnySheet]:
     """A sheet is marked if anything that it rests on is synthetic or out of date."""
     project, review = contents.project, contents.review
     dataset, cases = project.dataset, data_tables.used_cases(project)
+    marks = contents.marks
     of_data = marks(bool(dataset and dataset.table.synthetic))
-    of_model = marks(project.synthetic, project.model_is_stale)
+    of_model = marks(project.synthetic, of_model=True)
     yield from _marked(contents.warnings, [_summary(contents)])
     if cases is not None:
         table = data_tables.data_table(project, cases)
-        yield from _marked(marks(cases.synthetic, project.model_is_stale), [table])
+        yield from _marked(marks(cases.synthetic, of_model=True), [table])
     if answers := contents.answers:
         synthetic = project.synthetic or answers.table.synthetic
-        notes = *marks(synthetic, project.model_is_stale), *contents.cautions
+        notes = *marks(synthetic, of_model=True), *contents.cautions
         yield from _marked(notes, _new_cases(answers))
-        yield from _marked(notes, question_sheets(contents.replies))
+        yield from _marked(notes, question_sheets(contents.questions))
     if review:
         alone = _("This is the model's answer alone. Hold it against the classical check.")
         unchecked = [alone] * bool(STUDIES[project.answering_study].check)
         yield from _marked((*of_model, *contents.cautions, *unchecked), [calculator(project)])
         yield from _marked(of_model, _results(review))
-        yield from _marked(of_model, physics_tables(contents.physics))
+        yield from _marked(of_model, model_tables.physics_tables(contents.physics))
     yield from _marked(of_data, _checks(contents))
     if comparison := project.comparison:
         yield from _marked(marks(comparison.synthetic), comparison_sheets(comparison))
@@ -83,7 +69,7 @@ def _sheets(contents: Contents) -> Iterator[AnySheet]:
     for account in contents.stations:
         yield from _marked(marks(project.synthetic or account.synthetic), station_tables(account))
     if model := project.model:
-        settings = run_tables.settings_table(model, project.level)
+        settings = model_tables.settings_table(model, project.level)
         yield from _marked(of_model, [settings, weights_table(model), scaling_table(model)])
 
 
@@ -94,14 +80,16 @@ def _marked(notes: tuple[str, ...], sheets: Iterable[AnySheet]) -> Iterator[AnyS
 
 
 def _summary(contents: Contents) -> ExportTable:
-    rows = run_tables.facts(contents)
+    rows = model_tables.facts(contents)
     if review := contents.review:
         for target, verdict in zip(review.model.cases.targets, review.verdicts, strict=True):
             rows.append((_("Verdict on {target}").format(target=target.title), verdict.text))
         rows += [(_("Note"), problem.message) for problem in review.problems]
-    physics = physics_problems(contents.physics) if contents.physics else []
-    physics += disagreement_problems(contents.answers.opinions if contents.answers else ())
-    rows += [(_("Warning"), problem.message) for problem in physics]
+    warnings = [it.message for it in physics_problems(contents.physics)] if contents.physics else []
+    if answers := contents.answers:
+        warnings += (it.message for it in disagreement_problems(answers.opinions))
+        warnings += (it.message for it in answers.problems if it.code == "far-outside")
+    rows += [(_("Warning"), text) for text in warnings]
     rows += [(_("Note"), omission) for omission in contents.omissions]
     return facts_table(_("Summary"), rows)
 
@@ -113,7 +101,7 @@ def _checks(contents: Contents) -> Iterator[ExportTable]:
         yield data_tables.problems_table(_("Data checks"), dataset.problems)
         if contents.check:
             yield data_tables.check_table(contents.check, dataset.table.frame.index)
-    yield run_tables.thresholds_table(project)
+    yield model_tables.thresholds_table(project)
 
 
 def _new_cases(answers: Answers) -> Iterator[ExportTable]:
@@ -127,15 +115,11 @@ def _results(review: Review) -> Iterator[ExportTable]:
     model = review.model
     note = _("Every score is on rows that the model did not see.")
     yield ExportTable(_("Scores"), pd.DataFrame(review.scores), (note,))
-    if model.settings.validation.kinds == "mix":
-        yield ExportTable(_("Kinds of member"), pd.DataFrame(kinds_table(model)), (kinds_note(),))
+    yield from model_tables.kinds_tables(model)
     for index in sorted(set(review.score_targets)):
         if model.has_cases:
             yield from _fit(review, index)
-        name = _("Recall of {target}").format(target=model.cases.targets[index].title)
-        yield ExportTable(
-            name, pd.DataFrame(classes_table(model, index)), classes_notes(model, index)
-        )
+        yield from model_tables.recall_tables(model, index)
     if model.validated:
         yield _importance(model.cases, importances(model))
     if principal_components(model):

@@ -5,7 +5,6 @@ from collections.abc import Iterable, Sequence
 import numpy as np
 import pandas as pd
 
-from geoopt_gui.export.contents import Contents
 from geoopt_gui.export.report import equations
 from geoopt_gui.export.report.blocks import Blocks, Subheading, Text
 from geoopt_gui.export.table import ExportTable, listing_table
@@ -42,9 +41,7 @@ def has_usual_theta(ground: Assessment) -> bool:
     )
 
 
-def conditions(contents: Contents) -> Blocks:
-    if not (ground := contents.ground):
-        return
+def conditions(ground: Assessment) -> Blocks:
     panels = ground.readings.panels
     yield Text(
         _(
@@ -60,9 +57,7 @@ def conditions(contents: Contents) -> Blocks:
     yield listing_table(_mining(ground), _("How and when the panels are mined"))
 
 
-def parameters(contents: Contents) -> Blocks:
-    if not (ground := contents.ground):
-        return
+def parameters(ground: Assessment) -> Blocks:
     panels, listing = ground.readings.panels, Listing()
     yield Text(
         _(
@@ -83,9 +78,7 @@ def parameters(contents: Contents) -> Blocks:
     yield listing_table(listing, _("The parameters of each panel"), prose(filter(None, notes)))
 
 
-def method(contents: Contents) -> Blocks:
-    if not (ground := contents.ground):
-        return
+def method(ground: Assessment) -> Blocks:
     yield Subheading(_("The probability integral method"))
     yield Text(
         _(
@@ -147,7 +140,7 @@ def _limits(ground: Assessment) -> Blocks:
         for row in building_limits(ground.site)
         if any(row.values)
     ]
-    header = _("Limited quantity")
+    header = _("Structure and quantity")
     yield ExportTable(_("Limits of the grades"), pd.DataFrame(rows, columns=[header, *grades]))
     changed = (row for row in figures(ground.site) if row.keys[0] in ground.site.limits)
     own = [

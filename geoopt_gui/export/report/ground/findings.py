@@ -1,15 +1,13 @@
 """What the mining does, how sure that is, and what follows, in sentences."""
 
 from collections.abc import Iterator
-from dataclasses import replace
 
 import numpy as np
 
 from geoopt_gui.export.contents import Contents
-from geoopt_gui.export.report.blocks import Findings
+from geoopt_gui.export.report.blocks import Findings, in_brief
 from geoopt_gui.export.report.ground import object_findings
 from geoopt_gui.export.report.ground.basis import has_usual_theta, stand_ins_text
-from geoopt_gui.export.report.wording import in_brief, without_caveat
 from geoopt_gui.ground.assessment import Assessment
 from geoopt_gui.ground.objects.kinds import GRADE_KEYS
 from geoopt_gui.ground.scenarios.changes import scenario_of
@@ -26,9 +24,7 @@ CODE = "《建筑物、水体、铁路及主要井巷煤柱留设与压煤开采
 _REWORDED = ("assumed-values", "kind-without-limits", "no-limits")
 
 
-def findings(contents: Contents) -> Findings:
-    ground = contents.ground
-    assert ground
+def findings(ground: Assessment, contents: Contents) -> Findings:
     found = Findings(
         [prose(_trough(ground)), *object_findings.results(ground, contents.scenarios)],
         [*_uncertainty(ground), *object_findings.uncertainty(ground)],
@@ -54,8 +50,7 @@ def findings(contents: Contents) -> Findings:
 
 
 def problems_of(ground: Assessment) -> list[Problem]:
-    kept = (it for it in ground.problems if it.code not in _REWORDED)
-    return [replace(it, statement=without_caveat(it.statement)) for it in kept]
+    return [it for it in ground.problems if it.code not in _REWORDED]
 
 
 def _trough(ground: Assessment) -> Iterator[str]:

@@ -52,15 +52,18 @@ def limits(ground: Assessment) -> Iterator[str]:
             yield text.format(kinds=kinds)
         if not all(ground.site.buildings.kinds):
             yield _("A building whose structure is not stated is graded as brick-concrete.")
+    if names := _not_judged(ground):
+        text = _("No limits were given for these, so they have values and no verdict: {names}.")
+        yield text.format(names=some_of(names))
+
+
+def _not_judged(ground: Assessment) -> list[str]:
+    """The lines and towers that have no limits."""
     names = [it.line.name for it in ground.lines if not it.limits]
     if towers := ground.towers:
         is_judged = np.any([np.isfinite(towers.limits[it]) for it in TOWER_KEYS], axis=0)
-        names += [
-            it.name for it, known in zip(ground.site.towers, is_judged, strict=True) if not known
-        ]
-    if names:
-        text = _("No limits were given for these, so they have values and no verdict: {names}.")
-        yield text.format(names=some_of(names))
+        names += [ground.site.towers[at].name for at in np.flatnonzero(~is_judged)]
+    return names
 
 
 def conclusions(ground: Assessment, outcomes: Sequence[Outcome]) -> Iterator[str]:
@@ -91,6 +94,9 @@ def conclusions(ground: Assessment, outcomes: Sequence[Outcome]) -> Iterator[str
     if over:
         text = _("These pass their limits, and need protection or another layout: {names}.")
         yield text.format(names=some_of(over))
+    if names := _not_judged(ground):
+        text = _("These are not shown to be safe, since no limits were given for them: {names}.")
+        yield text.format(names=some_of(names))
     if ground.damage and outcomes:
         best = min(outcomes, key=lambda it: (_damaged(it)[::-1], -it.coal))
         text = _("Of the scenarios compared, “{name}” does the least damage to buildings.")

@@ -2,7 +2,6 @@
 
 import numpy as np
 
-from geoopt_gui.export.contents import Contents
 from geoopt_gui.export.report.blocks import Blocks, Figure, Subheading, Text, drawing
 from geoopt_gui.export.table import listing_table
 from geoopt_gui.ground.assessment import Assessment
@@ -22,11 +21,9 @@ _VERDICTS = (
 _VALUES = ("W", *(f"worst_{name}" for name in PEAKS))
 
 
-def chapter(contents: Contents) -> Blocks:
-    if not (ground := contents.ground) or not (ground.damage or ground.lines or ground.towers):
-        return
+def chapter(ground: Assessment, has_appendix: bool) -> Blocks:
     if ground.damage:
-        yield from _buildings(ground, "buildings" not in contents.project.report.left_out)
+        yield from _buildings(ground, has_appendix)
     if ground.lines:
         yield from _lines(ground)
     if towers := ground.towers:
@@ -38,8 +35,8 @@ def chapter(contents: Contents) -> Blocks:
             yield listing_table(lines.spans_listing(ground), _("Spans"), keys=3)
 
 
-def every_building(contents: Contents) -> Blocks:
-    if (ground := contents.ground) and len(ground.site.buildings.names) > MOST_BUILDINGS_IN_CHAPTER:
+def every_building(ground: Assessment) -> Blocks:
+    if len(ground.site.buildings.names) > MOST_BUILDINGS_IN_CHAPTER:
         listing = _worst_first(ground).only("name", *_VERDICTS, *_VALUES)
         yield listing_table(listing, _("Buildings, the worst damaged first"), _grades_note())
 

@@ -1,10 +1,12 @@
 """The trough in maps, sections and time, and under other scenarios."""
 
-from geoopt_gui.export.contents import Contents
+from collections.abc import Sequence
+
 from geoopt_gui.export.report.blocks import Blocks, Figure, Subheading, Text, bullets, drawing
 from geoopt_gui.export.table import listing_table
 from geoopt_gui.export.text import about
-from geoopt_gui.ground.assessment import Assessment
+from geoopt_gui.ground.assessment import Assessment, Outcome
+from geoopt_gui.ground.site import Site
 from geoopt_gui.ground.trough.fields import QUANTITIES
 from geoopt_gui.ground.trough.sections import TITLES
 from geoopt_gui.i18n import _, prose
@@ -13,9 +15,7 @@ from geoopt_gui.views.ground import trough
 from geoopt_gui.views.ground.listing import Listing
 
 
-def maps(contents: Contents) -> Blocks:
-    if not (ground := contents.ground):
-        return
+def maps(ground: Assessment, asked: Assessment | None) -> Blocks:
     yield Subheading(_("Largest values and areas"))
     yield Text(_("The values are those of the settled trough, each in its worst direction."))
     yield listing_table(_extremes(ground), _("The largest movements and deformations"))
@@ -23,7 +23,7 @@ def maps(contents: Contents) -> Blocks:
     yield Subheading(_("Maps"))
     for key, quantity in QUANTITIES.items():
         yield Figure(quantity.caption, [drawing("map", ground, key)], "map")
-    if asked := contents.ground_as_asked:
+    if asked:
         yield Subheading(_("Another date or direction"))
         yield Text(trough.view_text(asked.view))
         yield listing_table(_extremes(asked), _("The largest movements and deformations"))
@@ -31,9 +31,7 @@ def maps(contents: Contents) -> Blocks:
             yield Figure(QUANTITIES[key].caption, [drawing("map", asked, key)], "map")
 
 
-def sections(contents: Contents) -> Blocks:
-    if not (ground := contents.ground):
-        return
+def sections(ground: Assessment) -> Blocks:
     text = _(
         "The principal sections cross the trough of panel {name}. The map of subsidence shows "
         "their lines, with a cross at the start of each. Values are taken along the line."
@@ -49,9 +47,7 @@ def sections(contents: Contents) -> Blocks:
         )
 
 
-def time(contents: Contents) -> Blocks:
-    if not (ground := contents.ground):
-        return
+def time(ground: Assessment) -> Blocks:
     if history := ground.history:
         text = _("The curves follow the point at north {north:.0f}, east {east:.0f}.")
         where = text.format(east=history.position[0], north=history.position[1])
@@ -71,14 +67,13 @@ def time(contents: Contents) -> Blocks:
         yield listing_table(listing, _("Stage by stage"), trough.stages_text())
 
 
-def scenarios(contents: Contents) -> Blocks:
-    if not (contents.ground and contents.scenarios):
+def scenarios(site: Site, outcomes: Sequence[Outcome]) -> Blocks:
+    if not outcomes:
         return
-    site = contents.ground.site
     yield listing_table(scenario_views.changes_listing(site), _("Changes by scenario"), keys=2)
     notes = ((it.name, scenario_views.note_of(site, it)) for it in site.scenarios)
     yield from bullets(about(name, note) for name, note in notes if note)
-    listing = scenario_views.comparison_listing(site, contents.scenarios)
+    listing = scenario_views.comparison_listing(site, outcomes)
     yield listing_table(listing, _("The scenarios side by side"))
 
 

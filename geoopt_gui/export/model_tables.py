@@ -1,7 +1,7 @@
-"""What a project is, and what is needed to repeat its run, for workbooks and reports."""
+"""A model's facts, members, settings and trends, for workbooks and reports."""
 
 import platform
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from datetime import date
 from pathlib import PureWindowsPath
 from typing import Any
@@ -16,14 +16,19 @@ from geoopt_gui.export.table import ExportTable
 from geoopt_gui.i18n import _, name_list
 from geoopt_gui.learning.methods import METHODS
 from geoopt_gui.learning.model.trained import TrainedModel
+from geoopt_gui.project.physics.known_cases import PhysicsReview
 from geoopt_gui.project.project import Project
 from geoopt_gui.studies import STUDIES
+from geoopt_gui.views import physics, review
 
 
 def facts(contents: Contents) -> list[tuple[str, Any]]:
     project, cases = contents.project, used_cases(contents.project)
     rows: list[tuple[str, Any]] = []
     if cases is not None:
+        method = _("No model has been trained.")
+        if project.model:
+            method = _(METHODS[project.model.settings.method].title)
         rows += [
             (_("Study"), _(STUDIES[project.answering_study].title)),
             # Either kind of slash ends a folder's name, wherever the project was saved.
@@ -34,7 +39,7 @@ def facts(contents: Contents) -> list[tuple[str, Any]]:
             (_("Inputs"), name_list(heading_of(it, project) for it in cases.inputs)),
             (_("Targets"), name_list(heading_of(it, project) for it in cases.targets)),
             (_("Model"), project.chosen.name if project.chosen else ""),
-            (_("Method"), _method(project)),
+            (_("Method"), method),
         ]
     rows += [
         (_("New cases"), len(project.new_cases.frame) if project.new_cases else 0),
@@ -79,11 +84,12 @@ def settings_table(model: TrainedModel, level: float) -> ExportTable:
         for name, value in values.items()
         if value is not None and value != {}
     ]
+    python = platform.python_version()
     record = {
         _("Fingerprint of the data (SHA-256)"): model.fingerprint,
         _("Swarm evaluations"): str(model.log.evaluations),
         _("Training time (s)"): f"{model.log.seconds:.1f}",
-        _("Exported with"): _versions(),
+        _("Exported with"): f"GeoOpt {__version__}, Python {python}, NumPy {np.__version__}",
     }
     rows += [(label, "", text, text) for label, text in record.items()]
     note = _("Python and the command line take each setting under the name beside it.")
@@ -99,17 +105,29 @@ def thresholds_table(project: Project) -> ExportTable:
     return ExportTable(_("Edited thresholds"), frame)
 
 
-def _method(project: Project) -> str:
-    if project.model is None:
-        return _("No model has been trained.")
-    return _(METHODS[project.model.settings.method].title)
-
-
 def _setting_text(value: Any) -> str:
     if isinstance(value, Mapping):
         return "; ".join(f"{key}: {_setting_text(each)}" for key, each in value.items())
     return ", ".join(map(str, value)) if isinstance(value, tuple) else str(value)
 
 
-def _versions() -> str:
-    return f"GeoOpt {__version__}, Python {platform.python_version()}, NumPy {np.__version__}"
+def kinds_tables(model: TrainedModel) -> Iterator[ExportTable]:
+    if model.settings.validation.kinds == "mix":
+        frame = pd.DataFrame(review.kinds_table(model))
+        yield ExportTable(_("Kinds of member"), frame, (review.kinds_note(),), keys=2)
+
+
+def recall_tables(model: TrainedModel, index: int) -> Iterator[ExportTable]:
+    if classes := review.classes_table(model, index):
+        name = _("Recall of {target}").format(target=model.cases.targets[index].title)
+        yield ExportTable(name, pd.DataFrame(classes), review.classes_notes(model, index))
+
+
+def physics_tables(found: PhysicsReview | None) -> Iterator[ExportTable]:
+    if found and found.trends:
+        frame = physics.trends_table(found).dropna(axis=1, how="all")
+        notes = (physics.trends_note(),) if any(it.is_reversed for it in found.trends) else ()
+        yield ExportTable(_("Expected trends"), frame, notes, keys=2)
+    if found and found.scored:
+        frame = physics.check_scores_table(found.scored)
+        yield ExportTable(_("Model and check"), frame, tuple(physics.check_notes(found)), keys=2)
