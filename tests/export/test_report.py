@@ -88,7 +88,8 @@ def test_no_class_is_called_the_worst_until_the_user_says_which_is(made_up, repo
     table = made_up().assign(y=lambda rows: (rows.y > 0) * 1)
     model = geo.fit(table, ["y"], **QUICK)
     project = model.project_with(table.drop(columns="y"))
-    assert "worst" not in prose(reported(project))
+    text = prose(reported(project))
+    assert text.count("worst") == text.count("do not say which class is the worst") == 1
     count = (model.predict(table).y == 0).sum()
     text = prose(reported(project.with_worst_class("y", "0")))
     assert f"the worst is “0”, in {count} of the 40 cases" in text
@@ -132,9 +133,9 @@ def test_an_answer_that_must_not_be_used_says_so_beside_its_number(made_up, repo
     document = reported(model.project_with(made_up(2).assign(a=[2, 90])))
     sound, far = (it for it in first_page(document).splitlines() if it.startswith("Row "))
     assert "do not use" in far and "do not use" not in sound
-    document = reported(model.project_with(made_up(9).assign(a=[2] * 8 + [90])))
+    document = reported(model.project_with(made_up(9).drop(columns="y").assign(a=[2] * 8 + [90])))
     assert "must not be used: 1 (Row 10)" in "".join(paragraphs(document, "List Number"))
-    assert ["Row", "y, measured", "y", "Marks"] in [row[:4] for row in rows(document)]
+    assert ["Row", "y", "Marks", "a", "b", "c"] in rows(document)
 
 
 def test_a_check_that_cannot_be_held_against_the_model_is_in_the_conclusions(reported):
