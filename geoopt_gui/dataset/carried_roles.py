@@ -33,7 +33,7 @@ def carried_roles(
 
 
 class _Matcher:
-    """The roles that have been found so far, by the table's own header."""
+    """A search for the known role of each column. `roles` are those found so far, by header."""
 
     def __init__(
         self, table: Table, study: Study, inputs: Sequence[Variable], training: Sequence[ColumnRole]

@@ -9,7 +9,12 @@ import numpy as np
 
 from geoopt_gui.arrays import Flags, Floats, Ints
 from geoopt_gui.tables.cells import Kind, Kinds, numbers_in
-from geoopt_gui.tables.parsing.subtotals import ANY_WORD, Identity, SubtotalSearch, varying_columns
+from geoopt_gui.tables.parsing.subtotals import (
+    ANY_WORD,
+    RowIdentity,
+    SubtotalSearch,
+    varying_columns,
+)
 from geoopt_gui.tables.sheet import Cell, Cells, cell_text
 from geoopt_gui.tables.spelling import normalised
 
@@ -111,9 +116,9 @@ def _subtotals(cells: Cells, kinds: Kinds, values: Floats, rows: Ints, known: Fl
         usual = (kinds != Kind.EMPTY).mean(axis=0) > 0.6
         return usual, usual & (is_text.mean(axis=0) > 0.5)
 
-    def identity(place: int) -> Identity:
+    def identity(place: int) -> RowIdentity:
         (usual, names), lacking = usual_columns(), kinds[place] == Kind.EMPTY
-        return Identity(
+        return RowIdentity(
             has_id=any(re.search(r"\d", cell_text(cell)) for cell in cells[rows[place], names]),
             is_unnamed=bool(lacking[names].any() or lacking[usual][:1].any()),
         )

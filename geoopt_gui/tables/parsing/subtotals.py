@@ -41,7 +41,7 @@ _LONGEST_RUN = 2000
 _DECIMAL_SCALES = 10.0 ** np.arange(7)[:, None]
 
 
-class Identity(NamedTuple):
+class RowIdentity(NamedTuple):
     """What a row's text shows: an ID of its own, or the lack of a name that the cases have."""
 
     has_id: bool
@@ -68,7 +68,7 @@ class SubtotalSearch:
     known: Flags
     starts: Sequence[int]
     labels: Mapping[int, str]
-    identity: Callable[[int], Identity]
+    identity: Callable[[int], RowIdentity]
 
     def summaries(self) -> Flags:
         taken = self.known.copy()

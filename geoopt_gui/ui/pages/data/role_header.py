@@ -18,7 +18,7 @@ BUTTON_SIZE, GRIP_WIDTH = 14, 4
 _ROLE_COLOURS = {"input": "notice", "source": "notice", "target": "good", "group": "warning"}
 
 
-class Caption(NamedTuple):
+class ColumnCaption(NamedTuple):
     """The two lines over one column, and the name of its role's colour."""
 
     role: str
@@ -28,7 +28,7 @@ class Caption(NamedTuple):
 
 
 class RoleHeader(QHeaderView):
-    """Two lines: the letter with the role, and the column's name, which so stays in view.
+    """The grid's header, which shows each column's letter, role and name.
 
     A click selects the column, so each has a button for its menu of sorting and filtering.
     `captions` and the `arrangements`, such as `↑ [>5]`, are by column.
@@ -38,7 +38,7 @@ class RoleHeader(QHeaderView):
 
     def __init__(self) -> None:
         super().__init__(Qt.Orientation.Horizontal)
-        self.captions: dict[int, Caption] = {}
+        self.captions: dict[int, ColumnCaption] = {}
         self.arrangements: dict[int, str] = {}
         self._button = icon("down")
         self.setSectionsClickable(True)
@@ -46,7 +46,7 @@ class RoleHeader(QHeaderView):
     def show_dataset(self, dataset: Dataset) -> None:
         table, study = dataset.table, STUDIES[dataset.study]
         self.captions = {
-            column: Caption(
+            column: ColumnCaption(
                 f"{column_letters(column)}  {_(ROLES[role.role])}",
                 column_title(role, study),
                 _ROLE_COLOURS.get(role.role, ""),
@@ -78,7 +78,7 @@ class RoleHeader(QHeaderView):
             super().mousePressEvent(event)
 
     def paintSection(self, painter: QPainter, rect: QRect, section: int) -> None:
-        scheme, caption = colours(), self.captions.get(section, Caption(""))
+        scheme, caption = colours(), self.captions.get(section, ColumnCaption(""))
         is_arranged = section in self.arrangements
         painter.fillRect(rect, QColor(scheme.border))
         ground = scheme.notice_tint if is_arranged else scheme.stripe
@@ -101,5 +101,5 @@ class RoleHeader(QHeaderView):
             painter.drawText(room, side | across, text)
 
     def _lines(self, column: int) -> tuple[str, str]:
-        caption = self.captions.get(column, Caption(column_letters(column)))
+        caption = self.captions.get(column, ColumnCaption(column_letters(column)))
         return caption.role, f"{caption.name} {self.arrangements.get(column, '')}".strip()

@@ -49,7 +49,7 @@ class UpdateReport(QDialog):
 
 
 class AppendMatching(QDialog):
-    """Asks which of the new rows' columns are the table's, where their names do not tell."""
+    """A dialog that asks which new columns are the table's, where their names do not tell."""
 
     def __init__(self, parent: QWidget, matching: Matching) -> None:
         super().__init__(parent)
