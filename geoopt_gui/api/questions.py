@@ -46,7 +46,7 @@ def cases_in(
         it.name: "" for it in missing_inputs(read, inputs, matches) if it.name in names | derived
     }
     found = match_new_cases(table, model.study, inputs, model.roles, matches | waived)
-    cases = [replace(it, supplied=names) for it in Case.each_of(predictor, found.values)]
+    cases = list(Case.each_of(predictor, found.values, range(len(table.frame)), names))
     # Each question names the inputs that are still missing once it has given its own.
     problems = [it for it in found.problems if it.code not in ("missing-value", "empty-cells")]
     return cases, [*synthetic_problems(model.trained), *problems]

@@ -37,12 +37,10 @@ class Latest(QObject, Generic[Result]):
             return False
         self.forget()
         self.request = request
-        done, fail = (
-            partial(self._end, request, self._take),
-            partial(self._end, request, self._fail),
-        )
+        endings: tuple[Callable[..., None], ...] = self._take, self._fail, self._stop
+        done, fail, stop = (partial(self._end, request, it) for it in endings)
         if not at_once:
-            self._worker.start(Task(job, done, fail, None, partial(self._end, request, self._stop)))
+            self._worker.start(Task(job, done, fail, on_stopped=stop))
             return True
         try:
             done(finish(job))

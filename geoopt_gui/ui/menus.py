@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Mapping
 from functools import partial
-from pathlib import Path
 from typing import Any
 
 from PySide6.QtCore import Signal
@@ -118,11 +117,8 @@ class MenuBar(QMenuBar):
     def _list_recent(self) -> None:
         self._recent.clear()
         for path in recent_files():
-            self._recent.addAction(caption(str(path)), partial(self._open_recent, path))
+            self._recent.addAction(caption(str(path)), partial(self._session.open_file, path))
         self._recent.setEnabled(not self._recent.isEmpty())
-
-    def _open_recent(self, path: Path) -> None:
-        self._session.open_file(path)
 
     def _show_log(self) -> None:
         self._session.inform(_("The log is {file}").format(file=log_path()))

@@ -16,14 +16,12 @@ from geoopt_gui.ui.plots.chance import ChancePlot, CirclePlot
 from geoopt_gui.ui.plots.comparison import AnswersPlot, OverlayPlot, RankingPlot
 from geoopt_gui.ui.plots.convergence import ErrorPlot
 from geoopt_gui.ui.plots.explanation import ComponentsPlot, ImportancePlot
-from geoopt_gui.ui.plots.fit import AgreementPlot, ConfusionPlot
+from geoopt_gui.ui.plots.fit import AgreementPlot, ConfusionPlot, RocPlot
 from geoopt_gui.ui.plots.ground_curves import SectionPlot
 from geoopt_gui.ui.plots.plot import Plot
 from geoopt_gui.ui.plots.printed_map import station_map, trough_map
-from geoopt_gui.ui.plots.roc import RocPlot
-from geoopt_gui.ui.plots.sweep_curve import CurvePlot
+from geoopt_gui.ui.plots.sweep_curve import CurvePlot, TornadoPlot
 from geoopt_gui.ui.plots.sweep_map import ContourPlot
-from geoopt_gui.ui.plots.tornado import TornadoPlot
 from geoopt_gui.ui.widgets.notices import DEMONSTRATION, FROM_STANDARD
 
 SIZES = {

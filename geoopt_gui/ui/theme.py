@@ -4,8 +4,8 @@ from dataclasses import asdict, dataclass
 from string import Template
 
 from PySide6.QtCore import Qt
-from PySide6.QtGui import QColor, QGuiApplication, QIcon, QPalette, QPixmap
-from PySide6.QtWidgets import QApplication
+from PySide6.QtGui import QColor, QGuiApplication, QIcon, QPalette, QPixmap, QPixmapCache
+from PySide6.QtWidgets import QApplication, QWidget
 
 from geoopt_gui.paths import RESOURCES
 
@@ -100,24 +100,35 @@ def series_colour(index: int) -> str:
 
 def icon(name: str, colour: str = "") -> QIcon:
     """One of `resources/icons`, in the colour of muted text unless another is given."""
-    drawing = (ICONS / f"{name}.svg").read_text(encoding="utf-8")
-    drawing = drawing.replace("currentColor", colour or _current.muted)
-    pixmap = QPixmap()
-    pixmap.loadFromData(drawing.replace("<svg ", '<svg width="72" height="72" ').encode())
+    colour, pixmap = colour or _current.muted, QPixmap()
+    if not QPixmapCache.find(name + colour, pixmap):
+        drawing = (
+            (ICONS / f"{name}.svg").read_text(encoding="utf-8").replace("currentColor", colour)
+        )
+        pixmap.loadFromData(drawing.replace("<svg ", '<svg width="72" height="72" ').encode())
+        QPixmapCache.insert(name + colour, pixmap)
     return QIcon(pixmap)
 
 
-def apply_theme(application: QApplication, appearance: str) -> None:
-    """`appearance` is `light`, `dark` or `system`."""
+def severity_icon(severity: str) -> QIcon:
+    return icon(severity, getattr(_current, severity))
+
+
+def apply_theme(window: QWidget, appearance: str) -> None:
+    """`appearance` is `light`, `dark` or `system`.
+
+    The sheet is the window's. Were it the application's, Qt would style every widget again each
+    time that it is put into another, which takes half of the time to build a page.
+    """
     global _current
     system_is_dark = QGuiApplication.styleHints().colorScheme() == Qt.ColorScheme.Dark
     dark = system_is_dark if appearance == "system" else appearance == "dark"
     _current = DARK if dark else LIGHT
     template = Template((RESOURCES / "theme.qss").read_text(encoding="utf-8"))
     sheet = template.substitute(asdict(_current), icons=ICONS.as_posix())
-    if sheet != application.styleSheet():  # styling every widget again is slow
-        application.setPalette(_palette(_current))
-        application.setStyleSheet(sheet)
+    if sheet != window.styleSheet():  # styling every widget again is slow
+        QApplication.setPalette(_palette(_current))
+        window.setStyleSheet(sheet)
 
 
 def _palette(scheme: Colours) -> QPalette:

@@ -7,25 +7,67 @@ from typing import Any, cast
 
 from PySide6.QtCore import QLibraryInfo, QLocale, QMimeData, QSize, Qt, QTimer, QTranslator
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QIcon
-from PySide6.QtWidgets import QApplication, QMainWindow
+from PySide6.QtWidgets import QApplication, QMainWindow, QProgressBar, QStatusBar
 
 from geoopt_gui.i18n import _, current_language, set_language
 from geoopt_gui.problems import Problem
+from geoopt_gui.progress import Progress
 from geoopt_gui.ui.documents import PROJECT_SUFFIX
 from geoopt_gui.ui.menus import MenuBar
 from geoopt_gui.ui.page_list import load_pages
 from geoopt_gui.ui.preferences import preference, preferences
 from geoopt_gui.ui.recovery import Autosave
 from geoopt_gui.ui.session import Session
-from geoopt_gui.ui.status import StatusBar
 from geoopt_gui.ui.theme import ICONS, apply_theme
-from geoopt_gui.ui.widgets.controls import commit_typing
+from geoopt_gui.ui.widgets.controls import button, commit_typing
 from geoopt_gui.ui.widgets.focus import UndoPassThrough, order_tab_stops
+from geoopt_gui.ui.widgets.message_strip import MessageStrip
+from geoopt_gui.ui.widgets.text import label
 from geoopt_gui.ui.worker import Task, Worker
 from geoopt_gui.ui.workspace import Workspace
 
+PROGRESS_STEPS = 1000
+STATUS_WIDTH = 300
 USUAL_SIZE = QSize(1400, 860)
 REBUILDING_PAUSE_MS = 10
+
+
+class StatusBar(QStatusBar):
+    """The foot of the window. Its height never changes."""
+
+    def __init__(self, session: Session, strip: MessageStrip) -> None:
+        super().__init__(sizeGripEnabled=False)
+        self.strip, self.text = strip, label(role="muted")
+        self.text.setAlignment(Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter)
+        self.text.setFixedSize(STATUS_WIDTH, strip.height())
+        self.bar = QProgressBar(maximum=PROGRESS_STEPS, textVisible=False)
+        self.bar.setFixedWidth(140)
+        self.stop = button(_("Stop"), session.stop, tip="Esc")
+        self.addWidget(strip, 1)
+        self.addPermanentWidget(self.text)
+        self.addPermanentWidget(self.bar)
+        self.addPermanentWidget(self.stop)
+        self.setContentsMargins(4, 0, 6, 0)
+        self.setFixedHeight(strip.height() + 6)
+        self._show_busy(session.busy)
+        session.busy_changed.connect(self._show_busy)
+        session.progressed.connect(self._show_progress)
+        session.informed.connect(self._say)
+
+    def _show_busy(self, busy: bool) -> None:
+        self._say("")
+        self.bar.setValue(0)
+        self.bar.setVisible(busy)
+        self.stop.setVisible(busy)
+
+    def _show_progress(self, event: Progress) -> None:
+        self.bar.setValue(round(event.fraction * PROGRESS_STEPS))
+        if event.text:
+            self._say(event.text)
+
+    def _say(self, text: str) -> None:
+        self.text.setText(text)
+        self.text.setVisible(bool(text))
 
 
 class MainWindow(QMainWindow):
@@ -104,9 +146,8 @@ class MainWindow(QMainWindow):
 
     def _build(self, page: str) -> None:
         """Everything but the pages."""
-        application = cast(QApplication, QApplication.instance())
         self._apply_language()
-        apply_theme(application, preference("appearance", "system"))
+        apply_theme(self, preference("appearance", "system"))
         self.menus = MenuBar(self.session)
         self.workspace = Workspace(self.session, self.autosave, page)
         self.status = StatusBar(self.session, self.workspace.strip)

@@ -1,28 +1,67 @@
 """The inside of the window: the rail, the heading and the page in view."""
 
 from collections.abc import Iterator
+from functools import partial
 from pathlib import Path
 from typing import Any
 
-from PySide6.QtCore import QTimer, QUrl
+from PySide6.QtCore import QSize, QTimer, QUrl
 from PySide6.QtGui import QDesktopServices
-from PySide6.QtWidgets import QScrollArea, QStackedWidget, QWidget
+from PySide6.QtWidgets import QFrame, QPushButton, QScrollArea, QStackedWidget, QWidget
 
 from geoopt_gui.i18n import _
 from geoopt_gui.problems import Problem
 from geoopt_gui.ui.heading import ANSWER_PAGES, Heading
 from geoopt_gui.ui.page_list import PAGES, page_class
-from geoopt_gui.ui.rail import Rail
 from geoopt_gui.ui.recovery import Autosave, RecoveryOffer
 from geoopt_gui.ui.session import Session
-from geoopt_gui.ui.widgets.controls import commit_typing
-from geoopt_gui.ui.widgets.layout import column, row, scrolling
+from geoopt_gui.ui.theme import colours, icon
+from geoopt_gui.ui.widgets.controls import button, commit_typing
+from geoopt_gui.ui.widgets.layout import STRETCH, column, row, scrolling
 from geoopt_gui.ui.widgets.message_strip import MessageStrip
 from geoopt_gui.ui.widgets.messages import Messages
 from geoopt_gui.ui.widgets.notices import DEMONSTRATION, FROM_STANDARD
 
+LEAST_RAIL_HEIGHT = 280
+GROUP_ENDS = ("predict", "models")
 NARROW = 1100
 BUILDING_PAUSE_MS = 15
+
+
+class Rail(QFrame):
+    """A button for each page, of which the one in view is marked."""
+
+    def __init__(self, session: Session) -> None:
+        super().__init__()
+        self.setObjectName("rail")
+        self.buttons = {key: _page_button(session, key) for key in PAGES}
+        layout = column(*self.buttons.values(), STRETCH, gap=3)
+        for last in GROUP_ENDS:
+            layout.insertSpacing(layout.indexOf(self.buttons[last]) + 1, 14)
+        layout.setContentsMargins(8, 12, 8, 8)
+        self.setLayout(layout)
+        # On a very small screen the buttons crowd, so that the window can still fit.
+        self.setMinimumHeight(LEAST_RAIL_HEIGHT)
+        self.set_compact(False)
+
+    def mark(self, current: str) -> None:
+        for key, each in self.buttons.items():
+            each.setChecked(key == current)
+            each.setIcon(icon(key, colours().link if key == current else ""))
+
+    def set_compact(self, compact: bool) -> None:
+        for key, each in self.buttons.items():
+            each.setText("" if compact else "  " + _(PAGES[key].title))
+
+
+def _page_button(session: Session, key: str) -> QPushButton:
+    title = _(PAGES[key].title)
+    widget = button(title, partial(session.show_page, key), tip=title)
+    widget.setAccessibleName(title)
+    widget.setCheckable(True)
+    widget.setMinimumHeight(30)
+    widget.setIconSize(QSize(20, 20))
+    return widget
 
 
 class Workspace(QWidget):
@@ -112,7 +151,7 @@ class Workspace(QWidget):
         yield
         area = scrolling(QWidget())
         self._stack.addWidget(area)
-        area.setWidget(page)  # last, since each change of parent styles every widget anew
+        area.setWidget(page)  # last, since each change of parent in the window styles it anew
         self._areas[key] = area
 
     def _park_focus(self) -> None:

@@ -2,6 +2,8 @@
 
 import math
 from collections import Counter
+from collections.abc import Sequence
+from typing import Literal
 
 import numpy as np
 
@@ -9,10 +11,13 @@ from geoopt_gui.dataset.classical import ClassicalCheck
 from geoopt_gui.i18n import _, name_list, prose, result_sentence
 from geoopt_gui.learning.cases import Cases, Variable
 from geoopt_gui.project.answers import Predictor
-from geoopt_gui.studies.study import Finding
+from geoopt_gui.project.models import NamedModel
+from geoopt_gui.project.physics.opinions import study_ranks
+from geoopt_gui.studies.study import Finding, Study, level_words
 from geoopt_gui.views.numbers import number, span, with_unit
 
 NOTHING = "–"
+Tone = Literal["", "raised", "alarming"]
 
 
 def card_targets(predictor: Predictor) -> list[Variable]:
@@ -88,3 +93,44 @@ def _decimals(value: float, width: float) -> int:
     least = min(abs(value) or width, width)
     needed = 1 - math.floor(math.log10(least)) if least > 0 else 4
     return max(0, min(needed, 4 - digits))
+
+
+def grade_tone(grade: int, count: int) -> Tone:
+    """The lowest grade is calm, and the highest alarming."""
+    if grade == 0:
+        return ""
+    return "alarming" if grade == count - 1 else "raised"
+
+
+def grade_scale(
+    target: Variable, study: Study, model: NamedModel | None
+) -> tuple[dict[str, int], int]:
+    """Each class's grade by its name, and the number of grades. Empty where there is no order.
+
+    The study's scale comes first: a table without calm cases has no calm class.
+    """
+    column = study.columns.get(target.name)
+    if column and column.levels:
+        ranks = study_ranks(target, column, model) if target.levels else np.empty(0)
+        if ranks is not None:
+            own = {str(level): int(rank) for level, rank in zip(target.levels, ranks, strict=True)}
+            words = {word: rank for rank, word in enumerate(level_words(column))}
+            return words | own, len(words)
+    grades = {str(level): rank for rank, level in enumerate(target.levels) if target.graded}
+    return grades, len(grades)
+
+
+def against_limits(
+    value: float, ends: tuple[float, float], limits: Sequence[float], hazard: int
+) -> tuple[str, Tone]:
+    """Whether the value or its interval is past a limit. `hazard` is -1 where lower is worse."""
+    ordered = sorted(set(limits), key=lambda limit: hazard * limit)
+    if passed := [limit for limit in ordered if hazard * (value - limit) > 0]:
+        text = (
+            _("Below the limit of {limit:g}") if hazard < 0 else _("Above the limit of {limit:g}")
+        )
+        return text.format(limit=passed[-1]), "alarming" if passed == ordered else "raised"
+    if reached := [limit for limit in ordered if hazard * (ends[hazard > 0] - limit) > 0]:
+        text = _("The interval reaches past the limit of {limit:g}")
+        return text.format(limit=reached[-1]), "raised"
+    return "", ""

@@ -100,6 +100,8 @@ def idle(qtbot, session):
     def wait(timeout=60_000):
         qtbot.waitUntil(lambda: not session.busy, timeout=timeout)
         QApplication.processEvents()
+        if session.busy:  # a callback has started another
+            wait(timeout)
 
     return wait
 

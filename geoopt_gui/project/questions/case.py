@@ -1,6 +1,6 @@
 """One case, and what the model and the classical check say when its inputs are changed."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -18,42 +18,12 @@ from geoopt_gui.problems import ProblemError
 from geoopt_gui.project.answers import Answers, Predictor
 from geoopt_gui.project.models import NamedModel
 from geoopt_gui.project.physics.opinions import SecondOpinion, by_target, second_opinions
-from geoopt_gui.project.physics.values import as_study_value, findings_for
+from geoopt_gui.project.physics.values import findings_for
 from geoopt_gui.project.question_setup import Side
+from geoopt_gui.project.questions.inputs import Adjustable, CaseValues, Changes
 from geoopt_gui.studies import STUDIES
-from geoopt_gui.studies.study import Derivation, Expectation, Finding, Study, level_words
+from geoopt_gui.studies.study import Expectation, Finding, Study
 from geoopt_gui.studies.thresholds import Thresholds
-
-# A tail is long if it reaches this many times further above the median than the least lies below.
-LONG_TAIL = 5
-
-Changes = Mapping[str, Floats]
-"""New values by input, of one length. A category's are places among its levels."""
-
-
-@dataclass(frozen=True)
-class Adjustable:
-    """An input of the model, or a raw one that derives it. The known cases span `low` to `high`.
-
-    `usual` are those ends without a long upper tail, which would crowd a plot.
-    """
-
-    variable: Variable
-    value: float
-    low: float
-    high: float
-    usual: tuple[float, float]
-
-    def widened(self, ends: tuple[float, float], share: float) -> tuple[float, float]:
-        """With a margin, within what is possible. What was never negative does not become so."""
-        low, high = ends
-        margin = share * ((high - low) or abs(high) or 1)
-        low = max(low - margin, low / 2) if low >= 0 else low - margin
-        wider = self.possible(np.array([low, high + margin]))
-        return float(wider[0]), float(wider[1])
-
-    def possible(self, values: Floats) -> Floats:
-        return np.clip(values, self.variable.low, self.variable.high)
 
 
 @dataclass(frozen=True, eq=False)
@@ -83,50 +53,40 @@ class Trials:
 
 @dataclass(frozen=True, eq=False)
 class Case:
-    """A case as the model reads it (`x`), and as its study does (`values`).
-
-    The `supplied` inputs need no value, since a question will give them.
-    """
+    """The case that a question is about, with the model and the thresholds that answer it."""
 
     model: NamedModel
     thresholds: Thresholds
     level: float
-    x: Floats
-    values: Mapping[str, float]
+    values: CaseValues
     name: str
     site: str
     is_checked: bool
-    supplied: frozenset[str] = frozenset()
 
     @classmethod
     def each_of(
-        cls, predictor: Predictor, read: TableValues, rows: Iterable[int] | None = None
-    ) -> list["Case"]:
+        cls,
+        predictor: Predictor,
+        read: TableValues,
+        rows: Iterable[int],
+        supplied: Iterable[str] = (),
+    ) -> Iterator["Case"]:
         model, check = predictor.model, predictor.study.check
-        if model is None:
-            raise ProblemError("no-model", _("This project has no trained model. Train it first."))
+        assert model is not None
         x = read.matrix(predictor.inputs)
         is_checked = ~withheld_rows(read, check)[0] if check else np.zeros(len(x), bool)
-        return [
-            cls(
-                model,
-                predictor.thresholds,
-                predictor.level,
-                x[row],
-                {key: float(column[row]) for key, column in read.values.items()},
-                read.names[row],
-                read.sites[row],
-                bool(is_checked[row]),
-            )
-            for row in (range(len(x)) if rows is None else rows)
-        ]
+        for row in rows:
+            by_key = {key: float(column[row]) for key, column in read.values.items()}
+            values = CaseValues(model, x[row], by_key, frozenset(supplied))
+            details = read.names[row], read.sites[row], bool(is_checked[row])
+            yield cls(model, predictor.thresholds, predictor.level, values, *details)
 
     @classmethod
     def answered_in(cls, answers: Answers, row: int) -> "Case | None":
         """None unless a model has answered that row."""
         if answers.prediction is None or answers.prediction.marks.missing[row].all():
             return None
-        return cls.each_of(answers.predictor, answers.values, [row])[0]
+        return next(cls.each_of(answers.predictor, answers.values, [row]))
 
     @property
     def study(self) -> Study:
@@ -142,17 +102,12 @@ class Case:
 
     @cached_property
     def adjustables(self) -> dict[str, Adjustable]:
-        """The model's inputs, then the raw inputs that the case gives."""
-        lows, usual, highs = self._extents.tolist()
-        found = {
-            it.name: Adjustable(it, float(self.x[at]), lows[at], highs[at], (lows[at], usual[at]))
-            for at, it in enumerate(self.inputs)
-        }
-        for derivation in self._derivations:
-            for key in (*derivation.needs, *derivation.optional):
-                if key not in found and self._has(key):
-                    found[key] = self._raw_input(key)
-        return found
+        return self.values.adjustables()
+
+    @property
+    def numbers(self) -> dict[str, Adjustable]:
+        """The adjustable inputs that are no categories."""
+        return {name: it for name, it in self.adjustables.items() if not it.variable.levels}
 
     def adjustable(self, name: str, is_number: bool = False) -> Adjustable:
         headers = {role.header: role.name for role in self.model.roles}
@@ -202,7 +157,7 @@ class Case:
         return next(iter(self.expected(target).limits(self.thresholds)), np.nan)
 
     def tried(self, changes: Changes, with_check: bool = True) -> Trials:
-        x, values = self._changed(changes)
+        x, values = self.values.changed(changes)
         prediction = predict(self.model.trained, x, self.level, [self.site] * len(x))
         findings: tuple[Finding, ...] = ()
         if with_check and self.is_checked:
@@ -210,78 +165,6 @@ class Case:
         answers = by_target(prediction.estimates)
         opinions = second_opinions(self.model, answers, findings, self.thresholds)
         return Trials(changes, x, prediction, findings, opinions)
-
-    @cached_property
-    def _extents(self) -> Floats:
-        """(3, inputs): the least known values, the usual upper ends, and the greatest."""
-        extents = (self.model.trained.extents[it.name] for it in self.inputs)
-        low, typical, high = np.array([(it.low, it.typical, it.high) for it in extents]).T
-        has_tail = (high - typical > LONG_TAIL * (typical - low)) & (typical > low)
-        return np.array(
-            [low, np.where(has_tail, typical + LONG_TAIL / 2 * (typical - low), high), high]
-        )
-
-    @cached_property
-    def _derivations(self) -> list[Derivation]:
-        """Those that give an input of the model, and that the case has the values for."""
-        numbers = {it.name for it in self.inputs if not it.levels}
-        return [
-            derivation
-            for derivation in self.study.derivations
-            if derivation.key in numbers and all(map(self._has, derivation.needs))
-        ]
-
-    def _has(self, key: str) -> bool:
-        return key in self.supplied or bool(np.isfinite(self.values[key]))
-
-    def _changed(self, changes: Changes) -> tuple[Floats, dict[str, Floats]]:
-        rows = max(map(len, changes.values()), default=1)
-        before = {key: np.full(rows, value) for key, value in self.values.items()}
-        values, changed = dict(before), dict(changes)
-        inputs = {it.name: it for it in self.inputs}
-        others = {role.header for role in self.model.roles if not role.key}
-        for name in changes.keys() & values.keys() - others:
-            column = self.study.columns[name]
-            if name in inputs:
-                values[name] = as_study_value(inputs[name], column, changes[name])
-            else:
-                values[name] = changes[name] + bool(column.levels)
-        for it in self._derivations:
-            if it.key not in changes and changes.keys() & {*it.needs, *it.optional}:
-                with np.errstate(all="ignore"):
-                    derived, own = it.formula(values), before[it.key] / it.formula(before)
-                    # A value that the case gives beside its sources moves in proportion.
-                    derived = derived * np.where(np.isfinite(own), own, 1)
-                values[it.key] = changed[it.key] = np.where(np.isfinite(derived), derived, np.nan)
-        for it in (it for it in self._derivations if it.key in changes):
-            # Else the check would derive the value again, and not see the change.
-            stale = set(it.needs) - changes.keys() - inputs.keys()
-            values |= dict.fromkeys(stale, np.full(rows, np.nan))
-        x = np.tile(self.x, (rows, 1))
-        for place, name in enumerate(inputs):
-            x[:, place] = changed.get(name, x[:, place])
-        return x, values
-
-    def _raw_input(self, key: str) -> Adjustable:
-        """Its known span is where it keeps the inputs that it derives among the known cases."""
-        column, value = self.study.columns[key], self.values[key]
-        words = level_words(column)
-        variable = Variable(key, column.symbol, column.unit, words, False, column.low, column.high)
-        if words:
-            return Adjustable(variable, value - 1, 0, len(words) - 1, (0, len(words) - 1))
-        least, most = column.low or 0, column.high or 100 * value
-        grid = np.unique([least, *np.geomspace(max(least, 1e-5 * most), most, 2000)])
-        x, (lows, usual, highs) = self._changed({key: grid})[0], self._extents
-        steps = np.abs(np.diff(x, axis=0)) > 0
-        is_moving = np.convolve(steps.any(axis=1), [1, 1]) > 0
-
-        def span(ends: Floats) -> tuple[float, float]:
-            inside = grid[is_moving & ((x >= lows) & (x <= ends))[:, steps.any(axis=0)].all(axis=1)]
-            if len(inside) < 2:
-                return float(np.fmax(value / 2, least)), float(np.fmin(1.5 * value or 1, most))
-            return float(inside[0]), float(inside[-1])
-
-        return Adjustable(variable, value, *span(highs), span(usual))
 
 
 def _unknown(name: str, known: Iterable[str]) -> ProblemError:

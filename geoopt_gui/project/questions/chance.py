@@ -88,15 +88,14 @@ def sampling(case: Case, event: Event) -> Job[Chance]:
 
 
 def _completed(case: Case, target: int, event: Event) -> Event:
+    """With the study's limit, where a number has none of its own."""
     variable = case.targets[target]
-    event = replace(event, target=variable.name)
-    if variable.levels:
-        return replace(event, labels=event.labels or (case.labels_by_hazard(target)[-1],))
     limit = case.usual_limit(target) if event.limit is None else event.limit
-    if not np.isfinite(limit):
-        message = _("Give the limit for {target}.")
-        raise ProblemError("no-value", message.format(target=variable.title))
-    return replace(event, limit=limit, side=event.side or case.hazardous_side(target))
+    if not (variable.levels or np.isfinite(limit)):
+        raise ProblemError(
+            "no-value", _("Give the limit for {target}.").format(target=variable.title)
+        )
+    return event if variable.levels else replace(event, limit=limit)
 
 
 def _drawn(case: Case, uncertain: tuple[Uncertain, ...]) -> dict[str, Floats]:
@@ -151,7 +150,7 @@ def _through_bishop(case: Case, event: Event, trials: Trials) -> BishopChance | 
     if np.isnan(finding.values).any():
         return None
     means = {
-        column.key: float(np.mean(trials.changes.get(column.key, case.values[column.key])))
+        column.key: float(np.mean(trials.changes.get(column.key, case.values.by_key[column.key])))
         for column in SLOPE.inputs
     }
     circle = critical_circle(**means | {"ru": float(np.nan_to_num(means["ru"]))})

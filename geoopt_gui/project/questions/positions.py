@@ -1,18 +1,19 @@
 """Where new cases lie: along a chainage, or on a map."""
 
 import re
-import unicodedata
 
 import numpy as np
 import pandas as pd
 
 from geoopt_gui.arrays import Floats
 from geoopt_gui.tables.sheet import Table
+from geoopt_gui.tables.spelling import folded
 
 _CHAINAGE = re.compile(r"chainage|stationing|^(station|sta|ch|stake|mileage|kp)\b|里程|桩号|樁號")
 _EAST = re.compile(r"\b(east(ing)?|lon(gitude)?|lng|long)\b|东|東|经度|經度|横坐标")
 _NORTH = re.compile(r"\b(north(ing)?|lat(itude)?)\b|北|纬度|緯度|纵坐标")
-_LETTER = r"(point |coord(inate)? |utm |坐标 ?)?{}( ?(coord(inate)?|坐标))?( m)?"
+_LETTER = r"^(point |coord(inate)? |utm |坐标 ?)?{}( ?(coord(inate)?|坐标))?( m)?$"
+_X, _Y = (re.compile(_LETTER.format(letter)) for letter in "xy")
 _STAKE = r"^\s*[A-Za-z]*\s*(\d+)\s*\+\s*(\d{2,3})(\.\d*)?\s*$"
 
 
@@ -34,12 +35,10 @@ def chainage_column(table: Table, columns: dict[str, Floats]) -> str:
 def coordinate_columns(columns: dict[str, Floats]) -> tuple[str, str]:
     """East and north. Bare X and Y go by their size, since surveyors' X points north."""
 
-    def first(pattern: re.Pattern[str] | str) -> str:
-        if isinstance(pattern, str):
-            pattern = re.compile(f"^{_LETTER.format(pattern)}$")
+    def first(pattern: re.Pattern[str]) -> str:
         return next((header for header in columns if pattern.search(_words(header))), "")
 
-    for east, north in ((first(_EAST), first(_NORTH)), (first("x"), first("y"))):
+    for east, north in ((first(_EAST), first(_NORTH)), (first(_X), first(_Y))):
         if east and north and east != north:
             is_bare = not _EAST.search(_words(east))
             is_turned = _is_northing(columns[east]) and not _is_northing(columns[north])
@@ -62,7 +61,7 @@ def _is_northing(values: Floats) -> bool:
 
 
 def _words(header: str) -> str:
-    return " ".join(re.findall(r"[^\W_]+", unicodedata.normalize("NFKC", header).casefold()))
+    return " ".join(re.findall(r"[^\W_]+", folded(header)))
 
 
 def _stakes(cells: pd.Series) -> Floats:

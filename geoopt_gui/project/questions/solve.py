@@ -12,7 +12,8 @@ from geoopt_gui.learning.cases import Variable
 from geoopt_gui.problems import ProblemError
 from geoopt_gui.progress import Job, Progress
 from geoopt_gui.project.question_setup import Goal
-from geoopt_gui.project.questions.case import Adjustable, Case, Trials
+from geoopt_gui.project.questions.case import Case, Trials
+from geoopt_gui.project.questions.inputs import Adjustable
 from geoopt_gui.project.questions.sweep import CURVE_POINTS, Sweep, sweep
 
 Basis = Literal["estimate", "cautious", "check"]
@@ -96,9 +97,8 @@ def wanted_classes(target: Variable, place: int) -> list[int]:
 
 def _completed(case: Case, target: int, goal: Goal) -> Goal:
     variable = case.targets[target]
-    goal = replace(goal, target=variable.name)
     if variable.levels:
-        place = case.class_place(target, goal.label or case.labels_by_hazard(target)[0])
+        place = case.class_place(target, goal.label)
         return replace(goal, label=str(variable.levels[place]))
     value = case.usual_limit(target) if goal.value is None else goal.value
     if not np.isfinite(value):

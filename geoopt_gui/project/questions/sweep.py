@@ -10,7 +10,8 @@ from geoopt_gui.i18n import _
 from geoopt_gui.problems import ProblemError
 from geoopt_gui.progress import Job, Progress
 from geoopt_gui.project.question_setup import Axis, WhatIf
-from geoopt_gui.project.questions.case import Adjustable, Case, Trials
+from geoopt_gui.project.questions.case import Case, Trials
+from geoopt_gui.project.questions.inputs import Adjustable
 
 CURVE_POINTS = 81
 MAP_POINTS = 41
@@ -149,7 +150,7 @@ def tornado(case: Case, target: int, change: float | None) -> Tornado:
         target,
         unchanged,
         label,
-        (*varied,),
+        tuple(varied),
         value,
         ends,
         answers,

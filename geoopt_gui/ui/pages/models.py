@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from functools import partial
 
-from PySide6.QtWidgets import QPushButton, QStackedLayout, QTabWidget
+from PySide6.QtWidgets import QPushButton, QTabWidget
 
 from geoopt_gui.api import models
 from geoopt_gui.i18n import _
@@ -15,7 +15,7 @@ from geoopt_gui.ui.latest import Latest
 from geoopt_gui.ui.pages.page import Page
 from geoopt_gui.ui.session import Session
 from geoopt_gui.ui.widgets.controls import button
-from geoopt_gui.ui.widgets.layout import STRETCH, EmptyState, column, holder, row
+from geoopt_gui.ui.widgets.layout import STRETCH, EmptyState, column, holder, row, stacked
 from geoopt_gui.ui.widgets.messages import Messages
 from geoopt_gui.ui.widgets.table import FrameView
 from geoopt_gui.views.models import models_table
@@ -50,9 +50,7 @@ class ModelsPage(Page):
             (_("Add from a file…"), self._add),
         )
         actions = row(self.use, self.rename, self.delete, STRETCH, self.hand_over, self.add)
-        self._states = QStackedLayout(self)
-        self._states.addWidget(self.empty)
-        self._states.addWidget(holder(column(self.list, actions, (self.tabs, 1))))
+        self._states = stacked(self, self.empty, holder(column(self.list, actions, (self.tabs, 1))))
         self.list.doubleClicked.connect(self.use.click)
         self.latest.ready.connect(self._show)
         self.latest.failed.connect(session.reported)

@@ -35,15 +35,11 @@ class RankingPlot(Plot):
             errors = standing.performance.fold_errors
             errors = errors[~np.isnan(errors)]
             colour = pg.mkColor(NEUTRAL if standing.is_behind else series_colour(0))
-            faint = tinted(colour, 90)
             heights = place + np.linspace(-0.2, 0.2, len(errors))
-            self.plotItem.addItem(
-                pg.ScatterPlotItem(errors, heights, size=5, pen=None, brush=faint)
-            )
-            self.plotItem.addItem(
-                pg.ScatterPlotItem(
-                    [standing.error], [place], symbol="d", size=15, pen=None, brush=colour
-                )
+            folds = pg.ScatterPlotItem(errors, heights, size=5, pen=None, brush=tinted(colour, 90))
+            self.plotItem.addItem(folds)
+            self.add_points(
+                [standing.error], [place], symbol="d", symbolSize=15, symbolBrush=colour
             )
         if standings:
             self.add_guide((standings[0].error, 0), 90)

@@ -3,7 +3,6 @@
 from collections.abc import Sequence
 
 import numpy as np
-import pyqtgraph as pg
 
 from geoopt_gui.arrays import Floats
 from geoopt_gui.i18n import _
@@ -29,15 +28,8 @@ class ImportancePlot(Plot):
         )
         self.set_categories("left", [inputs[index].symbol for index in order])
         self.plotItem.invertY()
-        self.plotItem.addItem(
-            pg.BarGraphItem(
-                x0=0,
-                width=100 * growth[order],
-                y=np.arange(len(order)),
-                height=0.62,
-                brush=SERIES[0],
-                pen=pg.mkPen(None),
-            )
+        self.add_bars(
+            SERIES[0], x0=0, width=100 * growth[order], y=np.arange(len(order)), height=0.62
         )
 
 
@@ -84,10 +76,6 @@ class ComponentsPlot(Plot):
             (_("Dropped"), places[kept:], NEUTRAL),
         ):
             if len(part):
-                bars = pg.BarGraphItem(
-                    x=part, height=100 * shares[part], width=0.62, brush=colour, pen=pg.mkPen(None)
-                )
-                self.plotItem.addItem(bars)
-                self.add_to_legend(bars, name)
+                self.add_bars(colour, name, x=part, height=100 * shares[part], width=0.62)
         self.add_line(places, 100 * np.cumsum(shares), 1, _("Cumulative"))
         self.plotItem.setYRange(0, 100)

@@ -1,39 +1,56 @@
-"""Measured against predicted: the agreement, the residuals, and the confusion of classes."""
+"""Measured against predicted: agreement, residuals, coverage, confusion and ROC curves."""
 
 from collections.abc import Iterator
 
 import numpy as np
 import pyqtgraph as pg
+from PySide6.QtCore import QRectF, QSizeF
 
 from geoopt_gui.arrays import Flags, Floats, Ints
 from geoopt_gui.i18n import _
 from geoopt_gui.learning.cases import Cases, Variable
-from geoopt_gui.ui.plots.plot import Plot
-from geoopt_gui.ui.plots.square import SquarePlot
+from geoopt_gui.learning.evaluation.scores import answered, roc_curve
+from geoopt_gui.learning.model.prediction import Estimate
+from geoopt_gui.ui.plots.answer_plot import class_pen
+from geoopt_gui.ui.plots.plot import Plot, shortened
 from geoopt_gui.ui.theme import SERIES
 
 MOST_POINTS = 1500
 MOST_COUNTED_CLASSES = 16
 MOST_LETTERS_ACROSS = 56
+MOST_ROC_POINTS = 400
+MOST_ROC_CURVES = 8
+
+
+class SquarePlot(Plot):
+    """A plot whose axes are equally long, in the middle of its widget."""
+
+    is_square = True
+
+    def __init__(self) -> None:
+        super().__init__()
+        # The room that the axes' labels take is known only once they have been painted.
+        self.scene().sigPrepareForPaint.connect(self._square_up)
+
+    def _square_up(self) -> None:
+        item, room = self.plotItem, QRectF(self.rect())
+        item.layout.activate()
+        around = item.size() - item.vb.size()
+        side = min(room.width() - around.width(), room.height() - around.height())
+        square = QRectF(room.topLeft(), around + QSizeF(side, side))
+        square.moveCenter(room.center())
+        item.setGeometry(square)
+        item.layout.activate()
 
 
 class AgreementPlot(SquarePlot):
     """Predicted against measured, to one scale, with the line on which they would agree."""
 
     def draw(self, cases: Cases, target: int, predicted: Floats) -> None:
-        measured, name = cases.y[:, target], cases.targets[target].caption
-        self.reset()
-        self.legend.setOffset((8, 4))
-        self.set_labels(
-            _("Measured {target}").format(target=name),
-            _("Predicted {target}").format(target=name),
-            _title(_("Predicted against measured"), predicted - measured),
-        )
-        self.add_guide(angle=45)
+        measured = cases.y[:, target]
+        _set_up_agreement(self, cases.targets[target], measured, predicted)
         for series, kind, rows in _kinds_of_row(cases, predicted - measured):
             self.add_points(measured[rows], predicted[rows], series, kind)
-        ends = np.nanmin([measured, predicted]), np.nanmax([measured, predicted])
-        self.plotItem.setRange(xRange=ends, yRange=ends, padding=0.06)
 
 
 class ResidualPlot(SquarePlot):
@@ -84,6 +101,68 @@ class ConfusionPlot(Plot):
         self.plotItem.setRange(xRange=ends, yRange=ends, padding=0)
 
 
+class CoveragePlot(Plot):
+    """Predicted against measured, with the cases that their interval missed set apart."""
+
+    def draw(self, estimate: Estimate, measured: Floats) -> None:
+        predicted = estimate.values
+        rows = _selection(np.flatnonzero(~np.isnan(measured + predicted)), predicted - measured)
+        _set_up_agreement(self, estimate.target, measured, predicted)
+        low, high = np.array([estimate.low, estimate.high], float)
+        for series, kind, flags in (
+            (0, _("Inside the interval"), (low <= measured) & (measured <= high)),
+            (3, _("Outside the interval"), (measured < low) | (measured > high)),
+            (6, _("No interval"), np.isnan(low)),
+        ):
+            if len(chosen := rows[flags[rows]]):
+                self.add_points(measured[chosen], predicted[chosen], series, kind)
+
+
+class RocPlot(SquarePlot):
+    """The ROC curve of each class against the rest. Of many classes it shows the commonest."""
+
+    def draw(self, cases: Cases, target: int, probabilities: Floats) -> None:
+        rows = answered(cases.y[:, target], probabilities)
+        measured, levels = cases.y[rows, target].astype(int), cases.targets[target].levels
+        self.reset()
+        self.legend.setOffset((-8, -8))
+        self.set_labels(_("False alarm rate (%)"), _("Recall (%)"), _("ROC curves"))
+        self.add_guide(angle=45)
+        counts = np.bincount(measured)
+        shown = np.argsort(-counts, kind="stable")[: min(MOST_ROC_CURVES, np.count_nonzero(counts))]
+        for level in sorted(shown):
+            points = 100 * np.array(roc_curve(measured == level, probabilities[rows, level]))
+            kept = np.linspace(0, points.shape[1] - 1, min(points.shape[1], MOST_ROC_POINTS))
+            curve = pg.PlotCurveItem(
+                *points[:, kept.astype(int)], pen=class_pen(cases.targets[target], level)
+            )
+            self.plotItem.addItem(curve)
+            self.add_to_legend(curve, shortened(str(levels[level]), 14))
+        self.plotItem.setRange(xRange=(0, 100), yRange=(0, 100), padding=0.03)
+
+
+def _set_up_agreement(plot: Plot, target: Variable, measured: Floats, predicted: Floats) -> None:
+    plot.reset()
+    plot.legend.setOffset((8, 4))
+    plot.set_labels(
+        _("Measured {target}").format(target=target.caption),
+        _("Predicted {target}").format(target=target.caption),
+        _title(_("Predicted against measured"), predicted - measured),
+    )
+    plot.add_guide(angle=45)
+    pairs = np.array([measured, predicted])[:, ~np.isnan(measured + predicted)]
+    if pairs.size:
+        ends = pairs.min(), pairs.max()
+        plot.plotItem.setRange(xRange=ends, yRange=ends, padding=0.06)
+
+
+def _selection(rows: Ints, residuals: Floats) -> Ints:
+    """Of too many rows, some taken evenly through the residuals, so that both extremes stay."""
+    if len(rows) <= MOST_POINTS:
+        return rows
+    return rows[np.argsort(residuals[rows])[np.linspace(0, len(rows) - 1, MOST_POINTS).astype(int)]]
+
+
 def _title(title: str, residuals: Floats) -> str:
     count = np.sum(~np.isnan(residuals))
     return title if count <= MOST_POINTS else _("{title} (a selection)").format(title=title)
@@ -98,9 +177,5 @@ def _kinds_of_row(cases: Cases, residuals: Floats) -> Iterator[tuple[int, str, I
         (3, _("Poor fit"), cases.poor_fit),
     ]
     for series, name, chosen in kinds:
-        rows = np.flatnonzero(chosen & ~np.isnan(residuals))
-        if len(rows) > MOST_POINTS:  # evenly through the residuals, so both extremes stay
-            ranks = np.linspace(0, len(rows) - 1, MOST_POINTS).astype(int)
-            rows = rows[np.argsort(residuals[rows])[ranks]]
-        if len(rows):
+        if len(rows := _selection(np.flatnonzero(chosen & ~np.isnan(residuals)), residuals)):
             yield series, name, rows

@@ -114,6 +114,12 @@ class Plot(pg.PlotWidget):
         }
         return self._add(x, y, name, **usual | style)
 
+    def add_bars(self, colour: QColor | str, name: str = "", **shape: Any) -> None:
+        bars = pg.BarGraphItem(brush=colour, pen=pg.mkPen(None), **shape)
+        self.plotItem.addItem(bars)
+        if name:
+            self.add_to_legend(bars, name)
+
     def add_guide(self, position: tuple[float, float] = (0, 0), angle: float = 0) -> None:
         """A dashed line to read the data against."""
         pen = pg.mkPen(NEUTRAL, style=Qt.PenStyle.DashLine)

@@ -1,4 +1,4 @@
-"""One input swept, and the values of it that meet a goal."""
+"""One input swept, the values of it that meet a goal, and each input moved in turn."""
 
 import numpy as np
 import pyqtgraph as pg
@@ -9,7 +9,7 @@ from geoopt_gui.learning.cases import Variable
 from geoopt_gui.learning.model.prediction import Estimate
 from geoopt_gui.project.physics.opinions import SecondOpinion
 from geoopt_gui.project.questions.solve import Basis, Solved
-from geoopt_gui.project.questions.sweep import Sweep
+from geoopt_gui.project.questions.sweep import Sweep, Tornado
 from geoopt_gui.studies.study import long_title
 from geoopt_gui.ui.plots.answer_plot import (
     CHECK,
@@ -21,6 +21,11 @@ from geoopt_gui.ui.plots.answer_plot import (
 )
 from geoopt_gui.ui.plots.plot import tinted
 from geoopt_gui.ui.theme import SERIES
+from geoopt_gui.views.numbers import span
+from geoopt_gui.views.questions.case import amount
+from geoopt_gui.views.questions.what_if import tornado_measure
+
+MOST_BARS = 14
 
 
 class CurvePlot(AnswerPlot):
@@ -126,12 +131,42 @@ class CurvePlot(AnswerPlot):
             height = -9.0 * (line + 1)
             for place, colour in enumerate(colours):
                 for first, last in runs(finding.values == place):
-                    ends = {"x0": [edges[first]], "x1": [edges[last + 1]], "y": [height]}
-                    look = {"brush": tinted(colour, 110), "pen": pg.mkPen(None)}
-                    self.plotItem.addItem(pg.BarGraphItem(height=7.5, **ends, **look))
+                    left, right = edges[first], edges[last + 1]
+                    self.add_bars(
+                        tinted(colour, 110), x0=[left], x1=[right], y=[height], height=7.5
+                    )
                     if last - first >= len(x) // 10:
-                        middle = (edges[first] + edges[last + 1]) / 2
-                        self.add_text(middle, height, str(scale.levels[place]))
+                        self.add_text((left + right) / 2, height, str(scale.levels[place]))
             ticks.append((height, finding.title))
         self.plotItem.getAxis("left").setTicks([ticks, []])
         self.plotItem.setYRange(-9 * len(findings) - 4, 102, padding=0)
+
+
+class TornadoPlot(AnswerPlot):
+    """Bars from the case's own answer, the widest swing at the top."""
+
+    def draw(self, tornado: Tornado) -> None:
+        self.reset()
+        self.plotItem.invertY()
+        varied, scale = tornado.varied[:MOST_BARS], 100 if tornado.label else 1
+        base, answers = scale * tornado.base, scale * tornado.answers[:MOST_BARS]
+        places = np.arange(len(varied), dtype=float)
+        self.set_labels(tornado_measure(tornado) + " (%)" * bool(tornado.label), "")
+        names = [
+            f"{it.variable.title}: " + span(*(amount(it.variable, end) for end in ends))
+            for it, ends in zip(varied, tornado.ends, strict=False)
+        ]
+        self.set_categories("left", names)
+        for end, (colour, name) in enumerate(
+            ((MODEL, _("Input low")), (SERIES[1], _("Input high")))
+        ):
+            heights = places + 0.3 * end - 0.15
+            known = np.nan_to_num(answers[:, end], nan=base)
+            self.add_bars(colour, name, x0=base, x1=known, y=heights, height=0.3)
+        heights = (places[:, None] + [-0.15, 0.15]).ravel()
+        if np.isfinite(checks := tornado.checks[:MOST_BARS].ravel()).any():
+            self.add_marks(checks, heights, CHECK, "d", _("Classical check"))
+        if (outside := tornado.outside[:MOST_BARS].ravel() > 0).any():
+            name = _("Unlike the known cases")
+            self.add_marks(answers.ravel()[outside], heights[outside], self._scheme.text, "x", name)
+        self.add_guide((base, 0), 90)

@@ -66,11 +66,10 @@ class ContourPlot(AnswerPlot):
                 self.add_swatch(tinted(colour, 130), str(level))
         pixels = np.array([tinted(colour, 130).getRgb() for colour in colours], np.uint8)[bands]
         is_outside = fine(trials.outside.astype(float)) > 0.5
-        pixels[is_outside] = 0.25 * pixels[is_outside] + 0.75 * np.array(
-            tinted(NEUTRAL, 70).getRgb()
-        )
+        grey = tinted(NEUTRAL, 70)
+        pixels[is_outside] = 0.25 * pixels[is_outside] + 0.75 * np.array(grey.getRgb())
         if trials.outside.any():
-            self.add_swatch(tinted(NEUTRAL, 70), _("Unlike the known cases"))
+            self.add_swatch(grey, _("Unlike the known cases"))
         image = pg.ImageItem(pixels, axisOrder="row-major", levels=(0, 255))
         image.setRect(QRectF(x[0], y[0], np.ptp(x), np.ptp(y)))
         image.setZValue(-10)
@@ -120,21 +119,14 @@ class ContourPlot(AnswerPlot):
             if not lines:
                 continue
             points = np.concatenate([[*line[::2], line[-1], (np.nan, np.nan)] for line in lines])
+            across, up = points.T
             if is_check:
-                self.add_curve(points[:, 0], points[:, 1], CHECK_ON_MAP, name, is_dashed=True)
+                self.add_curve(across, up, CHECK_ON_MAP, name, is_dashed=True)
             else:
-                self._add(
-                    points[:, 0],
-                    points[:, 1],
-                    "",
-                    pen=pg.mkPen(colour),
-                    connect="finite",
-                    antialias=True,
-                )
+                self._add(across, up, "", pen=pg.mkPen(colour), connect="finite", antialias=True)
             longest, name = max(lines, key=len), ""
-            across, up = longest[
-                int(len(longest) * (0.62 + 0.1 * (place % 3) if is_check else 0.45))
-            ]
+            along = 0.62 + 0.1 * (place % 3) if is_check else 0.45  # so that labels seldom meet
+            across, up = longest[int(len(longest) * along)]
             words = self.add_text(across, up, text, (0, 1) if is_check else (0.5, 0.5))
             if is_check:
                 words.setColor(CHECK_ON_MAP)

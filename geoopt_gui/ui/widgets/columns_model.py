@@ -23,6 +23,15 @@ if TYPE_CHECKING:
 Frame: TypeAlias = "pd.DataFrame | Mapping[str, Any]"
 Formats = Mapping[str, Callable[[Any], str]]
 
+MEASURED_ROWS = 12
+_ROLES = {
+    Role.DisplayRole,
+    Role.ToolTipRole,
+    Role.TextAlignmentRole,
+    Role.ForegroundRole,
+    Role.DecorationRole,
+}
+
 
 class ColumnsModel(QAbstractTableModel):
     """Columns of values, of which `rows` are shown, in that order. `filters` are the view's."""
@@ -80,19 +89,19 @@ class ColumnsModel(QAbstractTableModel):
         return None
 
     def data(self, index: Index, role: int = 0) -> Any:
-        row = self.rows[index.row()]
-        if role == Role.ForegroundRole and len(self.flagged) and self.flagged[row]:
-            return QColor(colours().error)
-        if role == Role.DecorationRole and index.column() in self.swatches:
-            return self.swatches[index.column()].get(str(self.columns[index.column()][row]))
-        if role not in (Role.DisplayRole, Role.ToolTipRole, Role.TextAlignmentRole):
+        if role not in _ROLES:  # Qt asks each cell for seven
             return None
-        value = self.columns[index.column()][row]
+        row, column = self.rows[index.row()], index.column()
+        if role == Role.ForegroundRole:
+            return QColor(colours().error) if len(self.flagged) and self.flagged[row] else None
+        value = self.columns[column][row]
+        if role == Role.DecorationRole:
+            return self.swatches[column].get(str(value)) if column in self.swatches else None
         is_number = isinstance(value, int | float | np.number)
         if role == Role.TextAlignmentRole:
             side = Qt.AlignmentFlag.AlignRight if is_number else Qt.AlignmentFlag.AlignLeft
             return side | Qt.AlignmentFlag.AlignVCenter
-        text = self.text(index.column(), value)
+        text = self.text(column, value)
         if role == Role.ToolTipRole:
             return None if is_number else tooltip(text)
         return text
@@ -114,12 +123,12 @@ class ColumnsModel(QAbstractTableModel):
             if texts - {""} and texts <= {"", *swatches}:
                 self.swatches[place] = swatches
 
-    def long_texts(self, column: int) -> list[str]:
-        """Cells that may be wider than the first few: the last, and the extremes of numbers."""
+    def sample_texts(self, column: int) -> list[str]:
+        """The cells to fit a column's width to: the first, the last, and the extreme numbers."""
         values = self.columns[column]
-        cells = [values[-1]] if len(values) else []
+        cells = [*values[:MEASURED_ROWS], *values[-1:]]
         if cells and isinstance(values, np.ndarray) and values.dtype.kind in "fiu":
-            cells = [np.fmin.reduce(values), np.fmax.reduce(values)]
+            cells += [np.fmin.reduce(values), np.fmax.reduce(values)]
         return [self.text(column, cell) for cell in cells]
 
 

@@ -6,6 +6,7 @@ from typing import Any
 from PySide6.QtCore import QSize, Qt, Signal
 from PySide6.QtGui import QWheelEvent
 from PySide6.QtWidgets import (
+    QAbstractButton,
     QApplication,
     QComboBox,
     QLineEdit,
@@ -26,9 +27,7 @@ def button(text: str, on_click: Callable[[], object], kind: str = "", tip: str =
     widget.setAutoDefault(False)
     widget.setToolTip(tooltip(tip))
     widget.setCursor(Qt.CursorShape.PointingHandCursor)
-    widget.setFocusPolicy(Qt.FocusPolicy.TabFocus)
-    widget.pressed.connect(commit_typing)
-    widget.clicked.connect(lambda: on_click())
+    _connect(widget, on_click)
     return widget
 
 
@@ -36,10 +35,14 @@ def tool_button(picture: str, on_click: Callable[[], object]) -> QToolButton:
     widget = QToolButton()
     widget.setIcon(icon(picture))
     widget.setIconSize(QSize(18, 18))
+    _connect(widget, on_click)
+    return widget
+
+
+def _connect(widget: QAbstractButton, on_click: Callable[[], object]) -> None:
     widget.setFocusPolicy(Qt.FocusPolicy.TabFocus)
     widget.pressed.connect(commit_typing)
     widget.clicked.connect(lambda: on_click())
-    return widget
 
 
 def commit_typing() -> None:

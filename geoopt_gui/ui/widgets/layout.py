@@ -1,8 +1,9 @@
 """Rows, columns and the containers that pages are laid out with."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
+from typing import Any, TypeVar
 
-from PySide6.QtCore import QSize, Qt
+from PySide6.QtCore import QSignalBlocker, QSize, Qt
 from PySide6.QtWidgets import (
     QBoxLayout,
     QFrame,
@@ -10,6 +11,7 @@ from PySide6.QtWidgets import (
     QHBoxLayout,
     QLayout,
     QScrollArea,
+    QStackedLayout,
     QTabWidget,
     QVBoxLayout,
     QWidget,
@@ -21,6 +23,7 @@ from geoopt_gui.ui.widgets.text import label
 
 GAP = 10
 STRETCH = None
+Tab = TypeVar("Tab", bound=QWidget)
 
 Item = QWidget | QLayout | tuple[QWidget | QLayout, int] | None
 """A widget or layout; one paired with its share of the spare room; or `STRETCH`."""
@@ -65,6 +68,28 @@ def turn_to(tabs: QTabWidget, content: QWidget) -> None:
     """Show the tab that holds `content`, however deep inside it."""
     pages = map(tabs.widget, range(tabs.count()))
     tabs.setCurrentWidget(next(it for it in pages if it and it.isAncestorOf(content)))
+
+
+def stacked(owner: QWidget, *states: QWidget) -> QStackedLayout:
+    """The layout of a widget that shows one of its states at a time."""
+    layout = QStackedLayout(owner)
+    for state in states:
+        layout.addWidget(state)
+    return layout
+
+
+def add_tab(tabs: QTabWidget, tab: Tab, title: str) -> Tab:
+    tabs.addTab(tab, title)
+    return tab
+
+
+def show_tabs(tabs: QTabWidget, wanted: Mapping[Any, object]) -> None:
+    """Show or hide these tabs, silently. If the one in view goes, the first takes its place."""
+    current = tabs.currentIndex()
+    with QSignalBlocker(tabs):
+        for tab, is_wanted in wanted.items():
+            tabs.setTabVisible(tabs.indexOf(tab), bool(is_wanted))
+        tabs.setCurrentIndex(next(filter(tabs.isTabVisible, (current, *range(tabs.count())))))
 
 
 def clear(layout: QLayout) -> None:

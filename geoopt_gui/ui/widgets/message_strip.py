@@ -7,11 +7,11 @@ from PySide6.QtGui import QHideEvent, QResizeEvent
 from PySide6.QtWidgets import QFrame, QLabel, QPushButton, QSizePolicy
 
 from geoopt_gui.i18n import _
-from geoopt_gui.ui.theme import colours, icon
+from geoopt_gui.ui.theme import severity_icon
 from geoopt_gui.ui.widgets.controls import button
-from geoopt_gui.ui.widgets.layout import STRETCH, clear, column, holder, row, scrolling
+from geoopt_gui.ui.widgets.layout import clear, column, row, scrolling
 from geoopt_gui.ui.widgets.messages import WORST_FIRST, Message, Messages, in_order
-from geoopt_gui.ui.widgets.notices import Notice
+from geoopt_gui.ui.widgets.notices import Notices
 from geoopt_gui.ui.widgets.text import label, restyle
 
 LINES = 2
@@ -24,8 +24,7 @@ class MessageList(QFrame):
     def __init__(self, strip: QFrame) -> None:
         super().__init__(strip, Qt.WindowType.Popup)
         self.setAttribute(Qt.WidgetAttribute.WA_NoMouseReplay)
-        self._strip, self._notices = strip, column(gap=4)
-        self._content = holder(column(self._notices, STRETCH, gap=0))
+        self._strip, self._content = strip, Notices()
         layout = column(scrolling(self._content))
         layout.setContentsMargins(8, 8, 8, 8)
         self.setLayout(layout)
@@ -37,9 +36,7 @@ class MessageList(QFrame):
             each.update()
 
     def open(self, messages: Sequence[Message]) -> None:
-        clear(self._notices)
-        for message in messages:
-            self._notices.addWidget(Notice(message.details, message.severity, *message.actions))
+        self._content.show_messages(messages)
         window = self._strip.window()
         width = min(LIST_WIDTH, window.width())
         self.ensurePolished()
@@ -94,14 +91,12 @@ class MessageStrip(QFrame):
         clear(self._actions)
         self._icon.setVisible(first is not None)
         if first:
-            self._icon.setPixmap(
-                icon(first.severity, getattr(colours(), first.severity)).pixmap(18)
-            )
+            self._icon.setPixmap(severity_icon(first.severity).pixmap(18))
             for text, act in first.actions:
                 self._actions.addWidget(action := button(text, act, "link"))
                 action.show()
             worst = min((it.severity for it in self.messages), key=WORST_FIRST.index)
-            self.all.setIcon(icon(worst, getattr(colours(), worst)))
+            self.all.setIcon(severity_icon(worst))
         count = sum(message.count for message in self.messages)
         self.all.setText(_("Messages ({count})").format(count=count))
         self._fit()

@@ -58,14 +58,8 @@ class Messages(QObject):
         self._take([Message(text, severity, text, 1, actions)] if text else [])
 
     def show_problems(self, problems: Iterable[Problem], *actions: Action) -> None:
-        groups = grouped(problems)
-        self.problems = [problem for group in groups for problem in group.problems]
-        self._take(
-            [
-                Message(it.headline, it.first.severity, _lines(it), it.count, actions)
-                for it in groups
-            ]
-        )
+        self.problems = list(problems)
+        self._take(messages_for(self.problems, actions))
 
     def clear(self) -> None:
         self.say("")
@@ -80,6 +74,11 @@ class Messages(QObject):
         if messages != self.current:
             self.current = messages
             self.changed.emit()
+
+
+def messages_for(problems: Iterable[Problem], actions: tuple[Action, ...] = ()) -> list[Message]:
+    groups = grouped(problems)
+    return [Message(it.headline, it.first.severity, _lines(it), it.count, actions) for it in groups]
 
 
 def in_order(sources: Iterable[Messages]) -> list[Message]:

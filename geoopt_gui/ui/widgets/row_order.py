@@ -2,7 +2,6 @@
 
 import operator
 import re
-import unicodedata
 from collections.abc import Callable, Sequence
 from itertools import count, repeat
 from typing import Any
@@ -11,6 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from geoopt_gui.arrays import Flags, Floats, Ints
+from geoopt_gui.tables.spelling import folded
 
 Values = Sequence[Any] | NDArray[Any]
 
@@ -54,7 +54,7 @@ def passing(values: Values, wanted: str) -> Flags:
     Text is found anywhere in a cell, or is the whole cell after `=`. `*` is any cell that is not
     empty, and `!` before any of these turns it round.
     """
-    wanted = unicodedata.normalize("NFKC", wanted).strip().casefold()
+    wanted = folded(wanted)
     if wanted.startswith("!"):
         return ~passing(values, wanted[1:])
     comparison, span = _COMPARISON.fullmatch(wanted), _SPAN.fullmatch(wanted)
@@ -79,7 +79,7 @@ def _among(numbers: Floats, equal: re.Match[str] | None, span: re.Match[str] | N
 
 
 def _holds(value: object, wanted: str) -> bool:
-    text = "" if is_missing(value) else unicodedata.normalize("NFKC", str(value)).casefold()
+    text = "" if is_missing(value) else folded(str(value))
     if wanted == "*":
         return bool(text)
     return text == wanted[1:].strip() if wanted.startswith("=") else wanted in text

@@ -10,6 +10,7 @@ from PySide6.QtCore import (
     Signal,
 )
 from PySide6.QtGui import QResizeEvent
+from PySide6.QtWidgets import QStyledItemDelegate
 
 from geoopt_gui.arrays import Floats, Ints
 from geoopt_gui.ui.widgets.columns_model import ColumnsModel, Formats, Frame
@@ -20,6 +21,7 @@ from geoopt_gui.ui.widgets.table_view import FilteredView
 WIDEST_COLUMN = 420
 NARROWED_COLUMN = 150
 CELL_MARGINS = 18
+SWATCH_ROOM = 16
 
 
 class FrameView(FilteredView):
@@ -35,13 +37,13 @@ class FrameView(FilteredView):
     def __init__(self) -> None:
         super().__init__(TypesetHeader())
         self._table = ColumnsModel(self, self.filters)
+        self._typesetter, self._plain = TypesetDelegate(self), QStyledItemDelegate(self)
         self._widths: list[int] = []
         self.grade_colours: Mapping[str, str] = {}
         self.setIconSize(QSize(9, 9))
         self.setModel(self._table)
         self.setAlternatingRowColors(True)
         self.verticalHeader().hide()
-        self.horizontalHeader().setResizeContentsPrecision(12)
         self.setShowGrid(False)
         header = self.horizontalHeader()
         header.setSortIndicator(-1, Qt.SortOrder.AscendingOrder)
@@ -98,13 +100,13 @@ class FrameView(FilteredView):
         table.find_grades(self.grade_colours)
         self._choose_rows()
         table.endResetModel()
-        self.resizeColumnsToContents()
         self._widths = list(map(self._needed_width, range(len(table.headers))))
         self._fit_headers()
 
-    def typeset_column(self, column: int) -> None:
+    def typeset_column(self, column: int, has_symbols: bool = True) -> None:
         """Draw the subscripts in a column that names inputs or targets."""
-        self.setItemDelegateForColumn(column, TypesetDelegate(self))
+        delegate = self._typesetter if has_symbols else self._plain
+        self.setItemDelegateForColumn(column, delegate)
 
     def flag_rows(self, flagged: Sequence[bool]) -> None:
         """Show these rows of the present frame in the colour of errors."""
@@ -123,8 +125,12 @@ class FrameView(FilteredView):
         self._spread_columns()
 
     def _needed_width(self, column: int) -> int:
-        texts = map(self.fontMetrics().horizontalAdvance, self._table.long_texts(column))
-        needed = max(self.columnWidth(column), max(texts, default=0) + CELL_MARGINS)
+        """Qt's own measure takes several times as long, since it asks Python for every role."""
+        texts = map(self.fontMetrics().horizontalAdvance, self._table.sample_texts(column))
+        margins = CELL_MARGINS + SWATCH_ROOM * (column in self._table.swatches)
+        needed = max(
+            self.horizontalHeader().sectionSizeHint(column), max(texts, default=0) + margins
+        )
         return min(needed, WIDEST_COLUMN)
 
     def _choose_rows(self) -> None:

@@ -9,7 +9,8 @@ from geoopt_gui.i18n import _, name_list
 from geoopt_gui.learning.cases import Variable
 from geoopt_gui.learning.model.prediction import as_labels
 from geoopt_gui.problems import Problem
-from geoopt_gui.project.questions.case import Adjustable, Case, Trials
+from geoopt_gui.project.questions.case import Case, Trials
+from geoopt_gui.project.questions.inputs import Adjustable
 from geoopt_gui.views.numbers import number, with_unit
 
 

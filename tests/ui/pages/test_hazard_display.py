@@ -3,7 +3,7 @@ import pytest
 from geoopt_gui.learning.cases import Variable
 from geoopt_gui.studies import STUDIES
 from geoopt_gui.ui.widgets.symbols import typeset
-from geoopt_gui.views.hazard import against_limits, grade_scale
+from geoopt_gui.views.cards import against_limits, grade_scale
 
 
 @pytest.mark.parametrize(

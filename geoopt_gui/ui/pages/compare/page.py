@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from functools import partial
 from pathlib import Path
 
-from PySide6.QtWidgets import QStackedLayout, QTabWidget, QWidget
+from PySide6.QtWidgets import QTabWidget, QWidget
 
 from geoopt_gui.api.reproducing import reproducing
 from geoopt_gui.i18n import _, name_list
@@ -20,15 +20,28 @@ from geoopt_gui.project.project import Project
 from geoopt_gui.studies.papers import PAPERS
 from geoopt_gui.ui import dialogs
 from geoopt_gui.ui.latest import Latest
-from geoopt_gui.ui.pages.compare.choices import EntrantChoices
-from geoopt_gui.ui.pages.compare.entry_settings import EntrySettingsTab
-from geoopt_gui.ui.pages.compare.hidden_size import HiddenSizeTab
+from geoopt_gui.ui.pages.compare.choices import EntrantChoices, EntrySettingsTab
 from geoopt_gui.ui.pages.compare.paper import PaperTab
-from geoopt_gui.ui.pages.compare.tabs import ConvergenceTab, RankingTab, RunsTab, SchedulesTab
+from geoopt_gui.ui.pages.compare.tabs import (
+    ConvergenceTab,
+    HiddenSizeTab,
+    RankingTab,
+    RunsTab,
+    SchedulesTab,
+)
 from geoopt_gui.ui.pages.data.target_panel import once_target_is_settled
 from geoopt_gui.ui.pages.page import Page
 from geoopt_gui.ui.widgets.controls import Choice, button
-from geoopt_gui.ui.widgets.layout import EmptyState, column, holder, row, scrolling
+from geoopt_gui.ui.widgets.layout import (
+    EmptyState,
+    add_tab,
+    column,
+    holder,
+    row,
+    scrolling,
+    show_tabs,
+    stacked,
+)
 from geoopt_gui.ui.widgets.messages import Messages
 from geoopt_gui.ui.widgets.text import label
 from geoopt_gui.views.comparison import Standings, page_problems, standings_by_target
@@ -43,37 +56,23 @@ class ComparePage(Page):
         self._cases: Cases | None = None
         self._drawn: tuple[QWidget, Standings] | None = None
         self._targets: tuple[Variable, ...] = ()
-        self.choices, self.target = EntrantChoices(session), Choice()
-        self.problems = Messages(self)
-        self.paper_button = button(_("Run the paper's comparison"), self.reproduce)
-        yield
-        self.paper = PaperTab(session)
-        yield
-        self.entries = EntrySettingsTab(session)
-        yield
-        self.target.setAccessibleName(_("Target"))
+        self.choices, self.problems = EntrantChoices(session), Messages(self)
+        yield from self._add_tabs()
+        self.target = Choice(name=_("Target"))
         self._chooser = holder(row(label(_("Target"), wrap=False), self.target))
+        self.tabs.setCornerWidget(self._chooser)
+        self.paper_button = button(_("Run the paper's comparison"), self.reproduce)
         self.compare_button = button(_("Compare"), self.compare, "primary")
         self.stop_button = button(_("Stop"), session.stop, tip="Esc")
         self.export_button = button(_("Export to Excel…"), self._export)
-        self.ranking, self.convergence, self.runs = RankingTab(session), ConvergenceTab(), RunsTab()
-        yield
-        self.schedules, self.hidden_size = SchedulesTab(), HiddenSizeTab(session)
-        yield
-        self.invitation = EmptyState(
-            "",
-            _(
-                "Tick methods and baselines, then press Compare. All are scored on the same rows, "
-                "which none of them has seen."
-            ),
-        )
-        self.empty = EmptyState(
-            _("No cases to compare methods on"),
-            "",
-            (_("Go to the Data page"), partial(session.show_page, "data")),
-        )
-        self.tabs = QTabWidget()
-        self._lay_out()
+        actions = row((self.compare_button, 1), (self.stop_button, 1), self.export_button)
+        choices = scrolling(holder(column(self.choices)))
+        left = holder(column((choices, 1), self.paper_button, actions, gap=6))
+        left.setFixedWidth(max(280, self.choices.minimumSizeHint().width() + 16))
+        to_data = _("Go to the Data page"), partial(session.show_page, "data")
+        self.empty = EmptyState(_("No cases to compare methods on"), "", to_data)
+        self._content = holder(row(left, (self.tabs, 1)))
+        self._states = stacked(self, self.empty, self._content)
         self.tabs.currentChanged.connect(self._draw_tab)
         self.target.chosen.connect(self._draw_tab)
         self.latest.ready.connect(self._show_results)
@@ -84,28 +83,24 @@ class ComparePage(Page):
     def reviews(self) -> list[Standings]:
         return self.latest.result or []
 
-    def _lay_out(self) -> None:
-        for tab, title in (
-            (self.invitation, _("Ranking")),
-            (self.ranking, _("Ranking")),
-            (self.convergence, _("Convergence")),
-            (self.runs, _("Runs")),
-            (self.paper, _("The paper")),
-            (self.entries, _("Settings")),
-            (self.schedules, _("Schedules")),
-            (self.hidden_size, _("Hidden size")),
-        ):
-            self.tabs.addTab(tab, title)
-            tab.setContentsMargins(0, 8, 0, 0)
-        actions = row((self.compare_button, 1), (self.stop_button, 1), self.export_button)
-        choices = scrolling(holder(column(self.choices)))
-        left = holder(column((choices, 1), self.paper_button, actions, gap=6))
-        left.setFixedWidth(max(280, self.choices.minimumSizeHint().width() + 16))
-        self.tabs.setCornerWidget(self._chooser)
-        self._content = holder(row(left, (self.tabs, 1)))
-        self._states = QStackedLayout(self)
-        for state in (self.empty, self._content):
-            self._states.addWidget(state)
+    def _add_tabs(self) -> Iterator[None]:
+        session, tabs = self.session, QTabWidget()
+        text = _(
+            "Tick methods and baselines, then press Compare. All are scored on the same rows, "
+            "which none of them has seen."
+        )
+        self.tabs, self.invitation = tabs, add_tab(tabs, EmptyState("", text), _("Ranking"))
+        self.ranking = add_tab(tabs, RankingTab(session), _("Ranking"))
+        self.convergence = add_tab(tabs, ConvergenceTab(), _("Convergence"))
+        yield
+        self.runs = add_tab(tabs, RunsTab(), _("Runs"))
+        self.paper = add_tab(tabs, PaperTab(session), _("The paper"))
+        yield
+        self.entries = add_tab(tabs, EntrySettingsTab(session), _("Settings"))
+        yield
+        self.schedules = add_tab(tabs, SchedulesTab(), _("Schedules"))
+        self.hidden_size = add_tab(tabs, HiddenSizeTab(session), _("Hidden size"))
+        yield
 
     def refresh(self) -> None:
         project, self._cases = self.session.project, None
@@ -174,21 +169,14 @@ class ComparePage(Page):
         self._targets = tuple(review.target for review in self.reviews) or searched
         self.target.set_options({at: target.title for at, target in enumerate(self._targets)})
         standings = self.reviews[0].standings if self.reviews else []
-        shown: dict[QWidget, bool] = {
+        shown = {
             self.invitation: not self.reviews,
             self.ranking: bool(self.reviews),
             self.convergence: any(standing.performance.convergence for standing in standings),
             self.runs: bool(standings),
             self.paper: self.session.project.reproduction is not None,
         }
-        current = self.tabs.currentWidget()
-        if not shown.get(current, True):
-            current = self.ranking if self.reviews else self.invitation
-        self.tabs.blockSignals(True)
-        for tab, wanted in shown.items():
-            self.tabs.setTabVisible(self.tabs.indexOf(tab), wanted)
-        self.tabs.setCurrentWidget(current)
-        self.tabs.blockSignals(False)
+        show_tabs(self.tabs, shown)
         self._show_problems()
         self._show_buttons()
         self._draw_tab()

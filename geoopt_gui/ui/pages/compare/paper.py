@@ -24,8 +24,11 @@ class PaperTab(QWidget):
         super().__init__()
         self._session = session
         self._shown: tuple[Reproduction, int] | None = None
-        self.title, self.caution, self.target = label(role="heading"), Notice(), Choice()
-        self.target.setAccessibleName(_("Target"))
+        self.title, self.caution, self.target = (
+            label(role="heading"),
+            Notice(),
+            Choice(name=_("Target")),
+        )
         self.target.chosen.connect(self.draw)
         self.scores, self.cases, self.cuts = FrameView(), FrameView(), FrameView()
         self.answers, self.errors = AnswersPlot(), OverlayPlot()

@@ -1,6 +1,7 @@
 """The views of one target's comparison."""
 
 from collections.abc import Sequence
+from functools import partial
 
 import pandas as pd
 from PySide6.QtWidgets import QWidget
@@ -9,12 +10,20 @@ from geoopt_gui.arrays import Floats
 from geoopt_gui.i18n import _
 from geoopt_gui.learning.cases import Variable
 from geoopt_gui.learning.comparison.folds import error_label
+from geoopt_gui.learning.comparison.hidden_size import (
+    SIZES,
+    SizeSearch,
+    find_hidden_sizes,
+    with_sizes,
+)
 from geoopt_gui.learning.comparison.ranking import Standing, conclusion
 from geoopt_gui.learning.comparison.record import Entrant
-from geoopt_gui.ui.plots.comparison import OverlayPlot, RankingPlot, SchedulePlot
+from geoopt_gui.problems import Problem
+from geoopt_gui.ui.pages.data.target_panel import once_target_is_settled
+from geoopt_gui.ui.plots.comparison import OverlayPlot, RankingPlot, SchedulePlot, SizePlot
 from geoopt_gui.ui.session import Session
 from geoopt_gui.ui.widgets.controls import Choice, button
-from geoopt_gui.ui.widgets.layout import clear, column, framed, row
+from geoopt_gui.ui.widgets.layout import STRETCH, clear, column, framed, holder, row
 from geoopt_gui.ui.widgets.notices import Notice
 from geoopt_gui.ui.widgets.table import FrameView
 from geoopt_gui.ui.widgets.text import caption, label
@@ -23,7 +32,7 @@ from geoopt_gui.views.comparison_tables import captioned, explanations
 from geoopt_gui.views.numbers import number
 
 
-def show_table(view: FrameView, frame: pd.DataFrame, target: Variable) -> None:
+def _show_table(view: FrameView, frame: pd.DataFrame, target: Variable) -> None:
     formats = {"p": lambda value: f"{value:.3f}" if value >= 0.001 else "< 0.001"}
     formats[_("Seconds")] = lambda value: number(value, 2)
     view.set_frame(captioned(frame, target), formats, explanations(target))
@@ -48,7 +57,7 @@ class RankingTab(QWidget):
     def draw(self, results: Standings) -> None:
         self._standings = standings = results.standings
         self.verdict.say(conclusion(standings))
-        show_table(self.table, results.ranking, results.target)
+        _show_table(self.table, results.ranking, results.target)
         self.table.fit_height(8 if len(standings) <= 12 else 5)
         self.plot.draw(standings, error_label(results.target))
         methods = [place for place, each in enumerate(standings) if each.entry.entrant.settings]
@@ -80,11 +89,10 @@ class ConvergenceTab(QWidget):
 
     def __init__(self) -> None:
         super().__init__()
-        self._results: Standings | None = None
         self.plot = OverlayPlot()
-        self.axis = Choice({True: _("Against evaluations"), False: _("Against iterations")})
-        self.axis.setAccessibleName(_("Horizontal axis"))
-        self.axis.chosen.connect(self._redraw)
+        axes = {True: _("Against evaluations"), False: _("Against iterations")}
+        self.axis = Choice(axes, _("Horizontal axis"))
+        self.axis.chosen.connect(lambda: self.draw(self._results))
         note = _(
             "The median run, on its own training rows: lower here need not predict better. "
             "A point marks where BP takes over. An epoch counts as one evaluation."
@@ -93,11 +101,7 @@ class ConvergenceTab(QWidget):
 
     def draw(self, results: Standings) -> None:
         self._results = results
-        self._redraw()
-
-    def _redraw(self) -> None:
-        if self._results:
-            self.plot.draw(self._results.comparison, self._results.index, self.axis.key)
+        self.plot.draw(results.comparison, results.index, self.axis.key)
 
 
 class RunsTab(QWidget):
@@ -111,9 +115,9 @@ class RunsTab(QWidget):
     def draw(self, results: Standings) -> None:
         note = _("A run is one fold of one seed, scored on its left-out rows by: {score}.")
         self._note.setText(note.format(score=error_label(results.target)))
-        show_table(self.summary, results.summary, results.target)
+        _show_table(self.summary, results.summary, results.target)
         self.summary.fit_height(8)
-        show_table(self.runs, results.runs, results.target)
+        _show_table(self.runs, results.runs, results.target)
 
 
 class SchedulesTab(QWidget):
@@ -140,3 +144,66 @@ class SchedulesTab(QWidget):
             if self.plots
             else _("Tick a method with a particle swarm, wolves or fish to see its schedule.")
         )
+
+
+class HiddenSizeTab(QWidget):
+    """The project's search for a hidden size, and the button that starts one."""
+
+    def __init__(self, session: Session) -> None:
+        super().__init__()
+        self._session = session
+        self.find_button = button(
+            _("Find hidden size"), partial(once_target_is_settled, session, self._search)
+        )
+        self.use_button = button(_("Train with these sizes"), self._use)
+        self.outcome, self.table, self.plot = Notice(), FrameView(), SizePlot()
+        self.sizes = label()
+        text = _(
+            "Tries one hidden layer of {least} to {most} nodes with the Train page's method. "
+            "The choice is repeated inside each training fold, so that its score is fair."
+        ).format(least=SIZES[0], most=SIZES[-1])
+        self._result = holder(
+            column(
+                (row(self.table, (framed(self.plot), 1)), 1), row((self.sizes, 1), self.use_button)
+            )
+        )
+        self.table.setMinimumWidth(420)
+        self._result.hide()
+        top = row(self.find_button, (label(text, "muted"), 1))
+        self.setLayout(column(top, self.outcome, (self._result, 100), STRETCH))
+
+    def draw(self, target: Variable | None) -> None:
+        project = self._session.project
+        searches = project.size_searches
+        self._result.setVisible(bool(searches))
+        if not searches:
+            self.outcome.say("")
+            return
+        search = next((each for each in searches if each.target == target), searches[0])
+        if project.dataset and project.dataset.assembly.cases.fingerprint == project.searched:
+            self.outcome.say(search.conclusion())
+        else:
+            self.outcome.say(_("Out of date: the data has changed since this search."), "warning")
+        _show_table(self.table, search.table(), search.target)
+        self.plot.draw(search)
+        self.sizes.setText(", ".join(f"{s.target.title}: {s.size}" for s in searches))
+
+    def _search(self) -> None:
+        dataset = self._session.project.dataset
+        if dataset is None:
+            return
+        cases = dataset.cases
+
+        def done(searches: list[SizeSearch]) -> None:
+            self._session.update(size_searches=tuple(searches), searched=cases.fingerprint)
+
+        job = find_hidden_sizes(cases, self._session.project.settings)
+        self._session.run(job, done, on_failed=self._failed)
+
+    def _failed(self, problem: Problem) -> None:
+        self.outcome.say(str(problem), "error")
+
+    def _use(self) -> None:
+        project = self._session.project
+        self._session.update(settings=with_sizes(project.settings, list(project.size_searches)))
+        self._session.show_page("train")

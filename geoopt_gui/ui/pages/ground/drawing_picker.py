@@ -72,7 +72,7 @@ class DrawingPicker(QDialog):
         self.unit.chosen.connect(self._read_again)
         self.encoding.chosen.connect(lambda: self._read_again(self._unit))
         self._unit: str | None = None
-        self.plot, self.notices, self.summary = PlanPlot(), Notices(limit=30), label()
+        self.plot, self.notices, self.summary = PlanPlot(), Notices(), label()
         self.plot.scene().sigMouseClicked.connect(self._click)
         self.add = button(_("Add to the plan"), self._add, "primary")
         self.add.setDefault(True)

@@ -1,6 +1,6 @@
 """The small drawings on a result card."""
 
-from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 from PySide6.QtCore import QPointF, QRectF, Qt
@@ -14,8 +14,7 @@ Span = tuple[float, float]
 STEP_WIDTH = 8
 
 
-@dataclass(frozen=True)
-class Band:
+class Band(NamedTuple):
     """A span of values, and how it is drawn."""
 
     span: Span

@@ -18,7 +18,6 @@ from geoopt_gui.ui.widgets.layout import Card, Flow
 from geoopt_gui.ui.widgets.symbols import symbol_label
 from geoopt_gui.ui.widgets.text import label, restyle
 from geoopt_gui.views import cards as views
-from geoopt_gui.views.hazard import grade_tone
 
 CARDS_IN_A_ROW = 5
 LEAST_CARD_WIDTH = 120
@@ -40,7 +39,9 @@ class CheckCard(Card):
             result = label(views.finding_text(finding, row), "heading", wrap=False)
             self.results[finding.key] = result
             if finding.words and finding.target and finding.text(row):
-                restyle(result, "hazard", grade_tone(int(finding.values[row]), len(finding.words)))
+                restyle(
+                    result, "hazard", views.grade_tone(int(finding.values[row]), len(finding.words))
+                )
             grid.addWidget(symbol_label(finding.title), line, 2 * side)
             grid.addWidget(result, line, 2 * side + 1)
         self.body.addLayout(grid)

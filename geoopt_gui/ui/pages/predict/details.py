@@ -13,7 +13,7 @@ from geoopt_gui.tables.sheet import Table
 from geoopt_gui.ui.pages.predict.standard_panel import StandardPanel
 from geoopt_gui.ui.pages.predict.threshold_panel import ThresholdPanel
 from geoopt_gui.ui.session import Session
-from geoopt_gui.ui.widgets.layout import EmptyState, clear, holder, row
+from geoopt_gui.ui.widgets.layout import EmptyState, clear, holder, row, show_tabs
 from geoopt_gui.ui.widgets.table import FrameView
 from geoopt_gui.ui.widgets.text import tooltip
 from geoopt_gui.views.answers import one_case
@@ -29,6 +29,7 @@ class Details(QTabWidget):
         self._session = session
         self._study: Study | None = None
         self.similar, self.table = FrameView(), FrameView()
+        self.table.typeset_column(0)
         self.thresholds, self.standard = ThresholdPanel(session), StandardPanel(session)
         self.options: dict[str, QCheckBox] = {}
         self._corner = row()
@@ -72,17 +73,15 @@ class Details(QTabWidget):
             box.setChecked(origin is not None and key in origin.options)
         self.thresholds.show_tables(tables, predictor.thresholds)
         self.standard.show_standard()
-        has_case, shown = table is not None, self.currentWidget()
-        for tab, is_wanted in (
-            (self.no_case, not has_case),
-            (self.similar, has_case and predictor.known is not None),
-            (self.table, has_case),
-            (self.thresholds, bool(tables)),
-            (self.standard, study.takes_standard),
-        ):
-            self.setTabVisible(self.indexOf(tab), is_wanted)
-        if not self.isTabVisible(self.indexOf(shown)):
-            self.setCurrentIndex(next(filter(self.isTabVisible, range(self.count()))))
+        has_case = table is not None
+        wanted = {
+            self.no_case: not has_case,
+            self.similar: has_case and predictor.known,
+            self.table: has_case,
+            self.thresholds: tables,
+            self.standard: study.takes_standard,
+        }
+        show_tabs(self, wanted)
 
     def show_case(self, answers: Answers | None, row: int) -> Cases | None:
         """Returns the similar known cases."""

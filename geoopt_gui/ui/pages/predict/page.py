@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 import numpy as np
-from PySide6.QtWidgets import QBoxLayout, QStackedLayout
+from PySide6.QtWidgets import QBoxLayout
 
 from geoopt_gui.i18n import N_, _
 from geoopt_gui.problems import Problem, ProblemError
@@ -24,10 +24,19 @@ from geoopt_gui.ui.pages.predict.cards import Cards
 from geoopt_gui.ui.pages.predict.case_panel import CasePanel
 from geoopt_gui.ui.pages.predict.details import Details
 from geoopt_gui.ui.pages.predict.matching import MatchingCard
-from geoopt_gui.ui.pages.predict.questions.tabs import AnswerTabs, ListedAnswers
+from geoopt_gui.ui.pages.predict.questions.batch import ListedAnswers
+from geoopt_gui.ui.pages.predict.questions.tabs import AnswerTabs
 from geoopt_gui.ui.pages.predict.standard_panel import open_standard
 from geoopt_gui.ui.widgets.controls import Choice, button
-from geoopt_gui.ui.widgets.layout import STRETCH, EmptyState, column, holder, row, scrolling
+from geoopt_gui.ui.widgets.layout import (
+    STRETCH,
+    EmptyState,
+    column,
+    holder,
+    row,
+    scrolling,
+    stacked,
+)
 from geoopt_gui.ui.widgets.messages import Messages
 from geoopt_gui.ui.widgets.text import label
 
@@ -46,6 +55,7 @@ class PredictPage(Page):
         self._row = 0
         self._asked: tuple[Table | None, int] = None, 0
         self.case, self.cards, self.details = CasePanel(session), Cards(session), Details(session)
+        yield
         self.heading, self.level = label(role="heading"), LevelChoice(session)
         self.study = Choice(_checkable_studies())
         self.export = button(_("Export…"), lambda: exports.workbook(session))
@@ -59,9 +69,9 @@ class PredictPage(Page):
         yield
         controls = row((self.heading, 1), self.study, self.level, self.export, self.send)
         results = column(controls, self.matching, (self.tabs, 1), gap=6)
-        self._stack = QStackedLayout(self)
-        self._stack.addWidget(holder(self._empty_state()))
-        self._stack.addWidget(holder(row(self.case, (results, 1), gap=12)))
+        self._stack = stacked(
+            self, holder(self._empty_state()), holder(row(self.case, (results, 1), gap=12))
+        )
         self.study.chosen.connect(self._set_study)
         self.case.file_wanted.connect(self.open_dropped)
         self.tabs.row_chosen.connect(self._show_row)
@@ -165,8 +175,9 @@ class PredictPage(Page):
             )
 
     def _show_row(self, row: int) -> None:
-        self._row = row
-        self._show_case(self.answers)
+        if row != self._row:
+            self._row = row
+            self._show_case(self.answers)
 
     def _show_case(self, answers: Answers | None) -> None:
         table = self.session.project.new_cases

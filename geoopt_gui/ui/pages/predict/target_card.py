@@ -18,9 +18,15 @@ from geoopt_gui.ui.widgets.layout import Card
 from geoopt_gui.ui.widgets.symbols import symbol_label
 from geoopt_gui.ui.widgets.text import label, restyle, tooltip
 from geoopt_gui.views import physics
-from geoopt_gui.views.cards import NOTHING, confidence_text, value_and_interval
+from geoopt_gui.views.cards import (
+    NOTHING,
+    against_limits,
+    confidence_text,
+    grade_scale,
+    grade_tone,
+    value_and_interval,
+)
 from geoopt_gui.views.doubts import doubts
-from geoopt_gui.views.hazard import against_limits, grade_scale, grade_tone
 from geoopt_gui.views.numbers import number
 
 MOST_CLASSES = 6

@@ -11,9 +11,8 @@ class WorstClassChoice(Choice):
     """A list of one target's classes. The choice is kept with the model."""
 
     def __init__(self, session: Session) -> None:
-        super().__init__()
+        super().__init__(name=_("The worst"))
         self._session, self._target = session, ""
-        self.setAccessibleName(_("The worst"))
         self.chosen.connect(self._keep)
 
     def show_target(self, model: NamedModel, target: Variable) -> None:

@@ -3,25 +3,82 @@
 from collections.abc import Callable, Iterator
 from functools import partial
 
-from PySide6.QtWidgets import QStackedLayout, QTabWidget
+from PySide6.QtCore import QTimer
+from PySide6.QtWidgets import QTabWidget, QWidget
 
 from geoopt_gui.i18n import _, prose
 from geoopt_gui.learning.evaluation.explanation import principal_components
 from geoopt_gui.learning.evaluation.scores import SCORE_LABELS
+from geoopt_gui.project.physics.known_cases import PhysicsReview, reviewing_physics
+from geoopt_gui.studies import STUDIES
 from geoopt_gui.ui import exports
 from geoopt_gui.ui.latest import Latest
 from geoopt_gui.ui.pages.page import Page
 from geoopt_gui.ui.pages.results import tabs
-from geoopt_gui.ui.pages.results.physics import PhysicsTab
+from geoopt_gui.ui.session import Session
 from geoopt_gui.ui.widgets.controls import Choice, button
-from geoopt_gui.ui.widgets.layout import EmptyState, column, holder, row
+from geoopt_gui.ui.widgets.layout import (
+    EmptyState,
+    add_tab,
+    column,
+    holder,
+    row,
+    show_tabs,
+    stacked,
+)
 from geoopt_gui.ui.widgets.messages import Messages
 from geoopt_gui.ui.widgets.notices import Notice
 from geoopt_gui.ui.widgets.table import FrameView
 from geoopt_gui.ui.widgets.text import label
+from geoopt_gui.views import physics
 from geoopt_gui.views.review import Review, review, score_help
 
 SEVERITIES = {True: "good", False: "error", None: "warning"}
+
+
+class PhysicsTab(QWidget):
+    """Two tables for all targets. `warning` is the page's, so that it is seen from any tab."""
+
+    def __init__(self, session: Session, warning: Messages) -> None:
+        super().__init__()
+        self._session = session
+        self.latest: Latest[PhysicsReview] = Latest(session, "physics", self)
+        self.trends, self.scores, self.warning = FrameView(), FrameView(), warning
+        self.trends.typeset_column(1)
+        self.record = label(role="muted")
+        trends = column(
+            label(_("Expected trends"), "heading"),
+            (self.trends, 1),
+            label(physics.trends_note(), "muted"),
+            gap=6,
+        )
+        title = label(_("Model and classical check, on the same rows"), "heading")
+        self.setLayout(row((trends, 6), (column(title, (self.scores, 1), self.record, gap=6), 5)))
+        self.latest.ready.connect(self._show)
+        self.latest.failed.connect(session.reported)
+
+    @property
+    def is_wanted(self) -> bool:
+        return STUDIES[self._session.project.answering_study].check is not None
+
+    def refresh(self) -> None:
+        project = self._session.project
+        model, edits = project.chosen, project.thresholds
+        if model is None or not self.is_wanted:
+            self.latest.forget()
+            self.warning.clear()
+        elif self.latest.ask((model, edits), reviewing_physics(model, edits)):
+            self.warning.clear()
+            self.trends.set_frame({})
+            self.scores.set_frame({})
+            self.record.clear()
+
+    def _show(self, review: PhysicsReview) -> None:
+        self.trends.set_frame(physics.trends_table(review))
+        self.trends.flag_rows(sorted((it.is_reversed for it in review.trends), reverse=True))
+        self.scores.set_frame(physics.check_scores_table(review.scored))
+        self.record.setText(prose(physics.check_notes(review)))
+        self.warning.say(physics.reversals_in_brief(review), "warning")
 
 
 class ResultsPage(Page):
@@ -32,25 +89,25 @@ class ResultsPage(Page):
         self.latest: Latest[Review] = Latest(session, "review", self)
         self.scores = FrameView()
         self.scores.setSelectionBehavior(FrameView.SelectionBehavior.SelectRows)
-        self.target, self.verdict, self.warnings = Choice(), Notice(), Messages(self)
-        self.target.setAccessibleName(_("Target"))
+        self.target, self.verdict, self.warnings = (
+            Choice(name=_("Target")),
+            Notice(),
+            Messages(self),
+        )
         self.target.setMinimumWidth(110)
         self.tabs = QTabWidget()
-        self.fit, self.drivers = tabs.AgreementTab(session), tabs.DriversTab(session)
+        self.fit = add_tab(self.tabs, tabs.AgreementTab(), _("Measured and predicted"))
         yield
-        self.worst, self.components = tabs.WorstRowsTab(session), tabs.ComponentsTab(session)
-        self.classes, self.kinds = tabs.ClassesTab(session), tabs.KindsTab(session)
-        self.notes = tabs.NotesTab(session)
-        self.tabs.addTab(self.fit, _("Measured and predicted"))
-        self.tabs.addTab(self.classes, _("Recall and ROC"))
-        self.tabs.addTab(self.kinds, _("Kinds of member"))
-        self.tabs.addTab(self.drivers, _("What drives it"))
+        self.classes = add_tab(self.tabs, tabs.ClassesTab(), _("Recall and ROC"))
+        self.kinds = add_tab(self.tabs, tabs.KindsTab(), _("Kinds of member"))
         yield
-        self.physics = PhysicsTab(session, Messages(self))
-        self.tabs.addTab(self.physics, _("Physics"))
-        self.tabs.addTab(self.worst, _("Worst rows"))
-        self.tabs.addTab(self.components, _("Principal components"))
-        self.tabs.addTab(self.notes, "")
+        self.drivers = add_tab(self.tabs, tabs.DriversTab(session), _("What drives it"))
+        self.physics = add_tab(self.tabs, PhysicsTab(session, Messages(self)), _("Physics"))
+        yield
+        self.worst = add_tab(self.tabs, tabs.WorstRowsTab(session), _("Worst rows"))
+        self.components = add_tab(self.tabs, tabs.ComponentsTab(), _("Principal components"))
+        self.notes = add_tab(self.tabs, tabs.NotesTab(), "")
+        yield
         self.export = button(_("Export to Excel…"), partial(exports.workbook, session), "link")
         self.report = button(_("Word report…"), partial(exports.report, session), "link")
         self.tabs.setCornerWidget(holder(row(self.export, self.report, gap=4)))
@@ -61,11 +118,8 @@ class ResultsPage(Page):
         )
         self.waiting = EmptyState(_("Scoring the model"), "", (_("Start again"), self.refresh))
         chooser = row(label(_("Target"), "heading", wrap=False), self.target, (self.verdict, 1))
-        above = self.scores, chooser
-        self._content = holder(column(*above, (self.tabs, 1), gap=8))
-        self._states = QStackedLayout(self)
-        for state in (self.empty, self.waiting, self._content):
-            self._states.addWidget(state)
+        self._content = holder(column(self.scores, chooser, (self.tabs, 1), gap=8))
+        self._states = stacked(self, self.empty, self.waiting, self._content)
         self.target.chosen.connect(self._show_target)
         self.tabs.currentChanged.connect(self._draw_tab)
         self.scores.row_chosen.connect(self._follow_scores)
@@ -106,23 +160,23 @@ class ResultsPage(Page):
         self.scores.fit_height(5)
         self.scores.setVisible(bool(result.score_targets))
         self.target.set_options({at: each.title for at, each in enumerate(model.cases.targets)})
-        for tab, wanted in (
-            (self.physics, self.physics.is_wanted),
-            (self.fit, bool(result.score_targets) and model.has_cases),
-            (self.kinds, model.settings.validation.kinds == "mix"),
-            (self.worst, model.validated and model.has_cases),
-            (self.components, principal_components(model) is not None),
-        ):
-            self.tabs.setTabVisible(self.tabs.indexOf(tab), wanted)
+        wanted = {
+            self.physics: self.physics.is_wanted,
+            self.fit: result.score_targets and model.has_cases,
+            self.kinds: model.settings.validation.kinds == "mix",
+            self.worst: model.validated and model.has_cases,
+            self.components: principal_components(model) is not None,
+        }
+        show_tabs(self.tabs, wanted)
         notes = _("Notes ({count})").format(count=len(result.problems))
         self.tabs.setTabText(
             self.tabs.indexOf(self.notes), notes if result.problems else _("Notes")
         )
         self._states.setCurrentWidget(self._content)
-        self._show_target()
+        QTimer.singleShot(0, self, self._show_target)  # the plots get a turn of their own
 
     def _follow_scores(self, row: int) -> None:
-        if self.review and row >= 0:
+        if self.review:
             target = self.review.score_targets[row]
             if target != self.target.key:
                 self.target.choose(target)
@@ -134,7 +188,7 @@ class ResultsPage(Page):
         self._show_verdict()
         model = self.review.model
         has_classes = model.validated and bool(model.cases.targets[target].levels)
-        self.tabs.setTabVisible(self.tabs.indexOf(self.classes), has_classes)
+        show_tabs(self.tabs, {self.classes: has_classes})
         current = self.scores.current_row()
         if target in targets and not (current >= 0 and targets[current] == target):
             self.scores.selectRow(targets.index(target))

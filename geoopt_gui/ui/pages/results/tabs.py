@@ -15,12 +15,12 @@ from geoopt_gui.learning.model.head import likeliest
 from geoopt_gui.learning.model.prediction import as_labels
 from geoopt_gui.progress import as_job
 from geoopt_gui.ui.plots.explanation import ComponentsPlot, ImportancePlot, ResponsePlot
-from geoopt_gui.ui.plots.fit import AgreementPlot, ConfusionPlot, ResidualPlot
-from geoopt_gui.ui.plots.roc import RocPlot
+from geoopt_gui.ui.plots.fit import AgreementPlot, ConfusionPlot, ResidualPlot, RocPlot
 from geoopt_gui.ui.session import Session
-from geoopt_gui.ui.widgets.controls import Choice, button
-from geoopt_gui.ui.widgets.layout import STRETCH, column, framed, row
+from geoopt_gui.ui.widgets.controls import button
+from geoopt_gui.ui.widgets.layout import column, framed, row, scrolling
 from geoopt_gui.ui.widgets.notices import Notices
+from geoopt_gui.ui.widgets.symbols import SymbolChoice
 from geoopt_gui.ui.widgets.table import FrameView
 from geoopt_gui.ui.widgets.text import label
 from geoopt_gui.views.review import (
@@ -36,10 +36,6 @@ from geoopt_gui.views.review import (
 class ResultsTab(QWidget):
     """One view of one target's results."""
 
-    def __init__(self, session: Session) -> None:
-        super().__init__()
-        self.session = session
-
     def draw(self, review: Review, target: int) -> None:
         raise NotImplementedError
 
@@ -47,8 +43,8 @@ class ResultsTab(QWidget):
 class AgreementTab(ResultsTab):
     """Measured against predicted, as plots and by row."""
 
-    def __init__(self, session: Session) -> None:
-        super().__init__(session)
+    def __init__(self) -> None:
+        super().__init__()
         self.agreement, self.residuals = AgreementPlot(), ResidualPlot()
         self.confusion, self.table = ConfusionPlot(), FrameView()
         plots = row((self.agreement, 1), (self.residuals, 1), (self.confusion, 1))
@@ -73,8 +69,8 @@ class AgreementTab(ResultsTab):
 class ClassesTab(ResultsTab):
     """How often each class is found, and its ROC curve."""
 
-    def __init__(self, session: Session) -> None:
-        super().__init__(session)
+    def __init__(self) -> None:
+        super().__init__()
         self.roc, self.table, self.note = RocPlot(), FrameView(), label(role="muted")
         self._picture = framed(self.roc)
         self.setLayout(row((self._picture, 1), (column((self.table, 1), self.note, gap=6), 2)))
@@ -91,8 +87,8 @@ class ClassesTab(ResultsTab):
 class KindsTab(ResultsTab):
     """Each kind of member's share and own score."""
 
-    def __init__(self, session: Session) -> None:
-        super().__init__(session)
+    def __init__(self) -> None:
+        super().__init__()
         self.table = FrameView()
         alone = _("To train one kind alone, choose it as the method on the Train page.")
         self.setLayout(column((self.table, 1), label(prose([kinds_note(), alone]), "muted"), gap=6))
@@ -105,8 +101,13 @@ class DriversTab(ResultsTab):
     """Each input's importance, and the response to one of them."""
 
     def __init__(self, session: Session) -> None:
-        super().__init__(session)
-        self.importance, self.response, self.input = ImportancePlot(), ResponsePlot(), Choice()
+        super().__init__()
+        self._session = session
+        self.importance, self.response, self.input = (
+            ImportancePlot(),
+            ResponsePlot(),
+            SymbolChoice(_("Response to")),
+        )
         self.input.chosen.connect(self._trace)
         caution = label(_("These show what the model has learnt, not cause and effect."), "muted")
         plots = row((framed(self.importance), 1), (framed(self.response), 1))
@@ -132,14 +133,15 @@ class DriversTab(ResultsTab):
             _("Weighing the inputs"), lambda: explanation.response_curve(model, target, varied)
         )
         variables = model.cases.inputs[varied], model.cases.targets[target]
-        self.session.run_beside(job, lambda curve: self.response.draw(*variables, *curve))
+        self._session.run_beside(job, lambda curve: self.response.draw(*variables, *curve))
 
 
 class WorstRowsTab(ResultsTab):
     """The rows that were furthest off, which the user may exclude."""
 
     def __init__(self, session: Session) -> None:
-        super().__init__(session)
+        super().__init__()
+        self._session = session
         self.table = FrameView()
         self.table.setSelectionBehavior(FrameView.SelectionBehavior.SelectRows)
         self.buttons = {
@@ -157,7 +159,7 @@ class WorstRowsTab(ResultsTab):
         self.table.selectionModel().selectionChanged.connect(self._enable)
 
     def draw(self, review: Review, target: int) -> None:
-        cases, dataset = review.model.cases, self.session.project.dataset
+        cases, dataset = review.model.cases, self._session.project.dataset
         self._cases, self._rows = cases, explanation.worst_rows(review.model, target)
         table = review.rows_table(target, self._rows)
         table.pop(_("Note"), None)
@@ -177,14 +179,14 @@ class WorstRowsTab(ResultsTab):
 
     def _mark(self, state: RowState | None) -> None:
         chosen = self._cases.take(self._rows[self.table.selected_rows()])
-        self.session.table_edits.apply(partial(with_cases_marked, chosen, state))
+        self._session.table_edits.apply(partial(with_cases_marked, chosen, state))
 
 
 class ComponentsTab(ResultsTab):
     """The principal components."""
 
-    def __init__(self, session: Session) -> None:
-        super().__init__(session)
+    def __init__(self) -> None:
+        super().__init__()
         self.plot, self.table = ComponentsPlot(), FrameView()
         note = _("From the first network's training rows. Each input's column holds its loadings.")
         table = column((self.table, 1), label(note, "muted"), gap=6)
@@ -200,10 +202,10 @@ class ComponentsTab(ResultsTab):
 class NotesTab(ResultsTab):
     """What was filled in or left out, and how the model was trained."""
 
-    def __init__(self, session: Session) -> None:
-        super().__init__(session)
-        self.notes, self.facts = Notices(limit=10), label(role="muted")
-        self.setLayout(column(self.notes, self.facts, STRETCH))
+    def __init__(self) -> None:
+        super().__init__()
+        self.notes, self.facts = Notices(), label(role="muted")
+        self.setLayout(column(self.facts, (scrolling(self.notes), 1)))
 
     def draw(self, review: Review, target: int) -> None:
         model = review.model

@@ -7,16 +7,19 @@ from geoopt_gui.learning.cases import Cases
 from geoopt_gui.learning.model.trained import TrainedModel
 from geoopt_gui.learning.settings import TrainingSettings
 from geoopt_gui.network.bayesian import EPOCHS_PER_ESTIMATE, BayesianRegularisation
-from geoopt_gui.progress import Progress
+from geoopt_gui.progress import CurveSegment, Progress
 from geoopt_gui.ui.plots.convergence import ErrorPlot
 from geoopt_gui.ui.widgets.layout import Card
 from geoopt_gui.ui.widgets.text import label
 
-REDRAW_MS = 100
+REDRAW_MS = 200
 
 
 class LivePlots(Card):
-    """The networks' training error, drawn as it falls."""
+    """The networks' training error, drawn as it falls.
+
+    Drawing slows the training, so one that ends before the first redraw is drawn only when done.
+    """
 
     def __init__(self) -> None:
         self.plots = {"swarm": ErrorPlot("swarm"), "bp": ErrorPlot("bp")}
@@ -24,21 +27,21 @@ class LivePlots(Card):
         super().__init__("", *((plot, 1) for plot in self.plots.values()), self.note)
         self.note.setContentsMargins(8, 0, 8, 2)
         self.body.setContentsMargins(6, 6, 6, 6)
+        self._starting: tuple[Cases, TrainingSettings] | None = None
+        self._segments: list[CurveSegment] = []
         self._timer = QTimer(self, interval=REDRAW_MS)
         self._timer.timeout.connect(self._redraw)
 
     def begin(self, cases: Cases, settings: TrainingSettings) -> None:
-        self._clear(cases, settings)
+        self._starting, self._segments = (cases, settings), []
         self._timer.start()
 
     def add(self, event: Progress) -> None:
         if event.curve:
-            self.plots[event.curve.stage].add(event.curve)
+            self._segments.append(event.curve)
 
     def end(self) -> None:
         self._timer.stop()
-        for plot in self.plots.values():
-            plot.redraw()
 
     def show_model(self, model: TrainedModel) -> None:
         self._show_stages(model.settings)
@@ -76,6 +79,10 @@ class LivePlots(Card):
         self.note.setVisible(is_bayesian and settings.validation.has_networks)
 
     def _redraw(self) -> None:
-        if self.isVisible():
-            for plot in self.plots.values():
-                plot.redraw()
+        if self._starting:
+            self._clear(*self._starting)
+        for segment in self._segments:
+            self.plots[segment.stage].add(segment)
+        self._starting, self._segments = None, []
+        for plot in self.plots.values() if self.isVisible() else ():
+            plot.redraw()

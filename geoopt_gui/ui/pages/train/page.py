@@ -3,13 +3,12 @@
 from collections.abc import Iterator
 from functools import partial
 
-from PySide6.QtWidgets import QStackedLayout
-
 from geoopt_gui.api.train import PUBLISHED, method_settings, train_project, with_method
 from geoopt_gui.dataset.dataset import Dataset
 from geoopt_gui.i18n import _, name_list
 from geoopt_gui.learning.cases import LEAST_ROWS, Cases
 from geoopt_gui.learning.methods import METHODS
+from geoopt_gui.learning.model.trained import TrainedModel
 from geoopt_gui.learning.settings import TrainingSettings
 from geoopt_gui.learning.training.checks import trainable
 from geoopt_gui.problems import Problem, ProblemError
@@ -21,7 +20,7 @@ from geoopt_gui.ui.pages.page import Page
 from geoopt_gui.ui.pages.train.live import LivePlots
 from geoopt_gui.ui.pages.train.panels import SettingsPanels
 from geoopt_gui.ui.widgets.controls import Choice, button
-from geoopt_gui.ui.widgets.layout import Card, EmptyState, column, holder, row, scrolling
+from geoopt_gui.ui.widgets.layout import Card, EmptyState, column, holder, row, scrolling, stacked
 from geoopt_gui.ui.widgets.messages import Messages
 from geoopt_gui.ui.widgets.text import label, tooltip
 from geoopt_gui.views.numbers import number
@@ -34,10 +33,10 @@ class TrainPage(Page):
         session = self.session
         self.training = False
         self._cases: Cases | None = None
+        # The user's own columns and the paper's, so that another method can put the first back.
         self._column_change: tuple[Dataset, Dataset] | None = None
-        self._plotted: object = None
-        self.method = Choice()
-        self.method.setAccessibleName(_("Method"))
+        self._plotted: TrainedModel | None = None
+        self.method = Choice(name=_("Method"))
         self.method.setToolTip(tooltip(_("A method fills in all the settings below.")))
         self.summary = label(role="muted")
         self.reset = button(_("Reset"), self._reset, "link", _("Back to this method's settings."))
@@ -45,7 +44,9 @@ class TrainPage(Page):
         self.stop_button = button(_("Stop"), session.stop, tip="Esc")
         for each in (self.train_button, self.stop_button):
             each.setMinimumSize(120, 32)
-        self.panels, self.live = SettingsPanels(), LivePlots()
+        self.panels = SettingsPanels()
+        yield
+        self.live = LivePlots()
         yield
         self.problems, self.outcome = Messages(self), Messages(self)
         self.empty = EmptyState(
@@ -74,9 +75,7 @@ class TrainPage(Page):
         settings = scrolling(self.panels)
         settings.setMinimumWidth(290)
         self._content = holder(column(bar, (row((settings, 11), (self.live, 10)), 1)))
-        self._states = QStackedLayout(self)
-        for state in (self.empty, self.blocked, self._content):
-            self._states.addWidget(state)
+        self._states = stacked(self, self.empty, self.blocked, self._content)
 
     def refresh(self) -> None:
         project, self._cases = self.session.project, None
@@ -95,13 +94,13 @@ class TrainPage(Page):
         self._cases = cases
         self._states.setCurrentWidget(self._content)
         self._show_method()
-        self.panels.set_project(self._cases, project.settings)
+        self.panels.set_project(cases, project.settings)
         self.problems.clear()
         self._show_buttons()
         if project.model_is_stale or project.model is not self._plotted:
             self.outcome.clear()
         if not self.training:
-            self._show_plots(self._cases)
+            self._show_plots(cases)
 
     def train(self) -> None:
         once_target_is_settled(self.session, self._train)
@@ -123,10 +122,8 @@ class TrainPage(Page):
     def _done(self, model: NamedModel) -> None:
         self._end()
         self.session.edit(lambda project: project.with_model(model))
-        name, seconds = (
-            self.session.project.model_named().name,
-            number(model.trained.log.seconds, 2),
-        )
+        name = self.session.project.model_named().name
+        seconds = number(model.trained.log.seconds, 2)
         text = _("“{name}” was trained in {seconds} s.").format(name=name, seconds=seconds)
         self.outcome.say(
             text,

@@ -9,6 +9,7 @@ from PySide6.QtWidgets import QWidget
 
 from geoopt_gui.i18n import _
 from geoopt_gui.learning.cases import Cases
+from geoopt_gui.learning.methods import configure
 from geoopt_gui.learning.settings import TrainingSettings
 from geoopt_gui.network import TRAINERS
 from geoopt_gui.problems import ProblemError
@@ -25,8 +26,9 @@ class StagePanel(Card):
     """Which kind of swarm or BP to use, if any, and that kind's settings."""
 
     def __init__(self, title: str, help: str, kinds: Mapping[str, Any], none: str) -> None:
-        self.kind = Choice({key: _(kind.title) for key, kind in kinds.items()} | {"none": none})
-        self.kind.setAccessibleName(title)
+        self.kind = Choice(
+            {key: _(kind.title) for key, kind in kinds.items()} | {"none": none}, title
+        )
         self.kind.setToolTip(tooltip(help))
         self.error = label(role="error")
         self.form = SettingsForm()
@@ -81,6 +83,7 @@ class SettingsPanels(QWidget):
         rest.body.setContentsMargins(10, 6, 14, 6)
         columns = [column(self.topology, STRETCH), column(self.swarm, self.bp, rest, STRETCH)]
         self.setLayout(column(Flow([holder(each) for each in columns], 270, 2), STRETCH))
+        self._set_settings(configure())  # now, so that a first visit need not build the forms
 
     @property
     def mistakes(self) -> list[str]:
@@ -90,8 +93,11 @@ class SettingsPanels(QWidget):
         return [box.accessibleName() for box in boxes]
 
     def set_project(self, cases: Cases, settings: TrainingSettings) -> None:
-        self._settings, flat = settings, settings.flat()
+        self._set_settings(settings)
         self.topology.set_project(cases, settings)
+
+    def _set_settings(self, settings: TrainingSettings) -> None:
+        self._settings, flat = settings, settings.flat()
         self.swarm.set_stage(flat["optimiser"], settings.swarm)
         self.bp.set_stage(flat["trainer"], settings.bp)
         self.preprocessing.set_settings(settings.preprocessing)

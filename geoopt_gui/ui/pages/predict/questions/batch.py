@@ -1,7 +1,7 @@
 """Many cases: the table with its counts, the profile and the map."""
 
 import math
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from typing import Any
 
 from PySide6.QtCore import Qt, Signal
@@ -10,6 +10,7 @@ from PySide6.QtWidgets import QLineEdit, QWidget
 from geoopt_gui.arrays import Floats
 from geoopt_gui.i18n import _, prose
 from geoopt_gui.project.answers import Answers
+from geoopt_gui.project.questions.outside_test import OutsideTest, outside_test_of
 from geoopt_gui.project.questions.overview import Batch
 from geoopt_gui.ui.pages.predict.questions.tab import NumberBox, change_questions
 from geoopt_gui.ui.pages.predict.worst_class import WorstClassChoice
@@ -18,12 +19,35 @@ from geoopt_gui.ui.plots.batch import CasesPlot
 from geoopt_gui.ui.session import Session
 from geoopt_gui.ui.widgets.controls import Choice
 from geoopt_gui.ui.widgets.layout import STRETCH, EmptyState, column, framed, holder, row
+from geoopt_gui.ui.widgets.row_order import sort_keys
+from geoopt_gui.ui.widgets.symbols import SymbolChoice
 from geoopt_gui.ui.widgets.table import FrameView
 from geoopt_gui.ui.widgets.table_view import filter_help
 from geoopt_gui.ui.widgets.text import label, tooltip
+from geoopt_gui.views.answers import every_case
 from geoopt_gui.views.questions import batch as views
 
 SIDE_WIDTH = 250
+
+
+@dataclass(frozen=True, eq=False)
+class ListedAnswers:
+    """Answers with what is slow to make of them: the table of all cases, and their scores."""
+
+    answers: Answers
+    columns: dict[str, Any]
+    ranks: dict[str, Floats]
+    test: OutsideTest | None
+
+    @classmethod
+    def of(cls, answers: Answers) -> "ListedAnswers":
+        if len(answers.table.frame) == 1:
+            return cls(answers, {}, {}, outside_test_of(answers))
+        columns = every_case(answers)
+        ranks = {header: sort_keys(it) for header, it in columns.items()}
+        return cls(
+            answers, columns, ranks | views.grade_ranks(answers, columns), outside_test_of(answers)
+        )
 
 
 class BatchTab(QWidget):
@@ -35,10 +59,8 @@ class BatchTab(QWidget):
         super().__init__()
         self._session = session
         self.batch: Batch | None = None
-        self.result, self.limit = Choice(), NumberBox(_("Limit"))
-        self.worst_side, self.worst_class = Choice(), WorstClassChoice(session)
-        self.result.setAccessibleName(_("Result"))
-        self.worst_side.setAccessibleName(_("The worst"))
+        self.result, self.limit = SymbolChoice(_("Result")), NumberBox(_("Limit"))
+        self.worst_side, self.worst_class = Choice(name=_("The worst")), WorstClassChoice(session)
         self._for_numbers = holder(
             row(self.worst_side, label(_("Limit"), wrap=False), self.limit, gap=6)
         )
@@ -92,11 +114,13 @@ class CasesTab(BatchTab):
     def __init__(self, session: Session) -> None:
         super().__init__(session)
         self.table, self.counts, self.worst_cases = FrameView(), FrameView(), FrameView()
-        self.column, self.shown = Choice(), label(role="muted", wrap=False)
+        self.column, self.shown = (
+            Choice(name=_("Column to filter")),
+            label(role="muted", wrap=False),
+        )
         self.filter = QLineEdit(placeholderText=_("Filter, such as >1.3"), clearButtonEnabled=True)
         self.filter.setToolTip(tooltip(filter_help()))
         self.filter.setFixedWidth(150)
-        self.column.setAccessibleName(_("Column to filter"))
         self.column.setMaximumWidth(170)
         for part in (self.shown, self.column, self.filter):
             self.controls.addWidget(part)
@@ -114,19 +138,18 @@ class CasesTab(BatchTab):
         self.column.chosen.connect(self._show_filter)
         self.filter.textEdited.connect(lambda text: self.table.set_filter(self.column.key, text))
 
-    def show_columns(self, columns: dict[str, Any], ranks: dict[str, Floats]) -> None:
-        self.table.set_frame(columns, ranks=ranks)
+    def show_table(self, listed: ListedAnswers | None) -> None:
+        colours: dict[str, str] = {}
+        for scale in views.grade_scales(listed.answers) if listed else ():
+            colours |= dict(zip(map(str, scale), grade_colours(len(scale)), strict=True))
+        for view in (self.table, self.counts, self.worst_cases):
+            view.grade_colours = colours
+        columns = listed.columns if listed else {}
+        self.table.set_frame(columns, ranks=listed.ranks if listed else {})
         if columns:
             self.column.set_options(dict(enumerate(self.table.headers)))
         self.filter.setEnabled(bool(columns))
         self._show_filter()
-
-    def colour_grades(self, answers: Answers | None) -> None:
-        colours: dict[str, str] = {}
-        for scale in views.grade_scales(answers) if answers else ():
-            colours |= dict(zip(map(str, scale), grade_colours(len(scale)), strict=True))
-        for view in (self.table, self.counts, self.worst_cases):
-            view.grade_colours = colours
 
     def draw(self) -> None:
         batch = self.batch
@@ -160,9 +183,11 @@ class PlacesTab(BatchTab):
 
     def __init__(self, session: Session, fields: dict[str, str], prompt: str) -> None:
         super().__init__(session)
-        self.plot, self.columns = CasesPlot(), {field: Choice() for field in fields}
+        self.plot, self.columns = (
+            CasesPlot(),
+            {field: Choice(name=it) for field, it in fields.items()},
+        )
         for field, choice in self.columns.items():
-            choice.setAccessibleName(fields[field])
             choice.setMaximumWidth(170)
             choice.chosen.connect(lambda header, field=field: self.change(**{field: header}))
             self.controls.addWidget(label(fields[field], wrap=False))

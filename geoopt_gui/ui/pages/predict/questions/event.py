@@ -8,15 +8,14 @@ from typing import Any
 from PySide6.QtWidgets import QGridLayout, QWidget
 
 from geoopt_gui.i18n import _
-from geoopt_gui.progress import Job
 from geoopt_gui.project.question_setup import Event, Uncertain
-from geoopt_gui.project.questions.case import Adjustable, Case
+from geoopt_gui.project.questions.case import Case
 from geoopt_gui.project.questions.chance import Chance, sampling
-from geoopt_gui.project.questions.defaults import adapted_event, first_uncertainty
+from geoopt_gui.project.questions.inputs import Adjustable
+from geoopt_gui.project.questions.results import adapted_event, first_uncertainty
 from geoopt_gui.studies.slope import SLOPE, required_factor, with_required_factor
 from geoopt_gui.studies.study import long_title
-from geoopt_gui.ui.pages.predict.questions.headlines import Headlines
-from geoopt_gui.ui.pages.predict.questions.tab import NumberBox, QuestionTab
+from geoopt_gui.ui.pages.predict.questions.tab import Headlines, NumberBox, QuestionTab
 from geoopt_gui.ui.plots.chance import ChancePlot, CirclePlot
 from geoopt_gui.ui.plots.plot import shortened
 from geoopt_gui.ui.session import Session
@@ -41,16 +40,12 @@ INPUTS_WIDTH = 366
 class EventTab(QuestionTab[Event, Chance]):
     """The uncertain inputs on the left, and the chance that follows on the right."""
 
-    field, blank = "event", Event()
-
     def __init__(self, session: Session) -> None:
-        super().__init__(session)
-        self.side = Choice({"above": _("above"), "below": _("below")})
-        self.labels, self.limit = Choice(), self.number_box(_("Limit"), 80)
+        super().__init__(session, "event", Event(), adapted_event, sampling)
+        self.side = Choice({"above": _("above"), "below": _("below")}, _("Limit"))
+        self.labels, self.limit = Choice(name=_("Class")), self.number_box(_("Limit"), 80)
         self.required = self.number_box(_("Required F"))
         self._required_row = holder(row(label(_("Required F"), wrap=False), self.required, gap=6))
-        self.side.setAccessibleName(_("Limit"))
-        self.labels.setAccessibleName(_("Class"))
         self.headlines, self.plot, self.circle = Headlines(), ChancePlot(), CirclePlot()
         self.inputs: dict[str, tuple[Choice, NumberBox, NumberBox]] = {}
         self._listed: list[object] = []
@@ -70,12 +65,6 @@ class EventTab(QuestionTab[Event, Chance]):
         self.labels.chosen.connect(lambda labels: self.change(labels=tuple(labels)))
         self.limit.entered.connect(lambda limit: self.change(limit=limit))
         self.required.entered.connect(self._require)
-
-    def adapted(self, case: Case, question: Event | None) -> Event:
-        return adapted_event(case, question)
-
-    def answering(self, case: Case, question: Event) -> Job[Chance]:
-        return sampling(case, question)
 
     def show_question(self, case: Case, question: Event) -> None:
         place = case.target_place(question.target)
@@ -109,7 +98,7 @@ class EventTab(QuestionTab[Event, Chance]):
         self.headlines.show_lines([])
 
     def _show_inputs(self, case: Case, uncertain: dict[str, Uncertain]) -> None:
-        numbers = {name: it for name, it in case.adjustables.items() if not it.variable.levels}
+        numbers = case.numbers
         if self._listed != (listed := [it.variable for it in numbers.values()]):
             self._listed, self.inputs = list(listed), {}
             clear(self._grid)
@@ -125,12 +114,11 @@ class EventTab(QuestionTab[Event, Chance]):
 
     def _add_input(self, case: Case, varied: Adjustable) -> None:
         name, title = varied.variable.name, long_title(varied.variable, case.study)
-        kind = Choice({"": _("As given"), "normal": _("Mean, SD"), "range": _("From, to")})
+        kind = Choice({"": _("As given"), "normal": _("Mean, SD"), "range": _("From, to")}, title)
         first, second = self.number_box(title, 66), self.number_box(title, 66)
         words = symbol_label(shortened(varied.variable.caption, 14))
         words.setWordWrap(False)
         words.setToolTip(tooltip(title))
-        kind.setAccessibleName(title)
         parts: tuple[QWidget, ...] = words, kind, first, second
         for place, part in enumerate(parts):
             self._grid.addWidget(part, len(self.inputs), place)

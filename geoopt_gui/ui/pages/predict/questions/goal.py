@@ -1,17 +1,16 @@
 """What value do I need?"""
 
 from geoopt_gui.i18n import _
-from geoopt_gui.progress import Job
 from geoopt_gui.project.question_setup import Goal
 from geoopt_gui.project.questions.case import Case
-from geoopt_gui.project.questions.defaults import adapted_goal
+from geoopt_gui.project.questions.results import adapted_goal
 from geoopt_gui.project.questions.solve import Solved, solving
-from geoopt_gui.ui.pages.predict.questions.headlines import Headlines
-from geoopt_gui.ui.pages.predict.questions.tab import QuestionTab, input_titles
+from geoopt_gui.ui.pages.predict.questions.tab import Headlines, QuestionTab, input_titles
 from geoopt_gui.ui.plots.sweep_curve import CurvePlot
 from geoopt_gui.ui.session import Session
 from geoopt_gui.ui.widgets.controls import Choice
 from geoopt_gui.ui.widgets.layout import STRETCH, column, framed, row
+from geoopt_gui.ui.widgets.symbols import SymbolChoice
 from geoopt_gui.ui.widgets.text import label
 from geoopt_gui.views.questions import solve
 
@@ -19,19 +18,12 @@ from geoopt_gui.views.questions import solve
 class GoalTab(QuestionTab[Goal, Solved]):
     """The values of one input that meet a goal, above the curve that they lie on."""
 
-    field, blank = "goal", Goal()
-
     def __init__(self, session: Session) -> None:
-        super().__init__(session)
-        self.vary, self.label, self.value = Choice(), Choice(), self.number_box(_("Value"), 80)
-        self.side = Choice({"above": _("at least"), "below": _("at most")})
+        super().__init__(session, "goal", Goal(), adapted_goal, solving)
+        self.vary, self.label = SymbolChoice(_("Input")), Choice(name=_("Class"))
+        self.side = Choice({"above": _("at least"), "below": _("at most")}, _("Limit"))
+        self.value = self.number_box(_("Value"), 80)
         self.headlines, self.plot = Headlines(), CurvePlot()
-        for choice, name in (
-            (self.vary, _("Input")),
-            (self.label, _("Class")),
-            (self.side, _("Limit")),
-        ):
-            choice.setAccessibleName(name)
         find, wanted = label(_("Solve for"), wrap=False), label(_("Goal"), wrap=False)
         goal = wanted, self.target, self.side, self.value, self.label
         controls = row(find, self.vary, *goal, STRETCH, gap=8)
@@ -42,16 +34,10 @@ class GoalTab(QuestionTab[Goal, Solved]):
         self.label.chosen.connect(lambda text: self.change(label=text))
         self.value.entered.connect(lambda value: self.change(value=value))
 
-    def adapted(self, case: Case, question: Goal | None) -> Goal:
-        return adapted_goal(case, question)
-
-    def answering(self, case: Case, question: Goal) -> Job[Solved]:
-        return solving(case, question)
-
     def show_question(self, case: Case, question: Goal) -> None:
         place = case.target_place(question.target)
         target = case.targets[place]
-        self.vary.set_options(input_titles(case, numbers_only=True))
+        self.vary.set_options(input_titles(case, case.numbers))
         self.label.set_options({str(it): solve.class_goal(target, it) for it in target.levels})
         self.vary.set_key(question.vary)
         self.target.set_key(question.target)

@@ -6,8 +6,7 @@ from geoopt_gui.i18n import _
 from geoopt_gui.learning.evaluation.scores import confusion_matrix
 from geoopt_gui.project.answers import Answers
 from geoopt_gui.project.questions.outside_test import OutsideTest
-from geoopt_gui.ui.plots.fit import ConfusionPlot
-from geoopt_gui.ui.plots.outside_test import CoveragePlot
+from geoopt_gui.ui.plots.fit import ConfusionPlot, CoveragePlot
 from geoopt_gui.ui.widgets.layout import column, framed, row
 from geoopt_gui.ui.widgets.messages import Messages
 from geoopt_gui.ui.widgets.table import FrameView

@@ -1,31 +1,59 @@
 """What the tabs that ask about one case share."""
 
 import math
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import replace
 from typing import Any, Generic, TypeVar
 
 from PySide6.QtCore import Qt, Signal
-from PySide6.QtWidgets import QLayout, QLineEdit, QStackedLayout, QWidget
+from PySide6.QtWidgets import QLayout, QLineEdit, QWidget
 
 from geoopt_gui.i18n import _
 from geoopt_gui.problems import Problem, ProblemError
 from geoopt_gui.progress import Job
-from geoopt_gui.project.question_setup import Questions
 from geoopt_gui.project.questions.case import Case
+from geoopt_gui.project.questions.inputs import Adjustable
 from geoopt_gui.studies.study import long_title
 from geoopt_gui.ui.forms import typed_number
 from geoopt_gui.ui.latest import Latest
 from geoopt_gui.ui.session import Session
 from geoopt_gui.ui.widgets.controls import Choice
-from geoopt_gui.ui.widgets.layout import EmptyState, holder
+from geoopt_gui.ui.widgets.layout import Card, EmptyState, clear, column, holder, row, stacked
 from geoopt_gui.ui.widgets.messages import Messages
-from geoopt_gui.ui.widgets.text import restyle
+from geoopt_gui.ui.widgets.symbols import symbol_label
+from geoopt_gui.ui.widgets.text import label, restyle, tooltip
 from geoopt_gui.views.answers import title_of
 from geoopt_gui.views.numbers import number
+from geoopt_gui.views.questions.case import Headline
 
+# In pixels of ordinary type.
+WIDEST_IN_LARGE_TYPE = 112
 Question = TypeVar("Question")
 Answer = TypeVar("Answer")
+
+
+class Headlines(Card):
+    """Answers side by side. One that is in doubt is in the colour of warnings, and says why."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.lines: Sequence[Headline] = ()
+        self._row = row(gap=14)
+        self.body.addLayout(self._row)
+        self.body.setContentsMargins(14, 6, 14, 6)
+        self.setMinimumHeight(2 * self.fontMetrics().lineSpacing() + 48)
+
+    def show_lines(self, lines: Sequence[Headline]) -> None:
+        self.lines = lines
+        clear(self._row)
+        for line in lines:
+            is_short = self.fontMetrics().horizontalAdvance(line.text) <= WIDEST_IN_LARGE_TYPE
+            value = symbol_label(line.text, "value" if is_short else "heading")
+            value.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
+            value.setToolTip(tooltip(line.title))
+            restyle(value, "disputed", bool(line.doubt))
+            parts = label(line.title, "muted"), (value, 1), label(line.doubt, "warning")
+            self._row.addLayout(column(*parts, gap=0), 1)
 
 
 def change_questions(session: Session, **changes: Any) -> None:
@@ -65,53 +93,58 @@ class QuestionTab(QWidget, Generic[Question, Answer]):
     """Shows one question of the project for one case, and works out its answer.
 
     `field` names the question among the project's, and `blank` is one that is not yet set up.
+    `adapt` fits a question to the case in view, and `work_out` answers it.
     """
 
-    field: str
-    blank: Question
-
-    def __init__(self, session: Session) -> None:
+    def __init__(
+        self,
+        session: Session,
+        field: str,
+        blank: Question,
+        adapt: Callable[[Case, Question], Question],
+        work_out: Callable[[Case, Question], Job[Answer]],
+    ) -> None:
         super().__init__()
-        self.session = session
-        self.latest: Latest[Answer] = Latest(session, self.field, self)
-        self.target = Choice()
+        self.session, self.question = session, blank
+        self._field, self._blank, self._adapt, self._work_out = field, blank, adapt, work_out
+        self.latest: Latest[Answer] = Latest(session, field, self)
+        self.target = Choice(name=_("Target"))
         self.failure, self.messages = Messages(self, leading=True), Messages(self)
-        self.target.setAccessibleName(_("Target"))
         self.case: Case | None = None
         self._row = 0
-        self.question: Question
         self.latest.ready.connect(self.show_answer)
         self.latest.failed.connect(self.fail)
 
     def lay_out(self, layout: QLayout) -> None:
         prompt = _("Type a whole case on the left, or load a sheet of them.")
-        self._states = QStackedLayout(self)
-        self._states.addWidget(EmptyState(_("No case yet"), prompt))
-        self._states.addWidget(holder(layout))
+        self._states = stacked(self, EmptyState(_("No case yet"), prompt), holder(layout))
 
-    def show_case(self, case: Case | None, row: int, questions: Questions) -> None:
+    def show_case(self, case: Case | None, row: int) -> None:
         self.case, self._row = case, row
         self._states.setCurrentIndex(case is not None)
         if case is None:
             self.latest.forget()
-            self.tell((), "")
+            self.failure.clear()
+            self.messages.clear()
             return
-        self.question = self.adapted(case, getattr(questions, self.field))
+        self.question = self._adapt(case, self._saved())
         self.target.set_options({it.name: title_of(it, case.study) for it in case.targets})
         self.show_question(case, self.question)
-        if self.latest.ask((case, self.question), self.answering(case, self.question)):
+        if self.latest.ask((case, self.question), self._work_out(case, self.question)):
             self.clear()
             self.tell((), _("Working it out…"))
 
+    def keep(self, row: int) -> None:
+        """A question that the user opens is saved and exported, for the case in view."""
+        change_questions(self.session, row=row, **{self._field: self._saved()})
+
     def change(self, **changes: Any) -> None:
         question = replace(self.question, **changes)  # type: ignore[type-var]
-        change_questions(self.session, row=self._row, **{self.field: question})
+        change_questions(self.session, row=self._row, **{self._field: question})
 
     def tell(self, problems: Iterable[Problem], note: str) -> None:
         self.failure.clear()
-        self.messages.show_problems(
-            [*problems, *([Problem("note", note, "notice")] if note else [])]
-        )
+        self.messages.show_problems([*problems, Problem("note", note, "notice")])
 
     def fail(self, problem: Problem) -> None:
         self.clear()
@@ -129,11 +162,8 @@ class QuestionTab(QWidget, Generic[Question, Answer]):
         self.latest.forget()
         self.fail(problem)
 
-    def adapted(self, case: Case, question: Question | None) -> Question:
-        raise NotImplementedError
-
-    def answering(self, case: Case, question: Question) -> Job[Answer]:
-        raise NotImplementedError
+    def _saved(self) -> Question:
+        return getattr(self.session.project.questions, self._field) or self._blank
 
     def show_question(self, case: Case, question: Question) -> None:
         raise NotImplementedError
@@ -145,9 +175,5 @@ class QuestionTab(QWidget, Generic[Question, Answer]):
         raise NotImplementedError
 
 
-def input_titles(case: Case, numbers_only: bool = False) -> dict[str, str]:
-    return {
-        name: long_title(it.variable, case.study)
-        for name, it in case.adjustables.items()
-        if not (numbers_only and it.variable.levels)
-    }
+def input_titles(case: Case, inputs: Mapping[str, Adjustable]) -> dict[str, str]:
+    return {name: long_title(it.variable, case.study) for name, it in inputs.items()}
