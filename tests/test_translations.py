@@ -15,7 +15,7 @@ from geoopt_gui.ground.imports import buildings
 from geoopt_gui.ground.imports.panels import columns as panel_columns
 from geoopt_gui.ground.imports.plan import read_plan
 from geoopt_gui.ground.imports.survey.headings import heading_of
-from geoopt_gui.ground.imports.survey.workbook import read_station
+from geoopt_gui.ground.imports.survey.reading import read_station
 from geoopt_gui.ground.panel import Mining
 from geoopt_gui.ground.site import Site
 from geoopt_gui.ground.surveys.survey import COMPONENTS

@@ -7,12 +7,11 @@ from typing import Any
 
 import pandas as pd
 
-from geoopt_gui.api.station_choices import with_named_choices
-from geoopt_gui.api.surveys import fitting_station, measuring_angles
+from geoopt_gui.api.surveys import fitting_station, measuring_angles, with_named_choices
 from geoopt_gui.api.tables import as_frame, dataset_of, table_of
 from geoopt_gui.ground.imports.panels.face_positions import with_positions
 from geoopt_gui.ground.imports.panels.table import read_panels
-from geoopt_gui.ground.imports.survey.workbook import open_station, read_station, station_of
+from geoopt_gui.ground.imports.survey.reading import open_station, read_station, station_of
 from geoopt_gui.ground.panel import Panel
 from geoopt_gui.ground.surveys.choices import Criteria, SurveyLine
 from geoopt_gui.ground.surveys.station import Station

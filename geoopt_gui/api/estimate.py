@@ -8,8 +8,7 @@ import pandas as pd
 
 from geoopt_gui.api.tables import as_frame, dataset_of
 from geoopt_gui.dataset.dataset import Dataset
-from geoopt_gui.dataset.estimate.estimation import Estimation, estimate
-from geoopt_gui.dataset.estimate.faces import faces_in
+from geoopt_gui.dataset.estimate.estimation import Estimation, estimate, faces_in
 from geoopt_gui.dataset.estimate.model_trial import try_model
 from geoopt_gui.dataset.estimate.stations import Stations, one_face
 from geoopt_gui.i18n import _

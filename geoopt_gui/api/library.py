@@ -8,10 +8,10 @@ import numpy as np
 from geoopt_gui.dataset.dataset import Dataset
 from geoopt_gui.dataset.estimate.stations import check_study, one_face
 from geoopt_gui.export.ground.plan import SYNTHETIC_NOTE
-from geoopt_gui.ground.panel import Rectangle
+from geoopt_gui.ground.panel import Panel, Rectangle
 from geoopt_gui.ground.predicted import SEAM_KEYS, SIZE_KEYS
 from geoopt_gui.ground.surveys.analysis import BackAnalysis
-from geoopt_gui.ground.surveys.model import basin_of, layout_of
+from geoopt_gui.ground.surveys.layout import layout_of
 from geoopt_gui.ground.trough.extremes import extremes
 from geoopt_gui.i18n import _
 from geoopt_gui.problems import ProblemError
@@ -21,6 +21,16 @@ from geoopt_gui.tables.reading import table_from_rows
 from geoopt_gui.tables.units import convert, factor
 
 _IN_A_NEW_TABLE = ("f", "M", "H", "loose_layer", "alpha", "width", "length")
+
+
+def geology_of(panel: Panel, overburden: int) -> dict[str, float]:
+    """By the subsidence study's keys."""
+    values = {key: getattr(panel.seam, name) for key, name in SEAM_KEYS.items()}
+    if overburden:
+        values["overburden"] = overburden
+    if panel.extraction.undermining == "repeated":
+        values["repeated"] = 2
+    return values
 
 
 def with_case(dataset: Dataset | None, analysis: BackAnalysis) -> Dataset:
@@ -35,17 +45,13 @@ def with_case(dataset: Dataset | None, analysis: BackAnalysis) -> Dataset:
     if "theta" in found:
         found["theta"] = min(found["theta"], 90)
     if "q" in found and dataset and APPARENT_Q in dataset.options:
-        basin, seam = basin_of(layout, analysis.values), panel.seam
+        basin, seam = layout.basin(analysis.values), panel.seam
         full = 1000 * seam.thickness * math.cos(math.radians(seam.dip))
         found["q"] = extremes(basin.sources, basin.final)["W"].value / full
-    values = {key: getattr(panel.seam, name) for key, name in SEAM_KEYS.items()}
+    values = geology_of(panel, analysis.choices.overburden)
     # A panel's size says how fully it was mined only if it lies alone.
     if isinstance(panel.shape, Rectangle) and not layout.goafs.adjoining[layout.nearest]:
         values |= {key: getattr(panel.shape, name) for key, name in SIZE_KEYS.items()}
-    if analysis.choices.overburden:
-        values["overburden"] = analysis.choices.overburden
-    if panel.extraction.undermining == "repeated":
-        values["repeated"] = 2
     return with_station(dataset, panel.name, values | found, analysis.synthetic)
 
 

@@ -1,32 +1,36 @@
 """The jobs on an observation station, as every front end starts them."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from functools import partial
+from typing import Any
 
 import numpy as np
 from shapely import Polygon
 
+from geoopt_gui.api.library import geology_of
 from geoopt_gui.dataset.dataset import Dataset
 from geoopt_gui.dataset.estimate.stations import Stations, one_face
-from geoopt_gui.ground.imports.survey.workbook import read_station
+from geoopt_gui.ground.imports.survey.reading import read_station
 from geoopt_gui.ground.panel import PARAMETERS, Panel
-from geoopt_gui.ground.predicted import SEAM_KEYS
 from geoopt_gui.ground.seam import plan_outline
 from geoopt_gui.ground.surveys.analysis import BackAnalysis, Interval
 from geoopt_gui.ground.surveys.angles import line_angles
 from geoopt_gui.ground.surveys.back_analysis import back_analyse
-from geoopt_gui.ground.surveys.layout import StationLayout, chosen_part
-from geoopt_gui.ground.surveys.model import layout_of, modelled_readings
+from geoopt_gui.ground.surveys.choices import OVERBURDEN, PegKey
+from geoopt_gui.ground.surveys.layout import StationLayout, chosen_part, layout_of
 from geoopt_gui.ground.surveys.settling import SIX_MONTHS
 from geoopt_gui.ground.surveys.station import Station
+from geoopt_gui.ground.surveys.survey import Survey, time_label
 from geoopt_gui.ground.surveys.timing import largest_speeds, line_timing
 from geoopt_gui.ground.trough.face import SETTLED
 from geoopt_gui.i18n import _
 from geoopt_gui.problems import ProblemError
 from geoopt_gui.progress import Job, Progress, within
+from geoopt_gui.settings import check_choice
 from geoopt_gui.studies.subsidence import SUBSIDENCE
 from geoopt_gui.studies.thresholds import Thresholds
+from geoopt_gui.tables.dates import date_in, typed_date
 from geoopt_gui.views.station.results import Forecast, StationResults
 
 _FORECAST_STEPS = 160
@@ -115,10 +119,7 @@ def measuring_angles(
 
 
 def _expected(stations: Stations, overburden: int, panel: Panel) -> dict[str, Interval]:
-    given = {key: getattr(panel.seam, name) for key, name in SEAM_KEYS.items()}
-    given["repeated"] = 1 + (panel.extraction.undermining == "repeated")
-    given["overburden"] = overburden or np.nan
-    face = one_face(given)
+    face = one_face({"repeated": 1} | geology_of(panel, overburden))
     expected = {}
     for key in PARAMETERS:
         # The fit finds the q of full mining, which a table of Wmax/(M·cos α) does not give.
@@ -142,8 +143,53 @@ def _forecast(layout: StationLayout, analysis: BackAnalysis, settled: float) -> 
     first = layout.days[0] if layout.survey.has_baseline else min(it.days[0] for it in schedules)
     end = max(mined_by + SETTLED / 2 / analysis.values["time_factor"], layout.days[-1])
     days = np.linspace(first, min(end, mined_by + 20 * SIX_MONTHS), _FORECAST_STEPS)
-    now, later = (
-        modelled_readings(layout, analysis.values, it)[..., 0] for it in (days, days + SIX_MONTHS)
-    )
+    now, later = (layout.modelled(analysis.values, it)[..., 0] for it in (days, days + SIX_MONTHS))
     is_moving = (later - now).max(axis=1) > settled
     return Forecast(days, now, float(days[is_moving].max(initial=days[0])))
+
+
+def with_named_choices(
+    station: Station,
+    drop: Sequence[str] = (),
+    restore: Sequence[str] = (),
+    skip_lines: Sequence[str] = (),
+    skip_dates: Sequence[str] = (),
+    overburden: str = "",
+    day_zero: Any = None,
+) -> Job[Station]:
+    """Add to the station's choices. A peg is its name, or `line:name` if two lines share one."""
+    if overburden:
+        check_choice(overburden, OVERBURDEN)
+        station = station.with_choices(overburden=OVERBURDEN.index(overburden) + 1)
+    if day_zero is not None:
+        station = station.with_choices(day_zero=typed_date(str(day_zero)))
+    survey = (yield from read_station(station)).survey
+    for line in skip_lines:
+        check_choice(line, [it.name for it in survey.lines])
+    station = station.marking("skipped_lines", skip_lines)
+    station = station.marking("skipped_times", (_time(survey, text) for text in skip_dates))
+    return station.marking("dropped", _pegs(survey, drop)).marking(
+        "restored", _pegs(survey, restore)
+    )
+
+
+def _pegs(survey: Survey, names: Sequence[str]) -> Iterator[PegKey]:
+    for name in map(str, [names] if isinstance(names, str) else names):
+        if not (keys := [key for key in survey.keys if name in (key[1], ":".join(key))]):
+            raise ProblemError("no-peg", _("The survey has no peg “{name}”.").format(name=name))
+        yield from keys
+
+
+def _time(survey: Survey, text: str) -> float:
+    """The time of the survey that `text` names by its date, its day or its number."""
+    is_counted = survey.clock in ("days", "order")
+    times = {
+        f"{it:g}" if is_counted else time_label(survey.clock, it): it
+        for it in survey.times.tolist()
+    }
+    name = str(date_in(text) or text)
+    check_choice(name, times)
+    if survey.has_baseline and times[name] == survey.times[0]:
+        message = _("The first survey cannot be left out, since all movements count from it.")
+        raise ProblemError("baseline", message)
+    return times[name]

@@ -102,7 +102,7 @@ def run(arguments: Namespace) -> None:
 
 
 def _station(arguments: Namespace, site: Site) -> Station:
-    from geoopt_gui.api.station_choices import with_named_choices
+    from geoopt_gui.api.surveys import with_named_choices
 
     station = _opened_station(arguments, site)
     pairs = (text.partition("=") for text in arguments.bound)
@@ -132,7 +132,7 @@ def _station(arguments: Namespace, site: Site) -> Station:
 
 
 def _opened_station(arguments: Namespace, site: Site) -> Station:
-    from geoopt_gui.ground.imports.survey.workbook import open_station
+    from geoopt_gui.ground.imports.survey.reading import open_station
 
     if arguments.survey:
         return run_job(open_station(arguments.survey, arguments.sheet or None))

@@ -209,7 +209,7 @@ def with_pegs(assessment: Assessment) -> Job[Assessment]:
     if not (assessment.site.stations or assessment.pegs):
         return assessment
     # It brings in much of SciPy, which a plan without stations does not need.
-    from geoopt_gui.ground.imports.survey.workbook import peg_positions
+    from geoopt_gui.ground.imports.survey.reading import peg_positions
 
     return replace(assessment, pegs=(yield from peg_positions(assessment.site.stations)))
 

@@ -8,14 +8,15 @@ import pytest
 
 import geoopt_gui as geo
 from geoopt_gui.api.library import with_case, with_station
-from geoopt_gui.api.surveys import fitting_station
+from geoopt_gui.api.surveys import analysing, measuring_station
 from geoopt_gui.dataset.dataset import Dataset
-from geoopt_gui.ground.imports.survey.workbook import station_of
-from geoopt_gui.ground.surveys.applying import applied
+from geoopt_gui.ground.imports.survey.reading import station_of
+from geoopt_gui.ground.surveys.analysis import applied
 from geoopt_gui.ground.surveys.least_squares import LeastSquares
 from geoopt_gui.progress import finish
 from geoopt_gui.tables.formats.frames import FrameSheet
 from geoopt_gui.tables.reading import table_from_text
+from geoopt_gui.views.station.angles import angles_listing
 from scripts.synthetic_station import MINING, START, TRUTH, made_station, panels_of, spoilt
 
 UNDATED = {key: it for key, it in MINING.items() if key not in ("start", "advance_rate")}
@@ -29,6 +30,12 @@ def fitted(survey, mining=MINING, *bounds, **choices):
         fit = geo.back_analyse([mining], survey, *bounds, **choices)
     problems = [it.message.problem for it in caught if it.category is geo.ProblemWarning]
     return fit, {it.code: it.message for it in problems}
+
+
+def measured(survey, mining=MINING):
+    """As `movement_angles` gives them, without the time that its fit takes."""
+    job = measuring_station(station_of("", [FrameSheet.of(survey)]), panels_of(mining))
+    return angles_listing(finish(job)).frame()
 
 
 def settled_line(mining, truth, north, noise=3):
@@ -72,7 +79,7 @@ def test_neither_a_quick_second_look_nor_one_early_survey_shows_settled_ground(d
 
 
 def test_a_start_that_is_three_weeks_out_does_not_distort_a_settled_trough():
-    fit, said = fitted(made_station().frame(), MINING | {"start": START + timedelta(21)})
+    fit, said = fitted(made_station(spacing=40).frame(), MINING | {"start": START + timedelta(21)})
     c, five = fit.parameters.loc["time_factor"], fit.parameters.drop("time_factor")
     assert "mistimed" in said and (five["determined"] | five["fixed"]).all()
     assert five["value"].to_dict() == pytest.approx({it: TRUTH[it] for it in five.index}, rel=0.03)
@@ -80,7 +87,9 @@ def test_a_start_that_is_three_weeks_out_does_not_distort_a_settled_trough():
 
 
 def test_on_moving_ground_a_wrong_start_determines_nothing():
-    fit, said = fitted(made_station(days=EARLY).frame(), MINING | {"start": START + timedelta(21)})
+    fit, said = fitted(
+        made_station(days=EARLY, spacing=40).frame(), MINING | {"start": START + timedelta(21)}
+    )
     assert "poor-fit" in said and not fit.parameters["determined"].any()
 
 
@@ -152,7 +161,7 @@ def slid(sideways, down):
     return made.frame()
 
 
-@pytest.mark.parametrize(("sideways", "down"), [(0.66, 0.3), (-0.3, 0.1), (0.66, 0)])
+@pytest.mark.parametrize(("sideways", "down"), [(0.66, 0.3), (-0.3, 0.1)])
 def test_a_slide_gives_no_angle_on_its_side(sideways, down):
     with pytest.warns(geo.ProblemWarning, match="as in a slide"):
         lower, upper = geo.movement_angles([UNDATED], slid(sideways, down)).iloc[:2].itertuples()
@@ -162,10 +171,11 @@ def test_a_slide_gives_no_angle_on_its_side(sideways, down):
 
 def test_a_slight_slide_stands_beside_the_angle_and_dropping_it_leaves_a_gap():
     survey = slid(0, 0.05)
+    assert "Not checked for a slide" in measured(survey)["note"][0]
     assert (
         "Boundary angle, Movement angle: Wrong if" in geo.movement_angles([UNDATED], survey).note[0]
     )
-    lower = geo.movement_angles([UNDATED], survey, drop=[f"Q{k}" for k in range(6, 21)]).iloc[0]
+    lower = measured(survey[~survey["point"].isin([f"Q{k}" for k in range(6, 21)])]).iloc[0]
     assert np.isnan(lower["boundary_angle"]) and "gap" in lower["note"]
 
 
@@ -268,7 +278,7 @@ def test_angles_against_the_closed_form():
 
 def test_close_pegs_do_not_hide_the_movement_angle():
     exact, noisy = (
-        geo.movement_angles([MINING], made_station(days=(0, 440, 600), **it).frame())
+        measured(made_station(days=(0, 440, 600), **it).frame())
         for it in ({"levelling": 0, "plan": 0, "spacing": 10}, {"plan": 4, "spacing": 3})
     )
     np.testing.assert_allclose(noisy["movement_angle"], exact["movement_angle"], atol=2.5)
@@ -277,7 +287,7 @@ def test_close_pegs_do_not_hide_the_movement_angle():
 def test_speed_lag_and_duration_against_daily_values():
     daily = made_station(days=range(600), levelling=0).subsidence
     made = made_station(days=range(0, 600, 10), levelling=0.5)
-    found = geo.movement_angles([MINING], made.frame()).iloc[-1]
+    found = measured(made.frame()).iloc[-1]
     first = made.names.index("Z1")
     places, peg = made.readings[0, first:, 1] - MINING["east"], made.names.index("Z26")
     speeds = np.diff(daily[:, first:], axis=0)
@@ -295,15 +305,14 @@ def test_speed_lag_and_duration_against_daily_values():
 
 
 def test_angles_that_noise_or_moving_ground_hides():
-    noisy = geo.movement_angles([MINING], made_station(levelling=15).frame()).iloc[0]
+    noisy = measured(made_station(levelling=15).frame()).iloc[0]
     assert np.isnan(noisy["boundary_angle"]) and "noise" in noisy["note"]
-    early = geo.movement_angles([MINING], made_station(days=EARLY).frame())
+    early = measured(made_station(days=EARLY).frame())
     assert early[["boundary_angle", "movement_angle"]].isna().all(axis=None)
 
 
 def analysis_of(survey, mining):
-    account = fitting_station(station_of("", [FrameSheet.of(survey)]), panels_of(mining))
-    return finish(account).analysis
+    return finish(analysing(station_of("", [FrameSheet.of(survey)]), panels_of(mining)))
 
 
 def test_an_undetermined_value_is_applied_only_with_its_range():

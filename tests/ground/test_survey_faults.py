@@ -5,7 +5,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from geoopt_gui.ground.imports.survey.workbook import read_station, station_of
+from geoopt_gui.ground.imports.survey.reading import read_station, station_of
 from geoopt_gui.problems import ProblemError
 from geoopt_gui.progress import finish
 from geoopt_gui.tables.formats.frames import FrameSheet

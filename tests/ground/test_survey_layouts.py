@@ -7,7 +7,7 @@ import openpyxl
 import pytest
 
 import geoopt_gui as geo
-from geoopt_gui.ground.imports.survey.workbook import read_station, station_of
+from geoopt_gui.ground.imports.survey.reading import read_station, station_of
 from geoopt_gui.ground.surveys.station import BookSheet
 from geoopt_gui.progress import finish
 from geoopt_gui.tables.formats.frames import FrameSheet, given_cell

@@ -64,36 +64,25 @@ def findings(results: StationResults, is_evidence: bool) -> Findings:
     return found
 
 
-def lines(contents: Contents) -> Blocks:
-    return _each(contents, _lines)
+def _chapter(part: Callable[[StationResults], Blocks]) -> Callable[[Contents], Blocks]:
+    """A chapter has that part of each station, under its name if there are several."""
+
+    def chapter(contents: Contents) -> Blocks:
+        for results in contents.stations:
+            if blocks := list(part(results)):
+                yield from [Subheading(results.title)] * (len(contents.stations) > 1)
+                yield from blocks
+
+    return chapter
 
 
-def curves(contents: Contents) -> Blocks:
-    return _each(contents, _curves)
+@_chapter
+def pegs(results: StationResults) -> Blocks:
+    yield listing_table(pegs_listing(results), _("Every peg"))
 
 
-def angles(contents: Contents) -> Blocks:
-    return _each(contents, _angle_tables)
-
-
-def fit(contents: Contents) -> Blocks:
-    return _each(contents, _fit)
-
-
-def pegs(contents: Contents) -> Blocks:
-    return _each(
-        contents, lambda results: iter([listing_table(pegs_listing(results), _("Every peg"))])
-    )
-
-
-def _each(contents: Contents, part: Callable[[StationResults], Blocks]) -> Blocks:
-    for results in contents.stations:
-        if blocks := list(part(results)):
-            yield from [Subheading(results.title)] * (len(contents.stations) > 1)
-            yield from blocks
-
-
-def _lines(results: StationResults) -> Blocks:
+@_chapter
+def lines(results: StationResults) -> Blocks:
     survey, latest, listing = results.survey, np.nan_to_num(results.kept.latest), Listing()
     if len(survey.times) > 1:
         yield Text(_("The surveys: {dates}.").format(dates=name_list(survey.date_labels)))
@@ -120,7 +109,8 @@ def _lines(results: StationResults) -> Blocks:
         yield Figure(_("The pegs and the panels"), [drawing("pegs", results)], "map")
 
 
-def _curves(results: StationResults) -> Blocks:
+@_chapter
+def curves(results: StationResults) -> Blocks:
     survey, latest = results.survey, np.nan_to_num(results.kept.latest)
     dates = results.later_dates
     if results.analysis:
@@ -146,7 +136,8 @@ def _curves(results: StationResults) -> Blocks:
         yield Figure(caption, [drawing("peg", results, peg, it) for it in (False, True)], "half")
 
 
-def _angle_tables(results: StationResults) -> Blocks:
+@_chapter
+def angles(results: StationResults) -> Blocks:
     if not results.angles:
         return
     yield listing_table(angles_table(results), _("Angles and speeds"), angles_note(), keys=2)
@@ -159,7 +150,8 @@ def _angle_tables(results: StationResults) -> Blocks:
     yield ExportTable(_("The critical values"), frame)
 
 
-def _fit(results: StationResults) -> Blocks:
+@_chapter
+def fit(results: StationResults) -> Blocks:
     if analysis := results.analysis:
         yield Text(prose([sentences.state_text(analysis), sentences.fit_text(analysis)]))
         yield listing_table(estimates_listing(analysis), _("Parameters fitted to the survey"))

@@ -111,7 +111,7 @@ def _stations(path: str | Path, names: list[str]) -> Job[tuple[Station, ...]]:
     if not names:
         return ()
     # It brings in much of SciPy, which a plan without its surveys does not need.
-    from geoopt_gui.ground.imports.survey.workbook import open_station
+    from geoopt_gui.ground.imports.survey.reading import open_station
 
     station = yield from open_station(path, names)
     return (station,) if any(len(sheet.rows) > 1 for sheet in station.book) else ()

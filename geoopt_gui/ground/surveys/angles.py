@@ -11,11 +11,11 @@ from geoopt_gui.arrays import Flags, Floats, Ints
 from geoopt_gui.ground.surveys.analysis import BackAnalysis
 from geoopt_gui.ground.surveys.choices import Criteria
 from geoopt_gui.ground.surveys.layout import StationLayout
-from geoopt_gui.ground.surveys.neighbours import noise
 from geoopt_gui.ground.surveys.profiles import (
     Profile,
     deformation,
     flank,
+    noise,
     outer_crossing,
     without_outliers,
 )
@@ -230,28 +230,18 @@ def _checked_for_slide(
 ) -> SideAngles:
     """Without the angles that a slide may have set.
 
-    It shows as pegs that sank further than those nearer the goaf, or as a misfit that reaches the
-    end of the trough. Other pegs that leave the fitted trough may show its true shape, and are only
-    suspects.
+    It shows as a misfit that reaches the end of the trough. Other pegs that leave the fitted
+    trough may show its true shape, and are only suspects.
     """
-    # Over a steep seam, the trough's bottom lies beyond the lower edge.
-    bottom = last.outward[np.nan_to_num(last.subsidence).argmax()]
-    subsidence = np.where(last.outward > max(bottom, 0), last.subsidence, np.nan)
-    least = max(2 * criteria.boundary, 5 * errors.levelling)
-    sank_further, left_the_fit = (
-        subsidence > 1.5 * usual.clip(0) + least
-        for usual in (np.fmin.accumulate(subsidence), last.fitted)
-    )
-    for flags in (sank_further, left_the_fit):
-        flags &= flags.sum() > 1
-    is_misfit = last.is_misfit & (last.outward > 0)
-    end = last.outward[subsidence >= criteria.boundary].max(initial=0)
-    reaches_the_end = (last.outward[is_misfit] > end - _NEAR * last.spacing).any()
-    slid = sank_further | (is_misfit & reaches_the_end)
-    side = replace(side, suspects=tuple(last.pegs[slid | is_misfit | left_the_fit].tolist()))
-    if not slid.any():
+    is_outside, least = last.outward > 0, max(2 * criteria.boundary, 5 * errors.levelling)
+    sank_further = is_outside & (last.subsidence > 1.5 * last.fitted + least)
+    is_suspect = (is_outside & last.is_misfit) | (sank_further & (sank_further.sum() > 1))
+    side = replace(side, suspects=tuple(last.pegs[is_suspect].tolist()))
+    misfits, near = last.outward[is_outside & last.is_misfit], _NEAR * last.spacing
+    end = last.outward[last.subsidence >= criteria.boundary].max(initial=0)
+    if not (misfits > end - near).any():
         return side
-    steepest = edge.angle_to(last.outward[slid].min() - _NEAR * last.spacing)
+    steepest = edge.angle_to(misfits.min() - near)
     boundary, movement = (
         it if it.value > steepest else missing("slide") for it in (side.boundary, side.movement)
     )

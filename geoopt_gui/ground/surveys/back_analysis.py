@@ -11,9 +11,8 @@ from geoopt_gui.ground.surveys.analysis import BackAnalysis, FittedValue, Interv
 from geoopt_gui.ground.surveys.choices import Bounds, StationChoices
 from geoopt_gui.ground.surveys.fit_problem import FitProblem
 from geoopt_gui.ground.surveys.judging import judge
-from geoopt_gui.ground.surveys.layout import StationLayout, chosen_part, with_panel
+from geoopt_gui.ground.surveys.layout import StationLayout, chosen_part, layout_of, with_panel
 from geoopt_gui.ground.surveys.least_squares import Optimum
-from geoopt_gui.ground.surveys.model import layout_of, modelled_readings
 from geoopt_gui.ground.surveys.screening import screen
 from geoopt_gui.ground.surveys.settling import last_readings, state_of
 from geoopt_gui.ground.surveys.survey import Survey
@@ -116,7 +115,7 @@ def _analysed(
         estimates=estimates,
         expected=expected,
         fitted=problem.fitted(values).copy(),
-        final=modelled_readings(layout, values, days[-1:] + _FOR_EVER)[0],
+        final=layout.modelled(values, days[-1:] + _FOR_EVER)[0],
         used=problem.used,
         blunders=blunders,
         misfits=misfits,

@@ -9,10 +9,9 @@ import numpy as np
 from geoopt_gui.arrays import Flags, Floats
 from geoopt_gui.ground.surveys.analysis import Interval
 from geoopt_gui.ground.surveys.choices import Bounds
-from geoopt_gui.ground.surveys.layout import StationLayout
+from geoopt_gui.ground.surveys.layout import StationLayout, Unknowns
 from geoopt_gui.ground.surveys.least_squares import LeastSquares, Optimum
-from geoopt_gui.ground.surveys.model import Unknowns, modelled_readings
-from geoopt_gui.ground.surveys.weighting import datum_variances, sigmas, whitened
+from geoopt_gui.ground.surveys.screening import datum_variances, sigmas, whitened
 from geoopt_gui.i18n import _
 
 _BY_RATIO = ("time_factor",)
@@ -60,7 +59,7 @@ class FitProblem:
         return min((self.solver.solve(self.scaled(it)) for it in starts), key=lambda it: it.total)
 
     def fitted(self, values: Unknowns) -> Floats:
-        found = modelled_readings(self.layout, values, self.layout.days)
+        found = self.layout.modelled(values, self.layout.days)
         return np.broadcast_to(found, self.used.shape)
 
     def residuals(self, values: Unknowns) -> Floats:

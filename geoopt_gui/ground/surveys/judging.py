@@ -10,8 +10,8 @@ from scipy.special import stdtrit
 from geoopt_gui.arrays import Flags, Floats
 from geoopt_gui.ground.surveys.analysis import FittedValue, Interval
 from geoopt_gui.ground.surveys.fit_problem import FitProblem
+from geoopt_gui.ground.surveys.layout import Unknowns
 from geoopt_gui.ground.surveys.least_squares import Optimum
-from geoopt_gui.ground.surveys.model import Unknowns
 from geoopt_gui.ground.surveys.unknowns import UNKNOWNS, unknown, widest_bounds
 from geoopt_gui.progress import Job, within
 

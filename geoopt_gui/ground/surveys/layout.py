@@ -12,13 +12,17 @@ from geoopt_gui.arrays import Floats
 from geoopt_gui.ground.azimuths import heading
 from geoopt_gui.ground.extraction import as_caved
 from geoopt_gui.ground.limits import shipped_limits
-from geoopt_gui.ground.panel import Panel
+from geoopt_gui.ground.panel import Offsets, Panel, Rectangle
 from geoopt_gui.ground.seam import plan_outline
+from geoopt_gui.ground.surveys.analysis import BackAnalysis
 from geoopt_gui.ground.surveys.choices import StationChoices
 from geoopt_gui.ground.surveys.survey import FIRST, LAST, PegLine, Survey
+from geoopt_gui.ground.trough import fields
+from geoopt_gui.ground.trough.basin import Basin
 from geoopt_gui.ground.trough.checks import why_far
 from geoopt_gui.ground.trough.face import Face
 from geoopt_gui.ground.trough.goaf import Goafs
+from geoopt_gui.ground.trough.sources import Terms
 from geoopt_gui.i18n import _
 from geoopt_gui.problems import ProblemError
 
@@ -26,6 +30,7 @@ _ALONG_THE_STRIKE = re.compile("走向|strike|longitud", re.IGNORECASE)
 _DEPTHS_IN_REACH = 4
 _YEAR = 365.25
 _ANY_START = date(2000, 1, 1)
+Unknowns = Mapping[str, float]
 
 
 def chosen_part(survey: Survey, choices: StationChoices) -> Survey:
@@ -102,11 +107,30 @@ class StationLayout:
             for key, line in self.centres.items()
         }
 
-    def positions(self, centres: Mapping[str, float]) -> Floats:
+    def positions(self, centres: Unknowns) -> Floats:
         points = self.points.copy()
         for key, line in self.centres.items():
             points[line.pegs] -= centres[key] * self.directions[line.pegs]
         return points
+
+    def basin(self, values: Unknowns) -> Basin:
+        panels = zip(self.goafs.panels, self.goafs.depths, strict=True)
+        return Basin(self.goafs, [_terms(panel, depth, values) for panel, depth in panels])
+
+    def modelled(self, values: Unknowns, days: Floats | None) -> Floats:
+        """What the pegs would read: (days, pegs, components), or the settled ground as one date.
+
+        Where the survey counts from its first date, so do these.
+        """
+        basin, points = self.basin(values), self.positions(values)
+        if days is None or self.days is None:
+            found = basin.final(points)[:, None]
+        else:
+            found = basin.history(points, np.append(self.days[0], days), values["time_factor"])
+            found = found[:, 1:] - self.survey.has_baseline * found[:, :1]
+        east, north = found[fields.MOVEMENT]
+        along = east * self.directions[:, 0] + north * self.directions[:, 1]
+        return np.stack([found[fields.W], east, north, along], axis=-1)
 
     def _in_reach(self, panels: Sequence[Panel]) -> Sequence[Panel]:
         if np.isnan(self.survey.positions).any():
@@ -178,3 +202,19 @@ def _years_later(ordinal: float, years: int) -> float:
         return ordinal
     day = date.fromordinal(int(ordinal))
     return date(day.year + years, day.month, 1).toordinal() + day.day - 1.0
+
+
+def layout_of(analysis: BackAnalysis) -> StationLayout:
+    """With the face going the way that the fit found."""
+    return StationLayout(
+        with_panel(analysis.plan, analysis.panel), analysis.survey, analysis.choices
+    )
+
+
+def _terms(panel: Panel, depth: float, values: Unknowns) -> Terms:
+    offset = values.get("offset", values.get("s_over_H", 0) * depth)
+    sides = [values.get(side, offset if own is None else own) for side, own in panel.offsets]
+    if not isinstance(panel.shape, Rectangle):
+        sides = [offset] * len(Offsets.model_fields)
+    q, tan_beta, theta = values["q"], values["tan_beta"], values["theta"]
+    return Terms(q, values.get("b", 0), tan_beta, theta, tuple(sides), depth)

@@ -12,6 +12,7 @@ from geoopt_gui.progress import Job, Progress
 
 _TRIALS, _STARTS = 40, 3
 _NEARLY_STRAIGHT = 0.15
+_SHORTEST_RETRY = 0.005
 
 
 @dataclass(frozen=True, eq=False)
@@ -94,6 +95,10 @@ class LeastSquares:
             value = min(max(inside + step, 0), 1)
             found = self._with_fixed(unknown, value).solve(others)
             reached = math.sqrt(max(found.total - fit.total, 0) / allowed)
+            if reached > level + 1 and abs(step) > _SHORTEST_RETRY:
+                # After too long a step in a curved valley, the others may not find its floor again.
+                step /= 2
+                continue
             if reached >= 1:
                 return inside + (value - inside) * (1 - level) / (reached - level)
             if value in (0, 1):

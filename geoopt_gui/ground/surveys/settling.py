@@ -6,7 +6,7 @@ from geoopt_gui.arrays import Flags, Floats
 from geoopt_gui.ground.limits import shipped_limits
 from geoopt_gui.ground.surveys.analysis import Settling
 from geoopt_gui.ground.surveys.choices import StationChoices
-from geoopt_gui.ground.surveys.neighbours import noise, without_spikes
+from geoopt_gui.ground.surveys.profiles import noise, without_spikes
 from geoopt_gui.ground.surveys.survey import PegLine, Survey
 
 SIX_MONTHS = 182.6

@@ -1,6 +1,6 @@
 """What a project keeps of an observation station: its field book, the user's choices, its fit."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any
 
@@ -49,6 +49,12 @@ class Station:
 
     def with_choices(self, **changes: Any) -> "Station":
         return replace(self, choices=replace(self.choices, **changes))
+
+    def marking(self, choice: str, keys: Iterable[Any], is_marked: bool = True) -> "Station":
+        """With some sheets, times, lines or pegs put on one of the choices' lists, or taken off."""
+        own = set(getattr(self.choices, choice))
+        own = own.union(keys) if is_marked else own.difference(keys)
+        return self.with_choices(**{choice: tuple(sorted(own))})
 
     def current_analysis(self, panels: Sequence[Panel]) -> BackAnalysis | None:
         """The back-analysis, unless the choices or the mining have changed since."""

@@ -9,10 +9,10 @@ from geoopt_gui.arrays import Floats
 from geoopt_gui.ground.surveys.angles import Measurement, Obstacle, missing
 from geoopt_gui.ground.surveys.choices import Criteria, StationChoices
 from geoopt_gui.ground.surveys.layout import StationLayout
-from geoopt_gui.ground.surveys.neighbours import noise
 from geoopt_gui.ground.surveys.profiles import (
     Profile,
     flank,
+    noise,
     outer_crossing,
     speeds,
     without_outliers,

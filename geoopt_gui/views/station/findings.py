@@ -7,8 +7,7 @@ import numpy as np
 
 from geoopt_gui.ground.azimuths import azimuth_of
 from geoopt_gui.ground.panel import Panel
-from geoopt_gui.ground.surveys.analysis import BackAnalysis
-from geoopt_gui.ground.surveys.applying import is_served
+from geoopt_gui.ground.surveys.analysis import BackAnalysis, is_served
 from geoopt_gui.ground.surveys.layout import StationLayout
 from geoopt_gui.ground.surveys.survey import HORIZONTAL, VERTICAL
 from geoopt_gui.ground.surveys.unknowns import unknown

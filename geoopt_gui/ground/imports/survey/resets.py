@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from geoopt_gui.arrays import Flags, Floats
-from geoopt_gui.ground.surveys.neighbours import noise, spikes, without_spikes
+from geoopt_gui.ground.surveys.profiles import noise, spikes, without_spikes
 from geoopt_gui.ground.surveys.survey import PegLine
 
 _LEAST_JUMP, _JUMP_SIGMAS = 30.0, 8

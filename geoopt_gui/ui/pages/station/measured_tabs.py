@@ -5,7 +5,6 @@ from dataclasses import replace
 import numpy as np
 
 from geoopt_gui.ground.surveys.choices import Criteria
-from geoopt_gui.ground.surveys.station import Station
 from geoopt_gui.ground.surveys.survey import HORIZONTAL
 from geoopt_gui.ground.trough.fields import QUANTITIES
 from geoopt_gui.i18n import _
@@ -95,18 +94,11 @@ class PegsTab(StationTab):
     def _mark(self, field: str) -> None:
         keys = self.result.survey.keys if self.result else []
         selected = {keys[peg] for peg in self.table.selected_rows()}
-
-        def change(station: Station) -> Station:
-            marks = {
-                it: {*getattr(station.choices, it)} - selected for it in ("dropped", "restored")
-            }
-            if field:
-                marks[field] |= selected
-            return station.with_choices(
-                **{name: tuple(sorted(pegs)) for name, pegs in marks.items()}
+        self.edit(
+            lambda station: station.marking("dropped", selected, field == "dropped").marking(
+                "restored", selected, field == "restored"
             )
-
-        self.edit(change)
+        )
 
 
 class AnglesTab(StationTab):

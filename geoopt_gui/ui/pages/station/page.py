@@ -11,9 +11,8 @@ from geoopt_gui.api.library import with_case
 from geoopt_gui.api.surveys import analysing, measuring_station
 from geoopt_gui.export.ground.fit import write_station_workbook
 from geoopt_gui.ground.imports.plan import read_plan
-from geoopt_gui.ground.imports.survey.workbook import open_station
-from geoopt_gui.ground.surveys.analysis import BackAnalysis
-from geoopt_gui.ground.surveys.applying import applied, is_served
+from geoopt_gui.ground.imports.survey.reading import open_station
+from geoopt_gui.ground.surveys.analysis import BackAnalysis, applied, is_served
 from geoopt_gui.ground.surveys.station import Station
 from geoopt_gui.i18n import _, sample_file
 from geoopt_gui.problems import Problem

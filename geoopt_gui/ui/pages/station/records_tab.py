@@ -1,6 +1,6 @@
 """What was read from the field book, the choice of sheets, dates and lines, and the plan."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Sequence
 from functools import partial
 from typing import Any
 
@@ -23,6 +23,9 @@ from geoopt_gui.ui.widgets.text import label, tooltip
 from geoopt_gui.views.station.results import StationResults
 from geoopt_gui.views.station.tables import sheet_summary
 
+TickItem = tuple[Any, str, bool | None]
+"""A key, its text, and whether it is ticked, or None if it must stay so."""
+
 
 class TickList(QListWidget):
     """Things to tick. `on_tick` gets the key of one, and whether it is now ticked."""
@@ -36,9 +39,7 @@ class TickList(QListWidget):
         self.setSpacing(2)
         self.itemChanged.connect(self._announce)
 
-    def show_items(self, items: Iterable[tuple[Any, str, bool | None]]) -> None:
-        """Each is a key, its text, and whether it is ticked, or None if it must stay so."""
-        items = list(items)
+    def show_items(self, items: Sequence[TickItem]) -> None:
         self.blockSignals(True)
         self._keys = [key for key, _text, _ticked in items]
         if self.count() != len(items):
@@ -94,27 +95,26 @@ class RecordsTab(StationTab):
         station, choices, survey = results.station, results.station.choices, results.reading.survey
         summaries = {it.name: sheet_summary(results, it.name) for it in station.book}
         self._show_sheets(station, summaries)
-        counts = np.isfinite(survey.measured).any(axis=2).sum(axis=1)
-        texts = [
-            _("{name}, pegs: {count}").format(name=name, count=count)
-            for name, count in zip(survey.date_labels, counts, strict=True)
-        ]
-        ticks: list[bool | None] = [it not in choices.skipped_times for it in survey.times]
-        ticks[0] = None if survey.has_baseline or len(ticks) == 1 else ticks[0]
-        self.dates.show_items(zip(survey.times.tolist(), texts, ticks, strict=True))
-        self.lines.show_items(
-            (
-                it.name,
-                _("{name}, pegs: {count}").format(
-                    name=it.name or _("Survey line"), count=len(it.pegs)
-                ),
-                it.name not in choices.skipped_lines,
-            )
-            for it in survey.lines
+        counts, caption = (
+            np.isfinite(survey.measured).any(axis=2).sum(axis=1),
+            _("{name}, pegs: {count}"),
         )
-        unplaced = {
-            it.name: it.name or _("Survey line") for it in survey.lines if it.direction is None
-        }
+        dates: list[TickItem] = [
+            (time, caption.format(name=name, count=count), time not in choices.skipped_times)
+            for time, name, count in zip(
+                survey.times.tolist(), survey.date_labels, counts, strict=True
+            )
+        ]
+        if survey.has_baseline or len(dates) == 1:
+            dates[0] = (*dates[0][:2], None)
+        self.dates.show_items(dates)
+        names = {it.name: it.name or _("Survey line") for it in survey.lines}
+        lines: list[TickItem] = []
+        for it in survey.lines:
+            text = caption.format(name=names[it.name], count=len(it.pegs))
+            lines.append((it.name, text, it.name not in choices.skipped_lines))
+        self.lines.show_items(lines)
+        unplaced = {it.name: names[it.name] for it in survey.lines if it.direction is None}
         self.placed_line.set_options(unplaced)
         self.placed_line.setVisible(len(unplaced) > 1)
         self._placing.setVisible(bool(unplaced))
@@ -134,23 +134,14 @@ class RecordsTab(StationTab):
         self._days.hide()
 
     def _show_sheets(self, station: Station, summaries: dict[str, str]) -> None:
-        self.sheets.show_items(
-            (
-                it.name,
-                "\n".join(filter(None, (it.name or station.name, summaries.get(it.name)))),
-                it.name not in station.choices.skipped_sheets,
-            )
-            for it in station.book
-        )
+        items: list[TickItem] = []
+        for name in (it.name for it in station.book):
+            text = f"{name or station.name}\n{summaries.get(name, '')}".strip()
+            items.append((name, text, name not in station.choices.skipped_sheets))
+        self.sheets.show_items(items)
 
     def _tick(self, field: str, key: Any, is_ticked: bool) -> None:
-        def change(station: Station) -> Station:
-            others = {*getattr(station.choices, field)} - {key}
-            return station.with_choices(
-                **{field: tuple(sorted(others if is_ticked else {*others, key}))}
-            )
-
-        self.edit(change)
+        self.edit(lambda station: station.marking(field, [key], not is_ticked))
 
     def _place(self, placement: SurveyLine) -> None:
         own = {self.placed_line.key: placement}
