@@ -72,9 +72,7 @@ def _with_scenarios(site: Site, arguments: Namespace) -> Site:
         for name, values in _grouped(arguments.change).items():
             for key in values:
                 check_choice(key, Change.declarations())
-            site = changes.with_change(
-                site, site.scenario, changes.panel_named(site, name).id, **values
-            )
+            site = changes.with_change(site, changes.panel_named(site, name), **values)
     goal = {
         key: it
         for key in ProtectionGoal.model_fields

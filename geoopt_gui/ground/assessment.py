@@ -26,17 +26,19 @@ from geoopt_gui.ground.seam import frame_of
 from geoopt_gui.ground.site import Site
 from geoopt_gui.ground.timeline import PointHistory, Stage, deepest_point, point_history, stages_of
 from geoopt_gui.ground.trough.checks import plan_problems
-from geoopt_gui.ground.trough.grid import (
+from geoopt_gui.ground.trough.maps import (
     FAIR_CELLS_PER_RADIUS,
     Grid,
+    Section,
     Trough,
     grid_over,
+    profiles,
+    section_lines,
     smallest_radius,
     trough_on,
     zones_on,
 )
 from geoopt_gui.ground.trough.readings import Readings, worse_of
-from geoopt_gui.ground.trough.sections import Section, profiles, section_lines
 from geoopt_gui.ground.trough.uncertainty import BAND, is_uncertain, sampled_readings
 from geoopt_gui.i18n import _
 from geoopt_gui.problems import Problem, ProblemError

@@ -14,7 +14,7 @@ from geoopt_gui.ground.objects.kinds import GRADES, grade_limits
 from geoopt_gui.ground.protected import positions_of
 from geoopt_gui.ground.site import Site
 from geoopt_gui.ground.trough.fields import ALL_QUANTITIES, DEFORMATIONS
-from geoopt_gui.ground.trough.grid import levels_within, round_levels
+from geoopt_gui.ground.trough.maps import levels_within, round_levels
 from geoopt_gui.i18n import _
 from geoopt_gui.problems import ProblemError
 from geoopt_gui.settings import check_choice

@@ -157,7 +157,7 @@ def test_basin_follows_lines_and_finds_a_stopping_line(capsys, tmp_path, panels)
 
     (tmp_path / "points.csv").write_text("name,north,east\nschool,4100400,39500500\n", "utf-8")
     points = ("basin", panels, "--points", tmp_path / "points.csv")
-    files = ("--excel", tmp_path / "out.xlsx", "--dxf", tmp_path / "out.dxf")
+    files = ("--excel", tmp_path / "out.xlsx", "--dxf", tmp_path / "out.dxf", "--cell", 25)
     _status, table, err = run(capsys, *points, *lines[2:], "--protect", "school", *files)
     assert table.set_index("figure").loc["Buildings of grade I"].tolist() == [0, 1]
     short = int(err.partition("%%c ")[2].split()[0])

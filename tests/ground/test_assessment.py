@@ -1,4 +1,5 @@
 import math
+from datetime import date
 
 import numpy as np
 import pytest
@@ -11,11 +12,12 @@ from geoopt_gui.ground.panel import PARAMETERS
 from geoopt_gui.ground.site import Buildings, Site
 from geoopt_gui.ground.trough.basin import Basin
 from geoopt_gui.ground.trough.fields import deformation, principal_values
-from geoopt_gui.ground.trough.grid import Grid
+from geoopt_gui.ground.trough.maps import Grid
 from geoopt_gui.ground.trough.sources import values_of
 from geoopt_gui.ground.trough.uncertainty import sampled_readings, sampled_values
 from geoopt_gui.problems import ProblemError
 from geoopt_gui.progress import finish
+from geoopt_gui.views.ground.buildings import damage_listing
 
 WIDE = {"strike_length": 3000, "dip_length": 2000, "depth": 300, "s_over_H": 0}
 
@@ -98,6 +100,15 @@ def test_contours_include_the_limits_whatever_levels_are_set(panel, site, assess
     found = assessed(made)
     assert list(contours_of(found, "W")) == list(areas_by_depth(found)) == [10, 333]
     assert list(contours_of(found, "strain")) == [-6, -4, -2, -1, 1, 2, 4, 6]
+
+
+def test_an_earlier_assessment_in_another_view_changes_no_result(panel, site):
+    made = site([panel(start=date(2030, 1, 1), advance_rate=4)], (700, 20))
+    earlier = finish(assess(made, View(azimuth=30, day=date(2030, 3, 1), cell=50)))
+    fresh, reused = (finish(assess(made, View(cell=50), earlier=it)) for it in (None, earlier))
+    assert reused.damage is earlier.damage
+    assert damage_listing(reused).frame().equals(damage_listing(fresh).frame())
+    assert reused.trough.extremes == fresh.trough.extremes
 
 
 def test_a_building_on_a_zone_boundary_is_at_that_limit(panel, site, assessed):

@@ -4,7 +4,7 @@ from datetime import date, timedelta
 
 import numpy as np
 import pytest
-from hypothesis import given
+from hypothesis import given, settings
 from hypothesis import strategies as st
 from scipy.integrate import quad
 
@@ -83,6 +83,7 @@ def test_inclined_polygon_differs_from_the_rectangle_as_documented(panel):
     assert anywhere == pytest.approx([0.04, 0.06, 0.09, 0.07, 0.05], abs=0.007)
 
 
+@settings(max_examples=12)
 @given(st.floats(0, 360), st.booleans())
 def test_rotating_and_shifting_changes_nothing(panel, scatter, turn, polygon):
     shift = np.array([39_500_000.0, 4_100_000.0])

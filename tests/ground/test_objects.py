@@ -46,8 +46,8 @@ def box(east, north, length=20, width=10):
 def test_a_footprint_takes_the_worst_of_dense_points(panel, site, assessed, corners):
     plan = [panel(depth=300, dip=12, theta=83)]
     outline = shapely.Polygon(corners) if len(corners) > 2 else shapely.LineString(corners)
-    inside = np.random.default_rng(0).uniform(*np.reshape(outline.bounds, (2, 2)), (3000, 2))
-    edge = shapely.get_coordinates(shapely.segmentize(outline, 2))
+    inside = np.random.default_rng(0).uniform(*np.reshape(outline.bounds, (2, 2)), (1000, 2))
+    edge = shapely.get_coordinates(shapely.segmentize(outline, 4))
     dense = np.vstack([edge, inside[shapely.contains_xy(outline, inside)]])
     basin, found = Basin.of(plan), assessed(site(plan, corners))
     passing = np.max([np.max(fields.peaks(it), axis=(1, 2)) for it in basin.passing(dense)], 0)

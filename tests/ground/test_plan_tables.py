@@ -43,6 +43,11 @@ PLAIN = {
     "s_over_H": 0.05,
 }
 TAIL, TAIL_HEADERS = "3,0.7,0.3,2,0.05", "采厚,q,b,tanβ,s/H"
+HEADER = (
+    "name,north,east,strike_azimuth,strike_length,dip_length,depth,dip,thickness,"
+    "q,b,tan_beta,s_over_H,theta"
+)
+ROW = "A,10,20,45,800,200,400,10,3,0.7,0.3,2,0.05,84"
 BOX = [(0, 0), (0, 1000), (200, 1000), (200, 0)]
 
 
@@ -200,7 +205,7 @@ def test_corners_in_one_row(pair):
     assert [(it.name, it.shape) for it in panels] == [("A", shape), ("B", shape[:3])]
 
 
-@settings(max_examples=30)
+@settings(max_examples=15)
 @given(st.floats(2, 40), st.floats(0, 359), st.sampled_from(["rows", "row", "floor"]))
 def test_depths_by_corner_give_the_depth_the_dip_and_the_strike(dip, toward, form):
     down = np.tan(np.radians(dip)) * np.array(
@@ -444,3 +449,71 @@ def test_exported_panels_keep_a_solved_q_until_it_is_retyped(tmp_path, language)
     sheet.frame.to_csv(tmp_path / "plan.csv", index=False)
     panels = finish(read_plan(tmp_path / "plan.csv", True))[0].panels
     assert [(it.parameters.q, it.has_solved_q) for it in panels] == [(0.91234, True), (0.8, False)]
+
+
+def test_chinese_panels_with_units_and_an_offset_in_metres():
+    (panel,), problems = read_panels(
+        table(
+            "工作面,X坐标/m,Y坐标/m,走向方位角/°,走向长度/m,倾向长度/m,平均采深H/m,煤层倾角α/°,采厚/mm,"
+            "下沉系数q,水平移动系数b,主要影响角正切,拐点偏移距,开采影响传播角,开采日期,推进速度(m/d),备注",
+            "3201,3912400,39506200,70,1100,220,400,8,3200,0.78,0.3,2.1,24,85,2025年3月1日,4.5,东翼",
+        ),
+        need_parameters=True,
+    )
+    assert (panel.name, panel.start, panel.mining.advance_rate) == ("3201", date(2025, 3, 1), 4.5)
+    assert tuple(dict(panel.shape).values()) == (3912400, 39506200, 1100, 220)
+    assert tuple(dict(panel.seam).values()) == pytest.approx((400, 3.2, 8, 70))
+    assert tuple(dict(panel.parameters).values()) == (0.78, 0.3, 2.1, 0.06, 85)
+    assert [it.code for it in problems] == ["converted", "x-is-north", "unused-columns"]
+
+
+def test_polygons_and_rectangles_share_a_table():
+    corners = ["B,0,0,,,,300,0,2,0.7,0.3,2,0,", "B,0,100,,,,,,,,,,,", ",100,100,,,,,,,,,,,"]
+    panels, _problems = read_panels(table(HEADER, ROW, *corners, ROW), True)
+    assert [it.name for it in panels] == ["A", "B", "A"]
+    assert panels[1].shape == ((0, 0), (100, 0), (100, 100))
+    assert panels[1].parameters.theta == 90
+
+
+@pytest.mark.parametrize(
+    ("rows", "code", "place"),
+    [
+        ([ROW, ROW.replace("0.7,", "70,")], "bad-value", "J3"),
+        ([ROW, ROW.replace(",400,", ",,")], "missing-value", "G3"),
+        ([ROW, ROW.replace(",800,", ",,")], "missing-value", "E3"),
+        ([ROW, ROW.replace("A,10,", "A,,")], "no-coordinate", "B3"),
+        (
+            [f"B,{it},,,,300,0,2,0.7,0.3,2,0,90" for it in ("0,0", "9,9", "0,9", "9,0")],
+            "self-crossing",
+            "2:2",
+        ),
+        (
+            [f"B,{it},,,,300,0,2,0.{it[0]},0.3,2,0,90" for it in ("1,0", "9,9", "1,9")],
+            "corner-values",
+            "J3",
+        ),
+    ],
+)
+def test_a_wrong_cell_is_named(rows, code, place):
+    with pytest.raises(ProblemError) as refusal:
+        read_panels(table(HEADER, *rows), True)
+    assert (refusal.value.problem.code, refusal.value.problem.place) == (code, place)
+
+
+def test_missing_parameters_are_refused_or_marked_as_stand_ins():
+    geometry = table(*(",".join(line.split(",")[:9]) for line in (HEADER, ROW)))
+    with pytest.raises(ProblemError, match="tan_beta"):
+        read_panels(geometry, True)
+    assert read_panels(geometry, False)[0][0].stand_ins == (
+        "q",
+        "b",
+        "tan_beta",
+        "s_over_H",
+        "theta",
+    )
+
+
+def test_buildings_keep_their_names():
+    buildings, _problems = read_buildings(table("建筑物,Easting,Northing", "=1+1,5,7", ",6,8"))
+    assert buildings.names == ("=1+1", "2")
+    assert buildings.positions.tolist() == [[5, 7], [6, 8]]

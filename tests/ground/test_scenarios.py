@@ -65,9 +65,9 @@ def test_scenarios_are_compared_follow_the_plan_and_are_saved(panel, site, tmp_p
     assert changes_listing(made).frame().iloc[0, -4:].tolist() == pytest.approx(
         [0, 1000, 1200, 1000]
     )
-    assert without_scenario(made, made.scenario).scenario == ""
+    assert without_scenario(made).scenario == ""
     with pytest.raises(ProblemError, match="not both"):
-        with_change(made, made.scenario, made.panels[0].id, backfill=50, strips=50)
+        with_change(made, made.panels[0], backfill=50, strips=50)
 
 
 def test_a_stopping_line_is_that_of_the_edge_formula(panel, site):

@@ -9,8 +9,7 @@ from numpy.typing import ArrayLike
 
 from geoopt_gui.arrays import Floats
 from geoopt_gui.export.ground import cad
-from geoopt_gui.export.ground.cad import Align, CadDrawing, CadLayer
-from geoopt_gui.export.ground.cad_frame import add_frame
+from geoopt_gui.export.ground.cad import Align, CadDrawing, CadLayer, add_frame
 from geoopt_gui.export.ground.tables import notes
 from geoopt_gui.files import replacing
 from geoopt_gui.ground.assessment import Assessment

@@ -14,7 +14,7 @@ from geoopt_gui.ground.assessment import Assessment, Outcome, compare_scenarios
 from geoopt_gui.ground.objects.kinds import LINE_QUANTITIES
 from geoopt_gui.ground.site import Site
 from geoopt_gui.ground.trough.fields import QUANTITIES, Quantity
-from geoopt_gui.ground.trough.sections import TITLES
+from geoopt_gui.ground.trough.maps import SECTION_TITLES
 from geoopt_gui.i18n import _
 from geoopt_gui.progress import Job, within
 from geoopt_gui.views.ground import buildings, lines, scenarios, trough
@@ -113,7 +113,7 @@ def _detailed_tables(assessment: Assessment) -> Iterator[ExportTable]:
         note = _("Values are taken along the line, at an azimuth of {azimuth:.1f}°.")
         listing, note = trough.section_listing(section), note.format(azimuth=section.azimuth)
         charts = _charts(listing, "distance", QUANTITIES)
-        yield replace(table(listing, _(TITLES[key]), note), charts=charts)
+        yield replace(table(listing, _(SECTION_TITLES[key]), note), charts=charts)
 
 
 def _charts(listing: Listing, x: str, quantities: dict[str, Quantity]) -> tuple[Chart, ...]:

@@ -15,7 +15,7 @@ from geoopt_gui.ground.protected import Line
 from geoopt_gui.ground.site import Site
 from geoopt_gui.ground.trough import fields
 from geoopt_gui.ground.trough.ensemble import Ensemble
-from geoopt_gui.ground.trough.grid import smallest_radius
+from geoopt_gui.ground.trough.maps import smallest_radius
 from geoopt_gui.ground.trough.readings import Readings, worse_of
 from geoopt_gui.i18n import _
 from geoopt_gui.problems import ProblemError

@@ -69,24 +69,21 @@ def with_new_scenario(site: Site) -> Site:
     return with_scenario(site, Scenario("", chosen_changes(site)))
 
 
-def without_scenario(site: Site, scenario_id: str) -> Site:
-    kept = tuple(it for it in site.scenarios if it.id != scenario_id)
-    return replace(
-        site, scenarios=kept, scenario="" if site.scenario == scenario_id else site.scenario
-    )
+def without_scenario(site: Site) -> Site:
+    """The chosen one goes, and the plan itself is assessed."""
+    kept = tuple(it for it in site.scenarios if it.id != site.scenario)
+    return replace(site, scenarios=kept, scenario="")
 
 
-def with_change(site: Site, scenario_id: str, panel_id: str, **values: float | None) -> Site:
-    """None puts a value back as planned."""
-    scenario = next((it for it in site.scenarios if it.id == scenario_id), None)
-    panel = next((it for it in site.panels if it.id == panel_id), None)
-    if not (scenario and panel):
+def with_change(site: Site, panel: Panel, **values: float | None) -> Site:
+    """In the chosen scenario. None puts a value back as planned."""
+    if not (scenario := scenario_of(site)):
         return site
-    given = dict(scenario.changes.get(panel_id, Change())) | values
+    given = dict(scenario.changes.get(panel.id, Change())) | values
     change = Change.checked(**{key: it for key, it in given.items() if it is not None})
     _with_method(panel, change)  # refuses a change that the panel cannot take
     changes = {
-        key: it for key, it in (scenario.changes | {panel_id: change}).items() if it != Change()
+        key: it for key, it in (scenario.changes | {panel.id: change}).items() if it != Change()
     }
     return with_scenario(site, replace(scenario, changes=changes, note=""))
 

@@ -10,7 +10,7 @@ from geoopt_gui.ground.objects.kinds import LINE_QUANTITIES
 from geoopt_gui.ground.objects.lines import LineMovement
 from geoopt_gui.ground.timeline import PointHistory
 from geoopt_gui.ground.trough.fields import QUANTITIES
-from geoopt_gui.ground.trough.sections import Section
+from geoopt_gui.ground.trough.maps import Section
 from geoopt_gui.i18n import _
 from geoopt_gui.ui.plots.ground_objects import GRADE_COLOURS
 from geoopt_gui.ui.plots.plot import Plot, tinted

@@ -182,16 +182,12 @@ class MapPlot(PlanPlot):
         self._bar.show()
 
         contours, limits = contours_of(assessment, key), limit_levels(assessment, key)
-        self.add_lines(
-            (it for k, lines in contours.items() if k not in limits for it in lines), NEUTRAL
-        )
-        if at_limits := [it for k, lines in contours.items() if k in limits for it in lines]:
-            item = self.add_lines(
-                at_limits, series_colour(0), width=1.5, style=Qt.PenStyle.DashLine
-            )
-            self.add_to_legend(
-                item, _("Affected land") if key == "W" else _("Limits of the grades")
-            )
+        usual = (it for level in contours if level not in limits for it in contours[level])
+        self.add_lines(usual, NEUTRAL)
+        if lines := [it for level in contours if level in limits for it in contours[level]]:
+            item = self.add_lines(lines, series_colour(0), width=1.5, style=Qt.PenStyle.DashLine)
+            name = _("Affected land") if key == "W" else _("Limits of the grades")
+            self.add_to_legend(item, name)
         self._label_contours(assessment, {f"{level:g}": it for level, it in contours.items()})
 
     def _add_zones(self, assessment: Assessment) -> None:
@@ -217,10 +213,9 @@ class MapPlot(PlanPlot):
         font.setPointSizeF(font.pointSizeF() * 0.8)
         spacing = max(self._extent.width() / 1.5, self._extent.height()) / 18
         buildings = assessment.site.buildings.positions
-        avoided = [
-            *name_places(assessment),
-            *(buildings if len(buildings) <= _MOST_AVOIDED else ()),
-        ]
+        avoided = name_places(assessment)
+        if len(buildings) <= _MOST_AVOIDED:
+            avoided += list(buildings)
         self.add_labels(label_places(contours, spacing, avoided), font)
 
     def _announce(self, signal: Any, place: QPointF) -> None:

@@ -24,7 +24,7 @@ from geoopt_gui.ui.theme import NEUTRAL
 
 GRADE_COLOURS = ("#009e73", "#d9b500", "#e8730c", "#c8102e")
 _GRADE_SYMBOLS = ("o", "s", "t1", "star")
-_ALARM, _OBJECT, _PEG = GRADE_COLOURS[-1], "#8c6239", "#4d4d4d"
+_ALARM, _OBJECT, _DARK = GRADE_COLOURS[-1], "#8c6239", "#4d4d4d"
 _MOST_NAMES = 30
 
 
@@ -75,16 +75,15 @@ def add_buildings(plot: PlanPlot, assessment: Assessment) -> None:
     outlines = outlines_of(buildings)
     for grade in np.unique(grades[is_placed]).tolist():
         chosen = is_placed & (grades == grade)
-        colour, symbol = (*GRADE_COLOURS, NEUTRAL)[grade], (*_GRADE_SYMBOLS, "x")[grade]
+        colour, symbol = (*GRADE_COLOURS, _DARK)[grade], (*_GRADE_SYMBOLS, "x")[grade]
         corners, owners = shapely.get_coordinates(outlines[chosen], return_index=True)
         if len(corners) > chosen.sum():
             ends = np.flatnonzero(np.diff(owners)) + 1
             plot.add_lines([np.insert(corners, ends, np.nan, axis=0)], colour)
         size = 12 if len(grades) < 30 else 7 if len(grades) < 300 else 5
         item = _add_marks(plot, buildings.positions[chosen], symbol, size, colour)
-        name = (
-            _("No grade") if grade == UNGRADED else _("Grade {grade}").format(grade=GRADES[grade])
-        )
+        name = _("No grade") if grade == UNGRADED else _("Grade {grade}")
+        name = name.format(grade=GRADES[grade])
         plot.add_to_legend(item, f"{name} ({chosen.sum():,})")
 
 
@@ -106,10 +105,8 @@ def add_towers(plot: PlanPlot, assessment: Assessment) -> None:
         return
     positions = positions_of(assessment.site.towers)
     positions[towers.placement.is_wrong] = np.nan
-    spans, is_over = (
-        positions[np.array(towers.spans, int).reshape(-1, 2)],
-        towers.is_over("span_change"),
-    )
+    spans = positions[np.array(towers.spans, int).reshape(-1, 2)]
+    is_over = towers.is_over("span_change")
     plot.add_lines(spans[~is_over], _OBJECT, style=Qt.PenStyle.DashDotLine)
     plot.add_lines(spans[is_over], _ALARM, width=2, style=Qt.PenStyle.DashDotLine)
     for chosen, colour, name in (
@@ -122,7 +119,7 @@ def add_towers(plot: PlanPlot, assessment: Assessment) -> None:
 
 def add_pegs(plot: PlanPlot, assessment: Assessment) -> None:
     if assessment.pegs:
-        marks = _add_marks(plot, np.array(assessment.pegs), "d", 6, _PEG)
+        marks = _add_marks(plot, np.array(assessment.pegs), "d", 6, _DARK)
         plot.add_to_legend(marks, _("Station pegs"))
 
 

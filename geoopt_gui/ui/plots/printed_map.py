@@ -5,7 +5,7 @@ import pyqtgraph as pg
 from PySide6.QtCore import Qt
 
 from geoopt_gui.ground.assessment import Assessment
-from geoopt_gui.ground.trough.grid import round_down
+from geoopt_gui.ground.trough.maps import round_down
 from geoopt_gui.i18n import _
 from geoopt_gui.ui.plots.ground_map import MapPlot
 from geoopt_gui.ui.plots.ground_plan import PlanPlot

@@ -1,12 +1,12 @@
 """The limits of a site as rows, for editing and for the notes of an export."""
 
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterator
 from typing import NamedTuple
 
 from geoopt_gui.ground.objects import kinds
 from geoopt_gui.ground.objects.kinds import BRICK, GRADES
 from geoopt_gui.ground.site import Site
-from geoopt_gui.ground.trough.fields import DEFORMATIONS, QUANTITIES, Quantity
+from geoopt_gui.ground.trough.fields import DEFORMATIONS, QUANTITIES
 from geoopt_gui.i18n import N_, _
 from geoopt_gui.views.ground.buildings import kind_title
 
@@ -41,17 +41,13 @@ def building_limits(site: Site) -> Iterator[LimitRow]:
 
 
 def other_limits(site: Site) -> Iterator[LimitRow]:
-    def rows(
-        used: Iterable[str], unnamed: str, quantities: Mapping[str, Quantity]
-    ) -> list[LimitRow]:
-        return [
-            _row(site, f"{kind or unnamed}: {quantity.caption}", kind, [key])
-            for kind in dict.fromkeys(used)
-            for key, quantity in quantities.items()
-        ]
-
-    yield from rows((it.kind for it in site.lines), _("Lines"), kinds.LINE_QUANTITIES)
-    yield from rows((it.kind for it in site.towers), _("Towers"), kinds.TOWER_QUANTITIES)
+    for objects, unnamed, quantities in (
+        (site.lines, _("Lines"), kinds.LINE_QUANTITIES),
+        (site.towers, _("Towers"), kinds.TOWER_QUANTITIES),
+    ):
+        for kind in dict.fromkeys(it.kind for it in objects):
+            for key, quantity in quantities.items():
+                yield _row(site, f"{kind or unnamed}: {quantity.caption}", kind, [key])
 
 
 def figures(site: Site) -> Iterator[LimitRow]:

@@ -34,9 +34,8 @@ def chainage_listing(movements: Sequence[LineMovement]) -> Listing:
     listing, worst = Listing(), [it.worst for it in movements]
     names = [it.line.name for it in movements]
     listing.add("line", _("Route"), np.repeat(names, [len(it.route.points) for it in movements]))
-    listing.add(
-        "chainage", _("Chainage (m)"), np.hstack([it.route.chainage for it in movements]), 1
-    )
+    chainages = np.hstack([it.route.chainage for it in movements])
+    listing.add("chainage", _("Chainage (m)"), chainages, 1)
     listing.add_positions(np.vstack([it.route.points for it in movements]))
     for key, quantity in LINE_QUANTITIES.items():
         listing.add_quantity(key, quantity, np.hstack([it.settled[key] for it in movements]))
@@ -75,9 +74,8 @@ def stretches_listing(movements: Sequence[LineMovement]) -> Listing:
     listing.add("from", _("From chainage (m)"), [it.start for it in stretches], 1)
     listing.add("to", _("To chainage (m)"), [it.end for it in stretches], 1)
     listing.add("length", _("Length (m)"), [it.end - it.start for it in stretches], 1)
-    listing.add(
-        "worst", _("Worst value"), list(map(rounded, (it.worst for it in stretches), kinds))
-    )
+    worst = list(map(rounded, (it.worst for it in stretches), kinds))
+    listing.add("worst", _("Worst value"), worst)
     listing.add("worst_at", _("At chainage (m)"), [it.worst_at for it in stretches], 1)
     final = list(map(rounded, (it.settled for it in stretches), kinds))
     listing.add("final", _("Largest once settled"), final)
@@ -119,11 +117,11 @@ def spans_listing(assessment: Assessment) -> Listing:
     listing.add("verdict", _("Verdict"), _verdicts(movements, ["span_change"]))
     lengths = [np.hypot(*np.subtract(near.position, far.position)) for near, far in ends]
     listing.add("length", _("Length (m)"), lengths, 1)
-    level = Quantity(N_("Far end sinks more by"), "mm", 0)
-    for key, quantity in (
-        ("span_change", TOWER_QUANTITIES["span_change"]),
-        ("level_change", level),
-    ):
+    quantities = {
+        "span_change": TOWER_QUANTITIES["span_change"],
+        "level_change": Quantity(N_("Far end sinks more by"), "mm", 0),
+    }
+    for key, quantity in quantities.items():
         listing.add_quantity(f"worst_{key}", quantity, movements.worst[key].real, _WORST)
         listing.add_quantity(key, quantity, movements.settled[key].real, _FINAL)
     listing.alarming = movements.is_over("span_change").tolist()

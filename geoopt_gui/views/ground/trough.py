@@ -12,7 +12,7 @@ from geoopt_gui.ground.scenarios.changes import scenario_of
 from geoopt_gui.ground.timeline import PointHistory, Stage
 from geoopt_gui.ground.trough.extremes import EXTREMES
 from geoopt_gui.ground.trough.fields import ALL_QUANTITIES, QUANTITIES, Quantity
-from geoopt_gui.ground.trough.sections import Section
+from geoopt_gui.ground.trough.maps import Section
 from geoopt_gui.i18n import N_, _, prose
 from geoopt_gui.views.ground.buildings import grade_counts
 from geoopt_gui.views.ground.listing import HECTARE, Listing, rounded
@@ -172,9 +172,7 @@ def stages_listing(stages: Sequence[Stage]) -> Listing:
         listing.add("end", _("Ends"), [str(it.last_day or "") for it in stages])
     counts = [grade_counts(it.grades) for it in stages if it.grades is not None]
     for grade, column in zip(GRADES, np.transpose(counts), strict=False):
-        listing.add(
-            f"grade_{grade}", _("Buildings of grade {grade}").format(grade=grade), column, 0
-        )
+        listing.add(f"grade_{grade}", _("Grade {grade} (buildings)").format(grade=grade), column, 0)
     for key, kind in EXTREMES.items():
         values = [it.extremes[key].value if it.extremes else 0.0 for it in stages]
         listing.add_quantity(key, kind.shown_as, values)

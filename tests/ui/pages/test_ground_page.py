@@ -204,15 +204,14 @@ def test_lines_and_towers_are_judged_by_typed_limits(page, idle, open_site, type
     type_in(page.towers.height_box, "30")
     assert float(column(page.towers.towers, "Shift of the top,\nfinal\n(mm)")[0]) > 600
 
-
-def test_a_panels_name_keeps_clear_of_a_tower_and_lies_over_every_mark(page, open_site):
-    open_site(page.map)
+    # The panel's name moves away from a tower, and lies over every mark.
+    page.show_tab(page.map)
     usual, _height = labels_on(page.map.map)["A"]
-    open_site(page.map, towers=(Tower("mast", usual.toTuple()),), buildings=HOUSES)
+    page.plan.change(towers=(Tower("mast", usual.toTuple()),))
+    idle()
     place, height = labels_on(page.map.map)["A"]
-    assert abs(place.x() - usual.x()) > 100
     marks = [it for it in page.map.map.plotItem.items if hasattr(it, "setSymbol")]
-    assert marks and all(it.zValue() < height for it in marks)
+    assert abs(place.x() - usual.x()) > 100 and max(it.zValue() for it in marks) < height
 
 
 def test_a_search_makes_a_scenario_that_is_compared_and_undone(

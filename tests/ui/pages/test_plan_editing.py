@@ -52,7 +52,7 @@ def test_from_a_drawing_to_a_filled_table_of_faces(page, qtbot, idle, user, draw
     page.plan.open_drawing(drawing)
     idle()
     picker = page.plan.picker
-    assert picker.notices.codes == ["open-polylines"]
+    assert [it.code for it in picker.notices.problems] == ["open-polylines"]
     click(qtbot, picker.layers, 2, 1)
     picker.layers.indexWidget(picker.layers.currentIndex()).choose("buildings")
     idle()

@@ -13,7 +13,7 @@ from geoopt_gui.ground.objects.kinds import GRADE_KEYS
 from geoopt_gui.ground.scenarios.changes import scenario_of
 from geoopt_gui.ground.trough import fields
 from geoopt_gui.ground.trough.extremes import EXTREMES
-from geoopt_gui.ground.trough.grid import smallest_radius
+from geoopt_gui.ground.trough.maps import smallest_radius
 from geoopt_gui.ground.trough.uncertainty import BAND, is_uncertain, sampled_readings
 from geoopt_gui.i18n import _, name_list, prose, some_of
 from geoopt_gui.problems import Problem

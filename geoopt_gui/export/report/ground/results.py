@@ -8,7 +8,7 @@ from geoopt_gui.export.text import about
 from geoopt_gui.ground.assessment import Assessment, Outcome
 from geoopt_gui.ground.site import Site
 from geoopt_gui.ground.trough.fields import QUANTITIES
-from geoopt_gui.ground.trough.sections import TITLES
+from geoopt_gui.ground.trough.maps import SECTION_TITLES
 from geoopt_gui.i18n import _, prose
 from geoopt_gui.views.ground import scenarios as scenario_views
 from geoopt_gui.views.ground import trough
@@ -40,7 +40,7 @@ def sections(ground: Assessment) -> Blocks:
     for name, section in ground.sections.items():
         caption = _("{title}, at an azimuth of {azimuth:.0f}°")
         yield Figure(
-            caption.format(title=_(TITLES[name]), azimuth=section.azimuth),
+            caption.format(title=_(SECTION_TITLES[name]), azimuth=section.azimuth),
             # One legend serves them all, and the tilt leaves room for it.
             [drawing("section", section, key, key == "tilt") for key in QUANTITIES],
             "half",

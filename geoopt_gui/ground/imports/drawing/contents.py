@@ -86,8 +86,7 @@ def contents_of(drawing: Drawing, uses: Mapping[str, Use]) -> Job[LayerContents]
     for name in crowded:
         message = _(
             "Layer {layer} has too many outlines for a layer of faces. The limit is {most}."
-        )
-        message = message.format(layer=name, most=limits.MOST_PANELS)
+        ).format(layer=name, most=limits.MOST_PANELS)
         contents.problems.append(Problem("too-large", message, "error"))
     for layer in layers_for("faces"):
         own = [it for it in contents.faces if it.layer == layer.name]
@@ -163,9 +162,8 @@ def _base(
             in_plan = joined_lines(it[:, :2] for it in layer.strokes)
             layers.append(BaseLayer(layer.name, in_plan, labels))
         elif strokes := left_over.get(layer.name):
-            layers.append(
-                BaseLayer(layer.name, joined_lines(map(shapely.get_coordinates, strokes)))
-            )
+            in_plan = joined_lines(map(shapely.get_coordinates, strokes))
+            layers.append(BaseLayer(layer.name, in_plan))
     kept, cut, points, labelled = [], [], 0, 0
     for it in sorted(layers, key=lambda it: len(it.strokes)):
         fits = points + len(it.strokes) <= limits.MOST_BASE_POINTS

@@ -11,8 +11,8 @@ from shapely import Geometry, LineString, Polygon
 
 from geoopt_gui.ground.imports.drawing.layers import Drawing, DrawnText, Layer, seam_in, use_by_name
 from geoopt_gui.ground.imports.drawing.outlines import corners_of, long_side, outlines_in
-from geoopt_gui.ground.limits import MOST_PANELS, usual_theta
-from geoopt_gui.ground.panel import PARAMETERS, Panel, Parameters, Seam
+from geoopt_gui.ground.limits import MOST_PANELS
+from geoopt_gui.ground.panel import PARAMETERS, Panel, Seam
 from geoopt_gui.ground.seam import Plane, plane_through
 from geoopt_gui.i18n import _
 from geoopt_gui.tables.spelling import normalised
@@ -56,9 +56,7 @@ def faces_on(
         found += [(layer, outline) for outline in outlines]
         doubts += _doubts(outlines, shapely.multipoints(labels) if labels else shapely.Point())
     names = _names(drawing, found, doubts)
-    widths = [
-        long_side(outline)[2] for (_layer, outline), it in zip(found, names, strict=True) if it
-    ]
+    widths = [long_side(it[1])[2] for it, name in zip(found, names, strict=True) if name]
     spare = (name for number in count(1) if (name := f"P{number}") not in names)
     contours = {it.name: _contours(floors, seam_in(it.name)) for it in layers}
     faces = []
@@ -131,8 +129,7 @@ def _names(drawing: Drawing, found: list[tuple[Layer, Polygon]], doubts: list[st
     names, used = [""] * len(found), set()
     for *_merits, place, number in sorted(claims):
         if not names[place] and number not in used:
-            words = texts[number][1].words
-            names[place] = face_name(words)
+            names[place] = face_name(texts[number][1].words)
             used.add(number)
     return names
 
@@ -165,15 +162,9 @@ def _panel(name: str, outline: Polygon, layer: Layer, contours: shapely.STRtree)
         dip = floor.dip
         stand_ins = tuple(key for key in stand_ins if key != "strike_azimuth")
     seam = Seam(dip=round(dip, 1), strike_azimuth=strike)
-    parameters = Parameters(theta=usual_theta(seam.dip))
-    return Panel(
-        name,
-        corners_of(outline),
-        seam,
-        parameters,
-        seam_name=seam_in(layer.name),
-        stand_ins=stand_ins,
-    )
+    seam_name = seam_in(layer.name)
+    panel = Panel(name, corners_of(outline), seam, seam_name=seam_name, stand_ins=stand_ins)
+    return panel.with_usual_theta()
 
 
 def _contours(floors: Sequence[Layer], seam: str) -> shapely.STRtree:

@@ -41,28 +41,23 @@ _LABEL_LAYER = re.compile(r"注记|标注|文字|名称|text|label|name|anno|^0$
 _NAME_OF_A_WORKING = re.compile(r"工作面|采空|巷|顺槽|煤柱|(?i:panel|longwall|goaf|\bLW)")
 
 
-class _Labels:
-    """The texts that can belong to the objects of one layer: its own, and those of label layers."""
+def _labels_of(
+    shapes: Sequence[Geometry], reach: float, drawing: Drawing, layer: Layer
+) -> list[list[DrawnText]]:
+    """For each shape, the texts within reach that are nearer to it than to any other.
 
-    def __init__(self, drawing: Drawing, layer: Layer) -> None:
-        others = (
-            text
-            for it in drawing.layers
-            if _LABEL_LAYER.search(it.name) and use_by_name(it.name) == "base" and it is not layer
-            for text in it.texts
-            if not _NAME_OF_A_WORKING.search(text.words)
-        )
-        self._texts = [*layer.texts, *others]
-        self._tree = shapely.STRtree([shapely.Point(it.position) for it in self._texts])
-
-    def shared_out(self, shapes: Sequence[Geometry], reach: float) -> list[list[DrawnText]]:
-        """For each shape, the texts within reach that are nearer to it than to any other."""
-        owned: list[list[DrawnText]] = [[] for _shape in shapes]
-        if shapes and self._texts:
-            pairs = shapely.STRtree(shapes).query_nearest(self._tree.geometries, reach)
-            for text, shape in pairs.T:
-                owned[shape].append(self._texts[text])
-        return owned
+    They are those of its own layer, and of layers of labels.
+    """
+    texts = list(layer.texts)
+    for it in drawing.layers:
+        if _LABEL_LAYER.search(it.name) and use_by_name(it.name) == "base" and it is not layer:
+            texts += (text for text in it.texts if not _NAME_OF_A_WORKING.search(text.words))
+    owned: list[list[DrawnText]] = [[] for _shape in shapes]
+    if shapes and texts:
+        places = shapely.points([it.position for it in texts])
+        for text, shape in shapely.STRtree(shapes).query_nearest(places, reach).T:
+            owned[shape].append(texts[text])
+    return owned
 
 
 def buildings_on(drawing: Drawing, layer: Layer) -> tuple[list[Building], list[LineString]]:
@@ -70,7 +65,7 @@ def buildings_on(drawing: Drawing, layer: Layer) -> tuple[list[Building], list[L
     points = [shapely.Point(it[0, :2]) for it in layer.strokes if len(it) == 1]
     tree = shapely.STRtree(outlines)
     shapes = [*outlines, *(it for it in points if not len(tree.query(it, "intersects")))]
-    buildings, labels = [], _Labels(drawing, layer).shared_out(shapes, 2.0)
+    buildings, labels = [], _labels_of(shapes, 2.0, drawing, layer)
     for number, (shape, texts) in enumerate(zip(shapes, labels, strict=True), 1):
         marks = [found for it in texts if (found := _STRUCTURE.fullmatch(it.words))]
         tagged = [it.words for it in texts if _STRUCTURE_TAG.search(it.tag)]
@@ -94,7 +89,7 @@ def lines_on(drawing: Drawing, layer: Layer) -> tuple[list[Line], list[LineStrin
     """Short strokes are symbols, such as a railway's sleepers or a river's arrow."""
     joined = lines_in(layer.strokes, _LINE_GAP)
     courses = [it for it in joined if it.length >= _SHORTEST_LINE]
-    labels = _Labels(drawing, layer).shared_out(courses, _LABEL_REACH)
+    labels = _labels_of(courses, _LABEL_REACH, drawing, layer)
     lines = []
     for number, (course, texts) in enumerate(zip(courses, labels, strict=True), 1):
         name = _name([it for it in texts if it in layer.texts or use_by_name(it.words) == "lines"])
@@ -121,7 +116,7 @@ def towers_on(drawing: Drawing, layer: Layer) -> tuple[list[Tower], list[LineStr
         runs = _by_nearness(shapely.get_coordinates(places))
     strung = {place for run in runs for place in run}
     alone = [place for place in range(len(places)) if place not in strung]
-    labels = _Labels(drawing, layer).shared_out(places, _LABEL_REACH)
+    labels = _labels_of(places, _LABEL_REACH, drawing, layer)
     towers: list[Tower] = []
     for number, run in enumerate([*runs, alone], 1):
         power_line = f"{layer.name} {number}" if len(runs) > 1 else layer.name

@@ -49,14 +49,12 @@ def lines_in(strokes: Sequence[Floats], gap: float) -> list[LineString]:
         if other // 2 < end // 2 and min(_span(drawn[end // 2]), _span(drawn[other // 2])) > gap:
             drawn[end // 2][-(end % 2)] = drawn[other // 2][-(other % 2)]
     pieces = list({shapely.normalize(line).wkb: line for line in map(LineString, drawn)}.values())
-    joined = shapely.get_parts(shapely.line_merge(shapely.multilinestrings(pieces)))
     tree, lines = shapely.STRtree(pieces), []
-    for line in joined:
+    for line in _joined(pieces):
         first = min(tree.query(line, "covers"), default=0)
         start, onward = (pieces[first].interpolate(at, normalized=True) for at in (0.25, 0.75))
-        lines.append(
-            (first, line if line.project(start) < line.project(onward) else line.reverse())
-        )
+        is_as_drawn = line.project(start) < line.project(onward)
+        lines.append((first, line if is_as_drawn else line.reverse()))
     return [line for _first, line in sorted(lines, key=lambda pair: pair[0])]
 
 
@@ -120,7 +118,7 @@ def _cells(loose: list[LineString], rings: list[Polygon], gap: float) -> list[Po
     open_ones = [line for line in loose if not line.is_closed or line.is_simple]
     if not open_ones:
         return []
-    lines = list(shapely.get_parts(shapely.line_merge(shapely.multilinestrings(open_ones))))
+    lines = _joined(open_ones)
     ring_tree = shapely.STRtree(rings)
     beside = np.unique(ring_tree.query(lines, "dwithin", gap)[1])
     network = [*lines, *(rings[place].exterior for place in beside)]
@@ -172,6 +170,8 @@ def _off_the_edges(loose: list[LineString], rings: list[Polygon], gap: float) ->
         samples = shapely.line_interpolate_point(line, np.linspace(0.1, 0.9, 5), normalized=True)
         if len(set(tree.query(samples, "dwithin", gap)[0])) < 4:
             left.append(line)
-    return (
-        list(shapely.get_parts(shapely.line_merge(shapely.multilinestrings(left)))) if left else []
-    )
+    return _joined(left)
+
+
+def _joined(lines: Sequence[LineString]) -> list[LineString]:
+    return list(shapely.get_parts(shapely.line_merge(shapely.MultiLineString(lines))))

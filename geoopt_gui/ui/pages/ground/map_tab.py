@@ -7,7 +7,7 @@ from geoopt_gui.ground.assessment import Assessment
 from geoopt_gui.ground.contours import with_levels
 from geoopt_gui.ground.panel import Position
 from geoopt_gui.ground.trough.fields import ALL_QUANTITIES
-from geoopt_gui.ground.trough.sections import TITLES
+from geoopt_gui.ground.trough.maps import SECTION_TITLES
 from geoopt_gui.i18n import _, prose
 from geoopt_gui.ui.forms import as_text, typed_numbers
 from geoopt_gui.ui.pages.ground.plan import OpenSite
@@ -35,17 +35,15 @@ class MapTab(LazyTab[Assessment]):
         self.base = QCheckBox(_("Base drawing"))
         self.base.setChecked(True)
         self.line = Choice(
-            {"": _("No section")} | {key: _(title) for key, title in TITLES.items()},
+            {"": _("No section")} | {key: _(title) for key, title in SECTION_TITLES.items()},
             name=_("Section"),
         )
         self.map, self.section, self._hint = MapPlot(), SectionPlot(), label(role="muted")
         self._side = holder(column((self.section, 1), self._hint))
         self._side.setFixedWidth(260)
         self._side.hide()
-        self.headline, self.readout = (
-            label(role="heading", wrap=False),
-            label(role="muted", wrap=False),
-        )
+        self.headline = label(role="heading", wrap=False)
+        self.readout = label(role="muted", wrap=False)
         for line in (self.headline, self.readout):
             line.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
         tools = row(self.quantity, (self.levels, 1), self.base, self.line)

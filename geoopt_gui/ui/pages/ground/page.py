@@ -13,19 +13,18 @@ from geoopt_gui.ground.imports.plan import is_drawing
 from geoopt_gui.ground.panel import Position
 from geoopt_gui.i18n import _
 from geoopt_gui.problems import Problem
-from geoopt_gui.progress import Job, as_job
+from geoopt_gui.progress import Job
 from geoopt_gui.ui.documents import PROJECT_SUFFIX
 from geoopt_gui.ui.pages.ground.assessor import Assessor
 from geoopt_gui.ui.pages.ground.editor import PanelEditor
 from geoopt_gui.ui.pages.ground.exports import export_button
 from geoopt_gui.ui.pages.ground.faces_tab import FacesTab
-from geoopt_gui.ui.pages.ground.figures_tabs import ExtremesTab, SectionsTab
+from geoopt_gui.ui.pages.ground.figures_tabs import ExtremesTab, SectionsTab, TimeTab
 from geoopt_gui.ui.pages.ground.limits_tab import LimitsTab
 from geoopt_gui.ui.pages.ground.map_tab import MapTab
 from geoopt_gui.ui.pages.ground.object_tabs import BuildingsTab, LinesTab, TowersTab
 from geoopt_gui.ui.pages.ground.plan import OpenSite
 from geoopt_gui.ui.pages.ground.scenarios_tab import ScenariosTab
-from geoopt_gui.ui.pages.ground.time_tab import TimeTab
 from geoopt_gui.ui.pages.ground.view_bar import ViewBar
 from geoopt_gui.ui.pages.page import Page
 from geoopt_gui.ui.widgets.layout import EmptyState, column, holder, row, turn_to
@@ -161,9 +160,7 @@ class GroundPage(Page):
         self._follow((round(east), round(north)))
 
     def _assessed(self) -> Job[Assessment]:
-        if ready := self.assessor.complete:
-            return as_job("", lambda: ready)
-        return assess(self.plan.site, self.view)
+        return assess(self.plan.site, self.view, earlier=self.assessor.assessment)
 
     def _clear(self) -> None:
         self.assessor.forget()
