@@ -7,6 +7,7 @@ from geoopt_gui.ground.panel import Panel
 from geoopt_gui.ground.site import Site
 from geoopt_gui.ui.pages.ground.assessor import Assessor
 from geoopt_gui.ui.pages.ground.faces_model import KEYS
+from geoopt_gui.ui.widgets.notices import Notice
 
 
 @pytest.fixture
@@ -52,7 +53,8 @@ def test_from_a_drawing_to_a_filled_table_of_faces(page, qtbot, idle, user, draw
     page.plan.open_drawing(drawing)
     idle()
     picker = page.plan.picker
-    assert [it.code for it in picker.notices.problems] == ["open-polylines"]
+    (notice,) = picker.notices.findChildren(Notice)
+    assert "close no outline" in notice.text
     click(qtbot, picker.layers, 2, 1)
     picker.layers.indexWidget(picker.layers.currentIndex()).choose("buildings")
     idle()
