@@ -28,8 +28,11 @@ def replacing(path: str | Path) -> Iterator[Path]:
     try:
         if path.exists() and not os.access(path, os.W_OK):
             raise PermissionError(errno.EACCES, os.strerror(errno.EACCES))
+        if path.exists() and not path.is_file():
+            raise OSError(_("It is a folder or a device."))
         _remove_abandoned_drafts(path.parent, prefix)
-        draft.touch(exist_ok=False)
+        # A file that was kept private stays so.
+        draft.touch(path.stat().st_mode | 0o600 if path.exists() else 0o666, exist_ok=False)
         yield draft
         _put_in_place(draft, path)
     except OSError as error:

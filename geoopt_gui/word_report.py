@@ -6,14 +6,13 @@ from typing import Any
 
 from geoopt_gui.api import export
 from geoopt_gui.api.model import Model
-from geoopt_gui.backups import make_way_for_export
+from geoopt_gui.api.saving import export_to
 from geoopt_gui.ground.assessment import Assessment, View
 from geoopt_gui.ground.surveys.station import Station
-from geoopt_gui.progress import Job, finish
+from geoopt_gui.progress import Job
 from geoopt_gui.project.file import load_project
 from geoopt_gui.project.project import Project
 from geoopt_gui.ui.report_figures import draw
-from geoopt_gui.views.problems import warn_of
 
 
 def export_report(
@@ -33,8 +32,7 @@ def export_report(
     if not isinstance(model, Model):
         model = Model(load_project(model))
     project = model.with_report(leave_out, **cover).project_with(new_cases, columns)
-    warn_of(make_way_for_export(path))
-    finish(reporting(project, path))
+    export_to(path, reporting(project, path))
 
 
 def reporting(

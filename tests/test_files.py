@@ -52,6 +52,18 @@ def test_a_scanners_momentary_lock_costs_no_file(tmp_path, monkeypatch):
     assert (tmp_path / "a.txt").read_bytes() == b"new"
 
 
+@pytest.mark.skipif(sys.platform == "win32", reason="needs modes and pipes")
+def test_a_private_file_stays_private_and_a_pipe_is_not_replaced(tmp_path):
+    (tmp_path / "a").touch(0o600)
+    with replacing(tmp_path / "a"):
+        pass
+    assert (tmp_path / "a").stat().st_mode & 0o777 == 0o600
+    os.mkfifo(tmp_path / "b")
+    with pytest.raises(ProblemError, match="device"), replacing(tmp_path / "b"):
+        pass
+    assert (tmp_path / "b").is_fifo()
+
+
 def test_a_missing_folder_is_named(tmp_path):
     with (
         pytest.raises(ProblemError, match="folder does not exist"),

@@ -6,8 +6,8 @@ from typing import Any
 
 import pandas as pd
 
+from geoopt_gui.api.saving import export_to
 from geoopt_gui.api.tables import as_frame, dataset_of, table_of
-from geoopt_gui.backups import make_way_for_export
 from geoopt_gui.dataset import classical
 from geoopt_gui.dataset.dataset import Dataset
 from geoopt_gui.dataset.similar import comparable_inputs, similar_table
@@ -101,6 +101,4 @@ def standard_cases(
 
 def write_template(study: str, path: str | Path) -> None:
     """Write a study's blank Excel workbook, or that of a grading standard for "standard"."""
-    job = template.writing_template(study, path)
-    warn_of(make_way_for_export(path))
-    finish(job)
+    export_to(path, template.write_template(study, path))

@@ -9,15 +9,16 @@ import pandas as pd
 from geoopt_gui.api.check import nearest_known
 from geoopt_gui.api.estimate import estimating
 from geoopt_gui.dataset.classical import checking, matches_for
-from geoopt_gui.dataset.dataset import Dataset
 from geoopt_gui.dataset.new_cases import read_like
 from geoopt_gui.dataset.standard import standard_rows
+from geoopt_gui.dataset.suggestion.recognition import recognised_study
 from geoopt_gui.dataset.values import TableValues
 from geoopt_gui.i18n import _, prose
 from geoopt_gui.problems import Problem, ProblemError
 from geoopt_gui.progress import Job
 from geoopt_gui.project.project import Project
 from geoopt_gui.studies import STUDIES
+from geoopt_gui.studies.groundwater import GROUNDWATER
 from geoopt_gui.studies.subsidence import SUBSIDENCE
 from geoopt_gui.studies.thresholds import STANDARD
 from geoopt_gui.tables.sheet import Table
@@ -33,16 +34,22 @@ class CheckResults(NamedTuple):
     problems: list[Problem]
 
 
-def with_standard(project: Project, standard: Table) -> Project:
-    """Switch to the study that takes a grading standard. Another study's cases are dropped."""
-    study = next(key for key, declared in STUDIES.items() if declared.takes_standard)
-    known = project.dataset if study == project.study else None
-    thresholds = project.thresholds | {STANDARD: standard_rows(standard)}
-    return replace(project, study=study, dataset=known, thresholds=thresholds)
+def project_to_check(
+    table: Table,
+    study: str | None,
+    known: Project | None,
+    standard: Table | None,
+    columns: Mapping[str, str | None],
+) -> Project:
+    """`table` is its new cases, and `columns` the headers of inputs that are not found by name.
 
-
-def with_columns(project: Project, table: Table, columns: Mapping[str, str | None]) -> Project:
-    """`columns` gives the header in `table` of each input that is not found by its name."""
+    A grading `standard` brings its own study, and another study's known cases are then dropped.
+    """
+    project = known or Project(study or recognised_study(table).key)
+    if standard is not None:
+        dataset = project.dataset if project.study == GROUNDWATER.key else None
+        thresholds = project.thresholds | {STANDARD: standard_rows(standard)}
+        project = replace(project, study=GROUNDWATER.key, dataset=dataset, thresholds=thresholds)
     project = project.with_new_cases(table)
     matches = matches_for(project.study, project.thresholds, table, columns)
     return replace(project, matches=project.matches | matches)
@@ -65,8 +72,10 @@ def check_results(project: Project, table: Table) -> Job[CheckResults]:
     return CheckResults(with_own_columns(_named(frame, values), values, checked), notes, problems)
 
 
-def similar_results(project: Project, known: Dataset, table: Table, count: int) -> CheckResults:
-    frame, problems = nearest_known(known, table, count, project.matches)
+def similar_results(project: Project, table: Table, count: int) -> CheckResults:
+    if project.dataset is None:
+        raise ProblemError("no-table", _("Similar cases need the cases on record: give --known."))
+    frame, problems = nearest_known(project.dataset, table, count, project.matches)
     notes = tuple(problem.message for problem in problems)
     return CheckResults(_named(frame, _values(project, table)), notes, [*table.problems, *problems])
 

@@ -8,9 +8,9 @@ from typing import Any, Literal
 import pandas as pd
 
 from geoopt_gui.api.model import Model
+from geoopt_gui.api.saving import export_to
 from geoopt_gui.api.tables import dataset_of
 from geoopt_gui.api.train import new_project
-from geoopt_gui.backups import make_way_for_export
 from geoopt_gui.dataset.dataset import Dataset
 from geoopt_gui.i18n import _
 from geoopt_gui.learning.comparison.entrants import (
@@ -72,8 +72,7 @@ class Compared:
         from geoopt_gui.export.comparison import comparison_sheets
         from geoopt_gui.export.sheets import write_workbook
 
-        warn_of(make_way_for_export(path))
-        finish(write_workbook(path, comparison_sheets(self.comparison)))
+        export_to(path, write_workbook(path, comparison_sheets(self.comparison)))
 
     def __repr__(self) -> str:
         return self.ranking.to_string(index=False)

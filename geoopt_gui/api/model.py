@@ -10,8 +10,8 @@ import pandas as pd
 
 from geoopt_gui.api import questions
 from geoopt_gui.api.predict import predicting, with_cases
+from geoopt_gui.api.saving import export_to, save_over
 from geoopt_gui.api.tables import as_frame, table_of
-from geoopt_gui.backups import make_way_for_export
 from geoopt_gui.learning.evaluation.explanation import importances
 from geoopt_gui.learning.evaluation.scores import (
     class_scores,
@@ -211,17 +211,14 @@ class Model:
 
     def save(self, path: str | Path) -> None:
         """Replace the file. One that holds other work than a saved model is copied first."""
-        from geoopt_gui.api.saving import Destination
-
-        warn_of(Destination(path).save(self.project))
+        warn_of(save_over(self.project, path))
 
     def hand_over(self, path: str | Path) -> list[str]:
         """Save the model alone, without its table. Return what it still holds of the cases."""
         from geoopt_gui.api.models import alone, disclosure
-        from geoopt_gui.api.saving import Destination
 
         model = self.project.model_named()
-        warn_of(Destination(path).save(alone(model)))
+        warn_of(save_over(alone(model), path))
         return disclosure(model)
 
     def export_workbook(
@@ -233,9 +230,7 @@ class Model:
         """Write the results workbook, with predictions for any `new_cases`, as `predict` does."""
         from geoopt_gui.api.export import export_workbook
 
-        project = self.project_with(new_cases, columns)
-        warn_of(make_way_for_export(path))
-        finish(export_workbook(project, path))
+        export_to(path, export_workbook(self.project_with(new_cases, columns), path))
 
     def with_report(self, leave_out: Sequence[str] | None = None, **cover: object) -> "Model":
         """The same model, with a cover and chapters for its reports, which `save` keeps."""

@@ -62,7 +62,6 @@ def alone(model: NamedModel) -> Project:
 
 
 def hand_over(model: NamedModel, path: str | Path) -> Job[None]:
-    yield Progress(0.0, _("Saving {file}").format(file=Path(path).name))
     yield from saving(alone(model), path)
 
 

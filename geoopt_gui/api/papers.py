@@ -8,17 +8,16 @@ from typing import Any, Literal
 import pandas as pd
 
 from geoopt_gui.api.reproducing import reading_problems, reproducing
-from geoopt_gui.api.saving import Destination
+from geoopt_gui.api.saving import export_to, save_over
 from geoopt_gui.api.tables import dataset_of, table_of
-from geoopt_gui.backups import make_way_for_export
 from geoopt_gui.dataset.classical import matches_for
 from geoopt_gui.dataset.standard import Standard, standard_rows
 from geoopt_gui.i18n import _
 from geoopt_gui.learning.comparison.record import CompareSettings
 from geoopt_gui.learning.comparison.reproduction import Reproduction
 from geoopt_gui.learning.methods import configure
-from geoopt_gui.problems import ProblemError
-from geoopt_gui.progress import finish
+from geoopt_gui.problems import Problem, ProblemError
+from geoopt_gui.progress import Job, finish
 from geoopt_gui.project.project import Project
 from geoopt_gui.studies.groundwater import GROUNDWATER
 from geoopt_gui.studies.thresholds import STANDARD
@@ -58,11 +57,10 @@ class Reproduced:
         from geoopt_gui.export.reproduction import reproduction_sheets
         from geoopt_gui.export.sheets import write_workbook
 
-        warn_of(make_way_for_export(path))
-        finish(write_workbook(path, reproduction_sheets(self.project)))
+        export_to(path, write_workbook(path, reproduction_sheets(self.project)))
 
     def save(self, path: str | Path) -> None:
-        warn_of(Destination(path).save(self.project))
+        warn_of(save_over(self.project, path))
 
     def __repr__(self) -> str:
         return f"{self.scores.to_string(index=False)}\n{notes.caution(self.reproduction)}"
@@ -93,11 +91,18 @@ def reproduce_paper(
         project = Project(dataset.study, dataset=dataset)
     else:
         project = wells_project(table_of(table), table_of(standard), study, columns)
-    project = replace(project, settings=configure(seed=seed))
     with python_remedies():
-        result = finish(reproducing(project, CompareSettings.checked(common_goal=common_goal)))
-    warn_of([*reading_problems(project), *notes.reproduction_problems(result)])
-    return Reproduced(replace(project, reproduction=result), result)
+        reproduced, problems = finish(running_paper(project, seed, common_goal))
+    warn_of(problems)
+    return reproduced
+
+
+def running_paper(project: Project, seed: Any, goal: Any) -> Job[tuple[Reproduced, list[Problem]]]:
+    """For Python and the command, which show no Data page and so tell of the table's problems."""
+    project = replace(project, settings=configure(seed=seed))
+    result = yield from reproducing(project, CompareSettings.checked(common_goal=goal))
+    problems = [*reading_problems(project), *notes.reproduction_problems(result)]
+    return Reproduced(replace(project, reproduction=result), result), problems
 
 
 def wells_project(

@@ -1,53 +1,124 @@
-"""Saving a project from a command or a program, where nobody can be asked what may be replaced."""
+"""Writing over a file from a command or a program, where nobody can be asked first."""
 
 from dataclasses import replace
 from pathlib import Path
 
-from geoopt_gui.backups import back_up, has_content
+import numpy as np
+
+from geoopt_gui.backups import back_up, has_content, make_way_for_export
+from geoopt_gui.dataset.dataset import Dataset
 from geoopt_gui.i18n import _
 from geoopt_gui.problems import Problem, ProblemError
+from geoopt_gui.progress import Job, finish
 from geoopt_gui.project.file import load_project, save_project
-from geoopt_gui.project.lost_work import would_lose_work
+from geoopt_gui.project.models import NamedModel
 from geoopt_gui.project.new_table import with_table_of
 from geoopt_gui.project.project import Project
+from geoopt_gui.tables.sheet import Table
+from geoopt_gui.views.problems import warn_of
 
 
-class Destination:
-    """A path to save a project to, and the project that is there already.
+def export_to(path: str | Path, job: Job[None]) -> None:
+    """Run a Python program's export to `path`, with a copy of any file of the user's there."""
+    warn_of(make_way_for_export(path))
+    finish(job)
 
-    A file that cannot be opened as a project is refused, so that it is never replaced.
-    """
 
-    def __init__(self, path: str | Path) -> None:
-        self.path = Path(path)
-        try:
-            self.saved = load_project(path) if has_content(self.path) else None
-        except ProblemError as error:
-            advice = _("It is left as it is. Choose another name to write to.")
-            raise ProblemError.of(error.problem.advising(advice)) from error
+def project_at(path: str | Path | None) -> Project | None:
+    """The project that saving to `path` would replace. Any other file is refused."""
+    try:
+        return load_project(path) if path and has_content(Path(path)) else None
+    except ProblemError as error:
+        advice = _("It is left as it is. Choose another name to write to.")
+        raise ProblemError.of(error.problem.advising(advice)) from error
 
-    def save(self, project: Project) -> list[Problem]:
-        """Replace the file. If work would be lost by that, a copy is kept and told of."""
-        problems = []
-        if self.saved and would_lose_work(self.saved, project):
-            text = _("{file} held work that the new file does not, so a copy is kept as {copy}.")
-            copy = back_up(self.path)
-            problems.append(Problem("backed-up", text.format(file=self.path, copy=copy.name)))
-        save_project(project, self.path)
-        return problems
 
-    def with_trained(self, project: Project) -> Project:
-        """The saved project with the table, settings and cover of `project`, if there is one."""
-        if self.saved is None:
-            return project
-        report = project.report.over(self.saved.report)
-        return replace(with_table_of(self.saved, project), settings=project.settings, report=report)
+def save_over(project: Project, path: str | Path) -> list[Problem]:
+    """Replace the file. If work would be lost by that, a copy is kept and told of."""
+    problems, saved = [], project_at(path)
+    if saved and _would_lose_work(saved, project):
+        text = _("{file} held work that the new file does not, so a copy is kept as {copy}.")
+        problems.append(Problem("backed-up", text.format(file=path, copy=back_up(Path(path)).name)))
+    save_project(project, path)
+    return problems
 
-    def with_reproduction(self, project: Project) -> Project:
-        """The saved project with the tables and the paper's comparison of `project`."""
-        if self.saved is None:
-            return project
-        merged = replace(with_table_of(self.saved, project), reproduction=project.reproduction)
-        if project.new_cases:
-            return replace(merged, new_cases=project.new_cases, matches=project.matches)
-        return merged
+
+def with_choices_of(saved: Project | None, project: Project) -> Project:
+    """A project to train, with the thresholds and the cover of the one that it will join."""
+    if saved is None:
+        return project
+    return replace(project, thresholds=saved.thresholds, report=saved.report)
+
+
+def joined(saved: Project | None, project: Project) -> Project:
+    """The saved project takes the command's tables and results, and keeps its models and mine."""
+    if saved is None:
+        return project
+    saved = with_table_of(saved, project)
+    if project.new_cases:
+        saved = replace(saved, new_cases=project.new_cases, matches=project.matches)
+    if project.reproduction:
+        return replace(saved, reproduction=project.reproduction)
+    return replace(saved, settings=project.settings, report=project.report)
+
+
+def _would_lose_work(saved: Project, project: Project) -> bool:
+    if _parts(saved) - _parts(project) or not _has_cells_of(project.new_cases, saved.new_cases):
+        return True
+    if _is_one_saved_result(saved) and bool(saved.dataset) == bool(project.dataset):
+        return False  # a program replaces its own earlier result
+    known_settings = Project().settings, *(it.trained.settings for it in project.models)
+    return not (
+        all(_has_model(project, model) for model in saved.models)
+        and _has_table(project, saved)
+        and saved.settings in (project.settings, *known_settings)
+    )
+
+
+def _is_one_saved_result(saved: Project) -> bool:
+    """Whether it is as `save` or `hand_over` wrote it, with nothing added since."""
+    is_edited = saved.dataset is not None and _is_edited(saved.dataset)
+    return len(saved.models) <= 1 and not (saved.source or is_edited or _has_mine(saved))
+
+
+def _parts(project: Project) -> set[str]:
+    """The names of those that hold anything."""
+    blank = Project()
+    parts = {name for name, value in vars(project).items() if value != getattr(blank, name)}
+    parts -= {"study", "source", "settings", "site"}
+    return parts | {"site"} if _has_mine(project) else parts
+
+
+def _has_mine(project: Project) -> bool:
+    site = project.site
+    return bool(site.panels or site.stations or site.buildings.names or site.lines or site.towers)
+
+
+def _has_model(project: Project, model: NamedModel) -> bool:
+    """The same cases and settings give the same model."""
+    return any(
+        it.trained.fingerprint == model.trained.fingerprint
+        and it.trained.settings == model.trained.settings
+        for it in project.models
+    )
+
+
+def _has_table(project: Project, saved: Project) -> bool:
+    """A table that is still as its file had it lives on in any model that was trained on it."""
+    old, new = saved.dataset, project.dataset
+    if old is None or new is None:
+        return old is None
+    if not _is_edited(old) and any(map(saved.has_cases_of, project.models)):
+        return True
+    has_same_choices = (old.roles, old.row_states) == (new.roles, new.row_states)
+    return has_same_choices and _has_cells_of(new.table, old.table)
+
+
+def _is_edited(dataset: Dataset) -> bool:
+    corrections = dataset.corrections
+    is_typed = corrections.originals or dataset.added_rows or not corrections.are_complete
+    return bool(is_typed) or bool(set(dataset.row_states.values()) - {"held_out"})
+
+
+def _has_cells_of(new: Table | None, old: Table | None) -> bool:
+    return old is None or (new is not None and np.array_equal(new.sheet.cells, old.sheet.cells))

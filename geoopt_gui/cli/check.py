@@ -5,8 +5,6 @@ from argparse import ArgumentParser, Namespace
 from geoopt_gui.cli import options
 from geoopt_gui.cli.console import check_outputs, print_csv, report, run_job
 from geoopt_gui.i18n import _
-from geoopt_gui.problems import ProblemError
-from geoopt_gui.project.project import Project
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -32,26 +30,18 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 def run(arguments: Namespace) -> None:
     from geoopt_gui.api import check_results as api
-    from geoopt_gui.dataset.suggestion.recognition import recognised_study
     from geoopt_gui.export.sheets import write_workbook
     from geoopt_gui.export.table import ExportTable
 
     check_outputs([arguments.excel], arguments.file, arguments.known, arguments.standard)
     table = options.table_from(arguments)
-    if arguments.known is None:
-        project = Project(arguments.study or recognised_study(table).key)
-    else:
-        project = options.known_project(arguments.known, arguments.study)
-    if arguments.standard is not None:
-        project = api.with_standard(project, options.table_at(arguments.standard, cases_in="rows"))
-    project = api.with_columns(project, table, dict(arguments.match))
-
+    known = options.known_project(arguments.known, arguments.study) if arguments.known else None
+    standard = options.table_at(arguments.standard, cases_in="rows") if arguments.standard else None
+    project = api.project_to_check(table, arguments.study, known, standard, dict(arguments.match))
     if arguments.similar is None:
         frame, notes, problems = run_job(api.check_results(project, table))
-    elif known := project.dataset:
-        frame, notes, problems = api.similar_results(project, known, table, arguments.similar)
     else:
-        raise ProblemError("no-table", _("Similar cases need the cases on record: give --known."))
+        frame, notes, problems = api.similar_results(project, table, arguments.similar)
     report(problems)
     if arguments.excel:
         run_job(write_workbook(arguments.excel, [ExportTable(_("Results"), frame, notes)]))

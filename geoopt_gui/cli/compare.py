@@ -99,14 +99,16 @@ def _models(arguments: Namespace) -> list[Any]:
 def _compare(
     dataset: "Dataset", methods: list[Any], settings: dict[str, Any], excel: str | None
 ) -> None:
-    from geoopt_gui.api.compare import Compared, compare_dataset
+    from geoopt_gui.api.compare import compare_dataset
+    from geoopt_gui.export.comparison import comparison_sheets
+    from geoopt_gui.export.sheets import write_workbook
     from geoopt_gui.learning.comparison.ranking import comparison_problems, conclusion, ranking
     from geoopt_gui.views.comparison_tables import ranking_table
 
     comparison = run_job(compare_dataset(dataset, methods, settings))
     report([*dataset.problems, *comparison_problems(comparison)])
     if excel:
-        Compared(comparison).to_excel(excel)
+        run_job(write_workbook(excel, comparison_sheets(comparison)))
     for index, target in enumerate(comparison.targets):
         _print(target, ranking_table(comparison, index), conclusion(ranking(comparison, index)))
 
@@ -122,14 +124,10 @@ def _find_hidden(
     if len(keys) > 1:
         raise ProblemError("bad-setting", _("The hidden size is found for one method at a time."))
     searches = run_job(searching_sizes(dataset, keys[0] if keys else DEFAULT_METHOD, settings))
-    report(
-        [
-            *dataset.problems,
-            *synthetic_warning(dataset.cases.synthetic, dataset.cases.from_standard),
-        ]
-    )
+    cases = dataset.cases
+    report([*dataset.problems, *synthetic_warning(cases.synthetic, cases.from_standard)])
     if excel:
-        run_job(write_workbook(excel, [hidden_size_sheet(searches, dataset.cases.synthetic)]))
+        run_job(write_workbook(excel, [hidden_size_sheet(searches, cases.synthetic)]))
     for search in searches:
         _print(search.target, search.table(), search.conclusion())
 

@@ -33,7 +33,7 @@ def run(arguments: Namespace) -> None:
     import pandas as pd
 
     from geoopt_gui.api import models
-    from geoopt_gui.api.saving import Destination
+    from geoopt_gui.api.saving import save_over
     from geoopt_gui.project.file import load_project, save_project
     from geoopt_gui.views.models import models_table
 
@@ -43,7 +43,7 @@ def run(arguments: Namespace) -> None:
     model = project.model_named(arguments.model)
     if arguments.hand_over:
         check_outputs([], arguments.project, project.source, project=arguments.hand_over)
-        report(Destination(arguments.hand_over).save(models.alone(model)))
+        report(save_over(models.alone(model), arguments.hand_over))
         report(Problem("disclosure", text, "notice") for text in models.disclosure(model))
         return
     if arguments.scores or arguments.predict:

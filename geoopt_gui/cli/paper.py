@@ -1,6 +1,6 @@
 """geoopt paper"""
 
-from argparse import SUPPRESS, ArgumentParser, Namespace
+from argparse import ArgumentParser, Namespace
 from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -10,7 +10,6 @@ from geoopt_gui.cli.console import check_outputs, report, run_job, table_text
 from geoopt_gui.cli.exports import add_export_options, write_exports
 from geoopt_gui.i18n import _
 from geoopt_gui.learning.comparison.record import CompareSettings
-from geoopt_gui.learning.methods import configure
 
 if TYPE_CHECKING:
     from geoopt_gui.learning.comparison.reproduction import Reproduction
@@ -24,7 +23,9 @@ def add_arguments(parser: ArgumentParser) -> None:
     )
     parser.add_argument("--seed", default=0, metavar="N")
     text = _(CompareSettings.declarations()["common_goal"].help)
-    parser.add_argument("--common-goal", default=SUPPRESS, metavar="N", help=text)
+    parser.add_argument(
+        "--common-goal", default=CompareSettings().common_goal, metavar="N", help=text
+    )
     parser.add_argument(
         "--out",
         metavar="P.geoopt",
@@ -34,26 +35,20 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(arguments: Namespace) -> None:
-    from geoopt_gui.api.reproducing import reading_problems, reproducing
-    from geoopt_gui.api.saving import Destination
-    from geoopt_gui.views.reproduction_notes import reproduction_problems
+    from geoopt_gui.api import saving
+    from geoopt_gui.api.papers import running_paper
 
-    exports = arguments.excel, arguments.report
-    check_outputs(exports, arguments.file, arguments.standard, project=arguments.out)
-    destination = Destination(arguments.out) if arguments.out else None
-    project = replace(
-        _project(arguments),
-        settings=configure(seed=arguments.seed),
-        source=str(Path(arguments.file).resolve()),
-    )
-    goal = {name: value for name, value in vars(arguments).items() if name == "common_goal"}
-    result = run_job(reproducing(project, CompareSettings.checked(**goal)))
-    report([*reading_problems(project), *reproduction_problems(result)])
-    project = replace(project, reproduction=result)
-    if destination:
-        report(destination.save(destination.with_reproduction(project)))
+    out, exports = arguments.out, (arguments.excel, arguments.report)
+    check_outputs(exports, arguments.file, arguments.standard, project=out)
+    saving.project_at(out)  # a damaged one is refused before the work
+    project = replace(_project(arguments), source=str(Path(arguments.file).resolve()))
+    reproduced, problems = run_job(running_paper(project, arguments.seed, arguments.common_goal))
+    report(problems)
+    project = reproduced.project
+    if out:
+        report(saving.save_over(saving.joined(saving.project_at(out), project), out))
     write_exports(project, arguments)
-    _print(result)
+    _print(reproduced.reproduction)
 
 
 def _project(arguments: Namespace) -> "Project":

@@ -15,9 +15,9 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(arguments: Namespace) -> None:
-    from geoopt_gui.export.template import writing_template
+    from geoopt_gui.export.template import write_template
 
     if Path(arguments.out).exists():
         message = _("{file} exists, and may hold your cases. Choose another name.")
         raise ProblemError("file-exists", message.format(file=arguments.out))
-    run_job(writing_template(arguments.study, arguments.out))
+    run_job(write_template(arguments.study, arguments.out))

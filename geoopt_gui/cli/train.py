@@ -13,7 +13,7 @@ from geoopt_gui.learning.methods import DEFAULT_METHOD, METHODS
 
 if TYPE_CHECKING:
     from geoopt_gui.learning.model.trained import TrainedModel
-    from geoopt_gui.project.models import NamedModel
+    from geoopt_gui.project.project import Project
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -36,27 +36,30 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(arguments: Namespace) -> None:
-    from geoopt_gui.api.saving import Destination
+    from geoopt_gui.api import saving
     from geoopt_gui.api.train import new_project, train_project
     from geoopt_gui.learning.evaluation import caveats
 
-    check_outputs([arguments.excel, arguments.report], arguments.file, project=arguments.out)
-    destination = Destination(arguments.out) if arguments.out else None
+    out = arguments.out
+    check_outputs([arguments.excel, arguments.report], arguments.file, project=out)
     dataset = options.dataset_from(arguments)
     project = new_project(dataset, arguments.method, **options.settings_from(arguments))
-    project = with_report_options(project, arguments)
     project = replace(project, source=str(Path(arguments.file).resolve()))
+    project = saving.with_choices_of(saving.project_at(out), project)
+    project = with_report_options(project, arguments)
     named = replace(run_job(train_project(project)), name=arguments.name.strip())
     model = named.trained
     report([*dataset.problems, *caveats.synthetic_problems(model)])
     report([*caveats.training_problems(model), *caveats.score_problems(model)])
-    if destination:
-        saved = destination.with_trained(project).with_model(named)
-        report(destination.save(saved))
+    if out:
+        # It is opened again, since the window may have saved it during the training.
+        saved = saving.joined(saving.project_at(out), project).with_model(named)
+        report(saving.save_over(saved, out))
         named = saved.model_named()
+    project = project.with_model(named)
     _print_results(model)
-    _print_physics(named)
-    write_exports(project.with_model(named), arguments)
+    _print_physics(project)
+    write_exports(project, arguments)
 
 
 def _print_results(model: "TrainedModel") -> None:
@@ -84,11 +87,11 @@ def _print_results(model: "TrainedModel") -> None:
         print(f"{target.title}: {verdict(model, index).text}")
 
 
-def _print_physics(model: "NamedModel") -> None:
+def _print_physics(project: "Project") -> None:
     from geoopt_gui.project.physics.known_cases import reviewing_physics
     from geoopt_gui.views import physics
 
-    review = run_job(reviewing_physics(model, {}))
+    review = run_job(reviewing_physics(project.model_named(), project.thresholds))
     if review.scored:
         table = table_text(physics.check_scores_frame(review.scored))
         title = _("Model and classical check, on the same rows")

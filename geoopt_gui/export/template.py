@@ -12,36 +12,25 @@ from geoopt_gui.studies import study_named
 from geoopt_gui.studies.study import Study, full_name, heading, level_words
 
 
-def writing_template(key: str, path: str | Path) -> Job[None]:
-    """`key` is that of a study, or "standard"."""
-    if key == "standard":
-        return write_standard_template(path)
-    return write_template(path, study_named(key))
+def write_template(key: str, path: str | Path) -> Job[None]:
+    """`key` is that of a study, or "standard" for a grading standard."""
+    table = _standard_table() if key == "standard" else _cases_table(study_named(key))
+    return write_workbook(path, [table])
 
 
-def write_template(path: str | Path, study: Study) -> Job[None]:
-    frame = pd.DataFrame(columns=[_("Case name"), *_headings(study)], dtype=object)
-    yield from write_workbook(path, [ExportTable(_("Cases"), frame, _notes(study))])
-
-
-def write_standard_template(path: str | Path) -> Job[None]:
+def _standard_table() -> ExportTable:
     headers = [_("Indicator"), _("Unit"), "I", "II", "III", "IV", "V", _("Weight")]
     notes = (
         _("A grading standard: one indicator to a row, and one grade to a column."),
         _("A cell holds a range (5~10), a limit (<5) or the grade's typical value."),
         _("Rename or add grades as needed. Unused grades, units and weights can be left empty."),
     )
-    frame = pd.DataFrame(columns=headers, dtype=object)
-    yield from write_workbook(path, [ExportTable(_("Grading standard"), frame, notes)])
+    return ExportTable(_("Grading standard"), pd.DataFrame(columns=headers, dtype=object), notes)
 
 
-def _headings(study: Study) -> list[str]:
-    if study.columns:
-        return [heading(column) for column in study.columns.values()]
-    return [*(_("Input {number}").format(number=number) for number in (1, 2, 3)), _("Target")]
-
-
-def _notes(study: Study) -> tuple[str, ...]:
+def _cases_table(study: Study) -> ExportTable:
+    unnamed = [*(_("Input {number}").format(number=number) for number in (1, 2, 3)), _("Target")]
+    headers = list(map(heading, study.columns.values())) or unnamed
     notes = [
         _("{study}: one case to a row. Leave a cell empty where it is not known.").format(
             study=_(study.title)
@@ -52,4 +41,5 @@ def _notes(study: Study) -> tuple[str, ...]:
         explanation = _(column.help) or name_list(level_words(column))
         if explanation:
             notes.append(_("{name}: {meaning}").format(name=full_name(column), meaning=explanation))
-    return tuple(notes)
+    frame = pd.DataFrame(columns=[_("Case name"), *headers], dtype=object)
+    return ExportTable(_("Cases"), frame, tuple(notes))

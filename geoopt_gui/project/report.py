@@ -67,7 +67,3 @@ class ReportChoices:
             check_choice(name, Cover.model_fields)
         texts = {name: "" if it is None else str(it).strip() for name, it in cover.items()}
         return ReportChoices(self.cover.changed(**texts), keys)
-
-    def over(self, earlier: "ReportChoices") -> "ReportChoices":
-        """With the `earlier` choices wherever these have none."""
-        return earlier.changed({name: it for name, it in self.cover if it}, self.left_out or None)

@@ -1,21 +1,14 @@
 """File > Export."""
 
-from collections.abc import Callable
-from functools import partial
 from pathlib import Path
 
 from geoopt_gui.ground.surveys.station import Station
 from geoopt_gui.i18n import _
 from geoopt_gui.progress import Job, Progress
-from geoopt_gui.project.project import Project
 from geoopt_gui.ui.dialogs import workbook_filter
 from geoopt_gui.ui.report_dialog import ReportDialog
 from geoopt_gui.ui.session import Session
-from geoopt_gui.views.report import chapters_offered, has_results, station_chapters_offered
-
-
-def possible(project: Project) -> bool:
-    return has_results(project)
+from geoopt_gui.views.report import STATION_REPORT, chapters_offered
 
 
 def workbook(session: Session) -> None:
@@ -31,37 +24,26 @@ def workbook(session: Session) -> None:
     session.export(_("Export an Excel workbook"), workbook_filter(), f"{name}.xlsx", write)
 
 
-def report(session: Session) -> None:
-    def write(project: Project, path: Path) -> Job[None]:
-        yield Progress(0.0, _("Saving {file}").format(file=path.name))
-        from geoopt_gui.api.export import export_report
-        from geoopt_gui.ui.report_figures import draw
-
-        yield from export_report(project, path, draw, earlier=session.assessment)
-
-    _ask_and_report(session, session.name, chapters_offered(session.project), write)
-
-
-def station_report(session: Session, station: Station) -> None:
-    def write(project: Project, path: Path) -> Job[None]:
-        yield Progress(0.0, _("Saving {file}").format(file=path.name))
-        from geoopt_gui.api.export import export_station_report
-        from geoopt_gui.ui.report_figures import draw
-
-        yield from export_station_report(project, station, path, draw)
-
-    _ask_and_report(session, station.name, station_chapters_offered(), write)
-
-
-def _ask_and_report(
-    session: Session, name: str, chapters: list[str], write: Callable[[Project, Path], Job[None]]
-) -> None:
-    """What was typed stays in the project, even if no report is written."""
+def report(session: Session, station: Station | None = None) -> None:
+    """On the project, or on one station. What is typed stays, even if no report is written."""
+    chapters = STATION_REPORT if station else chapters_offered(session.project)
     dialog = ReportDialog(session.project.report, chapters)
     is_wanted = dialog.exec()
     session.update(report=dialog.choices)
     dialog.deleteLater()
+    project, assessment = session.project, session.assessment
+
+    def write(path: Path) -> Job[None]:
+        yield Progress(0.0, _("Saving {file}").format(file=path.name))
+        from geoopt_gui.api.export import export_report, export_station_report
+        from geoopt_gui.ui.report_figures import draw
+
+        if station:
+            yield from export_station_report(project, station, path, draw)
+        else:
+            yield from export_report(project, path, draw, earlier=assessment)
+
     if is_wanted:
-        file, name_filter = _("{name} report").format(name=name), _("Word documents")
-        job = partial(write, session.project)
-        session.export(_("Export a Word report"), f"{name_filter} (*.docx)", f"{file}.docx", job)
+        name = _("{name} report").format(name=station.name if station else session.name)
+        name_filter = _("Word documents") + " (*.docx)"
+        session.export(_("Export a Word report"), name_filter, f"{name}.docx", write)

@@ -18,6 +18,7 @@ from geoopt_gui.ui.session import Session
 from geoopt_gui.ui.widgets.controls import commit_typing
 from geoopt_gui.ui.widgets.text import caption
 from geoopt_gui.ui.workspace import show_file
+from geoopt_gui.views.report import has_results
 
 Key = QKeySequence.StandardKey
 
@@ -108,7 +109,7 @@ class MenuBar(QMenuBar):
         self.commands["undo"].setEnabled(bool(self._session.history.earlier) or busy)
         self.commands["redo"].setEnabled(bool(self._session.history.undone))
         for name in ("workbook", "report"):
-            self.commands[name].setEnabled(exports.possible(project))
+            self.commands[name].setEnabled(has_results(project))
 
     def _prefer(self, name: str, value: str) -> None:
         preferences().setValue(name, value)

@@ -4,6 +4,7 @@ from geoopt_gui.project.project import Project
 from geoopt_gui.project.report import CHAPTERS
 
 STATION_CHAPTERS = ("lines", "curves", "angles", "fit")
+STATION_REPORT = (*STATION_CHAPTERS, "conclusions", "pegs", "remarks")
 MOST_BUILDINGS_IN_CHAPTER = 30
 MOST_CASES_SIDE_BY_SIDE = 4
 
@@ -38,7 +39,3 @@ def chapters_offered(project: Project) -> list[str]:
         "settings": model or project.thresholds,
     }
     return [key for key in CHAPTERS if needs.get(key, True)]
-
-
-def station_chapters_offered() -> list[str]:
-    return [*STATION_CHAPTERS, "conclusions", "pegs", "remarks"]

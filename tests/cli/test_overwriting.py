@@ -10,7 +10,10 @@ import geoopt_gui as geo
 from geoopt_gui.cli import main
 from geoopt_gui.ground.panel import Panel
 from geoopt_gui.ground.site import Site
+from geoopt_gui.paths import SAMPLES
 from geoopt_gui.project.file import load_project, save_project
+from geoopt_gui.project.project import Project
+from geoopt_gui.project.report import ReportChoices
 
 QUICK = {"targets": ["y"], "method": "bp", "epochs": 3, "folds": 0}
 TRAIN = ["train", "cases.csv", "--method", "bp", "--epochs", "3", "--folds", "0"]
@@ -60,6 +63,17 @@ def test_work_that_training_would_replace_is_kept_in_a_copy(change, capsys):
     assert "a copy is kept as p.backup-1.geoopt" in capsys.readouterr().err
     assert main([*TRAIN, "--out", "p.geoopt"]) == 0
     assert backups() == ["p.backup-1.geoopt"]
+
+
+def test_a_model_that_joins_a_project_is_graded_by_its_cuts_and_keeps_its_cover():
+    cuts = {"seismic_grades": ((1.0, 3.0, 7.0), (1.0, 3.0, 5.0), (0.01, 0.02, 0.03))}
+    cover = ReportChoices().changed({"client": "East", "author": "Li"})
+    save_project(Project("seismic", thresholds=cuts, report=cover), "p.geoopt")
+    words = ["train", str(SAMPLES / "seismic.xlsx"), *TRAIN[2:], "--cover", "author=Wang"]
+    assert main([*words, "--out", "p.geoopt"]) == 0
+    project = load_project("p.geoopt")
+    assert project.chosen.thresholds == cuts and not project.model_is_stale
+    assert (project.report.cover.client, project.report.cover.author) == ("East", "Wang")
 
 
 def test_a_file_that_is_no_project_is_never_replaced_by_one(made_up, capsys):

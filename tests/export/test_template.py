@@ -3,7 +3,7 @@ import pytest
 
 from geoopt_gui.dataset.dataset import Dataset
 from geoopt_gui.dataset.standard import Standard, standard_rows
-from geoopt_gui.export.template import write_standard_template, write_template
+from geoopt_gui.export.template import write_template
 from geoopt_gui.i18n import LANGUAGES, set_language
 from geoopt_gui.problems import ProblemError
 from geoopt_gui.progress import finish
@@ -22,7 +22,7 @@ def cell(column, row):
 def test_a_filled_template_matches_its_study_in_any_language(tmp_path, key, language):
     path, study = tmp_path / "template.xlsx", STUDIES[key]
     set_language(language)
-    finish(write_template(path, study))
+    finish(write_template(key, path))
     set_language("en")
     book = openpyxl.load_workbook(path)
     for row in range(4):
@@ -37,7 +37,7 @@ def test_a_filled_template_matches_its_study_in_any_language(tmp_path, key, lang
 
 def test_the_blank_template_defines_n_and_holds_no_cases(tmp_path):
     path = tmp_path / "template.xlsx"
-    finish(write_template(path, STUDIES["subsidence"]))
+    finish(write_template("subsidence", path))
     assert any("√(n1·n3)" in row[0] for row in openpyxl.load_workbook(path).active.values)
     with pytest.raises(ProblemError, match="No cases"):
         finish(open_table(path))
@@ -47,7 +47,7 @@ def test_the_blank_template_defines_n_and_holds_no_cases(tmp_path):
 def test_a_partly_filled_standard_template_is_a_standard(tmp_path, language):
     path = tmp_path / "standard.xlsx"
     set_language(language)
-    finish(write_standard_template(path))
+    finish(write_template("standard", path))
     book = openpyxl.load_workbook(path)
     book.active.append(["Depth", "m", ">20", "10~20", "<10"])
     book.active.append(["Cover", None, 12, 6, 1])

@@ -187,6 +187,6 @@ def test_comparison_ground_movement_and_the_report(window, idle, predict, export
 
 def test_templates(tmp_path):
     path = tmp_path / "template.xlsx"
-    for job in (write_plan_template(path), *(write_template(path, it) for it in STUDIES.values())):
+    for job in (write_plan_template(path), *(write_template(key, path) for key in STUDIES)):
         finish(job)
         assert english_in(workbook_texts(path)) == []

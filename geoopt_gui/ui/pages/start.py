@@ -79,7 +79,7 @@ class StudyCard(Card):
             yield Progress(0.0, _("Saving {file}").format(file=path.name))
             from geoopt_gui.export.template import write_template
 
-            yield from write_template(path, self._study)
+            yield from write_template(self._study.key, path)
 
         name = _("{study} template").format(study=_(self._study.title))
         self._session.export(_("Save a template"), dialogs.workbook_filter(), f"{name}.xlsx", write)

@@ -39,6 +39,7 @@ from geoopt_gui.ui.widgets.layout import (
 )
 from geoopt_gui.ui.widgets.messages import Messages
 from geoopt_gui.ui.widgets.text import label
+from geoopt_gui.views.report import has_results
 
 # One case among so few known ones is answered at once, without waiting for the worker.
 MOST_KNOWN_ROWS_AT_ONCE = 2000
@@ -143,7 +144,7 @@ class PredictPage(Page):
         self.send.setVisible(project.answering_study == SUBSIDENCE.key and bool(targets))
         self.study.set_key(project.study)
         self.study.setVisible(not (project.dataset or project.models))
-        self.export.setVisible(exports.possible(project))
+        self.export.setVisible(has_results(project))
         untrained = _("No model is trained yet, so only answers that need none are shown.")
         train = _("Go to Train"), lambda: self.session.show_page("train")
         self.untrained.say(

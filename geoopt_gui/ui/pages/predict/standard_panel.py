@@ -1,12 +1,13 @@
 """Loading a grading standard, and training on rows drawn from it."""
 
+from functools import partial
 from pathlib import Path
 
 from PySide6.QtWidgets import QSpinBox, QWidget
 
 from geoopt_gui.dataset.dataset import Dataset
 from geoopt_gui.dataset.standard import MOST_ROWS_PER_GRADE, ROWS_PER_GRADE, Standard, standard_rows
-from geoopt_gui.export.template import write_standard_template
+from geoopt_gui.export.template import write_template
 from geoopt_gui.i18n import _
 from geoopt_gui.progress import Job
 from geoopt_gui.project.project import Project
@@ -80,7 +81,10 @@ class StandardPanel(QWidget):
     def _save_template(self) -> None:
         name = _("Grading standard") + ".xlsx"
         self._session.export(
-            _("Save a template"), dialogs.workbook_filter(), name, write_standard_template
+            _("Save a template"),
+            dialogs.workbook_filter(),
+            name,
+            partial(write_template, "standard"),
         )
 
     def _remove(self) -> None:

@@ -212,7 +212,7 @@ class StationPage(Page):
 
     def _report(self) -> None:
         if results := self.latest.result:
-            exports.station_report(self.session, results.station)
+            exports.report(self.session, results.station)
 
     def _save(self) -> None:
         if results := self.latest.result:
