@@ -166,14 +166,15 @@ def test_a_slide_gives_no_angle_on_its_side(sideways, down):
     with pytest.warns(geo.ProblemWarning, match="as in a slide"):
         lower, upper = geo.movement_angles([UNDATED], slid(sideways, down)).iloc[:2].itertuples()
     assert np.isnan([lower.boundary_angle, lower.movement_angle]).all() and "slide" in lower.note
-    assert upper.boundary_angle == pytest.approx(68.5, abs=1) and "slid" not in upper.note
+    assert upper.boundary_angle == pytest.approx(68.5, abs=1) and "Boundary" not in upper.note
 
 
 def test_a_slight_slide_stands_beside_the_angle_and_dropping_it_leaves_a_gap():
     survey = slid(0, 0.05)
     assert "Not checked for a slide" in measured(survey)["note"][0]
     assert (
-        "Boundary angle, Movement angle: Wrong if" in geo.movement_angles([UNDATED], survey).note[0]
+        "Boundary angle, Movement angle, Angle of largest subsidence: Wrong if"
+        in geo.movement_angles([UNDATED], survey).note[0]
     )
     lower = measured(survey[~survey["point"].isin([f"Q{k}" for k in range(6, 21)])]).iloc[0]
     assert np.isnan(lower["boundary_angle"]) and "gap" in lower["note"]
@@ -186,6 +187,7 @@ def test_one_undated_survey_gives_no_confident_low_q():
     q = fitted(survey, UNDATED)[0].parameters.loc["q"]
     assert q["value"] < 0.5 and q["high"] > TRUTH["q"] and not q["determined"]
     assert "higher if the ground had not settled" in q["note"]
+    assert "Flatter if the ground had not settled" in measured(survey, UNDATED)["note"][0]
     q = fitted(survey, UNDATED, settled=True)[0].parameters.loc["q"]
     assert q["high"] < 0.5 and q["determined"] and q["note"] == "Well determined"
 

@@ -78,6 +78,7 @@ class LineAngles(NamedTuple):
 
     sides: tuple[SideAngles, ...]
     deepest: Measurement
+    may_be_moving: bool = False
 
 
 class _LineOutward(NamedTuple):
@@ -146,10 +147,12 @@ def line_angles(
         last = _LineOutward._make(it[np.argsort(outward)] for it in columns)
         side = _side_angles(last, edge, criteria, errors)
         sides.append(_checked_for_slide(side, last, edge, criteria, errors))
-    if section.is_strike:
-        return LineAngles(tuple(sides), missing("other-line"))
     deepest = missing("moving") if moving.any() else _deepest(section, subsidence)
-    return LineAngles(tuple(sides), deepest)
+    deepest = missing("other-line") if section.is_strike else deepest
+    is_known = shares is not None or layout.choices.has_settled
+    if analysis and analysis.state == "timed":
+        is_known |= bool(analysis.to_come[line.pegs].max() < criteria.boundary)
+    return LineAngles(tuple(sides), deepest, may_be_moving=not is_known)
 
 
 def _on_last_date(values: Floats, is_last: Flags) -> Floats:

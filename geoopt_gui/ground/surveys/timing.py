@@ -29,12 +29,12 @@ class LineTiming(NamedTuple):
     the days for which the deepest peg moved and was active.
     """
 
-    speed: Measurement
+    max_speed: Measurement
     lag: Measurement
     lag_angle: Measurement
     advance_angle: Measurement
     duration: Measurement
-    active: Measurement
+    active_days: Measurement
 
 
 def largest_speeds(survey: Survey, choices: StationChoices) -> Floats | None:

@@ -1,6 +1,6 @@
 """A station's angles, speeds and durations, with the reason for each that is missing."""
 
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from typing import NamedTuple
 
 import numpy as np
@@ -49,14 +49,14 @@ _OBSTACLES = {
 class _Row(NamedTuple):
     """One figure of one line. `side` is empty for a figure of the whole line.
 
-    `remark` says why it is missing or may be wrong, and `cause` what decided it.
+    `remarks` say why it is missing or may be wrong, and `cause` what decided it.
     """
 
     line: str
     side: str
     key: str
     measurement: Measurement
-    remark: str
+    remarks: list[str]
     is_suspect: bool = False
     cause: str = ""
 
@@ -100,7 +100,7 @@ def angles_table(results: StationResults, as_text: bool = True) -> Listing:
     listing.add("error", "±", [it.measurement.error for it in rows], 1)
     listing.add("unit", _("Unit"), [_FIGURES[it.key].unit for it in rows])
     listing.add(
-        "note", _("Remark"), [_("; ").join(filter(None, (it.remark, it.cause))) for it in rows]
+        "note", _("Remark"), [_("; ").join(filter(None, (*it.remarks, it.cause))) for it in rows]
     )
     listing.alarming = [it.is_suspect for it in rows]
     return listing
@@ -108,19 +108,13 @@ def angles_table(results: StationResults, as_text: bool = True) -> Listing:
 
 def figure_sentence(results: StationResults, key: str) -> str:
     """Side by side, since on an inclined seam they differ widely. Lines that differ give a span."""
-    by_side: dict[str, list[_Row]] = {}
-    for row in _rows(results):
-        if row.key == key and not row.measurement.obstacle:
-            by_side.setdefault(row.side_label, []).append(row)
+    rows = [it for it in _rows(results) if it.key == key and not it.measurement.obstacle]
     parts = []
-    for label, rows in by_side.items():
-        values = sorted(it.measurement.value for it in rows)
-        ends = dict.fromkeys(_text(key, it) for it in (values[0], values[-1]))
-        part = f"{label} {with_unit('–'.join(ends), _FIGURES[key].unit)}".strip()
-        is_suspect = any(it.is_suspect for it in rows)
-        parts.append(
-            _("{angle} (wrong if its pegs slid)").format(angle=part) if is_suspect else part
-        )
+    for label in dict.fromkeys(it.side_label for it in rows):
+        values = [it.measurement.value for it in rows if it.side_label == label]
+        ends = dict.fromkeys(_text(key, it) for it in (min(values), max(values)))
+        parts.append(f"{label} {with_unit('–'.join(ends), _FIGURES[key].unit)}".strip())
+    parts += dict.fromkeys(remark for it in rows for remark in it.remarks)
     return result_sentence(_(_FIGURES[key].label), _("; ").join(parts)) if parts else ""
 
 
@@ -154,42 +148,50 @@ def _rows(results: StationResults) -> list[_Row]:
 
 
 def _side_rows(results: StationResults, line: str, side: SideAngles) -> Iterator[_Row]:
-    names = peg_ranges(results.survey, side.suspects)
-    for key, it in zip(_OF_A_SIDE, (side.boundary, side.movement), strict=True):
-        remarks, cause = [], ""
-        if names:
-            remarks.append(_("Wrong if pegs {names} slid: they do not follow the trough"))
-        elif not results.analysis:
-            remarks.append(_("Not checked for a slide, which takes a fit"))
-        if key == "movement_angle" and not it.obstacle:
-            quantity = _(QUANTITIES[side.decided_by].label)
-            cause = _("Decided by: {quantity}").format(quantity=quantity)
-            if not side.has_strain:
-                remarks.append(_("Strain was not measured, and may make it flatter"))
-        remark = _(_OBSTACLES[it.obstacle]) if it.obstacle else _("; ").join(remarks)
-        yield _Row(line, side.side, key, it, remark.format(names=names), bool(names), cause)
+    caveats = [_("Flatter if the ground had not settled")] * results.angles[line].may_be_moving
+    if not results.analysis:
+        caveats.append(_("Not checked for a slide, which takes a fit"))
+    yield _row(results, line, side.side, "boundary_angle", side.boundary, side.suspects, caveats)
+    if not side.has_strain:
+        caveats = [*caveats, _("Strain was not measured, and may make it flatter")]
+    row = _row(results, line, side.side, "movement_angle", side.movement, side.suspects, caveats)
+    if not side.movement.obstacle:
+        quantity = _(QUANTITIES[side.decided_by].label)
+        row = row._replace(cause=_("Decided by: {quantity}").format(quantity=quantity))
+    yield row
 
 
 def _line_rows(results: StationResults, line: str) -> Iterator[_Row]:
-    timing = results.timing[line]
-    measurements = {
-        "max_subsidence_angle": results.angles[line].deepest,
-        "advance_angle": timing.advance_angle,
-        "max_speed": timing.speed,
-        "lag": timing.lag,
-        "lag_angle": timing.lag_angle,
-        "duration": timing.duration,
-        "active_days": timing.active,
-    }
-    for key, it in measurements.items():
-        yield _Row(line, "", key, it, _(_OBSTACLES[it.obstacle]) if it.obstacle else "")
+    angles = results.angles[line]
+    suspects = [peg for side in angles.sides for peg in side.suspects]
+    figures = {"max_subsidence_angle": angles.deepest} | results.timing[line]._asdict()
+    for key in list(_FIGURES)[len(_OF_A_SIDE) :]:
+        yield _row(results, line, "", key, figures[key], suspects * key.endswith("_angle"), [])
+
+
+def _row(
+    results: StationResults,
+    line: str,
+    side: str,
+    key: str,
+    measurement: Measurement,
+    suspects: Collection[int],
+    caveats: list[str],
+) -> _Row:
+    names = peg_ranges(results.survey, suspects)
+    if measurement.obstacle:
+        caveats = [_(_OBSTACLES[measurement.obstacle]).format(names=names)]
+    elif names:
+        text = _("Wrong if pegs {names} slid: they do not follow the trough")
+        caveats = [text.format(names=names), *caveats]
+    return _Row(line, side, key, measurement, caveats, is_suspect=bool(names))
 
 
 def _note(rows: list[_Row]) -> str:
     by_remark: dict[str, list[str]] = {}
     for row in rows:
-        if row.remark and row.measurement.obstacle != "other-line":
-            by_remark.setdefault(row.remark, []).append(_(_FIGURES[row.key].label))
+        for remark in row.remarks if row.measurement.obstacle != "other-line" else ():
+            by_remark.setdefault(remark, []).append(_(_FIGURES[row.key].label))
     return prose(result_sentence(name_list(labels), remark) for remark, labels in by_remark.items())
 
 
