@@ -26,6 +26,7 @@ from geoopt_gui.project.document import (
     SavedTable,
 )
 from geoopt_gui.project.migration import FORMAT_VERSION, migrate
+from geoopt_gui.project.migration.model import with_current_fingerprints
 from geoopt_gui.project.project import Project
 from geoopt_gui.studies import STUDIES
 from geoopt_gui.tables.parsing.cases import interpret
@@ -118,7 +119,8 @@ def _read_project(archive: ZipFile) -> Project:
         dataset = _recast(saved.dataset, Dataset, table=table)
     if saved.new_cases is not None:
         new_cases = _read_table(archive, "new_cases.jsonl", saved.new_cases)
-    return _recast(saved, Project, dataset=dataset, new_cases=new_cases)
+    project = _recast(saved, Project, dataset=dataset, new_cases=new_cases)
+    return with_current_fingerprints(project) if document["format"] == 1 else project
 
 
 def _read_arrays(archive: ZipFile) -> Iterator[np.ndarray]:

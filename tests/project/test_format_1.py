@@ -76,3 +76,10 @@ def test_an_assumed_panel_keeps_its_values_as_stand_ins(tmp_path):
     assert (assumed.seam.depth, assumed.parameters.q) == (300, 0.6)
     (problem,) = (it for it in plan_problems(readings_of(site)) if it.code == "assumed-values")
     assert "B" in problem.message
+
+
+def test_a_unit_that_is_now_told_from_its_header_leaves_the_model_up_to_date(opened):
+    project = opened("units_in_headers").project
+    assert (project.model.cases.inputs[0].unit, project.dataset.cases.inputs[0].unit) == ("", "kg")
+    assert not project.model_is_stale
+    assert project.with_dataset(project.dataset.with_row_states([4], "wrong")).model_is_stale

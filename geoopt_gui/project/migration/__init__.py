@@ -5,10 +5,8 @@ from typing import Any
 
 import numpy as np
 
-from geoopt_gui.project.migration.model import store_heads_and_scores
-from geoopt_gui.project.migration.named_models import name_the_model
-from geoopt_gui.project.migration.site import list_the_stand_ins
-from geoopt_gui.project.migration.station import keep_the_survey_as_a_station
+from geoopt_gui.project.migration.model import name_the_model, store_heads_and_scores
+from geoopt_gui.project.migration.site import keep_the_survey_as_a_station, list_the_stand_ins
 
 Step = Callable[[dict[str, Any], list[np.ndarray]], None]
 

@@ -11,6 +11,7 @@ import numpy as np
 from pydantic import TypeAdapter
 
 from geoopt_gui.arrays import Floats
+from geoopt_gui.i18n import _
 from geoopt_gui.learning.cases import Cases, Variable, encode
 from geoopt_gui.learning.model.committee import Committee
 from geoopt_gui.learning.model.coverage import Coverage
@@ -27,9 +28,51 @@ from geoopt_gui.learning.training.importance import permutation_importance
 from geoopt_gui.learning.training.scorecards import validation
 from geoopt_gui.learning.training.train import with_holdout_scores
 from geoopt_gui.progress import finish
+from geoopt_gui.project.project import Project
 
 Json = dict[str, Any]
 Part = TypeVar("Part")
+
+
+def name_the_model(project: Json, _arrays: list[np.ndarray]) -> None:
+    """Format 1 had one model, which read new cases through the project's study and table."""
+    trained, dataset = project.pop("model"), project["dataset"] or {}
+    project |= {"models": [], "chosen_id": 0, "size_searches": [], "searched": ""}
+    if trained is None:
+        return
+    edited = project["thresholds"] if project["study"] == "seismic" else {}
+    model = {
+        "trained": trained,
+        "study": project["study"],
+        "roles": dataset.get("roles", []),
+        "options": dataset.get("options", []),
+        "thresholds": {key: rows for key, rows in edited.items() if key == "seismic_grades"},
+        "name": _("Model {number}").format(number=1),
+        "id": 1,
+    }
+    project |= {"models": [model], "chosen_id": 1}
+
+
+def with_current_fingerprints(project: Project) -> Project:
+    """A unit that format 1 left in a column's name is now told apart. The cases are the same."""
+    if not (project.dataset and (model := project.chosen)):
+        return project
+    cases, trained = project.dataset.assembly.cases, model.trained
+    saved = {
+        it.name: it for it in (*trained.cases.inputs, *trained.cases.targets, *trained.untrained)
+    }
+
+    def as_saved(variable: Variable) -> Variable:
+        old = saved.get(variable.name, variable)
+        return replace(variable, symbol=old.symbol, unit=old.unit)
+
+    inputs, targets = tuple(map(as_saved, cases.inputs)), tuple(map(as_saved, cases.targets))
+    before = replace(cases, inputs=inputs, targets=targets).fingerprint
+    if trained.fingerprint == before:
+        trained = replace(trained, fingerprint=cases.fingerprint)
+    if (comparison := project.comparison) and comparison.fingerprint == before:
+        comparison = replace(comparison, fingerprint=cases.fingerprint)
+    return replace(project, models=(replace(model, trained=trained),), comparison=comparison)
 
 
 def store_heads_and_scores(project: Json, arrays: list[np.ndarray]) -> None:
