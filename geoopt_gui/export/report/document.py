@@ -109,11 +109,14 @@ class Document:
         self.text("", "Table Note")
 
     def content(self) -> bytes:
-        """The finished file."""
+        """The finished file. The document is then spent."""
         for entry in markup.elements(markup.table_of_contents(self._headings))[::-1]:
             self._contents.addnext(entry)
         buffer = BytesIO()
         self._word.save(buffer)
+        # Left to the collector, a long table would be freed in one stall of the window.
+        for row in self._word.element.body.xpath("w:tbl/w:tr"):
+            row.clear()
         return buffer.getvalue()
 
     def _add(self, text: str) -> Any:
