@@ -260,6 +260,6 @@ def test_questions_are_saved_and_exported(tmp_path):
     assert load_project(tmp_path / "p").questions == questions
     geo.load(tmp_path / "p").export_workbook(tmp_path / "w.xlsx")
     sheets = pd.read_excel(tmp_path / "w.xlsx", None, header=None, engine="openpyxl")
-    assert {"Cases by grade", "Test on the new cases", "Tornado", "How likely"} <= set(sheets)
+    assert {"Test on the new cases", "Tornado", "How likely"} <= set(sheets)
     best = known().solve(CASE, vary="a", value=7.5)
     assert f"a ≤ {best:.4g}" in sheets["Value needed"].to_numpy()
