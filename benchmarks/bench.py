@@ -1,6 +1,7 @@
 """The real window, driven and timed. Its questions are answered as a user in a hurry would."""
 
 import time
+from functools import partial
 from itertools import pairwise
 
 from PySide6.QtCore import QEventLoop, Qt, QTimer
@@ -48,6 +49,14 @@ class Bench:
 
     def stall(self, act, quiet_beats=20):
         return self.timed(act, quiet_beats)[1]
+
+    def timed_tabs(self, tabs):
+        """As `timed`, for turning to each tab and back to the first."""
+        places = [*range(1, tabs.count()), 0]
+        seconds, stalls = zip(
+            *(self.timed(partial(tabs.setCurrentIndex, at)) for at in places), strict=True
+        )
+        return sum(seconds), max(stalls)
 
     def warm_up(self):
         return self.stall(self.window.warm_up, quiet_beats=4000 // HEARTBEAT_MS)

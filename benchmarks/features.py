@@ -17,6 +17,7 @@ import geoopt_gui as geo
 from benchmarks import inputs
 from benchmarks.bench import Bench
 from benchmarks.timing import seconds
+from geoopt_gui.project.file import save_project
 from geoopt_gui.project.new_face import NewFace
 from geoopt_gui.project.question_setup import Axis, Event, Goal, Uncertain, WhatIf
 from geoopt_gui.ui import dialogs, exports
@@ -31,14 +32,23 @@ print(pathlib.Path("/proc/self/status").read_text().split("VmHWM:")[1].split()[0
 
 
 class Feature(NamedTuple):
-    """One job by each way in that has it. `act` takes the window's `page`, which is then `done`."""
+    """One job by each way in that has it.
+
+    `act` takes the window's `page`, which is then `done`. With none, each of its tabs is visited.
+    """
 
     title: str
     python: Callable | None
     words: list | None
     page: str
-    act: Callable
+    act: Callable | None
     done: Callable = lambda page: True
+
+
+def python_report(bench):
+    """Python reports on a plan, a station or an estimate from a saved project."""
+    save_project(bench.session.project, path := bench.folder / "reported.geoopt")
+    return partial(geo.export_report, path, bench.folder / "p.docx")
 
 
 def learning(bench, scale):
@@ -80,6 +90,10 @@ def learning(bench, scale):
         "what_if", what_if=WhatIf("map", across=Axis("slope_angle"), up=Axis("height")),
     )  # fmt: skip
     yield question(
+        "Tornado", partial(model.tornado, case), ["tornado", *asking],
+        "what_if", what_if=WhatIf("tornado"),
+    )  # fmt: skip
+    yield question(
         "Solve", partial(model.solve, case, "slope_angle", value=1.3),
         ["solve", *asking, "--vary", "slope_angle", "--value", "1.3"],
         "goal", goal=Goal(vary="slope_angle", value=1.3),
@@ -91,6 +105,11 @@ def learning(bench, scale):
         "chance", event=Event(side="below", limit=1.3, uncertain=(cohesion,)),
     )  # fmt: skip
     yield Feature(
+        "Test on those 8 cases", partial(model.score, few), ["score", project, new],
+        "predict", lambda page: page.tabs.setCurrentWidget(page.tabs.test),
+        lambda page: page.tabs.test.scores.model().rowCount(),
+    )  # fmt: skip
+    yield Feature(
         "Workbook", partial(model.export_workbook, workbook, few),
         ["predict", project, new, "--excel", workbook],
         "results", lambda page: exports.workbook(session),
@@ -100,12 +119,16 @@ def learning(bench, scale):
         ["predict", project, new, "--report", report],
         "results", lambda page: exports.report(session),
     )  # fmt: skip
-    compare = Feature(
+    yield Feature(
         "Compare", partial(geo.compare, table, study="slope"), ["compare", path],
         "compare", lambda page: page.compare(), lambda page: session.project.comparison,
     )  # fmt: skip
-    # The larger one is so long that it is run only once.
-    yield compare if scale == 1 else compare._replace(python=None, words=None)
+    yield Feature(
+        "Find the hidden size", partial(geo.find_hidden_size, table, study="slope"),
+        ["compare", path, "--find-hidden"],
+        "compare", lambda page: page.hidden_size.find_button.click(),
+        lambda page: session.project.size_searches,
+    )  # fmt: skip
     yield Feature(
         "The paper's comparison", partial(geo.reproduce_paper, table), ["paper", path],
         "compare", lambda page: page.reproduce(), lambda page: session.project.reproduction,
@@ -121,9 +144,18 @@ def learning(bench, scale):
     )  # fmt: skip
     bench.window.page("data").updates.report.hide()
     bench.stall(bench.window.page("train").train)
+    save_project(session.project, both := folder / "both.geoopt")
+    names = [each.name for each in session.project.models]
     yield Feature(
-        "Two models side by side", None, None, "results", lambda page: session.show_page("models"),
-        lambda page: len(session.project.models) == 2,
+        "Two models side by side", lambda: [geo.load(both, name).predict(few) for name in names],
+        ["models", both, "--predict", new],
+        "results", lambda page: session.show_page("models"), lambda page: len(names) == 2,
+    )  # fmt: skip
+    alone = folder / "alone.geoopt"
+    yield Feature(
+        "Hand a model over", partial(model.hand_over, alone),
+        ["models", both, "--hand-over", folder / f"alone{scale}.geoopt"],
+        "models", lambda page: page.hand_over.click(),
     )  # fmt: skip
     yield Feature(
         "Predict 10,000 cases", partial(model.predict, many), ["predict", project, batch],
@@ -136,6 +168,20 @@ def plan(bench, scale):
     sheets, session = inputs.plan(2 * scale), bench.session
     path, report = inputs.write_sheets(bench.folder / "plan.xlsx", sheets), bench.folder / "p.docx"
 
+    def movements():
+        """Python gives the movements, and no grades or chances."""
+        found = geo.read_plan(path)
+        for points in (found.buildings, found.towers):
+            geo.ground_movement(found.panels, points)
+        for _name, line in found.lines.groupby("name"):
+            geo.along_line(found.panels, line)
+
+    def export(title, option, name, place):
+        return Feature(
+            title, None, ["basin", path, option, bench.folder / name],
+            "ground", lambda page: page.export.menu().actions()[place].trigger(),
+        )  # fmt: skip
+
     def search(page):
         page.show_tab(page.scenarios)
         card = page.scenarios.search
@@ -143,13 +189,19 @@ def plan(bench, scale):
         card.find_button.click()
 
     yield Feature(
-        "2 panels, 200 buildings, a road and 4 towers", None, ["basin", path],
+        "2 panels, 200 buildings, a road and 4 towers", movements, ["basin", path],
         "ground", lambda page: page.open_dropped(path), lambda page: page.assessor.complete,
     )  # fmt: skip
     yield Feature(
-        "Ground movement's report", None, ["basin", path, "--report", report],
+        "Each of the plan's tabs", None, None, "ground", None
+    )  # fmt: skip
+    yield Feature(
+        "Ground movement's report", python_report(bench), ["basin", path, "--report", report],
         "ground", lambda page: exports.report(session),
     )  # fmt: skip
+    yield export("Its drawing", "--dxf", "out.dxf", 1)
+    yield export("Its raster", "--raster", "out.asc", 2)
+    yield export("Its workbook", "--excel", "out.xlsx", 3)
     yield Feature(
         "Stopping-line search, and its scenario", None, ["basin", path, "--protect", "School"],
         "ground", search, lambda page: session.project.site.scenarios,
@@ -180,11 +232,17 @@ def station(bench, scale):
         "station", lambda page: page.open_survey(path), lambda page: page.station,
     )  # fmt: skip
     yield Feature(
+        "Its angles", partial(geo.movement_angles, *sheets.values()),
+        ["back-analyse", path, "--print", "angles"],
+        "station", lambda page: page.show_tab(page.angles),
+    )  # fmt: skip
+    yield Feature(
         "Back-analysis", partial(geo.back_analyse, *sheets.values()), ["back-analyse", path],
         "station", lambda page: page.fit.click(), lambda page: page.analysis,
     )  # fmt: skip
+    yield Feature("Each of the station's tabs", None, None, "station", None)
     yield Feature(
-        "Station's report", None, ["back-analyse", path, "--report", report],
+        "Station's report", python_report(bench), ["back-analyse", path, "--report", report],
         "station", lambda page: page.report.click(),
     )  # fmt: skip
 
@@ -203,7 +261,11 @@ def estimate(bench, scale):
         lambda page: bench.window.page("estimate").latest.result,
     )  # fmt: skip
     yield Feature(
-        "Estimate's report", None, None, "estimate", lambda page: exports.report(bench.session)
+        "Estimate's report",
+        python_report(bench),
+        None,
+        "estimate",
+        lambda page: exports.report(bench.session),
     )
 
 
@@ -219,7 +281,9 @@ def measured(bench, feature):
         memory = f"{int(printed[0].stdout.split()[-1]) / 1024:.0f}"
     bench.stall(partial(bench.window.page, feature.page))
     page = bench.window.page(feature.page)
-    took, stall = bench.timed(partial(feature.act, page))
+    took, stall = (
+        bench.timed(partial(feature.act, page)) if feature.act else bench.timed_tabs(page.tabs)
+    )
     assert feature.done(page), feature.title
     return python, f"{took:.2f}", f"{1000 * stall:.0f}", command, memory
 
