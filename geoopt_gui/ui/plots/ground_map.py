@@ -99,11 +99,12 @@ class MapPlot(PlanPlot):
         """Mark a section, and its start."""
         if not movable:
             self.add_lines([ends], _LINE_COLOUR, width=1.5, style=Qt.PenStyle.DashLine)
-            start = pg.ScatterPlotItem(pos=ends[:1], symbol="x", brush=_LINE_COLOUR, pen=None)
-            self.plotItem.addItem(start)
+            cross = pg.ScatterPlotItem(pos=ends[:1], symbol="x", brush=_LINE_COLOUR, pen=None)
+            self.plotItem.addItem(cross)
             return
         pen = pg.mkPen(_LINE_COLOUR, width=2)
-        self.line = pg.LineSegmentROI(ends.tolist(), pen=pen, handlePen=pen, rotatable=False)
+        start, run = ends[0].tolist(), (ends - ends[0]).tolist()
+        self.line = pg.LineSegmentROI(run, start, pen=pen, handlePen=pen, rotatable=False)
         self.line.sigRegionChangeFinished.connect(self._announce_line)
         self.plotItem.addItem(self.line, ignoreBounds=True)
 

@@ -4,6 +4,7 @@ import html
 from collections.abc import Iterable, Sequence
 from typing import Any
 
+import numpy as np
 import pyqtgraph as pg
 from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QFont, QFontMetricsF, QPainter
@@ -103,8 +104,12 @@ class PlanPlot(Plot):
                 item.recolour(scheme)
 
     def _add_curve(self, kind: type, lines: Iterable[Floats], pen: Any) -> pg.PlotCurveItem:
-        east, north = joined_lines(lines).T
+        points = joined_lines(lines)
+        # An SVG keeps six digits, which of a grid's own coordinates would be steps of 100 m.
+        origin = np.fmin.reduce(points, axis=0) if np.isfinite(points).any() else np.zeros(2)
+        east, north = (points - origin).T
         item = kind(east, north, pen=pen, connect="finite", antialias=len(east) < 20_000)
+        item.setPos(*origin)
         self.plotItem.addItem(item)
         return item
 

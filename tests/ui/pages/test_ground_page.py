@@ -1,3 +1,4 @@
+import re
 import time
 from dataclasses import replace
 from datetime import date
@@ -16,6 +17,7 @@ from geoopt_gui.project.predicted_face import PredictedFace
 from geoopt_gui.ui.pages.ground.sending import send_prediction
 from geoopt_gui.ui.plots.ground_objects import GRADE_COLOURS
 from geoopt_gui.ui.plots.ground_plan import Labels
+from geoopt_gui.ui.plots.pictures import svg_bytes
 from geoopt_gui.ui.theme import series_colour
 
 CASE = {
@@ -86,6 +88,7 @@ def test_the_sample_from_one_click_to_exports(window, page, idle, user, tmp_path
     assert count_pixels(plot, "#4a85c2") > 1500 and count_pixels(plot, GRADE_COLOURS[3]) > 50
     assert plot.width() * plot.height() > 0.45 * page.width() * page.height()
     assert {"10", "1000"} < set(labels_on(plot))
+    assert not re.search(rb' d="[^"]*e\+0', svg_bytes(plot))  # no coordinate lost its digits
     page.map.line.choose("dip")
     assert count_pixels(page.map.section, series_colour(0)) > 200
     assert page.assessor.assessment.sections["dip"].band
