@@ -14,12 +14,12 @@ from geoopt_gui.learning.comparison.folds import error_label
 from geoopt_gui.learning.comparison.hidden_size import SizeSearch
 from geoopt_gui.learning.comparison.ranking import (
     comparison_problems,
-    conclusion,
-    ranking,
     synthetic_warning,
 )
 from geoopt_gui.learning.comparison.record import Comparison
+from geoopt_gui.problems import Problem
 from geoopt_gui.project.project import Project
+from geoopt_gui.views.comparison import conclusions, stale_problems
 from geoopt_gui.views.comparison_tables import (
     captioned,
     curves_table,
@@ -33,22 +33,18 @@ from geoopt_gui.views.comparison_tables import (
 def compare_page_sheets(project: Project) -> list[ExportTable]:
     sheets = reproduction_sheets(project)
     if project.comparison:
-        sheets += comparison_sheets(project.comparison)
+        sheets += comparison_sheets(project.comparison, stale_problems(project))
     if project.size_searches:
         synthetic = bool(project.dataset and project.dataset.table.synthetic)
         sheets.append(hidden_size_sheet(project.size_searches, synthetic))
     return sheets
 
 
-def comparison_sheets(comparison: Comparison) -> list[ExportTable]:
+def comparison_sheets(comparison: Comparison, stale: Sequence[Problem] = ()) -> list[ExportTable]:
     """Every target stands on the same sheets, so a results workbook can take them as they are."""
-    problems = tuple(map(str, comparison_problems(comparison)))
-    conclusions = tuple(
-        about(target.title, conclusion(ranking(comparison, index)))
-        for index, target in enumerate(comparison.targets)
-    )
+    problems = tuple(it.statement for it in (*stale, *comparison_problems(comparison)))
     sheets = [
-        _sheet(comparison, _("Comparison"), ranking_table, (*problems, *conclusions)),
+        _sheet(comparison, _("Comparison"), ranking_table, (*problems, *conclusions(comparison))),
         _sheet(comparison, _("Comparison, run summary"), summary_table, problems),
         _sheet(comparison, _("Comparison, every run"), runs_table, problems),
         _sheet(comparison, _("Comparison, convergence"), curves_table, problems),

@@ -6,7 +6,12 @@ import pandas as pd
 
 from geoopt_gui.i18n import _
 from geoopt_gui.learning.cases import Variable
-from geoopt_gui.learning.comparison.ranking import Standing, comparison_problems, ranking
+from geoopt_gui.learning.comparison.ranking import (
+    Standing,
+    comparison_problems,
+    conclusion,
+    ranking,
+)
 from geoopt_gui.learning.comparison.record import Comparison
 from geoopt_gui.problems import Problem
 from geoopt_gui.progress import Job, Progress
@@ -32,14 +37,28 @@ class Standings:
         return self.comparison.targets[self.index]
 
 
+def stale_problems(project: Project) -> list[Problem]:
+    comparison, dataset = project.comparison, project.dataset
+    if not (comparison and dataset) or comparison.fingerprint == dataset.assembly.cases.fingerprint:
+        return []
+    message = _("Out of date: the data has changed since this comparison.")
+    return [Problem("stale-comparison", message, advice=_("Compare again."))]
+
+
+def conclusions(comparison: Comparison) -> list[str]:
+    """A sentence for each target."""
+    text = _("{name}: {meaning}")
+    return [
+        text.format(name=target.title, meaning=conclusion(ranking(comparison, index)))
+        for index, target in enumerate(comparison.targets)
+    ]
+
+
 def page_problems(project: Project) -> list[Problem]:
     """Of both comparisons. The window's badge tells of the open table's synthetic rows."""
-    problems = []
-    if comparison := project.comparison:
-        if project.dataset and comparison.fingerprint != project.dataset.assembly.cases.fingerprint:
-            message = _("Out of date: the data has changed since this comparison.")
-            problems.append(Problem("stale-comparison", message, advice=_("Compare again.")))
-        problems += comparison_problems(comparison)
+    problems = stale_problems(project)
+    if project.comparison:
+        problems += comparison_problems(project.comparison)
     if project.reproduction:
         problems += reproduction_problems(project.reproduction, reproduction_is_stale(project))
     return [it for it in problems if not (it.code == "synthetic" and project.synthetic)]

@@ -270,8 +270,12 @@ def test_projects_of_the_first_format_report(name, reported):
     assert not (project.model.cases.synthetic and "can serve" in prose(document))
 
 
-def test_a_model_that_is_out_of_date_says_so(made_up, reported):
+def test_a_model_or_comparison_that_is_out_of_date_says_so(made_up, reported):
     project = geo.fit(made_up(), ["y"], **QUICK).project
+    comparison = finish(compare_dataset(project.dataset, ["linear"], {"seeds": 1, "folds": 2}))
+    edited = project.dataset.with_row_states([3], "wrong")
+    text = first_page(reported(replace(project, comparison=comparison, dataset=edited)))
+    assert "the data has changed since this comparison" in text
     document = reported(replace(project, settings=project.settings.adjusted(seed=987)))
     assert "out of date" in paragraphs(document, "Warning")[0]
     assert "987" not in cells(document)

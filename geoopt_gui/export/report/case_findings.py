@@ -14,13 +14,13 @@ from geoopt_gui.export.reproduction import warnings_of
 from geoopt_gui.export.table import formatted
 from geoopt_gui.export.text import about
 from geoopt_gui.i18n import _, name_list, prose, result_sentence, some_of
-from geoopt_gui.learning.comparison.ranking import conclusion, ranking
 from geoopt_gui.learning.evaluation.caveats import reliance_problems, synthetic_problems
 from geoopt_gui.project.answers import Answers
 from geoopt_gui.project.questions.overview import Batch
 from geoopt_gui.project.questions.results import QuestionResults
 from geoopt_gui.views import physics, reproduction_notes
 from geoopt_gui.views.answers import results, title_of
+from geoopt_gui.views.comparison import conclusions, stale_problems
 from geoopt_gui.views.questions import chance, solve
 from geoopt_gui.views.questions.case import Headline, amount
 from geoopt_gui.views.report import MOST_CASES_SIDE_BY_SIDE
@@ -45,9 +45,9 @@ def findings(contents: Contents) -> Findings:
             _("{name}. {text}").format(name=title, text=reproduction_notes.set_up(paper))
         )
         found.limits += warnings_of(project)
-    if (comparison := project.comparison) and not answers:
-        for index, target in enumerate(comparison.targets):
-            found.results.append(about(target.title, conclusion(ranking(comparison, index))))
+    if project.comparison and not answers:
+        found.results += conclusions(project.comparison)
+        found.limits += (it.statement for it in stale_problems(project))
     return found
 
 

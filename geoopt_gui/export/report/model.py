@@ -16,7 +16,7 @@ from geoopt_gui.export.text import about
 from geoopt_gui.i18n import _, name_list, prose
 from geoopt_gui.learning.cases import Cases, Variable
 from geoopt_gui.learning.comparison.folds import error_label
-from geoopt_gui.learning.comparison.ranking import comparison_problems, conclusion, ranking
+from geoopt_gui.learning.comparison.ranking import comparison_problems, ranking
 from geoopt_gui.learning.comparison.record import Comparison
 from geoopt_gui.learning.comparison.reproduction import Reproduction
 from geoopt_gui.learning.evaluation.explanation import principal_components
@@ -26,6 +26,7 @@ from geoopt_gui.problems import Problem
 from geoopt_gui.project.project import Project
 from geoopt_gui.views import reproduction_notes
 from geoopt_gui.views import review as views
+from geoopt_gui.views.comparison import conclusions, stale_problems
 from geoopt_gui.views.comparison_tables import captioned, ranking_table
 from geoopt_gui.views.physics import reversal_problems
 from geoopt_gui.views.problems import SEVERITIES, grouped
@@ -77,14 +78,13 @@ def paper(result: Reproduction) -> Blocks:
         yield Figure(caption, [drawing(it, result, index) for it in ("answers", "overlay")])
 
 
-def comparison(compared: Comparison) -> Blocks:
-    yield from bullets(
-        statement(it) for it in comparison_problems(compared) if it.code != "synthetic"
-    )
+def comparison(compared: Comparison, project: Project) -> Blocks:
+    problems = *stale_problems(project), *comparison_problems(compared)
+    yield from bullets(statement(it) for it in problems if it.code != "synthetic")
+    yield from map(Text, conclusions(compared))
     for index, target in enumerate(compared.targets):
         standings = ranking(compared, index)
         title = _("Methods compared on {target}").format(target=target.title)
-        yield Text(about(target.title, conclusion(standings)))
         yield ExportTable(title, captioned(ranking_table(compared, index), target))
         yield Figure(title, [drawing("ranking", standings, error_label(target))])
 

@@ -103,5 +103,5 @@ def _blocks_by_chapter(contents: Contents) -> dict[str, Blocks]:
     if project.reproduction:
         chapters["paper"] = model.paper(project.reproduction)
     if project.comparison:
-        chapters["comparison"] = model.comparison(project.comparison)
+        chapters["comparison"] = model.comparison(project.comparison, project)
     return chapters

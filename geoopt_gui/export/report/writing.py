@@ -40,7 +40,7 @@ def write_report(contents: Contents, draw: Draw, path: str | Path) -> Job[None]:
 
 
 class _Writer:
-    """Numbers the headings, and leaves out each remark that the report has already made."""
+    """Numbers the headings, and leaves out each note that has just been given."""
 
     def __init__(self, contents: Contents, pictures: Iterable[list[bytes]]) -> None:
         self.document = Document(title_of(contents), contents.project.report.cover, contents.mark)
@@ -55,6 +55,7 @@ class _Writer:
         label = self._number
         if chapter.is_appendix:
             label = _("Appendix {letter}").format(letter=label)
+            self._said.clear()  # an appendix is read alone, so its tables keep their legends
         has_turned = self.document.turn(chapter.is_landscape)
         is_new_page = self._number in ("1", "A") and not has_turned
         self.document.heading(f"{label}  {chapter.title}", 1, on_new_page=is_new_page)

@@ -27,6 +27,7 @@ from geoopt_gui.learning.model.trained import TrainedModel
 from geoopt_gui.project.answers import Answers
 from geoopt_gui.studies import STUDIES
 from geoopt_gui.views.answers import answer_notes, every_case
+from geoopt_gui.views.comparison import stale_problems
 from geoopt_gui.views.frames import frame_of
 from geoopt_gui.views.physics import disagreement_problems, physics_problems
 from geoopt_gui.views.review import (
@@ -61,7 +62,8 @@ def worksheets(contents: Contents) -> Iterator[AnySheet]:
         yield from _marked(of_model, model_tables.physics_tables(contents.physics))
     yield from _marked(of_data, _checks(contents))
     if comparison := project.comparison:
-        yield from _marked(marks(comparison.synthetic), comparison_sheets(comparison))
+        sheets = comparison_sheets(comparison, stale_problems(project))
+        yield from _marked(marks(comparison.synthetic), sheets)
     yield from reproduction_sheets(project)
     if ground := contents.ground:
         synthetic = project.synthetic or ground.site.synthetic
