@@ -41,7 +41,7 @@ _STRUCTURE_WORDS = re.compile(
 _LONGEST_BUILDING = 300.0
 
 
-class _Row(NamedTuple):
+class _BuildingRow(NamedTuple):
     """One row of a table of buildings. `place` counts the rows from 0."""
 
     place: int
@@ -79,7 +79,7 @@ def read_buildings(table: Table) -> tuple[Buildings, list[Problem]]:
     return Buildings.of(buildings, table.synthetic), problems
 
 
-def _rows(matched: MatchedTable, corners: Floats) -> list[_Row]:
+def _rows(matched: MatchedTable, corners: Floats) -> list[_BuildingRow]:
     areas = matched.numbers("floor_area")
     for place in np.flatnonzero(areas < 0)[:1]:
         raise matched.refusal("bad-value", _("An area cannot be negative."), place, "floor_area")
@@ -87,7 +87,7 @@ def _rows(matched: MatchedTable, corners: Floats) -> list[_Row]:
         raise matched.refusal("no-coordinate", _("This row has no corners."), place)
     return list(
         map(
-            _Row,
+            _BuildingRow,
             range(len(matched)),
             matched.labels("name"),
             ([(e, n) for e, n in row if not math.isnan(e)] for row in corners.tolist()),
@@ -97,14 +97,14 @@ def _rows(matched: MatchedTable, corners: Floats) -> list[_Row]:
     )
 
 
-def _groups(rows: Sequence[_Row]) -> list[list[_Row]]:
+def _groups(rows: Sequence[_BuildingRow]) -> list[list[_BuildingRow]]:
     """The rows of each building.
 
     Those that share a name are one, unless they both differ in kind or floor area and lie further
     apart than a building is long.
     """
-    groups: list[list[_Row]] = []
-    latest: dict[str, list[_Row]] = {}
+    groups: list[list[_BuildingRow]] = []
+    latest: dict[str, list[_BuildingRow]] = {}
     place = 0
     while place < len(rows):
         row, group = rows[place], latest.get(rows[place].name)
@@ -118,16 +118,16 @@ def _groups(rows: Sequence[_Row]) -> list[list[_Row]]:
     return groups
 
 
-def _are_apart(one: _Row, other: _Row) -> bool:
+def _are_apart(one: _BuildingRow, other: _BuildingRow) -> bool:
     is_far = math.dist(one.corners[0], other.corners[0]) > _LONGEST_BUILDING
     return is_far and _differ([one, other])
 
 
-def _differ(rows: Sequence[_Row]) -> bool:
+def _differ(rows: Sequence[_BuildingRow]) -> bool:
     return len(_kinds(rows)) > 1 or len(_floor_areas(rows) - {0}) > 1
 
 
-def _with_unnamed_corners(rows: Sequence[_Row], first: int) -> list[_Row]:
+def _with_unnamed_corners(rows: Sequence[_BuildingRow], first: int) -> list[_BuildingRow]:
     """Two or more bare rows close under a named one are its other corners."""
     end = first + 1
     while rows[first].name and end < len(rows) and rows[end].is_bare:
@@ -137,7 +137,7 @@ def _with_unnamed_corners(rows: Sequence[_Row], first: int) -> list[_Row]:
     return list(rows[first : end if is_outline else first + 1])
 
 
-def _building(rows: Sequence[_Row], own_columns: Mapping[str, list[str]]) -> Building:
+def _building(rows: Sequence[_BuildingRow], own_columns: Mapping[str, list[str]]) -> Building:
     corners = tuple(dict.fromkeys(corner for row in rows for corner in row.corners))
     east, north = (sum(axis) / len(corners) for axis in zip(*corners, strict=True))
     areas = _floor_areas(rows)
@@ -151,7 +151,7 @@ def _building(rows: Sequence[_Row], own_columns: Mapping[str, list[str]]) -> Bui
     )
 
 
-def _kinds(rows: Sequence[_Row]) -> list[str]:
+def _kinds(rows: Sequence[_BuildingRow]) -> list[str]:
     """Each kind that the rows state, in the first of its spellings."""
     spellings: dict[str, str] = {}
     for text in dict.fromkeys(row.kind for row in rows if row.kind):
@@ -159,7 +159,7 @@ def _kinds(rows: Sequence[_Row]) -> list[str]:
     return list(spellings.values())
 
 
-def _floor_areas(rows: Sequence[_Row]) -> set[float]:
+def _floor_areas(rows: Sequence[_BuildingRow]) -> set[float]:
     """An area that every corner repeats counts once."""
     return {row.floor_area for row in rows if row.floor_area is not None}
 
@@ -179,7 +179,7 @@ def _long_buildings(buildings: Sequence[Building]) -> Iterator[Problem]:
         yield Problem("long-buildings", text)
 
 
-def _grouping_problems(groups: Sequence[Sequence[_Row]]) -> Iterator[Problem]:
+def _grouping_problems(groups: Sequence[Sequence[_BuildingRow]]) -> Iterator[Problem]:
     if mixed := [rows[0].name for rows in groups if len(rows) > 1 and _differ(rows)]:
         message = _(
             "The rows of these buildings differ in kind or floor area: {names}. Each is one "

@@ -28,7 +28,7 @@ _ALARM, _OBJECT, _DARK = GRADE_COLOURS[-1], "#8c6239", "#4d4d4d"
 _MOST_NAMES = 30
 
 
-class _Marks(pg.ScatterPlotItem):
+class _MapMarks(pg.ScatterPlotItem):
     """Marks that look alike. Into a picture, pyqtgraph would slowly draw each one anew."""
 
     def paint(self, painter: QPainter, option: Any, widget: Any) -> None:
@@ -131,6 +131,6 @@ def _entry(movement: LineMovement) -> Floats:
 
 def _add_marks(plot: PlanPlot, points: Any, symbol: str, size: int, colour: str) -> Any:
     pen, size = pg.mkPen("white", width=0.5), size + size // 3 * (symbol == "star")
-    item = _Marks(pos=points, symbol=symbol, size=size, brush=colour, pen=pen)
+    item = _MapMarks(pos=points, symbol=symbol, size=size, brush=colour, pen=pen)
     plot.plotItem.addItem(item)
     return item

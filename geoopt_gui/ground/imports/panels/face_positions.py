@@ -30,7 +30,7 @@ _STEP = Column("step", "ΔL", N_("Advance since the date before"), "m",
 # fmt: on
 
 
-class _Row(NamedTuple):
+class _PositionRow(NamedTuple):
     """One row of the table. Rows sort by their day."""
 
     day: date
@@ -55,11 +55,11 @@ def with_positions(
 
 def _rows_by_panel(
     panels: Sequence[Panel], matched: MatchedTable, key: str
-) -> dict[Panel, list[_Row]]:
+) -> dict[Panel, list[_PositionRow]]:
     """A row with no name goes on with the panel above."""
     days, distances = matched.dates("date"), matched.numbers(key).tolist()
     known = {name_key(panel.name): panel for panel in panels}
-    rows: dict[Panel, list[_Row]] = {}
+    rows: dict[Panel, list[_PositionRow]] = {}
     panel = panels[0] if len(panels) == 1 else None
     for place, name in enumerate(matched.texts("name")):
         panel, day = known.get(name_key(name)) if name else panel, days[place]
@@ -70,12 +70,12 @@ def _rows_by_panel(
         if not day or not distances[place] >= 0:
             message = _("This row needs a date and a distance that is not negative.")
             raise matched.refusal("missing-value", message, place, key if day else "date")
-        rows.setdefault(panel, []).append(_Row(day, place, distances[place]))
+        rows.setdefault(panel, []).append(_PositionRow(day, place, distances[place]))
     return rows
 
 
 def _positions(
-    panel: Panel, rows: list[_Row], matched: MatchedTable, key: str
+    panel: Panel, rows: list[_PositionRow], matched: MatchedTable, key: str
 ) -> tuple[FacePosition, ...]:
     by_day: dict[date, float] = {}
     before = 0.0
