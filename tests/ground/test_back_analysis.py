@@ -188,6 +188,9 @@ def test_one_undated_survey_gives_no_confident_low_q():
     assert q["value"] < 0.5 and q["high"] > TRUTH["q"] and not q["determined"]
     assert "higher if the ground had not settled" in q["note"]
     assert "Flatter if the ground had not settled" in measured(survey, UNDATED)["note"][0]
+    analysis = analysis_of(survey, UNDATED)
+    panel = applied(analysis, analysis.panel)
+    assert panel.parameters.q > 0.65 and "q" in panel.stand_ins
     q = fitted(survey, UNDATED, settled=True)[0].parameters.loc["q"]
     assert q["high"] < 0.5 and q["determined"] and q["note"] == "Well determined"
 

@@ -120,6 +120,14 @@ class BackAnalysis:
         return [key for key in self.free if not self.estimates[key].determined]
 
     @property
+    def q_is_lower_limit(self) -> bool:
+        """Whether q is undetermined only because the ground may not have settled."""
+        q = self.estimates["q"]
+        return (
+            self.state == "assumed-settled" and not (q.fixed or q.held) and q.high > q.survey_high
+        )
+
+    @property
     def to_come(self) -> Floats:
         """What each peg has still to sink after the last survey."""
         return self.final[:, 0] - self.fitted[-1, :, 0]
@@ -140,7 +148,7 @@ def applied(analysis: BackAnalysis, panel: Panel) -> Panel:
     """The whole set goes together, since its members make up for one another.
 
     Each value comes with its range, and one that is undetermined stays a stand-in. So does a b
-    that the survey could not give, which then takes the estimate for the mine.
+    that the survey could not give, or a q that may be too low, and those take the mine's estimate.
     """
     found, open_keys = analysis.parameters(), set(analysis.undetermined)
     if "offset" in open_keys or open_keys & Offsets.model_fields.keys():
@@ -148,6 +156,8 @@ def applied(analysis: BackAnalysis, panel: Panel) -> Panel:
     if "b" not in found and "b" in panel.stand_ins:
         found["b"] = analysis.expected["b"]
         open_keys.add("b")
+    if analysis.q_is_lower_limit:
+        found["q"] = replace(found["q"], value=min(analysis.expected["q"].value, found["q"].high))
     values = {key: float(f"{it.value:.4g}") for key, it in found.items()}
     for key, it in found.items():
         widest = Ranges.declarations()[f"{key}_range"].high or 0

@@ -100,7 +100,7 @@ def angles_table(results: StationResults, as_text: bool = True) -> Listing:
     listing.add("error", "±", [it.measurement.error for it in rows], 1)
     listing.add("unit", _("Unit"), [_FIGURES[it.key].unit for it in rows])
     listing.add(
-        "note", _("Remark"), [_("; ").join(filter(None, (*it.remarks, it.cause))) for it in rows]
+        "note", _("Remark"), ["\n".join(filter(None, (*it.remarks, it.cause))) for it in rows]
     )
     listing.alarming = [it.is_suspect for it in rows]
     return listing

@@ -153,9 +153,8 @@ class FitTab(StationTab):
         if analysis:
             show_listing(self.table, estimates_listing(analysis))
             self.table.fit_height(7)
-            self.summary.setText(
-                prose([state_text(analysis), forecast_text(results), fit_text(analysis)])
-            )
+            sentences = state_text(analysis), forecast_text(results), fit_text(analysis)
+            self.summary.setText(prose(filter(None, sentences)))
         for place, plot in enumerate(self.plots):
             plot.setVisible(place < len(survey.lines))
             if place < len(survey.lines):

@@ -13,7 +13,7 @@ from geoopt_gui.ui.pages.station.tab import StationTab
 from geoopt_gui.ui.plots.station import LinePlot, PegPlot
 from geoopt_gui.ui.session import Session
 from geoopt_gui.ui.widgets.controls import Choice, button
-from geoopt_gui.ui.widgets.layout import STRETCH, Card, column, framed, holder, row
+from geoopt_gui.ui.widgets.layout import STRETCH, Fold, column, framed, holder, row
 from geoopt_gui.ui.widgets.listing import show_listing
 from geoopt_gui.ui.widgets.table import FrameView
 from geoopt_gui.ui.widgets.text import label
@@ -102,18 +102,19 @@ class PegsTab(StationTab):
 
 
 class AnglesTab(StationTab):
-    """The angles, speeds and durations, beside the critical values that define them."""
+    """The angles, speeds and durations, over the critical values that define them."""
 
     def __init__(self, session: Session) -> None:
         super().__init__(session)
         self.table, self.criteria = FrameView(), SettingsForm()
         self.criteria.edited.connect(self._take_criteria)
-        form = Card(_("Critical values"), self.criteria, label(angles_note(), "muted"), STRETCH)
-        form.setFixedWidth(390)
-        self.setLayout(row((self.table, 1), form))
+        self.criteria.setMaximumWidth(390)
+        form = Fold(_("Critical values"), self.criteria)
+        self.setLayout(column((self.table, 1), label(angles_note(), "muted"), form, gap=4))
 
     def draw(self, results: StationResults) -> None:
         show_listing(self.table, angles_table(results))
+        self.table.resizeRowsToContents()
         self.criteria.set_settings(results.station.criteria)
 
     def _take_criteria(self, criteria: Criteria) -> None:
