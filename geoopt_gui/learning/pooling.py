@@ -37,9 +37,6 @@ class Mixture:
             low, high = np.where(below, middle, low), np.where(below, high, middle)
         return (low + high) / 2
 
-    def row(self, place: int) -> "Mixture":
-        return Mixture(self.weights[:, [place]], self.means[:, [place]], self.sds[:, [place]])
-
     def widened(self, sd: Floats) -> "Mixture":
         return Mixture(self.weights, self.means, np.hypot(self.sds, sd))
 

@@ -12,7 +12,6 @@ from geoopt_gui.dataset.estimate.stations import Distribution, Stations
 from geoopt_gui.dataset.new_cases import read_like
 from geoopt_gui.ground.limits import refuse_over
 from geoopt_gui.i18n import _, name_list
-from geoopt_gui.learning.model.prediction import predict
 from geoopt_gui.problems import Problem, ProblemError
 from geoopt_gui.studies.overburden import by_formulas, hardness
 from geoopt_gui.studies.study import Values, full_name
@@ -49,22 +48,20 @@ class Estimation:
     formulas: dict[str, Floats]
     problems: tuple[Problem, ...]
 
-    def case(self, row: int) -> dict[str, float]:
-        """What is known of one face, with its parameters."""
+    def case(self) -> dict[str, float]:
+        """What is known of a lone face, with its parameters."""
         columns = {**self.faces, **{key: it.values for key, it in self.parameters.items()}}
-        case = {key: float(it[row]) for key, it in columns.items() if np.isfinite(it[row])}
-        return {key: value for key, value in case.items() if key != "offset"}
+        columns.pop("offset")
+        return {key: it.item() for key, it in columns.items() if np.isfinite(it.item())}
 
-    def errors(self, row: int) -> dict[str, Floats]:
-        """A seeded sample of each parameter's error, for ground movement to carry."""
+    def errors(self) -> dict[str, Floats]:
+        """A seeded sample of each of a lone face's errors, for ground movement to carry."""
         random = np.random.default_rng(0)
         shares, errors = (np.arange(_SAMPLES) + 0.5) / _SAMPLES, {}
         for key, estimate in self.parameters.items():
-            sample = estimate.distribution.row(row).quantile(shares) - estimate.values[row]
-            if self.trial and estimate.by_model[row]:
-                model = self.trial.model
-                x = np.array([[self.faces[it.name][row] for it in model.cases.inputs]])
-                sample = np.nanquantile(predict(model, x).errors(0)[key], shares)
+            sample = estimate.distribution.quantile(shares) - estimate.values
+            if self.trial and estimate.by_model.item():
+                sample = np.nanquantile(self.trial.predict(self.faces).errors(0)[key], shares)
             if np.isfinite(sample).all():
                 errors[key] = random.permutation(sample)
         return errors
@@ -92,8 +89,7 @@ def _taken_over(
     pooled: dict[str, ParameterEstimate], faces: Values, trial: ModelTrial, level: float
 ) -> dict[str, ParameterEstimate]:
     """The model was tried only on faces like its stations: complete, and within their range."""
-    x = np.column_stack([faces[variable.name] for variable in trial.model.cases.inputs])
-    prediction = predict(trial.model, x, level)
+    prediction = trial.predict(faces, level)
     marks, taken = prediction.marks, {}
     is_familiar = ~(marks.missing | marks.outside | marks.combination).any(axis=1)
     for answer in prediction.estimates:

@@ -9,6 +9,7 @@ from geoopt_gui.dataset.estimate.stations import Stations
 from geoopt_gui.i18n import _
 from geoopt_gui.learning.cases import LEAST_ROWS, Cases, Variable
 from geoopt_gui.learning.methods import configure
+from geoopt_gui.learning.model.prediction import DEFAULT_LEVEL, Prediction, predict
 from geoopt_gui.learning.model.trained import TrainedModel
 from geoopt_gui.learning.training.train import train
 from geoopt_gui.problems import ProblemError
@@ -24,6 +25,10 @@ class ModelTrial:
 
     model: TrainedModel
     better: list[str]
+
+    def predict(self, faces: Values, level: float = DEFAULT_LEVEL) -> Prediction:
+        x = np.column_stack([faces[it.name] for it in self.model.cases.inputs])
+        return predict(self.model, x, level)
 
 
 def model_inputs(stations: Stations) -> list[str]:

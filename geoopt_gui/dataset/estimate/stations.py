@@ -48,12 +48,6 @@ class Distribution(NamedTuple):
         column = SUBSIDENCE.columns[self.key]
         return np.clip(self.prior.value_at(self.deviation.quantile(share)), column.low, column.high)
 
-    def row(self, place: int) -> "Distribution":
-        mean, sd, logarithmic = self.prior
-        return Distribution(
-            self.key, Prior(mean[[place]], sd[[place]], logarithmic), self.deviation.row(place)
-        )
-
 
 @dataclass(frozen=True, eq=False)
 class Stations:

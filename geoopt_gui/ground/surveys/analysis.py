@@ -123,9 +123,8 @@ class BackAnalysis:
     def q_is_lower_limit(self) -> bool:
         """Whether q is undetermined only because the ground may not have settled."""
         q = self.estimates["q"]
-        return (
-            self.state == "assumed-settled" and not (q.fixed or q.held) and q.high > q.survey_high
-        )
+        is_low = q.value < self.expected["q"].value and not (q.fixed or q.held)
+        return self.state == "assumed-settled" and is_low and q.high > q.survey_high
 
     @property
     def to_come(self) -> Floats:

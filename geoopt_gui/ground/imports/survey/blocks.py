@@ -9,7 +9,7 @@ from typing import Literal, NamedTuple
 import numpy as np
 
 from geoopt_gui.arrays import Flags, Floats
-from geoopt_gui.ground.imports.survey.headings import MEASURED, TIMES, Heading, heading_of
+from geoopt_gui.ground.imports.survey.headings import MEASURED, TIMES, ColumnHeading, heading_of
 from geoopt_gui.ground.imports.survey.times import OTHER_DATE, tidy
 from geoopt_gui.tables.cells import Kind, kind_of, plain_numbers
 from geoopt_gui.tables.formats.grid import filled
@@ -46,7 +46,7 @@ class _RowHeadings(NamedTuple):
     measured: int
 
     @classmethod
-    def of(cls, words: Collection[Heading]) -> "_RowHeadings":
+    def of(cls, words: Collection[ColumnHeading]) -> "_RowHeadings":
         kinds = [it.kind for it in words if it.suffix is None]
         times = {it.when for it in words if it.when}
         return cls(kinds, len(times), sum(it.kind in MEASURED for it in words))
@@ -80,9 +80,9 @@ class SurveySheet:
         return np.column_stack([plain_numbers(column) for column in self.cells.T])
 
     @cached_property
-    def words(self) -> list[dict[int, Heading]]:
+    def words(self) -> list[dict[int, ColumnHeading]]:
         """For each row, by column, the cells that are neither numbers nor marks of a gap."""
-        rows: list[dict[int, Heading]] = [{} for _row in self.cells]
+        rows: list[dict[int, ColumnHeading]] = [{} for _row in self.cells]
         for row, column in np.argwhere(self.filled & np.isnan(self.numbers)).tolist():
             text = self.cells[row, column]
             if not isinstance(text, str):

@@ -31,7 +31,7 @@ _SUBJECTS = {
 }
 
 
-class Caption(NamedTuple):
+class TableCaption(NamedTuple):
     """What the text above a block of readings says of them.
 
     `subject` is what columns hold that have only a date above them, if the title tells.
@@ -45,7 +45,7 @@ class Caption(NamedTuple):
     year: int | None
 
 
-def caption_of(texts: Sequence[str], day_first: bool | None) -> Caption:
+def caption_of(texts: Sequence[str], day_first: bool | None) -> TableCaption:
     """The later of the texts stand nearer the table, and have the last word."""
     texts = [tidy(text) for text in reversed(texts)]
     when = SurveyTime()
@@ -54,7 +54,7 @@ def caption_of(texts: Sequence[str], day_first: bool | None) -> Caption:
     whole = " | ".join(texts)
     peg, year = NAMED_PEG.search(whole), re.search(r"(?<![\d.])((?:19|20)\d\d) ?年", whole)
     subjects = (_subject(text.casefold()) for text in texts)
-    return Caption(
+    return TableCaption(
         when,
         line_in(whole),
         peg[1] if peg else "",
@@ -64,7 +64,7 @@ def caption_of(texts: Sequence[str], day_first: bool | None) -> Caption:
     )
 
 
-def sheet_caption(name: str, day_first: bool | None) -> Caption:
+def sheet_caption(name: str, day_first: bool | None) -> TableCaption:
     caption = caption_of([name], day_first)
     name = re.sub(r"^(0\d|1[012])([0-3]\d)$", r"\1-\2", name.strip())
     if re.fullmatch(r"\d\d?(?:[-.]\d\d?)?", name):

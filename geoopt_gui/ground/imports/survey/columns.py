@@ -10,7 +10,7 @@ from geoopt_gui.ground.imports.survey.headings import (
     MEASURED,
     READINGS,
     TIMES,
-    Heading,
+    ColumnHeading,
     kind_of_words,
 )
 from geoopt_gui.ground.imports.survey.times import SurveyTime, bare_times, joined
@@ -53,7 +53,7 @@ def side_by_side(sheet: SurveySheet, block: ReadingBlock) -> list[list[SurveyCol
 
 def _columns(sheet: SurveySheet, block: ReadingBlock) -> list[SurveyColumn]:
     rows = [_header_row(sheet, row) for row in block.header]
-    columns, spanning = [], dict[int, Heading]()
+    columns, spanning = [], dict[int, ColumnHeading]()
     for place in np.flatnonzero(sheet.filled[[*block.header, *block.body]].any(axis=0)).tolist():
         own = {level: row[place] for level, row in enumerate(rows) if place in row}
         # A heading reaches to the right over blank cells, as far as others stand beneath it.
@@ -67,7 +67,7 @@ def _columns(sheet: SurveySheet, block: ReadingBlock) -> list[SurveyColumn]:
     return columns
 
 
-def _column(place: int, spanning: list[Heading], own: list[Heading]) -> SurveyColumn:
+def _column(place: int, spanning: list[ColumnHeading], own: list[ColumnHeading]) -> SurveyColumn:
     """From the headings that reach over it from the left and its own, each from the top down."""
     when = SurveyTime()
     for it in reversed(own):
@@ -86,7 +86,7 @@ def _column(place: int, spanning: list[Heading], own: list[Heading]) -> SurveyCo
     return SurveyColumn(place, kind, unit, when, is_initial)
 
 
-def _header_row(sheet: SurveySheet, row: int) -> dict[int, Heading]:
+def _header_row(sheet: SurveySheet, row: int) -> dict[int, ColumnHeading]:
     """The headings of a row by column, with its bare figures read as times."""
     words = sheet.words[row]
     places = [
@@ -100,7 +100,9 @@ def _header_row(sheet: SurveySheet, row: int) -> dict[int, Heading]:
     label = next((it.kind for it in (*words.values(), *above) if it.kind in TIMES), "")
     were_numbers = not isinstance(sheet.cells[row, places[0]], str)
     times = bare_times([sheet.text(row, place) for place in places], label, were_numbers)
-    return words | {at: Heading("", "", it, None) for at, it in zip(places, times, strict=True)}
+    return words | {
+        at: ColumnHeading("", "", it, None) for at, it in zip(places, times, strict=True)
+    }
 
 
 def _name_by_content(sheet: SurveySheet, block: ReadingBlock, columns: list[SurveyColumn]) -> None:

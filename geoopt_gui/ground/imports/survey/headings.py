@@ -64,7 +64,7 @@ _LENGTH = Column("length", "", "", "m")
 _LONGEST_CHINESE = 14
 
 
-class Heading(NamedTuple):
+class ColumnHeading(NamedTuple):
     """One header cell. `words` are in lower case, and `suffix` is the 1 of Z1."""
 
     words: str
@@ -78,28 +78,28 @@ class Heading(NamedTuple):
 
 
 @lru_cache(maxsize=8192)
-def heading_of(text: str, day_first: bool | None = None) -> Heading:
+def heading_of(text: str, day_first: bool | None = None) -> ColumnHeading:
     when, rest = split_time(text, day_first)
     rest = _SPACED_OUT.sub("", _FACE_NOTE.sub("", rest) if when else rest)
     rest = re.sub("[△∆]", "Δ", rest).strip(" /-,")
     is_sentence = ":" in rest.rstrip(":") or len(re.findall("[一-鿿]", rest)) > _LONGEST_CHINESE
     if is_sentence:
-        return Heading("", "", when, None)
+        return ColumnHeading("", "", when, None)
     # Alone, these letters more likely stand for a thickness, days and a time than for a unit.
     if rest not in ("M", "d", "t") and converts(known_unit(rest) or "?", "m"):
-        return Heading("", known_unit(rest), when, None)
+        return ColumnHeading("", known_unit(rest), when, None)
     if kind_of_words(rest.casefold()) in TIMES:
-        return Heading(rest.casefold(), "", when, None)
+        return ColumnHeading(rest.casefold(), "", when, None)
     name, unit = split_unit(rest, "m")[0], stated_unit(rest, _LENGTH)
     if joined := _JOINED_UNIT.fullmatch(name):
         name, unit = joined[1], known_unit(joined[2])
     if not (suffix := _SUFFIX.search(name)):
-        return Heading(name.casefold(), unit, when, None)
+        return ColumnHeading(name.casefold(), unit, when, None)
     words = name[: suffix.start()].casefold()
     if kind_of_words(words) == "name":
         # Such as Peg 5, which is a peg's own name and no header.
-        return Heading("", unit, when, None)
-    return Heading(words, unit, when, float(suffix[1]))
+        return ColumnHeading("", unit, when, None)
+    return ColumnHeading(words, unit, when, float(suffix[1]))
 
 
 @lru_cache(maxsize=8192)

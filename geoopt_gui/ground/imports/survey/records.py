@@ -13,7 +13,12 @@ import numpy as np
 import pandas as pd
 
 from geoopt_gui.ground.imports.survey.blocks import ReadingBlock, SurveySheet
-from geoopt_gui.ground.imports.survey.captions import Caption, caption_of, line_in, sheet_caption
+from geoopt_gui.ground.imports.survey.captions import (
+    TableCaption,
+    caption_of,
+    line_in,
+    sheet_caption,
+)
 from geoopt_gui.ground.imports.survey.columns import DATED, SurveyColumn, side_by_side
 from geoopt_gui.ground.imports.survey.headings import MEASURED, PLACES, READINGS, TIMES
 from geoopt_gui.ground.imports.survey.times import SurveyTime, bare_times, joined, split_time
@@ -57,7 +62,7 @@ def refusal_at(records: pd.DataFrame, code: str, message: str) -> ProblemError:
 
 def _captions(
     sheet: SurveySheet, blocks: list[ReadingBlock], footer: ReadingBlock
-) -> Iterator[Caption]:
+) -> Iterator[TableCaption]:
     """What a block's own captions leave unsaid carries on from above, or from the sheet's name."""
     own = [caption_of(it.captions, sheet.day_first) for it in (*blocks, footer)]
     caption = sheet_caption(sheet.name, sheet.day_first)
@@ -76,7 +81,11 @@ class _ReadingTable:
     """One of the tables that stand side by side in a block."""
 
     def __init__(
-        self, sheet: SurveySheet, block: ReadingBlock, columns: list[SurveyColumn], caption: Caption
+        self,
+        sheet: SurveySheet,
+        block: ReadingBlock,
+        columns: list[SurveyColumn],
+        caption: TableCaption,
     ) -> None:
         self.sheet, self.block, self.columns, self.caption = sheet, block, columns, caption
         self.rows = np.array(block.body)

@@ -156,7 +156,7 @@ class EstimatePage(Page):
     def _send(self) -> None:
         if (found := self.latest.result) and not self.form.errors:
             estimation, name = found.estimation, self.session.project.face.name
-            stations, case = estimation.stations, estimation.case(0)
+            stations, case = estimation.stations, estimation.case()
             details = name, stations.synthetic, stations.apparent_q
-            face = PredictedFace(case, estimation.errors(0), *details)
+            face = PredictedFace(case, estimation.errors(), *details)
             send_prediction(self.session, self.send, face)

@@ -145,9 +145,8 @@ class FitTab(StationTab):
         self.overburden.set_key(results.station.choices.overburden)
         last_fit, has_settled = results.station.analysis, results.station.choices.has_settled
         self.settled.setChecked(has_settled)
-        self.settled.setVisible(
-            has_settled or bool(last_fit and last_fit.state == "assumed-settled")
-        )
+        is_open = last_fit is not None and last_fit.state in ("assumed-settled", "declared-settled")
+        self.settled.setVisible(has_settled or is_open)
         self.table.setVisible(analysis is not None)
         self.summary.setText(results.obstacle.message if results.obstacle else _("Press Fit."))
         if analysis:

@@ -21,6 +21,9 @@ from geoopt_gui.views.station.angles import angles_note, angles_table
 from geoopt_gui.views.station.results import StationResults, line_title
 from geoopt_gui.views.station.tables import pegs_listing
 
+_MOST_LINES_IN_FULL = 12
+"""Sizing the rows of more lines to their remarks would stall the window."""
+
 
 class PegLinesTab(StationTab):
     """One quantity along one line, on one date or on all."""
@@ -114,7 +117,8 @@ class AnglesTab(StationTab):
 
     def draw(self, results: StationResults) -> None:
         show_listing(self.table, angles_table(results))
-        self.table.resizeRowsToContents()
+        if len(results.angles) <= _MOST_LINES_IN_FULL:
+            self.table.resizeRowsToContents()
         self.criteria.set_settings(results.station.criteria)
 
     def _take_criteria(self, criteria: Criteria) -> None:
