@@ -2,7 +2,7 @@
 
 from functools import partial
 
-from PySide6.QtCore import Signal
+from PySide6.QtCore import QTimer, Signal
 from PySide6.QtWidgets import QCheckBox, QGridLayout, QLineEdit, QWidget
 
 from geoopt_gui.ground.panel import Offsets, Panel
@@ -25,6 +25,7 @@ from geoopt_gui.views.station.results import StationResults
 from geoopt_gui.views.station.tables import estimates_listing
 
 _USUAL_C = 0.03
+_SECOND_PLOT_AFTER_MS = 80
 _OFFSET_KEYS = {"ratio": (), "metres": ("offset",), "sides": tuple(Offsets.model_fields)}
 
 
@@ -156,8 +157,13 @@ class FitTab(StationTab):
             self.summary.setText(prose(filter(None, sentences)))
         for place, plot in enumerate(self.plots):
             plot.setVisible(place < len(survey.lines))
-            if place < len(survey.lines):
-                plot.show_line(results, survey.lines[place], "W", results.later_dates)
+            # Drawn in one turn, they would stall the window.
+            QTimer.singleShot(place * _SECOND_PLOT_AFTER_MS, self, partial(self._draw_line, place))
+
+    def _draw_line(self, place: int) -> None:
+        if (results := self.result) and place < len(results.survey.lines):
+            line = results.survey.lines[place]
+            self.plots[place].show_line(results, line, "W", results.later_dates)
 
     def _take_bounds(self, bounds: Bounds) -> None:
         self.choose(bounds=bounds)
