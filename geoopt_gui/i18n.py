@@ -65,6 +65,10 @@ def unit_caption(name: str, unit: str) -> str:
     return f"{name} ({unit})" if unit else name
 
 
+def about(name: str, meaning: str) -> str:
+    return _("{name}: {meaning}").format(name=name, meaning=meaning)
+
+
 def result_sentence(name: str, result: str) -> str:
     return _("{name}: {result}.").format(name=name, result=result)
 

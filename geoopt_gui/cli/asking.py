@@ -87,9 +87,6 @@ def _asking(
         frame.insert(0, "row", row, allow_duplicates=True)
         frames.append(frame)
         for problem in found:
-            is_own = len(cases) > 1 and problem.severity != "notice"
-            if is_own:
-                problems.append(replace(problem, row=row - 1))
-            elif problem not in problems:
-                problems.append(problem)
+            is_of_this_row = len(cases) > 1 and problem.severity != "notice"
+            problems.append(replace(problem, row=row - 1) if is_of_this_row else problem)
     return frames

@@ -6,8 +6,7 @@ import pandas as pd
 
 from geoopt_gui.export.reproduction import reproduction_sheets
 from geoopt_gui.export.table import ExportTable
-from geoopt_gui.export.text import about
-from geoopt_gui.i18n import _
+from geoopt_gui.i18n import _, about
 from geoopt_gui.learning.cases import Variable
 from geoopt_gui.learning.comparison.entrants import COMMON
 from geoopt_gui.learning.comparison.folds import error_label

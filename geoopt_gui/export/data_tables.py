@@ -29,10 +29,8 @@ def case_columns(sheet_rows: Any, names: tuple[str, ...]) -> Columns:
 
 def current_dataset(project: Project) -> Dataset | None:
     """The project's dataset, unless the model was trained on other data."""
-    dataset, model = project.dataset, project.model
-    if dataset and model and dataset.assembly.cases.fingerprint != model.fingerprint:
-        return None
-    return dataset
+    model = project.chosen
+    return None if model and not project.has_cases_of(model) else project.dataset
 
 
 def used_cases(project: Project) -> Cases | None:

@@ -6,7 +6,7 @@ import pandas as pd
 
 from geoopt_gui.export.sheets import write_workbook
 from geoopt_gui.export.table import ExportTable
-from geoopt_gui.i18n import _, name_list
+from geoopt_gui.i18n import _, about, name_list
 from geoopt_gui.progress import Job
 from geoopt_gui.studies import study_named
 from geoopt_gui.studies.study import Study, full_name, heading, level_words
@@ -40,6 +40,6 @@ def _cases_table(study: Study) -> ExportTable:
     for column in study.columns.values():
         explanation = _(column.help) or name_list(level_words(column))
         if explanation:
-            notes.append(_("{name}: {meaning}").format(name=full_name(column), meaning=explanation))
+            notes.append(about(full_name(column), explanation))
     frame = pd.DataFrame(columns=[_("Case name"), *headers], dtype=object)
     return ExportTable(_("Cases"), frame, tuple(notes))

@@ -15,10 +15,6 @@ def plain_text(text: str) -> str:
     return _NOT_XML.sub(" ", text)
 
 
-def about(name: str, meaning: str) -> str:
-    return _("{name}: {meaning}").format(name=name, meaning=meaning)
-
-
 def demonstration_mark(from_standard: bool = False) -> str:
     """The first word is not translated, since it marks the table when it is imported again."""
     if from_standard:

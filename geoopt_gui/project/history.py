@@ -1,6 +1,6 @@
 """Undo and redo, for everything in a project."""
 
-from dataclasses import dataclass, fields, replace
+from dataclasses import dataclass, fields
 
 from geoopt_gui.i18n import N_, _
 from geoopt_gui.project.project import Project
@@ -47,14 +47,12 @@ class History:
     def undo(self) -> "History":
         if not self.earlier:
             return self
-        undone = (*self.undone, self.project)
-        return replace(self, project=self.earlier[-1], earlier=self.earlier[:-1], undone=undone)
+        return History(self.earlier[-1], self.earlier[:-1], (*self.undone, self.project))
 
     def redo(self) -> "History":
         if not self.undone:
             return self
-        earlier = (*self.earlier, self.project)
-        return replace(self, project=self.undone[-1], earlier=earlier, undone=self.undone[:-1])
+        return History(self.undone[-1], (*self.earlier, self.project), self.undone[:-1])
 
 
 def step_between(one: Project, other: Project) -> str:

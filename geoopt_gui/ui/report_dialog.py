@@ -1,5 +1,6 @@
 """The cover and the chapters of a Word report."""
 
+import math
 from collections.abc import Sequence
 
 from PySide6.QtWidgets import QApplication, QCheckBox, QDialog, QGridLayout
@@ -23,13 +24,12 @@ class ReportDialog(QDialog):
         self.setWindowTitle(_("Export a Word report"))
         self.cover = SettingsForm(earlier.cover)
         self.cover.editors["date"].setPlaceholderText(_("Today"))
-        for editor in self.cover.editors.values():
-            editor.setMinimumWidth(260)
+        self.cover.setMinimumWidth(440)
         self.ticks = {key: QCheckBox(caption(_(CHAPTERS[key]))) for key in offered}
-        grid, columns = QGridLayout(), -(-len(offered) // _MOST_IN_A_COLUMN)
+        grid, columns = QGridLayout(), math.ceil(len(offered) / _MOST_IN_A_COLUMN)
         for place, (key, tick) in enumerate(self.ticks.items()):
             tick.setChecked(key not in earlier.left_out)
-            across, down = divmod(place, -(-len(offered) // columns))
+            across, down = divmod(place, math.ceil(len(offered) / columns))
             grid.addWidget(tick, down, across)
         self.write = button(_("Write the report…"), self.accept, "primary")
         self.write.setDefault(True)

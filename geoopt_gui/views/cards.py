@@ -2,7 +2,7 @@
 
 import math
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from typing import Literal
 
 import numpy as np
@@ -10,6 +10,9 @@ import numpy as np
 from geoopt_gui.dataset.classical import ClassicalCheck
 from geoopt_gui.i18n import _, name_list, prose, result_sentence
 from geoopt_gui.learning.cases import Cases, Variable
+from geoopt_gui.learning.evaluation.verdict import verdict
+from geoopt_gui.learning.model.prediction import Prediction, far_remark
+from geoopt_gui.problems import Severity
 from geoopt_gui.project.answers import Predictor
 from geoopt_gui.project.models import NamedModel
 from geoopt_gui.project.physics.opinions import study_ranks
@@ -134,3 +137,26 @@ def against_limits(
         text = _("The interval reaches past the limit of {limit:g}")
         return text.format(limit=reached[-1]), "raised"
     return "", ""
+
+
+def answer_warnings(prediction: Prediction, index: int, row: int) -> Iterator[tuple[str, Severity]]:
+    """What must stand beside one answer, for someone who is about to believe it."""
+    estimate, model = prediction.estimates[index], prediction.model
+    target, value = estimate.target, estimate.values[row]
+    if np.isnan(value):
+        return
+    if prediction.marks.far[row].any():
+        yield far_remark(), "error"
+    elif estimate.unreliable is not None and estimate.unreliable[row]:
+        yield _("Do not rely on it: no better than a plain guess."), "error"
+    if estimate.cautious is not None and estimate.cautious[row] != value:
+        level = target.levels[int(estimate.cautious[row])]
+        yield _("Cautious reading: {level}").format(level=level), "warning"
+    if target.levels:
+        excluded = target.levels[int(value) + 1 :] if target.graded else target.levels
+        names = {str(level) for level in excluded} - {str(target.levels[int(value)])}
+        if missed := [name for name in verdict(model, index).missed if name in names]:
+            yield _("Often misses {classes}").format(classes=name_list(missed)), "warning"
+    elif model.scorecards[index].at_known_sites and not prediction.marks.far[row].any():
+        is_known = prediction.at_known_site[row]
+        yield _("For a known site") if is_known else _("For a new site"), "notice"

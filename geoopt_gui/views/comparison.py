@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import pandas as pd
 
-from geoopt_gui.i18n import _
+from geoopt_gui.i18n import _, about
 from geoopt_gui.learning.cases import Variable
 from geoopt_gui.learning.comparison.ranking import (
     Standing,
@@ -47,9 +47,8 @@ def stale_problems(project: Project) -> list[Problem]:
 
 def conclusions(comparison: Comparison) -> list[str]:
     """A sentence for each target."""
-    text = _("{name}: {meaning}")
     return [
-        text.format(name=target.title, meaning=conclusion(ranking(comparison, index)))
+        about(target.title, conclusion(ranking(comparison, index)))
         for index, target in enumerate(comparison.targets)
     ]
 

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
 
-from geoopt_gui.i18n import N_, _, name_list, prose
+from geoopt_gui.i18n import N_, _, about, name_list, prose
 from geoopt_gui.problems import Problem, ProblemError, ProblemWarning, Severity, column_letters
 
 SEVERITIES: dict[Severity, str] = {
@@ -88,7 +88,7 @@ def described(problem: Problem) -> str:
         return str(problem)
     if problem.sheet:
         place = _("{sheet}, {place}").format(sheet=problem.sheet, place=place)
-    return _("{name}: {meaning}").format(name=place, meaning=problem.message)
+    return about(place, problem.message)
 
 
 def console_lines(problems: Iterable[Problem], every: bool = False) -> Iterator[str]:

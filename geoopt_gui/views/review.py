@@ -39,8 +39,7 @@ class Review:
     @property
     def failures(self) -> list[bool]:
         """Which rows of `scores` are not to be relied on."""
-        verdicts = self.scores.get(_("Verdict"), [""] * len(self.score_targets))
-        return [it == short_verdict(beats=False) for it in verdicts]
+        return [it == short_verdict(beats=False) for it in self.scores.get(_("Verdict"), ())]
 
     def rows_table(self, index: int, rows: Ints) -> dict[str, Any]:
         """Measured against predicted, for some of the cases."""

@@ -109,7 +109,7 @@ def test_a_batch_is_summed_up_and_then_listed_whole(made_up, reported):
     assert f"The highest is Row {expected['y'].argmax() + 2}:" in first_page(document)
     assert f"The lowest is Row {expected['y'].argmin() + 2}:" in first_page(document)
     assert re.findall(r"\[(\d)\]", text) == ["1", "2", "1", "2"]
-    answers = [it for it in cells(document) if re.fullmatch(r"\S+ \(\S+ – \S+\)", it)][-70:]
+    answers = [it for it in cells(document) if re.fullmatch(r"\S+ \(\S+ (–|to) \S+\)", it)][-70:]
     listed = [list(map(float, re.findall(r"-?[\d.]+", it))) for it in answers]
     assert np.array(listed) == pytest.approx(expected.to_numpy(), abs=1e-3)
     assert "SYNTHETIC" not in text + document.sections[0].header.paragraphs[0].text

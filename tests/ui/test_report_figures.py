@@ -36,7 +36,7 @@ def test_the_window_exports_both_files(session, user, idle, make_project, count_
     assert {"Calculator", "Extremes"} < set(openpyxl.load_workbook(tmp_path / "a.xlsx").sheetnames)
     drawn = pictures(tmp_path / "a.docx")
     assert len(drawn) == 5 + 2 + 2
-    assert all(count_pixels(picture, SERIES[0], 70) > 500 for picture in drawn)
+    assert all(count_pixels(picture.scaledToWidth(500), SERIES[0], 70) > 30 for picture in drawn)
     assert docx.Document(tmp_path / "a.docx").tables[0].cell(1, 1).text == "East Mine"
     assert session.project.report.left_out == ("sections",)
     session.undo()

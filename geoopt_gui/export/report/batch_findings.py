@@ -9,7 +9,7 @@ import pandas as pd
 from geoopt_gui.export.report.case_table import case_name
 from geoopt_gui.i18n import _, name_list, result_sentence, some_of
 from geoopt_gui.project.questions.overview import Batch, batch_of
-from geoopt_gui.views.numbers import number
+from geoopt_gui.views.numbers import number, span
 from geoopt_gui.views.questions import batch as batch_views
 from geoopt_gui.views.questions.case import amount
 
@@ -58,7 +58,7 @@ def _about_case(sentence: str, batch: Batch, row: int) -> str:
         name = name_list([name, f"{header} {batch.columns[header][row]:.10g}"])
     value = amount(result.variable, result.values[row])
     if result.low is not None and result.high is not None and not np.isnan(result.low[row]):
-        value += f" ({number(result.low[row])} – {number(result.high[row])})"
+        value += f" ({span(number(result.low[row]), number(result.high[row]))})"
     return sentence.format(name=name, value=value)
 
 

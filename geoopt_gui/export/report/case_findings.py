@@ -12,8 +12,7 @@ from geoopt_gui.export.report.blocks import Findings, in_brief
 from geoopt_gui.export.report.case_table import answer_texts, case_name
 from geoopt_gui.export.reproduction import warnings_of
 from geoopt_gui.export.table import formatted
-from geoopt_gui.export.text import about
-from geoopt_gui.i18n import _, name_list, prose, result_sentence, some_of
+from geoopt_gui.i18n import _, about, name_list, prose, result_sentence, some_of
 from geoopt_gui.learning.evaluation.caveats import reliance_problems, synthetic_problems
 from geoopt_gui.project.answers import Answers
 from geoopt_gui.project.questions.overview import Batch

@@ -16,10 +16,10 @@ from geoopt_gui.project.questions.overview import Batch
 from geoopt_gui.tables.sheet import cell_text
 from geoopt_gui.views.answers import answer_notes, marks_of, results, title_of, users_columns
 from geoopt_gui.views.frames import Columns, frame_of
+from geoopt_gui.views.numbers import span
 from geoopt_gui.views.physics import check_text
-from geoopt_gui.views.questions.batch import WORST_CASES
 
-_MOST_OWN_COLUMNS, _MOST_CRITERIA = 3, 3
+_MOST_OWN_COLUMNS, _MOST_CRITERIA, _WORST_CASES = 3, 3, 10
 _MARKS = {
     "a": N_("Far outside the training range in the inputs named. Do not use the answer."),
     "b": N_("Outside the training range in the inputs named."),
@@ -62,7 +62,7 @@ def every_case_table(answers: Answers, caption: str) -> ExportTable:
 
 def worst_cases_table(batch: Batch) -> ExportTable:
     """It fits an upright page, so it gives each case's place and not its inputs."""
-    answers, overview, rows = batch.answers, batch.overview, batch.ranking[:WORST_CASES]
+    answers, overview, rows = batch.answers, batch.overview, batch.ranking[:_WORST_CASES]
     headers = dict.fromkeys(filter(None, (overview.chainage, overview.east, overview.north)))
     places = [(header, answers.table.frame[header]) for header in headers]
     return _row_by_row(answers, rows, _("The worst cases"), places, list(_check(answers, rows, 2)))
@@ -123,7 +123,7 @@ def answer_texts(estimate: Estimate, rows: Ints, in_words: bool = True) -> np.nd
             texts[row] = formatted(values[row], digits)
         else:
             low, high = formatted(estimate.low[row], digits), formatted(estimate.high[row], digits)
-            texts[row] = f"{formatted(values[row], digits)} ({low} – {high})"
+            texts[row] = f"{formatted(values[row], digits)} ({span(low, high)})"
     return texts
 
 

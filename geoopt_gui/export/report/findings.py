@@ -22,8 +22,7 @@ from geoopt_gui.views.problems import ranked
 
 def first_page(contents: Contents) -> Blocks:
     parts = list(_findings(contents))
-    yield from (Text(it, "Warning") for it in contents.warnings)
-    yield from (Text(it, "Warning") for it in contents.omissions)
+    yield from (Text(it, "Warning") for it in (*contents.warnings, *contents.omissions))
     yield from (Text(text, "Warning") for part in parts for text in part.warnings)
     yield from (Text(text) for part in parts for text in part.results)
     for lead, texts in (

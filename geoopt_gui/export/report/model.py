@@ -12,8 +12,7 @@ from geoopt_gui.export.report.blocks import Blocks, Figure, Text, bullets, drawi
 from geoopt_gui.export.report.method import References, method_paragraphs
 from geoopt_gui.export.reproduction import reproduction_tables
 from geoopt_gui.export.table import ExportTable, facts_table
-from geoopt_gui.export.text import about
-from geoopt_gui.i18n import _, name_list, prose
+from geoopt_gui.i18n import _, about, name_list, prose
 from geoopt_gui.learning.cases import Cases, Variable
 from geoopt_gui.learning.comparison.folds import error_label
 from geoopt_gui.learning.comparison.ranking import comparison_problems, ranking

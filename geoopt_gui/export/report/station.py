@@ -16,12 +16,11 @@ from geoopt_gui.export.report.blocks import (
     in_brief,
 )
 from geoopt_gui.export.table import ExportTable, listing_table
-from geoopt_gui.export.text import about
 from geoopt_gui.ground.surveys.analysis import BackAnalysis
 from geoopt_gui.ground.surveys.profiles import profiles
 from geoopt_gui.ground.surveys.unknowns import unknown
 from geoopt_gui.ground.trough.fields import QUANTITIES
-from geoopt_gui.i18n import _, name_list, prose
+from geoopt_gui.i18n import _, about, name_list, prose
 from geoopt_gui.problems import Problem
 from geoopt_gui.views.ground.listing import Listing
 from geoopt_gui.views.numbers import span

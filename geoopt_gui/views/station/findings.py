@@ -12,7 +12,7 @@ from geoopt_gui.ground.surveys.layout import StationLayout
 from geoopt_gui.ground.surveys.survey import HORIZONTAL, VERTICAL
 from geoopt_gui.ground.surveys.unknowns import unknown
 from geoopt_gui.ground.trough.basin import day_of
-from geoopt_gui.i18n import N_, _, name_list, prose, some_of
+from geoopt_gui.i18n import N_, _, about, name_list, prose, some_of
 from geoopt_gui.problems import Problem
 from geoopt_gui.views.station.angles import slide_problems
 from geoopt_gui.views.station.results import StationResults, peg_ranges
@@ -213,7 +213,7 @@ def _of_the_lines(analysis: BackAnalysis, layout: StationLayout) -> Iterator[Pro
             "The line is taken to cross the panel's centre at an azimuth of {azimuth:.0f}°. That "
             "centre is fitted at distance {centre:.1f} m."
         ).format(azimuth=azimuth, centre=analysis.estimates[key].value)
-        named = _("{name}: {meaning}").format(name=line.name, meaning=message)
+        named = about(line.name, message)
         yield Problem("line-assumed", named if line.name else message, "notice")
 
 

@@ -7,7 +7,7 @@ import pandas as pd
 
 from geoopt_gui.export.report import equations
 from geoopt_gui.export.report.blocks import Blocks, Subheading, Text
-from geoopt_gui.export.table import ExportTable, listing_table
+from geoopt_gui.export.table import ExportTable, facts_table, listing_table
 from geoopt_gui.ground.assessment import Assessment
 from geoopt_gui.ground.limits import usual_theta
 from geoopt_gui.ground.objects.kinds import GRADES
@@ -140,16 +140,15 @@ def _limits(ground: Assessment) -> Blocks:
         for row in building_limits(ground.site)
         if any(row.values)
     ]
-    header = _("Structure and quantity")
-    yield ExportTable(_("Limits of the grades"), pd.DataFrame(rows, columns=[header, *grades]))
+    frame = pd.DataFrame(rows, columns=[_("Structure and quantity"), *grades])
+    yield ExportTable(_("Limits of the grades"), frame)
     changed = (row for row in figures(ground.site) if row.keys[0] in ground.site.limits)
     own = [
         (row.title, f"{row.values[0]:g}")
         for row in (*other_limits(ground.site), *changed)
         if row.values[0] is not None
     ]
-    frame = pd.DataFrame(own, columns=[_("Item"), _("Value")])
-    yield ExportTable(_("Limits and figures that were set for this project"), frame)
+    yield facts_table(_("Limits and figures that were set for this project"), own)
 
 
 def _geometry(ground: Assessment) -> Listing:

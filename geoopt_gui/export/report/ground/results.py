@@ -4,12 +4,11 @@ from collections.abc import Sequence
 
 from geoopt_gui.export.report.blocks import Blocks, Figure, Subheading, Text, bullets, drawing
 from geoopt_gui.export.table import listing_table
-from geoopt_gui.export.text import about
 from geoopt_gui.ground.assessment import Assessment, Outcome
 from geoopt_gui.ground.site import Site
 from geoopt_gui.ground.trough.fields import QUANTITIES
 from geoopt_gui.ground.trough.maps import SECTION_TITLES
-from geoopt_gui.i18n import _, prose
+from geoopt_gui.i18n import _, about, prose
 from geoopt_gui.views.ground import scenarios as scenario_views
 from geoopt_gui.views.ground import trough
 from geoopt_gui.views.ground.listing import Listing

@@ -21,12 +21,12 @@ from geoopt_gui.views import physics
 from geoopt_gui.views.cards import (
     NOTHING,
     against_limits,
+    answer_warnings,
     confidence_text,
     grade_scale,
     grade_tone,
     value_and_interval,
 )
-from geoopt_gui.views.doubts import doubts
 from geoopt_gui.views.numbers import number
 
 MOST_CLASSES = 6
@@ -103,7 +103,7 @@ class TargetCard(Card):
             ends = estimate.low[row], estimate.high[row]
             self._show_number(prediction, value, ends)
             self._show_limit(opinion.governing[row] if opinion else value, ends)
-        for text, severity in doubts(prediction, index, row):
+        for text, severity in answer_warnings(prediction, index, row):
             self.body.addWidget(label(text, "muted" if severity == "notice" else severity))
 
     def _show_number(self, prediction: Prediction, value: float, ends: tuple[float, float]) -> None:
