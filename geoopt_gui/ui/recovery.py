@@ -18,7 +18,7 @@ from geoopt_gui.i18n import _
 from geoopt_gui.problems import Problem
 from geoopt_gui.progress import Job
 from geoopt_gui.project.project import Project
-from geoopt_gui.ui import documents
+from geoopt_gui.ui import dialogs, documents
 from geoopt_gui.ui.data_folder import data_folder
 from geoopt_gui.ui.session import ProjectFile, Session
 from geoopt_gui.ui.widgets.messages import Messages
@@ -165,5 +165,7 @@ class RecoveryOffer(Messages):
         session.run_beside(job, lambda project: session.when_safe(partial(open_copy, project)))
 
     def _discard(self, copy: RecoveryCopy) -> None:
-        copy.delete()
-        self._offer()
+        """It asks, since the button stands where other messages have Dismiss."""
+        if dialogs.ask(_("Discard this work for good?"), {"discard": _("Discard")}):
+            copy.delete()
+            self._offer()

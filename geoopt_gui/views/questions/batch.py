@@ -86,7 +86,9 @@ def worst_table(batch: Batch) -> pd.DataFrame:
         columns[_("Case")] = names
     overview = batch.overview
     for header in filter(None, (overview.chainage, overview.east, overview.north)):
-        columns.setdefault(header, answers.table.frame[header].to_numpy()[rows])
+        cells = answers.table.frame[header].to_numpy()[rows]
+        if cells.tolist() != names:
+            columns.setdefault(header, cells)
     frame = pd.DataFrame(columns)
     values = as_labels(result.variable, result.values[rows])
     frame.insert(1, result.variable.caption, values, allow_duplicates=True)

@@ -92,7 +92,8 @@ class CaseForm(QWidget):
                 texts[field.name] = number(
                     values.given(field.name, field.unit)[row], 12 if is_typed else 6
                 )
-        self.fill(values.joined("id")[row], texts)
+        # Only a loaded sheet's names are worked out already, and a typed name holds no site.
+        self.fill((values.joined("id") if is_typed else values.names)[row], texts)
         self.set_editable(is_typed)
 
     def show_marks(self, answers: Answers | None, row: int) -> None:

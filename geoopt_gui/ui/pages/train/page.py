@@ -157,10 +157,13 @@ class TrainPage(Page):
         self.outcome.clear()
 
     def _show_buttons(self) -> None:
-        self.train_button.setVisible(not self.training)
+        idle, active = self.stop_button, self.train_button
+        if self.training:
+            idle, active = active, idle
+        idle.hide()  # first, or the two together would resize the plots
+        active.show()
         self.train_button.setEnabled(not self.session.job_running)
         self.method.setEnabled(not self.session.job_running)
-        self.stop_button.setVisible(self.training)
 
     def _show_plots(self, cases: Cases) -> None:
         project = self.session.project
