@@ -1,7 +1,6 @@
 """How a Python program gets a model: by training one, or from a saved project."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import replace
 from pathlib import Path
 from typing import Any, Literal
 
@@ -64,5 +63,4 @@ def load(path: str | Path, model: str | None = None) -> Model:
     """The project's chosen model, or the one that is named."""
     from geoopt_gui.project.file import load_project
 
-    project = load_project(path)
-    return Model(replace(project, chosen_id=project.model_named(model).id))
+    return Model(load_project(path).with_chosen(model))

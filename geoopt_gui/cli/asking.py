@@ -52,9 +52,8 @@ def named_pair(text: str) -> tuple[str, tuple[float, float]]:
 def project_from(arguments: Namespace) -> "Project":
     from geoopt_gui.project.file import load_project
 
-    project = load_project(arguments.project)
-    level = project.level if arguments.level is None else arguments.level
-    return replace(project, chosen_id=project.model_named(arguments.model).id, level=level)
+    project = load_project(arguments.project).with_chosen(arguments.model)
+    return project if arguments.level is None else replace(project, level=arguments.level)
 
 
 def ask(arguments: Namespace, supplied: Iterable[str], question: Question) -> None:

@@ -86,14 +86,17 @@ def _value(name: str, text: str) -> Any:
 
 
 def _models(arguments: Namespace) -> list[Any]:
-    from geoopt_gui.api.fit import load
+    from geoopt_gui.api.model import Model
+    from geoopt_gui.project.file import load_project
 
     if not arguments.project:
         if arguments.models:
             raise ProblemError("bad-setting", _("Name the model's project with --project."))
         return []
-    names = arguments.models or [model.name for model in load(arguments.project).project.models]
-    return [load(arguments.project, name) for name in names]
+    project = load_project(arguments.project)
+    project.model_named()  # refuses a project that has none
+    names = arguments.models or [model.name for model in project.models]
+    return [Model(project.with_chosen(name)) for name in names]
 
 
 def _compare(

@@ -53,7 +53,7 @@ def run(arguments: Namespace) -> None:
         print_csv(pd.DataFrame(compared.predictions) if cases else compared.scores)
         return
     if arguments.use:
-        project = replace(project, chosen_id=model.id)
+        project = project.with_chosen(model.name)
     elif arguments.rename is not None:
         project = project.with_model_renamed(model.id, arguments.rename)
     elif arguments.delete:

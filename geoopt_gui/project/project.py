@@ -120,6 +120,9 @@ class Project:
             raise ProblemError("no-such-model", message.format(name=name, names=name_list(by_name)))
         return self.chosen if name is None else by_name[name]
 
+    def with_chosen(self, name: str | None) -> "Project":
+        return replace(self, chosen_id=self.model_named(name).id)
+
     def with_dataset(self, dataset: "Dataset") -> "Project":
         return replace(self, dataset=dataset, study=dataset.study)
 

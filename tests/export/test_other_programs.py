@@ -1,12 +1,10 @@
-"""What Excel, Word and CAD need of a file, beyond its being valid."""
+"""What Excel and Word need of a file, beyond its being valid."""
 
 from zipfile import ZipFile
 
 import docx
-import ezdxf
 import pandas as pd
 
-from geoopt_gui.cli import main
 from geoopt_gui.export.report.document import Document
 from geoopt_gui.export.sheets import write_workbook
 from geoopt_gui.export.table import Chart, ExportTable
@@ -29,12 +27,3 @@ def test_a_report_does_not_open_in_compatibility_mode(tmp_path):
     (tmp_path / "a.docx").write_bytes(document.content())
     settings = docx.Document(tmp_path / "a.docx").settings.element
     assert settings.xpath(".//*[@w:name='compatibilityMode']/@w:val") == ["15"]
-
-
-def test_a_drawing_names_the_family_of_its_font(tmp_path):
-    plan, path = ezdxf.new(units=ezdxf.units.M), str(tmp_path / "a.dxf")
-    plan.modelspace().add_lwpolyline([(0, 0), (400, 0), (400, 200), (0, 200)], close=True)
-    plan.saveas(tmp_path / "plan.dxf")
-    values = ["depth=400", "thickness=3", "q=0.75", "b=0.3", "tan_beta=2", "s_over_H=0.1"]
-    assert main(["basin", str(tmp_path / "plan.dxf"), "--dxf", path, "--set", *values]) == 0
-    assert ezdxf.readfile(path).styles.get("GeoOpt").get_extended_font_data()[0] == "SimSun"

@@ -59,7 +59,9 @@ def test_a_drawing_is_framed_labelled_and_in_the_users_language(
     monkeypatch.setenv("LANGUAGE", language)
     status = main(["basin", str(tmp_path / "plan.dxf"), "--dxf", path, "--set", *values])
     set_language("en")
-    space = ezdxf.readfile(path).modelspace()
+    drawing = ezdxf.readfile(path)
+    space = drawing.modelspace()
+    assert drawing.styles.get("GeoOpt").get_extended_font_data()[0] == "SimSun"
 
     def on(layer, kind):
         return [it for it in space.query(kind) if it.dxf.layer == layer]

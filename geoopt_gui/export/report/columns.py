@@ -13,6 +13,7 @@ from geoopt_gui.export.text import text_width
 
 # All in digits of the tables' font.
 DIGITS_PER_CM, PADDING, LONGEST_WORD, NARROWEST_WRAP, LONGEST_LINE = 5.66, 1.9, 20, 14, 60
+SHORT_HEADER = 8
 _FIGURE = re.compile(r"[\d\s.,()*°%≤>+–-]*")
 
 
@@ -33,11 +34,9 @@ class TextColumn:
     @cached_property
     def needed(self) -> float:
         """The width at which no word breaks. Chinese may wrap anywhere."""
-        letters = text_width(self.header)
-        least = min(letters + 1, 7) if letters > len(self.header) else 4  # three Chinese characters
         in_bold = _longest_word(self.header) + 1
         word = min(max(in_bold, _longest_word(" ".join(set(self.texts)))), LONGEST_WORD)
-        header = min(max(letters / 3, least), LONGEST_WORD)
+        header = min(max(text_width(self.header) / 3, 4), LONGEST_WORD)
         return max(word + PADDING, header + PADDING, min(self.wanted, NARROWEST_WRAP + PADDING))
 
 
@@ -53,8 +52,12 @@ def text_columns(table: ExportTable) -> Iterator[TextColumn]:
 
 
 def page_shares(columns: Sequence[TextColumn], page: float) -> Floats:
+    """Spare room goes to the columns whose text, or whose short header, would wrap."""
     needed = np.array([column.needed for column in columns])
-    extra = np.maximum([column.wanted for column in columns] - needed, 0)
+    wanted = [
+        max(it.wanted, min(text_width(it.header), SHORT_HEADER) + PADDING + 1) for it in columns
+    ]
+    extra = np.maximum(wanted - needed, 0)
     widths = needed + extra * np.clip((page - needed.sum()) / max(extra.sum(), 1), 0, 1)
     return widths / widths.sum()
 
