@@ -25,7 +25,6 @@ from geoopt_gui.views.station.results import StationResults
 from geoopt_gui.views.station.tables import estimates_listing
 
 _USUAL_C = 0.03
-_SECOND_PLOT_AFTER_MS = 80
 _OFFSET_KEYS = {"ratio": (), "metres": ("offset",), "sides": tuple(Offsets.model_fields)}
 
 
@@ -127,6 +126,9 @@ class FitTab(StationTab):
         )
         self.overburden.chosen.connect(self._take_overburden)
         self.plots = LinePlot(has_legend=False), LinePlot(has_legend=False)
+        # Drawn in one turn, both plots would stall the window.
+        self._later = QTimer(self, singleShot=True, interval=80)
+        self._later.timeout.connect(self._draw_second_line)
         self.settled = QCheckBox(_("The ground had settled"))
         self.settled.setToolTip(tooltip(_(SETTLED_HELP)))
         self.settled.clicked.connect(self._take_settled)
@@ -157,8 +159,11 @@ class FitTab(StationTab):
             self.summary.setText(prose(filter(None, sentences)))
         for place, plot in enumerate(self.plots):
             plot.setVisible(place < len(survey.lines))
-            # Drawn in one turn, they would stall the window.
-            QTimer.singleShot(place * _SECOND_PLOT_AFTER_MS, self, partial(self._draw_line, place))
+        self._draw_line(0)
+        self._later.start()
+
+    def _draw_second_line(self) -> None:
+        self._draw_line(1)
 
     def _draw_line(self, place: int) -> None:
         if (results := self.result) and place < len(results.survey.lines):
