@@ -9,8 +9,13 @@ from geoopt_gui.dataset.new_cases import NewCases
 from geoopt_gui.learning.evaluation.caveats import reliance_problems, synthetic_problems
 from geoopt_gui.problems import Problem
 from geoopt_gui.progress import Job
-from geoopt_gui.project.answers import Predictor, checking_prediction
-from geoopt_gui.project.predictions import matches_for, predict_table, prediction_frame
+from geoopt_gui.project.answers import (
+    Predictor,
+    checking_prediction,
+    matches_for,
+    predict_table,
+    prediction_frame,
+)
 from geoopt_gui.project.project import Project
 from geoopt_gui.tables.sheet import Table
 from geoopt_gui.views.physics import disagreement_problems, opinion_columns

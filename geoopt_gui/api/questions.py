@@ -10,14 +10,14 @@ import pandas as pd
 from geoopt_gui.api.predict import Headers, with_cases
 from geoopt_gui.dataset.new_cases import match_new_cases, missing_inputs, read_like
 from geoopt_gui.i18n import _, name_list
+from geoopt_gui.learning.cases import Variable
 from geoopt_gui.learning.evaluation.caveats import synthetic_problems
 from geoopt_gui.problems import Problem, ProblemError
 from geoopt_gui.progress import finish
-from geoopt_gui.project.answers import Predictor
-from geoopt_gui.project.predictions import predict_table
+from geoopt_gui.project.answers import Predictor, predict_table
 from geoopt_gui.project.project import Project
 from geoopt_gui.project.question_setup import Axis, Event, Goal, Side, Uncertain
-from geoopt_gui.project.questions.case import Case
+from geoopt_gui.project.questions.case import Case, name_among
 from geoopt_gui.project.questions.chance import Chance, sampling
 from geoopt_gui.project.questions.outside_test import OutsideTest, outside_test
 from geoopt_gui.project.questions.solve import Solved, solving
@@ -35,9 +35,8 @@ def cases_in(
     """The table need not give the `supplied` inputs, nor what they derive."""
     model, predictor = project.model_named(), Predictor.of(project)
     study, inputs = predictor.study, predictor.inputs
-    headers = {role.header: role.name for role in model.roles}
     known = {*study.columns, *(it.name for it in inputs)}
-    names = frozenset(name if name in known else headers.get(name, name) for name in supplied)
+    names = frozenset(name_among(model, name, known) for name in supplied)
     matches = with_cases(project, table, columns).matches
     read = read_like(table, study, inputs, model.roles, matches)
     given = names | read.by_name.keys()
@@ -69,13 +68,12 @@ def swept(
     points = points or (CURVE_POINTS if len(vary) == 1 else MAP_POINTS)
     axes = []
     for name, values in vary.items():
-        levels = case.adjustable(name).variable.levels
+        variable = case.adjustable(name).variable
+        levels = variable.levels
         if values is None or (isinstance(values, tuple) and len(values) == 2 and not levels):
             grid = grid_along(case, Axis(name, *map(checked_number, values or ())), points)
         elif levels:
-            grid = np.array(
-                [case.level_place(case.adjustable(name).variable, it) for it in values], float
-            )
+            grid = np.array([case.level_place(variable, it) for it in values], float)
         else:
             grid = np.array([checked_number(value) for value in np.ravel(values)])
         axes.append((name, grid))
@@ -113,8 +111,7 @@ def chance_of(
     given = [(side, limit) for side, limit in limits.items() if limit is not None]
     if len(given) != 1:
         raise ProblemError("bad-event", _("Give one of above, below and equals."))
-    ((side, limit),), place = given, _target_place(case, target)
-    variable = case.targets[place]
+    ((side, limit),), variable = given, case.targets[_target_place(case, target)]
     inputs = (
         *(Uncertain(name, "normal", *_pair(name, pair)) for name, pair in uncertain.items()),
         *(Uncertain(name, "range", *_pair(name, pair)) for name, pair in ranges.items()),
@@ -124,7 +121,7 @@ def chance_of(
             case, thresholds=with_required_factor(case.thresholds, checked_number(required))
         )
     if variable.levels:
-        labels = _classes(case, place, side, limit)
+        labels = _classes(case, variable, side, limit)
         return finish(sampling(case, Event(variable.name, labels=labels, uncertain=inputs)))
     if side == "equals":
         message = _("{target} is a number, so give a limit that it is above or below.")
@@ -171,15 +168,14 @@ def _target_place(case: Case, target: str | None) -> int:
     return case.target_place(target or "")
 
 
-def _classes(case: Case, target: int, side: str, label: Any) -> tuple[str, ...]:
-    variable = case.targets[target]
+def _classes(case: Case, variable: Variable, side: str, label: Any) -> tuple[str, ...]:
     levels: Sequence[Any] = variable.levels
     if side == "equals":
-        return (str(levels[case.class_place(target, label)]),)
+        return (str(levels[case.level_place(variable, label)]),)
     if not any(isinstance(level, str) for level in levels):
         ranks, limit = np.array(levels, float), checked_number(label)
     elif variable.graded:
-        ranks, limit = np.arange(len(levels), dtype=float), case.class_place(target, label)
+        ranks, limit = np.arange(len(levels), dtype=float), case.level_place(variable, label)
     else:
         message = _("The classes of {target} have no order, so name one with equals.")
         raise ProblemError("bad-event", message.format(target=variable.title))

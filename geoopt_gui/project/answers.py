@@ -1,25 +1,28 @@
 """All that is said about new cases, on the Predict page and in exports."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from pathlib import Path
 
+import pandas as pd
+
 from geoopt_gui.arrays import Floats
 from geoopt_gui.dataset.classical import ClassicalCheck, checking
 from geoopt_gui.dataset.dataset import Dataset
-from geoopt_gui.dataset.new_cases import Matching, matching_of, read_like
+from geoopt_gui.dataset.naming import checked_matches
+from geoopt_gui.dataset.new_cases import Matching, NewCases, match_new_cases, matching_of, read_like
 from geoopt_gui.dataset.roles import ColumnRole, Matches
 from geoopt_gui.dataset.similar import comparable_inputs
 from geoopt_gui.dataset.values import TableValues
 from geoopt_gui.i18n import _
 from geoopt_gui.learning.cases import Cases, Variable
-from geoopt_gui.learning.model.prediction import Estimate, Prediction
+from geoopt_gui.learning.model.prediction import Estimate, Prediction, predict
 from geoopt_gui.problems import Problem, ProblemError
 from geoopt_gui.progress import Job, Progress, within
 from geoopt_gui.project.models import NamedModel
 from geoopt_gui.project.physics.opinions import SecondOpinion, by_target, second_opinions
 from geoopt_gui.project.physics.values import known_ends
-from geoopt_gui.project.predictions import follow_ups, predict_table
 from geoopt_gui.project.project import Project
 from geoopt_gui.studies import STUDIES
 from geoopt_gui.studies.study import Finding, Study
@@ -113,6 +116,33 @@ class Answers:
         return next((it for it in self.opinions if it.target.name == target), None)
 
 
+def predict_table(
+    model: NamedModel, table: Table, level: float, matches: Matches | None = None
+) -> tuple[NewCases, Prediction]:
+    cases = match_new_cases(table, model.study, model.trained.cases.inputs, model.roles, matches)
+    return cases, predict(model.trained, cases.x, level, cases.values.sites)
+
+
+def matches_for(
+    model: NamedModel, table: Table, columns: Mapping[str, str | None] | None
+) -> dict[str, str]:
+    """A user's mapping to the table's headers, of the model's own columns and its study's."""
+    others = (role.name for role in model.roles if role.role in ("group", "target"))
+    inputs = (variable.name for variable in model.trained.cases.inputs)
+    names = dict.fromkeys((*inputs, *others, *STUDIES[model.study].columns))
+    return checked_matches(columns, names, table.frame)
+
+
+def _follow_ups(model: NamedModel, prediction: Prediction) -> dict[str, list[str]]:
+    """What follows from the targets in the model's study, such as a grade from a degree."""
+    values = {estimate.target.name: estimate.values for estimate in prediction.estimates}
+    return STUDIES[model.study].follow_ups(values, model.thresholds)
+
+
+def prediction_frame(model: NamedModel, prediction: Prediction) -> pd.DataFrame:
+    return prediction.frame().assign(**_follow_ups(model, prediction))
+
+
 def answering(predictor: Predictor, table: Table, earlier: Answers | None = None) -> Job[Answers]:
     """The classical check of `earlier` answers is kept if it still holds, since it can be slow."""
     yield Progress(0.0, _("Working out the new cases"))
@@ -146,7 +176,7 @@ def answering(predictor: Predictor, table: Table, earlier: Answers | None = None
         values,
         prediction,
         prediction.remarks() if prediction else [""] * len(table.frame),
-        follow_ups(model, prediction) if model and prediction else {},
+        _follow_ups(model, prediction) if model and prediction else {},
         check,
         comparable_inputs(known, table, predictor.matches) if known else None,
         tuple(problem for problem in problems if problem.code not in _SAID_BY_MARKS),

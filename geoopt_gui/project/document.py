@@ -6,10 +6,9 @@ from geoopt_gui.dataset.corrections import UNRECORDED, Corrections
 from geoopt_gui.dataset.roles import ColumnRole, RowState
 from geoopt_gui.ground.site import Site
 from geoopt_gui.learning.comparison.hidden_size import SizeSearch
-from geoopt_gui.learning.comparison.record import Comparison
+from geoopt_gui.learning.comparison.record import CompareSetup, Comparison
 from geoopt_gui.learning.comparison.reproduction import Reproduction
 from geoopt_gui.learning.settings import TrainingSettings
-from geoopt_gui.project.compare_setup import CompareSetup
 from geoopt_gui.project.models import NamedModel
 from geoopt_gui.project.new_face import NewFace
 from geoopt_gui.project.question_setup import Questions

@@ -4,9 +4,8 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from geoopt_gui.learning.comparison.entrants import COMMON, distinct, entrants_for
-from geoopt_gui.learning.comparison.record import PUBLISHED, SAVED, Entrant
+from geoopt_gui.learning.comparison.record import PUBLISHED, SAVED, CompareSetup, Entrant
 from geoopt_gui.learning.settings import TrainingSettings
-from geoopt_gui.project.compare_setup import CompareSetup
 from geoopt_gui.project.project import Project
 from geoopt_gui.studies import STUDIES
 

@@ -9,11 +9,10 @@ from typing import TYPE_CHECKING
 from geoopt_gui.dataset.standard_notes import is_from_standard
 from geoopt_gui.ground.site import Site
 from geoopt_gui.i18n import _, name_list
-from geoopt_gui.learning.comparison.record import SAVED
+from geoopt_gui.learning.comparison.record import SAVED, CompareSetup
 from geoopt_gui.learning.methods import configure
 from geoopt_gui.learning.settings import TrainingSettings
 from geoopt_gui.problems import ProblemError
-from geoopt_gui.project.compare_setup import CompareSetup
 from geoopt_gui.project.new_face import NewFace
 from geoopt_gui.project.question_setup import Questions
 from geoopt_gui.project.report import ReportChoices

@@ -19,7 +19,7 @@ from geoopt_gui.ui.widgets.text import caption, label, restyle, tooltip
 
 
 class SettingsForm(QWidget):
-    """Emits `edited` with new settings after each valid edit; a wrong one is explained in place.
+    """A box for each of some settings. A valid edit emits `edited`; a wrong one is explained.
 
     `editors` and `errors` are by setting name. An optional value is left out by emptying its box.
     """

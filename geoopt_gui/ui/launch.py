@@ -44,13 +44,13 @@ def start_application() -> Any:
     from PySide6.QtCore import QtMsgType, qInstallMessageHandler
     from PySide6.QtWidgets import QApplication
 
-    heard: list[str] = []
+    messages: list[str] = []
 
     def listen(kind: QtMsgType, context: object, message: str) -> None:
         if kind == QtMsgType.QtFatalMsg:
-            log.error("Could not start: %s", "\n".join([*heard, message]))
-            os._exit(_explain(_why_qt_gave_up(heard)))  # Qt would abort on return
-        heard.append(message)
+            log.error("Could not start: %s", "\n".join([*messages, message]))
+            os._exit(_explain(_why_qt_gave_up(messages)))  # Qt would abort on return
+        messages.append(message)
 
     qInstallMessageHandler(listen)
     application = QApplication(["geoopt-gui"])
@@ -74,15 +74,15 @@ def open_window() -> Any:
     return window
 
 
-def _why_qt_gave_up(heard: list[str]) -> str:
+def _why_qt_gave_up(messages: list[str]) -> str:
     display = os.environ.get("DISPLAY") or os.environ.get("WAYLAND_DISPLAY")
-    unreachable = not display or any("could not connect to display" in line for line in heard)
+    unreachable = not display or any("could not connect to display" in line for line in messages)
     if sys.platform == "linux" and unreachable:
         return _(
             "GeoOpt's window needs a display, and none could be reached. Run it from a desktop, "
             "or use the geoopt command, which needs none."
         )
-    return not_loaded("\n".join(heard))
+    return not_loaded("\n".join(messages))
 
 
 def _explain(cause: str) -> int:

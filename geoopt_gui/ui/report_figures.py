@@ -22,7 +22,8 @@ from geoopt_gui.ui.plots.plot import Plot
 from geoopt_gui.ui.plots.printed_map import station_map, trough_map
 from geoopt_gui.ui.plots.sweep_curve import CurvePlot, TornadoPlot
 from geoopt_gui.ui.plots.sweep_map import ContourPlot
-from geoopt_gui.ui.widgets.notices import DEMONSTRATION, FROM_STANDARD
+from geoopt_gui.ui.widgets.notices import DEMONSTRATION
+from geoopt_gui.views.demonstration import demonstration_notice
 
 SIZES = {
     "half": (420, 260),
@@ -88,24 +89,23 @@ PLOTS: dict[str, Callable[..., Plot]] = {
 def draw(figures: Sequence[Figure], contents: Contents) -> Job[list[list[bytes]]]:
     """The PNGs of each figure. In the window, it may run on any thread."""
     pictures.ensure_application()
-    marks = contents.synthetic, contents.from_standard
+    notice = demonstration_notice(contents.from_standard) if contents.synthetic else ""
     encoded: list[list[Future[bytes]]] = [[] for _figure in figures]
     # Encoding takes a third of a report's time, and can go on while the next plot is drawn.
     with ThreadPoolExecutor(1) as encoder:
         for number, figure in enumerate(figures):
             for request in figure.drawings:
                 yield Progress(number / len(figures))
-                drawing = pictures.rendering(partial(_plot, request, *marks), *SIZES[figure.shape])
+                drawing = pictures.rendering(partial(_plot, request, notice), *SIZES[figure.shape])
                 picture = yield from within(drawing, number / len(figures), 1)
                 encoded[number].append(encoder.submit(pictures.encode_png, picture))
     return [[png.result() for png in pngs] for pngs in encoded]
 
 
-def _plot(drawing: PlotRequest, synthetic: bool, from_standard: bool) -> Plot:
+def _plot(drawing: PlotRequest, notice: str) -> Plot:
     plot = PLOTS[drawing.kind](*drawing.data)
-    if synthetic:
+    if notice:
         left, _top, right, bottom = plot.plotItem.layout.getContentsMargins()
         plot.plotItem.layout.setContentsMargins(left, _MARK_HEIGHT, right, bottom)
-    plot.setProperty(DEMONSTRATION, synthetic)
-    plot.setProperty(FROM_STANDARD, from_standard)
+    plot.setProperty(DEMONSTRATION, notice)
     return plot

@@ -20,7 +20,7 @@ from geoopt_gui.ui.widgets.controls import button, commit_typing
 from geoopt_gui.ui.widgets.layout import STRETCH, column, row, scrolling
 from geoopt_gui.ui.widgets.message_strip import MessageStrip
 from geoopt_gui.ui.widgets.messages import Messages
-from geoopt_gui.ui.widgets.notices import DEMONSTRATION, FROM_STANDARD
+from geoopt_gui.ui.widgets.notices import DEMONSTRATION
 
 LEAST_RAIL_HEIGHT = 280
 GROUP_ENDS = ("predict", "models")
@@ -167,9 +167,7 @@ class Workspace(QWidget):
             self.retrain.say(text, "warning", (_("Train again"), self.train))
         else:
             self.retrain.clear()
-        self.window().setProperty(DEMONSTRATION, bool(self.heading.demonstration.text()))
-        is_cases = PAGES[self.current].subject == "cases"
-        self.window().setProperty(FROM_STANDARD, is_cases and project.from_standard)
+        self.window().setProperty(DEMONSTRATION, self.heading.demonstration.text())
 
     def _show_problem(self, problem: Problem) -> None:
         self.reply.say(str(problem), problem.severity, (_("Dismiss"), self.reply.clear))

@@ -15,7 +15,7 @@ from geoopt_gui.learning.model.prediction import Prediction, far_remark
 from geoopt_gui.problems import Severity
 from geoopt_gui.project.answers import Predictor
 from geoopt_gui.project.models import NamedModel
-from geoopt_gui.project.physics.opinions import study_ranks
+from geoopt_gui.project.physics.opinions import follow_up_answers, study_ranks
 from geoopt_gui.studies.study import Finding, Study, level_words
 from geoopt_gui.views.numbers import number, span, with_unit
 
@@ -28,16 +28,11 @@ def card_targets(predictor: Predictor) -> list[Variable]:
     study, cases = predictor.study, predictor.cases
     targets = [] if cases is None else list(cases.targets)
     if predictor.model:
-        follow_up = study.follow_up
-        names = [target.name for target in targets]
-        if follow_up and follow_up.target in names and follow_up.column.key not in names:
-            targets.append(Variable(follow_up.column.key, follow_up.column.symbol))
-        return targets
-    known = {it.name: it for it in targets}
+        return [*targets, *follow_up_answers(predictor.model, dict.fromkeys(targets, np.empty(0)))]
     if any(column.is_class for column in study.outputs):
-        return list(known.values())
+        return targets
     declared = {it.key: Variable(it.key, it.symbol, it.unit) for it in study.targets}
-    return list((declared | known).values())
+    return list((declared | {it.name: it for it in targets}).values())
 
 
 def measured_text(target: Variable, similar: Cases | None) -> str:

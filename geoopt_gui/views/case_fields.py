@@ -18,11 +18,10 @@ from geoopt_gui.views.numbers import number, span
 
 
 @dataclass(frozen=True)
-class Field:
+class CaseField:
     """One value that the form of a new case asks for.
 
     `header` heads its column among the new cases, and `choices` are (saved, shown) words.
-
     `span` and `typical` describe the known cases.
     """
 
@@ -39,7 +38,7 @@ class Field:
     blank: str = ""
 
 
-def case_fields(predictor: Predictor) -> tuple[Field, ...]:
+def case_fields(predictor: Predictor) -> tuple[CaseField, ...]:
     """The model's inputs, then whatever else can derive one or serves the classical check."""
     study, cases = predictor.study, predictor.cases
     roles = {role.name: role for role in predictor.roles}
@@ -56,7 +55,7 @@ def case_fields(predictor: Predictor) -> tuple[Field, ...]:
         for indicator in Standard.of(predictor.thresholds[STANDARD]).indicators:
             if indicator.name not in headers:
                 name, choices = indicator.name, tuple((str(it), str(it)) for it in indicator.levels)
-                fields[name] = Field(name, name, indicator.caption, choices=choices)
+                fields[name] = CaseField(name, name, indicator.caption, choices=choices)
 
     # A standard or a table may use other factors than the study's, which then stay out of the way.
     has_others = study.takes_standard and bool(fields)
@@ -66,7 +65,7 @@ def case_fields(predictor: Predictor) -> tuple[Field, ...]:
     }
     for key, column in study.columns.items():
         if key not in fields and key in inputs | sources | set(study.alternatives.values()):
-            fields[key] = Field(
+            fields[key] = CaseField(
                 key,
                 _header(column, roles.get(key)),
                 heading(column),
@@ -82,17 +81,19 @@ def case_fields(predictor: Predictor) -> tuple[Field, ...]:
     )
 
 
-def _site_fields(predictor: Predictor) -> list[Field]:
+def _site_fields(predictor: Predictor) -> list[CaseField]:
     groups = [role.header for role in predictor.roles if role.role == "group"]
     sites = predictor.model.trained.sites if predictor.model else ()
     if len(groups) != 1 or not any(sites):
         return []
     choices = tuple((site, site) for site in sorted(filter(None, sites)))
     text = _("A case at one of the known sites gets the interval for known sites.")
-    return [Field(groups[0], groups[0], groups[0], text, choices, blank=_("A new one"))]
+    return [CaseField(groups[0], groups[0], groups[0], text, choices, blank=_("A new one"))]
 
 
-def _input_field(variable: Variable, known: Extent, study: Study, role: ColumnRole | None) -> Field:
+def _input_field(
+    variable: Variable, known: Extent, study: Study, role: ColumnRole | None
+) -> CaseField:
     column = study.columns.get(variable.name) if role is None or role.key else None
     is_known = not np.isnan(known.typical)
     extent = typical = ""
@@ -101,7 +102,7 @@ def _input_field(variable: Variable, known: Extent, study: Study, role: ColumnRo
     elif is_known:
         extent = span(number(known.low), number(known.high))
         typical = number(known.typical)
-    return Field(
+    return CaseField(
         variable.name,
         _header(column, role) if column else variable.name,
         heading(column) if column else variable.caption,

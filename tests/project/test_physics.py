@@ -83,6 +83,7 @@ def test_0_and_1_are_compared_once_the_user_says_which_is_failure(stable, failed
     assert answers.status.tolist() == [stable, failed]
     assert answers.status_check.tolist() == [failed, stable]
     assert answers.status_governing.tolist() == [failed, failed]
+    assert "check" in set(model.solutions(HIGH, vary="height", value=stable).by)
     assert model.trends().query("reversed").input.tolist() == ["height"]
 
 

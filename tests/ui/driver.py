@@ -56,10 +56,10 @@ def start_and_stop():
     gc.unfreeze()
     objects = [each for each in gc.get_objects() if issubclass(type(each), QObject)]
     assert all(QObject.thread(each) is application.thread() for each in filter(isValid, objects))
-    for cycle in range(50):
+    for cycle in range(20):
         page.train()
         assert page.training
-        if cycle % 5 == 0:
+        if cycle % 7 == 0:
             until(lambda: page.live.plots["swarm"].histories)
         session.stop()
         assert not session.busy

@@ -170,7 +170,7 @@ def test_comparison_ground_movement_and_the_report(window, idle, predict, export
     compare = window.page("compare")
     compare.choices.tick("own", "mean")
     compare.compare()
-    assert english_in(every_tab(compare, idle)) == [] and compare.reviews
+    assert english_in(every_tab(compare, idle)) == [] and compare.rankings
 
     ground = window.page("ground")
     ground.plan.open_sample()

@@ -4,9 +4,12 @@ from PySide6.QtGui import QDropEvent
 from PySide6.QtWidgets import QApplication, QGraphicsTextItem, QLabel, QTabWidget, QWidget
 
 from geoopt_gui.i18n import current_language
+from geoopt_gui.progress import finish
+from geoopt_gui.project.project import Project
 from geoopt_gui.ui import recovery, theme
 from geoopt_gui.ui.page_list import PAGES
 from geoopt_gui.ui.plots.plot import Plot
+from geoopt_gui.ui.session import ProjectFile
 from geoopt_gui.ui.window import MainWindow
 
 
@@ -117,6 +120,23 @@ def test_the_users_text_is_never_read_as_markup(window, session, idle, make_proj
         if isinstance(item, QGraphicsTextItem)
     ]
     assert "Measured <b>y</b>" in drawn
+
+
+def test_the_offer_of_lost_work_moves_no_page_and_asks_before_it_discards(user, home):
+    copy = recovery.RecoveryCopy(home / "recovery" / "lost.geoopt")
+    copy.path.parent.mkdir()
+    finish(copy.write(Project(), "Mine", ProjectFile()))
+    window = MainWindow()
+    window.show()
+    page, places = window.page("start"), []
+    user.answers += [None, "discard"]
+    for _answer in range(2):
+        assert copy.exists() and "“Mine”" in window.status.strip.headline.text()
+        dict(window.status.strip.messages[0].actions)["Discard"]()
+        QApplication.processEvents()
+        places.append(page.mapTo(window, page.pos()))
+    window.close()
+    assert not copy.exists() and not window.status.strip.messages and places[0] == places[1]
 
 
 def test_a_running_window_keeps_its_copy_to_itself_until_it_is_saved(

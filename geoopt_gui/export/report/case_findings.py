@@ -216,7 +216,7 @@ def _questions(questions: QuestionResults) -> Iterator[str]:
 
 
 def _headlines(title: str, headlines: list[Headline]) -> str:
-    parts = (about(it.title, it.text) + f" ({it.doubt})" * bool(it.doubt) for it in headlines)
+    parts = (about(it.title, it.text) + f" ({it.caveat})" * bool(it.caveat) for it in headlines)
     return result_sentence(title, _("; ").join(parts))
 
 

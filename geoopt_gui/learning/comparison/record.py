@@ -1,6 +1,6 @@
 """A comparison of methods and baselines, as plain data."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from geoopt_gui.arrays import Floats
 from geoopt_gui.i18n import N_, _
@@ -50,6 +50,14 @@ class CompareSettings(Settings):
         low=0,
         high=1,
     )
+
+
+@dataclass(frozen=True)
+class CompareSetup:
+    """The keys of the entrants that are ticked, and the settings that they will be compared by."""
+
+    keys: tuple[str, ...] = USUAL
+    settings: CompareSettings = field(default_factory=CompareSettings)
 
 
 @dataclass(frozen=True, eq=False)

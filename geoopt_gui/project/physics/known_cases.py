@@ -7,7 +7,7 @@ import numpy as np
 
 from geoopt_gui.arrays import Flags, Floats
 from geoopt_gui.i18n import _
-from geoopt_gui.learning.cases import Extent, Variable
+from geoopt_gui.learning.cases import Variable
 from geoopt_gui.learning.evaluation.explanation import mean_response
 from geoopt_gui.learning.evaluation.scores import unseen_answers
 from geoopt_gui.learning.model.head import likeliest
@@ -108,11 +108,6 @@ def scored_opinions(
     return tuple(each for each in scored if each.rows.any())
 
 
-def _deviation(target: Variable, extent: Extent) -> float:
-    """As if the values were spread evenly."""
-    return (len(target.levels) or extent.high - extent.low) / 12**0.5
-
-
 def _trends(model: NamedModel, index: int) -> Iterator[Trend]:
     """From the mean answer over known cases, as an input crosses the middle 90 % of its values."""
     trained = model.trained
@@ -126,7 +121,8 @@ def _trends(model: NamedModel, index: int) -> Iterator[Trend]:
     else:
         extents = [trained.extents[variable.name] for variable in cases.inputs]
         known = np.linspace([it.low for it in extents], [it.high for it in extents], 21)
-        deviation = _deviation(target, trained.extents[target.name])
+        extent = trained.extents[target.name]
+        deviation = (len(target.levels) or extent.high - extent.low) / 12**0.5  # if spread evenly
     for column, variable in enumerate(cases.inputs):
         values = known[~np.isnan(known[:, column]), column]
         if variable.name not in expected or variable.levels or len(np.unique(values)) < 2:

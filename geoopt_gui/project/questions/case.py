@@ -1,6 +1,6 @@
 """One case, and what the model and the classical check say when its inputs are changed."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Container, Iterable, Iterator
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -110,8 +110,7 @@ class Case:
         return {name: it for name, it in self.adjustables.items() if not it.variable.levels}
 
     def adjustable(self, name: str, is_number: bool = False) -> Adjustable:
-        headers = {role.header: role.name for role in self.model.roles}
-        found = self.adjustables.get(name) or self.adjustables.get(headers.get(name, ""))
+        found = self.adjustables.get(name_among(self.model, name, self.adjustables))
         if found is None:
             raise _unknown(name, self.adjustables)
         if is_number and found.variable.levels:
@@ -122,14 +121,10 @@ class Case:
     def target_place(self, name: str) -> int:
         """With no name, the first."""
         names = [target.name for target in self.targets]
-        headers = {role.header: role.name for role in self.model.roles}
-        name = name if name in names else headers.get(name, name or names[0])
+        name = name_among(self.model, name or names[0], names)
         if name not in names:
             raise _unknown(name, names)
         return names.index(name)
-
-    def class_place(self, target: int, label: object) -> int:
-        return self.level_place(self.targets[target], label)
 
     def level_place(self, variable: Variable, label: object) -> int:
         column = self.study.columns.get(variable.name)
@@ -150,7 +145,7 @@ class Case:
         return "below" if self.expected(target).hazard < 0 else "above"
 
     def safe_side(self, target: int) -> Side:
-        return "below" if self.hazardous_side(target) == "above" else "above"
+        return "above" if self.expected(target).hazard < 0 else "below"
 
     def usual_limit(self, target: int) -> float:
         """The first limit that the study sets for a target, or NaN if it sets none."""
@@ -165,6 +160,12 @@ class Case:
         answers = by_target(prediction.estimates)
         opinions = second_opinions(self.model, answers, findings, self.thresholds)
         return Trials(changes, x, prediction, findings, opinions)
+
+
+def name_among(model: NamedModel, name: str, names: Container[str]) -> str:
+    """A column may be called by its name, or by its header in the model's table."""
+    headers = {role.header: role.name for role in model.roles}
+    return name if name in names else headers.get(name, name)
 
 
 def _unknown(name: str, known: Iterable[str]) -> ProblemError:

@@ -77,7 +77,7 @@ def sampling(case: Case, event: Event) -> Job[Chance]:
         has_error = case.model.trained.validated
     else:
         limits, curve, has_error = np.empty(0), estimate.probabilities.mean(axis=0), True
-        wanted = [case.class_place(target, label) for label in event.labels]
+        wanted = [case.level_place(estimate.target, label) for label in event.labels]
         chances = estimate.probabilities[:, wanted].sum(axis=1)
     least = float(np.mean(np.where(far, 0, chances)))
     chance = float(chances.mean()) if far.mean() <= MOST_FAR else np.nan

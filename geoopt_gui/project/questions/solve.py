@@ -98,7 +98,7 @@ def wanted_classes(target: Variable, place: int) -> list[int]:
 def _completed(case: Case, target: int, goal: Goal) -> Goal:
     variable = case.targets[target]
     if variable.levels:
-        place = case.class_place(target, goal.label)
+        place = case.level_place(variable, goal.label)
         return replace(goal, label=str(variable.levels[place]))
     value = case.usual_limit(target) if goal.value is None else goal.value
     if not np.isfinite(value):
@@ -124,7 +124,7 @@ def _margins(case: Case, goal: Goal, trials: Trials) -> dict[Basis, Floats]:
         opinion = None
     margins: dict[Basis, Floats] = {}
     if (chances := estimate.probabilities) is not None:
-        wanted = wanted_classes(estimate.target, case.class_place(target, goal.label))
+        wanted = wanted_classes(estimate.target, case.level_place(estimate.target, goal.label))
         others = np.delete(chances, wanted, axis=1)
         margins["estimate"] = chances[:, wanted].max(axis=1) - others.max(axis=1)
         margins["cautious"] = chances[:, wanted].sum(axis=1) - case.level

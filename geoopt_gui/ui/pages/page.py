@@ -11,7 +11,7 @@ from geoopt_gui.ui.session import Session
 
 
 class Page(QWidget):
-    """The window supplies the title, the margins and scroll bars when the screen is too small."""
+    """One view of the project. The window gives it its title, its margins and any scroll bars."""
 
     def __init__(self, session: Session) -> None:
         super().__init__()

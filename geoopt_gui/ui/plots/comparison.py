@@ -13,7 +13,7 @@ from geoopt_gui.learning.comparison.ranking import Standing
 from geoopt_gui.learning.comparison.record import Comparison, Convergence
 from geoopt_gui.learning.comparison.reproduction import Reproduction, nearest_levels
 from geoopt_gui.studies.papers import PAPERS
-from geoopt_gui.ui.plots.convergence import LEAST_ERROR
+from geoopt_gui.ui.plots.convergence import LEAST_ERROR, log_ticks
 from geoopt_gui.ui.plots.plot import Plot, tinted
 from geoopt_gui.ui.theme import NEUTRAL, series_colour
 
@@ -98,9 +98,7 @@ class OverlayPlot(Plot):
     def _fit_errors(self, least: float, most: float) -> None:
         """The axis ends where the curves do, unless one falls so far as to flatten the others."""
         low, high = np.log10(max(least, FLATTENING * min(most, 1))), np.log10(most)
-        factors = (1, 1.5, 2, 3, 5, 7) if high - low < 1.5 else (1, 2, 5)
-        values = [factor * 10.0**power for power in range(-12, 7) for factor in factors]
-        self.plotItem.getAxis("left").setTicks([[(np.log10(it), f"{it:g}") for it in values], []])
+        self.plotItem.getAxis("left").setTicks([log_ticks(low, high), []])
         self.plotItem.setYRange(low, high, padding=0.04)
 
 

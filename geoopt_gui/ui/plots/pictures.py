@@ -14,9 +14,8 @@ from PySide6.QtWidgets import QAbstractGraphicsShapeItem, QApplication
 
 from geoopt_gui.progress import Job
 from geoopt_gui.ui.theme import LIGHT, Colours, colours
-from geoopt_gui.ui.widgets.notices import DEMONSTRATION, FROM_STANDARD
+from geoopt_gui.ui.widgets.notices import DEMONSTRATION
 from geoopt_gui.ui.worker import on_window_thread
-from geoopt_gui.views.demonstration import demonstration_notice
 
 DPI = 300
 SCREEN_DPI = 96
@@ -110,10 +109,9 @@ def _paint(plot: PlotWidget, device: QPaintDevice, scheme: Colours) -> None:
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
             painter.fillRect(plot.rect().adjusted(0, 0, 1, 1), Qt.GlobalColor.white)
             scene.render(painter, QRectF(plot.rect()), source)
-            if plot.window().property(DEMONSTRATION):
+            if notice := plot.window().property(DEMONSTRATION):
                 painter.setPen(scheme.warning)
                 painter.setFont(QFont(plot.font().family(), 7))
-                notice = demonstration_notice(bool(plot.window().property(FROM_STANDARD)))
                 painter.drawText(plot.rect().adjusted(4, 2, 0, 0), notice)
 
 

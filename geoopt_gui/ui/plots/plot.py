@@ -37,7 +37,7 @@ def shortened(name: str, length: int = 32) -> str:
 
 
 class Plot(pg.PlotWidget):
-    """Made from plain data. Text given to its methods is escaped; put units in the axis labels.
+    """A plot of plain data that can be saved as a picture. Text given to it is escaped.
 
     A `series` is a place in the colour-blind-safe palette. The wheel and dragging do nothing
     unless `zoomable`, so that a page of plots can be scrolled.

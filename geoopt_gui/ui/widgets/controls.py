@@ -53,10 +53,7 @@ def commit_typing() -> None:
 
 
 class Choice(QComboBox):
-    """Picks a key by its text. `chosen` is emitted only for the user's own picks.
-
-    `name` is for screen readers.
-    """
+    """A drop-down list of keys, called `name`. It emits `chosen` only for the user's own picks."""
 
     chosen = Signal(object)
 

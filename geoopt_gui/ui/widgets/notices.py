@@ -13,10 +13,7 @@ from geoopt_gui.ui.widgets.messages import Action, Message, messages_for
 from geoopt_gui.ui.widgets.text import label, restyle
 
 DEMONSTRATION = "demonstration"
-"""The property of a window that shows synthetic data, so that pictures of its plots say so."""
-
-FROM_STANDARD = "from_standard"
-"""The property that those data are rows drawn from the user's grading standard."""
+"""The property that holds a window's notice of synthetic data, for pictures of its plots."""
 
 
 class Notice(QFrame):
@@ -36,6 +33,9 @@ class Notice(QFrame):
     @property
     def text(self) -> str:
         return self._label.text()
+
+    def show_problem(self, problem: Problem) -> None:
+        self.say(str(problem), problem.severity)
 
     def say(self, text: str, severity: str = "notice") -> None:
         self._label.setText(text)

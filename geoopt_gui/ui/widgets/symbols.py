@@ -117,16 +117,17 @@ class TypesetHeader(QHeaderView):
         painter.restore()
         if self._is_typeset(section):
             side = (
-                self._about(section, Qt.ItemDataRole.TextAlignmentRole) or self.defaultAlignment()
+                self._header_data(section, Qt.ItemDataRole.TextAlignmentRole)
+                or self.defaultAlignment()
             )
             painter.setPen(QColor(colours().muted))
             inner = box.adjusted(HEADER_PADDING, 0, -HEADER_PADDING - 2, 0)
-            draw_typeset(painter, inner, side, self._about(section))
+            draw_typeset(painter, inner, side, self._header_data(section))
 
     def _is_typeset(self, section: int) -> bool:
         """The sorting's arrow would lie over it."""
         is_sorted = self.isSortIndicatorShown() and section == self.sortIndicatorSection()
-        return not is_sorted and has_subscripts(self._about(section) or "")
+        return not is_sorted and has_subscripts(self._header_data(section) or "")
 
-    def _about(self, section: int, role: int = Qt.ItemDataRole.DisplayRole) -> Any:
+    def _header_data(self, section: int, role: int = Qt.ItemDataRole.DisplayRole) -> Any:
         return self.model().headerData(section, self.orientation(), role)

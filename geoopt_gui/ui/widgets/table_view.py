@@ -26,7 +26,7 @@ Index = QModelIndex | QPersistentModelIndex
 Role = Qt.ItemDataRole
 ROOT = QModelIndex()
 
-COPYING_SPELL_SECONDS = 0.03
+COPYING_TURN_SECONDS = 0.03
 
 
 class TableView(QTableView):
@@ -82,7 +82,7 @@ class TableView(QTableView):
         return self.model().headerData(column, Qt.Orientation.Horizontal)
 
     def copy_rows(self, rows: Iterable[Sequence[object]]) -> None:
-        """In spells, so that a long table does not hold up the window."""
+        """In short turns, so that a long table does not hold up the window."""
         self._copy_timer.stop()
         self._copying = iter(rows), io.StringIO()
         QApplication.clipboard().clear()
@@ -92,7 +92,7 @@ class TableView(QTableView):
     def _copy_more(self) -> None:
         rows, text = self._copying
         writer = csv.writer(text, dialect="excel-tab", lineterminator="\n")
-        end = time.perf_counter() + COPYING_SPELL_SECONDS
+        end = time.perf_counter() + COPYING_TURN_SECONDS
         for cells in rows:
             writer.writerow(map(inert, cells))
             if time.perf_counter() > end:

@@ -16,11 +16,11 @@ from geoopt_gui.views.numbers import number, with_unit
 
 @dataclass(frozen=True)
 class Headline:
-    """An answer for large type, under its title. `doubt` stands beside it."""
+    """An answer for large type, under its title. `caveat` stands beside it."""
 
     title: str
     text: str
-    doubt: str = ""
+    caveat: str = ""
 
 
 def amount(variable: Variable, value: float) -> str:

@@ -26,11 +26,6 @@ def event_text(chance: Chance) -> str:
     return _("Chance of {event}, by the model").format(event=passing)
 
 
-def bishop_text(bishop: BishopChance) -> str:
-    passing = f"F {_SIGNS[bishop.side]} {number(bishop.limit)}"
-    return _("Chance of {event}, by Bishop").format(event=passing)
-
-
 def class_events(target: Variable) -> dict[tuple[str, ...], str]:
     """What can be asked of a class: each one, and each grade with all that are worse."""
     labels = tuple(map(str, target.levels))
@@ -44,16 +39,16 @@ def headlines(chance: Chance) -> list[Headline]:
     """The larger chance first."""
     low, high = map(percent, chance.bounds)
     is_unsure = chance.trials.far.mean() >= LEAST_SHARE
-    doubt = _("Anything from {low} to {high}").format(low=low, high=high) if is_unsure else ""
-    if chance.case.targets[chance.target].levels and not doubt:
-        doubt = _("Not a probability of failure")
-    lines = [Headline(event_text(chance), percent(chance.chance), doubt)]
+    caveat = _("Anything from {low} to {high}").format(low=low, high=high) if is_unsure else ""
+    if chance.case.targets[chance.target].levels and not caveat:
+        caveat = _("Not a probability of failure")
+    lines = [Headline(event_text(chance), percent(chance.chance), caveat)]
     if bishop := chance.bishop:
         share = bishop.chance(bishop.limit)
         fixed = "" if np.ptp(bishop.factors) else _("No input is uncertain yet")
-        lines.insert(
-            int(chance.chance > share), Headline(bishop_text(bishop), percent(share), fixed)
-        )
+        passing = f"F {_SIGNS[bishop.side]} {number(bishop.limit)}"
+        title = _("Chance of {event}, by Bishop").format(event=passing)
+        lines.insert(int(chance.chance > share), Headline(title, percent(share), fixed))
     return lines
 
 
@@ -75,7 +70,7 @@ def chance_frame(chance: Chance) -> pd.DataFrame:
 
 def chance_table(chance: Chance) -> pd.DataFrame:
     rows = [
-        (it.title, f"{it.text} ({it.doubt})" if it.doubt else it.text) for it in headlines(chance)
+        (it.title, f"{it.text} ({it.caveat})" if it.caveat else it.text) for it in headlines(chance)
     ]
     for each in chance.event.uncertain:
         varied = chance.case.adjustable(each.name)

@@ -65,13 +65,13 @@ def solution_text(solved: Solved, basis: Basis) -> str:
 
 def headlines(solved: Solved) -> list[Headline]:
     return [
-        Headline(basis_title(solved, basis), solution_text(solved, basis), _doubt(solved, basis))
+        Headline(basis_title(solved, basis), solution_text(solved, basis), _caveat(solved, basis))
         for basis in solved.solutions
     ]
 
 
 def solutions_table(solved: Solved) -> pd.DataFrame:
-    rows = [(it.title, it.text, it.doubt) for it in headlines(solved)]
+    rows = [(it.title, it.text, it.caveat) for it in headlines(solved)]
     return pd.DataFrame(rows, columns=[_("Given by"), goal_text(solved), _("Note")])
 
 
@@ -111,7 +111,7 @@ def solve_problems(solved: Solved, basis: Basis = "estimate") -> Iterator[Proble
         yield Problem("outside", _("The solution is unlike the known cases, so it is less sure."))
 
 
-def _doubt(solved: Solved, basis: Basis) -> str:
+def _caveat(solved: Solved, basis: Basis) -> str:
     crossings = solved.crossings(basis)
     if basis != "check" and solved.sweep.reversed_inputs:
         return _("The model's trend is against physics")

@@ -8,7 +8,7 @@ import pandas as pd
 from geoopt_gui.i18n import _
 from geoopt_gui.learning.model.prediction import as_labels
 from geoopt_gui.problems import Problem
-from geoopt_gui.project.predictions import prediction_frame
+from geoopt_gui.project.answers import prediction_frame
 from geoopt_gui.project.questions.sweep import Sweep, Tornado
 from geoopt_gui.views import physics
 from geoopt_gui.views.answers import confidence_columns

@@ -41,7 +41,7 @@ def compared(page, click, qtbot):
     page.choices.tick("pso", "own", "mean")
     set_seeds(page, 1)
     click(page.compare_button)
-    qtbot.waitUntil(lambda: bool(page.reviews), timeout=60_000)
+    qtbot.waitUntil(lambda: bool(page.rankings), timeout=60_000)
     return page
 
 
@@ -80,11 +80,11 @@ def test_it_is_exported_saved_and_marked_out_of_date(
     click(compared.export_button)
     idle()
     assert "Comparison, every run" in openpyxl.load_workbook(tmp_path / "r.xlsx").sheetnames
-    shown = compared.reviews[1].ranking
+    shown = compared.rankings[1].ranking
     save_project(session.project, tmp_path / "p.geoopt")
     session.start_on(load_project(tmp_path / "p.geoopt"), page="compare")
     idle()
-    pd.testing.assert_frame_equal(compared.reviews[1].ranking, shown)
+    pd.testing.assert_frame_equal(compared.rankings[1].ranking, shown)
     assert compared.problems.codes == []
     session.update(dataset=synthetic(rows=41))
     assert compared.problems.codes == ["stale-comparison"]

@@ -34,7 +34,7 @@ def test_a_png_is_300_dpi_on_white_with_lines_to_scale(plot, tmp_path, count_pix
 
 
 def test_an_svg_holds_the_users_text_as_text(plot, tmp_path):
-    plot.setProperty(DEMONSTRATION, True)
+    plot.setProperty(DEMONSTRATION, "Demonstration data, not for design")
     words = "".join(ElementTree.fromstring(plot.picture_for(tmp_path / "plot.svg")).itertext())
     for text in ("<b>x</b>", "=1+1", "<i>title</i>", "<u>line</u>", "not for design"):
         assert text in words

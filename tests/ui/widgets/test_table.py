@@ -4,7 +4,7 @@ import pytest
 from PySide6.QtCore import QPoint, Qt
 from PySide6.QtGui import QTextDocumentFragment
 
-from geoopt_gui.ui.widgets import table_view
+from geoopt_gui.ui.widgets import symbols, table_view
 from geoopt_gui.ui.widgets.table import FrameView
 from geoopt_gui.views.numbers import number
 
@@ -25,13 +25,24 @@ def test_numbers_line_up_and_text_stays_text(view):
     assert QTextDocumentFragment.fromHtml(tip).toPlainText() == "<b>x</b>"
 
 
+def test_only_a_column_that_names_inputs_draws_subscripts(view, monkeypatch):
+    drawn = set()
+    monkeypatch.setattr(
+        symbols, "draw_typeset", lambda *place_and_text: drawn.add(place_and_text[-1])
+    )
+    view.set_frame({"Input": ["σθ (MPa)", "H"], "Ground": ["Wet", "D1"]})
+    view.typeset_column(0)
+    view.grab()
+    assert drawn == {"σθ (MPa)"} and view.model().index(0, 0).data() == "σθ (MPa)"
+
+
 def test_the_whole_table_copies_with_headers_full_numbers_and_no_formula(qapp, view):
     view.copy_selection()
     assert qapp.clipboard().text() == 'name\tq\n\'=1+1\t-0.123456\n<b>x</b>\t\n"a\tb"\t2.0\n'
 
 
 def test_a_long_copy_takes_turns_and_keeps_to_the_table_as_it_was(qtbot, qapp, view, monkeypatch):
-    monkeypatch.setattr(table_view, "COPYING_SPELL_SECONDS", -1)
+    monkeypatch.setattr(table_view, "COPYING_TURN_SECONDS", -1)
     view.set_frame({"n": [1, 2, 3]})
     view.copy_all()
     assert qapp.clipboard().text() == ""

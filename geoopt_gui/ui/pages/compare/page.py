@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from functools import partial
 from pathlib import Path
 
-from PySide6.QtWidgets import QTabWidget, QWidget
+from PySide6.QtWidgets import QTabWidget
 
 from geoopt_gui.api.reproducing import reproducing
 from geoopt_gui.i18n import _, name_list
@@ -43,6 +43,7 @@ from geoopt_gui.ui.widgets.layout import (
     stacked,
 )
 from geoopt_gui.ui.widgets.messages import Messages
+from geoopt_gui.ui.widgets.tabs import LazyTab
 from geoopt_gui.ui.widgets.text import label
 from geoopt_gui.views.comparison import Standings, page_problems, standings_by_target
 
@@ -54,7 +55,6 @@ class ComparePage(Page):
         session = self.session
         self.latest: Latest[list[Standings]] = Latest(session, "rankings", self)
         self._cases: Cases | None = None
-        self._drawn: tuple[QWidget, Standings] | None = None
         self._targets: tuple[Variable, ...] = ()
         self.choices, self.problems = EntrantChoices(session), Messages(self)
         yield from self._add_tabs()
@@ -80,7 +80,7 @@ class ComparePage(Page):
         session.busy_changed.connect(self._show_buttons)
 
     @property
-    def reviews(self) -> list[Standings]:
+    def rankings(self) -> list[Standings]:
         return self.latest.result or []
 
     def _add_tabs(self) -> Iterator[None]:
@@ -166,14 +166,14 @@ class ComparePage(Page):
 
     def _show_results(self) -> None:
         searched = tuple(search.target for search in self.session.project.size_searches)
-        self._targets = tuple(review.target for review in self.reviews) or searched
+        self._targets = tuple(it.target for it in self.rankings) or searched
         self.target.set_options({at: target.title for at, target in enumerate(self._targets)})
-        standings = self.reviews[0].standings if self.reviews else []
+        first = self.rankings[0].standings if self.rankings else []
         shown = {
-            self.invitation: not self.reviews,
-            self.ranking: bool(self.reviews),
-            self.convergence: any(standing.performance.convergence for standing in standings),
-            self.runs: bool(standings),
+            self.invitation: not self.rankings,
+            self.ranking: self.rankings,
+            self.convergence: any(standing.performance.convergence for standing in first),
+            self.runs: first,
             self.paper: self.session.project.reproduction is not None,
         }
         show_tabs(self.tabs, shown)
@@ -215,11 +215,8 @@ class ComparePage(Page):
             self.paper.draw()
         elif tab is self.hidden_size:
             self.hidden_size.draw(self._targets[self.target.key] if self._targets else None)
-        elif self.reviews and isinstance(tab, RankingTab | ConvergenceTab | RunsTab):
-            standings = self.reviews[self.target.key]
-            if not (self._drawn and self._drawn[0] is tab and self._drawn[1] is standings):
-                self._drawn = tab, standings
-                tab.draw(standings)
+        elif self.rankings and isinstance(tab, LazyTab):
+            tab.take(self.rankings[self.target.key])
 
     def _export(self) -> None:
         self.session.export(

@@ -18,7 +18,6 @@ from geoopt_gui.learning.comparison.hidden_size import (
 )
 from geoopt_gui.learning.comparison.ranking import Standing, conclusion
 from geoopt_gui.learning.comparison.record import Entrant
-from geoopt_gui.problems import Problem
 from geoopt_gui.ui.pages.data.target_panel import once_target_is_settled
 from geoopt_gui.ui.plots.comparison import OverlayPlot, RankingPlot, SchedulePlot, SizePlot
 from geoopt_gui.ui.session import Session
@@ -26,6 +25,7 @@ from geoopt_gui.ui.widgets.controls import Choice, button
 from geoopt_gui.ui.widgets.layout import STRETCH, clear, column, framed, holder, row
 from geoopt_gui.ui.widgets.notices import Notice
 from geoopt_gui.ui.widgets.table import FrameView
+from geoopt_gui.ui.widgets.tabs import LazyTab
 from geoopt_gui.ui.widgets.text import caption, label
 from geoopt_gui.views.comparison import Standings
 from geoopt_gui.views.comparison_tables import captioned, explanations
@@ -38,7 +38,7 @@ def _show_table(view: FrameView, frame: pd.DataFrame, target: Variable) -> None:
     view.set_frame(captioned(frame, target), formats, explanations(target))
 
 
-class RankingTab(QWidget):
+class RankingTab(LazyTab[Standings]):
     """The entrants in order of their error, as a table and a plot."""
 
     def __init__(self, session: Session) -> None:
@@ -84,7 +84,7 @@ class RankingTab(QWidget):
             self._session.show_page("train")
 
 
-class ConvergenceTab(QWidget):
+class ConvergenceTab(LazyTab[Standings]):
     """Each entrant's training error against its evaluations or iterations."""
 
     def __init__(self) -> None:
@@ -92,7 +92,7 @@ class ConvergenceTab(QWidget):
         self.plot = OverlayPlot()
         axes = {True: _("Against evaluations"), False: _("Against iterations")}
         self.axis = Choice(axes, _("Horizontal axis"))
-        self.axis.chosen.connect(lambda: self.draw(self._results))
+        self.axis.chosen.connect(self.redraw)
         note = _(
             "The median run, on its own training rows: lower here need not predict better. "
             "A point marks where BP takes over. An epoch counts as one evaluation."
@@ -100,11 +100,10 @@ class ConvergenceTab(QWidget):
         self.setLayout(column(row(self.axis, (label(note, "muted"), 1)), (framed(self.plot), 1)))
 
     def draw(self, results: Standings) -> None:
-        self._results = results
         self.plot.draw(results.comparison, results.index, self.axis.key)
 
 
-class RunsTab(QWidget):
+class RunsTab(LazyTab[Standings]):
     """Each run's score, beneath a summary for each entrant."""
 
     def __init__(self) -> None:
@@ -162,11 +161,8 @@ class HiddenSizeTab(QWidget):
             "Tries one hidden layer of {least} to {most} nodes with the Train page's method. "
             "The choice is repeated inside each training fold, so that its score is fair."
         ).format(least=SIZES[0], most=SIZES[-1])
-        self._result = holder(
-            column(
-                (row(self.table, (framed(self.plot), 1)), 1), row((self.sizes, 1), self.use_button)
-            )
-        )
+        views, foot = row(self.table, (framed(self.plot), 1)), row((self.sizes, 1), self.use_button)
+        self._result = holder(column((views, 1), foot))
         self.table.setMinimumWidth(420)
         self._result.hide()
         top = row(self.find_button, (label(text, "muted"), 1))
@@ -198,10 +194,7 @@ class HiddenSizeTab(QWidget):
             self._session.update(size_searches=tuple(searches), searched=cases.fingerprint)
 
         job = find_hidden_sizes(cases, self._session.project.settings)
-        self._session.run(job, done, on_failed=self._failed)
-
-    def _failed(self, problem: Problem) -> None:
-        self.outcome.say(str(problem), "error")
+        self._session.run(job, done, on_failed=self.outcome.show_problem)
 
     def _use(self) -> None:
         project = self._session.project

@@ -18,7 +18,7 @@ from geoopt_gui.ui.pages.estimate.adding import StationDialog
 from geoopt_gui.ui.pages.ground.sending import send_prediction
 from geoopt_gui.ui.pages.level_choice import LevelChoice
 from geoopt_gui.ui.pages.page import Page
-from geoopt_gui.ui.pages.predict.bars import interval_bar
+from geoopt_gui.ui.pages.predict.target_card import interval_bar
 from geoopt_gui.ui.widgets.controls import button
 from geoopt_gui.ui.widgets.layout import STRETCH, Card, Flow, clear, column, holder, row, scrolling
 from geoopt_gui.ui.widgets.listing import show_listing

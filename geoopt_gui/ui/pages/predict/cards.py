@@ -66,13 +66,13 @@ class Cards(QWidget):
         layout.clear(self._body)
         self.targets = {it.name: TargetCard(it, predictor) for it in views.card_targets(predictor)}
         cards, check = list(self.targets.values()), answers.check if answers else None
-        are_few = len(cards) <= MOST_CARDS_BESIDE_THE_CHECK
-        self.check = CheckCard(check, row, predictor.study) if check and are_few else None
+        is_check_beside = len(cards) <= MOST_CARDS_BESIDE_THE_CHECK
+        self.check = CheckCard(check, row, predictor.study) if check and is_check_beside else None
         for card in cards:
             if answers:
                 self._fill(card, answers, row, similar)
             card.body.addStretch()
-        if are_few:
+        if is_check_beside:
             self._body.addLayout(
                 layout.row(*((it, 2) for it in cards), (self.check or QWidget(), 3))
             )
@@ -81,7 +81,7 @@ class Cards(QWidget):
         # The cards themselves say that a case is far outside.
         if answers and answers.remarks[row] and not answers.is_far(row):
             self._body.addWidget(label(answers.remarks[row], "warning"))
-        if check and not are_few:
+        if check and not is_check_beside:
             self._body.addWidget(label(views.check_in_brief(check, row), "muted"))
 
     def _fill(self, card: TargetCard, answers: Answers, row: int, similar: Cases | None) -> None:

@@ -1,25 +1,29 @@
-"""The boxes in which one case is typed, or a loaded one is shown."""
+"""The left of the page: the boxes in which one case is typed, or a loaded one is shown."""
+
+from pathlib import Path
 
 import numpy as np
 from PySide6.QtCore import Qt, QTimer, Signal
 from PySide6.QtWidgets import QGridLayout, QLabel, QLineEdit, QWidget
 
 from geoopt_gui.dataset.labels import places
-from geoopt_gui.i18n import _
+from geoopt_gui.i18n import N_, _
 from geoopt_gui.problems import ProblemError
-from geoopt_gui.project.answers import Answers
+from geoopt_gui.project.answers import Answers, Predictor
 from geoopt_gui.tables.reading import table_from_rows
 from geoopt_gui.tables.sheet import Cell, Table
 from geoopt_gui.ui.forms import add_field, form_grid, typed_number
-from geoopt_gui.ui.widgets.controls import Choice
-from geoopt_gui.ui.widgets.layout import STRETCH, Fold, column, holder
+from geoopt_gui.ui.session import Session
+from geoopt_gui.ui.widgets.controls import Choice, button
+from geoopt_gui.ui.widgets.layout import STRETCH, Card, Fold, column, holder, row, scrolling
 from geoopt_gui.ui.widgets.text import label, restyle
-from geoopt_gui.views.case_fields import Field
+from geoopt_gui.views.case_fields import CaseField, case_fields
 from geoopt_gui.views.numbers import number
 
 NAME_HEADER = "Case name"
 TYPING_PAUSE_MS = 400
 BOX_WIDTHS = 104, 140
+PANEL_WIDTH = 316
 
 
 class CaseForm(QWidget):
@@ -30,7 +34,7 @@ class CaseForm(QWidget):
 
     typed = Signal()
 
-    def __init__(self, fields: tuple[Field, ...]) -> None:
+    def __init__(self, fields: tuple[CaseField, ...]) -> None:
         super().__init__()
         self.fields = fields
         self.editors: dict[str, QLineEdit | Choice] = {}
@@ -122,7 +126,7 @@ class CaseForm(QWidget):
                 empty = _("not given") if is_loaded else field.span
                 editor.setPlaceholderText(empty if np.isnan(derived) else f"= {number(derived)}")
 
-    def _add(self, grid: QGridLayout, field: Field) -> None:
+    def _add(self, grid: QGridLayout, field: CaseField) -> None:
         editor: QLineEdit | Choice
         if field.choices:
             editor = Choice({"": field.blank, **dict(field.choices)})
@@ -137,18 +141,15 @@ class CaseForm(QWidget):
 
     def _box(self, placeholder: str) -> QLineEdit:
         box = QLineEdit(placeholderText=placeholder)
-        box.textEdited.connect(self._start_pause)
+        box.textEdited.connect(lambda: self._pause.start())
         box.editingFinished.connect(self._end_pause)
         return box
-
-    def _start_pause(self) -> None:
-        self._pause.start()
 
     def _end_pause(self) -> None:
         if self._pause.isActive():
             self.typed.emit()
 
-    def _value(self, field: Field) -> Cell:
+    def _value(self, field: CaseField) -> Cell:
         editor = self.editors[field.name]
         if isinstance(editor, Choice):
             return editor.key or None
@@ -159,7 +160,7 @@ class CaseForm(QWidget):
         is_open = text.endswith("%") and not field.unit
         return text if is_open else float(typed_number(text, field.unit))
 
-    def _complaint(self, field: Field) -> str:
+    def _complaint(self, field: CaseField) -> str:
         editor = self.editors[field.name]
         if isinstance(editor, QLineEdit) and editor.text().strip():
             try:
@@ -167,3 +168,71 @@ class CaseForm(QWidget):
             except ProblemError as error:
                 return str(error)
         return ""
+
+
+class CasePanel(Card):
+    """The form for a typed case. Of a loaded sheet it shows the chosen case, read-only."""
+
+    file_wanted = Signal(Path)
+
+    def __init__(self, session: Session) -> None:
+        super().__init__()
+        self._session = session
+        self._in_form: Table | None = None
+        self.form = CaseForm(())
+        self._area = scrolling(self.form)
+        self._title = label(role="heading", wrap=False)
+        self.typical = button(
+            _("Typical values"), self._fill_typical, "link", _("The medians of the known cases.")
+        )
+        self.clear = button(_("Clear"), self._clear, "link")
+        self.type_instead = button(_("Type a case instead"), self._take_typed, "link")
+        self.load = button("", self._choose_file)
+        links = self.typical, self.clear, self.type_instead
+        self.body.addLayout(row(self._title, STRETCH, *links, gap=0))
+        self.body.addWidget(self._area, 1)
+        self.body.addWidget(self.load)
+        self.setFixedWidth(PANEL_WIDTH)
+
+    def set_cases(self, predictor: Predictor, table: Table | None) -> None:
+        if (fields := case_fields(predictor)) != self.form.fields:
+            self.form, self._in_form = CaseForm(fields), None
+            self.form.typed.connect(self._take_typed)
+            self._area.setWidget(self.form)
+        if table is None and self._in_form is not None:
+            self._in_form = None
+            self.form.fill("", {})
+            self.form.set_editable(True)
+        is_sheet = table is not None and len(table.frame) > 1
+        term = predictor.study.term
+        self._title.setText(term(N_("Loaded case") if is_sheet else N_("New case")))
+        self.load.setText(term(N_("Load a sheet of cases…")))
+        self.typical.setVisible(not is_sheet and any(field.typical for field in self.form.fields))
+        self.clear.setVisible(not is_sheet)
+        self.type_instead.setVisible(is_sheet)
+
+    def show_case(self, answers: Answers | None, row: int) -> None:
+        if answers and (answers.table is not self._in_form or len(answers.table.frame) > 1):
+            self._in_form = answers.table
+            self.form.show_case(answers, row)
+        self.form.show_marks(answers, row)
+
+    def _take_typed(self) -> None:
+        table = self.form.table()
+        self.form.set_editable(True)
+        self._in_form = table
+        self._session.update(new_cases=table)
+        if table is None:
+            self.form.show_marks(None, 0)
+
+    def _fill_typical(self) -> None:
+        self.form.fill(self.form.name.text(), {it.name: it.typical for it in self.form.fields})
+        self._take_typed()
+
+    def _clear(self) -> None:
+        self.form.fill("", {})
+        self._take_typed()
+
+    def _choose_file(self) -> None:
+        if path := self._session.choose_file(_("Open a sheet of new cases")):
+            self.file_wanted.emit(path)

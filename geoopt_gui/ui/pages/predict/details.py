@@ -51,7 +51,6 @@ class Details(QTabWidget):
         for tab in self._titles:
             self.addTab(tab, "")
         self.setMinimumSize(420, 170)
-        session.replaced.connect(self._forget_study)
 
     def sizeHint(self) -> QSize:
         """The tabs take what room is left, and do not make the answers above them scroll."""
@@ -110,6 +109,3 @@ class Details(QTabWidget):
     def _take_options(self) -> None:
         ticked = tuple(key for key, box in self.options.items() if box.isChecked())
         self._session.edit(lambda project: project.with_options(ticked))
-
-    def _forget_study(self) -> None:
-        self._study = None

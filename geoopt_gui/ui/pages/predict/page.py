@@ -21,7 +21,7 @@ from geoopt_gui.ui.pages.ground.sending import send_prediction
 from geoopt_gui.ui.pages.level_choice import LevelChoice
 from geoopt_gui.ui.pages.page import Page
 from geoopt_gui.ui.pages.predict.cards import Cards
-from geoopt_gui.ui.pages.predict.case_panel import CasePanel
+from geoopt_gui.ui.pages.predict.case_form import CasePanel
 from geoopt_gui.ui.pages.predict.details import Details
 from geoopt_gui.ui.pages.predict.matching import MatchingCard
 from geoopt_gui.ui.pages.predict.questions.batch import ListedAnswers

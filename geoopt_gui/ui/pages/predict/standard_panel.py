@@ -15,6 +15,7 @@ from geoopt_gui.studies.thresholds import STANDARD, Rows
 from geoopt_gui.tables.reading import open_table
 from geoopt_gui.tables.sheet import cell_text
 from geoopt_gui.ui import dialogs, documents
+from geoopt_gui.ui.pages.predict.threshold_panel import set_figures
 from geoopt_gui.ui.session import Session
 from geoopt_gui.ui.widgets.controls import button
 from geoopt_gui.ui.widgets.layout import STRETCH, column, row
@@ -32,7 +33,7 @@ class StandardPanel(QWidget):
         self.error, self.view = Notice(), FrameView()
         self.load = button(_("Load a standard…"), self._load)
         self.template = button(_("Save a template"), self._save_template, "link")
-        self.remove = button(_("Remove"), self._remove, "link")
+        self.remove = button(_("Remove"), partial(set_figures, session, STANDARD, None), "link")
         self.rows = QSpinBox(minimum=1, maximum=MOST_ROWS_PER_GRADE, value=ROWS_PER_GRADE)
         self.train = button(_("Draw rows to train on"), self._train, "primary")
         self._drawing = label(_("Rows for each grade"), wrap=False), self.rows, self.train
@@ -45,16 +46,8 @@ class StandardPanel(QWidget):
             ),
             "muted",
         )
-        self.setLayout(
-            column(
-                row(self.load, self.template, self.remove, STRETCH, *self._drawing),
-                self.error,
-                self._help,
-                (self.view, 100),
-                STRETCH,
-                gap=6,
-            )
-        )
+        actions = row(self.load, self.template, self.remove, STRETCH, *self._drawing)
+        self.setLayout(column(actions, self.error, self._help, (self.view, 100), STRETCH, gap=6))
 
     def show_standard(self) -> None:
         rows = self._session.project.thresholds.get(STANDARD)
@@ -67,16 +60,10 @@ class StandardPanel(QWidget):
             self.view.set_frame({cell_text(header): cells for header, *cells in columns})
 
     def _load(self) -> None:
-        session = self._session
         self.error.say("")
-        if path := session.choose_file(_("Open a grading standard")):
-            session.run(
-                _reading(path),
-                lambda rows: session.update(
-                    thresholds=session.project.thresholds | {STANDARD: rows}
-                ),
-                on_failed=lambda problem: self.error.say(str(problem), "error"),
-            )
+        if path := self._session.choose_file(_("Open a grading standard")):
+            keep = partial(set_figures, self._session, STANDARD)
+            self._session.run(_reading(path), keep, on_failed=self.error.show_problem)
 
     def _save_template(self) -> None:
         name = _("Grading standard") + ".xlsx"
@@ -86,11 +73,6 @@ class StandardPanel(QWidget):
             name,
             partial(write_template, "standard"),
         )
-
-    def _remove(self) -> None:
-        edits = dict(self._session.project.thresholds)
-        del edits[STANDARD]
-        self._session.update(thresholds=edits)
 
     def _train(self) -> None:
         _start_on(self._session, self._session.project.thresholds[STANDARD], self.rows.value())

@@ -5,7 +5,7 @@ from PySide6.QtWidgets import QWidget
 
 from geoopt_gui.i18n import _
 from geoopt_gui.problems import ProblemError
-from geoopt_gui.studies.thresholds import Thresholds, ThresholdTable
+from geoopt_gui.studies.thresholds import Rows, Thresholds, ThresholdTable
 from geoopt_gui.ui.forms import as_text, typed_number
 from geoopt_gui.ui.session import Session
 from geoopt_gui.ui.widgets.controls import Choice, button
@@ -13,6 +13,12 @@ from geoopt_gui.ui.widgets.layout import STRETCH, column, row
 from geoopt_gui.ui.widgets.notices import Notice
 from geoopt_gui.ui.widgets.table_view import TableView
 from geoopt_gui.ui.widgets.text import label
+
+
+def set_figures(session: Session, key: str, rows: Rows | None) -> None:
+    """None takes the user's own figures for that table away."""
+    others = {each: it for each, it in session.project.thresholds.items() if each != key}
+    session.update(thresholds=others if rows is None else others | {key: rows})
 
 
 class ThresholdPanel(QWidget):
@@ -77,7 +83,5 @@ class ThresholdPanel(QWidget):
         self._show_state(table)
 
     def _restore(self) -> None:
-        edits = dict(self._session.project.thresholds)
-        edits.pop(self.choice.key.key, None)
-        self._session.update(thresholds=edits)
+        set_figures(self._session, self.choice.key.key, None)
         self._show_table()

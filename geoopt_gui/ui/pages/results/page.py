@@ -37,7 +37,7 @@ SEVERITIES = {True: "good", False: "error", None: "warning"}
 
 
 class PhysicsTab(QWidget):
-    """Two tables for all targets. `warning` is the page's, so that it is seen from any tab."""
+    """The model's trends and its scores beside the check's. `warning` is the whole page's."""
 
     def __init__(self, session: Session, warning: Messages) -> None:
         super().__init__()

@@ -33,7 +33,7 @@ Answer = TypeVar("Answer")
 
 
 class Headlines(Card):
-    """Answers side by side. One that is in doubt is in the colour of warnings, and says why."""
+    """Answers side by side. One with a caveat is in the colour of warnings."""
 
     def __init__(self) -> None:
         super().__init__()
@@ -51,8 +51,8 @@ class Headlines(Card):
             value = symbol_label(line.text, "value" if is_short else "heading")
             value.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
             value.setToolTip(tooltip(line.title))
-            restyle(value, "disputed", bool(line.doubt))
-            parts = label(line.title, "muted"), (value, 1), label(line.doubt, "warning")
+            restyle(value, "disputed", bool(line.caveat))
+            parts = label(line.title, "muted"), (value, 1), label(line.caveat, "warning")
             self._row.addLayout(column(*parts, gap=0), 1)
 
 
