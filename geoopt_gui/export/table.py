@@ -50,7 +50,7 @@ class ExportTable:
 
     def format_of(self, header: str, column: pd.Series) -> str:
         """Empty for a column that is not all numbers."""
-        if header in self.formats:
+        if header in self.formats and pd.api.types.infer_dtype(column) != "string":
             return self.formats[header]
         return number_format(column.to_numpy(float)) if column.dtype.kind in "fiu" else ""
 
