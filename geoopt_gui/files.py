@@ -1,17 +1,20 @@
 """Writing a file without ever leaving half of one."""
 
 import errno
+import filecmp
 import os
 import re
 import secrets
+import shutil
 import time
 import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
+from itertools import count
 from pathlib import Path
 
 from geoopt_gui.i18n import _
-from geoopt_gui.problems import ProblemError
+from geoopt_gui.problems import Problem, ProblemError
 
 _DRAFT = re.compile(r"\.~[0-9a-f]{8}(-[0-9a-f]{8})?(\.\w+)?")
 ABANDONED_SECONDS = 3600
@@ -40,6 +43,22 @@ def replacing(path: str | Path) -> Iterator[Path]:
     finally:
         with suppress(OSError):
             draft.unlink()
+
+
+def back_up(path: Path) -> Problem:
+    """Copy `a.geoopt` to the first free `a.backup-N.geoopt`, unless one of those is the same."""
+    copies = (path.with_name(f"{path.stem}.backup-{number}{path.suffix}") for number in count(1))
+    try:
+        copy = next(it for it in copies if not it.exists() or filecmp.cmp(it, path, shallow=False))
+        shutil.copy(path, copy)
+    except OSError as error:
+        raise _cannot_write(path, error) from error
+    text = _("{file} held work that the new file does not, so a copy is kept as {copy}.")
+    return Problem("backed-up", text.format(file=path, copy=copy.name))
+
+
+def has_content(path: Path) -> bool:
+    return path.is_file() and path.stat().st_size > 0
 
 
 def stamp(path: Path) -> str:

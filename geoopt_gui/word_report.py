@@ -6,10 +6,9 @@ from typing import Any
 
 from geoopt_gui.api import export
 from geoopt_gui.api.model import Model
-from geoopt_gui.api.saving import export_to
 from geoopt_gui.ground.assessment import Assessment, View
 from geoopt_gui.ground.surveys.station import Station
-from geoopt_gui.progress import Job
+from geoopt_gui.progress import Job, finish
 from geoopt_gui.project.file import load_project
 from geoopt_gui.project.project import Project
 from geoopt_gui.ui.report_figures import draw
@@ -32,7 +31,7 @@ def export_report(
     if not isinstance(model, Model):
         model = Model(load_project(model))
     project = model.with_report(leave_out, **cover).project_with(new_cases, columns)
-    export_to(path, reporting(project, path))
+    finish(reporting(project, path))
 
 
 def reporting(

@@ -6,7 +6,6 @@ from typing import Any
 
 import pandas as pd
 
-from geoopt_gui.api.saving import export_to
 from geoopt_gui.api.tables import as_frame, dataset_of, table_of
 from geoopt_gui.dataset import classical
 from geoopt_gui.dataset.dataset import Dataset
@@ -14,6 +13,7 @@ from geoopt_gui.dataset.similar import comparable_inputs, similar_table
 from geoopt_gui.dataset.standard import ROWS_PER_GRADE, Standard, standard_rows
 from geoopt_gui.dataset.suggestion.recognition import recognised_study
 from geoopt_gui.export import template
+from geoopt_gui.files import back_up, has_content
 from geoopt_gui.i18n import _, name_list
 from geoopt_gui.problems import Problem, ProblemError
 from geoopt_gui.progress import finish
@@ -101,4 +101,6 @@ def standard_cases(
 
 def write_template(study: str, path: str | Path) -> None:
     """Write a study's blank Excel workbook, or that of a grading standard for "standard"."""
-    export_to(path, template.write_template(study, path))
+    if has_content(Path(path)):  # it may have been filled in
+        warn_of([back_up(Path(path))])
+    finish(template.write_template(study, path))

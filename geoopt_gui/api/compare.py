@@ -8,7 +8,6 @@ from typing import Any, Literal
 import pandas as pd
 
 from geoopt_gui.api.model import Model
-from geoopt_gui.api.saving import export_to
 from geoopt_gui.api.tables import dataset_of
 from geoopt_gui.api.train import new_project
 from geoopt_gui.dataset.dataset import Dataset
@@ -72,7 +71,7 @@ class Compared:
         from geoopt_gui.export.comparison import comparison_sheets
         from geoopt_gui.export.sheets import write_workbook
 
-        export_to(path, write_workbook(path, comparison_sheets(self.comparison)))
+        finish(write_workbook(path, comparison_sheets(self.comparison)))
 
     def __repr__(self) -> str:
         return self.ranking.to_string(index=False)

@@ -10,7 +10,7 @@ import pandas as pd
 
 from geoopt_gui.api import questions
 from geoopt_gui.api.predict import predicting, with_cases
-from geoopt_gui.api.saving import export_to, save_over
+from geoopt_gui.api.saving import save_over
 from geoopt_gui.api.tables import as_frame, table_of
 from geoopt_gui.learning.evaluation.explanation import importances
 from geoopt_gui.learning.evaluation.scores import (
@@ -230,7 +230,7 @@ class Model:
         """Write the results workbook, with predictions for any `new_cases`, as `predict` does."""
         from geoopt_gui.api.export import export_workbook
 
-        export_to(path, export_workbook(self.project_with(new_cases, columns), path))
+        finish(export_workbook(self.project_with(new_cases, columns), path))
 
     def with_report(self, leave_out: Sequence[str] | None = None, **cover: object) -> "Model":
         """The same model, with a cover and chapters for its reports, which `save` keeps."""

@@ -8,7 +8,7 @@ from typing import Any, Literal
 import pandas as pd
 
 from geoopt_gui.api.reproducing import reading_problems, reproducing
-from geoopt_gui.api.saving import export_to, save_over
+from geoopt_gui.api.saving import save_over
 from geoopt_gui.api.tables import dataset_of, table_of
 from geoopt_gui.dataset.classical import matches_for
 from geoopt_gui.dataset.standard import Standard, standard_rows
@@ -57,7 +57,7 @@ class Reproduced:
         from geoopt_gui.export.reproduction import reproduction_sheets
         from geoopt_gui.export.sheets import write_workbook
 
-        export_to(path, write_workbook(path, reproduction_sheets(self.project)))
+        finish(write_workbook(path, reproduction_sheets(self.project)))
 
     def save(self, path: str | Path) -> None:
         warn_of(save_over(self.project, path))

@@ -1,44 +1,33 @@
-"""Writing over a file from a command or a program, where nobody can be asked first."""
+"""Saving over a project from a command or a program, where nobody can be asked first."""
 
 from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
 
-from geoopt_gui.backups import back_up, has_content, make_way_for_export
 from geoopt_gui.dataset.dataset import Dataset
-from geoopt_gui.i18n import _
+from geoopt_gui.files import back_up, has_content
 from geoopt_gui.problems import Problem, ProblemError
-from geoopt_gui.progress import Job, finish
 from geoopt_gui.project.file import load_project, save_project
 from geoopt_gui.project.models import NamedModel
 from geoopt_gui.project.new_table import with_table_of
 from geoopt_gui.project.project import Project
 from geoopt_gui.tables.sheet import Table
-from geoopt_gui.views.problems import warn_of
-
-
-def export_to(path: str | Path, job: Job[None]) -> None:
-    """Run a Python program's export to `path`, with a copy of any file of the user's there."""
-    warn_of(make_way_for_export(path))
-    finish(job)
 
 
 def project_at(path: str | Path | None) -> Project | None:
-    """The project that saving to `path` would replace. Any other file is refused."""
+    """The project that saving to `path` would replace, if one can be read there."""
     try:
         return load_project(path) if path and has_content(Path(path)) else None
-    except ProblemError as error:
-        advice = _("It is left as it is. Choose another name to write to.")
-        raise ProblemError.of(error.problem.advising(advice)) from error
+    except ProblemError:
+        return None
 
 
 def save_over(project: Project, path: str | Path) -> list[Problem]:
-    """Replace the file. If work would be lost by that, a copy is kept and told of."""
+    """Replace the file. If it holds other work, or cannot be read, a copy is kept and told of."""
     problems, saved = [], project_at(path)
-    if saved and _would_lose_work(saved, project):
-        text = _("{file} held work that the new file does not, so a copy is kept as {copy}.")
-        problems.append(Problem("backed-up", text.format(file=path, copy=back_up(Path(path)).name)))
+    if _would_lose_work(saved, project) if saved else has_content(Path(path)):
+        problems.append(back_up(Path(path)))
     save_project(project, path)
     return problems
 

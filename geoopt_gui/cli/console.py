@@ -11,7 +11,6 @@ from typing import TYPE_CHECKING
 
 from tqdm import tqdm
 
-from geoopt_gui.backups import make_way_for_export
 from geoopt_gui.i18n import _
 from geoopt_gui.problems import Problem, ProblemError
 from geoopt_gui.progress import Job, Progress, Result, finish
@@ -62,17 +61,10 @@ def _starts_a_file() -> bool:
     return False
 
 
-def check_outputs(
-    exports: Sequence[str | Path | None],
-    *sources: str | Path | None,
-    project: str | None = None,
-) -> None:
-    """Refuse, before any work is done, to write over an input or into a missing folder.
-
-    A file of the user's that an export will replace is backed up. A `project` sees to that itself.
-    """
+def check_outputs(outputs: Sequence[str | Path | None], *sources: str | Path | None) -> None:
+    """Refuse, before any work is done, to write over an input or into a missing folder."""
     taken = [Path(source) for source in sources if source]
-    for output in (Path(name) for name in (project, *exports) if name):
+    for output in (Path(name) for name in outputs if name):
         if any(_same_file(output, other) for other in taken):
             message = _("{file} is already used by this command. Choose another name to write to.")
             raise ProblemError("overwrites-input", message.format(file=output))
@@ -80,7 +72,6 @@ def check_outputs(
             message = _("The folder of {file} does not exist.")
             raise ProblemError("no-folder", message.format(file=output))
         taken.append(output)
-    report(problem for path in exports if path for problem in make_way_for_export(path))
 
 
 def _same_file(one: Path, other: Path) -> bool:

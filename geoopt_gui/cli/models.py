@@ -42,7 +42,7 @@ def run(arguments: Namespace) -> None:
         project = project.with_models(run_job(models.models_in(Path(arguments.add))))
     model = project.model_named(arguments.model)
     if arguments.hand_over:
-        check_outputs([], arguments.project, project.source, project=arguments.hand_over)
+        check_outputs([arguments.hand_over], arguments.project, project.source)
         report(save_over(models.alone(model), arguments.hand_over))
         report(Problem("disclosure", text, "notice") for text in models.disclosure(model))
         return

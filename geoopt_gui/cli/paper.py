@@ -38,9 +38,8 @@ def run(arguments: Namespace) -> None:
     from geoopt_gui.api import saving
     from geoopt_gui.api.papers import running_paper
 
-    out, exports = arguments.out, (arguments.excel, arguments.report)
-    check_outputs(exports, arguments.file, arguments.standard, project=out)
-    saving.project_at(out)  # a damaged one is refused before the work
+    out = arguments.out
+    check_outputs([out, arguments.excel, arguments.report], arguments.file, arguments.standard)
     project = replace(_project(arguments), source=str(Path(arguments.file).resolve()))
     reproduced, problems = run_job(running_paper(project, arguments.seed, arguments.common_goal))
     report(problems)

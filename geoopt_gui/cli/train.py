@@ -41,7 +41,7 @@ def run(arguments: Namespace) -> None:
     from geoopt_gui.learning.evaluation import caveats
 
     out = arguments.out
-    check_outputs([arguments.excel, arguments.report], arguments.file, project=out)
+    check_outputs([out, arguments.excel, arguments.report], arguments.file)
     dataset = options.dataset_from(arguments)
     project = new_project(dataset, arguments.method, **options.settings_from(arguments))
     project = replace(project, source=str(Path(arguments.file).resolve()))

@@ -15,7 +15,6 @@ from xlsxwriter import Workbook
 from xlsxwriter.exceptions import FileCreateError
 from xlsxwriter.worksheet import Worksheet
 
-from geoopt_gui.backups import EXPORT_MARK, export_time
 from geoopt_gui.export import sheet_pages
 from geoopt_gui.export.sheet_cells import CellWriter, Row
 from geoopt_gui.export.sheet_layout import table_rows
@@ -48,7 +47,7 @@ def write_workbook(path: str | Path, worksheets: Iterable[ExportTable | OwnSheet
     with replacing(path) as temporary, ExitStack() as scratch:
         folder = TemporaryDirectory(prefix="geoopt", ignore_cleanup_errors=True)
         book = Workbook(content, {"constant_memory": True, "tmpdir": scratch.enter_context(folder)})
-        book.set_properties({"author": "GeoOpt", "category": EXPORT_MARK, "created": export_time()})
+        book.set_properties({"author": "GeoOpt"})
         scratch.callback(_close_scratch_files, book)
         cells = CellWriter(book)
         for each in worksheets:

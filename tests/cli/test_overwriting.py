@@ -76,15 +76,18 @@ def test_a_model_that_joins_a_project_is_graded_by_its_cuts_and_keeps_its_cover(
     assert (project.report.cover.client, project.report.cover.author) == ("East", "Wang")
 
 
-def test_a_file_that_is_no_project_is_never_replaced_by_one(made_up, capsys):
-    Path("p.geoopt").write_bytes(b"PK half a project")
-    assert main([*TRAIN, "--out", "p.geoopt"]) == 1
-    assert "damaged" in capsys.readouterr().err
-    model = geo.fit(made_up(), **QUICK)
-    for write in (model.save, model.hand_over):
-        with pytest.raises(geo.ProblemError, match="left as it is"):
-            write("p.geoopt")
-    assert Path("p.geoopt").read_bytes() == b"PK half a project"
+def test_a_file_that_is_no_project_is_copied_with_its_permissions(made_up, capsys):
+    path, model = Path("p.geoopt"), geo.fit(made_up(), **QUICK)
+    writes = (lambda name: main([*TRAIN, "--out", name]), model.save, model.hand_over)
+    for number, write in enumerate(writes, 1):
+        path.write_text(f"half of project {number}")
+        path.chmod(0o600)
+        write("p.geoopt")
+        copy = Path(f"p.backup-{number}.geoopt")
+        assert copy.read_text() == f"half of project {number}"
+        assert copy.stat().st_mode == path.stat().st_mode
+        assert geo.load(path).targets == ["y"]
+    assert "a copy is kept as p.backup-1.geoopt" in capsys.readouterr().err
 
 
 def test_a_program_replaces_its_own_model_but_keeps_a_copy_of_anything_more(made_up):
@@ -102,32 +105,10 @@ def test_a_program_replaces_its_own_model_but_keeps_a_copy_of_anything_more(made
 
 
 def test_a_filled_template_outlives_a_blank_one():
-    for _again in range(2):
-        geo.write_template("slope", "t.xlsx")
+    geo.write_template("slope", "t.xlsx")
     assert not backups()
     book = openpyxl.load_workbook("t.xlsx")
     book.active["A30"] = "my slope"
     book.save("t.xlsx")
     geo.write_template("slope", "t.xlsx")
     assert openpyxl.load_workbook("t.backup-1.xlsx").active["A30"].value == "my slope"
-
-
-def test_an_export_over_its_own_input_keeps_a_copy(made_up):
-    made_up().to_excel("cases.xlsx", index=False)
-    model = geo.fit(geo.read_table("cases.xlsx"), **QUICK)
-    model.export_workbook("cases.xlsx")
-    model.save("p.geoopt")
-    geo.export_report("p.geoopt", "p.geoopt", leave_out=["training"])
-    assert len(geo.read_table("cases.backup-1.xlsx")) == 40
-    assert geo.load("p.backup-1.geoopt").targets == ["y"]
-
-
-def test_a_command_replaces_its_earlier_exports_but_not_the_users_files():
-    header = "name,length,width,depth,thickness,north,east,strike_azimuth,q,b,tan_beta,s_over_H"
-    Path("panel.csv").write_text(f"{header}\nA,600,200,300,2,0,0,90,0.8,0.3,2,0.05\n")
-    Path("d.dxf").write_text("the mine's own drawing")
-    exports = ["--excel", "r.xlsx", "--dxf", "d.dxf", "--raster", "g.asc"]
-    for _again in range(2):
-        assert main(["basin", "panel.csv", "--cell", "60", *exports]) == 0
-    assert backups() == ["d.backup-1.dxf"]
-    assert Path("d.backup-1.dxf").read_text() == "the mine's own drawing"

@@ -28,6 +28,17 @@ def test_a_new_site_has_its_own_score_and_a_wider_interval():
     assert new > 2 * known
 
 
+def test_a_target_that_one_site_measured_is_scored_by_row_and_says_so(made_up):
+    table = made_up(60).assign(Site=np.repeat(["A", "B", "C"], [40, 10, 10]))
+    table["z"] = table.y.where(table.index <= 40)
+    model = geo.fit(table, ["y", "z"], **QUICK)
+    assert list(model.scores.rows) == [60, 41]
+    assert list(model.known_site_scores.index) == ["y"]
+    assert "new site" in model.verdicts["y"] and "new site" not in model.verdicts["z"]
+    assert "of one site" in model.verdicts["z"] and "of one site" not in model.verdicts["y"]
+    assert geo.compare(table, ["z"], ["a", "b"], methods=["linear"]).ranking.r2.item() > 0.9
+
+
 def test_near_copies_cannot_make_a_random_target_look_learnt():
     generator = np.random.default_rng(1)
     rows = np.repeat(generator.uniform(10, 100, (20, 6)), 4, axis=0)

@@ -12,7 +12,6 @@ from ezdxf.enums import TextEntityAlignment as Align
 from ezdxf.filemanagement import new
 
 from geoopt_gui.arrays import Floats
-from geoopt_gui.backups import EXPORT_MARK
 from geoopt_gui.export.text import text_width
 from geoopt_gui.ground.trough.maps import round_down
 from geoopt_gui.i18n import _
@@ -47,7 +46,6 @@ class CadDrawing:
 
     def __init__(self, text_height: float) -> None:
         self.document = new("R2010", units=units.M)
-        self.document.header["$LASTSAVEDBY"] = EXPORT_MARK
         # SimSun has Chinese letters too. Its file holds two families, so CAD needs the name.
         self.document.styles.add("GeoOpt", font="simsun.ttc").set_extended_font_data("SimSun")
         self.space, self.text_height = self.document.modelspace(), text_height

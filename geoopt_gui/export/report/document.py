@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from datetime import date
+from datetime import UTC, date, datetime
 from io import BytesIO
 from typing import Any
 
@@ -13,7 +13,6 @@ from docx.shared import Cm
 from docx.text.paragraph import Paragraph
 
 from geoopt_gui import __version__
-from geoopt_gui.backups import EXPORT_MARK, export_time
 from geoopt_gui.export.report import markup
 from geoopt_gui.export.report.columns import (
     DIGITS_PER_CM,
@@ -195,5 +194,4 @@ class Document:
             for it in (title, cover.project, cover.author or "GeoOpt", "")
         )
         about.last_modified_by = about.author
-        about.category = EXPORT_MARK
-        about.created = about.modified = export_time()
+        about.created = about.modified = datetime.now(UTC)

@@ -26,12 +26,10 @@ from geoopt_gui.learning.evaluation.scores import score
 from geoopt_gui.learning.settings import TrainingSettings
 from geoopt_gui.learning.training.checks import trainable
 from geoopt_gui.learning.training.design import FoldDesign
-from geoopt_gui.learning.training.folds import Split
+from geoopt_gui.learning.training.folds import LEAST_TRAINING_ROWS, Split, scored_rows, spans_sites
 from geoopt_gui.learning.training.train import fit_designs, target_sets
 from geoopt_gui.problems import ProblemError
 from geoopt_gui.progress import Job, Progress, as_job, within
-
-LEAST_TRAINING_ROWS = 3
 
 
 @dataclass(frozen=True, eq=False)
@@ -71,7 +69,7 @@ def run_comparison(
         settings,
         seeds,
         tuple(entries),
-        used.has_sites,
+        any(spans_sites(used, scored_rows(used, (at,))) for at in range(len(used.targets))),
         cases.from_standard,
     )
 

@@ -35,6 +35,10 @@ def verdict(model: TrainedModel, index: int) -> Verdict:
     sentences = [_comparison(target, crossed)]
     if card.by_site:
         sentences.append(_("That is for a new site."))
+    elif card.of_one_site:
+        sentences.append(
+            _("Nearly all its cases are of one site, so its error elsewhere is unknown.")
+        )
     if card.at_known_sites:
         sentences.append(_at_known_sites(target, card.at_known_sites))
     if crossed.classes is None:

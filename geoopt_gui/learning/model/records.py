@@ -61,7 +61,8 @@ class Scorecard:
     """How one target did on rows that its members did not see.
 
     `crossed` is None without folds, and is for a new site if the folds were `by_site`. `kinds`
-    scores each committee alone on those folds. `importances` has one for each input.
+    scores each committee alone on those folds. `importances` has one for each input. A target
+    whose cases are nearly all `of_one_site` cannot be scored for another.
     """
 
     crossed: Validation | None
@@ -70,6 +71,7 @@ class Scorecard:
     held_out: Scores
     kinds: tuple[Scores, ...]
     importances: Floats
+    of_one_site: bool = False
 
     @classmethod
     def unvalidated(cls, input_count: int) -> "Scorecard":

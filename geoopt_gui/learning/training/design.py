@@ -8,7 +8,7 @@ from geoopt_gui.learning.cases import Cases
 from geoopt_gui.learning.model.committee import Committee
 from geoopt_gui.learning.model.members import Kind
 from geoopt_gui.learning.settings import ValidationSettings
-from geoopt_gui.learning.training.folds import Split, k_folds, scored_rows
+from geoopt_gui.learning.training.folds import Split, k_folds, scored_rows, spans_sites
 
 
 @dataclass(frozen=True, eq=False)
@@ -73,7 +73,8 @@ class FoldDesign:
     def of(
         cls, cases: Cases, targets: tuple[int, ...], settings: ValidationSettings, folds_only: bool
     ) -> "FoldDesign":
-        views = [cases, cases.ungrouped] if cases.has_sites and not folds_only else [cases]
+        by_site = spans_sites(cases, scored_rows(cases, targets))
+        views = [cases, cases.ungrouped] if by_site and not folds_only else [cases]
         schemes = [
             next(k_folds(view, targets, settings.folds, settings.seed))
             for view in (views if settings.folds else [])

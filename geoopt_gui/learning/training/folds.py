@@ -11,6 +11,8 @@ from geoopt_gui.i18n import _
 from geoopt_gui.learning.cases import Cases
 from geoopt_gui.problems import ProblemError
 
+LEAST_TRAINING_ROWS = 3
+
 
 class Split(NamedTuple):
     """The rows that train, and those that are left out to score them."""
@@ -21,8 +23,15 @@ class Split(NamedTuple):
 
 def linked_rows(cases: Cases, rows: Ints) -> Ints:
     """A number for each of `rows`, shared by those of one site, or else by near-copies."""
-    units = cases.groups if cases.groups is not None and cases.has_sites else cases.copies
+    units = cases.groups if cases.groups is not None and spans_sites(cases, rows) else cases.copies
     return np.unique(units[rows], return_inverse=True)[1]
+
+
+def spans_sites(cases: Cases, rows: Ints) -> bool:
+    """Whether `rows` can be split by site: leaving out the largest still leaves some to train."""
+    if cases.groups is None or not cases.has_sites:
+        return False
+    return len(rows) - int(np.bincount(cases.groups[rows]).max()) >= LEAST_TRAINING_ROWS
 
 
 def scored_rows(cases: Cases, targets: tuple[int, ...]) -> Ints:
@@ -44,7 +53,7 @@ def k_folds(cases: Cases, targets: tuple[int, ...], folds: int, seed: int) -> It
     while True:
         inside = _deal(units, strata, folds, generator) == np.arange(folds)[:, None]
         splits = [_split(cases, rows[~fold & ~cases.poor_fit[rows]], rows[fold]) for fold in inside]
-        if min(len(split.training) for split in splits) < 3:
+        if min(len(split.training) for split in splits) < LEAST_TRAINING_ROWS:
             message = _(
                 "Nearly all rows have the same inputs or the same group, so none can be left out "
                 "for scoring. Add inputs that tell them apart, or use a finer group column."

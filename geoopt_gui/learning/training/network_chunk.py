@@ -55,29 +55,29 @@ class NetworkChunk:
             count = batch.topology.weight_count
             weights = RANDOM_START * np.array([it.uniform(-1, 1, count) for it in generators])
         else:
-            history = _History(self, "swarm", 0.0, swarm_share / swarm.iterations)
-            weights, spent = yield from _search(swarm, batch, generators, history)
-            curves.append(Curve(self.plan.label, "swarm", history.by_run(), spent))
+            log = _ErrorLog(self, "swarm", 0.0, swarm_share / swarm.iterations)
+            weights, spent = yield from _search(swarm, batch, generators, log)
+            curves.append(Curve(self.plan.label, "swarm", log.by_run(), spent))
             searched = spent[:, -1]
         if bp is not None:
-            history = _History(self, "bp", swarm_share, (1 - swarm_share) / bp.epochs)
-            weights, _error, evidence = yield from self._refine(bp, batch, weights, history)
-            errors = history.by_run()
+            log = _ErrorLog(self, "bp", swarm_share, (1 - swarm_share) / bp.epochs)
+            weights, _error, evidence = yield from self._refine(bp, batch, weights, log)
+            errors = log.by_run()
             passes = searched[:, None] + np.arange(errors.shape[1])
             curves.append(Curve(self.plan.label, "bp", errors, passes))
         return FittedChunk(weights, evidence, tuple(curves), int(searched.sum()))
 
     def _refine(
-        self, bp: Trainer, batch: RunBatch, weights: Floats, history: "_History"
+        self, bp: Trainer, batch: RunBatch, weights: Floats, log: "_ErrorLog"
     ) -> Job[Epoch]:
         for step, epoch in enumerate(bp.refine(batch, weights)):
             if not step:
                 first = epoch.error.copy()
             if not epoch.error.max() < 1e6 * first.max() + 1:
                 raise self._diverged()
-            if history.add(epoch.error):
-                yield history.event()
-        yield history.event()
+            if log.add(epoch.error):
+                yield log.event()
+        yield log.event()
         if np.any((epoch.error > first) & (epoch.error > 2 * _variances(batch))):
             raise self._diverged()
         return epoch
@@ -90,7 +90,7 @@ class NetworkChunk:
         return ProblemError("diverged", message.format(target=symbol_title(self.plan.label)))
 
 
-class _History:
+class _ErrorLog:
     """One stage's errors, and the progress events that report them."""
 
     def __init__(self, chunk: NetworkChunk, stage: Stage, start: float, per_step: float) -> None:
@@ -117,15 +117,15 @@ class _History:
 
 
 def _search(
-    swarm: Optimiser, batch: RunBatch, generators: list[np.random.Generator], history: _History
+    swarm: Optimiser, batch: RunBatch, generators: list[np.random.Generator], log: _ErrorLog
 ) -> Job[tuple[Floats, Floats]]:
     """Each run's best weights, and the evaluations that it had spent by each iteration."""
     spent = array("d")
     for best in swarm.search(swarm_objective(batch), batch.topology.weight_count, generators):
         spent.fromlist(best.evaluations.tolist())
-        if history.add(best.fitness):
-            yield history.event()
-    yield history.event()
+        if log.add(best.fitness):
+            yield log.event()
+    yield log.event()
     return best.position.astype(float), np.array(spent).reshape(-1, len(generators)).T
 
 

@@ -147,5 +147,6 @@ def _calibrated(calibration: Calibration, seed: int) -> Job[tuple[Head, Floats, 
         for view, scheme in zip((cases, cases.ungrouped), schemes, strict=False)
     )
     kinds = committee_scores(cases, index, head, schemes[0].outputs)
-    card = Scorecard(crossed, bool(by_row), by_row[0] if by_row else None, {}, kinds, importances)
+    known, one_site = next(iter(by_row), None), cases.has_sites and not by_row
+    card = Scorecard(crossed, bool(by_row), known, {}, kinds, importances, one_site)
     return head, schemes[0].answers, card
