@@ -9,7 +9,6 @@ import pandas as pd
 from geoopt_gui.api.tables import as_frame, dataset_of
 from geoopt_gui.dataset.dataset import Dataset
 from geoopt_gui.dataset.estimate.estimation import Estimation, estimate, faces_in
-from geoopt_gui.dataset.estimate.model_trial import try_model
 from geoopt_gui.dataset.estimate.stations import Stations, one_face
 from geoopt_gui.i18n import _
 from geoopt_gui.problems import Problem
@@ -48,9 +47,7 @@ def estimating(
 ) -> Job[Estimation]:
     yield Progress(0.0, _("Estimating the parameters"))
     faces, remarks = faces_in(table, matches)
-    stations = Stations.of(cases, thresholds)
-    trial = yield from try_model(stations, faces)
-    estimation = estimate(faces, stations, trial, level)
+    estimation = yield from estimate(faces, Stations.of(cases, thresholds), level)
     return replace(estimation, problems=(*remarks, *estimation.problems))
 
 
@@ -72,13 +69,12 @@ def estimating_face(project: Project, earlier: FaceEstimate | None = None) -> Jo
     trial = None
     if earlier and earlier.cases is cases and earlier.estimation.stations.thresholds == thresholds:
         trial = earlier.estimation.trial
-    trial = trial or (yield from try_model(stations, face))
-    estimation = estimate(face, stations, trial, project.level)
+    estimation = yield from estimate(face, stations, project.level, trial)
     if is_other_study:
         message = _("The open table belongs to another study, so no station is used.")
         problems = *estimation.problems, Problem("other-study", message, "notice")
         estimation = replace(estimation, problems=problems)
     no_stations = Stations(thresholds=thresholds, apparent_q=stations.apparent_q)
-    alone = estimate(face, no_stations, None, project.level).parameters
+    alone = (yield from estimate(face, no_stations, project.level)).parameters
     prior_intervals = {key: (it.low[0], it.high[0]) for key, it in alone.items()}
     return FaceEstimate(cases, estimation, prior_intervals)

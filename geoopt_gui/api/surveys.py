@@ -41,12 +41,8 @@ def measuring_station(station: Station, panels: Sequence[Panel]) -> Job[StationR
     """Read and measure a station."""
     reading = yield from within(read_station(station), 0, 0.7)
     yield Progress(0.7, _("Measuring the angles"))
-    choices, criteria, analysis = (
-        station.choices,
-        station.criteria,
-        station.current_analysis(panels),
-    )
-    survey = reading.survey
+    survey, choices, criteria = reading.survey, station.choices, station.criteria
+    analysis = station.current_analysis(panels)
     outlines: tuple[tuple[str, Polygon], ...] = ()
     try:
         outlines = tuple((panel.name, plan_outline(panel)) for panel in panels)
@@ -57,20 +53,13 @@ def measuring_station(station: Station, panels: Sequence[Panel]) -> Job[StationR
         return StationResults(station, reading, survey, speeds, outlines, obstacle=error.problem)
     unknown_centres = dict.fromkeys(layout.centres, np.nan)
     positions = analysis.positions if analysis else layout.positions(unknown_centres)
-    return StationResults(
-        station,
-        reading,
-        survey,
-        largest_speeds(survey, choices),
-        outlines,
-        layout,
-        analysis=analysis,
-        angles={
-            it.name: line_angles(layout, it, positions, criteria, analysis) for it in survey.lines
-        },
-        timing={it.name: line_timing(layout, it, positions, criteria) for it in survey.lines},
-        forecast=_forecast(layout, analysis, criteria.settled) if analysis else None,
-    )
+    speeds, angles, timing = largest_speeds(survey, choices), {}, {}
+    for line in survey.lines:
+        angles[line.name] = line_angles(layout, line, positions, criteria, analysis)
+        timing[line.name] = line_timing(layout, line, positions, criteria)
+    forecast = _forecast(layout, analysis, criteria.settled) if analysis else None
+    results = StationResults(station, reading, survey, speeds, outlines, layout)
+    return replace(results, analysis=analysis, angles=angles, timing=timing, forecast=forecast)
 
 
 def analysing(
@@ -120,16 +109,15 @@ def measuring_angles(
 
 def _expected(stations: Stations, overburden: int, panel: Panel) -> dict[str, Interval]:
     face = one_face({"repeated": 1} | geology_of(panel, overburden))
-    expected = {}
-    for key in PARAMETERS:
+    sources = dict.fromkeys(PARAMETERS, stations)
+    if stations.apparent_q:
         # The fit finds the q of full mining, which a table of Wmax/(M·cos α) does not give.
-        source = (
-            Stations(thresholds=stations.thresholds)
-            if key == "q" and stations.apparent_q
-            else stations
-        )
-        quantiles = source.distribution(key, face).quantile(np.array([0.5, 0.025, 0.975]))
-        expected[key] = Interval(*quantiles.tolist())
+        sources["q"] = Stations(thresholds=stations.thresholds)
+    shares = np.array([0.5, 0.025, 0.975])
+    expected = {
+        key: Interval(*source.distribution(key, face).quantile(shares).tolist())
+        for key, source in sources.items()
+    }
     if panel.extraction.method != "caving" and not panel.extraction.equivalent_height:
         expected["q"] = replace(expected["q"], low=_LEAST_Q_OF_BACKFILL)
     return expected
@@ -168,9 +156,8 @@ def with_named_choices(
         check_choice(line, [it.name for it in survey.lines])
     station = station.marking("skipped_lines", skip_lines)
     station = station.marking("skipped_times", (_time(survey, text) for text in skip_dates))
-    return station.marking("dropped", _pegs(survey, drop)).marking(
-        "restored", _pegs(survey, restore)
-    )
+    station = station.marking("dropped", _pegs(survey, drop))
+    return station.marking("restored", _pegs(survey, restore))
 
 
 def _pegs(survey: Survey, names: Sequence[str]) -> Iterator[PegKey]:

@@ -10,9 +10,10 @@ import geoopt_gui as geo
 from geoopt_gui.api.library import with_case, with_station
 from geoopt_gui.api.surveys import analysing, measuring_station
 from geoopt_gui.dataset.dataset import Dataset
-from geoopt_gui.ground.imports.survey.reading import station_of
+from geoopt_gui.ground.imports.survey.reading import read_station, station_of
 from geoopt_gui.ground.surveys.analysis import applied
 from geoopt_gui.ground.surveys.least_squares import LeastSquares
+from geoopt_gui.ground.surveys.settling import state_of
 from geoopt_gui.progress import finish
 from geoopt_gui.tables.formats.frames import FrameSheet
 from geoopt_gui.tables.reading import table_from_text
@@ -75,11 +76,15 @@ def test_a_station_that_was_set_out_late():
 
 @pytest.mark.parametrize("days", [(0, 50, 110, 111), (0, 110)])
 def test_neither_a_quick_second_look_nor_one_early_survey_shows_settled_ground(days):
-    assert "moving" in fitted(made_station(days=days, levelling=15).frame(), UNDATED)[1]
+    station = station_of("", [FrameSheet.of(made_station(days=days, levelling=15).frame())])
+    assert state_of(finish(read_station(station)).survey, station.choices)[0] == "moving"
 
 
 def test_a_start_that_is_three_weeks_out_does_not_distort_a_settled_trough():
-    fit, said = fitted(made_station(spacing=40).frame(), MINING | {"start": START + timedelta(21)})
+    fit, said = fitted(
+        made_station(days=(0, 70, 130, 200, 440, 600), spacing=40).frame(),
+        MINING | {"start": START + timedelta(21)},
+    )
     c, five = fit.parameters.loc["time_factor"], fit.parameters.drop("time_factor")
     assert "mistimed" in said and (five["determined"] | five["fixed"]).all()
     assert five["value"].to_dict() == pytest.approx({it: TRUTH[it] for it in five.index}, rel=0.03)
@@ -98,7 +103,7 @@ def test_moving_ground_is_not_taken_as_settled_without_dates_of_mining():
     q = fit.parameters.loc["q"]
     assert "moving" in said and not fit.parameters["determined"].any()
     assert q["held"] and q["low"] < TRUTH["q"] < q["high"]
-    fit, said = fitted(made_station().frame(), UNDATED)
+    fit, said = fitted(made_station(days=(0, 440, 600)).frame(), UNDATED)
     assert "settled" in said
     assert_truth(fit)
 
@@ -116,7 +121,7 @@ def test_unusual_parameters_are_found(mining, truth):
 
 def test_what_leans_on_a_bound_is_not_determined():
     mining, truth = UNDATED | {"dip": 70, "dip_length": 200}, TRUTH | {"theta": 42}
-    survey = settled_line(mining, truth, np.arange(-800, 600, 40))
+    survey = settled_line(mining, truth, np.arange(-800, 600, 70))
     table = fitted(survey, mining, {"theta": (45, 90)})[0].parameters
     assert table["on_bound"]["theta"] and not table["determined"].any()
 

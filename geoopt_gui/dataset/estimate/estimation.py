@@ -7,12 +7,13 @@ import numpy as np
 
 from geoopt_gui.arrays import Flags, Floats
 from geoopt_gui.dataset.audit.units import unit_problems
-from geoopt_gui.dataset.estimate.model_trial import ModelTrial
+from geoopt_gui.dataset.estimate.model_trial import ModelTrial, try_model
 from geoopt_gui.dataset.estimate.stations import Distribution, Stations
 from geoopt_gui.dataset.new_cases import read_like
 from geoopt_gui.ground.limits import refuse_over
 from geoopt_gui.i18n import _, name_list
 from geoopt_gui.problems import Problem, ProblemError
+from geoopt_gui.progress import Job
 from geoopt_gui.studies.overburden import by_formulas, hardness
 from geoopt_gui.studies.study import Values, full_name
 from geoopt_gui.studies.subsidence import SUBSIDENCE
@@ -68,8 +69,9 @@ class Estimation:
 
 
 def estimate(
-    faces: Values, stations: Stations, trial: ModelTrial | None, level: float
-) -> Estimation:
+    faces: Values, stations: Stations, level: float, trial: ModelTrial | None = None
+) -> Job[Estimation]:
+    """An earlier `trial` on the same stations saves training again."""
     if not 0 < level < 1:
         raise ProblemError("bad-level", _("The level must lie between 0 and 1, such as 0.9."))
     parameters = {}
@@ -78,6 +80,7 @@ def estimate(
         values, low, high = map(distribution.quantile, (0.5, (1 - level) / 2, (1 + level) / 2))
         count, by_model = int(stations.measuring(key).sum()), np.zeros(len(values), bool)
         parameters[key] = ParameterEstimate(values, low, high, count, by_model, distribution)
+    trial = trial or (yield from try_model(stations, faces))
     if trial and trial.better:
         parameters |= _taken_over(parameters, faces, trial, level)
     formulas = by_formulas(faces, stations.thresholds)

@@ -99,9 +99,8 @@ def angles_table(results: StationResults, as_text: bool = True) -> Listing:
     listing.add("value", _("Value"), texts if as_text else numbers)
     listing.add("error", "±", [it.measurement.error for it in rows], 1)
     listing.add("unit", _("Unit"), [_FIGURES[it.key].unit for it in rows])
-    listing.add(
-        "note", _("Remark"), ["\n".join(filter(None, (*it.remarks, it.cause))) for it in rows]
-    )
+    remarks = ["\n".join(filter(None, (*it.remarks, it.cause))) for it in rows]
+    listing.add("note", _("Remark"), remarks)
     listing.alarming = [it.is_suspect for it in rows]
     return listing
 
@@ -119,16 +118,14 @@ def figure_sentence(results: StationResults, key: str) -> str:
 
 
 def slide_problems(results: StationResults) -> Iterator[Problem]:
-    for angles in results.angles.values():
-        for side in angles.sides:
-            if "slide" in (side.boundary.obstacle, side.movement.obstacle):
-                message = _(
-                    "Pegs {names} moved unlike a trough, as in a slide, and hide an angle of the "
-                    "{side}."
-                ).format(
-                    names=peg_ranges(results.survey, side.suspects), side=_(_SIDES[side.side][0])
-                )
-                yield Problem("slide", message, advice=_("Drop those that slid."))
+    message = _(
+        "Pegs {names} moved unlike a trough, as in a slide, and hide an angle of the {side}."
+    )
+    for side in (it for angles in results.angles.values() for it in angles.sides):
+        if "slide" in (side.boundary.obstacle, side.movement.obstacle):
+            names = peg_ranges(results.survey, side.suspects)
+            text = message.format(names=names, side=_(_SIDES[side.side][0]))
+            yield Problem("slide", text, advice=_("Drop those that slid."))
 
 
 def angles_note() -> str:

@@ -5,6 +5,7 @@ from dataclasses import replace
 import numpy as np
 
 from geoopt_gui.ground.surveys.choices import Criteria
+from geoopt_gui.ground.surveys.station import Station
 from geoopt_gui.ground.surveys.survey import HORIZONTAL
 from geoopt_gui.ground.trough.fields import QUANTITIES
 from geoopt_gui.i18n import _
@@ -97,11 +98,12 @@ class PegsTab(StationTab):
     def _mark(self, field: str) -> None:
         keys = self.result.survey.keys if self.result else []
         selected = {keys[peg] for peg in self.table.selected_rows()}
-        self.edit(
-            lambda station: station.marking("dropped", selected, field == "dropped").marking(
-                "restored", selected, field == "restored"
-            )
-        )
+
+        def change(station: Station) -> Station:
+            station = station.marking("dropped", selected, field == "dropped")
+            return station.marking("restored", selected, field == "restored")
+
+        self.edit(change)
 
 
 class AnglesTab(StationTab):
