@@ -81,13 +81,12 @@ def test_each_sample_is_the_trough_of_its_own_parameters(panel, site, scatter):
     made = site(plan, *scatter[:150])
     readings = readings_of(made)
     ensembles = sampled_readings(readings)
-    assert (len(readings), len(ensembles)) == (1, 2)  # only some samples are narrow
+    every, narrow = ensembles
+    assert (len(readings), every.count) == (1, 200) and 0 < narrow.count < 50
     grader = Grader.of(made, readings)
-    grades, peaks = (
-        finish(by_sample(grader, ensembles, Grader.grade)),
-        np.max([grader.peaks(it) for it in ensembles], axis=0),
-    )
-    for sample in range(0, 200, 25):
+    grades, peaks = finish(by_sample(grader, ensembles, Grader.grade)), grader.peaks(every)
+    np.maximum.at(peaks, (..., narrow.samples), grader.peaks(narrow))
+    for sample in [*range(0, 200, 40), sampled_values(plan[0])[:, 3].argmax()]:
         drawn = dict(zip(PARAMETERS, sampled_values(plan[0])[sample], strict=True))
         own = readings_of(site([it.given(**drawn) for it in plan]))
         exact = np.max([grader.peaks(it.ensemble)[..., 0] for it in own], axis=0)

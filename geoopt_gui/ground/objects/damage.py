@@ -141,12 +141,13 @@ def by_sample(
     grader: Grader, ensembles: Sequence[Ensemble], judge: Callable[[Grader, Floats], Any]
 ) -> Job[Floats]:
     """(buildings, samples) of a grade or a usage, each sample taking the worse of its readings."""
-    results = np.empty((grader.limits.shape[-1], ensembles[0].count))
+    results = np.full((grader.limits.shape[-1], ensembles[0].count), -np.inf)
     size = _SAMPLED_PAIRS_AT_A_TIME // ensembles[0].count
     for done, places in _groups(grader.footprints, size):
         yield Progress(done, _("Carrying the uncertainty through"))
         part = grader.only(places)
-        results[places] = np.max([judge(part, part.peaks(it)) for it in ensembles], axis=0)
+        for it in ensembles:
+            np.maximum.at(results, np.ix_(places, it.samples), judge(part, part.peaks(it)))
     return results
 
 
@@ -167,7 +168,7 @@ def _at_deciding_points(grader: Grader, ensembles: Sequence[Ensemble]) -> Job[Gr
     for done, places in _groups(footprints, _SAMPLED_PAIRS_AT_A_TIME // ensembles[0].count):
         yield Progress(done, _("Carrying the uncertainty through"))
         part, points = footprints.of(places), footprints.points_of(places)
-        peaks = np.max([it.worst(part.points) for it in ensembles], axis=0)
+        peaks = np.concatenate([it.worst(part.points) for it in ensembles], axis=-1)
         limits = grader.limits[..., places[part.owners], None]
         usage = np.nan_to_num(fields.deformation(peaks)[:, None] / limits).max(axis=0)
         for sizes in usage.swapaxes(1, 2).reshape(-1, len(points)):

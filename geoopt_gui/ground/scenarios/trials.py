@@ -86,11 +86,12 @@ class ProtectedObjects:
 
     def usage(self, ensembles: Sequence[Ensemble]) -> Job[Floats]:
         """For each sample, the largest share of its limit that any object's value takes."""
-        shares = [np.zeros(ensembles[0].count)]
+        usage = np.zeros(ensembles[0].count)
         if self._grader:
             job = by_sample(self._grader, ensembles, partial(Grader.usage, grade=self._grade))
-            shares += list((yield from job))
+            usage = (yield from job).max(axis=0)
         for ensemble in ensembles:
+            shares = [usage[ensemble.samples]]
             for route, limits in self._lines:
                 yield Progress(0.0)
                 sizes = dict(
@@ -100,7 +101,8 @@ class ProtectedObjects:
             if len(self._towers):
                 worst = ensemble.worst(self._towers, self._read_towers)
                 shares += list(np.nan_to_num(worst / self._tower_limits[..., None]).max(axis=1))
-        return np.max(shares, axis=0)
+            usage[ensemble.samples] = np.max(shares, axis=0)
+        return usage
 
     def _read_towers(self, components: Singles, places: Ints) -> Sequence[Singles]:
         values = read_towers(components, self._heights[places])

@@ -9,7 +9,7 @@ from typing import NamedTuple
 import numpy as np
 import shapely
 
-from geoopt_gui.arrays import Floats, Ints, Singles
+from geoopt_gui.arrays import Flags, Floats, Ints, Singles
 from geoopt_gui.ground.panel import PARAMETERS, Rectangle
 from geoopt_gui.ground.trough import fields
 from geoopt_gui.ground.trough.basin import Basin
@@ -27,8 +27,11 @@ _LAGS = np.array([*_AHEAD, 0, *(-it for it in _AHEAD), -1e6], np.float32)[:, Non
 """How far the face is short of a point, in radii. Tilt peaks at 0, and strain and curvature at
 0.4 to either side. At the last one, the face has finished."""
 
-_PAIRS_AT_A_TIME = 2000
-_POINTS_AT_A_TIME = 400
+_PASSING_REACH = 1.25
+"""In radii. Further from a panel, the ground goes straight from one state to the next, to within
+0.5 % of the peak of any quantity, so that it is at its worst before or after the face passes."""
+
+_VALUES_AT_A_TIME = 36_000
 
 Read = Callable[[Singles, Ints], Sequence[Singles]]
 """From the fields of the points at these places to the values whose largest is wanted."""
@@ -54,14 +57,14 @@ class Ensemble:
     `values` is (panels, samples, parameters). Cutting goafs is the slow part, so the offsets come
     in levels, and only panels that reach the points at hand are cut. A stage has a piece for its
     own panel, and one for each neighbour whose offset it takes away. A way is a place among the
-    directions of its face.
+    directions of its face. `samples` are the places of these samples among all that were drawn.
     """
 
     def __init__(
-        self, basin: Basin, values: Floats, offsets_of: Callable[[int], OffsetLevels]
+        self, basin: Basin, values: Floats, offsets_of: Callable[[int], OffsetLevels], samples: Ints
     ) -> None:
         self.basin, self.goafs, self.values = basin, basin.goafs, values
-        self.count = values.shape[1]
+        self.samples, self.count = samples, len(samples)
         self._offsets_of = cache(offsets_of)
         self._sources, self._whole_piece = cache(self._sources_of), cache(self._whole_piece_of)
 
@@ -69,9 +72,8 @@ class Ensemble:
     def of(cls, basin: Basin) -> "Ensemble":
         """The basin itself, as the only sample."""
         values = np.array([[(it.q, it.b, it.tan_beta, 0, it.theta)] for it in basin.terms])
-        return cls(
-            basin, values, lambda index: OffsetLevels([basin.terms[index]], np.zeros(1, int))
-        )
+        only = np.arange(1)
+        return cls(basin, values, lambda index: OffsetLevels([basin.terms[index]], only), only)
 
     def final(self, points: Floats, stages: range | None = None) -> Singles:
         """The settled fields of all stages, or of some."""
@@ -163,14 +165,17 @@ class Ensemble:
         self, stage: int, direction: Floats, pieces: list[Piece], points: Floats
     ) -> Iterator[tuple[Ints, Singles]]:
         """Batches of points, with (components, faces, points, samples) of what is mined."""
-        near = np.flatnonzero(np.any([piece.reaches(points) for piece in pieces], axis=0))
+        if not pieces:
+            return
+        distances = np.min([piece.distances(points) for piece in pieces], axis=0)
+        is_passed = distances < _PASSING_REACH
+        is_beside = (distances < QUICK_REACH) & ~is_passed
         tan_beta = self.values[stage, :, PARAMETERS.index("tan_beta")].astype(np.float32)
-        for batch in self._batches(near, points, direction, _POINTS_AT_A_TIME):
-            radii = self._depth_of_face(stage, direction, points[batch])[:, None] / tan_beta
-            mined = np.zeros((len(_LAGS), fields.COMPONENTS, len(batch), self.count), np.float32)
-            for piece in pieces:
-                piece.add_behind(mined, points[batch], _LAGS * radii)
-            yield batch, mined.swapaxes(0, 1)
+        for is_taken, lags in ((is_passed, _LAGS), (is_beside, _LAGS[-1:])):
+            for batch in self._batches(is_taken, points, direction, len(lags)):
+                radii = self._depth_of_face(stage, direction, points[batch])[:, None] / tan_beta
+                mined = sum(piece.mined(points[batch], lags * radii) for piece in pieces)
+                yield batch, np.swapaxes(mined, 0, 1)
 
     def _depth_of_face(self, stage: int, direction: Floats, points: Floats) -> Singles:
         """The depth that gives r where the face passes each point."""
@@ -185,17 +190,15 @@ class Ensemble:
     def _total(self, pieces: Sequence[Piece], points: Floats) -> Singles:
         total = np.zeros((fields.COMPONENTS, len(points), self.count), np.float32)
         for piece in pieces:
-            near = np.flatnonzero(piece.reaches(points))
-            for batch in self._batches(near, points, piece.axes[0], _PAIRS_AT_A_TIME):
-                added = np.zeros((1, fields.COMPONENTS, len(batch), self.count), np.float32)
-                piece.add_behind(added, points[batch])
-                total[:, batch] += added[0]
+            is_near = piece.distances(points) < QUICK_REACH
+            for batch in self._batches(is_near, points, piece.axes[0], 1):
+                total[:, batch] += piece.mined(points[batch])[0]
         return total
 
-    def _batches(self, near: Ints, points: Floats, direction: Floats, most: int) -> Iterator[Ints]:
+    def _batches(self, taken: Flags, points: Floats, way: Floats, faces: int) -> Iterator[Ints]:
         """In order along a direction, so that few rectangles reach any one batch."""
-        near = near[np.argsort(points[near] @ direction)]
-        size = min(max(_PAIRS_AT_A_TIME // self.count, 1), most)
+        near = np.flatnonzero(taken)[np.argsort(points[taken] @ way)]
+        size = min(_VALUES_AT_A_TIME // (faces * self.count), 400 if faces > 1 else 2000)
         return (near[start : start + size] for start in range(0, len(near), size))
 
     @cached_property

@@ -11,7 +11,7 @@ from functools import cached_property
 
 import numpy as np
 
-from geoopt_gui.arrays import Flags, Floats, Ints, Singles
+from geoopt_gui.arrays import Floats, Ints, Singles
 from geoopt_gui.ground.seam import SeamFrame
 from geoopt_gui.ground.trough import fields
 from geoopt_gui.ground.trough.sources import Strips, Terms
@@ -33,34 +33,35 @@ class Piece:
 
     `sides` and `radii` are (2 axes, 2 edges, rectangles, samples), and `w0` is (rectangles,
     samples). `drift` is (2 axes, samples) of cot θ toward the rise. `box` is (2 axes, 2 ends,
-    rectangles), and bounds the ground that each one moves.
+    rectangles), and bounds each one in all samples. `largest_radius` is the largest of `radii`.
     """
 
     origin: Floats
     axes: Floats
     box: Floats
+    largest_radius: float
     sides: Singles
     radii: Singles
     w0: Singles
     b: Singles
     drift: Singles
 
-    def reaches(self, points: Floats) -> Flags:
-        x, y = self.axes @ points.T - (self.axes @ self.origin)[:, None]
-        (left, bottom), (right, top) = self.box[:, 0].min(axis=1), self.box[:, 1].max(axis=1)
-        return (x > left) & (x < right) & (y > bottom) & (y < top)
+    def distances(self, points: Floats) -> Floats:
+        """How many radii each point lies from the piece, at least."""
+        local = self.axes @ points.T - (self.axes @ self.origin)[:, None]
+        low, high = self.box[:, 0].min(axis=1)[:, None], self.box[:, 1].max(axis=1)[:, None]
+        return np.linalg.norm(local - local.clip(low, high), axis=0) / self.largest_radius
 
-    def add_behind(self, total: Singles, points: Floats, lags: Singles | None = None) -> None:
-        """Add the fields of what is mined when the face is still `lags` short of each point.
+    def mined(self, points: Floats, lags: Singles | None = None) -> Singles:
+        """The fields of what is mined when the face is still `lags` short of each point.
 
-        `lags` is (faces, points, samples), and `total` is (faces, components, points, samples).
+        `lags` is (faces, points, samples), and the result is (faces, components, points, samples).
         With no lags, the whole piece is mined.
         """
         local = self.axes @ (points - self.origin).T
-        is_near = (self.box[:, 0] < local.max(axis=1)[:, None]).all(axis=0)
-        is_near &= (self.box[:, 1] > local.min(axis=1)[:, None]).all(axis=0)
-        if not is_near.any():
-            return
+        reach = QUICK_REACH * self.largest_radius
+        is_near = (self.box[:, 0] < local.max(axis=1)[:, None] + reach).all(axis=0)
+        is_near &= (self.box[:, 1] > local.min(axis=1)[:, None] - reach).all(axis=0)
         x, y = local.astype(np.float32)[..., None]
         (x0, x1), (y0, y1) = self.sides[:, :, is_near, None, None]
         (rx0, rx1), (ry0, ry1) = self.radii[:, :, is_near, None, None]
@@ -74,7 +75,8 @@ class Piece:
         pairs = zip(_edge(y - y0, ry0), _edge(y - y1, ry1), strict=True)
         own = self._fields(along, [(a - b) * w0 for a, b in pairs])
         # Many small products: one large one would wait for BLAS's threads on a busy machine.
-        total += (self._to_grid @ own.reshape(*own.shape[:2], -1)).reshape(total.shape)
+        matrices = (1, 3 if own.shape[3] > 1 else 2)
+        return np.matmul(self._to_grid, own, np.empty_like(own), axes=[(0, 1), matrices, matrices])
 
     @cached_property
     def _to_grid(self) -> Singles:
@@ -135,10 +137,9 @@ def piece_of(
         depths = frame.depth_acting_at(up_the_dip, terms.cot_theta)
         sides[axis] -= depths * (cot_theta - terms.cot_theta) * rise[axis]
 
-    margin = QUICK_REACH * radii.max(axis=1)
-    box = np.stack([(sides[:, 0] - margin).min(axis=-1), (sides[:, 1] + margin).max(axis=-1)], 1)
+    box = np.stack([sides[:, 0].min(axis=-1), sides[:, 1].max(axis=-1)], 1)
     by_sample = (sides, radii, shares * q, b, np.outer(rise, cot_theta))
-    return Piece(frame.origin, axes, box, *(it.astype(np.float32) for it in by_sample))
+    return Piece(frame.origin, axes, box, radii.max(), *(it.astype(np.float32) for it in by_sample))
 
 
 def _as_table(strips: Strips) -> Floats:

@@ -1,10 +1,11 @@
 """Other troughs that the uncertain parameters allow."""
 
+from bisect import bisect_left
 from functools import partial
 
 import numpy as np
 
-from geoopt_gui.arrays import Floats, Ints
+from geoopt_gui.arrays import Flags, Floats, Ints
 from geoopt_gui.ground.panel import DECLARATIONS, PARAMETERS, Panel
 from geoopt_gui.ground.trough.basin import Basin
 from geoopt_gui.ground.trough.ensemble import Ensemble, OffsetLevels
@@ -39,17 +40,28 @@ def sampled_values(panel: Panel, count: int = SAMPLES) -> Floats:
 
 
 def sampled_readings(readings: Readings, samples: Ints | slice = slice(None)) -> list[Ensemble]:
-    """Each reading in all samples or some. A sample's offsets may make a panel narrow."""
+    """Each reading in all samples or some. A sample's offsets may make a panel narrow.
+
+    A second rule for the offsets has only the samples in which it differs from the first.
+    """
     ensembles = []
     for goafs in readings.states.values():
         values = np.array([_levelled(sampled_values(it))[samples] for it in goafs.panels])
         basin = Basin.under(goafs, "kept")
-        widest = [terms_of(goafs, index, rows.max(axis=0)) for index, rows in enumerate(values)]
-        may_be_narrow = [goafs.is_narrow(index, it.sides) for index, it in enumerate(widest)]
+        is_narrow = np.array([_is_narrow(goafs, index, rows) for index, rows in enumerate(values)])
+        places, may_be_narrow = np.arange(values.shape[1]), [bool(it.any()) for it in is_narrow]
         for rule in readings.rules(any(may_be_narrow)):
-            offsets_of = partial(_offsets, goafs, values, rule, may_be_narrow)
-            ensembles.append(Ensemble(basin, values, offsets_of))
+            offsets_of = partial(_offsets, goafs, values[:, places], rule, may_be_narrow)
+            ensembles.append(Ensemble(basin, values[:, places], offsets_of, places))
+            places = np.flatnonzero(is_narrow.any(axis=0))
     return ensembles
+
+
+def _is_narrow(goafs: Goafs, index: int, rows: Floats) -> Flags:
+    """For each sample. Larger offsets can only make a panel narrower."""
+    _distinct, firsts, level = np.unique(rows[:, _OFFSET], return_index=True, return_inverse=True)
+    sides = [terms_of(goafs, index, row).sides for row in rows[firsts]]
+    return level >= bisect_left(sides, True, key=partial(goafs.is_narrow, index))
 
 
 def _levelled(values: Floats) -> Floats:
