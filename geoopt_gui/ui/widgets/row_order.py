@@ -18,6 +18,7 @@ _NUMBER = r"\s*([+-]?(?:\d+\.?\d*|\.\d+)(?:e[+-]?\d+)?)\s*"
 _COMPARISON = re.compile(rf"(<=|>=|≤|≥|<|>|=|){_NUMBER}")
 _SPAN = re.compile(rf"{_NUMBER}(?:\.\.|~|–|-|to|至){_NUMBER}")
 _WHOLE_NUMBER = re.compile(r"(?<![.\d])(\d+)")
+_TEXTS_AT_ONCE = 10_000
 _COMPARISONS: dict[str, Callable[[Any, Any], Any]] = {
     **dict.fromkeys(("<=", "≤"), operator.le),
     **dict.fromkeys((">=", "≥"), operator.ge),
@@ -102,9 +103,11 @@ def _numbers(values: Values) -> Floats:
 
 
 def _in_natural_order(values: list[Any]) -> list[Any]:
-    # One pass over all the texts together takes half the time of one for each.
-    joined = "\0".join(str(value).replace("\0", "") for value in values)
-    parts = _WHOLE_NUMBER.split(joined.casefold())
-    parts[1::2] = [digits.zfill(16) for digits in parts[1::2]]
-    keys = "".join(parts).split("\0")
-    return [values[place] for place in sorted(range(len(values)), key=keys.__getitem__)]
+    keys: list[bytes] = []
+    # Many texts in one pass are twice as quick, but no other thread runs during a pass.
+    for start in range(0, len(values), _TEXTS_AT_ONCE):
+        texts = (str(it).replace("\0", "") for it in values[start : start + _TEXTS_AT_ONCE])
+        parts = _WHOLE_NUMBER.split("\0".join(texts).casefold())
+        parts[1::2] = [digits.zfill(16) for digits in parts[1::2]]
+        keys += "".join(parts).encode(errors="replace").split(b"\0")
+    return [values[place] for place in np.array(keys, "S128").argsort(kind="stable").tolist()]

@@ -5,6 +5,7 @@ from PySide6.QtCore import QItemSelection, QItemSelectionModel, QPointF, Qt
 from PySide6.QtWidgets import QApplication, QLineEdit
 
 from geoopt_gui.ui import table_edits
+from geoopt_gui.ui.pages.data import sheet_view
 from geoopt_gui.ui.pages.data.arrangement import Sorting
 from geoopt_gui.ui.theme import series_colour
 
@@ -142,6 +143,19 @@ def test_dates_sort_by_the_calendar(opened):
     page = opened("When,x,y\n2025.10.1,1,2\n,2,7\n4 Mar 2025,3,5\n2025.2.11,5,4\n")
     page.view.sort_by(Sorting(0, is_descending=False))
     assert page.view.sheet.rows.tolist() == [0, 4, 3, 1, 2]
+
+
+def test_a_long_table_is_arranged_on_a_thread_as_last_asked(page, idle, monkeypatch):
+    monkeypatch.setattr(sheet_view, "ROWS_ARRANGED_AT_ONCE", 2)
+    page.view.sort_by(Sorting(6, is_descending=False))
+    page.view.set_filter(5, ">=3")
+    page.view.set_filter(5, ">=30")
+    assert shown_sites(page)[:2] == ["A1</b>", "A2"]
+    idle()
+    assert shown_sites(page) == ["A3", "A2", "A5"]
+    page.view.go_to(5, 0)
+    idle()
+    assert page.view.currentIndex().data() == "A4"
 
 
 def test_edits_under_a_filter_reach_the_rows_that_are_shown(page):

@@ -11,9 +11,6 @@ from geoopt_gui.tables.sheet import Table
 from geoopt_gui.tables.table_column import TableColumn
 from geoopt_gui.ui.widgets.row_order import passing, sort_keys, sorted_rows
 
-# More would keep the window waiting. Beyond it, only dates such as 2025-03-04 sort rightly.
-MOST_DATES = 2000
-
 
 class Sorting(NamedTuple):
     """The sheet column that the cases are sorted by."""
@@ -22,26 +19,26 @@ class Sorting(NamedTuple):
     is_descending: bool
 
 
-def sorted_cases(table: Table, sorting: Sorting) -> Ints:
+def _sorted_cases(table: Table, sorting: Sorting) -> Ints:
     """Places in the table, by the values as they were read."""
     cells = _column(table, sorting.column)
     keys = sort_keys(cells.values)
-    if cells.is_text and len(cells.distinct) <= MOST_DATES and all(map(DATE.match, cells.distinct)):
+    if cells.is_text and all(map(DATE.match, cells.distinct)):
         # The order of the texts is left to settle the times within a day.
         days = [day.toordinal() if day else 0 for day in dates_in(cells.distinct)]
         keys += np.array([*days, 0])[cells.codes] * len(days)
     return sorted_rows(keys, sorting.is_descending)
 
 
-def arranged_rows(table: Table, order: Ints | None, filters: Mapping[int, str]) -> Ints:
-    """The titles and the header, then the cases in the `order` given, then the other rows.
+def arranged_rows(table: Table, sorting: Sorting | None, filters: Mapping[int, str]) -> Ints:
+    """The titles and the header, then the cases in order, then the other rows.
 
     A filter hides those others too.
     """
     every = np.arange(len(table.sheet.cells))
-    if order is None and not filters:
+    if not (sorting or filters):
         return every
-    places = np.arange(len(table.rows)) if order is None else order
+    places = _sorted_cases(table, sorting) if sorting else np.arange(len(table.rows))
     for column, wanted in filters.items():
         places = places[passing(_column(table, column).values, wanted)[places]]
     top = max([*table.rows[:1], *(row + 1 for row in table.layout.header_rows)], default=0)

@@ -47,7 +47,7 @@ class DataPage(Page):
         session = self.session
         self.edits = session.table_edits
         self.reading = ReadingBar(self.edits)
-        self.view = SheetView()
+        self.view = SheetView(session)
         self.columns = ColumnPanel(self.edits)
         self.problems = ProblemList()
         yield

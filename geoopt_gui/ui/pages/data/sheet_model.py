@@ -34,7 +34,7 @@ ROW_MARKS = {
     "wrong": (N_("wrong data"), "window"),
     "kept_out": (N_("kept out"), "warning_tint"),
 }
-_LONG_FRACTION = re.compile(r"-?\d{1,4}\.\d{7,}(?:e-\d+)?")
+_LONG_FRACTION = re.compile(r"-?\d{1,4}\.\d{6,}(?:e-\d+)?")
 _FLAGS = Qt.ItemFlag.ItemIsEnabled | Qt.ItemFlag.ItemIsSelectable | Qt.ItemFlag.ItemIsEditable
 _RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
 

@@ -13,14 +13,11 @@ from PySide6.QtWidgets import QApplication, QHeaderView, QMenu
 from geoopt_gui.arrays import Ints
 from geoopt_gui.dataset.dataset import Dataset
 from geoopt_gui.i18n import _
+from geoopt_gui.progress import as_job
 from geoopt_gui.tables.formats.text import split_rows
 from geoopt_gui.tables.sheet import Table, cell_text
-from geoopt_gui.ui.pages.data.arrangement import (
-    Sorting,
-    arranged_rows,
-    differs_beyond,
-    sorted_cases,
-)
+from geoopt_gui.ui.job_runner import JobRunner
+from geoopt_gui.ui.pages.data.arrangement import Sorting, arranged_rows, differs_beyond
 from geoopt_gui.ui.pages.data.role_header import RoleHeader
 from geoopt_gui.ui.pages.data.sheet_model import ROW_MARKS, SheetModel
 from geoopt_gui.ui.widgets.table_view import FilteredView
@@ -28,6 +25,7 @@ from geoopt_gui.ui.widgets.table_view import FilteredView
 NARROWEST, WIDEST, MARGINS = 70, 200, 16
 USUAL_WIDTH = 700
 HEADER_LINES = 3
+ROWS_ARRANGED_AT_ONCE = 1_000
 
 
 class SheetView(FilteredView):
@@ -37,14 +35,13 @@ class SheetView(FilteredView):
     sheet's rows. As in Excel, a row that is typed in stays on its line until the next sorting.
     """
 
-    def __init__(self) -> None:
+    def __init__(self, jobs: JobRunner) -> None:
         header = RoleHeader()
         super().__init__(header)
         self.header, self.sheet = header, SheetModel(self)
         self.sorting: Sorting | None = None
         self._table: Table | None = None
-        # Kept while a filter is typed, since a long column of text takes a while to sort.
-        self._order: Ints | None = None
+        self._jobs = jobs
         self._typed_rows: set[int] = set()
         self._sized_for: object = None
         self._tall_rows: tuple[int, ...] = ()
@@ -70,7 +67,7 @@ class SheetView(FilteredView):
         return action
 
     def show_dataset(self, dataset: Dataset) -> None:
-        old, self._table, self._order = self._table, dataset.table, None
+        old, self._table = self._table, dataset.table
         self.sheet.show(dataset)
         self.header.show_dataset(dataset)
         if old and self.header.arrangements:
@@ -89,27 +86,45 @@ class SheetView(FilteredView):
 
     def start_over(self) -> None:
         """For another table."""
-        self.sorting = self._order = None
+        self.sorting = None
         self.reset()
         self.clear_filters()
 
     def sort_by(self, sorting: Sorting | None) -> None:
-        self.sorting, self._order = sorting, None
+        self.sorting = sorting
         self.rearrange()
 
-    def rearrange(self) -> None:
-        """The current cell stays so, or its column does if its row is now hidden."""
-        if self._table is None:
+    def rearrange(self, then: Callable[[], object] = lambda: None) -> None:
+        """A long table is sorted and filtered on a thread, and stays as it is meanwhile."""
+        table, wanted = self._table, (self.sorting, dict(self.filters))
+        if table is None:
             return
+
+        def arranged() -> Ints | None:
+            """Each key typed in a filter asks again, and only the last one counts."""
+            return arranged_rows(table, *wanted) if wanted == (self.sorting, self.filters) else None
+
+        def show(rows: Ints | None) -> None:
+            if table is not self._table:
+                self.rearrange(then)
+            elif rows is not None and wanted == (self.sorting, self.filters):
+                self._show_rows(table, rows)
+                then()
+
+        if len(table.rows) > ROWS_ARRANGED_AT_ONCE and any(wanted):
+            self._jobs.run_beside(as_job("", arranged), show)
+        else:
+            show(arranged())
+
+    def _show_rows(self, table: Table, rows: Ints) -> None:
+        """The current cell stays so, or its column does if its row is now hidden."""
         current, across = self.currentIndex(), self.horizontalScrollBar().value()
         row, column = self.sheet.row_at(max(current.row(), 0)), current.column()
-        if self.sorting and self._order is None:
-            self._order = sorted_cases(self._table, self.sorting)
-        self.sheet.show_rows(arranged_rows(self._table, self._order, self.filters))
+        self.sheet.show_rows(rows)
         self._typed_rows.clear()
         self.show_all.setEnabled(bool(self.filters))
         self._show_arrangements()
-        self._fit_header_rows(self._table.layout.header_rows)
+        self._fit_header_rows(table.layout.header_rows)
         self.setCurrentIndex(self.sheet.index(self.sheet.line_of(row) or 0, column))
         self.scrollToTop()
         self.horizontalScrollBar().setValue(across)
@@ -178,9 +193,11 @@ class SheetView(FilteredView):
 
     def go_to(self, row: int | None, column: int | None) -> None:
         """With no row, the whole column is selected, and the reverse."""
-        if row is not None and self.sheet.line_of(row) is None:
-            self.clear_filters()
         line = None if row is None else self.sheet.line_of(row)
+        if row is not None and line is None and self.filters:
+            self.filters.clear()
+            self.rearrange(partial(self.go_to, row, column))
+            return
         column = None if column is None else min(column, self.sheet.columnCount() - 1)
         cell = self.sheet.index(line or 0, column or 0)
         self.setCurrentIndex(cell)
