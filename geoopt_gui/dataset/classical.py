@@ -9,7 +9,7 @@ import pandas as pd
 
 from geoopt_gui.arrays import Flags
 from geoopt_gui.dataset.audit.cells import cell_problems, impossible_problems, unread_problems
-from geoopt_gui.dataset.audit.questions import which_columns
+from geoopt_gui.dataset.audit.questions import rival_columns, which_columns
 from geoopt_gui.dataset.audit.units import unit_problems
 from geoopt_gui.dataset.dataset import Dataset
 from geoopt_gui.dataset.naming import checked_matches
@@ -83,7 +83,7 @@ def checking(
         refuse_foreign_units(problem for problem in problems if problem.column in places)
     known_values = known.assembly.trusted_values if known else ends or values
     withheld, reasons = withheld_rows(read, check)
-    problems += reasons
+    problems += [*reasons, *rival_columns(read, matches)]
     values = {key: np.where(withheld, np.nan, column) for key, column in values.items()}
     findings = yield from _findings(check, values, known_values, thresholds)
     findings = tuple(finding.without(withheld) for finding in findings)

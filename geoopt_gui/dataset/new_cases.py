@@ -12,6 +12,7 @@ from geoopt_gui.dataset.audit.cells import (
     reading_problems,
     unread_problems,
 )
+from geoopt_gui.dataset.audit.questions import rival_columns
 from geoopt_gui.dataset.audit.units import unit_problems
 from geoopt_gui.dataset.carried_roles import carried_roles
 from geoopt_gui.dataset.roles import ColumnRole, Matches
@@ -51,6 +52,7 @@ def match_new_cases(
     problems = (
         *(it for it in reading_problems(values, inputs) if it.column not in unused),
         *_unit_changes(values, roles),
+        *rival_columns(values, matches),
         *_matched(table, inputs, matches or {}),
         *(it for it in _problems(values, inputs, x) if it.column not in unused),
     )

@@ -15,16 +15,9 @@ from geoopt_gui.tables.parsing.cases import interpret, read_cases
 from geoopt_gui.tables.parsing.headers import unique_names
 from geoopt_gui.tables.parsing.statistics import statistics_rows
 from geoopt_gui.tables.parsing.values import RawColumn
-from geoopt_gui.tables.sheet import (
-    Layout,
-    Reason,
-    Table,
-)
+from geoopt_gui.tables.sheet import Layout, Reason, Table
 from geoopt_gui.tables.table_column import CellUnits, TableColumn
-from geoopt_gui.tables.units import FRACTION
-
-# A header is read in these anyway, so it can stay as it is.
-_GO_WITHOUT_SAYING = ("m", "°", FRACTION)
+from geoopt_gui.tables.units import USUAL_UNITS
 
 
 def table_from_frame(frame: pd.DataFrame) -> Table:
@@ -86,7 +79,7 @@ def as_dataframe(table: Table) -> pd.DataFrame:
     for header, column in table.columns.items():
         stated = column.units
         if stated and not split_unit(header, stated.unit)[1]:
-            if stated.unit in _GO_WITHOUT_SAYING:
+            if stated.unit in USUAL_UNITS:
                 units[header] = stated.unit
             elif stated.unit and f"{header} ({stated.unit})" not in frame:
                 headers[header] = f"{header} ({stated.unit})"

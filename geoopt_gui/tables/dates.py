@@ -21,7 +21,7 @@ _EXCEL_ORIGIN, _EXCEL_1970, _EXCEL_2100 = date(1899, 12, 30), 25_569, 73_050
 
 # It has no groups, so it can be part of another pattern. Use it with re.IGNORECASE there.
 DATE = re.compile(
-    rf"(?<!\d)(?:{_YEAR} ?[-/.、。年]\s*\d\d? ?[-/.、。月]\s*\d\d?(?: ?[日号])?"
+    rf"(?<!\d)(?:{_YEAR} ?[-/.、年]\s*\d\d? ?[-/.、月]\s*\d\d?(?: ?[日号])?"
     rf"|{_YEAR}[01]\d[0-3]\d"
     rf"|{_YEAR}{_GAP}{MONTH}{_GAP}{_DAY}|{_DAY}(?: of)?{_GAP}{MONTH}{_GAP}(?:{_YEAR}|\d\d)"
     rf"|{MONTH}{_GAP}{_DAY}[-/., ]+{_YEAR}|\d\d?[-/.]\d\d?[-/.]{_YEAR})(?!\d)"

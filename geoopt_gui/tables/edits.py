@@ -7,17 +7,9 @@ import numpy as np
 
 from geoopt_gui.tables.formats import grid
 from geoopt_gui.tables.parsing.cases import interpret
-from geoopt_gui.tables.parsing.findings import (
-    hidden_cases,
-)
+from geoopt_gui.tables.parsing.findings import hidden_cases
 from geoopt_gui.tables.parsing.layout import guess_layout
-from geoopt_gui.tables.sheet import (
-    Cell,
-    DecimalMark,
-    Reason,
-    Table,
-    cell_text,
-)
+from geoopt_gui.tables.sheet import Cell, DecimalMark, Reason, Table, cell_text
 
 
 def edited(table: Table, changes: Mapping[tuple[int, int], str]) -> Table:

@@ -22,12 +22,12 @@ _UNIT_WORD = re.compile(r"^(?:units?|单位) ?:? ?|^in (?=\w)", re.IGNORECASE)
 _ALSO_A_SYMBOL = re.compile(r"[a-ln-zA-LN-Z][23]?|m[23]|(?i:min|ms|ha|mi|cc|um|second)|[年月日周]")
 _ALSO_A_WORD = re.compile(rf"{_ALSO_A_SYMBOL.pattern}|(?i:in|foot|yard|day|week|month|year|hour)")
 _BEFORE_A_UNIT = re.compile(
-    r" in (?=\w)|[\s/,_]+|(?<!\d\d)(?=[°%]$)"
+    r" in (?=\w)|[\s/,_]+|(?<!\d\d)(?=[°%]$)|(?<=[a-z]{3})(?:[-.]|(?=[A-Z]))"
     r"|(?<=[\u4e00-\u9fff])(?=[A-Za-z]{2}|(?:[毫厘千]米|英[尺寸]|[千兆]帕)$)"
 )
 # Such as `Depth (ft bgs)` and `Thickness (cm) *`.
 _UNIT_AND_REMARK = re.compile(
-    r"([^()]+?) ?\(([^(), ]+)(?:[, ] ?[A-Za-z. ]+)?\) ?([^/()]{0,12}|\([^()]*\))"
+    r"([^()]*?) ?[(<]([^(), ]+)(?:[, ] ?[A-Za-z. ]+)?[)>] ?([^/()]{0,12})"
 )
 _UNKNOWN_UNIT = re.compile(
     r"[^\W\d]{2,5}\d?/[^\W\d]{1,4}\^?\d?|[×x*]? ?10.*|(?i:tons?|chains?|links?|rods?|mils?|grads?)"
@@ -68,11 +68,14 @@ def split_unit(header: str, like: str = "") -> tuple[str, str]:
         is_whole = name.count("(") == name.count(")") and "(" not in ending[1:]
         # A capital M is the mining thickness, as in "Thickness M" and H/M.
         if name and is_whole and ending not in ("M", "'", "′"):
-            is_in_words = gap[0] in ("", " ") and not ending.startswith("(")
+            is_in_words = gap[0] in ("", " ", "-", ".") and not ending.startswith("(")
             if unit := unit_in(ending, _ALSO_A_WORD if is_in_words else _ALSO_A_SYMBOL):
                 return name, unit
-    if (within := _UNIT_AND_REMARK.fullmatch(text)) and (unit := unit_in(within[2])):
+    within = _UNIT_AND_REMARK.fullmatch(text)
+    if within and (within[1] or within[3]) and (unit := unit_in(within[2])):
         return f"{within[1]} {within[3]}".strip(), unit
+    if bracketed and (before_remark := split_unit(bracketed[1], like))[1]:
+        return f"{before_remark[0]} ({bracketed[2]})", before_remark[1]
     return text, ""
 
 

@@ -20,14 +20,7 @@ from geoopt_gui.tables.limits import no_cases, not_a_table
 from geoopt_gui.tables.parsing.cases import interpret
 from geoopt_gui.tables.parsing.layout import guess_layout
 from geoopt_gui.tables.parsing.orientation import has_cases_in_columns, turned
-from geoopt_gui.tables.sheet import (
-    DecimalMark,
-    Layout,
-    Orientation,
-    Reason,
-    Sheet,
-    Table,
-)
+from geoopt_gui.tables.sheet import DecimalMark, Layout, Orientation, Reason, Sheet, Table
 
 PLAINLY_A_TABLE = 1000
 

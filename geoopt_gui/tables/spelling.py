@@ -11,7 +11,7 @@ _PLAIN_FORMS = str.maketrans(
     | dict.fromkeys(INVISIBLE, "")
     | {chr(ord("①") + place): f"({place + 1})" for place in range(20)}
     | {fraction: f" {fraction}" for fraction in "¼½¾⅛⅜⅝⅞"}
-    | {"’": "'", "〜": "~"}
+    | {"’": "'", "〜": "~", "。": "."}
 )
 _RAISED = re.compile(r"(?<=\d)[⁻⁺]?[⁰¹²³⁴⁵⁶⁷⁸⁹₀-₉]+")
 _GREEK = {
@@ -23,7 +23,7 @@ _GREEK = {
     "sigma": "σ",
     "phi": "φ",
 }
-LOOKALIKES = str.maketrans("ɑßøØƟ∅〔〕【】[]", "αβφφθφ()()()")
+LOOKALIKES = str.maketrans("ɑßøØƟ∅〔〕【】[]{}", "αβφφθφ()()()()")
 _SIMPLIFIED = str.maketrans(
     "堅係數採開鬆層傾動點響傳內壓穩邊應彈變強輕無級單軸圍實際態狀壞險災質斷長帶積補給淨滲導"
     "氣評價寬進離衝擊標結巖體測極較鹽礫頁風綜佈類脹縮漿塊磧號編稱備註樣礦區來獻說時間預計誤於"

@@ -13,6 +13,8 @@ from geoopt_gui.tables.columns import Column
 
 FRACTION = "m/m"
 RUN_PER_RISE = "1:n"
+# A header is read in these anyway.
+USUAL_UNITS = ("m", "°", FRACTION)
 
 _GRAVITY = 9.81
 _POUND, _FOOT, _INCH, _GALLON = 4.4482216e-3, 0.3048, 0.0254, 3.785412e-3

@@ -24,8 +24,9 @@ _BY_CONSEQUENCE = (
     # A result on the surface is missing, or rests on values that nobody gave.
     "misplaced", "assumed-values", "kind-without-limits", "shallow", "mined-once",
     # A whole column is misread, or the user's work is at stake.
-    "encoding", "unit-doubted", "unit-differs", "unit-unknown", "blank-may-be-zero", "scaled-rows",
-    "correction-lost", "exclusion-lost", "cell-replaced", "grouped",
+    "encoding", "garbled-text", "rival-column", "unit-doubted", "unit-differs", "unit-unknown",
+    "blank-may-be-zero", "scaled-rows", "correction-lost", "exclusion-lost", "cell-replaced",
+    "grouped",
     "",
     # Single rows and cells.
     "impossible-value", "unread-value", "conflicting-rows", "duplicate-rows", "no-target-value",
@@ -40,6 +41,7 @@ _ANSWERS = {
     "blank-may-be-zero": ("--blank-is-zero COLUMN", "blank_is_zero=[...]"),
     "unmatched-input": ("--match INPUT=COLUMN, --match INPUT=", "columns={input: column or None}"),
     "missing-input": ("--match INPUT=COLUMN", "columns={input: column}"),
+    "rival-column": ("--match INPUT=COLUMN", "columns={input: column}"),
     "grouped": ("--group COLUMN, --no-group", "group=..., group=False"),
 }
 # fmt: on

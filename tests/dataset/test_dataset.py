@@ -160,6 +160,18 @@ def test_a_wholly_scaled_table_is_not_taken_for_the_study(dataset, slopes):
     assert found(dataset(scaled, "slope"), "no-rows")[0].severity == "error"
 
 
+def test_the_refusal_of_every_row_names_the_column_at_fault(dataset, slopes):
+    with pytest.raises(ProblemError, match="E2: Slope height H is -"):
+        _ = dataset(slopes | {"H": -slopes["H"]}, "slope").cases
+
+
+def test_results_beside_the_target_are_no_inputs(dataset, slopes, noise):
+    assert roles(dataset({"Displacement": noise()} | slopes))["Displacement"] == "ignored"
+    ppv = noise()
+    blasts = {"Q": noise(), "R": noise(), "PPV": ppv, "超标": np.where(ppv > 50, "是", "否")}
+    assert names(dataset(blasts, targets="PPV").cases.inputs) == ["Q", "R"]
+
+
 def test_oddities_are_reported_by_row_and_nothing_is_dropped(dataset, noise):
     a, b, y = noise(), noise(), noise()
     a[5], b[5], y[5] = a[0], b[0], y[0]

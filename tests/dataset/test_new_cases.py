@@ -64,3 +64,41 @@ def test_ratios_are_derived_only_where_they_are_not_given(dataset, noise, table)
     data = dataset({"SCF": noise(0, 1), "B1": noise(), "Wet": noise(), "grade": [0, 1] * 10})
     new = matched(data, table({"SCF": [0.9, None], "σθ": 50, "σc": 100, "σt": 5, "Wet": 4}))
     assert_allclose(new.x, [[0.9, 20, 4], [0.5, 20, 4]])
+
+
+@pytest.mark.parametrize(
+    "note", ["注：黏聚力单位为MPa", "单位：坡高 m，黏聚力 MPa", "Slopes (黏聚力 is in MPa)"]
+)
+def test_a_note_gives_a_column_its_unit(dataset, slopes, note):
+    text = f"γ\t黏聚力\tφ\tβ\t坡高\tru\n20\t0.025\t30\t35\t40\t0.2\n\n{note}\n"
+    new = matched(dataset(slopes), table_from_text(text))
+    assert_allclose(new.x, [[20, 25, 30, 35, 40, 0.2]])
+    assert "unit-doubted" not in codes(new)
+
+
+@pytest.mark.parametrize(
+    ("text", "cells"),
+    [
+        ("All lengths in feet\na\tb\n1\t2\n3\t5\n", ["A1"]),
+        ("a\tb\tUnit\n1\t2\tm\n3\t5\tft\n", ["C3"]),
+        ("a\tb\n1\t2\n3\t5\n\n注：a—黏聚力，MPa\n", ["A5"]),
+        ("Tests at 25 MPa, in May\na\tb\n1\t2\n3\t5\n", []),
+        ("Lengths in feet\na (ft)\tb\n1\t2\n3\t5\n", []),
+    ],
+)
+def test_a_unit_that_reaches_no_column_is_pointed_out(text, cells):
+    problems = table_from_text(text).problems
+    assert [it.place for it in problems if it.code == "unit-doubted"] == cells
+
+
+def test_two_columns_that_fit_one_input_are_both_named(dataset, slopes, table):
+    known = dataset(slopes)
+    del slopes["c (kPa)"]
+    cases = table({"残余黏聚力": 10, "峰值黏聚力": 25} | slopes)
+    (rival,) = (it for it in matched(known, cases).problems if it.code == "rival-column")
+    assert "残余黏聚力" in rival.message
+    assert "峰值黏聚力" in rival.message
+    told = match_new_cases(
+        cases, "slope", known.cases.inputs, known.roles, {"cohesion": "峰值黏聚力"}
+    )
+    assert (told.x[0, 1], "rival-column" in codes(told)) == (25, False)

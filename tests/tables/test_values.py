@@ -142,3 +142,14 @@ def test_a_frame_keeps_every_row():
     assert again.synthetic
     assert edited(table, {(1, 0): "7"}).frame.iloc[0, 0] == 7
     assert not [problem for problem in table.problems if problem.code.startswith("left-out")]
+
+
+def test_a_ditto_mark_is_the_cell_above():
+    table = table_from_text("Rock\tx\ty\nshale\t4。5\t1\n〃\t同上\t2\n〃\t6\t4\nslate\t7\t3\n")
+    assert table.frame["Rock"].tolist() == ["shale", "shale", "shale", "slate"]
+    assert table.frame["x"].tolist() == [4.5, 4.5, 6, 7]
+
+
+def test_text_that_the_file_holds_garbled_is_pointed_out():
+    table = table_from_text("x\t距\ufffd\tRock\n1\t2\t页岩\n3\t5\t花\ufffd\n")
+    assert [it.place for it in table.problems if it.code == "garbled-text"] == ["B:B", "C:C"]

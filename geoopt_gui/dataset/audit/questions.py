@@ -8,12 +8,13 @@ import numpy as np
 
 from geoopt_gui.dataset import vocabulary
 from geoopt_gui.dataset.assembly import Assembly
-from geoopt_gui.dataset.roles import ColumnRole
+from geoopt_gui.dataset.roles import ColumnRole, Matches
 from geoopt_gui.dataset.suggestion.likeness import open_inputs
 from geoopt_gui.dataset.values import TableValues
 from geoopt_gui.i18n import _
 from geoopt_gui.problems import Problem
 from geoopt_gui.studies.study import full_name, with_key
+from geoopt_gui.tables.matching import match_columns
 from geoopt_gui.tables.table_column import TableColumn
 
 _MOST_OFFERED = 3
@@ -69,6 +70,19 @@ def which_columns(values: TableValues) -> Iterator[Question]:
                 headers[0],
             ),
         )
+
+
+def rival_columns(values: TableValues, matches: Matches | None) -> Iterator[Problem]:
+    """Of two headers that fit an input equally, such as peak and residual cohesion, one is used."""
+    free = [it.header for it in values.roles if not it.key and values.column(it.name).count]
+    for role in values.roles if free else ():
+        if role.key and role.role != "target" and role.key not in (matches or {}):
+            column = values.study.columns[role.key]
+            # A tie goes to the header that is given first.
+            if (rival := match_columns([*free, role.header], [column]).get(role.key)) in free:
+                message = _("“{header}” is taken as {name}, but “{other}” could be it too.")
+                text = message.format(header=role.header, name=with_key(column), other=rival)
+                yield values.problem("rival-column", text, "warning", role.key)
 
 
 def _which_target(values: TableValues, role: ColumnRole) -> Question:

@@ -2,12 +2,14 @@
 
 import math
 from collections.abc import Iterator
+from itertools import islice
 
 import numpy as np
 
 from geoopt_gui.arrays import Flags, Floats, Ints
 from geoopt_gui.dataset.assembly import Assembly
-from geoopt_gui.i18n import _, name_list
+from geoopt_gui.dataset.audit.cells import impossible_problems
+from geoopt_gui.i18n import _, name_list, prose
 from geoopt_gui.learning.cases import LEAST_ROWS
 from geoopt_gui.learning.near_copies import identical_rows
 from geoopt_gui.problems import Problem
@@ -37,7 +39,9 @@ def _left_out_rows(assembly: Assembly) -> Iterator[Problem]:
             "No row is left to train on. Check the columns' units and roles; for a table that is "
             "already scaled to 0–1, choose “My own table”."
         )
-        yield Problem("no-rows", message, "error")
+        name, rows = max(assembly.impossible.items(), key=lambda pair: pair[1].sum())
+        causes = impossible_problems(assembly.values, name, rows, "") if rows.any() else ()
+        yield Problem("no-rows", prose([*map(str, islice(causes, 1)), message]), "error")
 
 
 def _too_few_rows(assembly: Assembly, input_ids: Ints) -> Iterator[Problem]:

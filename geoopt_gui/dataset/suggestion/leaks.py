@@ -31,7 +31,10 @@ def copies_of(target: ColumnRole, headers: Sequence[str], table: Table) -> list[
     answers, columns = table.columns[target.header], [table.columns[it] for it in headers]
     if target.is_class or answers.is_text:
         return [it.header for it in columns if _is_relabelling(it, answers)]
-    found = {it.header for it in columns if _is_grade_of(it, answers)}
+    order = list(table.columns)
+    later = order[order.index(target.header) + 1 :] if order[0] != target.header else []
+    grades = [it for it in columns if it.header in later or vocabulary.CLASS.occurs_in(it.header)]
+    found = {it.header for it in grades if _is_grade_of(it, answers)}
     found |= {it.header for it in columns if it.is_text and _is_relabelling(it, answers)}
     numeric = [column for column in columns if not column.is_text]
     name = re.escape(split_unit(target.header)[0].strip())
@@ -39,9 +42,7 @@ def copies_of(target: ColumnRole, headers: Sequence[str], table: Table) -> list[
     namesakes = [column for column in numeric if names_target(column.header)]
     found |= {it.header for it in _lying_on_a_line(namesakes, answers, by_rank=True)}
     for column in _lying_on_a_line(numeric, answers):
-        order = list(table.columns)
-        follows_target = 0 < order.index(target.header) < order.index(column.header)
-        if column in namesakes or follows_target or _is_decimal_multiple(column, answers):
+        if column in namesakes or column.header in later or _is_decimal_multiple(column, answers):
             found.add(column.header)
     return [header for header in headers if header in found]
 
@@ -106,8 +107,7 @@ def _most_right_by_cuts(counts: Floats) -> float:
 
 def _is_grade_of(cells: TableColumn, target: TableColumn) -> bool:
     """A grade that was read off the target. Rock types may part strengths as cleanly, and stay."""
-    header = cells.header
-    if not vocabulary.CLASS.occurs_in(header) or vocabulary.DESCRIPTION.occurs_in(header):
+    if vocabulary.DESCRIPTION.occurs_in(cells.header) or len(cells.distinct) > MOST_LEVELS:
         return False
     grades = np.where(cells.filled, cells.codes, np.nan)
     return _determines_by_levels(target.values, grades, x_has_levels=False, y_has_levels=True)

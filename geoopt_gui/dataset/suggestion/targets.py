@@ -201,7 +201,7 @@ def _class_meaning(cells: TableColumn, table: Table) -> float | None:
 def _amount_meaning(cells: TableColumn) -> float:
     header = cells.header
     # An experiment sets its factors to a few levels, and measures a new value every time.
-    is_set = _has_few_values(cells, min(_MOST_SET_LEVELS, cells.count / 8))
+    is_set = len(cells.take(slice(_ENOUGH_ROWS)).distinct) <= min(_MOST_SET_LEVELS, cells.count / 8)
     penalty = _HINT if is_set and not vocabulary.COUNT.occurs_in(header) else 0
     if vocabulary.RESPONSE.occurs_in(header):
         return _RESPONSE - penalty
@@ -210,15 +210,6 @@ def _amount_meaning(cells: TableColumn) -> float:
     if vocabulary.EVENT.occurs_in(header) or vocabulary.STATE.occurs_in(header):
         return (0 if vocabulary.CONDITION.occurs_in(header) else _PROPERTY) - penalty
     return (_CONDITION if vocabulary.CONDITION.occurs_in(header) else 0) - penalty
-
-
-def _has_few_values(cells: TableColumn, most: float) -> bool:
-    seen = set()
-    for value in cells.known:
-        seen.add(value)
-        if len(seen) > most:
-            return False
-    return True
 
 
 def _is_amount(header: str) -> bool:

@@ -18,13 +18,9 @@ from geoopt_gui.tables.parsing.findings import (
 from geoopt_gui.tables.parsing.formulas import with_formulas
 from geoopt_gui.tables.parsing.headers import joined_headers, unique_names
 from geoopt_gui.tables.parsing.measures import ReadColumn
+from geoopt_gui.tables.parsing.noted_units import with_noted_units
 from geoopt_gui.tables.parsing.values import RawColumn, usual_decimal
-from geoopt_gui.tables.sheet import (
-    Layout,
-    Sheet,
-    Table,
-    cell_text,
-)
+from geoopt_gui.tables.sheet import Layout, Sheet, Table, cell_text
 from geoopt_gui.tables.table_column import TableColumn
 
 
@@ -47,28 +43,28 @@ def interpret(sheet: Sheet, layout: Layout) -> Table:
     ]
     table = read_cases(sheet, layout, rows, columns)
     problems += [*table.problems, *suspected_layout_problems(table, headers)]
-    return replace(table, problems=tuple(problems), notes=_notes(sheet, layout))
+    return with_noted_units(replace(table, problems=tuple(problems), notes=_notes(sheet, layout)))
 
 
 def read_cases(
     sheet: Sheet, layout: Layout, rows: Ints, columns: Sequence[RawColumn | TableColumn]
 ) -> Table:
     """`columns` are those of the layout. A DataFrame's may need no reading."""
-    raws = {column.header: column for column in columns if isinstance(column, RawColumn)}
+    raws = {it.header: it.without_dittos() for it in columns if isinstance(it, RawColumn)}
     usual = usual_decimal(raws.values())
     ready = {column.header: column for column in columns if isinstance(column, TableColumn)}
     read = {header: raw.read(layout.decimal, usual) for header, raw in raws.items()}
     neighbours = {it.header: read.get(it.header) or ready[it.header] for it in columns}
     problems: list[Problem] = []
-    for place, raw in zip(layout.columns, columns, strict=True):
-        if not isinstance(raw, RawColumn):
+    for place, header in zip(layout.columns, neighbours, strict=True):
+        if not (raw := raws.get(header)):
             continue
-        own = with_formulas(raw, read[raw.header], neighbours)
+        own = with_formulas(raw, read[header], neighbours)
         empty = np.flatnonzero(~grid.filled(raw.cells)).tolist()
         if 0 < len(empty) < len(rows):
             own.findings["empty-cells"] = empty
         problems += column_problems(sheet.name, rows, place, raw, own, len(raws))
-        ready[raw.header] = _table_column(raw, own)
+        ready[header] = _table_column(raw, own)
     return Table(sheet, layout, rows, {it: ready[it] for it in neighbours}, tuple(problems))
 
 

@@ -135,12 +135,7 @@ _ADVICE = {
 
 
 def column_problems(
-    sheet: str,
-    rows: Ints,
-    column: int,
-    raw: RawColumn,
-    read: ReadColumn,
-    columns: int,
+    sheet: str, rows: Ints, column: int, raw: RawColumn, read: ReadColumn, columns: int
 ) -> Iterator[Problem]:
     """`rows` and `column` place `raw` on the sheet, which has so many `columns` in all."""
     most = max(CELLS_LISTED_PER_TABLE // columns, 5)
@@ -222,6 +217,15 @@ def suspected_layout_problems(table: Table, headers: list[str]) -> Iterator[Prob
         message = _("This row equals the mean or the sum of the rows above it.")
         problem = Problem("maybe-statistics", message, "warning", sheet, int(table.rows[-1]))
         yield problem.advising(_("Exclude it if it is not a case."))
+    for header, column in table.columns.items():
+        texts = [header, *(column.values[column.filled] if column.is_text else ())]
+        if garbled := next((text for text in texts if "\N{REPLACEMENT CHARACTER}" in text), None):
+            message = _(
+                "“{text}” is garbled in the file itself, so different words may read alike."
+            )
+            at = table.sheet_column(header)
+            problem = Problem("garbled-text", message.format(text=_shortened(garbled)), column=at)
+            yield problem.advising(_("Retype it, or save the file again from its source."))
     width = len(set(headers))
     if 1 < width < len(headers) and headers[width:] == headers[:-width]:
         message = _("The same headers start again here.")

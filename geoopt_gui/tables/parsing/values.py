@@ -4,7 +4,7 @@ import re
 import unicodedata
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
@@ -48,6 +48,7 @@ _NAMED_IN_PAIRS = re.compile(
 _DIGITS_OR_YEARS = re.compile(r"\d-\d|(19|20)\d\d-(19|20)\d\d")
 _SIGNS = re.compile(r"[-+±/ ]*[-+±]")
 _LETTERED = re.compile(r"\d+[A-LN-Z]")
+_DITTOS = {'"', "''", "〃", "″", "”", "“", "同上", "ditto", "Ditto"}
 _ZERO_PADDED = re.compile(r"0\d+|\d{16,}")
 
 
@@ -108,6 +109,15 @@ class RawColumn:
         signs = {text for text in self.irregular if _SIGNS.fullmatch(normalised(text))}
         stars = {text for text in self.irregular if not normalised(text).strip("*")}
         return signs if "+" in normalised("".join(signs)) else stars if len(stars) > 1 else set()
+
+    def without_dittos(self) -> "RawColumn":
+        """A ditto mark stands for the cell above it."""
+        if not (marks := _DITTOS & self.irregular.keys()):
+            return self
+        cells = self.cells.copy()
+        for place in sorted(place for mark in marks for place in self.irregular[mark] if place):
+            cells[place] = cells[place - 1]
+        return replace(self, cells=cells)
 
     def read(self, chosen: DecimalMark, usual: DecimalMark) -> ReadColumn:
         """`chosen` is the user's decimal mark, and `usual` is that of the sheet as a whole."""
@@ -275,7 +285,7 @@ def _tidied(text: str) -> str:
 
 
 def _label_key(text: str) -> str:
-    return folded(text).rstrip(".。")
+    return folded(text).rstrip(".")
 
 
 def _missing_code(text: str) -> str:
