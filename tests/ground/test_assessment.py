@@ -86,7 +86,7 @@ def test_each_sample_is_the_trough_of_its_own_parameters(panel, site, scatter):
     grader = Grader.of(made, readings)
     grades, peaks = finish(by_sample(grader, ensembles, Grader.grade)), grader.peaks(every)
     np.maximum.at(peaks, (..., narrow.samples), grader.peaks(narrow))
-    for sample in [*range(0, 200, 40), sampled_values(plan[0])[:, 3].argmax()]:
+    for sample in [*range(0, 200, 25), sampled_values(plan[0])[:, 3].argmax()]:
         drawn = dict(zip(PARAMETERS, sampled_values(plan[0])[sample], strict=True))
         own = readings_of(site([it.given(**drawn) for it in plan]))
         exact = np.max([grader.peaks(it.ensemble)[..., 0] for it in own], axis=0)
