@@ -11,6 +11,7 @@ from geoopt_gui.arrays import Floats
 from geoopt_gui.ground.assessment import Assessment
 from geoopt_gui.ground.limits import MOST_LEVELS, refuse_over
 from geoopt_gui.ground.objects.kinds import GRADES, grade_limits
+from geoopt_gui.ground.objects.lines import LineMovement
 from geoopt_gui.ground.protected import positions_of
 from geoopt_gui.ground.site import Site
 from geoopt_gui.ground.trough.fields import ALL_QUANTITIES, DEFORMATIONS
@@ -75,13 +76,19 @@ def label_places(
     return labels
 
 
-def name_places(assessment: Assessment) -> list[Floats]:
-    """Where each panel's name stands: clear of the towers and the buildings, if it can be."""
+def name_places(assessment: Assessment, lines: Sequence[LineMovement] = ()) -> list[Floats]:
+    """Where each panel's name stands, and then each line's: clear of marks and names if it can."""
     site, grid = assessment.site, assessment.grid
     marks = np.vstack([positions_of(site.towers), site.buildings.positions])
     enough = max(np.ptp(grid.east), np.ptp(grid.north)) / 20
     candidates = (face.name_places for face in assessment.readings.standing.faces)
-    return [it[_room(it, marks, enough).argmax()] for it in candidates]
+    places = [it[_room(it, marks, enough).argmax()] for it in candidates]
+    for line in lines:
+        depths = line.settled["W"]
+        inside = line.route.points[depths >= min(depths.max() / 100, depths.max())]
+        along = inside[:: len(inside) // 12 + 1]
+        places.append(along[_room(along, np.vstack([marks, *places]), 2 * enough).argmax()])
+    return places
 
 
 def _room(places: Floats, taken: ArrayLike, enough: float) -> Floats:

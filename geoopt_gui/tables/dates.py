@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from calendar import monthrange
 from collections.abc import Iterable
 from contextlib import suppress
 from datetime import date, timedelta
@@ -28,6 +29,12 @@ DATE = re.compile(
     r"(?:[ T]\d\d?:\d\d\S*)?",
     re.IGNORECASE,
 )
+# A spreadsheet keeps 2025.10 as 2025.1, so that could be January or October.
+_WHOLE_MONTH = (
+    rf"{_YEAR}(?!\.1$)(?: ?[-/.年] ?\d\d? ?(?:月份?)?|[01]\d)|(?:\d\d?[-/.]|{MONTH}{_GAP}){_YEAR}"
+)
+_TIME = f"({DATE.pattern}|{_WHOLE_MONTH})"
+_PERIOD = re.compile(rf"{_TIME} ?(?:[-~—–至到]+|to) ?{_TIME}", re.IGNORECASE)
 
 
 def date_in(text: str, day_first: bool | None = None) -> date | None:
@@ -44,6 +51,23 @@ def dates_in(texts: Iterable[str]) -> list[date | None]:
     day_first = day_first_in(texts)
     days = {text: date_in(text, day_first) for text in set(texts)}
     return [days[text] for text in texts]
+
+
+def period_in(text: str) -> tuple[str, ...]:
+    """The two ends of a period such as 2025.03~2025.10, or else the text alone."""
+    found = _PERIOD.fullmatch(unicodedata.normalize("NFKC", text))
+    return found.groups() if found else (text,)
+
+
+def day_of_month(text: str, last: bool) -> date | None:
+    """The first or the last day, if the text is a month with its year and no more."""
+    if not re.fullmatch(_WHOLE_MONTH, text := unicodedata.normalize("NFKC", text), re.IGNORECASE):
+        return None
+    before, year, after = re.split(f"({_YEAR})", text, maxsplit=1)
+    month = int(re.sub(r"\D", "", before + after) or month_number(before))
+    if not 1 <= month <= 12:
+        return None
+    return date(int(year), month, monthrange(int(year), month)[1] if last else 1)
 
 
 def day_first_in(texts: Iterable[str]) -> bool | None:

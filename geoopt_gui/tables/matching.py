@@ -14,6 +14,9 @@ _FILLERS = re.compile(
     "average|mean|measured|observed|actual|effective|value|rock|soil|the|of|avg"
     "|平均|实测|实际|有效|岩石|岩土体|土体|岩体|的|值"
 )
+# The upper header over a group of symbols, as in "Parameters q".
+_GROUP = re.compile(r"^.*(?:参数|尺寸|(?i:parameters|dimensions))(?: ?\(\w+\))? (?=[^(])")
+_METRES_FROM = re.compile(r"(?<=\()m ?(?:[NE]|RL|AHD|A?OD)(?=\))")
 _CHINESE = re.compile(r"[\u4e00-\u9fff]")
 _BRACKETED_END = re.compile(r"(.+?)[\s/,_]*\(([^()]*)\)$")
 # (c, kPa) or (H/m), but not (N/m).
@@ -57,6 +60,7 @@ def split_unit(header: str, like: str = "") -> tuple[str, str]:
 
     text = re.sub(r"(?<=10)⁻?[⁰¹²³⁴-⁹]", r"^\g<0>", header.replace("º", "°"))
     text = unicodedata.normalize("NFKC", text).translate(LOOKALIKES).strip()
+    text = _METRES_FROM.sub("m", text)
     bracketed = _BRACKETED_END.match(text)
     if bracketed and (unit := unit_in(_UNIT_WORD.sub("", bracketed[2]))):
         return bracketed[1], unit
@@ -130,7 +134,7 @@ def match_columns(
     for header in headers:
         for order, column in enumerate(columns):
             name, unit = split_unit(header, column.unit)
-            sureness = _KEY if header == column.key else _sureness(name, column)
+            sureness = _KEY if header == column.key else _sureness(_GROUP.sub("", name), column)
             if unit and not converts(unit, column.unit):
                 # In "Hazard degree" it is no unit at all.
                 sureness = max(sureness, _sureness(header, column)) - _FOREIGN_UNIT_PENALTY

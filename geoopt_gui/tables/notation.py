@@ -143,8 +143,8 @@ def _ends(text: str, comma: bool) -> tuple[StatedValue, StatedValue] | None:
         return None
     values = [float(convert(np.array(first.value), first.unit, unit)), last.value]
     is_hyphen = "-" in found[2] and not unit
-    # Such as the face 1301-2, or the month 2020-03.
-    if "-" in found[2] and (values[0] >= values[1] or re.search(r"(?<![\d.,])0\d", text)):
+    # Such as the face 1301-2, or the month 2020-03. In -365--405, a dash may be a sign.
+    if "-" in found[2] and (not 0 <= values[0] < values[1] or re.search(r"(?<![\d.,])0\d", text)):
         return None
     low, high = (
         StatedValue(end, unit, "hyphen" if is_hyphen else "range") for end in sorted(values)

@@ -108,6 +108,12 @@ def refusal(read, *arguments):
         ("advance_rate", {"推进速度(m/月)": 152.1875}, 5),
         ("advance_rate", {"日进尺(m)": 4.5}, 4.5),
         ("advance_rate", {"start": "2025-01-01", "停采日期": "2025-07-20"}, 4),
+        ("advance_rate", {"月推进度": 152.1875}, 5),
+        ("advance_rate", {"回采时间": "2025.1.1-2025.7.20"}, 4),
+        ("advance_rate", {"开采时间": "2025年3月至2025年6月"}, 800 / 121),
+        ("advance_rate", {"start": "Mar 2025", "finish": "06/2025"}, 800 / 121),
+        ("tan_beta", {"预计参数 tgβ": 2.3}, 2.3),
+        ("north", {"Northing (mN)": 35}, 35),
         ("recovery", {"采煤方法": "条带开采", "条带采出率": "45%"}, 45),
     ],
 )
@@ -121,6 +127,8 @@ def test_a_value_as_engineers_write_it(key, cells, expected):
         ("start", {"start": "4 Mar 2025"}, date(2025, 3, 4)),
         ("start", {"始采日期": 20250304}, date(2025, 3, 4)),
         ("start", {"start": 45720}, date(2025, 3, 4)),
+        *(("start", {"start": it}, date(2025, 3, 1)) for it in ("2025-03", "2025年3月", 202503)),
+        ("start", {"start": "2025.10"}, date(2025, 10, 1)),
         ("seam_name", {"煤层": "3-5", "煤层厚度": 6}, "3-5"),
         ("name", {"序号": 1, "工作面": "1301-2"}, "1301-2"),
         ("method", {"顶板管理方法": "全部垮落法"}, "caving"),
@@ -147,6 +155,10 @@ def test_words_and_dates(key, cells, expected):
         ("", {"q_range": "±10%"}, "not-a-number", "N2"),
         ("", {"advance_rate": "fast"}, "not-a-number", "N2"),
         ("", {"start": "3/4/2025"}, "bad-date", "N2"),
+        ("", {"start": "2025.1"}, "bad-date", "N2"),
+        ("", {"start": "2025-13"}, "bad-date", "N2"),
+        ("", {"strike_azimuth": "70°~250°"}, "not-a-number", "D2"),
+        ("", {"floor": "-405--365"}, "not-a-number", "N2"),
         ("", {"method": "room and pillar"}, "bad-value", "N2"),
         ("", {"dip direction": 50}, "bad-value", "N2"),
         ("thickness", {"thickness (bar)": 3}, "foreign-unit", "M:M"),
@@ -159,6 +171,18 @@ def test_words_and_dates(key, cells, expected):
 def test_what_is_given_but_unclear_is_refused_by_its_cell(without, cells, code, place):
     problem = refusal(read_panels, plan(without, **cells), True)
     assert (problem.code, problem.place) == (code, place)
+
+
+@pytest.mark.parametrize(
+    ("cells", "words"),
+    [
+        ({"thickness": 3, "start": "2025年3月"}, "2025年3月 → 2025-03-01"),
+        ({"采高": 3, "放煤高度": 4}, "top coal"),
+        ({"采高": 3, "煤厚": 7, "采煤方法": "综放"}, "top coal"),
+    ],
+)
+def test_a_reading_that_may_not_be_meant_is_named(cells, words):
+    assert any(words in it.message for it in read_panels(plan("thickness", **cells), True)[1])
 
 
 def test_a_flat_seam_is_assumed_only_with_the_columns_that_could_say_otherwise():
@@ -330,6 +354,16 @@ def test_lines_run_with_their_chainage():
     assert refusal(read_lines, table("name,north,east", "a,0,0", "b,5,5")).code == "short-line"
 
 
+def test_a_sheet_gives_its_name_to_the_line_that_it_holds(tmp_path):
+    ends = pd.DataFrame({"north": [0, 50], "east": [0, 300]})
+    with pd.ExcelWriter(tmp_path / "plan.xlsx") as book:
+        for name, frame in ("Panels", pd.DataFrame([PLAIN])), ("东铁路", ends), ("35kV Line", ends):
+            frame.to_excel(book, sheet_name=name, index=False)
+    site, _problems = finish(read_plan(tmp_path / "plan.xlsx", True))
+    assert [it.name for it in site.lines] == ["东铁路"]
+    assert [it.power_line for it in site.towers] == ["35kV Line"] * 2
+
+
 def test_towers():
     towers, _problems = read_towers(
         table("线路名称,杆塔号,X,Y,塔高(ft)", "110kV东线,N14,0,5,100", ",烟囱,9,9,")
@@ -347,6 +381,8 @@ def test_face_positions_by_date_or_by_monthly_advance():
         first, dated = with_positions(panels, table(*rows))[0]
         assert first is panels[0]
         assert [(it.day.month, it.distance) for it in dated.positions] == [(4, 120), (5, 250)]
+    (dated,), _problems = with_positions(panels[:1], table("月份,月进尺", "2024年2月,90"))
+    assert dated.positions[0].day == date(2024, 2, 29)
     backward = table("date,distance", "2025-04-30,120", "2025-05-31,90")
     assert refusal(with_positions, panels[:1], backward).place == "B3"
 
@@ -427,6 +463,7 @@ def test_a_workbook_with_a_sheet_for_each_seam_and_each_kind_of_object(tmp_path)
     [
         ("0,40,砖混结构,100", ["砖混"], [100], []),
         ("0,40,框架,120", ["砖混; 框架"], [220], ["mixed-rows"]),
+        ("0,90,砖混,100", ["砖混"], [100], ["long-buildings"]),
         ("0,400,,", ["砖混"], [100], ["long-buildings"]),
         ("0,400,框架,100", ["砖混", "框架"], [100, 100], ["namesakes"]),
     ],

@@ -38,7 +38,7 @@ ALL_COLUMNS = (_NAME, NORTH, EAST, KIND, FLOOR_AREA)
 _STRUCTURE_WORDS = re.compile(
     r"(?i)[砖框钢窑]|[土木石]结构|brick|concrete|frame|steel|timber|masonry"
 )
-_LONGEST_BUILDING = 300.0
+_LONGEST_BUILDING, _NARROWEST_BUILDING = 300.0, 2.0
 
 
 class _BuildingRow(NamedTuple):
@@ -169,11 +169,14 @@ def _joined(cells: Iterable[str]) -> str:
 
 
 def _long_buildings(buildings: Sequence[Building]) -> Iterator[Problem]:
-    outlined = [it for it in buildings if it.footprint]
-    if long := [it.name for it in outlined if np.ptp(it.footprint, 0).max() > _LONGEST_BUILDING]:
+    def is_long(building: Building) -> bool:
+        longest = min(_LONGEST_BUILDING, (building.floor_area or math.inf) / _NARROWEST_BUILDING)
+        return np.ptp(building.footprint, 0).max() > longest
+
+    if long := [it.name for it in buildings if it.footprint and is_long(it)]:
         message = _(
-            "Rows that share a name are one building, and these are then over {length:g} m long: "
-            "{names}. If they are several, give each its own name."
+            "Rows that share a name are one building, and these are then over {length:g} m long or "
+            "too long for their floor area: {names}. If they are several, give each its own name."
         )
         text = message.format(length=_LONGEST_BUILDING, names=some_of(long))
         yield Problem("long-buildings", text)

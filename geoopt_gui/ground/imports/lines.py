@@ -27,8 +27,8 @@ LINE_COLUMNS = (
            help=N_("Of a line's first vertex, in metres or as K12+300.")),
 )
 TOWER_COLUMNS = (
-    name_column("tower", "tower name", "tower no", "pylon", "杆塔", "杆塔号", "塔号", "杆号",
-                "杆塔编号", "塔名", "塔架"),
+    name_column("tower", "tower name", "tower no", "pylon", "structure no", "杆塔", "杆塔号",
+                "塔号", "杆号", "杆塔编号", "塔名", "塔架"),
     NORTH, EAST,
     Column("height", "h", N_("Height"), "m",
            ("H", "tower height", "塔高", "全高", "高度", "杆高", "呼高", "呼称高")),
@@ -55,7 +55,7 @@ def read_lines(table: Table) -> tuple[tuple[Line, ...], list[Problem]]:
     positions = wide.positions(matched)
     kinds, chainages = matched.texts("kind"), _chainages(matched)
     rows: dict[str, list[int]] = {}
-    name = _("Line")
+    name = _sheet_title(table) or _("Line")
     for place, typed in enumerate(matched.labels("name")):
         name = typed or (str(place + 1) if wide.corners and "name" not in matched else name)
         rows.setdefault(name, []).append(place)
@@ -94,16 +94,24 @@ def read_towers(table: Table) -> tuple[tuple[Tower, ...], list[Problem]]:
     for place in np.flatnonzero((heights <= 0) | (heights > _TALLEST_TOWER))[:1]:
         message = _("A tower cannot be {height:g} m high.").format(height=heights[place])
         raise matched.refusal("bad-value", message, place, "height")
+    lines, title = matched.labels("power_line"), _sheet_title(table)
+    if "power_line" not in matched and re.search(r"(?i)线|\bline\b", title):
+        lines = [title] * len(lines)
     columns = (matched.positions().tolist(), heights.tolist(), matched.texts("kind"))
     towers = tuple(
         Tower(
             name, (east, north), None if np.isnan(height) else height, kind, line, table.synthetic
         )
         for name, (east, north), height, kind, line in zip(
-            matched.names(), *columns, matched.labels("power_line"), strict=True
+            matched.names(), *columns, lines, strict=True
         )
     )
     return towers, [*matched.problems(), *_without_height(matched), *matched.unused_problems()]
+
+
+def _sheet_title(table: Table) -> str:
+    """Among several sheets, one is often named for the line that it holds."""
+    return table.sheet.name if len(table.sheet.sheet_names) > 1 else ""
 
 
 def _all_differ(table: Table, header: str) -> bool:

@@ -10,11 +10,11 @@ import pandas as pd
 
 from geoopt_gui.arrays import Floats
 from geoopt_gui.ground.panel import FARTHEST
-from geoopt_gui.i18n import N_, _, name_list
+from geoopt_gui.i18n import N_, _, name_list, some_of
 from geoopt_gui.problems import Problem, ProblemError
 from geoopt_gui.tables.cells import parse_number
 from geoopt_gui.tables.columns import Column
-from geoopt_gui.tables.dates import dates_in, from_serial
+from geoopt_gui.tables.dates import dates_in, day_of_month, from_serial, period_in
 from geoopt_gui.tables.matching import (
     match_columns,
     split_unit,
@@ -68,6 +68,7 @@ class MatchedTable:
         self._coordinate_headers: list[str] = []
         self._x_axis = ""
         self._converted: dict[tuple[str, str], str] = {}
+        self._months: dict[str, date] = {}
         self.columns = {column.key: column for column in columns}
         self.matches = match_columns(
             table.frame.columns,
@@ -145,12 +146,15 @@ class MatchedTable:
     def names(self) -> tuple[str, ...]:
         return tuple(name or str(place + 1) for place, name in enumerate(self.texts("name")))
 
-    def dates(self, key: str) -> list[date | None]:
-        texts = self.texts(key)
-        serials = (from_serial(parse_number(text) or 0) for text in texts)
-        days = [day or serial for day, serial in zip(dates_in(texts), serials, strict=True)]
-        for place, (text, day) in enumerate(zip(texts, days, strict=True)):
-            if text and not day:
+    def dates(self, key: str, last: bool = False) -> list[date | None]:
+        """A month or a period gives its first day, or its `last`."""
+        texts = [period_in(text)[-1 if last else 0] for text in self.texts(key)]
+        days = dates_in(texts)
+        for place, text in enumerate(texts):
+            if in_month := day_of_month(text, last):
+                self._months.setdefault(text, in_month)
+            days[place] = days[place] or in_month or from_serial(parse_number(text) or 0)
+            if text and not days[place]:
                 message = _("“{text}” is not a date, or could be two. Write it as 2025-03-31.")
                 raise self.refusal("bad-date", message.format(text=text), place, key)
         return days
@@ -213,6 +217,13 @@ class MatchedTable:
             )
             message = _("Converted: {columns}.").format(columns=name_list(changes))
             problems.append(Problem("converted", message, "notice"))
+        if self._months:
+            message = _(
+                "A month alone is read as its first day for a start, and otherwise as its last: "
+                "{dates}."
+            )
+            days = some_of(f"{text} → {day}" for text, day in self._months.items())
+            problems.append(Problem("months", message.format(dates=days), "notice"))
         if self._x_axis == "north":
             message = _("X is read as north and Y as east, as in Chinese survey files.")
             problems.append(Problem("x-is-north", message, "notice"))

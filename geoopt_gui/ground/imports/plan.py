@@ -33,8 +33,8 @@ _SHEET_WORDS = {
     "guide": r"guide|说明|notes?$|cover|封面",
     "advance": r"advance|face position|推进|进尺",
     "stations": r"survey|观测|实测",
-    "towers": r"tower|pylon|power|chimney|塔|高压|输电|烟囱",
-    "buildings": r"building|house|建筑|建\(构\)筑|房屋",
+    "towers": r"tower|pylon|power|transmission|\d ?kv|chimney|塔|高压|输电|烟囱",
+    "buildings": r"building|house|dwelling|建筑|建\(构\)筑|房屋|民房|村庄?$",
     "lines": r"\blines?\b|road|rail|pipe|river|线路|线状|铁路|[公道]路|管[线道]|河",
     "panels": r"panel|\bfaces?\b|longwall|工作面|采空区",
 }

@@ -9,13 +9,11 @@ from pyqtgraph.graphicsItems.ScatterPlotItem import renderSymbol
 from PySide6.QtCore import QPointF, Qt
 from PySide6.QtGui import QPaintEngine, QPainter
 
-from geoopt_gui.arrays import Floats
 from geoopt_gui.ground.assessment import Assessment
 from geoopt_gui.ground.contours import name_places
 from geoopt_gui.ground.objects.damage import UNGRADED
 from geoopt_gui.ground.objects.footprints import outlines_of
 from geoopt_gui.ground.objects.kinds import GRADES
-from geoopt_gui.ground.objects.lines import LineMovement
 from geoopt_gui.ground.protected import positions_of
 from geoopt_gui.ground.scenarios.changes import left_in_ground
 from geoopt_gui.i18n import _
@@ -58,9 +56,13 @@ def add_panels(plot: PlanPlot, assessment: Assessment) -> None:
         plot.add_to_legend(plot.add_lines(faces, "#d81b9a", width=4), _("Face on the day"))
 
 
-def add_panel_names(plot: PlanPlot, assessment: Assessment) -> None:
+def add_names(plot: PlanPlot, assessment: Assessment) -> None:
     names = [it.name for it in assessment.readings.standing.panels]
-    labels = list(zip(name_places(assessment), names, strict=True))
+    lines = assessment.lines if len(assessment.lines) <= _MOST_NAMES else ()
+    places = name_places(assessment, lines)
+    line_names = zip(places[len(names) :], (it.line.name for it in lines), strict=True)
+    plot.add_labels(line_names, anchor=(0.5, 1))
+    labels = list(zip(places, names, strict=False))
     bold = plot.font()
     bold.setBold(True)
     shown = labels if len(labels) <= _MOST_NAMES else [labels[assessment.section_panel]]
@@ -91,8 +93,6 @@ def add_lines(plot: PlanPlot, assessment: Assessment) -> None:
     if not assessment.lines:
         return
     plot.add_lines((np.array(it.line.vertices) for it in assessment.lines), _OBJECT, width=2)
-    if len(assessment.lines) <= _MOST_NAMES:
-        plot.add_labels(((_entry(it), it.line.name) for it in assessment.lines), anchor=(0.5, 1))
     over = [
         it.route.between(part.start, part.end) for it in assessment.lines for part in it.stretches
     ]
@@ -121,12 +121,6 @@ def add_pegs(plot: PlanPlot, assessment: Assessment) -> None:
     if assessment.pegs:
         marks = _add_marks(plot, np.array(assessment.pegs), "d", 6, _DARK)
         plot.add_to_legend(marks, _("Station pegs"))
-
-
-def _entry(movement: LineMovement) -> Floats:
-    """Where a line enters the trough, or its middle if it stays outside."""
-    points, depths = movement.route.points, movement.settled["W"]
-    return points[np.argmax(depths > depths.max() / 100) if depths.max() > 1 else len(points) // 2]
 
 
 def _add_marks(plot: PlanPlot, points: Any, symbol: str, size: int, colour: str) -> Any:

@@ -23,6 +23,7 @@ from geoopt_gui.i18n import _, name_list
 from geoopt_gui.problems import Problem, ProblemError
 from geoopt_gui.tables import notation
 from geoopt_gui.tables.columns import Column
+from geoopt_gui.tables.dates import period_in
 from geoopt_gui.tables.edits import edited
 from geoopt_gui.tables.matching import split_unit
 from geoopt_gui.tables.sheet import Table
@@ -38,6 +39,8 @@ _COMPASS |= {name[::-1]: azimuth for name, azimuth in _COMPASS.items()}
 _COMPASS_LETTERS = str.maketrans("北东南西", "NESW", "偏向正- ")
 _QUADRANT = re.compile(r"([NS])(?:([EW])(\d.*)|(\d.*?)([EW]))")
 _SIGNED_RANGE = re.compile(r"(?:±|\+/?-) ?([^%]+)")
+_DAYS_IN = {"月": 365.25 / 12, "年": 365.25}
+_TOP_COAL = re.compile(r"(?i)放煤|顶煤|综放|采放比|top.?coal|LTCC")
 # What a header must not say to be each of these, whatever else it says.
 _NOT = {
     "strike_azimuth": r"倾|dip|推进|advance|下山|上山",
@@ -103,6 +106,13 @@ class PanelCells:
                 "Other lengths are in feet or inches, but these are read as metres: {names}."
             )
             yield Problem("mixed-units", message.format(names=name_list(bare)))
+        height = self.matched.header("thickness")
+        if re.search("采高|(?i:cut)", height) and _TOP_COAL.search(self.table.frame.to_csv()):
+            message = _(
+                "The table speaks of top-coal caving, and the thickness is read from {column} "
+                "alone. If that is only the cut, add the top coal to it."
+            )
+            yield Problem("top-coal", message.format(column=height))
         yield from self.matched.unused_problems(self.wide.headers)
 
     def _is_length(self, header: str) -> bool:
@@ -128,19 +138,30 @@ class PanelCells:
     def _column(self, key: str) -> Iterator[Values]:
         matched = self.matched
         if key in _DATES:
-            return ({key: day} if day else {} for day in matched.dates(key))
+            return self._dates(key)
         if key in _TEXT_KEYS or (key in _DIRECTIONS and self._has_bearings(key)):
             texts = enumerate(matched.labels(key, seam_key if key == "seam_name" else None))
             return (self._worded(key, text, place) if text else {} for place, text in texts)
         header, column = matched.header(key), BY_KEY[key]
-        if key == "advance_rate" and re.match("日|每[日天]", header) and self._is_length(header):
-            column = replace(column, unit="m")  # 日进尺 (m) has its day in the name.
+        days, period = 1.0, key == "advance_rate" and re.search("([日天月年])均?[推进]", header)
+        if period and (self._is_length(header) or not self.table.unit_of(header)):
+            # 月进尺 (m) has its time in the name.
+            column, days = replace(column, unit="m"), _DAYS_IN.get(period[1], 1)
         # Converting a unit leaves noise in the last digits.
-        numbers = (float(f"{it:.14g}") for it in matched.numbers_as(header, column))
+        numbers = (float(f"{it / days:.14g}") for it in matched.numbers_as(header, column))
         return ({} if np.isnan(it) else {key: it} for it in numbers)
 
+    def _dates(self, key: str) -> Iterator[Values]:
+        """A period under the start gives the end too."""
+        texts = self.matched.texts(key)
+        is_period = [len(period_in(text)) > 1 for text in texts]
+        ends = self.matched.dates(key, last=True) if any(is_period) else []
+        for place, day in enumerate(self.matched.dates(key, last=key == "end")):
+            yield ({key: day} if day else {}) | ({"end": ends[place]} if is_period[place] else {})
+
     def _has_bearings(self, key: str) -> bool:
-        return any(re.search("(?i)^[NESW北东南西正]", text) for text in self.matched.texts(key))
+        texts = self.matched.texts(key)
+        return any(re.match("(?i)[NESW北东南西正]", it) or _is_wide_range(it) for it in texts)
 
     def _worded(self, key: str, text: str, place: int) -> Values:
         if key in NAME_KEYS:
@@ -192,10 +213,16 @@ def _without_range_signs(table: Table) -> Table:
     return edited(table, changes)
 
 
+def _is_wide_range(text: str) -> bool:
+    """The middle of 70°~250° or of 350°~10° is not the direction that is meant."""
+    stated, first = notation.stated_value(text), notation.decimal_readings(text)[0] or 0
+    return bool(stated and stated.form in ("range", "hyphen") and abs(stated.value - first) > 45)
+
+
 def _azimuth(text: str) -> float | None:
     """From 70°, NE, N70°E or 北偏东70°."""
     if (angle := notation.stated_value(text)) and angle.unit in ("", "°") and not angle.symbol:
-        return angle.value
+        return None if _is_wide_range(text) else angle.value
     letters = notation.normalised(text).upper()
     letters = re.sub("NORTH|EAST|SOUTH|WEST", lambda word: word[0][0], letters)
     letters = letters.translate(_COMPASS_LETTERS)

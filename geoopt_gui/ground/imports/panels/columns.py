@@ -14,16 +14,17 @@ PANEL_NAME = name_column("panel", "panel name", "panel no", "panel id", "face", 
                          "工作面号", "采空区", "采空区名称", "采空区编号")
 _ALIASES = {
     "strike_length": ("L", "D3", "length", "panel length", "走向长", "走向长度", "推进长度",
-                      "走向"),
-    "dip_length": ("D", "D1", "width", "panel width", "face width", "face length", "倾向长",
+                      "可采长度", "走向"),
+    "dip_length": ("D", "D1", "width", "panel width", "face width", "face length", "void width",
+                   "切眼长度", "工作面斜长", "倾向长",
                    "倾向长度", "倾斜长", "倾斜长度", "斜长", "采宽", "工作面宽度", "倾向宽",
                    "倾向宽度", "倾斜宽度", "面宽", "面长", "倾向"),
     "depth": ("H", "H0", "mining depth", "cover", "cover depth", "depth of cover", "seam depth",
               "depth below surface", "overburden depth", "采深", "开采深度", "埋深", "煤层埋深",
               "煤层平均埋深", "埋藏深度", "深度"),
     "thickness": ("M", "m", "mining thickness", "mining height", "extraction height",
-                  "extracted thickness", "cutting height", "seam thickness", "采厚", "采高",
-                  "开采厚度", "煤厚", "煤层厚度", "煤层平均厚度"),
+                  "extracted thickness", "cutting height", "cut height", "seam thickness",
+                  "采放高度", "采厚", "采高", "开采厚度", "煤厚", "煤层厚度", "煤层平均厚度"),
     "dip": ("α", "dip angle", "seam dip", "inclination", "seam inclination", "gradient",
             "seam gradient", "倾角", "煤层倾角", "倾斜角", "煤层倾斜角", "坡度", "煤层坡度",
             "煤层平均倾角"),
@@ -32,14 +33,16 @@ _ALIASES = {
     "q": ("η", "subsidence factor", "subsidence coefficient", "下沉系数"),
     "b": ("horizontal movement factor", "horizontal movement coefficient", "水平移动系数"),
     "tan_beta": ("tgβ", "tanb", "主要影响角正切"),
-    "s_over_H": ("S/H", "s0/H", "offset ratio", "拐点偏移距", "拐点偏移系数", "拐点偏距"),
+    "s_over_H": ("S/H", "s0/H", "offset ratio", "拐点偏移距", "拐点偏移系数", "拐点偏距",
+                 "拐点移动距"),
     "theta": ("θ0", "propagation angle", "开采影响传播角", "影响传播角", "传播角"),
     "s_start": ("开切眼侧偏移距", "开切眼拐点偏移距"),
     "s_end": ("停采线侧偏移距", "停采线拐点偏移距"),
     "s_lower": ("下山偏移距", "下山拐点偏移距"),
     "s_upper": ("上山偏移距", "上山拐点偏移距"),
     "advance": ("advance direction", "推进方向"),
-    "advance_rate": ("v", "推进速度", "日推进度", "日进尺"),
+    "advance_rate": ("v", "retreat rate", "推进速度", "日推进度", "日进尺", "月推进度", "月进尺",
+                     "年推进度"),
     "time_factor": ("c", "时间系数", "时间影响系数"),
     "crushed_pillar": ("压垮煤柱", "压垮煤柱宽度", "按失稳计的煤柱宽度"),
     "method": ("roof control", "开采方法", "顶板管理", "顶板管理方法", "采空区处理", "采煤方法",
@@ -78,7 +81,7 @@ SLICE_NAME = Column("slice_name", "slice", N_("Slice"), "", ("lift", "分层", "
                     help=N_("For a thick seam that is mined in slices, whose troughs add."))
 START = Column("start", "t0", N_("Start date"), "",
                ("start of mining", "开采日期", "开始日期", "开采时间", "开始时间", "始采日期",
-                "始采时间", "回采时间", "回采日期"),
+                "始采时间", "回采时间", "回采日期", "开工日期", "commenced"),
                help=N_("The day on which the face starts, such as 2025-03-31."))
 STAND_INS = Column("stand_ins", "stand_ins", N_("Stand-ins"), "", ("暂定值",))
 SOLVED_Q = Column("solved_q", "solved_q", N_("q solved for Wmax"), "", ("按Wmax反算的q",))
@@ -88,14 +91,15 @@ COLUMNS = (PANEL_NAME, *(it for it in _DECLARED.values() if it not in _METHOD), 
 
 DEPTH = _DECLARED["depth"]
 FLOOR = Column("floor", "Z", N_("Floor elevation"), "m",
-               ("seam elevation", "floor level", "seam level", "底板标高", "煤层底板标高",
-                "底板高程", "煤层标高", "工作面标高", "井下标高"))
+               ("seam elevation", "floor level", "seam level", "seam RL", "floor RL", "底板标高",
+                "煤层底板标高", "底板高程", "煤层标高", "工作面标高", "井下标高"))
 SURFACE = Column("surface", "Z0", N_("Surface elevation"), "m",
-                 ("ground level", "ground elevation", "surface level", "地面标高", "地表标高",
-                  "地面高程", "地表高程"))
+                 ("ground level", "ground elevation", "surface level", "surface RL", "地面标高",
+                  "地表标高", "地面高程", "地表高程"))
 # These give one of the panel's own values in another way.
 OTHER_FORMS = (
-    Column("offset", "s", N_("Offset s"), "m", ("S", "s0", "offset", "拐点偏移距", "拐点偏距")),
+    Column("offset", "s", N_("Offset s"), "m", ("S", "s0", "offset", "拐点偏移距", "拐点偏距",
+                                                "拐点移动距")),
     Column("dip_direction", "dip dir", N_("Dip direction"), "°",
            ("dip azimuth", "azimuth of dip", "direction of dip", "dip bearing", "dip towards",
             "倾向", "煤层倾向", "倾向方位", "倾向方位角", "倾斜方向", "倾斜方位角",

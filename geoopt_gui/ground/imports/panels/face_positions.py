@@ -16,7 +16,7 @@ from geoopt_gui.tables.sheet import Table
 # fmt: off
 COLUMNS = (
     PANEL_NAME,
-    Column("date", "t", N_("Date"), "", ("day", "日期", "时间")),
+    Column("date", "t", N_("Date"), "", ("day", "month", "日期", "时间", "月份", "年月")),
     Column("distance", "L", N_("Distance from the set-up room"), "m",
            ("face position", "position", "advance", "total advance", "cumulative advance",
             "累计推进", "累计推进距离", "累计进尺", "累计推进度", "推进距离", "距开切眼距离",
@@ -57,7 +57,7 @@ def _rows_by_panel(
     panels: Sequence[Panel], matched: MatchedTable, key: str
 ) -> dict[Panel, list[_PositionRow]]:
     """A row with no name goes on with the panel above."""
-    days, distances = matched.dates("date"), matched.numbers(key).tolist()
+    days, distances = matched.dates("date", last=True), matched.numbers(key).tolist()
     known = {name_key(panel.name): panel for panel in panels}
     rows: dict[Panel, list[_PositionRow]] = {}
     panel = panels[0] if len(panels) == 1 else None
