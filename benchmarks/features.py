@@ -13,6 +13,8 @@ from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
+import pandas as pd
+
 import geoopt_gui as geo
 from benchmarks import inputs
 from benchmarks.bench import Bench
@@ -248,25 +250,25 @@ def station(bench, scale):
 
 
 def estimate(bench, scale):
-    known, face = inputs.cases("subsidence", 8 * scale), {"f": 4, "M": 3, "H": 400, "alpha": 8}
+    face = {"f": 4, "M": 3, "H": 400, "loose_layer": 80, "alpha": 8, "n": 0.8}
     path, new = bench.folder / "known.xlsx", bench.folder / "face.xlsx"
-    known.to_excel(path, index=False)
-    known.iloc[:1, :6].to_excel(new, index=False)
-    bench.stall(partial(bench.session.open_file, path))
-    bench.session.update(face=NewFace(**face))
+    pd.DataFrame([face]).to_excel(new, index=False)
+    for count in (8, 50):
+        known = inputs.cases("subsidence", count * scale)
+        known.to_excel(path, index=False)
+        bench.stall(bench.session.new_project)
+        bench.stall(partial(bench.session.open_file, path))
+        bench.session.update(face=NewFace(**face))
+        yield Feature(
+            f"Estimate from {count} stations", partial(geo.estimate_parameters, [face], known),
+            ["check", new, "--study", "subsidence", "--known", path],
+            "data", lambda page: bench.session.show_page("estimate"),
+            lambda page: bench.window.page("estimate").latest.result,
+        )  # fmt: skip
     yield Feature(
-        "Estimate from 8 stations", partial(geo.estimate_parameters, [face], known),
-        ["check", new, "--study", "subsidence", "--known", path],
-        "data", lambda page: bench.session.show_page("estimate"),
-        lambda page: bench.window.page("estimate").latest.result,
+        "Estimate's report", python_report(bench), None,
+        "estimate", lambda page: exports.report(bench.session),
     )  # fmt: skip
-    yield Feature(
-        "Estimate's report",
-        python_report(bench),
-        None,
-        "estimate",
-        lambda page: exports.report(bench.session),
-    )
 
 
 def measured(bench, feature):

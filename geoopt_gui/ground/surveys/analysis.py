@@ -120,13 +120,6 @@ class BackAnalysis:
         return [key for key in self.free if not self.estimates[key].determined]
 
     @property
-    def q_is_lower_limit(self) -> bool:
-        """Whether q is undetermined only because the ground may not have settled."""
-        q = self.estimates["q"]
-        is_low = q.value < self.expected["q"].value and not (q.fixed or q.held)
-        return self.state == "assumed-settled" and is_low and q.high > q.survey_high
-
-    @property
     def to_come(self) -> Floats:
         """What each peg has still to sink after the last survey."""
         return self.final[:, 0] - self.fitted[-1, :, 0]
@@ -155,8 +148,6 @@ def applied(analysis: BackAnalysis, panel: Panel) -> Panel:
     if "b" not in found and "b" in panel.stand_ins:
         found["b"] = analysis.expected["b"]
         open_keys.add("b")
-    if analysis.q_is_lower_limit:
-        found["q"] = replace(found["q"], value=min(analysis.expected["q"].value, found["q"].high))
     values = {key: float(f"{it.value:.4g}") for key, it in found.items()}
     for key, it in found.items():
         widest = Ranges.declarations()[f"{key}_range"].high or 0

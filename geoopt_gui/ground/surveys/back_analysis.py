@@ -97,9 +97,9 @@ def _analysed(
     estimates = yield from within(judge(problem, fit, misfits, priors, doubted), 0.5, 1)
     if is_poor or state == "moving":
         estimates = _leaning_on_the_estimate(estimates, expected, problem.bounds, state)
-    if not estimates["q"].fixed:
-        most = problem.bounds["q"][1]
-        estimates["q"] = _with_more_to_come(estimates["q"], expected["q"], most, state, to_come)
+    if state == "nearly-settled" and not (q := estimates["q"]).fixed:
+        # Ground that has not quite stopped gives too low a q, and its shape does not betray that.
+        estimates["q"] = replace(q, high=min(q.high * (1 + 2 * to_come), problem.bounds["q"][1]))
 
     values = {key: it.value for key, it in estimates.items()}
     days = np.empty(0) if layout.days is None else layout.days
@@ -152,20 +152,6 @@ def _leaning_on_the_estimate(
                 value = max(value, it.survey_low) if key == "q" else value
                 leaning[key] = replace(leaning[key], value=value, on_bound=value in bounds[key])
     return leaning
-
-
-def _with_more_to_come(
-    q: FittedValue, expected: Interval, most: float, state: Settling, to_come: float
-) -> FittedValue:
-    """Ground that has not quite stopped gives too low a q, and nothing in its shape betrays that.
-
-    Where the surveys cannot tell, a q below the estimate for the mine may be just that.
-    """
-    if state == "nearly-settled":
-        return replace(q, high=min(q.high * (1 + 2 * to_come), most))
-    if state == "assumed-settled" and q.value < expected.value and not q.held:
-        return replace(q, high=max(q.high, min(expected.high, most)), determined=False)
-    return q
 
 
 def bounds_of(layout: StationLayout) -> Bounds:

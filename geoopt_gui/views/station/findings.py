@@ -160,8 +160,7 @@ def _of_the_unknowns(analysis: BackAnalysis) -> Iterator[Problem]:
         name = _(unknown(key).label)
         if (key, analysis.state) == ("time_factor", "mistimed"):
             continue
-        is_lower_limit = key == "q" and analysis.q_is_lower_limit
-        is_explained = analysis.is_poor or analysis.state == "moving" or is_lower_limit
+        is_explained = analysis.is_poor or analysis.state == "moving"
         if key in analysis.undetermined and not is_explained:
             text = _(
                 "These data do not determine {name}: within the bounds, values from {low:.3g} to "
