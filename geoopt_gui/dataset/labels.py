@@ -42,7 +42,7 @@ def hazard_ranks(labels: Sequence[Label], column: Column | None) -> list[int] | 
     """How hazardous each label is, if all are the study's words or all are numerals."""
     if column is None or not column.is_class:
         return None
-    ranks = [_level(label, column) for label in labels]
+    ranks = [level_of(label, column) for label in labels]
     # Of two classes, 1 means stable in one table and failed in the next.
     if None in ranks and len(column.levels) > 2:
         ranks = [_numeral(label) for label in labels]
@@ -86,8 +86,8 @@ def as_numbers(values: NDArray[Any], column: Column | None) -> Floats:
     if column is None or not column.levels:
         return _each(values, _number)
     if not column.is_class:
-        return _each(values, lambda label: _level(label, column))
-    return _each(values, lambda label: _level(label, column) or _numeral(label))
+        return _each(values, lambda label: level_of(label, column))
+    return _each(values, lambda label: level_of(label, column) or _numeral(label))
 
 
 def site_names(cells: TableColumn) -> list[str]:
@@ -114,14 +114,16 @@ def _number(label: Label) -> float | None:
 
 
 def _identity(label: Label, column: Column | None) -> Hashable:
-    if column and (level := _level(label, column)):
+    if column and (level := level_of(label, column)):
         return ("level", level)
+    if column and column.is_class and (numeral := _numeral(label)) is not None:
+        return numeral
     text = folded(str(label))
     number = _number(text)
     return text if number is None else number
 
 
-def _level(label: Label, column: Column) -> int | None:
+def level_of(label: Label, column: Column) -> int | None:
     word = _bare(str(label))
     for number, level in enumerate(column.levels, 1):
         if word in map(_bare, (level.label, _(level.label), *level.spellings)):

@@ -19,7 +19,7 @@ def role_named(name: str, roles: Collection[ColumnRole]) -> ColumnRole | None:
         lambda role: role.key and role.key == name,
         lambda role: name in _stems(role.header),
         # H and h are different symbols.
-        lambda role: len(plain(name)) > 1 and plain(name) in _plain_forms(role.header),
+        lambda role: len(plain(name)) > 1 and plain(name) in map(plain, _stems(role.header)),
     )
     for test in tests:
         if len(matches := list(filter(test, roles))) == 1:
@@ -58,9 +58,5 @@ def checked_matches(
     return matches
 
 
-def _stems(header: str) -> tuple[str, str]:
-    return split_unit(header)[0].strip(), _REMARK.sub("", header)
-
-
-def _plain_forms(header: str) -> list[str]:
-    return [plain(form) for form in (header, *_stems(header))]
+def _stems(header: str) -> tuple[str, ...]:
+    return header, split_unit(header)[0].strip(), _REMARK.sub("", header)

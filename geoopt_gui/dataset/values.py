@@ -148,14 +148,9 @@ class TableValues:
     ) -> Problem:
         """`row` is a position in the table."""
         role = self.by_name.get(name)
-        return Problem(
-            code,
-            message,
-            severity,
-            self.table.sheet.name,
-            None if row is None else int(self.table.rows[row]),
-            self.table.sheet_column(role.header) if role else None,
-        )
+        sheet_row = None if row is None else int(self.table.rows[row])
+        column = self.table.sheet_column(role.header) if role else None
+        return Problem(code, message, severity, self.table.sheet.name, sheet_row, column)
 
     def limited(self, name: str) -> tuple[Column, Floats]:
         """A column with the limits that apply to it, and its values."""

@@ -36,12 +36,7 @@ _ALMOST_A_NUMBER = re.compile(
 _CODE = re.compile(r"[A-Za-z]+[-_]?\d")
 # Loggers and databases write numbers such as -9999 where there is no value.
 _NINES = [float("9" * count + end) for count in range(2, 10) for end in ("", ".9", ".99", ".999")]
-_GAP_CODES = {
-    *(-code for code in _NINES),
-    *(code for code in _NINES if code >= 999),
-    -999.25,
-    -32768,
-}
+_GAP_CODES = {*(-it for it in _NINES), *(it for it in _NINES if it >= 999), -999.25, -32768}
 _FEWEST_TO_COMPARE = 3
 # A gap code is at least this many times as large as any real value.
 _FAR = 3
@@ -165,13 +160,9 @@ def numbers_in(cells: Cells, numbers: Floats | None = None) -> Floats:
     numbers = plain_numbers(cells) if numbers is None else numbers.copy()
     others = np.isnan(numbers)
     if others.sum() <= _MOST_READ_ROUGHLY:
-        numbers[others] = [_rough_number(cell) for cell in cells[others]]
+        found = (isinstance(it, str) and stated_value(it, "." not in it) for it in cells[others])
+        numbers[others] = [it.value if it else None for it in found]
     return numbers
-
-
-def _rough_number(cell: Cell) -> float | None:
-    found = stated_value(cell, "." not in cell) if isinstance(cell, str) else None
-    return found.value if found else None
 
 
 def kinds_of(cells: Cells, numbers: Floats | None = None) -> Kinds:

@@ -177,15 +177,11 @@ def _sureness(name: str, column: Column) -> float:
     if len(rest) <= 2 and not _CHINESE.search(rest):
         return _WORDS_AND_SYMBOL
     is_telling = len(found[0]) >= (3 if _CHINESE.search(found[0]) else 10)
-    return _WORDS_WITHIN if is_telling or _stands_apart(found[0], name) else 0
+    is_all_but_a_remark = plain(name.partition("(")[0]) == found[0]
+    return _WORDS_WITHIN if is_telling or is_all_but_a_remark else 0
 
 
 def _place(name: str, column: Column) -> int:
     """Of the first alias in the name, so that 采厚 wins over 煤厚 in a table that has both."""
     words = [plain(alias) for alias in (column.label, *column.aliases) if len(plain(alias)) > 1]
     return next((place for place, word in enumerate(words) if word in plain(name)), len(words))
-
-
-def _stands_apart(word: str, name: str) -> bool:
-    """Whether the word is all that comes before a remark in brackets."""
-    return plain(name.partition("(")[0]) == word

@@ -63,13 +63,12 @@ def open_table(
         table = _with_cases(with_hidden_rows(table, skip=True))
     unread = len(tables) < len(names)
     if unread or sum(other.rows.size > 0 for other in tables) > 1:
-        message = _("The sheet “{sheet}” was read. The workbook also has: {others}.").format(
-            sheet=table.sheet.name,
-            others=name_list(name for name in names if name != table.sheet.name),
+        text = _("The sheet “{sheet}” was read. The workbook also has: {others}.")
+        others = name_list(name for name in names if name != table.sheet.name)
+        notice = Problem(
+            "other-sheets", text.format(sheet=table.sheet.name, others=others), "notice"
         )
-        table = replace(
-            table, problems=(Problem("other-sheets", message, "notice"), *table.problems)
-        )
+        table = replace(table, problems=(notice, *table.problems))
     return table
 
 

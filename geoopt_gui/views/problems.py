@@ -26,7 +26,7 @@ _BY_CONSEQUENCE = (
     # A whole column is misread, or the user's work is at stake.
     "encoding", "garbled-text", "rival-column", "unit-doubted", "unit-differs", "unit-unknown",
     "blank-may-be-zero", "scaled-rows", "correction-lost", "exclusion-lost", "cell-replaced",
-    "grouped",
+    "mixed-grades", "grouped",
     "",
     # Single rows and cells.
     "impossible-value", "unread-value", "conflicting-rows", "duplicate-rows", "no-target-value",

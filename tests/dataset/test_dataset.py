@@ -165,6 +165,15 @@ def test_the_refusal_of_every_row_names_the_column_at_fault(dataset, slopes):
         _ = dataset(slopes | {"H": -slopes["H"]}, "slope").cases
 
 
+def test_a_grade_is_one_class_in_any_numeral_and_words_beside_it_warn(dataset, noise):
+    bursts = {"σθ/σc": noise(0.1, 0.9), "σc/σt": noise(), "Wet": noise(1, 9)}
+    numerals = dataset(bursts | {"grade": ["Ⅱ级", "II", "2", "Ⅲ", "3级"] * 4}, "rockburst")
+    assert numerals.cases.y[:5, 0].tolist() == [0, 0, 0, 1, 1]
+    assert not found(numerals, "mixed-grades")
+    mixed = dataset(bursts | {"grade": ["弱", "Ⅱ", "强", "无"] * 5}, "rockburst")
+    assert found(mixed, "mixed-grades")[0].statement.endswith(": Ⅱ.")
+
+
 def test_results_beside_the_target_are_no_inputs(dataset, slopes, noise):
     assert roles(dataset({"Displacement": noise()} | slopes))["Displacement"] == "ignored"
     ppv = noise()

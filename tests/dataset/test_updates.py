@@ -178,3 +178,9 @@ def test_corrections_are_saved_and_typing_back_forgets_one(worked, tmp_path):
     opened = load_project(tmp_path / "p.geoopt").dataset
     assert (opened.corrections, opened.added_rows) == (worked.corrections, (15,))
     assert opened.with_cells({(3, 2): "186"}).corrections.originals == ()
+
+
+def test_an_appended_ditto_mark_means_the_row_above_it_in_its_own_table():
+    known = Dataset.suggest(table_from_text("Rock\tx\ty\na\t1\t2\nb\t3\t7\n"))
+    update = appended(known, table_from_text("Rock\tx\ty\na\t1\t2\n〃\t5\t4\n"))
+    assert update.dataset.table.frame["Rock"].tolist() == ["a", "b", "a"]

@@ -63,13 +63,11 @@ def unread_problems(
     if levels:
         code = "unknown-category"
         text = _("“{cell}” is none of the known kinds ({known}), so it counts as missing.")
-    return cell_problems(
-        values,
-        code,
-        name,
-        cells.filled & gaps,
-        lambda row: text.format(cell=cell_text(cells.values[row]), known=known),
-    )
+
+    def message(row: int) -> str:
+        return text.format(cell=cell_text(cells.values[row]), known=known)
+
+    return cell_problems(values, code, name, cells.filled & gaps, message)
 
 
 def derivation_notice(values: TableValues, key: str) -> Iterator[Problem]:

@@ -16,6 +16,7 @@ from geoopt_gui.dataset.audit.leaks import leak_problems
 from geoopt_gui.dataset.audit.questions import Question
 from geoopt_gui.dataset.audit.rows import row_numbers, row_problems
 from geoopt_gui.dataset.audit.units import unit_problems
+from geoopt_gui.dataset.labels import level_of
 from geoopt_gui.dataset.suggestion.column_kinds import MOST_LEVELS, is_called_a_name
 from geoopt_gui.dataset.suggestion.recognition import absent_inputs
 from geoopt_gui.i18n import _, name_list
@@ -84,9 +85,8 @@ def _study_columns(assembly: Assembly) -> Iterator[Problem]:
     if extras:
         message = _("These columns are not the study's own, and are used as extra inputs: {names}.")
         advice = _("Keep only those that are known beforehand for a new case.")
-        yield Problem(
-            "extra-inputs", message.format(names=name_list(extras)), "notice", advice=advice
-        )
+        message = message.format(names=name_list(extras))
+        yield Problem("extra-inputs", message, "notice", advice=advice)
 
 
 def _derived_columns(assembly: Assembly) -> Iterator[Problem]:
@@ -157,6 +157,17 @@ def _respelt_classes(assembly: Assembly) -> Iterator[Problem]:
         if not (variable.levels and variable.name in assembly.study.columns):
             continue
         cells, places = assembly.values.column(variable.name), assembly.matrix[:, column]
+        declared = assembly.values.study_column(variable.name)
+        odd = [
+            str(it)
+            for it in variable.levels
+            if declared and declared.is_class and not level_of(it, declared)
+        ]
+        if 0 < len(odd) < len(variable.levels):
+            text = _("Beside the grades in words, each of these is a class of its own: {names}.")
+            message, advice = text.format(names=name_list(odd)), _("Write each grade in one way.")
+            problem = assembly.values.problem("mixed-grades", message, "warning", variable.name)
+            yield problem.advising(advice)
         firsts = np.unique(cells.codes, return_index=True)[1]
         for row in sorted(firsts[np.isfinite(places[firsts])].tolist()):
             cell, level = cells.values[row], variable.levels[int(places[row])]

@@ -15,7 +15,6 @@ from geoopt_gui.i18n import _
 from geoopt_gui.problems import Problem
 from geoopt_gui.studies.study import full_name, with_key
 from geoopt_gui.tables.matching import match_columns
-from geoopt_gui.tables.table_column import TableColumn
 
 _MOST_OFFERED = 3
 _LEAST_BLANK_SHARE = 0.1
@@ -60,15 +59,11 @@ def which_columns(values: TableValues) -> Iterator[Question]:
         none = {it: {"unlike": (*values.by_name[it].unlike, key)} for it in headers}
         answers = [Answer(header, {header: {"key": key}}) for header in headers[:_MOST_OFFERED]]
         message = _("No column matches {name}, but “{header}” could be it.")
+        message = message.format(name=with_key(column), header=headers[0])
         yield Question(
             _("Which column is {name}?").format(name=full_name(column)),
             (*answers, Answer(_("None of them"), none)),
-            values.problem(
-                "unmatched-input",
-                message.format(name=with_key(column), header=headers[0]),
-                "warning",
-                headers[0],
-            ),
+            values.problem("unmatched-input", message, "warning", headers[0]),
         )
 
 
@@ -123,8 +118,9 @@ def _blanks(assembly: Assembly) -> Iterator[Question]:
         for role in assembly.roles
         if role.role in uses
         and role.blank_is_zero is None
-        and not (role.key or role.is_class)
-        and _has_gaps_among_amounts(columns[role.header])
+        and not (role.key or role.is_class or (cells := columns[role.header]).is_text)
+        and 0 < cells.count < len(cells.values)
+        and cells.known.min() > 0
     }
     for header, blank in blanks.items():
         takes_turns = any(np.array_equal(blank, ~other) for other in blanks.values())
@@ -141,7 +137,3 @@ def _blanks(assembly: Assembly) -> Iterator[Question]:
             ),
             assembly.values.problem("blank-may-be-zero", text, "warning", header),
         )
-
-
-def _has_gaps_among_amounts(cells: TableColumn) -> bool:
-    return not cells.is_text and 0 < cells.count < len(cells.values) and cells.known.min() > 0

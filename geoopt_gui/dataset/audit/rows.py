@@ -1,12 +1,11 @@
 """Problems of whole rows among the known cases."""
 
-import math
 from collections.abc import Iterator
 from itertools import islice
 
 import numpy as np
 
-from geoopt_gui.arrays import Flags, Floats, Ints
+from geoopt_gui.arrays import Flags, Ints
 from geoopt_gui.dataset.assembly import Assembly
 from geoopt_gui.dataset.audit.cells import impossible_problems
 from geoopt_gui.i18n import _, name_list, prose
@@ -47,24 +46,14 @@ def _left_out_rows(assembly: Assembly) -> Iterator[Problem]:
 def _too_few_rows(assembly: Assembly, input_ids: Ints) -> Iterator[Problem]:
     """Only a warning, since the cases still serve the classical check and the similar cases."""
     rows = assembly.in_training & ~assembly.poor_fit
-    count = max(_different_cases(input_ids[rows], y[rows]) for y in assembly.y.T)
+    known = (np.column_stack([input_ids, y])[rows & ~np.isnan(y)] for y in assembly.y.T)
+    count = max(len(np.unique(identical_rows(cases))) for cases in known)
     if 0 < count < LEAST_ROWS:
         message = _(
             "Too few rows to train on: at least {least} different cases with a measured target "
             "are needed, and there are {count}. Classical checks and similar cases still work."
         )
         yield Problem("too-few-rows", message.format(least=LEAST_ROWS, count=count))
-
-
-def _different_cases(input_ids: Ints, y: Floats) -> int:
-    """Counted only until there are enough."""
-    cases: set[tuple[int, float]] = set()
-    for inputs, answer in zip(input_ids, y, strict=True):
-        if len(cases) == LEAST_ROWS:
-            break
-        if not math.isnan(answer):
-            cases.add((inputs, answer))
-    return len(cases)
 
 
 def _duplicates(assembly: Assembly, input_ids: Ints) -> Iterator[Problem]:

@@ -100,9 +100,9 @@ class _UnitAudit:
         scale = factor(self.role.unit, self.wanted)
         if np.isnan(scale):
             text = _("“{header}” is converted from a slope in {unit} to one in {wanted}.")
-            yield self._problem("unit-converted", "notice", text)
-        elif scale != 1:
+        else:
             text = _("“{header}” is converted from {unit} to {wanted} (× {factor:g}).")
+        if scale != 1:
             yield self._problem("unit-converted", "notice", text, factor=scale)
 
     def _problem(self, code: str, severity: Severity, text: str, **more: float) -> Problem:

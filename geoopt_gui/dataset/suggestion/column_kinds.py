@@ -101,9 +101,8 @@ def is_coded_category(cells: TableColumn) -> bool:
     """Such as a rock type of 1, 2 or 3, where 2 does not lie between the others."""
     if not holds_codes(cells) or len(cells.distinct) <= 2:
         return False
-    return vocabulary.NOMINAL.occurs_in(cells.header) and not vocabulary.COUNT.occurs_in(
-        cells.header
-    )
+    header = cells.header
+    return vocabulary.NOMINAL.occurs_in(header) and not vocabulary.COUNT.occurs_in(header)
 
 
 def holds_origins(cells: TableColumn) -> bool:

@@ -8,6 +8,7 @@ from geoopt_gui.dataset.naming import no_column, role_named
 from geoopt_gui.dataset.roles import ColumnRole, Matches
 from geoopt_gui.dataset.standard_notes import is_from_standard
 from geoopt_gui.dataset.suggestion import column_kinds
+from geoopt_gui.dataset.suggestion.column_kinds import is_identifier, is_remark, is_result
 from geoopt_gui.dataset.suggestion.leaks import copies_of
 from geoopt_gui.dataset.suggestion.recognition import keyed_role, study_headers
 from geoopt_gui.dataset.suggestion.role_changes import as_study_class, as_target
@@ -63,16 +64,10 @@ class _RoleDraft:
         }
         if unlike := tuple(key for key, header in stated.matches.items() if not header):
             self._change(self.cells, unlike=unlike)
-        others = [cells for header, cells in self.cells.items() if header not in keys]
-        self.remarks = {
-            cells.header
-            for cells in others
-            if column_kinds.is_remark(cells) or column_kinds.is_result(cells.header)
-        }
+        others = {header: cells for header, cells in self.cells.items() if header not in keys}
+        self.remarks = {it for it in others if is_remark(others[it]) or is_result(it)}
         self.identifiers = {
-            cells.header
-            for cells in others
-            if cells.header not in self.remarks and column_kinds.is_identifier(cells, table)
+            it for it in others.keys() - self.remarks if is_identifier(others[it], table)
         }
 
     def take_stated(self) -> None:

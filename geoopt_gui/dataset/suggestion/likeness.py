@@ -52,14 +52,14 @@ def likely_matches(
     values: TableValues, absent: Sequence[Variable], taken: Iterable[str]
 ) -> dict[str, str]:
     """A header for each of a model's absent inputs, where one stands out from the others."""
-    free = [role for role in _unmatched(values) if role.name not in set(taken)]
-    pairs = {
-        (variable.name, role.header): _likeness(values, role, column)
-        for variable in absent
-        for column in [_column_of(variable, values)]
-        for role in free
-        if _suits(values, role, variable, column)
-    }
+    used = set(taken)
+    free = [role for role in _unmatched(values) if role.name not in used]
+    pairs: dict[tuple[str, str], float] = {}
+    for it in absent:
+        column = values.study.columns.get(it.name) or Column(it.name, it.symbol, it.name, it.unit)
+        for role in free:
+            if _suits(values, role, it, column):
+                pairs[it.name, role.header] = _likeness(values, role, column)
     matches: dict[str, str] = {}
     while pair := _standing_out(pairs):
         name, header = pair
@@ -119,11 +119,6 @@ def _suits(values: TableValues, role: ColumnRole, variable: Variable, column: Co
 
 def _is_convertible(role: ColumnRole, column: Column) -> bool:
     return not role.unit or converts(role.unit, column.unit)
-
-
-def _column_of(variable: Variable, values: TableValues) -> Column:
-    own = Column(variable.name, variable.symbol, variable.name, variable.unit)
-    return values.study.columns.get(variable.name, own)
 
 
 def _likeness(values: TableValues, role: ColumnRole, column: Column) -> float:

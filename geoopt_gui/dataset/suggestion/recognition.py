@@ -55,12 +55,9 @@ def keyed_role(cells: TableColumn, column: Column | None, believed_unit: str = "
     in_cells = cells.units.unit if cells.units else ""
     if column is None:
         unit = believed_unit or in_cells or split_unit(header)[1]
-        is_large = (
-            not (unit or cells.is_text)
-            and 2 * np.count_nonzero(abs(cells.values) > 1) > cells.count
-        )
+        large = 0 if unit or cells.is_text else np.count_nonzero(abs(cells.values) > 1)
         unit = "" if unit == FRACTION else unit
-        return ColumnRole(header, unit=unit, mostly_above_one=bool(is_large))
+        return ColumnRole(header, unit=unit, mostly_above_one=bool(2 * large > cells.count))
     unit = in_cells or believed_unit or stated_unit(header, column)
     # A foreign unit stays, and the column gives no values until the user chooses another.
     if not (unit and column.unit) or converts(unit, column.unit):

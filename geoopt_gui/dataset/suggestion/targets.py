@@ -170,14 +170,14 @@ def _class_meaning(cells: TableColumn, table: Table) -> float | None:
     is_two = len(cells.distinct) == 2
     is_verdict = vocabulary.EVENT.occurs_in(header) or vocabulary.STATE.occurs_in(header)
     is_described = vocabulary.DESCRIPTION.occurs_in(header)
-    labels = cells.distinct
+    is_nominal, labels = vocabulary.NOMINAL.occurs_in(header), cells.distinct
     if holds_water_sources(cells, table):
         return _VERDICT
     if not (cells.is_text or guessed_kind(cells)[0]):
         return None
     if is_verdict and not (is_described and not vocabulary.EVENT.occurs_in(header)):
         return _CLASS if vocabulary.MANNER.occurs_in(header) else _VERDICT
-    if vocabulary.CLASS.is_all_of(header) and not vocabulary.NOMINAL.occurs_in(header):
+    if vocabulary.CLASS.is_all_of(header) and not is_nominal:
         return _CLASS
     if cells.is_text and plain_hazard_ranks(labels, header) and not is_described:
         # Stable and failed are verdicts, while low and high could describe anything.
@@ -185,15 +185,11 @@ def _class_meaning(cells: TableColumn, table: Table) -> float | None:
         return _CLASS if is_plain_verdict and not vocabulary.CONDITION.occurs_in(header) else _HINT
     if is_two and _YES_OR_NO_QUESTION.search(words_of(header)):
         return _PROPERTY
-    if vocabulary.CLASS.occurs_in(header) and not vocabulary.NOMINAL.occurs_in(header):
+    if vocabulary.CLASS.occurs_in(header) and not is_nominal:
         if vocabulary.RESPONSE.occurs_in(header):
             return _CLASS
         return _HINT if is_described else _PROPERTY
-    if (
-        is_described
-        or vocabulary.NOMINAL.occurs_in(header)
-        or vocabulary.CONDITION.occurs_in(header)
-    ):
+    if is_described or is_nominal or vocabulary.CONDITION.occurs_in(header):
         return -1
     return _HINT if is_two else 0
 

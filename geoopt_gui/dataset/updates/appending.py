@@ -85,6 +85,9 @@ def _problems(dataset: Dataset, values: TableValues, shared: list[ColumnRole]) -
 def _converted(dataset: Dataset, values: TableValues, role: ColumnRole) -> list[str]:
     """What gives no number goes in as it was typed, so that it is still reported."""
     typed = values.table.typed(values.by_name[role.name].header)
+    # A ditto mark would mean another cell under the known rows.
+    read = values.column(role.name).values
+    typed = [it if isinstance(it, str) else text for it, text in zip(read, typed, strict=True)]
     column = values.study.columns.get(role.key)
     if dataset.table.columns[role.header].is_text or role.is_class or role.role in ("id", "group"):
         return typed

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
+from functools import partial
 from itertools import islice
 from pathlib import Path
 
@@ -22,12 +23,8 @@ PREVIEW_BYTES = 65_536
 
 def decoded(data: bytes, encoding: str | None) -> tuple[str, str]:
     """The text and its encoding."""
-    encoding = (
-        encoding
-        or chardet.detect(
-            data, include_encodings=ENCODINGS, prefer_superset=False, max_bytes=len(data)
-        )["encoding"]
-    )
+    detect = partial(chardet.detect, include_encodings=ENCODINGS, prefer_superset=False)
+    encoding = encoding or detect(data, max_bytes=len(data))["encoding"]
     if encoding is None:
         raise not_a_table()
     try:

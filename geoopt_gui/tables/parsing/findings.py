@@ -151,14 +151,10 @@ def column_problems(
             )
             yield Problem(code, text, severity, sheet, int(rows[place]), column)
         if code in _BY_CELL and len(places) > most:
-            text = _(
-                "Further cells in {column} with the same problem as “{text}”: {count}."
-            ).format(
-                column=raw.header,
-                text=_shortened(cell_text(raw.cells[place := next(ordered)])),
-                count=len(places) - most,
-            )
-            rest = len(places) - most
+            place, rest = next(ordered), len(places) - most
+            text = _("Further cells in {column} with the same problem as “{text}”: {count}.")
+            cell = _shortened(cell_text(raw.cells[place]))
+            text = text.format(column=raw.header, text=cell, count=rest)
             yield Problem(code, text, severity, sheet, int(rows[place]), column, count=rest)
 
 

@@ -50,7 +50,7 @@ def with_measures(header: str, bare: Floats, findings: Findings, measures: Measu
     values = bare.copy()
     explained = {place for code in _CODES.values() for place in findings.get(code, ())}
     for own, numbers in list(stated.items()):
-        places = _places(numbers)
+        places = np.flatnonzero(np.isfinite(numbers)).tolist()
         if not is_shared:
             code = "unit-in-some-cells"
             values[places] = numbers[places] if own == unit else np.nan
@@ -81,21 +81,13 @@ def _column_unit(header: str, bare: Floats, stated: dict[str, Floats]) -> tuple[
         return "%", False
     if "°" in stated or not bare.size:
         return "°" if "°" in stated else usual, True
-    if not _is_like(stated[usual], bare):
+    # Numbers in one unit would be of one size.
+    if not _typical(bare) / 5 <= _typical(stated[usual]) <= 5 * _typical(bare):
         return "", False
     if counts[usual] > len(bare):
         return usual, True
     return "" if is_unusual(usual) else usual, False
 
 
-def _is_like(values: Floats, others: Floats) -> bool:
-    """Whether two sets of numbers are of one size, as they would be in one unit."""
-    return _typical(others) / 5 <= _typical(values) <= 5 * _typical(others)
-
-
 def _typical(values: Floats) -> float:
     return float(np.nanmedian(np.abs(values)))
-
-
-def _places(values: Floats) -> list[int]:
-    return np.flatnonzero(np.isfinite(values)).tolist()

@@ -19,11 +19,7 @@ _MOST_UNITS_IN_A_COLUMN = 10
 
 def with_noted_units(table: Table) -> Table:
     """A note such as `Cohesion in MPa` gives that column its unit. Other units are pointed out."""
-    bare = [
-        header
-        for header, column in table.columns.items()
-        if not (column.is_text or table.unit_of(header))
-    ]
+    bare = [it for it in table.columns if not (table.columns[it].is_text or table.unit_of(it))]
     columns, problems = dict(table.columns), list(table.problems)
     known = {"", *USUAL_UNITS, *map(table.unit_of, table.columns)}
     for clause, row, column in _clauses(table) if bare else ():
@@ -36,10 +32,11 @@ def with_noted_units(table: Table) -> Table:
             columns[header] = replace(columns[header], units=stated)
         elif unit not in known:
             known.add(unit)
-            message = _("“{text}” states a unit, but no column is taken to be in it.")
+            text = _("“{text}” states a unit, but no column is taken to be in it.").format(
+                text=clause
+            )
+            problem = Problem("unit-doubted", text, "warning", table.sheet.name, row, column)
             advice = _("Put the unit in the header of each column that it applies to.")
-            place = table.sheet.name, row, column
-            problem = Problem("unit-doubted", message.format(text=clause), "warning", *place)
             problems.append(problem.advising(advice))
     return replace(table, columns=columns, problems=tuple(problems))
 

@@ -175,8 +175,8 @@ class SubtotalSearch:
         for column in columns:
             own, cases = column[row], column[run][np.isfinite(column[run])]
             rounding = float(_rounding(np.array([own]))[0])
-            fits = [name for name in names if len(cases) > 1 and _is(name, own, cases, rounding)]
-            if fits:
+            tried = names if len(cases) > 1 else ()
+            if fits := [it for it in tried if abs(own - _STATISTICS[it](cases)) <= rounding]:
                 chance = _chance(own, cases, column, rounding, fits[0])
                 chances.append(min(chance / _independence(column, matched, row), 1))
                 matched.append(column)
@@ -186,10 +186,6 @@ class SubtotalSearch:
         if telling < (2 if share == 1 else 1):
             return False
         return bool(np.prod(chances) * tries * 4 ** (len(columns) - len(chances)) < _RARE)
-
-
-def _is(name: str, value: float, cases: Floats, rounding: float) -> bool:
-    return bool(abs(value - _STATISTICS[name](cases)) <= rounding)
 
 
 def _chance(value: float, cases: Floats, column: Floats, rounding: float, name: str) -> float:

@@ -136,11 +136,8 @@ class RawColumn:
         counts = self._kinds
         texts, findings = self._texts(unify=True)
         if counts[Kind.NUMBER] and not counts[Kind.TEXT]:
-            if unread := [
-                places[0]
-                for text, places in self.irregular.items()
-                if kind_of(text) == Kind.NUMBER and not DATE.fullmatch(text)
-            ]:
+            numerals = [text for text in self.irregular if kind_of(text) == Kind.NUMBER]
+            if unread := [self.irregular[it][0] for it in numerals if not DATE.fullmatch(it)]:
                 findings["no-single-numbers"] = unread
         elif 4 * np.isfinite(self.numbers).sum() > len(self.cells):
             findings["mixed-column"] = next(iter(self.irregular.values()))[:1]
@@ -169,7 +166,7 @@ class RawColumn:
         if unify and len(counts) <= MOST_LABELS:
             usual: dict[str, str] = {}
             for text in sorted(counts, key=lambda t: (-counts[t], t != normalised(t), t.isupper())):
-                if (spelling := usual.setdefault(_label_key(text), text)) != text:
+                if (spelling := usual.setdefault(folded(text).rstrip("."), text)) != text:
                     others = np.flatnonzero(texts == text)
                     texts[others] = spelling
                     findings["respelt-label"] += others.tolist()
@@ -282,10 +279,6 @@ def distinct_first(cells: Cells, places: list[int]) -> Iterator[int]:
 
 def _tidied(text: str) -> str:
     return unicodedata.normalize("NFC", text).replace("\xa0", " ").strip()
-
-
-def _label_key(text: str) -> str:
-    return folded(text).rstrip(".")
 
 
 def _missing_code(text: str) -> str:

@@ -66,7 +66,7 @@ def test_the_sheet_is_shown_as_read(page):
 
 
 def test_a_click_on_a_problem_goes_to_its_cell(page, qtbot):
-    place = [problem.code for problem in page.problems.problems].index("not-a-number")
+    place = [group.first.code for group in page.problems.groups].index("not-a-number")
     listed = page.problems.view
     item = listed.model().index(place)
     qtbot.waitUntil(lambda: listed.visualRect(item).isValid())

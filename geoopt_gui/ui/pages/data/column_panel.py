@@ -62,14 +62,8 @@ class ColumnPanel(Card):
         self._headers = [role.header for role in roles]
         # Each row is shown or hidden once, or the field that the user is in would lose the focus.
         shown = list(self._filled_fields(dataset, roles))
-        for field in (
-            self.role,
-            self.key,
-            self.unit,
-            self._limits,
-            self.is_class,
-            self.blank_is_zero,
-        ):
+        fields = self.role, self.key, self.unit, self._limits, self.is_class, self.blank_is_zero
+        for field in fields:
             self._form.setRowVisible(field, field in shown)
 
     def _filled_fields(self, dataset: Dataset, roles: list[ColumnRole]) -> Iterator[QWidget]:
@@ -123,9 +117,8 @@ class ColumnPanel(Card):
             self.role.set_key(roles[0].role)
 
     def _show_limits(self, role: ColumnRole, hints: tuple[str, str]) -> None:
-        for box, limit, hint in zip(
-            self.limits.values(), (role.low, role.high), hints, strict=True
-        ):
+        limits = role.low, role.high
+        for box, limit, hint in zip(self.limits.values(), limits, hints, strict=True):
             box.setText("" if limit is None else number(limit, 12))
             box.setPlaceholderText(hint)
             restyle(box, "invalid", False)
@@ -147,8 +140,7 @@ class ColumnPanel(Card):
         headers = self._headers
 
         def changed(dataset: Dataset, header: str) -> Dataset:
-            return (
-                dataset.with_role(header, **changes) if header in dataset.table.columns else dataset
-            )
+            is_there = header in dataset.table.columns
+            return dataset.with_role(header, **changes) if is_there else dataset
 
         self._edits.apply(lambda dataset: reduce(changed, headers, dataset))

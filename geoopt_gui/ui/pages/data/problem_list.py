@@ -99,10 +99,6 @@ class ProblemList(Card):
         self.body.addWidget(self.view, 1)
         self.body.addStretch()
 
-    @property
-    def problems(self) -> list[Problem]:
-        return [problem for group in self.groups for problem in group.problems]
-
     def show_problems(self, problems: Iterable[Problem]) -> None:
         if (groups := grouped(problems)) != self.groups:
             self.groups = groups

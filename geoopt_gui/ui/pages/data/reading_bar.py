@@ -1,6 +1,7 @@
 """The choices that decide how the file is read."""
 
 import codecs
+from functools import partial
 
 from PySide6.QtWidgets import QCheckBox, QWidget
 
@@ -67,8 +68,8 @@ class ReadingBar(QWidget):
         self.cases_in.chosen.connect(self._change_orientation)
         self.skip_hidden.clicked.connect(self._change_hidden)
         self.study.chosen.connect(self._change_study)
-        self.sheet.chosen.connect(self._change_sheet)
-        self.encoding.chosen.connect(self._change_encoding)
+        self.sheet.chosen.connect(lambda name: self._read_again(sheet=name))
+        self.encoding.chosen.connect(lambda name: self._read_again(encoding=name))
         self.header_rows.chosen.connect(self.change_header_rows)
         self.decimal.chosen.connect(self._change_decimal)
 
@@ -115,20 +116,11 @@ class ReadingBar(QWidget):
     def _change_hidden(self, skip: bool) -> None:
         self._edits.apply(lambda old: old.with_table(with_hidden_rows(old.table, skip)))
 
-    def _change_sheet(self, name: str) -> None:
-        self._read_again(sheet=name)
-
-    def _change_encoding(self, encoding: str) -> None:
-        self._read_again(encoding=encoding)
-
     def _read_again(self, sheet: str | None = None, encoding: str | None = None) -> None:
-        source = self._source
-
-        def read(old: Dataset) -> Dataset:
-            table = finish(open_table(source, sheet, encoding, old.table.layout.decimal))
-            return _as_new(table, old)
-
-        self._edits.apply(read, slow=True)
+        read = partial(open_table, self._source, sheet, encoding)
+        self._edits.apply(
+            lambda old: _as_new(finish(read(old.table.layout.decimal)), old), slow=True
+        )
 
 
 def _as_new(table: Table, old: Dataset) -> Dataset:

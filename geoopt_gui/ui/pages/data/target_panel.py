@@ -92,9 +92,8 @@ class QuestionBar(QWidget):
 def once_target_is_settled(session: Session, go_on: Callable[[], object]) -> None:
     """Where the target or its kind is only a guess, ask first. The answer stays in the project."""
     dataset = session.project.dataset
-    question = (
-        next((it for it in dataset.questions if it.decides_target), None) if dataset else None
-    )
+    questions = dataset.questions if dataset else ()
+    question = next((it for it in questions if it.decides_target), None)
     if question is None:
         go_on()
         return

@@ -13,7 +13,7 @@ from geoopt_gui.dataset.updates.appending import append_matching, appended
 from geoopt_gui.dataset.updates.reloading import reloading
 from geoopt_gui.dataset.updates.update import Update
 from geoopt_gui.i18n import _
-from geoopt_gui.progress import Job, Progress, finish
+from geoopt_gui.progress import as_job, finish
 from geoopt_gui.tables.reading import open_table, table_from_text
 from geoopt_gui.tables.sheet import Table
 from geoopt_gui.ui.pages.data.problem_list import ProblemList
@@ -94,11 +94,12 @@ class Updates(QObject):
 
     def _append_from(self, read: Callable[[], Table]) -> None:
         if dataset := self._session.project.dataset:
-            self._session.run_beside(_reading(dataset, read), self._take_rows)
+            job = as_job(
+                _("Checking the table"), lambda: (it := read(), append_matching(dataset, it))
+            )
+            self._session.run_beside(job, lambda found: self._take_rows(*found))
 
-    def _take_rows(self, found: tuple[Table, Matching]) -> None:
-        table, matching = found
-
+    def _take_rows(self, table: Table, matching: Matching) -> None:
         def append(matches: Matches) -> None:
             self._apply(lambda dataset: appended(dataset, table, matches))
 
@@ -120,12 +121,6 @@ class Updates(QObject):
         while self._pending:
             if (update := self._pending.pop(0)).dataset is dataset:
                 self.report.show_update(update)
-
-
-def _reading(dataset: Dataset, read: Callable[[], Table]) -> Job[tuple[Table, Matching]]:
-    yield Progress(0.0, _("Checking the table"))
-    table = read()
-    return table, append_matching(dataset, table)
 
 
 def _padded(*items: Item) -> QBoxLayout:
