@@ -174,8 +174,7 @@ def test_a_grade_is_one_class_in_any_numeral_and_words_beside_it_warn(dataset, n
     assert found(mixed, "mixed-grades")[0].statement.endswith(": Ⅱ.")
 
 
-def test_results_beside_the_target_are_no_inputs(dataset, slopes, noise):
-    assert roles(dataset({"Displacement": noise()} | slopes))["Displacement"] == "ignored"
+def test_a_verdict_read_off_the_target_is_no_input(dataset, noise):
     ppv = noise()
     blasts = {"Q": noise(), "R": noise(), "PPV": ppv, "超标": np.where(ppv > 50, "是", "否")}
     assert names(dataset(blasts, targets="PPV").cases.inputs) == ["Q", "R"]

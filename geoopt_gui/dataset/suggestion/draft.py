@@ -121,9 +121,8 @@ class _RoleDraft:
         self._settle_kinds()
         targets = [role for role in self.roles.values() if role.role == "target"]
         targets = targets if not is_from_standard(self.table) else []
-        # A result that could as well be the target, or that a study does without, comes afterwards.
-        runners_up = [it.runner_up for it in targets if it.runner_up]
-        leaks = outcomes([*runners_up, *(extras if own and targets else ())], self.table)
+        # A result that could as well be the target is hardly known beforehand.
+        leaks = outcomes([it.runner_up for it in targets if it.runner_up], self.table)
         leaks += [header for target in targets for header in copies_of(target, extras, self.table)]
         honest = [header for header in extras if header not in leaks]
         # With nothing else to learn from, even a running number is meant as the input.

@@ -20,6 +20,7 @@ _SAME_R2, _DETERMINING_R2 = 0.99998, 0.995
 # Of the rows that always naming the commonest class would get wrong.
 _DETERMINING_ERROR_SHARE = 0.05
 _LEAST_ROWS_OUTSIDE_COMMONEST = 6
+_VERDICT = vocabulary.Synonyms("pass|fail|failed|exceed[a-z]*|compliant", "超[标限]|合格|达标")
 
 
 def copies_of(target: ColumnRole, headers: Sequence[str], table: Table) -> list[str]:
@@ -33,8 +34,7 @@ def copies_of(target: ColumnRole, headers: Sequence[str], table: Table) -> list[
         return [it.header for it in columns if _is_relabelling(it, answers)]
     order = list(table.columns)
     later = order[order.index(target.header) + 1 :] if order[0] != target.header else []
-    grades = [it for it in columns if it.header in later or vocabulary.CLASS.occurs_in(it.header)]
-    found = {it.header for it in grades if _is_grade_of(it, answers)}
+    found = {it.header for it in columns if _is_grade_of(it, answers, it.header in later)}
     found |= {it.header for it in columns if it.is_text and _is_relabelling(it, answers)}
     numeric = [column for column in columns if not column.is_text]
     name = re.escape(split_unit(target.header)[0].strip())
@@ -105,9 +105,11 @@ def _most_right_by_cuts(counts: Floats) -> float:
     return float(best[-1])
 
 
-def _is_grade_of(cells: TableColumn, target: TableColumn) -> bool:
+def _is_grade_of(cells: TableColumn, target: TableColumn, is_later: bool) -> bool:
     """A grade that was read off the target. Rock types may part strengths as cleanly, and stay."""
-    if vocabulary.DESCRIPTION.occurs_in(cells.header) or len(cells.distinct) > MOST_LEVELS:
+    header = cells.header
+    is_grade = vocabulary.CLASS.occurs_in(header) or (is_later and _VERDICT.occurs_in(header))
+    if not is_grade or vocabulary.DESCRIPTION.occurs_in(header):
         return False
     grades = np.where(cells.filled, cells.codes, np.nan)
     return _determines_by_levels(target.values, grades, x_has_levels=False, y_has_levels=True)
