@@ -3,7 +3,6 @@
 import operator
 import re
 from collections.abc import Callable, Sequence
-from itertools import count, repeat
 from typing import Any
 
 import numpy as np
@@ -40,8 +39,8 @@ def sort_keys(values: Values) -> Floats:
     others = [it for it in distinct if not (isinstance(it, str) or is_missing(it))]
     numbers = sorted(filter(_is_number, others))
     texts += [it for it in others if not _is_number(it)]
-    ranks = dict(zip([*numbers, *_in_natural_order(texts)], count()))
-    return np.fromiter(map(ranks.get, values, repeat(np.nan)), float, len(values))
+    ranks = {it: rank for rank, it in enumerate([*numbers, *_in_natural_order(texts)])}
+    return np.array([ranks.get(it, np.nan) for it in values], float)
 
 
 def sorted_rows(keys: Floats, is_descending: bool) -> Ints:
