@@ -5,14 +5,14 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 import numpy as np
+import shapely
 from numpy.typing import ArrayLike
 
 from geoopt_gui.arrays import Floats
 from geoopt_gui.ground.assessment import Assessment
 from geoopt_gui.ground.limits import MOST_LEVELS, refuse_over
 from geoopt_gui.ground.objects.kinds import GRADES, grade_limits
-from geoopt_gui.ground.objects.lines import LineMovement
-from geoopt_gui.ground.protected import positions_of
+from geoopt_gui.ground.protected import Line, positions_of
 from geoopt_gui.ground.site import Site
 from geoopt_gui.ground.trough.fields import ALL_QUANTITIES, DEFORMATIONS
 from geoopt_gui.ground.trough.maps import levels_within, round_levels
@@ -21,6 +21,7 @@ from geoopt_gui.problems import ProblemError
 from geoopt_gui.settings import check_choice
 
 _MOST_LABELS = 80
+_ALONG_A_LINE = (0.2, 0.8, 0.3, 0.7, 0.12, 0.88, 0.4, 0.6, 0.5)
 
 
 def with_levels(site: Site, key: str, levels: Sequence[float]) -> Site:
@@ -76,17 +77,17 @@ def label_places(
     return labels
 
 
-def name_places(assessment: Assessment, lines: Sequence[LineMovement] = ()) -> list[Floats]:
+def name_places(assessment: Assessment, lines: Sequence[Line] = ()) -> list[Floats]:
     """Where each panel's name stands, and then each line's: clear of marks and names if it can."""
     site, grid = assessment.site, assessment.grid
     marks = np.vstack([positions_of(site.towers), site.buildings.positions])
     enough = max(np.ptp(grid.east), np.ptp(grid.north)) / 20
     candidates = (face.name_places for face in assessment.readings.standing.faces)
     places = [it[_room(it, marks, enough).argmax()] for it in candidates]
-    for line in lines:
-        depths = line.settled["W"]
-        inside = line.route.points[depths >= min(depths.max() / 100, depths.max())]
-        along = inside[:: len(inside) // 12 + 1]
+    frame = shapely.box(grid.east[0], grid.north[0], grid.east[-1], grid.north[-1])
+    for line in (shapely.LineString(it.vertices) for it in lines):
+        shown = line & frame if (line & frame).length else line
+        along = shapely.get_coordinates(shown.interpolate(_ALONG_A_LINE, normalized=True))
         places.append(along[_room(along, np.vstack([marks, *places]), 2 * enough).argmax()])
     return places
 

@@ -7,6 +7,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from scipy.integrate import quad
+from scipy.special import erf
 
 from geoopt_gui.ground.azimuths import axes_along, heading
 from geoopt_gui.ground.trough import fields
@@ -81,6 +82,23 @@ def test_inclined_polygon_differs_from_the_rectangle_as_documented(panel):
         abs(abs(polygon[key]) - abs(it)).max() / abs(it).max() for key, it in rectangle.items()
     ]
     assert anywhere == pytest.approx([0.04, 0.06, 0.09, 0.07, 0.05], abs=0.007)
+
+
+@pytest.mark.parametrize("dip", [2, 5, 20])
+def test_an_inclined_polygon_is_the_sum_over_its_coal(panel, dip):
+    made = panel(polygon=True, dip_length=500, depth=400, dip=dip, s_over_H=0, theta=90)
+    box = np.array(made.shape)
+    (left, bottom), (right, top) = box.min(axis=0), box.max(axis=0)
+    rows = bottom + (np.arange(1000) + 0.5) / 1000 * (top - bottom)
+    radii = (400 - (rows - rows.mean()) * math.tan(math.radians(dip))) / made.parameters.tan_beta
+    north = np.linspace(-300, 800, 100)
+    u = (north[:, None] - rows) / radii
+    w0 = 1000 * made.seam.thickness * made.parameters.q * math.cos(math.radians(dip))
+    each = (4 * np.pi**2 * u**2 - 2 * np.pi) * np.exp(-np.pi * u**2) / radii**3
+    along = erf(math.sqrt(math.pi) * (right - left) / 2 / radii)
+    expected = w0 * (each * along).sum(axis=1) * (rows[1] - rows[0])
+    found = final([made], [((left + right) / 2, it) for it in north])[fields.CURVATURE][1]
+    assert abs(found - expected).max() < 0.015 * abs(expected).max()
 
 
 @settings(max_examples=12)

@@ -19,7 +19,6 @@ from geoopt_gui.ground.trough import fields, kernels
 from geoopt_gui.ground.trough.goaf import Goafs, Sides
 
 _CACHE_SIZED = 16_384
-_DEPTH_STEP = 1.04
 _TREADS_PER_RADIUS = 20
 
 OffsetRule = Literal["kept", "dropped", "kept_if_possible"]
@@ -235,7 +234,9 @@ def _depth_bands(goafs: Goafs, index: int, area: Geometry) -> Iterator[tuple[Geo
     """The closed form needs one r, so an inclined polygon is cut into bands of nearly one depth."""
     frame = goafs.frames[index]
     deepest, shallowest = frame.edge_depths(goafs.span(index))
-    count = math.ceil(math.log(deepest / shallowest, _DEPTH_STEP))
+    # On a gentle dip, a band of 4 % would be wider than r, and its edges would show as ripples.
+    step = 1 + min(max(frame.sin_dip / 5, 0.01), 0.04)
+    count = math.ceil(math.log(deepest / shallowest, step))
     if count <= 1:
         yield area, goafs.panels[index].seam.depth
         return

@@ -88,7 +88,7 @@ class MapPlot(PlanPlot):
             ground_objects.add_lines: [assessment.lines],
             ground_objects.add_towers: [assessment.towers],
             ground_objects.add_buildings: [damage and damage.by_reading, assessment.grade_by_day],
-            ground_objects.add_names: [*panels, assessment.lines],
+            ground_objects.add_names: panels,
         }
         for place, (add, depends_on) in enumerate(layers.items()):
             self._layer(add.__name__, 2 + place, depends_on, partial(add, self, assessment))
@@ -214,7 +214,7 @@ class MapPlot(PlanPlot):
         font.setPointSizeF(font.pointSizeF() * 0.8)
         spacing = max(self._extent.width() / 1.5, self._extent.height()) / 18
         buildings = assessment.site.buildings.positions
-        avoided = name_places(assessment, assessment.lines[:_MOST_AVOIDED])
+        avoided = name_places(assessment, ground_objects.named_lines(assessment))
         if len(buildings) <= _MOST_AVOIDED:
             avoided += list(buildings)
         self.add_labels(label_places(contours, spacing, avoided), font)

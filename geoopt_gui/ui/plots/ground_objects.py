@@ -14,7 +14,7 @@ from geoopt_gui.ground.contours import name_places
 from geoopt_gui.ground.objects.damage import UNGRADED
 from geoopt_gui.ground.objects.footprints import outlines_of
 from geoopt_gui.ground.objects.kinds import GRADES
-from geoopt_gui.ground.protected import positions_of
+from geoopt_gui.ground.protected import Line, positions_of
 from geoopt_gui.ground.scenarios.changes import left_in_ground
 from geoopt_gui.i18n import _
 from geoopt_gui.ui.plots.ground_plan import PlanPlot
@@ -56,11 +56,15 @@ def add_panels(plot: PlanPlot, assessment: Assessment) -> None:
         plot.add_to_legend(plot.add_lines(faces, "#d81b9a", width=4), _("Face on the day"))
 
 
+def named_lines(assessment: Assessment) -> tuple[Line, ...]:
+    return assessment.site.lines if len(assessment.site.lines) <= _MOST_NAMES else ()
+
+
 def add_names(plot: PlanPlot, assessment: Assessment) -> None:
     names = [it.name for it in assessment.readings.standing.panels]
-    lines = assessment.lines if len(assessment.lines) <= _MOST_NAMES else ()
+    lines = named_lines(assessment)
     places = name_places(assessment, lines)
-    line_names = zip(places[len(names) :], (it.line.name for it in lines), strict=True)
+    line_names = zip(places[len(names) :], (it.name for it in lines), strict=True)
     plot.add_labels(line_names, anchor=(0.5, 1))
     labels = list(zip(places, names, strict=False))
     bold = plot.font()

@@ -216,6 +216,13 @@ def test_lines_and_towers_are_judged_by_typed_limits(page, idle, open_site, type
     marks = [it for it in page.map.map.plotItem.items if hasattr(it, "setSymbol")]
     assert abs(place.x() - usual.x()) > 100 and max(it.zValue() for it in marks) < height
 
+    road = page.plan.site.lines[0].name
+    usual, _height = labels_on(page.map.map)[road]
+    page.plan.change(towers=(Tower("mast", usual.toTuple()),))
+    idle()
+    place, line_height = labels_on(page.map.map)[road]
+    assert (place - usual).manhattanLength() > 50 and line_height == height
+
 
 def test_a_search_makes_a_scenario_that_is_compared_and_undone(
     page, session, idle, open_site, type_in
