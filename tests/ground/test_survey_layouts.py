@@ -1,6 +1,6 @@
 """One synthetic station, kept in each of the ways that surveyors keep theirs."""
 
-from datetime import datetime
+from datetime import datetime, timedelta
 
 import numpy as np
 import openpyxl
@@ -55,6 +55,10 @@ def turned(rows):
 
 def numbered_pegs(line):
     return [["测点", *ISO], *([at + 1, *Z[:, k]] for at, k in enumerate(LINES[line]))]
+
+
+def sheet_each(header, row, names=ISO, above=lambda t: []):
+    return {names[t]: [*above(t), header, *([NAMES[k], *row(t, k)] for k in PEGS)] for t in EACH}
 
 
 PLACES = [["点名", "北坐标", "东坐标", "高程"], *([NAMES[k], *XYZ[0, k]] for k in PEGS)]
@@ -296,6 +300,100 @@ LAYOUTS = {
             },
         },
     ),
+    "a levelling book": (
+        "calendar",
+        False,
+        sheet_each(
+            ["测点", "后视", "视线高程", "距离", "高程", "备注"],
+            lambda t, k: [1.5, 91 + t, 30 + k * k * t % 7, Z[t, k], None if k else "补充测点"],
+        ),
+    ),
+    "a receiver's export": (
+        "calendar",
+        True,
+        sheet_each(
+            [
+                "Point ID",
+                "Antenna height",
+                "Northing",
+                "Easting",
+                "Height",
+                "Geoid height",
+                "SD East",
+            ],
+            lambda t, k: [1.8, *XYZ[t, k], t, 0.01],
+        ),
+    ),
+    "out, back and mean": (
+        "calendar",
+        False,
+        sheet_each(["点号", "往测高程", "返测高程", "平均高程"], lambda t, k: Z[t, k] + [t, -t, 0]),
+    ),
+    "steps beside totals, both called settlement": (
+        "calendar",
+        False,
+        sheet_each(["Peg", "Settlement", "Cumulative"], lambda t, k: [STEPS[t, k], W[t, k]]),
+    ),
+    "a form with other dates": (
+        "calendar",
+        False,
+        sheet_each(
+            ["Monument", "Station", "RL", "Change in level (mm)"],
+            lambda t, k: [f"{k}+50", Z[t, k], -STEPS[t, k]],
+            "abcde",
+            lambda t: [["Date:", ISO[t]], ["Baseline date:", ISO[0]], ["Issued", "2030-01-01"]],
+        ),
+    ),
+    "the first survey's date above every sheet": (
+        "calendar",
+        False,
+        sheet_each(
+            ["点号", "高程"], lambda t, k: [Z[t, k]], above=lambda t: [[f"首次观测日期：{ISO[0]}"]]
+        ),
+    ),
+    "feet in the title, and the face under the header": (
+        "calendar",
+        False,
+        {"a": [["Levels in feet"], *wide(ISO, Z / 0.3048), ["Face position", *DAYS]]},
+    ),
+    "inches in the title": (
+        "calendar",
+        False,
+        {"a": [["Subsidence, inches"], *wide(ISO, W / 25.4)]},
+    ),
+    **{
+        f"dates as {form}": ("calendar", False, {"a": wide([f"{it:{form}}" for it in DATES], Z)})
+        for form in ("%d/%m/%y", "%m/%d/%y", "%d.%m.%y")
+    },
+    "year, month and day": (
+        "calendar",
+        False,
+        {"a": [[*"年月日", *NAMES], *([*DATES[t].timetuple()[:3], *Z[t]] for t in EACH)]},
+    ),
+    "a sheet for each peg": (
+        "calendar",
+        False,
+        {NAMES[k]: [["日期", "高程"], *zip(ISO, Z[:, k], strict=True)] for k in PEGS},
+    ),
+    "lines that take two days, and names spelt two ways": (
+        "calendar",
+        False,
+        {
+            "a": [
+                ["点号", "日期", "高程"],
+                *(
+                    [NAMES[k] + "#" * (t % 2), str(DATES[t] + timedelta(k % 3 // 2)), Z[t, k]]
+                    for t in EACH
+                    for k in PEGS
+                ),
+            ]
+        },
+    ),
+    "numbered pegs on lines with English names": (
+        "calendar",
+        False,
+        {"a": [["B Line"], *numbered_pegs("Q"), ["Centreline"], *numbered_pegs("Z")[1:]]},
+    ),
     "English": (
         "calendar",
         False,
@@ -331,6 +429,25 @@ def test_every_layout_gives_the_same_station(layout):
         assert (survey.times - survey.times[0]).tolist() == list(DAYS)
     moved = 1000 * np.dstack([Y - Y[0], X - X[0]]) if has_movement else np.nan
     np.testing.assert_allclose(survey.measured[..., 1:3], moved, atol=1e-3)
+
+
+@pytest.mark.parametrize(
+    "others",
+    [
+        [["距离", *ISO], *([90 * at, *-W[:, k]] for at, k in enumerate(LINES["Q"]))],
+        [["点号", *ISO], ["CP1", 80.1, 83.2, 79.3, 85.4, 81.5]],
+    ],
+)
+def test_a_charts_figures_and_change_points_are_no_lines(others):
+    reading = read({"下沉": wide(ISO, W), "坐标": PLACES, "其他": others})
+    assert reading.survey.names == tuple(NAMES) and codes(reading) == ["unusable-points"]
+
+
+def test_pegs_first_read_on_a_date_of_their_own_are_kept():
+    rows = [[NAMES[k], ISO[t], Z[t, k]] for t in EACH for k in PEGS if t > 1 or t == (k < 2)]
+    survey = read({"a": [["点号", "日期", "高程"], *rows]}).survey
+    late = survey.measured[-1, survey.names.index(NAMES[0]), 0]
+    assert late == pytest.approx(W[-1, 0] - W[1, 0], abs=0.01)
 
 
 @pytest.mark.parametrize("layout", ["groups", "numbers alone", "days across", "month and day"])

@@ -2,24 +2,33 @@
 
 import re
 from collections.abc import Collection, Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Literal, NamedTuple
 
 import numpy as np
+import pandas as pd
 
 from geoopt_gui.arrays import Flags, Floats
-from geoopt_gui.ground.imports.survey.headings import MEASURED, TIMES, ColumnHeading, heading_of
+from geoopt_gui.ground.imports.survey.headings import (
+    MEASURED,
+    READINGS,
+    TIMES,
+    ColumnHeading,
+    heading_of,
+)
 from geoopt_gui.ground.imports.survey.times import OTHER_DATE, tidy
 from geoopt_gui.tables.cells import Kind, kind_of, plain_numbers
 from geoopt_gui.tables.formats.grid import filled
 from geoopt_gui.tables.sheet import Cells, cell_text
 
 PEG = re.compile(r"[^\W\d]{1,4}[- ]?\d{1,5}(?:-\d+)?\D{0,6}|\d+[#号]点?")
-NAMED_PEG = re.compile(r"(?:点号|点名|测点|point|peg) ?: ?(\S+)", re.IGNORECASE)
+NAMED_PEG = re.compile(
+    r"(?:点号|点名|测点|point|peg)(?:编号|名称| id| no\.?)? ?: ?(\S+)", re.IGNORECASE
+)
 _ASIDE = re.compile(
     r"最[大小]|平均|[合小总]计|.*推进|工作面位置|.*间隔|.*(?:[者人员]|签字|天气|仪器)(?:$|:)|记录|计算|[检审复校]核"
-    r"|备?注|说明|(?:max|min)(?:imum)?\b|mean\b|average|total|notes?\b",
+    r"|备?注|说明|(?:max|min)(?:imum)?\b|mean\b|average|total|notes?\b|face (?:pos|adv|chain)",
     re.IGNORECASE,
 )
 _NOTE = re.compile(r"备?注|说明|notes?\b", re.IGNORECASE)
@@ -67,7 +76,6 @@ class SurveySheet:
 
     name: str
     cells: Cells
-    day_first: bool | None = None
     turned: bool = False
     titles: list[str] = field(default_factory=list)
 
@@ -89,15 +97,35 @@ class SurveySheet:
                 continue
             kind = kind_of(text)
             may_be_date = kind == Kind.NUMBER and re.search(r"\d[-/.]\d+[-/.]\d|[天d年月]", text)
-            if kind == Kind.TEXT or (may_be_date and heading_of(text, self.day_first).when):
-                rows[row][column] = heading_of(text, self.day_first)
+            if kind == Kind.TEXT or (may_be_date and heading_of(text).when):
+                rows[row][column] = heading_of(text)
         return rows
+
+    @cached_property
+    def is_of_one_peg(self) -> bool:
+        """Whether it bears a peg's name, and has one column for each kind of reading."""
+        kinds = [it.kind for row in self.words for it in row.values() if it.kind in READINGS]
+        is_named = re.fullmatch(r"[A-Za-z]{1,3}-?\d+", self.name)
+        return bool(is_named and kinds and len(kinds) == len(set(kinds)))
 
     def text(self, row: int, column: int) -> str:
         return tidy(cell_text(self.cells[row, column]))
 
     def line_of_text(self, row: int, columns: slice = slice(None)) -> str:
         return tidy(" ".join(dict.fromkeys(map(cell_text, self.cells[row, columns]))))
+
+    def with_dates_joined(self) -> "SurveySheet":
+        """Columns of the year, the month and the day become one of dates."""
+        for row, words in enumerate(self.words):
+            for at in (column for column, it in words.items() if it.words in ("年", "year")):
+                if self.line_of_text(row, slice(at + 1, at + 3)).lower() in ("月 日", "month day"):
+                    cells = self.cells.copy()
+                    parts = pd.DataFrame(self.numbers[:, at : at + 3])
+                    cells[row:, at : at + 3], cells[row, at] = None, "date"
+                    for below, *day in parts.ffill()[parts[2].notna()].loc[row:].itertuples():
+                        cells[below, at] = "{:g}-{:g}-{:g}".format(*day)
+                    return replace(self, cells=cells)
+        return self
 
     def upright(self) -> "SurveySheet":
         if not self._has_pegs_across():
@@ -106,7 +134,7 @@ class SurveySheet:
         titles = [self.line_of_text(row) for row in np.flatnonzero(is_title).tolist()]
         cells = self.cells.copy()
         cells[is_title] = None
-        return SurveySheet(self.name, cells.T, self.day_first, True, titles)
+        return SurveySheet(self.name, cells.T, True, titles)
 
     def blocks(self) -> Iterator[ReadingBlock]:
         """The last has no body: its captions are what stands under the table."""
@@ -136,6 +164,9 @@ class SurveySheet:
         first = self.text(row, columns[0]) if columns[0] in words else ""
         if _ASIDE.match(first) and "name" not in headings.kinds:
             return "aside" if has_numbers or _NOTE.match(first) else "caption"
+        if headings.has_key and not headings.is_lone_date and self._is_of_a_peg(row, block):
+            # Its remark, such as "peg lost", is no heading.
+            return "body"
         if has_numbers:
             return self._role_with_numbers(row, columns, headings, block)
         return self._role_of_text(row, columns, headings, block)
@@ -171,6 +202,13 @@ class SurveySheet:
         is_header = self._continues_header(row, block) or (headings.measured and times)
         return "header" if is_header else "caption"
 
+    def _is_of_a_peg(self, row: int, block: ReadingBlock) -> bool:
+        names = (self.text(row, column) for column in self._columns_of(block.header, "name"))
+        return any(it.isdigit() or (PEG.fullmatch(it) and not heading_of(it).when) for it in names)
+
+    def _columns_of(self, header: list[int], *kinds: str) -> list[int]:
+        return [at for row in header for at, it in self.words[row].items() if it.kind in kinds]
+
     def _pegs_in(self, row: int) -> int:
         untimed = (column for column, it in self.words[row].items() if not it.when)
         return sum(bool(PEG.fullmatch(self.text(row, column))) for column in untimed)
@@ -183,20 +221,14 @@ class SurveySheet:
         header = block.header
         if block.body or not header or row != header[-1] + 1:
             return False
-        keys = [
-            column
-            for above in header
-            for column, it in self.words[above].items()
-            if it.kind in ("name", "distance")
-        ]
-        keys = keys or [self._first_column(header)]
+        keys = self._columns_of(header, "name", "distance") or [self._first_column(header)]
         return not self.filled[row, keys].any()
 
     def _has_pegs_across(self) -> bool:
         """Whether times run down a column, and no other column tells which peg a row is of."""
         leading = np.flatnonzero(self.filled.any(axis=0))[:_LEADING_COLUMNS].tolist()
         times = [column for column in leading if self._holds_times(column)]
-        if not times:
+        if not times or self.is_of_one_peg:
             return False
         for row, words in enumerate(self.words):
             others = {column: it for column, it in words.items() if column not in times}

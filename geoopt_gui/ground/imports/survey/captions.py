@@ -13,13 +13,20 @@ from geoopt_gui.ground.imports.survey.times import (
     split_time,
     tidy,
 )
+from geoopt_gui.ground.surveys.survey import FIRST
 from geoopt_gui.tables.dates import DATE
 from geoopt_gui.tables.units import converts, known_unit
 
 _LINE = re.compile(
     r"(?:测线|\bline) ?: ?(\S+)|((?:走向|倾[向斜])(?:观?测)?线? ?[a-z]?\d*(?=线|$|[ (观下沉]))"
     r"|((?:[a-z]\d*|\d+)号?(?:观?测)?线|测线 ?(?:[a-z]\d*|\d+)|\bline ?(?:[a-z]\d*|\d+)\b"
-    r"|\b(?:strike|dip|cross|transverse|longitudinal) line)",
+    r"|\b(?:strike|dip|cross|transverse|longitudinal|cent(?:re|er)|main)[ -]?line"
+    r"|\b(?-i:[A-Z]\d*) line)",
+    re.IGNORECASE,
+)
+_UNIT = re.compile(
+    r"(?:单位|units?) ?[:为]? ?([^|)]*)|\(([^|()]*)\)"
+    r"|(?<![\da-z])(?<!\d )(feet|ft|inches|[mc]m|(?:milli|centi)?met(?:re|er)s)(?![a-z/])",
     re.IGNORECASE,
 )
 _SUBJECTS = {
@@ -34,10 +41,12 @@ _SUBJECTS = {
 class TableCaption(NamedTuple):
     """What the text above a block of readings says of them.
 
-    `subject` is what columns hold that have only a date above them, if the title tells.
+    `first` is the date of the station's first survey. `subject` is what columns hold that have only
+    a date above them.
     """
 
     when: SurveyTime
+    first: SurveyTime
     line: str
     peg: str
     unit: str
@@ -45,17 +54,19 @@ class TableCaption(NamedTuple):
     year: int | None
 
 
-def caption_of(texts: Sequence[str], day_first: bool | None) -> TableCaption:
+def caption_of(texts: Sequence[str]) -> TableCaption:
     """The later of the texts stand nearer the table, and have the last word."""
     texts = [tidy(text) for text in reversed(texts)]
     when = SurveyTime()
     for text in texts:
-        when = joined(when, _time_in(text, day_first))
+        when = joined(when, _time_in(OTHER_DATE.sub(" ", text)))
     whole = " | ".join(texts)
+    firsts = (it for it in map(_time_in, OTHER_DATE.findall(whole)) if it.number == FIRST)
     peg, year = NAMED_PEG.search(whole), re.search(r"(?<![\d.])((?:19|20)\d\d) ?年", whole)
     subjects = (_subject(text.casefold()) for text in texts)
     return TableCaption(
         when,
+        next(firsts, SurveyTime()),
         line_in(whole),
         peg[1] if peg else "",
         _unit(whole),
@@ -64,8 +75,8 @@ def caption_of(texts: Sequence[str], day_first: bool | None) -> TableCaption:
     )
 
 
-def sheet_caption(name: str, day_first: bool | None) -> TableCaption:
-    caption = caption_of([name], day_first)
+def sheet_caption(name: str) -> TableCaption:
+    caption = caption_of([name])
     name = re.sub(r"^(0\d|1[012])([0-3]\d)$", r"\1-\2", name.strip())
     if re.fullmatch(r"\d\d?(?:[-.]\d\d?)?", name):
         when = bare_times([name], "number" if name.isdigit() else "date", False)[0]
@@ -79,14 +90,12 @@ def line_in(text: str) -> str:
     return re.sub(r"^(走向|倾[向斜])(?:观?测)?线? ?", r"\1线", name)
 
 
-def _time_in(text: str, day_first: bool | None) -> SurveyTime:
-    """A title that spans several surveys, or dates something else, gives no time."""
-    if not (re.search("首次|初[始次]", text) and len(DATE.findall(text)) == 1):
-        text = OTHER_DATE.sub(" ", text)
+def _time_in(text: str) -> SurveyTime:
+    """A title that spans several surveys gives no time."""
     spans = re.search(r"[\d月日次期] ?(?:[~至到—–]|-(?=第))|[月日次期] ?-|第\d+-|以[后前来]", text)
     if spans or len(DATE.findall(text)) > 1:
         return SurveyTime()
-    return split_time(text, day_first)[0]
+    return split_time(text)[0]
 
 
 def _subject(text: str) -> str | None:
@@ -99,7 +108,7 @@ def _subject(text: str) -> str | None:
 
 def _unit(text: str) -> str:
     """One length for the whole table. A title that names two says nothing."""
-    stated = re.findall(r"(?:单位|units?) ?[:为]? ?([^|)]*)|\(([^|()]*)\)", text, re.IGNORECASE)
+    stated = _UNIT.findall(re.sub(r"(?i)\bin (?=\w)", "", text))
     words = re.findall(r"[a-zA-Z]+|[毫厘]?米", " ".join(map("".join, stated)))
     units = {unit for unit in map(known_unit, words) if unit and converts(unit, "m")}
     return units.pop() if len(units) == 1 else ""

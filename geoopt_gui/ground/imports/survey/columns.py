@@ -1,25 +1,27 @@
 """What each column under a header holds, and of which survey."""
 
-from collections import Counter
+import re
 from dataclasses import dataclass
 
 import numpy as np
 
 from geoopt_gui.ground.imports.survey.blocks import ReadingBlock, SurveySheet
 from geoopt_gui.ground.imports.survey.headings import (
+    CUMULATIVE,
     MEASURED,
     READINGS,
     TIMES,
     ColumnHeading,
     kind_of_words,
 )
-from geoopt_gui.ground.imports.survey.times import SurveyTime, bare_times, joined
-from geoopt_gui.ground.surveys.survey import FIRST
+from geoopt_gui.ground.imports.survey.times import UNDATED_FIRST, SurveyTime, bare_times, joined
 from geoopt_gui.tables.cells import Kind, kind_of
 from geoopt_gui.tables.units import converts
 
 DATED = "dated"
 """The kind of a column that has only a time above it."""
+
+_FINAL = re.compile(rf"{CUMULATIVE.pattern}|平均|平差|改正后|adjusted|corrected|mean")
 
 
 @dataclass
@@ -31,24 +33,42 @@ class SurveyColumn:
     """
 
     place: int
+    words: str
     kind: str
     unit: str
     when: SurveyTime
     is_initial: bool = False
 
 
-def side_by_side(sheet: SurveySheet, block: ReadingBlock) -> list[list[SurveyColumn]]:
-    """The tables that stand side by side, each with a column of names of its own."""
+def side_by_side(
+    sheet: SurveySheet, block: ReadingBlock, when: SurveyTime
+) -> list[list[SurveyColumn]]:
+    """The tables side by side, each with its own column of names. `when` is the caption's time."""
     columns = _columns(sheet, block)
     _name_by_content(sheet, block, columns)
-    _share_times(columns)
+    _share_times(columns, when.is_timed)
     found: list[list[SurveyColumn]] = [[]]
     for column in columns:
         kinds = {it.kind for it in found[-1]}
         if column.kind == "name" and "name" in kinds and kinds & {*MEASURED, DATED}:
             found.append([])
         found[-1].append(column)
-    return found
+    return [_without_rivals(it) for it in found]
+
+
+def _without_rivals(columns: list[SurveyColumn]) -> list[SurveyColumn]:
+    """Of one survey's columns of one kind, the total, the mean or the plainest counts."""
+    dates = np.cumsum([it.kind in TIMES for it in columns])
+    keys = [(it.kind, it.when, date) for it, date in zip(columns, dates, strict=True)]
+    best: dict[object, str] = {}
+    for key, it in zip(keys, columns, strict=True):
+        rivals = best.get(key, it.words), it.words
+        best[key] = min(rivals, key=lambda words: (not _FINAL.search(words), len(words)))
+    return [
+        it
+        for it, key in zip(columns, keys, strict=True)
+        if it.kind not in MEASURED or it.words == best[key]
+    ]
 
 
 def _columns(sheet: SurveySheet, block: ReadingBlock) -> list[SurveyColumn]:
@@ -74,16 +94,16 @@ def _column(place: int, spanning: list[ColumnHeading], own: list[ColumnHeading])
         number = it.suffix if it.kind in MEASURED else None
         when = joined(joined(when, it.when), SurveyTime(number=number))
     unit = next((it.unit for it in reversed(spanning + own) if it.unit), "")
-    kind = kind_of_words(" ".join(it.words for it in spanning + own if it.words))
-    kind = kind or next((it.kind for it in reversed(own) if it.kind), "")
+    words = " ".join(it.words for it in spanning + own if it.words)
+    kind = kind_of_words(words) or next((it.kind for it in reversed(own) if it.kind), "")
     if any(it.kind == "name" for it in own):
         kind = "name"
     elif when and kind in ("", *TIMES):
         kind = DATED
     if "/" in unit and not converts(unit, "m") and kind in (*READINGS, DATED):
         kind = "derived"
-    is_initial = when == SurveyTime(number=FIRST) and any(it.when and it.kind for it in own)
-    return SurveyColumn(place, kind, unit, when, is_initial)
+    is_initial = when == UNDATED_FIRST and any(it.when and it.kind for it in own)
+    return SurveyColumn(place, words, kind, unit, when, is_initial)
 
 
 def _header_row(sheet: SurveySheet, row: int) -> dict[int, ColumnHeading]:
@@ -110,7 +130,7 @@ def _name_by_content(sheet: SurveySheet, block: ReadingBlock, columns: list[Surv
 
     def holds_names(column: SurveyColumn) -> bool:
         cells = [sheet.words[row].get(column.place) for row in block.body]
-        names = [it for it in cells if it and not it.when]
+        names = [it for it in cells if it and not (it.when or "+" in it.words)]
         is_varied = len({sheet.text(row, column.place) for row in block.body}) > 2
         filled = sheet.filled[block.body, column.place].sum()
         return (is_varied or column.kind != "") and 2 * len(names) > filled
@@ -130,7 +150,7 @@ def _name_by_content(sheet: SurveySheet, block: ReadingBlock, columns: list[Surv
             column.kind = "name"
 
 
-def _share_times(columns: list[SurveyColumn]) -> None:
+def _share_times(columns: list[SurveyColumn], is_dated: bool) -> None:
     """A time stands above the first column of its group, or else above the same one of each."""
     measured = [it for it in columns if it.kind in (*MEASURED, DATED)]
     starts = [at for at, it in enumerate(measured) if it.when]
@@ -145,8 +165,8 @@ def _share_times(columns: list[SurveyColumn]) -> None:
     _spread_times(columns, has_several=len(starts) > 1)
     names = sum(it.kind == "name" for it in columns)
     has_times = any(it.kind in TIMES for it in columns)
-    repeats = any(count > 1 for kind, count in Counter(kinds).items() if kind in READINGS)
-    if repeats and not (starts or has_times or names > 1):
+    alike = [it.words if is_dated else it.kind for it in measured if it.kind in READINGS]
+    if len(set(alike)) < len(alike) and not (starts or has_times or names > 1):
         # With no time anywhere, columns that repeat are the surveys in order.
         for at, column in enumerate(measured):
             column.when = SurveyTime(number=kinds[: at + 1].count(column.kind))

@@ -48,7 +48,7 @@ def distances_by_date(observed: Observations) -> Floats:
     distances, spacings = observed.readings["distance"].copy(), observed.readings["spacing"].copy()
     for array, values in zip((distances, spacings), fixed, strict=True):
         array[0] = np.where(np.isnan(array).all(axis=0), values, array[0])
-    for pegs in observed.pegs_by_line():
+    for pegs in observed.pegs_by_line().values():
         steps = spacings[:, pegs]
         if len(pegs) > 3 and 2 * len(set(fixed[0, pegs])) <= len(pegs):
             # Distances that mostly repeat are spacings.

@@ -16,7 +16,7 @@ from geoopt_gui.ground.surveys.survey import FIRST, LAST, Clock
 from geoopt_gui.i18n import _, prose
 from geoopt_gui.problems import Problem
 
-_HALF_A_YEAR = 183
+_HALF_A_YEAR, _LONGEST_SURVEY = 183, 3
 
 
 def with_times(
@@ -53,6 +53,22 @@ def with_times(
         message = _("These readings have no date like the others', so they are left out.")
         problems.append(problem_at(group, "no-date", message))
     return records, clock, problems
+
+
+def with_visits_joined(records: pd.DataFrame) -> pd.DataFrame:
+    """A line whose pegs took a few days to read was surveyed once, on the first of those days."""
+    times = records["time"].copy()
+    for _line, own in records[records["kind"].isin(READINGS)].groupby("line"):
+        start, read = -math.inf, set[int]()
+        for time, pegs in own.groupby("time")["peg"].agg(set).items():
+            if time - start <= _LONGEST_SURVEY and 4 * len(pegs & read) < min(
+                map(len, (pegs, read))
+            ):
+                times[(records["time"] == time) & records["peg"].isin(pegs)] = start
+                read |= pegs
+            else:
+                start, read = time if time > FIRST else -math.inf, pegs
+    return records.assign(time=times)
 
 
 def _time_on(clock: Clock, when: SurveyTime) -> float:

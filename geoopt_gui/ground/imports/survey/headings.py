@@ -23,6 +23,7 @@ def _token(letters: str) -> str:
 _SINKING = "下沉|沉降|沉陷|subsid|settle"
 _MOVING = "位移|移动|偏移|坐标差|变化|movement|displacement|shift"
 _EAST, _NORTH = f"东|横坐标|east|{_token('y')}", f"北|纵坐标|north|{_token('x')}"
+CUMULATIVE = re.compile("累[计积]|cumul|total|start|first")
 _SINCE_LAST = re.compile(r"本[次期]|[单当]次|增量|increment|\bthis\b|since")
 # The first that matches decides.
 # fmt: off
@@ -30,17 +31,20 @@ _KINDS = tuple((kind, re.compile(pattern)) for kind, pattern in {
     "line": r"(?:测线|线)(?:号|名|别|编号|名称)$|^观?测线$"
             r"|^(?:line|path|profile)(?: id| name| no\.?)?$",
     "name": r"(?:^| )(?:\D{0,6}(?:点号|点名|点位|桩号|编号|名称|测点|沉降点)|name|point|peg|id"
-            r"|no\.?|station|label|marker)(?:$|[ \\/])",
+            r"|no\.?|station|label|mark(?:er)?|monument)(?:$|[ \\/])",
     "serial": r"序号",
     "remark": r"备注|说明|状态|remark|\bnotes?\b|comment",
     "derived": r"速[度率]|倾斜(?!.?.?线)|曲率|水平变形|应变|[较误限合]差|^高差|[上前]次"
                r"|预[计测]|拟合|理论|间隔|推进|距工作面|工作面距|横向|\brate\b|veloc"
                r"|speed|tilt|curvature|strain|\bfit|predict|residual|previous|interval"
-               r"|最[大小]|\bmax|\bmin(?:imum)?\b",
+               r"|最[大小]|\bmax|\bmin(?:imum)?\b|\bface\b|\bdiff"
+               r"|[前后]视|[视前后]距|视线|仪器|天线|精度|sight|collim|instrument|antenna"
+               r"|\b(?:sd|std|rms)\b",
     "W": rf"(?:{_SINKING})(?!.*高程)"
          rf"|(?:垂直|竖[向直]|vertical|{_token('[zh]')}).*(?:{_MOVING}|变形)"
          rf"|(?:{_MOVING}).*{_token('[zh]')}|高程(?:变化|差)|{_token('w|[δd][hz]')}"
-         r"|^(?:累[计积]|本[次期])(?:变化|变形)?[值量]?$",
+         r"|^(?:累[计积]|本[次期])(?:变化|变形)?[值量]?$|^cumulative$"
+         r"|(?:level|height|elevation|rl) change|change (?:in|of) (?:level|height|elevation|rl)",
     "U_east": rf"{_token('u[ey]|[δd][ey]')}|(?:{_MOVING}|^u ).*(?:{_EAST})"
               rf"|(?:{_EAST}).*(?:{_MOVING})",
     "U_north": rf"{_token('u[nx]|[δd][nx]')}|(?:{_MOVING}|^u ).*(?:{_NORTH})"
@@ -78,8 +82,8 @@ class ColumnHeading(NamedTuple):
 
 
 @lru_cache(maxsize=8192)
-def heading_of(text: str, day_first: bool | None = None) -> ColumnHeading:
-    when, rest = split_time(text, day_first)
+def heading_of(text: str) -> ColumnHeading:
+    when, rest = split_time(text)
     rest = _SPACED_OUT.sub("", _FACE_NOTE.sub("", rest) if when else rest)
     rest = re.sub("[△∆]", "Δ", rest).strip(" /-,")
     is_sentence = ":" in rest.rstrip(":") or len(re.findall("[一-鿿]", rest)) > _LONGEST_CHINESE
@@ -106,6 +110,6 @@ def heading_of(text: str, day_first: bool | None = None) -> ColumnHeading:
 def kind_of_words(words: str) -> str:
     """One of `MEASURED` or `TIMES`, "name", "line", "serial", "remark" or "derived"; else ""."""
     kind = next((kind for kind, pattern in _KINDS if pattern.search(words)), "")
-    if _SINCE_LAST.search(words) and not re.search("累[计积]|cumul|total|start|first", words):
+    if _SINCE_LAST.search(words) and not CUMULATIVE.search(words):
         return "increment" if kind == "W" else "derived" if kind in MOVEMENTS else kind
     return kind

@@ -25,11 +25,14 @@ from geoopt_gui.ground.imports.survey.records import problem_at
 from geoopt_gui.ground.imports.survey.resets import bridge_reset, find_resets, start_late_pegs
 from geoopt_gui.ground.imports.survey.values import largest
 from geoopt_gui.ground.surveys.choices import PegKey
+from geoopt_gui.ground.surveys.profiles import noise
 from geoopt_gui.ground.surveys.survey import FIRST, Survey
 from geoopt_gui.i18n import _, name_list, some_of
 from geoopt_gui.problems import Problem, ProblemError
 
-_FEW_PEGS = 0.15
+_FEW_PEGS, _ROUGHEST_TAPING = 0.15, 100.0
+_OFF_THE_LINES = ("BM", "TBM", "CP", "TP", "ZD", "转点", "基点", "基准点", "水准点")
+"""The prefixes of a levelling book's benchmarks and change points."""
 
 
 def survey_of(observed: Observations, restored: Collection[PegKey]) -> Survey:
@@ -66,7 +69,8 @@ def _horizontal_movement(
     """(dates, pegs, `MOVEMENTS`), and which of those are changes of position and not as given."""
     in_plan = shifts(observed, coordinates)
     taped = 1000 * (along - first_known(along))
-    if np.nan_to_num(in_plan).any():
+    # The lengths of a level's sights differ by metres from survey to survey.
+    if np.nan_to_num(in_plan).any() or noise(taped) > _ROUGHEST_TAPING:
         taped[:] = np.nan
     changes = without_copies(np.dstack([in_plan, taped]))
     from_positions = np.asarray(np.isfinite(changes).any(axis=(0, 1)))
@@ -133,11 +137,14 @@ def _usable(
     if not (measured[..., 0] > 0).any():
         raise ProblemError("no-subsidence", _("No point of this survey has subsided."))
     usable = np.asarray(np.isfinite(measured).any(axis=(0, 2)))
-    for pegs in observed.pegs_by_line():
-        for has_place in (
-            np.isfinite(positions[pegs]).all(axis=1),
-            np.isfinite(distances[pegs]),
-        ):
+    has_position, histories = np.isfinite(positions.sum(axis=1)), measured[..., 0].T.round()
+    placed = set(map(str, (histories[has_position] + 0).tolist()))
+    for line, pegs in observed.pegs_by_line().items():
+        # The figures behind a chart repeat those of a line, without its coordinates.
+        is_copy = placed.issuperset(map(str, (histories[pegs] + 0).tolist()))
+        if is_copy or (line in _OFF_THE_LINES and 2 * len(pegs) < len(usable)):
+            usable[pegs] &= has_position[pegs]
+        for has_place in (has_position[pegs], np.isfinite(distances[pegs])):
             if 2 * has_place.sum() > len(pegs):
                 usable[pegs] &= has_place
                 break

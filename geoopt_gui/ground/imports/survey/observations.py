@@ -1,5 +1,7 @@
 """The records as arrays of dates by pegs, one for each kind of reading."""
 
+from typing import Any
+
 import numpy as np
 import pandas as pd
 
@@ -39,8 +41,8 @@ class Observations:
         firsts = (values.where(self.records["kind"] == it).groupby(pegs).first() for it in kinds)
         return np.column_stack(list(firsts))
 
-    def pegs_by_line(self) -> list[np.ndarray]:
-        return list(map(np.asarray, self.pegs.groupby("line").indices.values()))
+    def pegs_by_line(self) -> dict[Any, Any]:
+        return self.pegs.groupby("line").indices
 
     def names_of(self, pegs: np.ndarray) -> str:
         return some_of(self.pegs["name"].to_numpy()[pegs])

@@ -10,7 +10,7 @@ import pandas as pd
 from geoopt_gui.arrays import Floats, Ints
 
 _PREFIX = re.compile(r"([^\W\d]+\d*(?=-\d)|[^\W\d]+|\d+(?=-\d))[- ]?\d")
-_NAME_PADDING = re.compile(r"(?<!\d)0+(?=\d)|[ -](?=\d+$)")
+_NAME_PADDING = re.compile(r"(?<!\d)0+(?=\d)|[ -](?=\d+[#号点]*$)|(?<=\d) ?[#号]点?$")
 _STRAIGHT = 0.04
 """A line is straight if its pegs scatter across it by less than this share of its length."""
 

@@ -12,13 +12,13 @@ import pandas as pd
 
 from geoopt_gui.arrays import Floats
 from geoopt_gui.ground.imports.survey.blocks import PEG, SurveySheet
-from geoopt_gui.ground.imports.survey.dating import with_times
+from geoopt_gui.ground.imports.survey.dating import with_times, with_visits_joined
 from geoopt_gui.ground.imports.survey.headings import READINGS
 from geoopt_gui.ground.imports.survey.movements import survey_of
 from geoopt_gui.ground.imports.survey.observations import Observations, no_subsidence_column
 from geoopt_gui.ground.imports.survey.pegs import with_pegs
 from geoopt_gui.ground.imports.survey.records import problem_at, records_of, refusal_at
-from geoopt_gui.ground.imports.survey.times import SurveyTime
+from geoopt_gui.ground.imports.survey.times import SurveyTime, plain_dates
 from geoopt_gui.ground.imports.survey.values import (
     in_metres_and_mm,
     with_kinds_inferred,
@@ -36,7 +36,6 @@ from geoopt_gui.ground.surveys.survey import Survey
 from geoopt_gui.i18n import _, current_language, name_list, prose
 from geoopt_gui.problems import Problem, ProblemError
 from geoopt_gui.progress import Job, Progress
-from geoopt_gui.tables.dates import day_first_in
 from geoopt_gui.tables.formats.encoding import decoded
 from geoopt_gui.tables.formats.text import sheet_from_text
 from geoopt_gui.tables.formats.workbook import Workbook, is_workbook
@@ -127,12 +126,14 @@ def _read_sheets(
     # Long before the pegs are told apart. One may be spelt in two ways.
     if (names := sum(bool(PEG.fullmatch(it)) for it in texts)) > 2 * MOST_SURVEY_POINTS:
         refuse_over(names, MOST_SURVEY_POINTS, _("survey points"))
-    day_first = day_first_in([*texts, *(it.name for it in sheets)])
+    plain = plain_dates({*texts, *(it.name for it in sheets)})
+    rewritten = np.frompyfunc(lambda cell: plain.get(cell, cell), 1, 1)
     parts, named_times = [], set[SurveyTime]()
     for place, sheet in enumerate(sheets):
         yield Progress(0.6 * place / len(sheets), text)
         if sheet.cells.size:
-            own, times = records_of(SurveySheet(sheet.name, sheet.cells, day_first))
+            cells = np.asarray(rewritten(sheet.cells))
+            own, times = records_of(SurveySheet(sheet.name, cells), rewritten(sheet.name))
             parts += own
             named_times |= times
     if not any(map(len, parts)):
@@ -150,6 +151,7 @@ def _read_sheets(
         raise no_subsidence_column()
     yield Progress(0.8, text)
     records, clock, undated = with_times(records, named_times)
+    records = records if clock == "order" else with_visits_joined(records)
     records, rivals = _without_contradictions(records)
     observed = Observations(records, clock)
     survey = replace(survey_of(observed, restored), synthetic=synthetic)

@@ -21,7 +21,13 @@ from geoopt_gui.ground.imports.survey.captions import (
 )
 from geoopt_gui.ground.imports.survey.columns import DATED, SurveyColumn, side_by_side
 from geoopt_gui.ground.imports.survey.headings import MEASURED, PLACES, READINGS, TIMES
-from geoopt_gui.ground.imports.survey.times import SurveyTime, bare_times, joined, split_time
+from geoopt_gui.ground.imports.survey.times import (
+    UNDATED_FIRST,
+    SurveyTime,
+    bare_times,
+    joined,
+    split_time,
+)
 from geoopt_gui.ground.surveys.survey import FIRST, LAST
 from geoopt_gui.problems import Problem, ProblemError, Severity
 from geoopt_gui.tables.cells import is_missing
@@ -32,19 +38,23 @@ RESET = re.compile(
 _RESET_NAME = re.compile(r"(.*\d) ?(?:\(?(?:补|新|重设|重埋|补设|补点|new|reset)\)?|['′’]+)", re.I)
 
 
-def records_of(sheet: SurveySheet) -> tuple[list[pd.DataFrame], set[SurveyTime]]:
-    """The records of each column, and every time that the sheet names."""
-    sheet = sheet.upright()
+def records_of(sheet: SurveySheet, title: str) -> tuple[list[pd.DataFrame], set[SurveyTime]]:
+    """The records of each column, and every time that the sheet or its `title` names."""
+    sheet = sheet.with_dates_joined().upright()
     *blocks, footer = sheet.blocks()
     records, times = list[pd.DataFrame](), set[SurveyTime]()
-    for block, caption in zip(blocks, _captions(sheet, blocks, footer), strict=True):
-        for columns in side_by_side(sheet, block):
+    for block, caption in zip(blocks, _captions(title, blocks, footer), strict=True):
+        for columns in side_by_side(sheet, block, caption.when):
             table = _ReadingTable(sheet, block, columns, caption)
             records += table.records()
-            times.update(table.row_times(columns[-1]), [caption.when], (it.when for it in columns))
+            times.update(
+                table.row_times(columns[-1]),
+                [caption.when, caption.first],
+                (it.when for it in columns),
+            )
     if footer.header and not blocks:
         # A list of the surveys' numbers and dates has no readings, yet it dates the others'.
-        times.update(it.when for columns in side_by_side(sheet, footer) for it in columns)
+        times.update(it.when for own in side_by_side(sheet, footer, SurveyTime()) for it in own)
     return records, times
 
 
@@ -61,18 +71,18 @@ def refusal_at(records: pd.DataFrame, code: str, message: str) -> ProblemError:
 
 
 def _captions(
-    sheet: SurveySheet, blocks: list[ReadingBlock], footer: ReadingBlock
+    title: str, blocks: list[ReadingBlock], footer: ReadingBlock
 ) -> Iterator[TableCaption]:
     """What a block's own captions leave unsaid carries on from above, or from the sheet's name."""
-    own = [caption_of(it.captions, sheet.day_first) for it in (*blocks, footer)]
-    caption = sheet_caption(sheet.name, sheet.day_first)
+    own = [caption_of(it.captions) for it in (*blocks, footer)]
+    caption = sheet_caption(title)
     if own[-1].when.day and not (own[0].when.day or caption.when.day):
         # Each table is dated where it is signed, underneath.
         own = [it._replace(when=below.when) for it, below in pairwise(own)]
     for place, it in enumerate(own[: len(blocks)]):
         if place == 0:
-            subject = caption.subject or it.subject
-            it = it._replace(when=joined(it.when, caption.when), subject=subject)
+            when = joined(it.when, caption.when) or it.first
+            it = it._replace(when=when, subject=caption.subject or it.subject)
         caption = caption._replace(**{key: value for key, value in it._asdict().items() if value})
         yield caption
 
@@ -96,6 +106,7 @@ class _ReadingTable:
         names = self._names(pegs_repeat=bool(self.time_columns or row_kinds))
         if names is None:
             return
+        header = [self.sheet.line_of_text(row) for row in self.block.header[:1]]
         marks = zip(names, self._texts("remark"), strict=True)
         pegs = pd.DataFrame(
             {
@@ -105,7 +116,7 @@ class _ReadingTable:
                 "line": self._lines(),
                 "has_line_column": bool(self._of_kind("line")),
                 "reset": [_unmarked(it) != it or bool(RESET.search(note)) for it, note in marks],
-                "year": self.caption.year,
+                "year": self.caption.year or caption_of(header).year,
                 "title_unit": self.caption.unit,
             }
         )
@@ -153,8 +164,8 @@ class _ReadingTable:
             names = [self.sheet.text(row, named[-1].place) for row in self.block.body]
             if pegs_repeat:
                 return _filled_down(names)
-        elif self.caption.peg:
-            return [self.caption.peg] * len(self.rows)
+        elif self.caption.peg or self._is_one_history():
+            return [self.caption.peg or self.sheet.name] * len(self.rows)
         elif not self._of_kind(*PLACES):
             return None
         else:
@@ -171,6 +182,10 @@ class _ReadingTable:
             f"{it} ({copy + 1})" if it and copy else it
             for it, copy in zip(names, copies, strict=True)
         ]
+
+    def _is_one_history(self) -> bool:
+        times = self.row_times(self.columns[-1])
+        return self.sheet.is_of_one_peg and len(set(times)) == len(times)
 
     def _lines(self) -> list[str]:
         """From a column of lines, or else from the text over this table, or else the caption."""
@@ -195,7 +210,7 @@ class _ReadingTable:
 
     def _read_times(self, column: SurveyColumn) -> list[SurveyTime]:
         texts = _filled_down([self.sheet.text(row, column.place) for row in self.block.body])
-        times = {text: split_time(text, self.sheet.day_first)[0] for text in dict.fromkeys(texts)}
+        times = {text: split_time(text)[0] for text in dict.fromkeys(texts)}
         if bare := [it for it, when in times.items() if it and not when and not is_missing(it)]:
             cells = self.sheet.cells[self.rows, column.place]
             were_numbers = any(type(it) is float for it in cells)
@@ -205,7 +220,7 @@ class _ReadingTable:
     def _times(self, column: SurveyColumn) -> list[SurveyTime]:
         """The time of each of a column's readings: from its row, its header or the caption."""
         if not column.is_initial and any(by_row := self.row_times(column)):
-            return [joined(it, column.when) or SurveyTime(number=FIRST) for it in by_row]
+            return [joined(it, column.when) or UNDATED_FIRST for it in by_row]
         timed = [it for it in self._of_kind(*MEASURED, DATED) if it.when]
         if column.is_initial:
             when = column.when

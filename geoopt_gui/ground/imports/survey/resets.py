@@ -6,6 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from geoopt_gui.arrays import Flags, Floats
+from geoopt_gui.ground.imports.survey.observations import first_known
 from geoopt_gui.ground.surveys.profiles import noise, spikes, without_spikes
 from geoopt_gui.ground.surveys.survey import PegLine
 
@@ -32,6 +33,8 @@ def start_late_pegs(moved: Floats, line: PegLine) -> list[int]:
     late = np.flatnonzero((starts > starts.min()) & (starts < len(own)))
     for peg in late[np.argsort(starts[late])].tolist():
         others = np.where(starts < starts[peg], own[starts[peg]], np.nan)
+        if np.isnan(others).all():
+            others = np.where(starts < starts[peg], first_known(own[starts[peg] :: -1]), np.nan)
         own[:, peg] += _interpolated(line.chainage, others, peg)
     moved[:, line.pegs] = own
     return line.pegs[late].tolist()

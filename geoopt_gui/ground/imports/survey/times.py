@@ -2,19 +2,25 @@
 
 import re
 import unicodedata
+from collections.abc import Collection
 from contextlib import suppress
 from datetime import date
 from functools import lru_cache
 from typing import NamedTuple
 
 from geoopt_gui.ground.surveys.survey import FIRST, LAST
-from geoopt_gui.tables.dates import DATE, MONTH, date_in, from_serial, full_year, month_number
+from geoopt_gui.tables import dates
+from geoopt_gui.tables.dates import DATE, MONTH, date_in
 from geoopt_gui.tables.spelling import simplified
 
 LEAP_YEAR = 2000
+_FIRST = re.compile(
+    r"\b(?:first|initial|original|before|baseline)\b|首[次期测]|初[次始测]|原始|原(?=[高标坐])|采前"
+)
 OTHER_DATE = re.compile(
-    r"(?:开采|回采|始采|停采|制表|填表|打印|建站|设站|埋[设点]|上次|前次|首次|初[始次])"
-    rf"\D{{0,4}}(?:日期|时间)[: ]*(?:{DATE.pattern})",
+    r"(?:(?:开采|回采|始采|停采|制表|填表|打印|建站|设站|埋[设点]|检[定校]|上[次期]|前次|首次|初[始次])"
+    r"\D{0,4}(?:日期|时间|观测)|\b(?:previous|baseline|initial|issue|print|calibrat|install|commenc)"
+    rf"[a-z ,]{{0,20}}?)[: ]*(?:{DATE.pattern})",
     re.IGNORECASE,
 )
 """A date in a title that is not that of the survey below it."""
@@ -22,6 +28,8 @@ OTHER_DATE = re.compile(
 _MONTH_NAME = rf"({MONTH})(?![a-z])"
 _SHORT_YEAR = re.compile(r"(?<![\d.-])(\d\d)[.年-](\d\d?)[.月-](\d\d?)[日号]?(?![\d.-])")
 _ANY_ORDER = re.compile(r"(?<![\d/])\d\d?/\d\d?/\d\d?(?![\d/])")
+_SHORT_DATE = re.compile(r"(?<![\d./-])((\d\d?)[-/.](\d\d?)[-/.])(\d\d?)(?![\d./-])")
+_YEAR_LAST = re.compile(r"(?<!\d)\d\d?[-/／]\d\d?[-/／]\d{4}")
 _MONTH_AND_DAY = re.compile(r"(?<![\d~-])(\d\d?) ?月 ?(\d\d?)(?: ?[日号])?(?![\d月])")
 _NAMED_MONTH = re.compile(rf"(\d\d?)[ -]?{_MONTH_NAME}|{_MONTH_NAME}[ -]?(\d\d?)(?!\d)")
 _YEAR_AND_MONTH = re.compile(r"((?:19|20)\d\d)(?: ?年 ?(\d\d?) ?月份?|[-/](\d\d?)$)")
@@ -32,9 +40,8 @@ _DAYS = re.compile(
 _NUMBER = re.compile(
     r"第? ?([\d一二三四五六七八九十]+) ?[次期]|\b(?:survey|epoch|campaign|cycle) ?#?(\d+)"
 )
-_FIRST = re.compile(r"\b(?:first|initial|original|before)\b|首[次期测]|初[次始测]|原始|采前")
 _LAST = re.compile(r"\b(?:last|final|latest|after)\b|末[次期]|最终|最后|采后")
-_MOST_DAYS = 25_569
+_MOST_DAYS, _MOST_YEARS = 25_569, 12
 
 
 class SurveyTime(NamedTuple):
@@ -59,6 +66,9 @@ class SurveyTime(NamedTuple):
         return bool(self._replace(number=None))
 
 
+UNDATED_FIRST = SurveyTime(number=FIRST)
+
+
 @lru_cache(maxsize=4096)
 def joined(one: SurveyTime, other: SurveyTime) -> SurveyTime:
     """With the other's parts where the one has none."""
@@ -71,8 +81,28 @@ def tidy(text: str) -> str:
     return " ".join(simplified(unicodedata.normalize("NFKC", text)).replace("_", " ").split())
 
 
+def plain_dates(texts: Collection[str]) -> dict[str, str]:
+    """The texts with dates such as 07/09/23, rewritten in the order that all of them show."""
+    written = {text: text for text in texts}
+    if short := [tuple(map(int, it[1:])) for text in texts for it in _SHORT_DATE.findall(text)]:
+        firsts, middles, lasts = zip(*short, strict=True)
+        is_year_first = max(firsts) - min(firsts) <= _MOST_YEARS and max(middles) <= 12
+        if not is_year_first and max(lasts) - min(lasts) <= _MOST_YEARS:
+            for text in texts:
+                written[text] = _SHORT_DATE.sub(
+                    lambda it: f"{it[1]}{dates.full_year(int(it[4]))}", text
+                )
+    day_first = dates.day_first_in(written.values())
+    return {
+        text: plain
+        for text, own in written.items()
+        if (plain := _YEAR_LAST.sub(lambda it: str(date_in(it[0], day_first) or it[0]), own))
+        != text
+    }
+
+
 @lru_cache(maxsize=8192)
-def split_time(text: str, day_first: bool | None = None) -> tuple[SurveyTime, str]:
+def split_time(text: str) -> tuple[SurveyTime, str]:
     """The time in a text, and the rest of the text. Of a range of dates, the last counts."""
     rest, when = tidy(text), SurveyTime()
 
@@ -83,11 +113,11 @@ def split_time(text: str, day_first: bool | None = None) -> tuple[SurveyTime, st
         return found[-1] if found else None
 
     if found := taken(DATE):
-        day = date_in(found[0], day_first)
+        day = date_in(found[0])
         when = SurveyTime(day, unclear=None if day else found[0])
     elif found := taken(_SHORT_YEAR):
         year, month, day_of_month = map(int, found.groups())
-        when = _dated(full_year(year), month, day_of_month, found[0])
+        when = _dated(dates.full_year(year), month, day_of_month, found[0])
     elif found := taken(_ANY_ORDER):
         when = SurveyTime(unclear=found[0])
     elif found := taken(_YEAR_AND_MONTH):
@@ -95,7 +125,7 @@ def split_time(text: str, day_first: bool | None = None) -> tuple[SurveyTime, st
     elif found := taken(_MONTH_AND_DAY):
         when = _yearless(int(found[1]), int(found[2]), found[0])
     elif found := taken(_NAMED_MONTH):
-        month = month_number(found[2] or found[3])
+        month = dates.month_number(found[2] or found[3])
         when = _yearless(month, int(found[1] or found[4]), found[0])
     if found := taken(_DAYS):
         days_each = 365.25 / 12 if found[2] == "个月" else 1
@@ -134,7 +164,7 @@ def _month_and_day(pair: re.Match[str] | None, text: str, was_number: bool) -> S
 
 
 def _from_number(value: float, text: str, label: str) -> SurveyTime:
-    if day := date_in(text) or from_serial(value):
+    if day := date_in(text) or dates.from_serial(value):
         return SurveyTime(day)
     is_year_and_month = label != "day" and 1950 < value < 2100 and value % 1
     if is_year_and_month or value > _MOST_DAYS:

@@ -105,7 +105,9 @@ def in_metres_and_mm(records: pd.DataFrame) -> tuple[pd.DataFrame, list[Problem]
     kinds, values = records["kind"], records["value"].to_numpy()
     is_sinking, is_sideways = kinds.isin(SINKING), kinds.isin(MOVEMENTS)
     is_movement = is_sinking | is_sideways
-    units = records["unit"].mask((records["unit"] == "") & is_movement, records["title_unit"])
+    # A title's mm or inches are those of the movements, but its feet are those of every length.
+    takes_title = is_movement | (records["title_unit"] == "ft")
+    units = records["unit"].mask((records["unit"] == "") & takes_title, records["title_unit"])
     is_bare = units == ""
     deepest = largest(values[is_bare & is_sinking])
     units[is_bare & is_sinking] = "m" if deepest < _METRES_UP_TO else "mm"
