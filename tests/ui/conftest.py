@@ -99,7 +99,8 @@ def idle(qtbot, session):
 
     def wait(timeout=60_000):
         qtbot.waitUntil(lambda: not session.busy, timeout=timeout)
-        QApplication.processEvents()
+        for _turn in range(2):  # a page may draw in a turn of its own
+            QApplication.processEvents()
         if session.busy:  # a callback has started another
             wait(timeout)
 

@@ -21,6 +21,7 @@ from geoopt_gui.dataset.dataset import Dataset
 from geoopt_gui.export.ground.plan import write_plan_template
 from geoopt_gui.export.template import write_template
 from geoopt_gui.i18n import _, set_language
+from geoopt_gui.learning.comparison.record import CompareSettings, CompareSetup
 from geoopt_gui.progress import finish
 from geoopt_gui.studies import STUDIES
 from geoopt_gui.tables.reading import open_table
@@ -168,7 +169,7 @@ def test_each_study_and_its_workbook(window, session, idle, predict, export, stu
 def test_comparison_ground_movement_and_the_report(window, idle, predict, export):
     predict("rockburst")
     compare = window.page("compare")
-    compare.choices.tick("own", "mean")
+    window.session.update(compare_setup=CompareSetup(("own", "mean"), CompareSettings(seeds=1)))
     compare.compare()
     assert english_in(every_tab(compare, idle)) == [] and compare.rankings
 

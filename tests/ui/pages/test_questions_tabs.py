@@ -77,7 +77,9 @@ def test_the_models_page_gives_the_checks_disagreement_beside_the_answer(open_ta
     assert "on either side of 1" in shown["Marks"]
 
 
-def test_of_0_and_1_none_is_the_worst_until_the_user_says(open_tab, window, idle, count_pixels):
+def test_of_0_and_1_none_is_the_worst_until_the_user_says(
+    open_tab, window, qtbot, idle, count_pixels
+):
     table = geo.read_table(STUDIES["slope"].sample_path)
     slopes = table.iloc[:, :-1]
     stands = slopes.assign(status=(table.iloc[:, -1] > 1.3) * 1)
@@ -96,6 +98,9 @@ def test_of_0_and_1_none_is_the_worst_until_the_user_says(open_tab, window, idle
         looks.append((card.value.text(), card.value.property("hazard"), card.meter.grade))
     assert looks == [("0", "alarming", 1), ("1", "", 0)]
     assert table.iloc[tab.batch.ranking[:10], -1].max() < 1.3
+    physics = window.page("results").physics
+    qtbot.waitUntil(lambda: physics.latest.result is not None, timeout=30_000)
+    assert physics.trends.model().rowCount() == 6 and physics.scores.model().rowCount() > 1
 
 
 def test_a_sweep_is_drawn_saved_and_undone(open_tab, session, idle, type_into, count_pixels):

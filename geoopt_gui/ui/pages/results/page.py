@@ -36,6 +36,9 @@ from geoopt_gui.views.review import Review, review, score_help
 SEVERITIES = {True: "good", False: "error", None: "warning"}
 
 
+PAINTING_MS = 50
+
+
 class PhysicsTab(QWidget):
     """The model's trends and its scores beside the check's. `warning` is the whole page's."""
 
@@ -64,14 +67,16 @@ class PhysicsTab(QWidget):
     def refresh(self) -> None:
         project = self._session.project
         model, edits = project.chosen, project.thresholds
-        if model is None or not self.is_wanted:
-            self.latest.forget()
-            self.warning.clear()
-        elif self.latest.ask((model, edits), reviewing_physics(model, edits)):
-            self.warning.clear()
-            self.trends.set_frame({})
-            self.scores.set_frame({})
-            self.record.clear()
+        if model and self.is_wanted and (model, edits) != self.latest.request:
+            self.clear()
+            self.latest.ask((model, edits), reviewing_physics(model, edits))
+
+    def clear(self) -> None:
+        self.latest.forget()
+        self.warning.clear()
+        self.trends.set_frame({})
+        self.scores.set_frame({})
+        self.record.clear()
 
     def _show(self, review: PhysicsReview) -> None:
         self.trends.set_frame(physics.trends_table(review))
@@ -135,15 +140,18 @@ class ResultsPage(Page):
 
     def refresh(self) -> None:
         model = self.session.project.model
-        self.physics.refresh()
         if model is None:
             self.latest.forget()
             self.warnings.clear()
+            self.physics.clear()
             self._states.setCurrentWidget(self.empty)
         elif self.latest.ask(model, review(model)):
+            self.physics.clear()
             self._states.setCurrentWidget(self.waiting)
-        elif self.tabs.currentWidget() is self.worst:
-            self._draw_tab()
+        elif self.review:
+            self.physics.refresh()
+            if self.tabs.currentWidget() is self.worst:
+                self._draw_tab()
 
     def _start_over(self) -> None:
         self.target.set_options({})
@@ -173,7 +181,12 @@ class ResultsPage(Page):
             self.tabs.indexOf(self.notes), notes if result.problems else _("Notes")
         )
         self._states.setCurrentWidget(self._content)
-        QTimer.singleShot(0, self, self._show_target)  # the plots get a turn of their own
+        QTimer.singleShot(0, self, self._show_plots)
+
+    def _show_plots(self) -> None:
+        """In a turn of their own, and painted before the physics' worker can slow that."""
+        self._show_target()
+        QTimer.singleShot(PAINTING_MS, self, self.physics.refresh)
 
     def _follow_scores(self, row: int) -> None:
         if self.review:
