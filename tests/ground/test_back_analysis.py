@@ -330,6 +330,13 @@ def test_an_undetermined_value_is_applied_only_with_its_range():
     assert {"q", "b"} <= set(panel.stand_ins) and panel.ranges.b_range > 0.1
 
 
+def test_a_panel_that_starts_after_the_survey_is_no_part_of_its_fit():
+    later = MINING | {"name": "2202", "north": MINING["north"] + 340, "start": "2036-01-01"}
+    with pytest.warns(geo.ProblemWarning):
+        fit = geo.back_analyse([UNDATED, later], made_station(days=(0, 700, 900)).frame())
+    assert_truth(fit)
+
+
 def test_a_case_follows_the_tables_units_and_kind_of_q():
     survey = settled_line(UNDATED, TRUTH, np.arange(-300, 620, 25), 1)
     analysis = analysis_of(survey, UNDATED)

@@ -436,11 +436,13 @@ def test_every_layout_gives_the_same_station(layout):
     [
         [["距离", *ISO], *([90 * at, *-W[:, k]] for at, k in enumerate(LINES["Q"]))],
         [["点号", *ISO], ["CP1", 80.1, 83.2, 79.3, 85.4, 81.5]],
+        [["点号", "X", "Y", *ISO], ["R1", X[0, 0] + 900, Y[0, 0], 0, 2, -1, 3, 1]],
     ],
 )
-def test_a_charts_figures_and_change_points_are_no_lines(others):
+def test_a_charts_figures_and_change_and_control_points_are_no_lines(others):
     reading = read({"下沉": wide(ISO, W), "坐标": PLACES, "其他": others})
-    assert reading.survey.names == tuple(NAMES) and codes(reading) == ["unusable-points"]
+    assert reading.survey.names == tuple(NAMES) and codes(reading) == []
+    assert "off-the-lines" in codes(reading, "notice")
 
 
 def test_pegs_first_read_on_a_date_of_their_own_are_kept():

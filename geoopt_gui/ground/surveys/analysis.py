@@ -1,6 +1,7 @@
 """A finished back-analysis as plain data, and its parameters as those of panels."""
 
 import math
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import Literal
 
@@ -134,6 +135,14 @@ class BackAnalysis:
         if "offset" in found:
             found["s_over_H"] = found["offset"] / self.depth
         return {key: Interval(*found[key].tolist()) for key in PARAMETERS if key in found}
+
+
+def mined_panels(panels: Sequence[Panel], survey: Survey) -> Sequence[Panel]:
+    """Without those that start after the last survey, or were estimated and have no place yet."""
+    last = survey.times[-1] if survey.clock == "calendar" else math.inf
+    placeless = [it for it in panels[1:] if it.source != "typed" and "north" in it.stand_ins]
+    begun = (it for it in panels if not it.first_day or it.first_day.toordinal() < last)
+    return [it for it in begun if it not in placeless] or panels
 
 
 def applied(analysis: BackAnalysis, panel: Panel) -> Panel:

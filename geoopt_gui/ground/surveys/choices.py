@@ -11,6 +11,7 @@ from geoopt_gui.settings import Settings, setting
 PegKey = tuple[str, str]
 OVERBURDEN = ("weak", "medium", "hard")
 Bounds = dict[str, tuple[float, float]]
+ORIGIN_HELP = N_("Left empty, the line runs through the panel's centre and its origin is fitted.")
 SETTLED_HELP = N_("You know that the ground had stopped, though the surveys cannot show it.")
 
 
@@ -28,16 +29,8 @@ class SurveyLine(Settings):
         high=720,
         unit="°",
     )
-    line_north: float | None = coordinate(
-        None,
-        N_("Line origin north"),
-        N_("Left empty, the line runs through the panel's centre and its origin is fitted."),
-    )
-    line_east: float | None = coordinate(
-        None,
-        N_("Line origin east"),
-        N_("Left empty, the line runs through the panel's centre and its origin is fitted."),
-    )
+    line_north: float | None = coordinate(None, N_("Line origin north"), ORIGIN_HELP)
+    line_east: float | None = coordinate(None, N_("Line origin east"), ORIGIN_HELP)
     line_spacing: float | None = setting(
         None,
         N_("Peg spacing"),

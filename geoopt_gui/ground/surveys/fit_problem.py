@@ -67,16 +67,15 @@ class FitProblem:
 
     def reweighted(self, start: Floats) -> tuple["FitProblem", Optimum]:
         """With the errors that the residuals show, and solved from `start` on."""
-        problem, fit = self._reweighted(start)
-        return problem._reweighted(fit.x)
-
-    def _reweighted(self, start: Floats) -> tuple["FitProblem", Optimum]:
-        residuals, survey = self.residuals(self.values_at(start)), self.layout.survey
-        whiten = partial(whitened, residuals, self.used, survey.has_baseline)
-        datum = datum_variances(whiten(np.zeros_like(self.datum)), self.used)
-        errors = sigmas(whiten(datum), self.used, survey, len(start))
-        weighted = replace(self, sigmas=errors, datum=datum)
-        return weighted, weighted.solver.solve(start)
+        survey = self.layout.survey
+        for _round in range(2):
+            residuals = self.residuals(self.values_at(start))
+            whiten = partial(whitened, residuals, self.used, survey.has_baseline)
+            datum = datum_variances(whiten(np.zeros_like(self.datum)), self.used)
+            errors = sigmas(whiten(datum), self.used, survey, len(start))
+            problem = replace(self, sigmas=errors, datum=datum)
+            start = (fit := problem.solver.solve(start)).x
+        return problem, fit
 
     def _weighted_residuals(self, scaled: Floats) -> Floats:
         values = self.values_at(scaled)

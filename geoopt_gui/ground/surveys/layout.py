@@ -14,7 +14,7 @@ from geoopt_gui.ground.extraction import as_caved
 from geoopt_gui.ground.limits import shipped_limits
 from geoopt_gui.ground.panel import Offsets, Panel, Rectangle
 from geoopt_gui.ground.seam import plan_outline
-from geoopt_gui.ground.surveys.analysis import BackAnalysis
+from geoopt_gui.ground.surveys.analysis import BackAnalysis, mined_panels
 from geoopt_gui.ground.surveys.choices import StationChoices
 from geoopt_gui.ground.surveys.survey import FIRST, LAST, PegLine, Survey
 from geoopt_gui.ground.trough import fields
@@ -67,6 +67,7 @@ class StationLayout:
                 "no-panels", _("The angles and the fit need the mined panel. Open or type it.")
             )
         self.plan, self.survey, self.choices = tuple(panels), survey, choices
+        panels = mined_panels(panels, survey)
         if survey.clock == "days" and not any(panel.first_day for panel in panels):
             # Days since the start need no calendar.
             panels = [

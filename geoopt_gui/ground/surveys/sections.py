@@ -46,12 +46,9 @@ def main_section(layout: StationLayout, line: PegLine, positions: Floats) -> Mai
         return None
     is_strike = bool(abs(cosines[0]) > abs(cosines[1]))
     axis, across = frame.axes if is_strike else frame.axes[::-1]
-    mined = [
-        k
-        for k in np.flatnonzero(goafs.group == goafs.group[layout.nearest]).tolist()
-        if _is_mined(layout, k)
-    ]
-    goaf = shapely.union_all([goafs.outlines[k] for k in mined or [layout.nearest]])
+    adjoining = np.flatnonzero(goafs.group == goafs.group[layout.nearest]).tolist()
+    mined = [k for k in adjoining if _is_mined(layout, k)] or [layout.nearest]
+    goaf = shapely.union_all([goafs.outlines[k] for k in mined])
     corners = shapely.get_coordinates(goaf)
     # The trough lies down the dip of the goaf, and the strike section with it.
     shift = layout.panel.seam.depth * np.tan(np.radians(0.7 * layout.panel.seam.dip)) * is_strike

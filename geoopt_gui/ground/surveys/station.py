@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from geoopt_gui.ground.panel import Panel, new_id
-from geoopt_gui.ground.surveys.analysis import BackAnalysis
+from geoopt_gui.ground.surveys.analysis import BackAnalysis, mined_panels
 from geoopt_gui.ground.surveys.choices import Criteria, StationChoices
 from geoopt_gui.tables.sheet import Cell, Sheet
 
@@ -61,8 +61,8 @@ class Station:
         analysis = self.analysis
         if analysis is None or analysis.choices != self.choices:
             return None
-        same = list(map(_as_mined, analysis.plan)) == list(map(_as_mined, panels))
-        return analysis if same else None
+        then, now = (mined_panels(it, analysis.survey) for it in (analysis.plan, panels))
+        return analysis if list(map(_as_mined, then)) == list(map(_as_mined, now)) else None
 
 
 def _as_mined(panel: Panel) -> object:

@@ -72,8 +72,7 @@ class Survey:
     @cached_property
     def latest(self) -> Floats:
         """Each peg's last subsidence."""
-        backward = self.measured[::-1, :, 0]
-        return backward[np.isfinite(backward).argmax(axis=0), np.arange(len(self.names))]
+        return first_known(self.measured[::-1, :, 0])
 
     @property
     def keys(self) -> list[tuple[str, str]]:
@@ -130,6 +129,11 @@ class Survey:
             return PegLine(name, pegs, np.arange(1.0, len(pegs) + 1), None)
         order = np.argsort(distances, kind="stable")
         return PegLine(name, pegs[order], distances[order], None)
+
+
+def first_known(values: Floats) -> Floats:
+    """The first value that is not NaN, along the first axis."""
+    return np.take_along_axis(values, np.isfinite(values).argmax(axis=0)[None], 0)[0]
 
 
 def time_label(clock: Clock, time: float) -> str:

@@ -73,6 +73,7 @@ def test_from_a_raw_workbook_to_the_map_of_a_new_face(
     assert (panel.name, panel.seam.depth, panel.residuals.shape) == ("2202", 320, (200, 5))
     assert panel.parameters.q == pytest.approx(float(card.value.text()), abs=0.005)
     assert len(ground.assessor.assessment.site.panels) == 2 and ground.map.isVisible()
+    assert page.analysis, "a face that is only estimated leaves the fit up to date"
 
 
 def test_a_face_with_no_table_and_then_a_typed_station(window, idle, type_into):

@@ -1,6 +1,7 @@
 """A sheet's rows, sorted into captions, headers and the rows that hold readings."""
 
 import re
+from collections import Counter
 from collections.abc import Collection, Iterator
 from dataclasses import dataclass, field, replace
 from functools import cached_property
@@ -70,6 +71,12 @@ class _RowHeadings(NamedTuple):
         return self.times == 1 and not self.measured and set(self.kinds) <= {"", *TIMES}
 
 
+def _heads_a_history(row: dict[int, ColumnHeading]) -> bool:
+    """Whether it heads a column of dates and the readings of one peg."""
+    kinds = Counter(it.kind for it in row.values())
+    return "date" in kinds and "distance" not in kinds and max(kinds[it] for it in READINGS) == 1
+
+
 @dataclass(frozen=True, eq=False)
 class SurveySheet:
     """A sheet's cells with the pegs running down. If `turned`, they ran across the sheet."""
@@ -101,13 +108,6 @@ class SurveySheet:
                 rows[row][column] = heading_of(text)
         return rows
 
-    @cached_property
-    def is_of_one_peg(self) -> bool:
-        """Whether it bears a peg's name, and has one column for each kind of reading."""
-        kinds = [it.kind for row in self.words for it in row.values() if it.kind in READINGS]
-        is_named = re.fullmatch(r"[A-Za-z]{1,3}-?\d+", self.name)
-        return bool(is_named and kinds and len(kinds) == len(set(kinds)))
-
     def text(self, row: int, column: int) -> str:
         return tidy(cell_text(self.cells[row, column]))
 
@@ -128,6 +128,10 @@ class SurveySheet:
         return self
 
     def upright(self) -> "SurveySheet":
+        if re.fullmatch(r"[A-Za-z]{1,3}-?\d+", self.name) and any(
+            map(_heads_a_history, self.words)
+        ):
+            return replace(self, titles=[f"peg: {self.name}"])
         if not self._has_pegs_across():
             return self
         is_title = (self.filled.sum(axis=1) == 1) & [bool(words) for words in self.words]
@@ -167,22 +171,18 @@ class SurveySheet:
         if headings.has_key and not headings.is_lone_date and self._is_of_a_peg(row, block):
             # Its remark, such as "peg lost", is no heading.
             return "body"
-        if has_numbers:
-            return self._role_with_numbers(row, columns, headings, block)
-        return self._role_of_text(row, columns, headings, block)
+        role_of = self._role_with_numbers if has_numbers else self._role_of_text
+        return role_of(row, columns, headings, block)
 
     def _role_with_numbers(
         self, row: int, columns: list[int], headings: _RowHeadings, block: ReadingBlock
     ) -> Role:
         if headings.has_key:
             return "caption" if headings.is_lone_date else "header"
-        if headings.kinds[:1] == ["distance"] and not block.header:
+        is_first_header = headings.kinds[:1] == ["distance"] and not block.header
+        if is_first_header or self._continues_header(row, block):
             return "header"
-        if self._continues_header(row, block):
-            return "header"
-        numbers_the_columns = np.array_equal(
-            self.numbers[row, columns], np.arange(len(columns)) + 1
-        )
+        numbers_the_columns = self.numbers[row, columns].tolist() == [*range(1, len(columns) + 1)]
         return "aside" if numbers_the_columns and len(columns) > 3 and not block.body else "body"
 
     def _role_of_text(
@@ -228,7 +228,7 @@ class SurveySheet:
         """Whether times run down a column, and no other column tells which peg a row is of."""
         leading = np.flatnonzero(self.filled.any(axis=0))[:_LEADING_COLUMNS].tolist()
         times = [column for column in leading if self._holds_times(column)]
-        if not times or self.is_of_one_peg:
+        if not times:
             return False
         for row, words in enumerate(self.words):
             others = {column: it for column, it in words.items() if column not in times}

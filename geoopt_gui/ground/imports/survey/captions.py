@@ -53,19 +53,26 @@ class TableCaption(NamedTuple):
     subject: str
     year: int | None
 
+    @staticmethod
+    def of_sheet(name: str) -> "TableCaption":
+        caption = caption_of([name])
+        name = re.sub(r"^(0\d|1[012])([0-3]\d)$", r"\1-\2", name.strip())
+        if re.fullmatch(r"\d\d?(?:[-.]\d\d?)?", name):
+            when = bare_times([name], "number" if name.isdigit() else "date", False)[0]
+            return caption._replace(when=when._replace(unclear=None))
+        return caption._replace(year=int(name)) if re.fullmatch(r"(19|20)\d\d", name) else caption
+
 
 def caption_of(texts: Sequence[str]) -> TableCaption:
     """The later of the texts stand nearer the table, and have the last word."""
     texts = [tidy(text) for text in reversed(texts)]
-    when = SurveyTime()
-    for text in texts:
-        when = joined(when, _time_in(OTHER_DATE.sub(" ", text)))
+    times = (_time_in(OTHER_DATE.sub(" ", text)) for text in texts)
     whole = " | ".join(texts)
     firsts = (it for it in map(_time_in, OTHER_DATE.findall(whole)) if it.number == FIRST)
     peg, year = NAMED_PEG.search(whole), re.search(r"(?<![\d.])((?:19|20)\d\d) ?年", whole)
     subjects = (_subject(text.casefold()) for text in texts)
     return TableCaption(
-        when,
+        joined(*times),
         next(firsts, SurveyTime()),
         line_in(whole),
         peg[1] if peg else "",
@@ -73,15 +80,6 @@ def caption_of(texts: Sequence[str]) -> TableCaption:
         next((it for it in subjects if it is not None), ""),
         int(year[1]) if year else None,
     )
-
-
-def sheet_caption(name: str) -> TableCaption:
-    caption = caption_of([name])
-    name = re.sub(r"^(0\d|1[012])([0-3]\d)$", r"\1-\2", name.strip())
-    if re.fullmatch(r"\d\d?(?:[-.]\d\d?)?", name):
-        when = bare_times([name], "number" if name.isdigit() else "date", False)[0]
-        return caption._replace(when=when._replace(unclear=None))
-    return caption._replace(year=int(name)) if re.fullmatch(r"(19|20)\d\d", name) else caption
 
 
 def line_in(text: str) -> str:
@@ -93,9 +91,7 @@ def line_in(text: str) -> str:
 def _time_in(text: str) -> SurveyTime:
     """A title that spans several surveys gives no time."""
     spans = re.search(r"[\d月日次期] ?(?:[~至到—–]|-(?=第))|[月日次期] ?-|第\d+-|以[后前来]", text)
-    if spans or len(DATE.findall(text)) > 1:
-        return SurveyTime()
-    return split_time(text)[0]
+    return SurveyTime() if spans or len(DATE.findall(text)) > 1 else split_time(text)[0]
 
 
 def _subject(text: str) -> str | None:

@@ -2,18 +2,12 @@
 
 import re
 from dataclasses import dataclass
+from itertools import accumulate
 
 import numpy as np
 
 from geoopt_gui.ground.imports.survey.blocks import ReadingBlock, SurveySheet
-from geoopt_gui.ground.imports.survey.headings import (
-    CUMULATIVE,
-    MEASURED,
-    READINGS,
-    TIMES,
-    ColumnHeading,
-    kind_of_words,
-)
+from geoopt_gui.ground.imports.survey.headings import MEASURED, READINGS, TIMES, ColumnHeading
 from geoopt_gui.ground.imports.survey.times import UNDATED_FIRST, SurveyTime, bare_times, joined
 from geoopt_gui.tables.cells import Kind, kind_of
 from geoopt_gui.tables.units import converts
@@ -21,7 +15,7 @@ from geoopt_gui.tables.units import converts
 DATED = "dated"
 """The kind of a column that has only a time above it."""
 
-_FINAL = re.compile(rf"{CUMULATIVE.pattern}|平均|平差|改正后|adjusted|corrected|mean")
+_FINAL = re.compile("累[计积]|cumul|total|平均|平差|改正后|adjusted|corrected|mean")
 
 
 @dataclass
@@ -58,17 +52,11 @@ def side_by_side(
 
 def _without_rivals(columns: list[SurveyColumn]) -> list[SurveyColumn]:
     """Of one survey's columns of one kind, the total, the mean or the plainest counts."""
-    dates = np.cumsum([it.kind in TIMES for it in columns])
-    keys = [(it.kind, it.when, date) for it, date in zip(columns, dates, strict=True)]
-    best: dict[object, str] = {}
-    for key, it in zip(keys, columns, strict=True):
-        rivals = best.get(key, it.words), it.words
-        best[key] = min(rivals, key=lambda words: (not _FINAL.search(words), len(words)))
-    return [
-        it
-        for it, key in zip(columns, keys, strict=True)
-        if it.kind not in MEASURED or it.words == best[key]
-    ]
+    dates = accumulate(it.kind in TIMES for it in columns)
+    keyed = [((it.kind, it.when, date), it) for it, date in zip(columns, dates, strict=True)]
+    ranked = sorted(keyed, key=lambda pair: (not _FINAL.search(pair[1].words), len(pair[1].words)))
+    best = {key: it.words for key, it in reversed(ranked)}
+    return [it for key, it in keyed if it.kind not in MEASURED or it.words == best[key]]
 
 
 def _columns(sheet: SurveySheet, block: ReadingBlock) -> list[SurveyColumn]:
@@ -92,10 +80,10 @@ def _column(place: int, spanning: list[ColumnHeading], own: list[ColumnHeading])
     when = SurveyTime()
     for it in reversed(own):
         number = it.suffix if it.kind in MEASURED else None
-        when = joined(joined(when, it.when), SurveyTime(number=number))
+        when = joined(when, it.when, SurveyTime(number=number))
     unit = next((it.unit for it in reversed(spanning + own) if it.unit), "")
-    words = " ".join(it.words for it in spanning + own if it.words)
-    kind = kind_of_words(words) or next((it.kind for it in reversed(own) if it.kind), "")
+    whole = ColumnHeading(" ".join(it.words for it in spanning + own if it.words))
+    kind = whole.kind or next((it.kind for it in reversed(own) if it.kind), "")
     if any(it.kind == "name" for it in own):
         kind = "name"
     elif when and kind in ("", *TIMES):
@@ -103,7 +91,7 @@ def _column(place: int, spanning: list[ColumnHeading], own: list[ColumnHeading])
     if "/" in unit and not converts(unit, "m") and kind in (*READINGS, DATED):
         kind = "derived"
     is_initial = when == UNDATED_FIRST and any(it.when and it.kind for it in own)
-    return SurveyColumn(place, words, kind, unit, when, is_initial)
+    return SurveyColumn(place, whole.words, kind, unit, when, is_initial)
 
 
 def _header_row(sheet: SurveySheet, row: int) -> dict[int, ColumnHeading]:
@@ -120,9 +108,7 @@ def _header_row(sheet: SurveySheet, row: int) -> dict[int, ColumnHeading]:
     label = next((it.kind for it in (*words.values(), *above) if it.kind in TIMES), "")
     were_numbers = not isinstance(sheet.cells[row, places[0]], str)
     times = bare_times([sheet.text(row, place) for place in places], label, were_numbers)
-    return words | {
-        at: ColumnHeading("", "", it, None) for at, it in zip(places, times, strict=True)
-    }
+    return words | {at: ColumnHeading(when=it) for at, it in zip(places, times, strict=True)}
 
 
 def _name_by_content(sheet: SurveySheet, block: ReadingBlock, columns: list[SurveyColumn]) -> None:

@@ -3,27 +3,42 @@
 import numpy as np
 from scipy.spatial import KDTree
 
-from geoopt_gui.arrays import Floats
-from geoopt_gui.ground.imports.survey.headings import READINGS
-from geoopt_gui.ground.imports.survey.observations import Observations, first_known
+from geoopt_gui.arrays import Flags, Floats
+from geoopt_gui.ground.imports.survey.headings import MOVEMENTS, READINGS
+from geoopt_gui.ground.imports.survey.observations import Observations
+from geoopt_gui.ground.surveys.profiles import noise
+from geoopt_gui.ground.surveys.survey import first_known
 from geoopt_gui.i18n import _, name_list
 
 _FARTHEST_MOVE = 8.0
 """Metres. A peg that seems to have gone further in plan is another peg, or a slip of the pen."""
 
-_ZONE = 1e6
+_ZONE, _ROUGHEST_TAPING = 1e6, 100.0
 
 
-def coordinates_by_date(observed: Observations) -> Floats:
-    """In one grid, and each under its own peg."""
+def in_plan(observed: Observations) -> tuple[Floats, Floats, Floats, Flags]:
+    """The pegs' positions, their distances along the lines, their (dates, pegs, `MOVEMENTS`), and
+    which of those movements are changes of position and not as given.
+    """
     coordinates = np.dstack([observed.readings["east"], observed.readings["north"]])
     coordinates[np.isnan(coordinates).any(axis=2)] = np.nan
     _bring_to_one_grid(observed, coordinates)
     _unswap_pegs(observed, coordinates)
-    return coordinates
+    homes, along = _usual_places(coordinates), _distances_by_date(observed)
+    shifts, taped = _shifts(observed, coordinates - homes), 1000 * (along - first_known(along))
+    # The lengths of a level's sights differ by metres from survey to survey.
+    if np.nan_to_num(shifts).any() or noise(taped) > _ROUGHEST_TAPING:
+        taped[:] = np.nan
+    changes = _without_copies(np.dstack([shifts, taped]))
+    are_changes = np.asarray(np.isfinite(changes).any(axis=(0, 1)))
+    if are_changes.any():
+        observed.report("survey-horizontal", _("Horizontal movement is the change of position."))
+    given = np.dstack([observed.readings[kind] for kind in MOVEMENTS])
+    positions = np.where(np.isnan(homes), observed.fixed_places("east", "north"), homes)
+    return positions, first_known(along), np.where(are_changes, changes, given), are_changes
 
 
-def usual_places(coordinates: Floats) -> Floats:
+def _usual_places(coordinates: Floats) -> Floats:
     """Each peg's first coordinates, unless most of its later ones lie far from those."""
     first = first_known(coordinates)
     middle = np.ma.median(np.ma.masked_invalid(coordinates), axis=0).filled(np.nan)
@@ -32,17 +47,15 @@ def usual_places(coordinates: Floats) -> Floats:
     return np.where(is_outvoted[:, None], middle, first)
 
 
-def shifts(observed: Observations, coordinates: Floats) -> Floats:
+def _shifts(observed: Observations, shift: Floats) -> Floats:
     """East and north, in mm."""
-    shift = coordinates - usual_places(coordinates)
     if (far := np.hypot(shift[..., 0], shift[..., 1]) > _FARTHEST_MOVE).any():
         message = _("Coordinates far from their peg give no movement: {names}.")
-        names = observed.names_of(np.asarray(far.any(axis=0)))
-        observed.report("far-coordinates", message.format(names=names), "warning")
+        observed.report("far-coordinates", message, "warning", names=observed.names_of(far.any(0)))
     return 1000 * np.where(far[..., None], np.nan, shift)
 
 
-def distances_by_date(observed: Observations) -> Floats:
+def _distances_by_date(observed: Observations) -> Floats:
     """(dates, pegs) along each line. Spacings are from the peg before, and are added up."""
     fixed = observed.fixed_places("distance", "spacing").T
     distances, spacings = observed.readings["distance"].copy(), observed.readings["spacing"].copy()
@@ -62,7 +75,7 @@ def distances_by_date(observed: Observations) -> Floats:
     return distances
 
 
-def without_copies(moved: Floats) -> Floats:
+def _without_copies(moved: Floats) -> Floats:
     """A date on which no peg has moved at all was not measured: its positions are copies."""
     is_measured = np.asarray(np.nan_to_num(moved).any(axis=1))
     is_measured[np.isfinite(moved).any(axis=(1, 2)).argmax()] |= is_measured.any(axis=0)
@@ -87,12 +100,12 @@ def _bring_to_one_grid(observed: Observations, coordinates: Floats) -> None:
         message = _(
             "On {dates}, X and Y are exchanged or have another zone number. That is mended."
         )
-        observed.report("other-grid", message.format(dates=name_list(dates)), "warning")
+        observed.report("other-grid", message, "warning", dates=name_list(dates))
 
 
 def _unswap_pegs(observed: Observations, coordinates: Floats) -> None:
     """Give readings with another peg's coordinates to that peg, in place."""
-    homes = usual_places(coordinates)
+    homes = _usual_places(coordinates)
     placed = np.flatnonzero(np.isfinite(homes).all(axis=1))
     if len(placed) < 2:
         return
@@ -115,9 +128,6 @@ def _unswap_pegs(observed: Observations, coordinates: Floats) -> None:
         message = _(
             "On {date}, the readings of {booked} have the coordinates of {owners}, and are "
             "taken as theirs."
-        ).format(
-            date=observed.date_label(date),
-            booked=observed.names_of(booked),
-            owners=observed.names_of(owners),
         )
-        observed.report("swapped-pegs", message, "warning")
+        names = {"booked": observed.names_of(booked), "owners": observed.names_of(owners)}
+        observed.report("swapped-pegs", message, "warning", date=observed.date_label(date), **names)

@@ -52,22 +52,21 @@ def with_times(
     for _table, group in lost.groupby("table", sort=False):
         message = _("These readings have no date like the others', so they are left out.")
         problems.append(problem_at(group, "no-date", message))
-    return records, clock, problems
+    return records if clock == "order" else _with_visits_joined(records), clock, problems
 
 
-def with_visits_joined(records: pd.DataFrame) -> pd.DataFrame:
+def _with_visits_joined(records: pd.DataFrame) -> pd.DataFrame:
     """A line whose pegs took a few days to read was surveyed once, on the first of those days."""
     times = records["time"].copy()
     for _line, own in records[records["kind"].isin(READINGS)].groupby("line"):
-        start, read = -math.inf, set[int]()
+        start, read = FIRST, set[int]()
         for time, pegs in own.groupby("time")["peg"].agg(set).items():
-            if time - start <= _LONGEST_SURVEY and 4 * len(pegs & read) < min(
-                map(len, (pegs, read))
-            ):
+            is_rest = 4 * len(pegs & read) < min(len(pegs), len(read))
+            if is_rest and start > FIRST and time - start <= _LONGEST_SURVEY:
                 times[(records["time"] == time) & records["peg"].isin(pegs)] = start
                 read |= pegs
             else:
-                start, read = time if time > FIRST else -math.inf, pegs
+                start, read = time, pegs
     return records.assign(time=times)
 
 

@@ -23,7 +23,6 @@ def _token(letters: str) -> str:
 _SINKING = "下沉|沉降|沉陷|subsid|settle"
 _MOVING = "位移|移动|偏移|坐标差|变化|movement|displacement|shift"
 _EAST, _NORTH = f"东|横坐标|east|{_token('y')}", f"北|纵坐标|north|{_token('x')}"
-CUMULATIVE = re.compile("累[计积]|cumul|total|start|first")
 _SINCE_LAST = re.compile(r"本[次期]|[单当]次|增量|increment|\bthis\b|since")
 # The first that matches decides.
 # fmt: off
@@ -71,14 +70,14 @@ _LONGEST_CHINESE = 14
 class ColumnHeading(NamedTuple):
     """One header cell. `words` are in lower case, and `suffix` is the 1 of Z1."""
 
-    words: str
-    unit: str
-    when: SurveyTime
-    suffix: float | None
+    words: str = ""
+    unit: str = ""
+    when: SurveyTime = SurveyTime()
+    suffix: float | None = None
 
     @property
     def kind(self) -> str:
-        return kind_of_words(self.words)
+        return _kind_of(self.words)
 
 
 @lru_cache(maxsize=8192)
@@ -88,28 +87,28 @@ def heading_of(text: str) -> ColumnHeading:
     rest = re.sub("[△∆]", "Δ", rest).strip(" /-,")
     is_sentence = ":" in rest.rstrip(":") or len(re.findall("[一-鿿]", rest)) > _LONGEST_CHINESE
     if is_sentence:
-        return ColumnHeading("", "", when, None)
+        return ColumnHeading(when=when)
     # Alone, these letters more likely stand for a thickness, days and a time than for a unit.
     if rest not in ("M", "d", "t") and converts(known_unit(rest) or "?", "m"):
-        return ColumnHeading("", known_unit(rest), when, None)
-    if kind_of_words(rest.casefold()) in TIMES:
-        return ColumnHeading(rest.casefold(), "", when, None)
+        return ColumnHeading("", known_unit(rest), when)
+    if _kind_of(rest.casefold()) in TIMES:
+        return ColumnHeading(rest.casefold(), "", when)
     name, unit = split_unit(rest, "m")[0], stated_unit(rest, _LENGTH)
     if joined := _JOINED_UNIT.fullmatch(name):
         name, unit = joined[1], known_unit(joined[2])
     if not (suffix := _SUFFIX.search(name)):
-        return ColumnHeading(name.casefold(), unit, when, None)
+        return ColumnHeading(name.casefold(), unit, when)
     words = name[: suffix.start()].casefold()
-    if kind_of_words(words) == "name":
+    if _kind_of(words) == "name":
         # Such as Peg 5, which is a peg's own name and no header.
-        return ColumnHeading("", unit, when, None)
+        return ColumnHeading("", unit, when)
     return ColumnHeading(words, unit, when, float(suffix[1]))
 
 
 @lru_cache(maxsize=8192)
-def kind_of_words(words: str) -> str:
+def _kind_of(words: str) -> str:
     """One of `MEASURED` or `TIMES`, "name", "line", "serial", "remark" or "derived"; else ""."""
     kind = next((kind for kind, pattern in _KINDS if pattern.search(words)), "")
-    if _SINCE_LAST.search(words) and not CUMULATIVE.search(words):
+    if _SINCE_LAST.search(words) and not re.search("累[计积]|cumul|total|start|first", words):
         return "increment" if kind == "W" else "derived" if kind in MOVEMENTS else kind
     return kind

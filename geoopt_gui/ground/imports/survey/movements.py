@@ -5,47 +5,30 @@ from collections.abc import Collection
 import numpy as np
 
 from geoopt_gui.arrays import Flags, Floats
-from geoopt_gui.ground.imports.survey.coordinates import (
-    coordinates_by_date,
-    distances_by_date,
-    shifts,
-    usual_places,
-    without_copies,
-)
-from geoopt_gui.ground.imports.survey.headings import MOVEMENTS
-from geoopt_gui.ground.imports.survey.observations import (
-    LEAST_DISAGREEMENT,
-    Observations,
-    falls_back,
-    first_known,
-    no_subsidence_column,
-)
+from geoopt_gui.ground.imports.survey.coordinates import in_plan
+from geoopt_gui.ground.imports.survey.observations import Observations, falls_back
 from geoopt_gui.ground.imports.survey.pegs import straight_lines
 from geoopt_gui.ground.imports.survey.records import problem_at
 from geoopt_gui.ground.imports.survey.resets import bridge_reset, find_resets, start_late_pegs
-from geoopt_gui.ground.imports.survey.values import largest
+from geoopt_gui.ground.imports.survey.values import LEAST_DISAGREEMENT, largest
 from geoopt_gui.ground.surveys.choices import PegKey
-from geoopt_gui.ground.surveys.profiles import noise
-from geoopt_gui.ground.surveys.survey import FIRST, Survey
+from geoopt_gui.ground.surveys.survey import FIRST, Survey, first_known
 from geoopt_gui.i18n import _, name_list, some_of
 from geoopt_gui.problems import Problem, ProblemError
 
-_FEW_PEGS, _ROUGHEST_TAPING = 0.15, 100.0
+_FEW_PEGS, _MOST_CONTROL_POINTS = 0.15, 5
 _OFF_THE_LINES = ("BM", "TBM", "CP", "TP", "ZD", "转点", "基点", "基准点", "水准点")
 """The prefixes of a levelling book's benchmarks and change points."""
 
 
 def survey_of(observed: Observations, restored: Collection[PegKey]) -> Survey:
     """The `restored` pegs keep their readings, whatever jumps they make."""
-    coordinates = coordinates_by_date(observed)
-    positions = usual_places(coordinates)
-    positions = np.where(np.isnan(positions), observed.fixed_places("east", "north"), positions)
-    along = distances_by_date(observed)
+    positions, distances, horizontal, from_positions = in_plan(observed)
     subsidence, is_levelled, marked = _subsidence(observed)
-    horizontal, from_positions = _horizontal_movement(observed, coordinates, along)
-    measured, distances = np.dstack([subsidence, horizontal]), first_known(along)
+    measured = np.dstack([subsidence, horizontal])
 
     usable = _usable(observed, measured, positions, distances)
+    usable &= ~_off_the_lines(observed, subsidence, positions)
     names, lines = tuple(observed.pegs["name"]), observed.pegs["line"].to_numpy(object)
     lines[usable] = straight_lines(list(lines[usable]), positions[usable])
     times = observed.times
@@ -63,21 +46,9 @@ def survey_of(observed: Observations, restored: Collection[PegKey]) -> Survey:
     return survey.part(dates=dates)
 
 
-def _horizontal_movement(
-    observed: Observations, coordinates: Floats, along: Floats
-) -> tuple[Floats, Flags]:
-    """(dates, pegs, `MOVEMENTS`), and which of those are changes of position and not as given."""
-    in_plan = shifts(observed, coordinates)
-    taped = 1000 * (along - first_known(along))
-    # The lengths of a level's sights differ by metres from survey to survey.
-    if np.nan_to_num(in_plan).any() or noise(taped) > _ROUGHEST_TAPING:
-        taped[:] = np.nan
-    changes = without_copies(np.dstack([in_plan, taped]))
-    from_positions = np.asarray(np.isfinite(changes).any(axis=(0, 1)))
-    if from_positions.any():
-        observed.report("survey-horizontal", _("Horizontal movement is the change of position."))
-    given = np.dstack([observed.readings[kind] for kind in MOVEMENTS])
-    return np.where(from_positions, changes, given), from_positions
+def no_subsidence_column() -> ProblemError:
+    message = _("A survey needs a column of subsidence, or elevations on two dates.")
+    return ProblemError("missing-column", message)
 
 
 def _subsidence(observed: Observations) -> tuple[Floats, bool, Flags]:
@@ -108,7 +79,7 @@ def _subsidence(observed: Observations) -> tuple[Floats, bool, Flags]:
             message = _(
                 "The book's own totals differ from the elevations, which are used: {names}."
             )
-            observed.report("other-totals", message.format(names=observed.names_of(differs)))
+            observed.report("other-totals", message, names=observed.names_of(differs))
         # A few such pegs were set again and carried on by hand. Many show another way of counting.
         marked |= differs & (differs.mean() < _FEW_PEGS)
     if np.isfinite(total[:, ~from_elevations & (others >= counts)]).any():
@@ -137,14 +108,8 @@ def _usable(
     if not (measured[..., 0] > 0).any():
         raise ProblemError("no-subsidence", _("No point of this survey has subsided."))
     usable = np.asarray(np.isfinite(measured).any(axis=(0, 2)))
-    has_position, histories = np.isfinite(positions.sum(axis=1)), measured[..., 0].T.round()
-    placed = set(map(str, (histories[has_position] + 0).tolist()))
-    for line, pegs in observed.pegs_by_line().items():
-        # The figures behind a chart repeat those of a line, without its coordinates.
-        is_copy = placed.issuperset(map(str, (histories[pegs] + 0).tolist()))
-        if is_copy or (line in _OFF_THE_LINES and 2 * len(pegs) < len(usable)):
-            usable[pegs] &= has_position[pegs]
-        for has_place in (has_position[pegs], np.isfinite(distances[pegs])):
+    for pegs in observed.pegs_by_line().values():
+        for has_place in np.isfinite([positions[pegs].sum(axis=1), distances[pegs]]):
             if 2 * has_place.sum() > len(pegs):
                 usable[pegs] &= has_place
                 break
@@ -153,6 +118,24 @@ def _usable(
         text = message.format(count=(~usable).sum(), names=observed.names_of(~usable))
         observed.report("unusable-points", text, "warning")
     return usable
+
+
+def _off_the_lines(observed: Observations, subsidence: Floats, positions: Floats) -> Flags:
+    """Control points, a levelling book's change points, and a line's copy that feeds a chart."""
+    histories = np.array([str(it) for it in (subsidence.T.round() + 0).tolist()])
+    is_placed, found = np.isfinite(positions.sum(axis=1)), np.zeros(len(positions), bool)
+    for line, pegs in observed.pegs_by_line().items():
+        is_still = np.nan_to_num(abs(subsidence[:, pegs])).max() < LEAST_DISAGREEMENT
+        is_extra = line in _OFF_THE_LINES or np.isin(histories[pegs], histories[is_placed]).all()
+        is_control = is_still and len(pegs) <= _MOST_CONTROL_POINTS
+        found[pegs] = is_control or (is_extra and not is_placed[pegs].any())
+    found &= (
+        np.isfinite(subsidence).any(axis=0) & (subsidence[:, ~found] > LEAST_DISAGREEMENT).any()
+    )
+    if found.any():
+        message = _("Control points, change points and copies of a line are left out: {names}.")
+        observed.report("off-the-lines", message, names=observed.names_of(found))
+    return np.asarray(found)
 
 
 def _start_late_pegs(observed: Observations, survey: Survey, are_changes: Flags) -> None:
@@ -165,8 +148,9 @@ def _start_late_pegs(observed: Observations, survey: Survey, are_changes: Flags)
     ]
     if late:
         message = _("Pegs first read late start from their neighbours' movement: {names}.")
-        names = some_of(survey.names[peg] for peg in sorted(late))
-        observed.report("late-pegs", message.format(names=names))
+        observed.report(
+            "late-pegs", message, names=some_of(survey.names[it] for it in sorted(late))
+        )
 
 
 def _bridge_resets(

@@ -4,18 +4,18 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
+from numpy.typing import ArrayLike
 
 from geoopt_gui.arrays import Floats
 from geoopt_gui.ground.imports.survey.headings import MEASURED, READINGS
 from geoopt_gui.ground.imports.survey.records import problem_at
-from geoopt_gui.ground.imports.survey.values import largest
+from geoopt_gui.ground.imports.survey.values import LEAST_DISAGREEMENT, largest
 from geoopt_gui.ground.limits import MOST_SURVEY_DATES, MOST_SURVEY_READINGS, refuse_over
-from geoopt_gui.ground.surveys.survey import Clock, time_label
+from geoopt_gui.ground.surveys.survey import Clock, first_known, time_label
 from geoopt_gui.i18n import _, some_of
-from geoopt_gui.problems import Problem, ProblemError, Severity
+from geoopt_gui.problems import Problem, Severity
 
 _SAME = {"elevation": 0.0015, "W": 1.5}
-LEAST_DISAGREEMENT = 20.0
 _LEAST_RISE, _MOST_MISDATED = 100.0, 2
 
 
@@ -37,21 +37,20 @@ class Observations:
 
     def fixed_places(self, *kinds: str) -> Floats:
         """(pegs, kinds), wherever and whenever each was first given."""
-        values, pegs = self.records["value"], self.records["peg"]
-        firsts = (values.where(self.records["kind"] == it).groupby(pegs).first() for it in kinds)
-        return np.column_stack(list(firsts))
+        firsts = self.records.groupby(["peg", "kind"])["value"].first().unstack()
+        return np.asarray(firsts.reindex(columns=kinds), float)
 
     def pegs_by_line(self) -> dict[Any, Any]:
         return self.pegs.groupby("line").indices
 
-    def names_of(self, pegs: np.ndarray) -> str:
+    def names_of(self, pegs: ArrayLike) -> str:
         return some_of(self.pegs["name"].to_numpy()[pegs])
 
     def date_label(self, date: int) -> str:
         return time_label(self.clock, self.times[date])
 
-    def report(self, code: str, message: str, severity: Severity = "notice") -> None:
-        self.problems.append(Problem(code, message, severity))
+    def report(self, code: str, message: str, severity: Severity = "notice", **fields: Any) -> None:
+        self.problems.append(Problem(code, message.format(**fields), severity))
 
     def _array(self, kind: str) -> Floats:
         own = self.records[(self.records["kind"] == kind) & self.records["time"].isin(self.times)]
@@ -102,16 +101,6 @@ class Observations:
             self.problems.append(problem_at(own, "misdated", message).advising(advice))
         self.readings = {kind: np.delete(it, dates, axis=0) for kind, it in self.readings.items()}
         self.times = np.delete(self.times, dates)
-
-
-def no_subsidence_column() -> ProblemError:
-    message = _("A survey needs a column of subsidence, or elevations on two dates.")
-    return ProblemError("missing-column", message)
-
-
-def first_known(values: Floats) -> Floats:
-    """The first value that is not NaN, along the first axis."""
-    return np.take_along_axis(values, np.isfinite(values).argmax(axis=0)[None], 0)[0]
 
 
 def falls_back(total: Floats) -> bool:

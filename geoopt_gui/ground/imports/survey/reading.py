@@ -12,25 +12,20 @@ import pandas as pd
 
 from geoopt_gui.arrays import Floats
 from geoopt_gui.ground.imports.survey.blocks import PEG, SurveySheet
-from geoopt_gui.ground.imports.survey.dating import with_times, with_visits_joined
+from geoopt_gui.ground.imports.survey.dating import with_times
 from geoopt_gui.ground.imports.survey.headings import READINGS
-from geoopt_gui.ground.imports.survey.movements import survey_of
-from geoopt_gui.ground.imports.survey.observations import Observations, no_subsidence_column
+from geoopt_gui.ground.imports.survey.movements import no_subsidence_column, survey_of
+from geoopt_gui.ground.imports.survey.observations import Observations
 from geoopt_gui.ground.imports.survey.pegs import with_pegs
 from geoopt_gui.ground.imports.survey.records import problem_at, records_of, refusal_at
 from geoopt_gui.ground.imports.survey.times import SurveyTime, plain_dates
-from geoopt_gui.ground.imports.survey.values import (
-    in_metres_and_mm,
-    with_kinds_inferred,
-    with_numbers,
-)
+from geoopt_gui.ground.imports.survey.values import with_values
 from geoopt_gui.ground.limits import (
     MOST_SURVEY_CELLS,
     MOST_SURVEY_POINTS,
     MOST_SURVEY_SHEETS,
     refuse_over,
 )
-from geoopt_gui.ground.surveys.choices import PegKey
 from geoopt_gui.ground.surveys.station import BookSheet, Station
 from geoopt_gui.ground.surveys.survey import Survey
 from geoopt_gui.i18n import _, current_language, name_list, prose
@@ -98,8 +93,7 @@ def read_station(station: Station) -> Job[SurveyReading]:
     latest = _latest_readings.get(station.book[0])
     if latest and latest[0] == request:
         return latest[1]
-    sheets = [it.sheet() for it in chosen]
-    reading = yield from _read_sheets(sheets, station.synthetic, choices.restored)
+    reading = yield from _read_sheets([it.sheet() for it in chosen], station)
     _latest_readings[station.book[0]] = request, reading
     return reading
 
@@ -118,9 +112,7 @@ def _check_size(sheets: Sequence[Sheet]) -> None:
     refuse_over(sum(it.cells.size for it in sheets), MOST_SURVEY_CELLS, _("cells in a survey"))
 
 
-def _read_sheets(
-    sheets: Sequence[Sheet], synthetic: bool, restored: Collection[PegKey]
-) -> Job[SurveyReading]:
+def _read_sheets(sheets: Sequence[Sheet], station: Station) -> Job[SurveyReading]:
     text = _("Reading the survey")
     texts = {cell for it in sheets for cell in it.cells.ravel().tolist() if isinstance(cell, str)}
     # Long before the pegs are told apart. One may be spelt in two ways.
@@ -133,7 +125,7 @@ def _read_sheets(
         yield Progress(0.6 * place / len(sheets), text)
         if sheet.cells.size:
             cells = np.asarray(rewritten(sheet.cells))
-            own, times = records_of(SurveySheet(sheet.name, cells), rewritten(sheet.name))
+            own, times = records_of(SurveySheet(sheet.name, cells), plain[sheet.name])
             parts += own
             named_times |= times
     if not any(map(len, parts)):
@@ -145,21 +137,19 @@ def _read_sheets(
     yield Progress(0.6, text)
     records = with_pegs(pd.concat(parts, ignore_index=True))
     refuse_over(records["peg"].nunique(), MOST_SURVEY_POINTS, _("survey points"))
-    records, unread = with_numbers(records)
-    records, void = in_metres_and_mm(with_kinds_inferred(records))
+    records, unread = with_values(records)
     if not records["kind"].isin(READINGS).any():
         raise no_subsidence_column()
     yield Progress(0.8, text)
     records, clock, undated = with_times(records, named_times)
-    records = records if clock == "order" else with_visits_joined(records)
     records, rivals = _without_contradictions(records)
     observed = Observations(records, clock)
-    survey = replace(survey_of(observed, restored), synthetic=synthetic)
+    survey = replace(survey_of(observed, station.choices.restored), synthetic=station.synthetic)
     summaries = {
         str(name): SheetSummary(it["peg"].nunique(), it["time"].nunique(), (*it["kind"].unique(),))
         for name, it in records.groupby("sheet", sort=False)
     }
-    problems = [_summary(survey), *observed.problems, *undated, *rivals, *unread, *void]
+    problems = [_summary(survey), *observed.problems, *undated, *rivals, *unread]
     if unused := [it.name for it in sheets if it.name not in summaries]:
         message = _("No readings were taken from these sheets: {names}.")
         problems.append(Problem("other-sheets", message.format(names=name_list(unused)), "notice"))
@@ -175,8 +165,8 @@ def _without_contradictions(records: pd.DataFrame) -> tuple[pd.DataFrame, list[P
     first = own.groupby(["peg", "time", "kind"])[["value", "table"]].transform("first")
     differs = (own["table"] != first["table"]) & (own["value"] != first["value"])
     shares = differs.groupby(own["table"]).mean()
-    problems = []
-    for table in shares.index[shares > 0.6]:
+    problems, rivals = [], shares.index[shares > 0.6]
+    for table in rivals:
         rival = own[differs & (own["table"] == table)]
         earlier = own["sheet"][own["table"] == first["table"][rival.index[0]]].iloc[0]
         message = _(
@@ -187,7 +177,7 @@ def _without_contradictions(records: pd.DataFrame) -> tuple[pd.DataFrame, list[P
             raise refusal_at(rival, "rival-table", prose([message, advice]))
         problem = problem_at(rival, "rival-table", prose([message, _("It is left out.")]))
         problems.append(problem.advising(advice))
-    return records[~records["table"].isin(shares.index[shares > 0.6])], problems
+    return records[~records["table"].isin(rivals)], problems
 
 
 def _summary(survey: Survey) -> Problem:

@@ -6,6 +6,7 @@ The columns are `table`, `sheet`, `row`, `column`, `name`, `line`, `has_line_col
 
 import re
 from collections.abc import Iterator
+from dataclasses import dataclass
 from functools import lru_cache
 from itertools import pairwise
 
@@ -13,12 +14,7 @@ import numpy as np
 import pandas as pd
 
 from geoopt_gui.ground.imports.survey.blocks import ReadingBlock, SurveySheet
-from geoopt_gui.ground.imports.survey.captions import (
-    TableCaption,
-    caption_of,
-    line_in,
-    sheet_caption,
-)
+from geoopt_gui.ground.imports.survey.captions import TableCaption, caption_of, line_in
 from geoopt_gui.ground.imports.survey.columns import DATED, SurveyColumn, side_by_side
 from geoopt_gui.ground.imports.survey.headings import MEASURED, PLACES, READINGS, TIMES
 from geoopt_gui.ground.imports.survey.times import (
@@ -75,7 +71,7 @@ def _captions(
 ) -> Iterator[TableCaption]:
     """What a block's own captions leave unsaid carries on from above, or from the sheet's name."""
     own = [caption_of(it.captions) for it in (*blocks, footer)]
-    caption = sheet_caption(title)
+    caption = TableCaption.of_sheet(title)
     if own[-1].when.day and not (own[0].when.day or caption.when.day):
         # Each table is dated where it is signed, underneath.
         own = [it._replace(when=below.when) for it, below in pairwise(own)]
@@ -87,18 +83,17 @@ def _captions(
         yield caption
 
 
+@dataclass
 class _ReadingTable:
     """One of the tables that stand side by side in a block."""
 
-    def __init__(
-        self,
-        sheet: SurveySheet,
-        block: ReadingBlock,
-        columns: list[SurveyColumn],
-        caption: TableCaption,
-    ) -> None:
-        self.sheet, self.block, self.columns, self.caption = sheet, block, columns, caption
-        self.rows = np.array(block.body)
+    sheet: SurveySheet
+    block: ReadingBlock
+    columns: list[SurveyColumn]
+    caption: TableCaption
+
+    def __post_init__(self) -> None:
+        self.rows = np.array(self.block.body)
         self.time_columns = {it.place: self._read_times(it) for it in self._of_kind(*TIMES)}
 
     def records(self) -> Iterator[pd.DataFrame]:
@@ -143,10 +138,8 @@ class _ReadingTable:
         candidates = self._of_kind(*TIMES)
         nearest = {it.kind: it.place for it in reversed(candidates)}
         nearest |= {it.kind: it.place for it in candidates if it.place < column.place}
-        times = [SurveyTime()] * len(self.rows)
-        for place in nearest.values():
-            times = list(map(joined, times, self.time_columns[place]))
-        return times
+        untimed = [SurveyTime()] * len(self.rows)
+        return list(map(joined, untimed, *(self.time_columns[it] for it in nearest.values())))
 
     def _of_kind(self, *kinds: str) -> list[SurveyColumn]:
         return [it for it in self.columns if it.kind in kinds]
@@ -164,8 +157,8 @@ class _ReadingTable:
             names = [self.sheet.text(row, named[-1].place) for row in self.block.body]
             if pegs_repeat:
                 return _filled_down(names)
-        elif self.caption.peg or self._is_one_history():
-            return [self.caption.peg or self.sheet.name] * len(self.rows)
+        elif self.caption.peg:
+            return [self.caption.peg] * len(self.rows)
         elif not self._of_kind(*PLACES):
             return None
         else:
@@ -173,19 +166,9 @@ class _ReadingTable:
         places = self._texts(*PLACES)
         if pegs_repeat:
             return [str(code + 1) for code in pd.factorize(np.array(places))[0]]
-        names = [
-            name or (place and str(at + 1))
-            for at, (name, place) in enumerate(zip(names, places, strict=True))
-        ]
-        copies = pd.Series(names).groupby([names, self._lines()]).cumcount()
-        return [
-            f"{it} ({copy + 1})" if it and copy else it
-            for it, copy in zip(names, copies, strict=True)
-        ]
-
-    def _is_one_history(self) -> bool:
-        times = self.row_times(self.columns[-1])
-        return self.sheet.is_of_one_peg and len(set(times)) == len(times)
+        names = [it or (places[at] and str(at + 1)) for at, it in enumerate(names)]
+        counts = pd.Series(names).groupby([names, self._lines()]).cumcount() + 1
+        return [f"{it} ({n})" if it and n > 1 else it for it, n in zip(names, counts, strict=True)]
 
     def _lines(self) -> list[str]:
         """From a column of lines, or else from the text over this table, or else the caption."""

@@ -6,9 +6,8 @@ from typing import NamedTuple
 import numpy as np
 
 from geoopt_gui.arrays import Flags, Floats
-from geoopt_gui.ground.imports.survey.observations import first_known
 from geoopt_gui.ground.surveys.profiles import noise, spikes, without_spikes
-from geoopt_gui.ground.surveys.survey import PegLine
+from geoopt_gui.ground.surveys.survey import PegLine, first_known
 
 _LEAST_JUMP, _JUMP_SIGMAS = 30.0, 8
 _LEAST_UNEXPLAINED = 100.0
@@ -32,9 +31,8 @@ def start_late_pegs(moved: Floats, line: PegLine) -> list[int]:
     starts = np.where(known.any(axis=0), known.argmax(axis=0), len(own))
     late = np.flatnonzero((starts > starts.min()) & (starts < len(own)))
     for peg in late[np.argsort(starts[late])].tolist():
-        others = np.where(starts < starts[peg], own[starts[peg]], np.nan)
-        if np.isnan(others).all():
-            others = np.where(starts < starts[peg], first_known(own[starts[peg] :: -1]), np.nan)
+        others = np.where(starts < starts[peg], own[starts[peg] :: -1], np.nan)
+        others = others[0] if np.isfinite(others[0]).any() else first_known(others)
         own[:, peg] += _interpolated(line.chainage, others, peg)
     moved[:, line.pegs] = own
     return line.pegs[late].tolist()

@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 from geoopt_gui.ground.surveys.survey import FIRST, LAST
 from geoopt_gui.tables import dates
-from geoopt_gui.tables.dates import DATE, MONTH, date_in
+from geoopt_gui.tables.dates import DATE, MONTH, date_in, full_year
 from geoopt_gui.tables.spelling import simplified
 
 LEAP_YEAR = 2000
@@ -27,7 +27,6 @@ OTHER_DATE = re.compile(
 
 _MONTH_NAME = rf"({MONTH})(?![a-z])"
 _SHORT_YEAR = re.compile(r"(?<![\d.-])(\d\d)[.年-](\d\d?)[.月-](\d\d?)[日号]?(?![\d.-])")
-_ANY_ORDER = re.compile(r"(?<![\d/])\d\d?/\d\d?/\d\d?(?![\d/])")
 _SHORT_DATE = re.compile(r"(?<![\d./-])((\d\d?)[-/.](\d\d?)[-/.])(\d\d?)(?![\d./-])")
 _YEAR_LAST = re.compile(r"(?<!\d)\d\d?[-/／]\d\d?[-/／]\d{4}")
 _MONTH_AND_DAY = re.compile(r"(?<![\d~-])(\d\d?) ?月 ?(\d\d?)(?: ?[日号])?(?![\d月])")
@@ -70,11 +69,10 @@ UNDATED_FIRST = SurveyTime(number=FIRST)
 
 
 @lru_cache(maxsize=4096)
-def joined(one: SurveyTime, other: SurveyTime) -> SurveyTime:
-    """With the other's parts where the one has none."""
-    return one._replace(
-        **{key: it for key, it in other._asdict().items() if getattr(one, key) is None}
-    )
+def joined(*times: SurveyTime) -> SurveyTime:
+    """Each part from the first of them that has it."""
+    parts = zip(SurveyTime(), *times, strict=True)
+    return SurveyTime._make(next((it for it in part if it is not None), None) for part in parts)
 
 
 def tidy(text: str) -> str:
@@ -82,23 +80,16 @@ def tidy(text: str) -> str:
 
 
 def plain_dates(texts: Collection[str]) -> dict[str, str]:
-    """The texts with dates such as 07/09/23, rewritten in the order that all of them show."""
-    written = {text: text for text in texts}
-    if short := [tuple(map(int, it[1:])) for text in texts for it in _SHORT_DATE.findall(text)]:
-        firsts, middles, lasts = zip(*short, strict=True)
-        is_year_first = max(firsts) - min(firsts) <= _MOST_YEARS and max(middles) <= 12
-        if not is_year_first and max(lasts) - min(lasts) <= _MOST_YEARS:
-            for text in texts:
-                written[text] = _SHORT_DATE.sub(
-                    lambda it: f"{it[1]}{dates.full_year(int(it[4]))}", text
-                )
-    day_first = dates.day_first_in(written.values())
-    return {
-        text: plain
-        for text, own in written.items()
-        if (plain := _YEAR_LAST.sub(lambda it: str(date_in(it[0], day_first) or it[0]), own))
-        != text
-    }
+    """Each text, with dates such as 07/09/23 rewritten in the order that all of them show."""
+    short = [tuple(map(int, it[1:])) for text in texts for it in _SHORT_DATE.findall(text)]
+    firsts, middles, lasts = zip(*short or [(0, 0, 0)], strict=True)
+    may_start_with_year = max(firsts) - min(firsts) <= _MOST_YEARS and max(middles) <= 12
+    full = list(texts)
+    if not may_start_with_year and max(lasts) - min(lasts) <= _MOST_YEARS:
+        full = [_SHORT_DATE.sub(lambda it: f"{it[1]}{full_year(int(it[4]))}", it) for it in full]
+    day_first = dates.day_first_in(full)
+    plain = (_YEAR_LAST.sub(lambda it: str(date_in(it[0], day_first) or it[0]), it) for it in full)
+    return dict(zip(texts, plain, strict=True))
 
 
 @lru_cache(maxsize=8192)
@@ -117,8 +108,8 @@ def split_time(text: str) -> tuple[SurveyTime, str]:
         when = SurveyTime(day, unclear=None if day else found[0])
     elif found := taken(_SHORT_YEAR):
         year, month, day_of_month = map(int, found.groups())
-        when = _dated(dates.full_year(year), month, day_of_month, found[0])
-    elif found := taken(_ANY_ORDER):
+        when = _dated(full_year(year), month, day_of_month, found[0])
+    elif found := taken(_SHORT_DATE):
         when = SurveyTime(unclear=found[0])
     elif found := taken(_YEAR_AND_MONTH):
         when = _dated(int(found[1]), int(found[2] or found[3]), 15, found[0])

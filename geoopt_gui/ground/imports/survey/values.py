@@ -17,6 +17,7 @@ from geoopt_gui.tables.reading import table_from_rows
 from geoopt_gui.tables.sheet import cell_text
 from geoopt_gui.tables.units import converts, factor
 
+LEAST_DISAGREEMENT = 20.0
 SINKING = ("W", "increment")
 _METRES_UP_TO = 20
 _HIGHEST_GROUND = 9000
@@ -25,7 +26,15 @@ _MOST_CELLS_NAMED = 20
 _MARK = re.compile(rf"[(（]? ?(?:{RESET.pattern}|补|新) ?[)）]?", re.IGNORECASE)
 
 
-def with_numbers(records: pd.DataFrame) -> tuple[pd.DataFrame, list[Problem]]:
+def with_values(records: pd.DataFrame) -> tuple[pd.DataFrame, list[Problem]]:
+    """Adds `value` and `sign`, and settles `kind` and `unit`. Gaps are left out."""
+    records = _with_numbers(records)
+    unread = list(_unread(records))
+    numbers, void = _in_metres_and_mm(_with_kinds_inferred(records[records["value"].notna()]))
+    return _signed(numbers), unread + void
+
+
+def _with_numbers(records: pd.DataFrame) -> pd.DataFrame:
     """Adds `value`, in the record's `unit`. That is "" if no header or cell states one."""
     for unit, group in records.groupby("unit"):
         if unit and not converts(str(unit), "m"):
@@ -40,7 +49,7 @@ def with_numbers(records: pd.DataFrame) -> tuple[pd.DataFrame, list[Problem]]:
             part = group.iloc[start : start + MAX_ROWS]
             for name, column in _read(part).items():
                 records.loc[part.index, name] = column
-    return records[records["value"].notna()], list(_unread(records))
+    return records
 
 
 def _read(records: pd.DataFrame) -> dict[str, np.ndarray]:
@@ -79,7 +88,7 @@ def _unread(records: pd.DataFrame) -> Iterator[Problem]:
         yield problem_at(words, "lost", message.format(words=listed, count=len(words)), "notice")
 
 
-def with_kinds_inferred(records: pd.DataFrame) -> pd.DataFrame:
+def _with_kinds_inferred(records: pd.DataFrame) -> pd.DataFrame:
     """Whether columns under dates hold subsidence or elevations is told from their values."""
     kinds = records["kind"].copy()
     for (_table, kind), group in records[kinds.isin((DATED, "W"))].groupby(["table", "kind"]):
@@ -100,8 +109,7 @@ def with_kinds_inferred(records: pd.DataFrame) -> pd.DataFrame:
     return records.assign(kind=kinds)
 
 
-def in_metres_and_mm(records: pd.DataFrame) -> tuple[pd.DataFrame, list[Problem]]:
-    """The remarks say which unit and which sign were understood."""
+def _in_metres_and_mm(records: pd.DataFrame) -> tuple[pd.DataFrame, list[Problem]]:
     kinds, values = records["kind"], records["value"].to_numpy()
     is_sinking, is_sideways = kinds.isin(SINKING), kinds.isin(MOVEMENTS)
     is_movement = is_sinking | is_sideways
@@ -128,7 +136,7 @@ def in_metres_and_mm(records: pd.DataFrame) -> tuple[pd.DataFrame, list[Problem]
     if is_void.any():
         message = _("Readings that no peg can give, taken as gaps: {count}.")
         problems.append(problem_at(records[is_void], "void", message.format(count=is_void.sum())))
-    return _signed(records[~is_void]), problems
+    return records[~is_void], problems
 
 
 def _signed(records: pd.DataFrame) -> pd.DataFrame:

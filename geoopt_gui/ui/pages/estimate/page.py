@@ -51,10 +51,7 @@ class ParameterCard(Card):
         self.value.setText(NOTHING)
         if found is None:
             return
-        text, it = (
-            parameter_text(found.estimation, self._key),
-            found.estimation.parameters[self._key],
-        )
+        text = parameter_text(found.estimation, self._key)
         self.value.setText(text.value)
         self.interval.setText(text.interval)
         self.basis.setText(text.basis)
@@ -96,18 +93,10 @@ class EstimatePage(Page):
         stations = Card(
             "", row(self._count, STRETCH, *sources, gap=6), (self.stations, 1), (self._none, 1)
         )
-        results = column(
-            row(
-                label(_("The five parameters"), "heading", wrap=False),
-                STRETCH,
-                self.level,
-                self.send,
-            ),
-            Flow(list(self.cards.values()), 120, 5),
-            self.basis,
-            (stations, 1),
-            gap=8,
-        )
+        title = label(_("The five parameters"), "heading", wrap=False)
+        bar = row(title, STRETCH, self.level, self.send)
+        cards = Flow(list(self.cards.values()), 120, 5)
+        results = column(bar, cards, self.basis, (stations, 1), gap=8)
         self.setLayout(row(face, (results, 1), gap=12))
         self.form.edited.connect(self._take_face)
         self.latest.ready.connect(self._show)

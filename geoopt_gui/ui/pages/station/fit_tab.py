@@ -119,19 +119,19 @@ class FitTab(StationTab):
     def __init__(self, session: Session) -> None:
         super().__init__(session)
         self.bounds, self.table, self.summary = BoundsForm(), FrameView(), label()
-        self.bounds.edited.connect(self._take_bounds)
+        self.bounds.edited.connect(lambda bounds: self.choose(bounds=bounds))
         self.overburden = Choice(dict(enumerate((_("Not known"), *map(_, OVERBURDEN)))))
         self.overburden.setToolTip(
             tooltip(_("It sharpens the estimate, which holds what the survey leaves open."))
         )
-        self.overburden.chosen.connect(self._take_overburden)
+        self.overburden.chosen.connect(lambda key: self.choose(overburden=key))
         self.plots = LinePlot(has_legend=False), LinePlot(has_legend=False)
         # Drawn in one turn, both plots would stall the window.
         self._later = QTimer(self, singleShot=True, interval=80)
         self._later.timeout.connect(self._draw_second_line)
         self.settled = QCheckBox(_("The ground had settled"))
         self.settled.setToolTip(tooltip(_(SETTLED_HELP)))
-        self.settled.clicked.connect(self._take_settled)
+        self.settled.clicked.connect(lambda is_ticked: self.choose(has_settled=is_ticked))
         overburden = row(label(_("Overburden"), wrap=False), (self.overburden, 1))
         form = column(self.bounds, overburden, self.settled, STRETCH)
         form.setContentsMargins(0, 0, 4, 0)
@@ -169,12 +169,3 @@ class FitTab(StationTab):
         if (results := self.result) and place < len(results.survey.lines):
             line = results.survey.lines[place]
             self.plots[place].show_line(results, line, "W", results.later_dates)
-
-    def _take_bounds(self, bounds: Bounds) -> None:
-        self.choose(bounds=bounds)
-
-    def _take_settled(self, has_settled: bool) -> None:
-        self.choose(has_settled=has_settled)
-
-    def _take_overburden(self, overburden: int) -> None:
-        self.choose(overburden=overburden)

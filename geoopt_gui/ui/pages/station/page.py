@@ -49,7 +49,13 @@ class StationPage(Page):
         yield
         self.parameters = FitTab(session)
         yield
-        self._views = self.records, self.lines, self.pegs, self.angles, self.parameters
+        self._views = {
+            _("Records"): self.records,
+            _("Along the lines"): self.lines,
+            _("Pegs"): self.pegs,
+            _("Angles and speeds"): self.angles,
+            _("Parameters"): self.parameters,
+        }
         self.failure, self.messages = Messages(self, leading=True), Messages(self)
         self.open_panels = button(_("Open the panels…"), self.plan.open_panels, "primary")
         self.fit = button(_("Fit"), self._fit, "primary")
@@ -79,14 +85,7 @@ class StationPage(Page):
         )
         self._work = holder(column(bar, (self.tabs, 1), gap=6))
         self.setLayout(column(self.empty, self._work))
-        titles = (
-            _("Records"),
-            _("Along the lines"),
-            _("Pegs"),
-            _("Angles and speeds"),
-            _("Parameters"),
-        )
-        for tab, title in zip(self._views, titles, strict=True):
+        for title, tab in self._views.items():
             self.tabs.addTab(holder(column(tab)), title)
             yield
         self.choice.chosen.connect(self.refresh)
@@ -155,7 +154,7 @@ class StationPage(Page):
             self._new_fit = None
             self.parameters.take(results)
             self.show_tab(self.parameters)
-        for view in self._views:
+        for view in self._views.values():
             view.take(results)
         self.messages.show_problems(station_problems(results))
         self._show_actions()
@@ -184,9 +183,8 @@ class StationPage(Page):
         self.session.run_beside(job, lambda read: self.plan.take(*read))
 
     def _remove(self) -> None:
-        self.plan.change(
-            stations=tuple(it for it in self.plan.site.stations if it is not self.station)
-        )
+        others = (it for it in self.plan.site.stations if it.id != self.choice.key)
+        self.plan.change(stations=tuple(others))
 
     def _fit(self) -> None:
         station, project = self.station, self.session.project

@@ -8,8 +8,9 @@ import numpy as np
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QLineEdit, QListWidget, QListWidgetItem
 
-from geoopt_gui.ground.surveys.choices import SurveyLine
+from geoopt_gui.ground.surveys.choices import ORIGIN_HELP, SurveyLine
 from geoopt_gui.ground.surveys.station import Station
+from geoopt_gui.ground.surveys.survey import time_label
 from geoopt_gui.i18n import _
 from geoopt_gui.problems import ProblemError
 from geoopt_gui.tables.dates import typed_date
@@ -75,10 +76,7 @@ class RecordsTab(StationTab):
         self.day_zero.editingFinished.connect(self._set_day_zero)
         self._wrong_day = add_field(grid, _("Date of day 0"), self.day_zero)
         self._days = holder(grid)
-        hint = label(
-            _("Left empty, the line runs through the panel's centre and its origin is fitted."),
-            "muted",
-        )
+        hint = label(_(ORIGIN_HELP), "muted")
         self._placing = Card(
             _("Where the line lies"), self.placed_line, self.placement, hint, STRETCH
         )
@@ -95,16 +93,12 @@ class RecordsTab(StationTab):
         station, choices, survey = results.station, results.station.choices, results.reading.survey
         summaries = {it.name: sheet_summary(results, it.name) for it in station.book}
         self._show_sheets(station, summaries)
-        counts, caption = (
-            np.isfinite(survey.measured).any(axis=2).sum(axis=1),
-            _("{name}, pegs: {count}"),
-        )
-        dates: list[TickItem] = [
-            (time, caption.format(name=name, count=count), time not in choices.skipped_times)
-            for time, name, count in zip(
-                survey.times.tolist(), survey.date_labels, counts, strict=True
-            )
-        ]
+        counts = np.isfinite(survey.measured).any(axis=2).sum(axis=1)
+        caption = _("{name}, pegs: {count}")
+        dates: list[TickItem] = []
+        for at, time in enumerate(survey.times.tolist()):
+            text = caption.format(name=time_label(survey.clock, time), count=counts[at])
+            dates.append((time, text, time not in choices.skipped_times))
         if survey.has_baseline or len(dates) == 1:
             dates[0] = (*dates[0][:2], None)
         self.dates.show_items(dates)
