@@ -26,7 +26,6 @@ from geoopt_gui.ground.seam import frame_of
 from geoopt_gui.ground.site import Site
 from geoopt_gui.ground.timeline import PointHistory, Stage, deepest_point, point_history, stages_of
 from geoopt_gui.ground.trough.checks import plan_problems
-from geoopt_gui.ground.trough.fields import COMPONENTS
 from geoopt_gui.ground.trough.maps import (
     FAIR_CELLS_PER_RADIUS,
     Grid,
@@ -40,7 +39,12 @@ from geoopt_gui.ground.trough.maps import (
     zones_on,
 )
 from geoopt_gui.ground.trough.readings import Readings, worse_of
-from geoopt_gui.ground.trough.uncertainty import BAND, is_uncertain, sampled_readings
+from geoopt_gui.ground.trough.uncertainty import (
+    BAND,
+    is_uncertain,
+    sampled_fields,
+    sampled_readings,
+)
 from geoopt_gui.i18n import _
 from geoopt_gui.problems import Problem, ProblemError
 from geoopt_gui.progress import Job, Progress, within
@@ -230,11 +234,10 @@ def with_bands(assessment: Assessment) -> Job[Assessment]:
         return assessment
     ensembles, sections = sampled_readings(assessment.readings), {}
     for done, (key, section) in enumerate(assessment.sections.items()):
-        each, shape = [], (COMPONENTS, len(section.points), ensembles[0].count)
+        each = []
         for ensemble in ensembles:
             yield Progress(done / len(assessment.sections), _("Carrying the uncertainty through"))
-            components = np.zeros(shape)
-            components[..., ensemble.samples] = ensemble.on_day(section.points, assessment.view.day)
+            components = sampled_fields(ensemble, section.points, assessment.view.day)
             each.append(profiles(section.points, components))
         band = {name: np.quantile(it, BAND, axis=-1) for name, it in worse_of(each).items()}
         sections[key] = replace(section, band=band)

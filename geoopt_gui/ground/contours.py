@@ -12,7 +12,7 @@ from geoopt_gui.arrays import Floats
 from geoopt_gui.ground.assessment import Assessment
 from geoopt_gui.ground.limits import MOST_LEVELS, refuse_over
 from geoopt_gui.ground.objects.kinds import GRADES, grade_limits
-from geoopt_gui.ground.protected import Line, positions_of
+from geoopt_gui.ground.protected import positions_of
 from geoopt_gui.ground.site import Site
 from geoopt_gui.ground.trough.fields import ALL_QUANTITIES, DEFORMATIONS
 from geoopt_gui.ground.trough.maps import levels_within, round_levels
@@ -20,7 +20,7 @@ from geoopt_gui.i18n import _
 from geoopt_gui.problems import ProblemError
 from geoopt_gui.settings import check_choice
 
-_MOST_LABELS = 80
+_MOST_LABELS, MOST_NAMES = 80, 30
 _ALONG_A_LINE = (0.2, 0.8, 0.3, 0.7, 0.12, 0.88, 0.4, 0.6, 0.5)
 
 
@@ -77,15 +77,17 @@ def label_places(
     return labels
 
 
-def name_places(assessment: Assessment, lines: Sequence[Line] = ()) -> list[Floats]:
-    """Where each panel's name stands, and then each line's: clear of marks and names if it can."""
+def name_places(assessment: Assessment) -> list[Floats]:
+    """Where each panel's name stands, and then those of a few lines: clear of marks if it can."""
     site, grid = assessment.site, assessment.grid
     marks = np.vstack([positions_of(site.towers), site.buildings.positions])
     enough = max(np.ptp(grid.east), np.ptp(grid.north)) / 20
     candidates = (face.name_places for face in assessment.readings.standing.faces)
     places = [it[_room(it, marks, enough).argmax()] for it in candidates]
     frame = shapely.box(grid.east[0], grid.north[0], grid.east[-1], grid.north[-1])
-    for line in (shapely.LineString(it.vertices) for it in lines):
+    for line in (
+        shapely.LineString(it.vertices) for it in site.lines if len(site.lines) <= MOST_NAMES
+    ):
         shown = line & frame if (line & frame).length else line
         along = shapely.get_coordinates(shown.interpolate(_ALONG_A_LINE, normalized=True))
         places.append(along[_room(along, np.vstack([marks, *places]), 2 * enough).argmax()])

@@ -128,4 +128,6 @@ def _around(reading: Reading, stage: int) -> list[Source]:
 
 
 def _after(reading: Reading, sources: list[Source], stages: range | None) -> dict[str, Extreme]:
-    return extremes(sources, lambda it: reading.ensemble.final(it, stages)[..., 0].astype(float))
+    return extremes(
+        sources, lambda it: reading.ensemble.on_day(it, None, stages)[..., 0].astype(float)
+    )

@@ -5,13 +5,14 @@ import numpy as np
 import pytest
 from scipy.special import erfcinv
 
-from geoopt_gui.ground.assessment import View, assess, map_out, readings_of
+from geoopt_gui.export.report.ground.findings import _uncertainty
+from geoopt_gui.ground.assessment import View, assess, map_out, readings_of, with_bands
 from geoopt_gui.ground.contours import areas_by_depth, contours_of, with_levels, zone_boundaries
 from geoopt_gui.ground.objects.damage import Grader, by_sample
 from geoopt_gui.ground.panel import PARAMETERS
 from geoopt_gui.ground.site import Buildings, Site
 from geoopt_gui.ground.trough.basin import Basin
-from geoopt_gui.ground.trough.fields import deformation, principal_values
+from geoopt_gui.ground.trough.fields import all_quantities, deformation
 from geoopt_gui.ground.trough.maps import Grid
 from geoopt_gui.ground.trough.sources import values_of
 from geoopt_gui.ground.trough.uncertainty import sampled_readings, sampled_values
@@ -30,7 +31,7 @@ def test_extremes_do_not_depend_on_the_grid(panel):
     assert values["convex"] == pytest.approx(0.152035, rel=1e-3)
     assert values["tension"] == pytest.approx(6.8416, rel=1e-3)
     near_corner = np.stack(np.meshgrid(*[np.arange(0, 200.0)] * 2), -1).reshape(-1, 2)
-    strains = principal_values(Basin.of([panel(**WIDE)]).final(near_corner))
+    strains = all_quantities(Basin.of([panel(**WIDE)]).final(near_corner), None)
     assert values["compression"] == pytest.approx(strains["strain_min"].min(), rel=1e-3)
 
 
@@ -92,6 +93,15 @@ def test_each_sample_is_the_trough_of_its_own_parameters(panel, site, scatter):
         exact = np.max([grader.peaks(it.ensemble)[..., 0] for it in own], axis=0)
         assert (abs(peaks[..., sample] - exact).max(axis=1) < 0.025 * exact.max(axis=1)).all()
         assert (grades[:, sample] == grader.grade(exact)).mean() > 0.97
+
+
+def test_bands_and_findings_of_a_panel_that_is_narrow_in_only_some_samples(panel):
+    # A fifth of the samples are narrow, and these sink as much as with no offsets.
+    made = panel(dip_length=200, depth=400, s_over_H=0.11, s_over_H_range=0.025)
+    found = finish(assess(Site((made,)), View(), [with_bands]))
+    deepest = finish(map_out(Site((made.given(s_over_H=0),)), View())).trough.extremes["W"].value
+    assert found.sections["dip"].band["W"][1].max() == pytest.approx(deepest, rel=0.002)
+    assert f"{found.sections['dip'].band['W'][1].max():,.0f} mm" in next(_uncertainty(found))
 
 
 def test_contours_include_the_limits_whatever_levels_are_set(panel, site, assessed):

@@ -155,7 +155,7 @@ def test_volume_is_q_times_thickness_times_computing_area(panel, shape, values, 
 
 def test_worst_direction_is_the_largest_over_azimuths_of_the_sum(panel, scatter):
     found = final([panel(), panel(north=300, strike_azimuth=40, **INCLINED)], scatter)
-    worst, principal = fields.quantities(found), fields.principal_values(found)
+    worst, principal = fields.quantities(found), fields.all_quantities(found, None)
     turned = [fields.quantities(found, azimuth) for azimuth in np.arange(0, 360, 0.5)]
     for key in ("tilt", "curvature", "U", "strain"):
         values = np.array([it[key] for it in turned])
@@ -230,7 +230,7 @@ def test_the_quick_form_agrees_with_the_closed_form(panel, scatter, values):
     passing = np.max([np.max(fields.peaks(it), axis=1) for it in basin.passing(scatter)], axis=0)
     on_day = basin.on_day(scatter, day)
     for found, exact, share in [
-        (quick.final(scatter)[..., 0], basin.final(scatter), 0.003),
+        (quick.on_day(scatter, None)[..., 0], basin.final(scatter), 0.003),
         (quick.on_day(scatter, day)[..., 0], on_day, 0.003),
         (basin.history(scatter, [day.toordinal()])[:, 0], on_day, 0.004),
         (quick.worst(scatter)[..., 0], passing, 0.012),

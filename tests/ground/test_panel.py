@@ -1,5 +1,6 @@
 from datetime import date
 
+import numpy as np
 import pytest
 
 from geoopt_gui.ground.extraction import as_caved, extraction_problems
@@ -46,7 +47,7 @@ def test_the_face_follows_its_known_positions_and_then_their_mean_rate():
     panel = Panel("", start=date(2025, 3, 1), positions=positions)
     advance = schedule_of(panel, 200)
     days = [first + day for day in (-1, 5, 15, 40, 99)]
-    assert advance.distance_on(days) == pytest.approx([0, 25, 50, 160, 200])
+    assert np.interp(days, *advance) == pytest.approx([0, 25, 50, 160, 200])
     assert schedule_of(panel, 85).days[-1] == first + 25
     assert schedule_of(Panel("", start=date(2025, 3, 1)), 200) is None
     assert schedule_of(Panel("", start=date(2025, 3, 1)).given(advance_rate=4), 200).rate == 4

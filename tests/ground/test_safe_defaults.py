@@ -14,7 +14,7 @@ from geoopt_gui.ground.assessment import readings_of
 from geoopt_gui.ground.assumptions import Assumptions
 from geoopt_gui.ground.azimuths import axes_along, heading
 from geoopt_gui.ground.contours import areas_by_depth
-from geoopt_gui.ground.objects.damage import damage_of
+from geoopt_gui.ground.objects.damage import Damage, damage_of
 from geoopt_gui.ground.predicted import new_panel, with_prediction
 from geoopt_gui.ground.protected import Buildings
 from geoopt_gui.ground.site import Site
@@ -60,7 +60,7 @@ def test_grades_include_their_limits_and_the_worst_quantity_decides(panel):
         ]
     ).T
     assert grader.grade(peaks).tolist() == [0, 1, 2, 3, 2]
-    decided_by = [fields.PEAKS[it] for it in grader.decided_by(peaks)[1:]]
+    decided_by = [fields.PEAKS[it] for it in Damage(grader, peaks[None]).decided_by[1:]]
     assert decided_by == ["compression", "concave", "tilt", "tilt"]
 
 
@@ -360,7 +360,7 @@ def test_a_solved_q_gives_the_predicted_wmax_in_every_reading_and_sample(panel, 
     readings, wmax = readings_of(Site((solved,))), 0.25 * 3000 * math.cos(math.radians(dip))
     assert [it.basin.final(section)[0].max() for it in readings] == pytest.approx([wmax] * 2, 1e-3)
     for ensemble in sampled_readings(readings):
-        np.testing.assert_allclose(ensemble.final(section)[0].max(axis=0), wmax, rtol=5e-3)
+        np.testing.assert_allclose(ensemble.on_day(section, None)[0].max(axis=0), wmax, rtol=5e-3)
     retyped = readings_of(Site((solved.given(q=solved.parameters.q + 0.001),)))
     assert retyped.final(section)["W"].max() > 2 * wmax
 

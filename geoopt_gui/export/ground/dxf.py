@@ -42,7 +42,7 @@ def write_dxf(assessment: Assessment, path: str | Path) -> Job[None]:
     """A contour's elevation is its value. Only those of subsidence start switched on."""
     grid, text = assessment.grid, _("Saving {file}").format(file=Path(path).name)
     drawing = CadDrawing(float(max(np.ptp(grid.east), np.ptp(grid.north))) / cad.TEXTS_ACROSS)
-    labelled = name_places(assessment)
+    labelled = name_places(assessment)[: len(assessment.readings.panels)]
     _add_panels(drawing, assessment, labelled)
     for done, key in enumerate(ALL_QUANTITIES):
         yield Progress(0.9 * done / len(ALL_QUANTITIES), text)

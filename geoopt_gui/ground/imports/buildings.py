@@ -4,7 +4,6 @@ import math
 import re
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
@@ -23,11 +22,9 @@ from geoopt_gui.tables.sheet import Table
 from geoopt_gui.tables.spelling import plain
 
 # fmt: off
-_NAME = name_column("building", "building name", "building id", "house", "object", "property id",
-                    "建筑物", "建筑物名称", "建筑名称", "建(构)筑物名称", "建(构)筑物", "房屋名称",
+_NAME = name_column("building", "building name", "building id", "house", "object", "建筑物",
+                    "建筑物名称", "建筑名称", "建(构)筑物名称", "建(构)筑物", "房屋名称",
                     "房屋编号", "建筑物编号")
-_OWNERS = ("owner", "户主", "户主姓名")
-_NAME = replace(_NAME, aliases=(*_NAME.aliases, *_OWNERS))
 KIND = Column("kind", "kind", N_("Structure"), "",
               ("structure type", "construction", "type", "结构", "结构类型", "结构形式", "建筑结构",
                "房屋结构", "类型"),
@@ -65,8 +62,6 @@ def read_buildings(table: Table) -> tuple[Buildings, list[Problem]]:
     def suits(header: str, column: Column) -> bool:
         """A plain "type" may be a building's use, and a plain "area" its district."""
         cells = table.frame[header]
-        if column is _NAME and any(word in plain(header) for word in _OWNERS):
-            return cells.is_unique and not cells.hasnans  # Namesakes would become one building.
         if column is KIND and plain(header) in ("type", "类型"):
             return any(_STRUCTURE_WORDS.search(str(cell)) for cell in cells.unique())
         is_district = column is FLOOR_AREA and plain(header) == "area" and cells.dtype != float

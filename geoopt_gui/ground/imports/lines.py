@@ -49,13 +49,14 @@ def read_lines(table: Table) -> tuple[tuple[Line, ...], list[Problem]]:
 
     def suits(header: str, column: Column) -> bool:
         is_vertex_number = column.key == "name" and is_row_number(header) and not wide.corners
-        return header not in wide.headers and not (is_vertex_number and _all_differ(table, header))
+        is_vertex_number = is_vertex_number and table.frame[header].nunique() == len(table.frame)
+        return header not in wide.headers and not is_vertex_number
 
     matched = MatchedTable(table, LINE_COLUMNS, suits, ("name", "kind", "chainage"))
     positions = wide.positions(matched)
     kinds, chainages = matched.texts("kind"), _chainages(matched)
     rows: dict[str, list[int]] = {}
-    name = _sheet_title(table) or _("Line")
+    name = table.sheet.name if len(table.sheet.sheet_names) > 1 else _("Line")
     for place, typed in enumerate(matched.labels("name")):
         name = typed or (str(place + 1) if wide.corners and "name" not in matched else name)
         rows.setdefault(name, []).append(place)
@@ -94,28 +95,17 @@ def read_towers(table: Table) -> tuple[tuple[Tower, ...], list[Problem]]:
     for place in np.flatnonzero((heights <= 0) | (heights > _TALLEST_TOWER))[:1]:
         message = _("A tower cannot be {height:g} m high.").format(height=heights[place])
         raise matched.refusal("bad-value", message, place, "height")
-    lines, title = matched.labels("power_line"), _sheet_title(table)
-    if "power_line" not in matched and re.search(r"(?i)线|\bline\b", title):
-        lines = [title] * len(lines)
+    names = (name or str(place) for place, name in enumerate(matched.texts("name"), 1))
     columns = (matched.positions().tolist(), heights.tolist(), matched.texts("kind"))
     towers = tuple(
         Tower(
             name, (east, north), None if np.isnan(height) else height, kind, line, table.synthetic
         )
         for name, (east, north), height, kind, line in zip(
-            matched.names(), *columns, lines, strict=True
+            names, *columns, matched.labels("power_line"), strict=True
         )
     )
     return towers, [*matched.problems(), *_without_height(matched), *matched.unused_problems()]
-
-
-def _sheet_title(table: Table) -> str:
-    """Among several sheets, one is often named for the line that it holds."""
-    return table.sheet.name if len(table.sheet.sheet_names) > 1 else ""
-
-
-def _all_differ(table: Table, header: str) -> bool:
-    return table.frame[header].nunique() == len(table.frame)
 
 
 def _chainages(matched: MatchedTable) -> Floats:

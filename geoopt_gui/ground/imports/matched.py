@@ -143,9 +143,6 @@ class MatchedTable:
         first: dict[str, str] = {}
         return [first.setdefault((same or _label_key)(text), text) for text in self.texts(key)]
 
-    def names(self) -> tuple[str, ...]:
-        return tuple(name or str(place + 1) for place, name in enumerate(self.texts("name")))
-
     def dates(self, key: str, last: bool = False) -> list[date | None]:
         """A month or a period gives its first day, or its `last`."""
         texts = [period_in(text)[-1 if last else 0] for text in self.texts(key)]

@@ -59,25 +59,18 @@ class Grader:
 
     def grade(self, peaks: Floats) -> Ints:
         """From `fields.PEAKS` by building, perhaps with a last axis of samples."""
-        return self._each_grade(peaks).max(axis=0)
+        return self.each_grade(peaks).max(axis=0)
 
     def usage(self, peaks: Floats, grade: int) -> Floats:
         """(buildings, samples): over 1 for a building that is worse than this grade."""
         limits = self.limits[:, grade:].min(axis=1)[..., None]
         return np.nan_to_num(fields.deformation(peaks) / limits).max(axis=0)
 
-    def decided_by(self, peaks: Floats) -> Ints:
-        """The place in `fields.PEAKS` of the one that lies furthest into the grade."""
-        grades, rows = self._each_grade(peaks), _DEFORMATION_OF_PEAK
-        grade = grades.max(axis=0)
-        excess = peaks / self.limits[rows][:, np.maximum(grade - 1, 0), np.arange(len(grade))]
-        return np.where(grades[rows] == grade, np.nan_to_num(excess), -1).argmax(axis=0)
-
     def peaks(self, ensemble: Ensemble, until: date | None = None) -> Floats:
         """(peaks, buildings, samples): the worst over each footprint as the faces advance."""
         return self.footprints.largest(ensemble.worst(self.footprints.points, until=until), 1)
 
-    def _each_grade(self, peaks: Floats) -> Ints:
+    def each_grade(self, peaks: Floats) -> Ints:
         limits = self.limits[..., None] if peaks.ndim == 3 else self.limits
         is_over = fields.deformation(peaks)[:, None] > limits
         steps = np.arange(1, len(GRADES)).reshape(-1, *[1] * (peaks.ndim - 1))
@@ -106,7 +99,11 @@ class Damage:
 
     @property
     def decided_by(self) -> Ints:
-        return self.grader.decided_by(self.peaks)
+        """The place in `fields.PEAKS` of the one that lies furthest into the grade."""
+        grades, grade = self.grader.each_grade(self.peaks)[_DEFORMATION_OF_PEAK], self.grade
+        limits = self.grader.limits[:, np.maximum(grade - 1, 0), np.arange(len(grade))]
+        excess = self.peaks / limits[_DEFORMATION_OF_PEAK]
+        return np.where(grades == grade, np.nan_to_num(excess), -1).argmax(axis=0)
 
     @property
     def reading(self) -> Ints:

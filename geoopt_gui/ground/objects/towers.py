@@ -47,10 +47,6 @@ class TowerMovements:
     def is_tower_over(self) -> np.ndarray:
         return self.is_over("tower_tilt") | self.is_over("top_shift")
 
-    @property
-    def is_any_over(self) -> bool:
-        return any(self.is_over(key).any() for key in self.limits)
-
 
 def with_tower_height(site: Site, places: Collection[int], height: float) -> Site:
     if not 0 < height <= _TALLEST:

@@ -80,9 +80,8 @@ class ProtectedObjects:
         """With the parameters as they are given. Only this also judges the spans."""
         if (yield from self.usage([it.ensemble for it in readings])).item() > 1:
             return False
-        return not (
-            self._site.towers and (yield from tower_movements(self._site, readings)).is_any_over
-        )
+        towers = (yield from tower_movements(self._site, readings)) if self._site.towers else None
+        return not (towers and any(towers.is_over(key).any() for key in towers.limits))
 
     def usage(self, ensembles: Sequence[Ensemble]) -> Job[Floats]:
         """For each sample, the largest share of its limit that any object's value takes."""

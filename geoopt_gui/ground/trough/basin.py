@@ -1,7 +1,7 @@
 """The trough of all panels together, in closed form: settled, on given days, and on the way."""
 
 import math
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from datetime import date
 from functools import cached_property
 from itertools import chain
@@ -74,10 +74,7 @@ class Basin:
         return stages
 
     def final(self, points: Floats) -> Floats:
-        total = np.zeros((len(points), fields.COMPONENTS))
-        for source in self.sources:
-            source.add_final(total, points)
-        return total.T
+        return _settled(self.sources, points)
 
     def on_day(self, points: Floats, day: date | None) -> Floats:
         """By Knothe's time function, or settled if there is no day. So is an undated panel."""
@@ -85,9 +82,8 @@ class Basin:
             return self.final(points)
         total = np.zeros((len(points), fields.COMPONENTS))
         for stage, sources in enumerate(self.stages):
-            is_settled = day.toordinal() >= self.goafs.faces[stage].settled_by
             for source in sources:
-                if is_settled:
+                if day.toordinal() >= self.goafs.faces[stage].settled_by:
                     source.add_final(total, points)
                     continue
                 rectangles, shares = self.strips_on(day, stage, source)
@@ -105,13 +101,11 @@ class Basin:
         total = np.zeros((fields.COMPONENTS, len(days), len(points)))
         for stage, sources in enumerate(self.stages):
             face = self.goafs.faces[stage]
+            if not face.schedule:
+                total += _settled(sources, points)[:, None]
+                continue
             for source in sources:
                 if not len(near := source.reaches(points)):
-                    continue
-                if not face.schedule:
-                    settled = np.zeros((len(points), fields.COMPONENTS))
-                    source.add_final(settled, points)
-                    total += settled.T[:, None]
                     continue
                 first, length = face.travel(self.terms[stage].cot_theta)
                 rectangles, places = source.strips(
@@ -121,15 +115,13 @@ class Basin:
                 began, ended = face.day_at((places + halves - first) / length)
                 shares = _knothe(now - began, now - ended, time_factor or face.time_factor)
                 for batch in batches(near, len(rectangles)):
-                    total[..., batch] += rectangles.weighted(points[batch], shares)
+                    total[..., batch] += rectangles.total(points[batch], shares)
         return total
 
     def passing(self, points: Floats) -> Iterator[Floats]:
         """(components, states, points) as each face crosses its panel, with all points at once."""
         stages = [[source.at_own_depth() for source in sources] for sources in self.stages]
-        state, final = np.zeros((2, len(points), fields.COMPONENTS))
-        for source in chain.from_iterable(stages):
-            source.add_final(final, points)
+        state, final = _settled([], points), _settled(chain(*stages), points)
         for stage, sources in enumerate(stages):
             if not any(len(source.reaches(points)) for source in sources):
                 continue
@@ -141,13 +133,12 @@ class Basin:
                 for source in sources:
                     rectangles, places = source.strips(direction, cuts)
                     near, shares = source.reaches(points), (places < cuts[:, None]).astype(float)
-                    mined[..., near] += rectangles.weighted(points[near], shares)
-                yield (states := state.T[:, None] + mined)
+                    mined[..., near] += rectangles.total(points[near], shares)
+                yield (states := state[:, None] + mined)
                 if face.goes_either_way:
                     in_line = self.goafs.order_along(stage, direction)
-                    yield final.T[:, None] - states if in_line else states[:, -1:] - mined
-            for source in sources:
-                source.add_final(state, points)
+                    yield final[:, None] - states if in_line else states[:, -1:] - mined
+            state += _settled(sources, points)
         yield self.final(points)[:, None]
 
     def period(self) -> tuple[date, date] | None:
@@ -161,10 +152,9 @@ class Basin:
         return (day_of(min(days)), day_of(max(days))) if days else None
 
     def strips_on(self, day: date, stage: int, source: Source) -> Strips:
-        """A source of this stage as it acts on a day."""
+        """A source of this stage as it acts on a day, before the ground has settled."""
         face, now = self.goafs.faces[stage], day.toordinal()
-        if not face.schedule or now >= face.settled_by:
-            return source.uncut(face.directions[0])
+        assert face.schedule
         c, (first, length) = face.time_factor, face.travel(self.terms[stage].cot_theta)
         since = max(now - SETTLED / c, face.schedule.days[0])
         days = np.linspace(since, max(min(now, face.schedule.days[-1]), since), _TIME_STRIPS + 1)
@@ -172,6 +162,13 @@ class Basin:
         return rectangles, -np.expm1(
             -c * np.maximum(now - face.day_at((places - first) / length), 0)
         )
+
+
+def _settled(sources: Iterable[Source], points: Floats) -> Floats:
+    total = np.zeros((len(points), fields.COMPONENTS))
+    for source in sources:
+        source.add_final(total, points)
+    return total.T
 
 
 def day_of(ordinal: float) -> date:

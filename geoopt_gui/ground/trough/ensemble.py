@@ -35,8 +35,6 @@ _VALUES_AT_A_TIME = 36_000
 
 Read = Callable[[Singles, Ints], Sequence[Singles]]
 """From the fields of the points at these places to the values whose largest is wanted."""
-
-
 Cut = Callable[[Source], Strips]
 
 
@@ -75,22 +73,12 @@ class Ensemble:
         only = np.arange(1)
         return cls(basin, values, lambda index: OffsetLevels([basin.terms[index]], only), only)
 
-    def final(self, points: Floats, stages: range | None = None) -> Singles:
-        """The settled fields of all stages, or of some."""
-        pieces = []
-        for stage, panels in self._panels_near(points).items():
-            if stages is None or stage in stages:
-                pieces += self._whole_pieces(stage, panels)
-        return self._total(pieces, points)
-
-    def on_day(self, points: Floats, day: date | None) -> Singles:
-        """As `Basin.on_day`."""
-        if day is None:
-            return self.final(points)
-        pieces = []
-        for stage, panels in self._panels_near(points).items():
-            face = self.goafs.faces[stage]
-            if day.toordinal() >= face.settled_by:
+    def on_day(self, points: Floats, day: date | None, stages: range | None = None) -> Singles:
+        """As `Basin.on_day`, for all stages or some."""
+        pieces, near = [], self._panels_near(points)
+        for stage in (it for it in near if not stages or it in stages):
+            face, panels = self.goafs.faces[stage], near[stage]
+            if day is None or day.toordinal() >= face.settled_by:
                 pieces += self._whole_pieces(stage, panels)
             elif face.share_on(day.toordinal()):
                 pieces += self._cut_pieces(stage, panels, partial(self.basin.strips_on, day, stage))
@@ -140,7 +128,7 @@ class Ensemble:
                         state[:, batch] = forward[:, -1]
             yield stage, worst
         if not until:
-            note(self.final(points)[:, None], everywhere)
+            note(self.on_day(points, None)[:, None], everywhere)
         yield len(self.goafs.panels) - 1, worst
 
     def _pieces_by_way(
@@ -184,7 +172,7 @@ class Ensemble:
             return np.full(len(points), panel.seam.depth, np.float32)
         up_the_dip = (points - frame.origin) @ frame.axes[1]
         depths = frame.depth_acting_at(up_the_dip, self.basin.terms[stage].cot_theta)
-        deepest, shallowest = frame.edge_depths(self.goafs.span(stage))
+        deepest, shallowest = frame.edge_depths(self.goafs.spans[stage])
         return np.clip(depths, shallowest, deepest).astype(np.float32)
 
     def _total(self, pieces: Sequence[Piece], points: Floats) -> Singles:

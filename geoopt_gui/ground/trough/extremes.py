@@ -91,8 +91,8 @@ def worse_extremes(each: Sequence[dict[str, Extreme]]) -> dict[str, Extreme]:
 
 def _scores(components: Floats, azimuth: float | None) -> tuple[Floats, Floats]:
     """For each of `EXTREMES`, its values and how well they answer it."""
-    along = fields.quantities(components, azimuth)
-    principal = fields.principal_values(components) if azimuth is None else {}
+    along = fields.all_quantities(components, azimuth)
+    principal = along if azimuth is None else {}
     values, scores = [], []
     for _label, quantity, sign in EXTREMES.values():
         value = principal.get(f"{quantity}_{'max' if sign > 0 else 'min'}", along[quantity])

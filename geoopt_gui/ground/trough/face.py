@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property
+from typing import NamedTuple
 
 import numpy as np
 import shapely
@@ -17,8 +18,7 @@ SETTLED = 8.0
 """After this many times 1/c, under 0.04 % of a strip's movement is still to come."""
 
 
-@dataclass(frozen=True, eq=False)
-class AdvanceSchedule:
+class AdvanceSchedule(NamedTuple):
     """A face's advance from its set-up room to its stopping line, even between known days.
 
     `days` are as `date.toordinal` gives them, and `distances` are metres along the seam.
@@ -31,12 +31,6 @@ class AdvanceSchedule:
     def rate(self) -> float:
         """The mean, in metres a day."""
         return float(self.distances[-1] / np.ptp(self.days))
-
-    def distance_on(self, days: Floats | float) -> Floats:
-        return np.asarray(np.interp(days, self.days, self.distances))
-
-    def day_at(self, distances: Floats | float) -> Floats:
-        return np.asarray(np.interp(distances, self.distances, self.days))
 
 
 def schedule_of(panel: Panel, length: float) -> AdvanceSchedule | None:
@@ -98,11 +92,13 @@ class Face:
     def share_on(self, days: Floats | float) -> Floats:
         if not self.schedule:
             return np.ones_like(days, float)
-        return self.schedule.distance_on(days) / self.schedule.distances[-1]
+        known, distances = self.schedule
+        return np.asarray(np.interp(days, known, distances)) / distances[-1]
 
     def day_at(self, shares: Floats) -> Floats:
         assert self.schedule
-        return self.schedule.day_at(shares * self.schedule.distances[-1])
+        days, distances = self.schedule
+        return np.interp(shares * distances[-1], distances, days)
 
     def travel(self, cot_theta: float) -> tuple[float, float]:
         """Where along its direction the face starts to act on the surface, and how far it goes."""

@@ -89,11 +89,7 @@ def quantities(fields: Floats, azimuth: float | None = None) -> dict[str, Floats
 
 def all_quantities(fields: Floats, azimuth: float | None) -> dict[str, Floats]:
     """In the order of `ALL_QUANTITIES`."""
-    return quantities(fields, azimuth) | principal_values(fields)
-
-
-def principal_values(fields: Floats) -> dict[str, Floats]:
-    values: dict[str, Floats] = {}
+    values = quantities(fields, azimuth)
     for name, part in (("strain", STRAIN), ("curvature", CURVATURE)):
         centre, radius = _mohr_circle(fields[part])
         values |= {f"{name}_max": centre + radius, f"{name}_min": centre - radius}

@@ -39,7 +39,8 @@ class Goafs(PlacedPanels):
 
     `panels` are in the order of mining. `limits` say how wide a pillar counts as goaf.
     Panels of one goaf share a number in `group`. A panel's cell is its outline in the seam, with
-    the crushed pillars beside it and without the coal that another panel takes.
+    the crushed pillars beside it and without the coal that another panel takes. `spans`
+    hold each panel's lowest and highest v, with those pillars.
     """
 
     def __init__(self, panels: Sequence[Panel], limits: Limits | None = None) -> None:
@@ -55,7 +56,7 @@ class Goafs(PlacedPanels):
         self.group = np.arange(len(panels))
         self.adjoining: list[list[int]] = [[] for _panel in panels]
         self._cells = [frame.outline for frame in self.frames]
-        self._spans = [cell.bounds[1::2] for cell in self._cells]
+        self.spans = [cell.bounds[1::2] for cell in self._cells]
         for index in range(len(panels)):
             self._join_to_earlier(index)
         self.depths, self.plane_spans = zip(*map(self._plane_of, range(len(panels))), strict=True)
@@ -104,10 +105,6 @@ class Goafs(PlacedPanels):
                 return 1 if (its.mean() > own.mean()) == (other > index) else -1
         return 0
 
-    def span(self, index: int) -> tuple[float, float]:
-        """The lowest and highest v of the panel, with any pillar that was crushed beside it."""
-        return self._spans[index]
-
     def pieces(self, index: int, sides: Sides) -> Iterator[tuple[int, Geometry]]:
         """The computing area in parts, each with the panel whose mining adds it.
 
@@ -139,7 +136,7 @@ class Goafs(PlacedPanels):
         frame, own = self.frames[index], self.panels[index].seam.depth
         mates = self._mates(index)
         if not frame.sin_dip or len(mates) == 1:
-            return own, self.span(index)
+            return own, self.spans[index]
         outlines = np.array(self.outlines)[mates]
         depths = np.array([self.panels[mate].seam.depth for mate in mates])
         centres = shapely.get_coordinates(shapely.centroid(outlines))
@@ -229,7 +226,7 @@ class Goafs(PlacedPanels):
         )
         if filling.area > _SEAL * own.length / 10:
             self._cells[index] = union_across_gaps([own, filling], _SEAL)
-            self._spans[index] = self._cells[index].bounds[1::2]
+            self.spans[index] = self._cells[index].bounds[1::2]
         for other in joined:
             self._mine_once(other, index)
 

@@ -33,13 +33,12 @@ class Piece:
 
     `sides` and `radii` are (2 axes, 2 edges, rectangles, samples), and `w0` is (rectangles,
     samples). `drift` is (2 axes, samples) of cot θ toward the rise. `box` is (2 axes, 2 ends,
-    rectangles), and bounds each one in all samples. `largest_radius` is the largest of `radii`.
+    rectangles), and bounds each one in all samples.
     """
 
     origin: Floats
     axes: Floats
     box: Floats
-    largest_radius: float
     sides: Singles
     radii: Singles
     w0: Singles
@@ -50,7 +49,7 @@ class Piece:
         """How many radii each point lies from the piece, at least."""
         local = self.axes @ points.T - (self.axes @ self.origin)[:, None]
         low, high = self.box[:, 0].min(axis=1)[:, None], self.box[:, 1].max(axis=1)[:, None]
-        return np.linalg.norm(local - local.clip(low, high), axis=0) / self.largest_radius
+        return np.linalg.norm(local - local.clip(low, high), axis=0) / self.radii.max()
 
     def mined(self, points: Floats, lags: Singles | None = None) -> Singles:
         """The fields of what is mined when the face is still `lags` short of each point.
@@ -59,7 +58,7 @@ class Piece:
         With no lags, the whole piece is mined.
         """
         local = self.axes @ (points - self.origin).T
-        reach = QUICK_REACH * self.largest_radius
+        reach = QUICK_REACH * self.radii.max()
         is_near = (self.box[:, 0] < local.max(axis=1)[:, None] + reach).all(axis=0)
         is_near &= (self.box[:, 1] > local.min(axis=1)[:, None] - reach).all(axis=0)
         x, y = local.astype(np.float32)[..., None]
@@ -139,7 +138,7 @@ def piece_of(
 
     box = np.stack([sides[:, 0].min(axis=-1), sides[:, 1].max(axis=-1)], 1)
     by_sample = (sides, radii, shares * q, b, np.outer(rise, cot_theta))
-    return Piece(frame.origin, axes, box, radii.max(), *(it.astype(np.float32) for it in by_sample))
+    return Piece(frame.origin, axes, box, *(it.astype(np.float32) for it in by_sample))
 
 
 def _as_table(strips: Strips) -> Floats:

@@ -1,6 +1,6 @@
 """The readings that one plan allows. Every result takes the worse of the same set."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from datetime import date
 from functools import cached_property
@@ -72,7 +72,10 @@ class Readings(Sequence[Reading]):
         if crushed:
             both = {"standing": self.standing, "crushed": crushed}
             self.states = {(it,): both[it] for it in both if assumptions.pillars in (it, "both")}
-        narrow = {state: list(_narrow(goafs)) for state, goafs in self.states.items()}
+        narrow = {
+            state: [k for k in range(len(panels)) if goafs.is_narrow(k, terms_of(goafs, k).sides)]
+            for state, goafs in self.states.items()
+        }
         self.narrow = sorted({index for each in narrow.values() for index in each})
 
         self._each = []
@@ -119,10 +122,6 @@ def worse_of(each: Iterable[dict[str, Floats]]) -> dict[str, Floats]:
 
 def badness(key: str, values: Floats) -> Floats:
     return values if key.endswith("_max") else -values if key.endswith("_min") else abs(values)
-
-
-def _narrow(goafs: Goafs) -> Iterator[int]:
-    return (k for k in range(len(goafs.panels)) if goafs.is_narrow(k, terms_of(goafs, k).sides))
 
 
 def _with_pillars_crushed(standing: Goafs) -> Goafs | None:

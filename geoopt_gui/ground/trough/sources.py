@@ -86,15 +86,9 @@ class Rectangles:
         return self.sides.shape[-1]
 
     def total(self, points: Floats, shares: Floats | None = None) -> Floats:
-        each = self._each(points)
-        return self.to_grid @ (each.sum(axis=1) if shares is None else shares @ each)
-
-    def weighted(self, points: Floats, shares: Floats) -> Floats:
-        """(components, states, points), from `shares` of (states, rectangles)."""
-        return np.tensordot(self.to_grid, shares @ self._each(points), 1)
-
-    def _each(self, points: Floats) -> Floats:
-        return kernels.rectangles(self.sides, self.radii, self.axes @ (points - self.origin).T)
+        """(components, points). `shares` of (states, rectangles) add an axis of states between."""
+        each = kernels.rectangles(self.sides, self.radii, self.axes @ (points - self.origin).T)
+        return np.tensordot(self.to_grid, each.sum(axis=1) if shares is None else shares @ each, 1)
 
 
 Strips = tuple[Rectangles, Floats]
@@ -233,7 +227,7 @@ def sources_by_stage(goafs: Goafs, index: int, terms: Terms) -> dict[int, list[S
 def _depth_bands(goafs: Goafs, index: int, area: Geometry) -> Iterator[tuple[Geometry, float]]:
     """The closed form needs one r, so an inclined polygon is cut into bands of nearly one depth."""
     frame = goafs.frames[index]
-    deepest, shallowest = frame.edge_depths(goafs.span(index))
+    deepest, shallowest = frame.edge_depths(goafs.spans[index])
     # On a gentle dip, a band of 4 % would be wider than r, and its edges would show as ripples.
     step = 1 + min(max(frame.sin_dip / 5, 0.01), 0.04)
     count = math.ceil(math.log(deepest / shallowest, step))

@@ -1,6 +1,7 @@
 """Other troughs that the uncertain parameters allow."""
 
 from bisect import bisect_left
+from datetime import date
 from functools import partial
 
 import numpy as np
@@ -9,6 +10,7 @@ from geoopt_gui.arrays import Flags, Floats, Ints
 from geoopt_gui.ground.panel import DECLARATIONS, PARAMETERS, Panel
 from geoopt_gui.ground.trough.basin import Basin
 from geoopt_gui.ground.trough.ensemble import Ensemble, OffsetLevels
+from geoopt_gui.ground.trough.fields import COMPONENTS
 from geoopt_gui.ground.trough.goaf import Goafs
 from geoopt_gui.ground.trough.readings import Readings, keeping_wmax
 from geoopt_gui.ground.trough.sources import OffsetRule, terms_of, terms_under, values_of
@@ -55,6 +57,13 @@ def sampled_readings(readings: Readings, samples: Ints | slice = slice(None)) ->
             ensembles.append(Ensemble(basin, values[:, places], offsets_of, places))
             places = np.flatnonzero(is_narrow.any(axis=0))
     return ensembles
+
+
+def sampled_fields(ensemble: Ensemble, points: Floats, day: date | None = None) -> Floats:
+    """(components, points, all samples), with no movement in those that the ensemble lacks."""
+    components = np.zeros((COMPONENTS, len(points), SAMPLES))
+    components[..., ensemble.samples] = ensemble.on_day(points, day)
+    return components
 
 
 def _is_narrow(goafs: Goafs, index: int, rows: Floats) -> Flags:

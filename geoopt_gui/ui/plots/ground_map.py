@@ -214,7 +214,7 @@ class MapPlot(PlanPlot):
         font.setPointSizeF(font.pointSizeF() * 0.8)
         spacing = max(self._extent.width() / 1.5, self._extent.height()) / 18
         buildings = assessment.site.buildings.positions
-        avoided = name_places(assessment, ground_objects.named_lines(assessment))
+        avoided = name_places(assessment)
         if len(buildings) <= _MOST_AVOIDED:
             avoided += list(buildings)
         self.add_labels(label_places(contours, spacing, avoided), font)

@@ -10,11 +10,11 @@ from PySide6.QtCore import QPointF, Qt
 from PySide6.QtGui import QPaintEngine, QPainter
 
 from geoopt_gui.ground.assessment import Assessment
-from geoopt_gui.ground.contours import name_places
+from geoopt_gui.ground.contours import MOST_NAMES, name_places
 from geoopt_gui.ground.objects.damage import UNGRADED
 from geoopt_gui.ground.objects.footprints import outlines_of
 from geoopt_gui.ground.objects.kinds import GRADES
-from geoopt_gui.ground.protected import Line, positions_of
+from geoopt_gui.ground.protected import positions_of
 from geoopt_gui.ground.scenarios.changes import left_in_ground
 from geoopt_gui.i18n import _
 from geoopt_gui.ui.plots.ground_plan import PlanPlot
@@ -23,7 +23,6 @@ from geoopt_gui.ui.theme import NEUTRAL
 GRADE_COLOURS = ("#009e73", "#d9b500", "#e8730c", "#c8102e")
 _GRADE_SYMBOLS = ("o", "s", "t1", "star")
 _ALARM, _OBJECT, _DARK = GRADE_COLOURS[-1], "#8c6239", "#4d4d4d"
-_MOST_NAMES = 30
 
 
 class _MapMarks(pg.ScatterPlotItem):
@@ -44,10 +43,10 @@ class _MapMarks(pg.ScatterPlotItem):
 def add_panels(plot: PlanPlot, assessment: Assessment) -> None:
     goafs, day = assessment.readings.standing, assessment.view.day
     rings = [np.array(outline.exterior.coords) for outline in goafs.outlines]
-    plot.add_inked(rings, 1)
-    plot.add_inked([rings[assessment.section_panel]], 2)
+    plot.add_lines(rings, width=1)
+    plot.add_lines([rings[assessment.section_panel]], width=2)
     if arrows := [face.dip_arrow() for face in goafs.faces if face.panel.seam.dip]:
-        plot.add_to_legend(plot.add_inked(arrows, 1.5), _("Dip arrow"))
+        plot.add_to_legend(plot.add_lines(arrows, width=1.5), _("Dip arrow"))
     if left := left_in_ground(assessment.site, goafs):
         item = plot.add_lines(left, NEUTRAL, width=2, style=Qt.PenStyle.DotLine)
         plot.add_to_legend(item, _("Coal left"))
@@ -56,20 +55,15 @@ def add_panels(plot: PlanPlot, assessment: Assessment) -> None:
         plot.add_to_legend(plot.add_lines(faces, "#d81b9a", width=4), _("Face on the day"))
 
 
-def named_lines(assessment: Assessment) -> tuple[Line, ...]:
-    return assessment.site.lines if len(assessment.site.lines) <= _MOST_NAMES else ()
-
-
 def add_names(plot: PlanPlot, assessment: Assessment) -> None:
     names = [it.name for it in assessment.readings.standing.panels]
-    lines = named_lines(assessment)
-    places = name_places(assessment, lines)
-    line_names = zip(places[len(names) :], (it.name for it in lines), strict=True)
+    places, lines = name_places(assessment), assessment.site.lines
+    line_names = zip(places[len(names) :], (it.name for it in lines), strict=False)
     plot.add_labels(line_names, anchor=(0.5, 1))
     labels = list(zip(places, names, strict=False))
     bold = plot.font()
     bold.setBold(True)
-    shown = labels if len(labels) <= _MOST_NAMES else [labels[assessment.section_panel]]
+    shown = labels if len(labels) <= MOST_NAMES else [labels[assessment.section_panel]]
     plot.add_labels(shown, bold, framed=True)
 
 

@@ -79,13 +79,6 @@ class PlanPlot(Plot):
         self._north.setParentItem(self.plotItem.vb)
         self._north.anchor((0, 0), (0, 0), (6, 2))
 
-    def add_lines(self, lines: Iterable[Floats], colour: Any, **pen: Any) -> pg.PlotCurveItem:
-        return self._add_curve(pg.PlotCurveItem, lines, pg.mkPen(colour, **pen))
-
-    def add_inked(self, lines: Iterable[Floats], width: float) -> pg.PlotCurveItem:
-        """Add lines in the colour of text."""
-        return self._add_curve(_InkedLines, lines, pg.mkPen(self._scheme.text, width=width))
-
     def add_labels(
         self, labels: Iterable[tuple[Any, str]], font: QFont | None = None, **look: Any
     ) -> Labels:
@@ -103,7 +96,10 @@ class PlanPlot(Plot):
             if isinstance(item, Labels | _InkedLines):
                 item.recolour(scheme)
 
-    def _add_curve(self, kind: type, lines: Iterable[Floats], pen: Any) -> pg.PlotCurveItem:
+    def add_lines(self, lines: Iterable[Floats], colour: Any = None, **look: Any) -> Any:
+        """With no colour, they have that of text. `look` is as `pg.mkPen` takes it."""
+        kind = _InkedLines if colour is None else pg.PlotCurveItem
+        pen = pg.mkPen(colour or self._scheme.text, **look)
         points = joined_lines(lines)
         # An SVG keeps six digits, which of a grid's own coordinates would be steps of 100 m.
         origin = np.fmin.reduce(points, axis=0) if np.isfinite(points).any() else np.zeros(2)

@@ -140,7 +140,7 @@ class StationPlan(PlanPlot):
     def show_station(self, results: StationResults) -> None:
         survey, analysis, outlines = results.survey, results.analysis, results.outlines
         self.reset()
-        self.add_inked([shapely.get_coordinates(it) for _name, it in outlines], 1.5)
+        self.add_lines([shapely.get_coordinates(it) for _name, it in outlines], width=1.5)
         names = ((min(it.exterior.coords), name) for name, it in outlines[:_MOST_LINES_NAMED])
         self.add_labels(names, anchor=(0, 1))
         positions = analysis.positions if analysis else survey.positions

@@ -137,7 +137,8 @@ def _add_grades(listing: Listing, assessment: Assessment, damage: Damage) -> Non
         listing.add("grade_on_day", _("Grade, on the day"), grade_names(assessment.on_day.grade))
     if damage.chances is not None:
         for grade, chances in zip(GRADES[1:], damage.chances, strict=True):
-            listing.add_share(f"chance_{grade}", _("Chance ≥ {grade}").format(grade=grade), chances)
+            listing.add(f"chance_{grade}", _("Chance ≥ {grade}").format(grade=grade), chances)
+            listing.shares.add(f"chance_{grade}")
 
 
 def _add_worst(listing: Listing, buildings: Buildings, damage: Damage) -> None:

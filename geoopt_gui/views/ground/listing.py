@@ -37,10 +37,6 @@ class Listing:
         if decimals is not None:
             self.decimals[key] = decimals
 
-    def add_share(self, key: str, header: str, values: Any) -> None:
-        self.add(key, header, values)
-        self.shares.add(key)
-
     def add_quantity(self, key: str, quantity: Quantity, values: Any, wording: str = "") -> None:
         name = _(wording).format(quantity=_(quantity.label)) if wording else _(quantity.label)
         self.add(key, f"{name} ({quantity.unit})", values, quantity.decimals)

@@ -14,7 +14,12 @@ from geoopt_gui.ground.scenarios.changes import scenario_of
 from geoopt_gui.ground.trough import fields
 from geoopt_gui.ground.trough.extremes import EXTREMES
 from geoopt_gui.ground.trough.maps import smallest_radius
-from geoopt_gui.ground.trough.uncertainty import BAND, is_uncertain, sampled_readings
+from geoopt_gui.ground.trough.uncertainty import (
+    BAND,
+    is_uncertain,
+    sampled_fields,
+    sampled_readings,
+)
 from geoopt_gui.i18n import _, name_list, prose, some_of
 from geoopt_gui.problems import Problem
 from geoopt_gui.views.ground.trough import affected_land
@@ -105,7 +110,7 @@ def _uncertainty(ground: Assessment) -> Iterator[str]:
     readings, deepest = ground.readings, ground.trough.extremes["W"]
     if is_uncertain(readings):
         point = np.array([[deepest.east, deepest.north]])
-        samples = [it.final(point)[fields.W, 0] for it in sampled_readings(readings)]
+        samples = [sampled_fields(it, point)[fields.W, 0] for it in sampled_readings(readings)]
         low, high = np.quantile(np.max(samples, axis=0), BAND)
         yield _(
             "With the uncertainty of the parameters, the deepest point sinks by {low:,.0f} to "

@@ -48,7 +48,7 @@ def read_drawing(path: Path, encoding: str | None = None, unit: str | None = Non
     yield Progress(0.0, text)
     if unit:
         check_choice(unit, DRAWING_UNITS)
-    document, encoding = _opened(path, encoding)
+    document = _opened(path, encoding)
     walk, space = _Walk(), document.modelspace()
     for count, _entity in enumerate(walk.through(space, None, "0", ())):
         refuse_over(count, _MOST_ENTITIES, _("entities in the drawing"))
@@ -78,10 +78,10 @@ def read_drawing(path: Path, encoding: str | None = None, unit: str | None = Non
             strokes.append(_chords(curve, CHORD_ERROR / scale) * scale)
         texts = (DrawnText((at.x * scale, at.y * scale), *rest) for at, *rest in walk.texts[name])
         layers.append(Layer(name, tuple(strokes), tuple(texts), name.casefold() in hidden))
-    return Drawing(tuple(layers), unit, encoding, tuple(problems))
+    return Drawing(tuple(layers), unit, tuple(problems))
 
 
-def _opened(path: Path, encoding: str | None) -> tuple[Document, str]:
+def _opened(path: Path, encoding: str | None) -> Document:
     try:
         refuse_over(path.stat().st_size, MOST_DRAWING_BYTES, _("bytes in the drawing"))
         if encoding:
@@ -97,13 +97,11 @@ def _opened(path: Path, encoding: str | None) -> tuple[Document, str]:
         if is_dxf_file(str(path)):
             # Many small reads would keep the window's thread from getting the interpreter.
             data, code_page = BytesIO(path.read_bytes()), encoding or dxf_file_info(path).encoding
-            document = ezdxf.read(TextIOWrapper(data, code_page, errors="replace"))
-        else:
-            document = ezdxf.readfile(path, encoding, errors="replace")
+            return ezdxf.read(TextIOWrapper(data, code_page, errors="replace"))
+        return ezdxf.readfile(path, encoding, errors="replace")
     except _DAMAGE:
         message = _("{file} cannot be read as a DXF drawing. In CAD, use Save as DXF.")
         raise ProblemError("not-a-drawing", message.format(file=path)) from None
-    return document, encoding or document.output_encoding
 
 
 def _detected_encoding(path: Path) -> str | None:

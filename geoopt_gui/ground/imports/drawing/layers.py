@@ -109,11 +109,10 @@ class Layer:
 
 @dataclass(frozen=True, eq=False)
 class Drawing:
-    """A drawing's model space, with the unit and the encoding in which it was read."""
+    """A drawing's model space, with the unit in which it was read."""
 
     layers: tuple[Layer, ...]
     unit: str
-    encoding: str
     problems: tuple[Problem, ...] = ()
 
 

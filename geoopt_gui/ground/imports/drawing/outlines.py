@@ -103,12 +103,11 @@ def _ring(points: Floats, gap: float) -> Polygon | None:
 
 def _distinct(rings: list[Polygon]) -> list[Polygon]:
     """The rings without repeats, such as a hatch and its boundary."""
-    twins = set()
-    if rings:
-        for one, other in shapely.STRtree(rings).query(rings, "intersects").T:
-            larger = max(rings[one].area, rings[other].area)
-            if one < other and (rings[one] & rings[other]).area > _SAME_OUTLINE * larger:
-                twins.add(other)
+    twins, tree = set(), shapely.STRtree(rings)
+    for one, other in tree.query(tree.geometries, "intersects").T:
+        larger = max(rings[one].area, rings[other].area)
+        if one < other and (rings[one] & rings[other]).area > _SAME_OUTLINE * larger:
+            twins.add(other)
     return [ring for place, ring in enumerate(rings) if place not in twins]
 
 
@@ -133,20 +132,14 @@ def _cells(loose: list[LineString], rings: list[Polygon], gap: float) -> list[Po
 
 def _undivided(cells: list[Polygon], labels: Sequence[Geometry]) -> list[Polygon]:
     """Faces are crossed by the lines of each month's advance, and houses by their hatching."""
-    if not cells:
-        return []
     tree, groups = shapely.STRtree(cells), DisjointSet(range(len(cells)))
     labelled = set(tree.query(labels, "within")[1].tolist()) if labels else set()
-    for one, other in tree.query(cells, "touches").T.tolist():
+    for one, other in tree.query(tree.geometries, "touches").T.tolist():
         is_crossing = 0 < (cells[one] & cells[other]).length < _LONGEST_CROSSING
         if is_crossing and not all(labelled & groups.subset(it) for it in (one, other)):
             groups.merge(one, other)
     wholes = (shapely.union_all([cells[at] for at in group]) for group in groups.subsets())
-    return [_simplified(whole.exterior) for whole in wholes]
-
-
-def _simplified(ring: Geometry) -> Polygon:
-    return shapely.simplify(shapely.normalize(Polygon(ring)), _STRAIGHT)
+    return [Polygon(whole.exterior).normalize().simplify(_STRAIGHT) for whole in wholes]
 
 
 def _bridges(lines: list[LineString], network: list[Geometry], gap: float) -> Iterable[LineString]:

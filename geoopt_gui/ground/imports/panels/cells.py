@@ -38,6 +38,7 @@ _COMPASS = dict(zip(("N", "NE", "E", "SE", "S", "SW", "W", "NW"), range(0, 360, 
 _COMPASS |= {name[::-1]: azimuth for name, azimuth in _COMPASS.items()}
 _COMPASS_LETTERS = str.maketrans("北东南西", "NESW", "偏向正- ")
 _QUADRANT = re.compile(r"([NS])(?:([EW])(\d.*)|(\d.*?)([EW]))")
+_WORDED = re.compile(r"(?i)[NESW北东南西正]|\d.*[-~～至]")
 _SIGNED_RANGE = re.compile(r"(?:±|\+/?-) ?([^%]+)")
 _DAYS_IN = {"月": 365.25 / 12, "年": 365.25}
 _TOP_COAL = re.compile(r"(?i)放煤|顶煤|综放|采放比|top.?coal|LTCC")
@@ -139,7 +140,9 @@ class PanelCells:
         matched = self.matched
         if key in _DATES:
             return self._dates(key)
-        if key in _TEXT_KEYS or (key in _DIRECTIONS and self._has_bearings(key)):
+        if key in _TEXT_KEYS or (
+            key in _DIRECTIONS and any(map(_WORDED.match, matched.texts(key)))
+        ):
             texts = enumerate(matched.labels(key, seam_key if key == "seam_name" else None))
             return (self._worded(key, text, place) if text else {} for place, text in texts)
         header, column = matched.header(key), BY_KEY[key]
@@ -153,15 +156,10 @@ class PanelCells:
 
     def _dates(self, key: str) -> Iterator[Values]:
         """A period under the start gives the end too."""
-        texts = self.matched.texts(key)
-        is_period = [len(period_in(text)) > 1 for text in texts]
+        is_period = [len(period_in(text)) > 1 for text in self.matched.texts(key)]
         ends = self.matched.dates(key, last=True) if any(is_period) else []
         for place, day in enumerate(self.matched.dates(key, last=key == "end")):
             yield ({key: day} if day else {}) | ({"end": ends[place]} if is_period[place] else {})
-
-    def _has_bearings(self, key: str) -> bool:
-        texts = self.matched.texts(key)
-        return any(re.match("(?i)[NESW北东南西正]", it) or _is_wide_range(it) for it in texts)
 
     def _worded(self, key: str, text: str, place: int) -> Values:
         if key in NAME_KEYS:
@@ -213,16 +211,12 @@ def _without_range_signs(table: Table) -> Table:
     return edited(table, changes)
 
 
-def _is_wide_range(text: str) -> bool:
-    """The middle of 70°~250° or of 350°~10° is not the direction that is meant."""
-    stated, first = notation.stated_value(text), notation.decimal_readings(text)[0] or 0
-    return bool(stated and stated.form in ("range", "hyphen") and abs(stated.value - first) > 45)
-
-
 def _azimuth(text: str) -> float | None:
     """From 70°, NE, N70°E or 北偏东70°."""
     if (angle := notation.stated_value(text)) and angle.unit in ("", "°") and not angle.symbol:
-        return None if _is_wide_range(text) else angle.value
+        # The middle of 70°~250° or of 350°~10° is not the direction that is meant.
+        first = notation.decimal_readings(text)[0] or 0
+        return angle.value if angle.form == "minutes" or abs(angle.value - first) <= 45 else None
     letters = notation.normalised(text).upper()
     letters = re.sub("NORTH|EAST|SOUTH|WEST", lambda word: word[0][0], letters)
     letters = letters.translate(_COMPASS_LETTERS)

@@ -52,7 +52,8 @@ def holds_outlines(table: Table) -> bool:
 def with_cells(edits: Mapping[Panel, Mapping[str, str]]) -> list[Panel]:
     """Each panel with its typed texts by key. An empty one clears a value that is optional."""
     # Formulas such as 0.1H need the depth and the dip of their row.
-    lines = [{"depth": it.seam.depth, "dip": it.seam.dip} | _filled(edits[it]) for it in edits]
+    filled = {it: {key: text for key, text in edits[it].items() if text.strip()} for it in edits}
+    lines = [{"depth": it.seam.depth, "dip": it.seam.dip, **filled[it]} for it in edits]
     keys = list(dict.fromkeys(key for line in lines for key in line))
     headers = [unit_caption(_(BY_KEY[key].label), BY_KEY[key].unit) for key in keys]
     table = table_from_rows(headers, [[line.get(key) for key in keys] for line in lines])
@@ -142,10 +143,6 @@ def _cleared(key: str) -> object:
 
 def _retyped(panel: Panel, values: Values) -> Panel:
     return replace(panel, source="typed") if values.keys() & {*PARAMETERS, "offset"} else panel
-
-
-def _filled(texts: Mapping[str, str]) -> Values:
-    return {key: text for key, text in texts.items() if text.strip()}
 
 
 def pasted_cells(text: str) -> list[list[str]]:

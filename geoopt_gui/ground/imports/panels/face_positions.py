@@ -3,7 +3,6 @@
 from collections.abc import Sequence
 from dataclasses import replace
 from datetime import date
-from typing import NamedTuple
 
 from geoopt_gui.ground.imports.matched import MatchedTable, is_row_number
 from geoopt_gui.ground.imports.panels.columns import PANEL_NAME, name_key
@@ -28,14 +27,8 @@ _STEP = Column("step", "ΔL", N_("Advance since the date before"), "m",
                 "本月进尺", "本次进尺", "进尺", "月推进度", "本月推进", "本次推进距离",
                 "月推进距离", "日推进距离"))
 # fmt: on
-
-
-class _PositionRow(NamedTuple):
-    """One row of the table. Rows sort by their day."""
-
-    day: date
-    place: int
-    distance: float
+_PositionRow = tuple[date, int, float]
+"""A row's day, its place in the table and its distance."""
 
 
 def with_positions(
@@ -70,7 +63,7 @@ def _rows_by_panel(
         if not day or not distances[place] >= 0:
             message = _("This row needs a date and a distance that is not negative.")
             raise matched.refusal("missing-value", message, place, key if day else "date")
-        rows.setdefault(panel, []).append(_PositionRow(day, place, distances[place]))
+        rows.setdefault(panel, []).append((day, place, distances[place]))
     return rows
 
 

@@ -46,7 +46,7 @@ class _Preview(NamedTuple):
 class DrawingPicker(QDialog):
     """Shows a drawing with a suggested use for each layer. `picked` gives a site and problems."""
 
-    picked = Signal(object, list)
+    picked = Signal(object, object)
 
     def __init__(self, session: Session, path: Path, drawing: Drawing, parent: QWidget) -> None:
         super().__init__(parent)
@@ -62,7 +62,7 @@ class DrawingPicker(QDialog):
         self.finished.connect(self._latest.forget)
 
         self.layers, self._layer_rows = _table(_("Drawing layer"), _("Holds"), _("Found"))
-        self.layers.setItemDelegate(_UseCells(self.layers))
+        self.layers.setItemDelegate(ChoiceCells(self.layers))
         self.layers.clicked.connect(self._open_choice)
         self._layer_rows.itemChanged.connect(self._take_use)
         self.faces, self._face_rows = _table(_("Face"), _("Drawing layer"), _("Size (m)"))
@@ -189,11 +189,12 @@ class DrawingPicker(QDialog):
         plot.reset()
         plot.plotItem.disableAutoRange()
         plot.add_lines((layer.strokes for layer in contents.base), pg.mkColor(NEUTRAL + "70"))
-        left_out = (it for it in contents.faces if it not in chosen)
-        plot.add_lines(map(_ring, left_out), series_colour(0), style=Qt.PenStyle.DashLine)
+        rings = {it: shapely.get_coordinates(it.outline) for it in contents.faces}
+        left_out = (ring for it, ring in rings.items() if it not in chosen)
+        plot.add_lines(left_out, series_colour(0), style=Qt.PenStyle.DashLine)
         footprints = (it.footprint or (it.position,) for it in contents.buildings)
         items = [
-            plot.add_lines(map(_ring, chosen), series_colour(0), width=2),
+            plot.add_lines((rings[it] for it in chosen), series_colour(0), width=2),
             plot.add_lines((np.array([*it, it[0]]) for it in footprints), series_colour(3)),
             plot.add_lines((np.array(it.vertices) for it in contents.lines), series_colour(2)),
         ]
@@ -222,16 +223,7 @@ class DrawingPicker(QDialog):
         # The list of faces has shown those in doubt, and the user has settled them.
         problems = [it for it in self._contents.problems if it.code != "doubted-outlines"]
         self.accept()
-        self.picked.emit(site, problems)
-
-
-class _UseCells(ChoiceCells):
-    """Shows the key of a layer's use in words."""
-
-    def initStyleOption(self, option: Any, index: Index) -> None:
-        super().initStyleOption(option, index)
-        if index.column() == _USE:
-            option.text = option.text.replace(index.data(), _(USES[index.data()]))
+        self.picked.emit(site, {"drawing": problems})
 
 
 def _preview(drawing: Drawing, chosen: dict[str, Use]) -> Job[_Preview]:
@@ -267,7 +259,3 @@ def _cell(text: str) -> QStandardItem:
 
 def _tick(is_ticked: bool) -> Qt.CheckState:
     return Qt.CheckState.Checked if is_ticked else Qt.CheckState.Unchecked
-
-
-def _ring(face: DrawnFace) -> np.ndarray:
-    return shapely.get_coordinates(face.outline)

@@ -15,7 +15,7 @@ from geoopt_gui.ground.panel import PARTS, Panel, Rectangle
 from geoopt_gui.i18n import N_, _
 from geoopt_gui.problems import ProblemError
 from geoopt_gui.settings import Settings
-from geoopt_gui.tables.dates import date_in
+from geoopt_gui.tables.dates import date_in, day_of_month
 from geoopt_gui.ui.forms import SettingsForm, add_field, form_grid, show_error
 from geoopt_gui.ui.pages.ground.inputs import LinesBox
 from geoopt_gui.ui.pages.ground.plan import OpenSite
@@ -51,7 +51,7 @@ class PanelEditor(Card):
             form.edited.connect(partial(self._take, part))
             for key, editor in form.editors.items():
                 if isinstance(editor, QLineEdit):
-                    editor.textEdited.connect(partial(self._note_typing, key))
+                    editor.textEdited.connect(lambda _text, key=key: self._retyped.add(key))
                     editor.editingFinished.connect(partial(self._take_retyped, form, key))
         self.name, self.seam_name, self.slice_name = QLineEdit(), QLineEdit(), QLineEdit()
         self._names = {key: getattr(self, key) for key in ("name", "seam_name", "slice_name")}
@@ -205,9 +205,6 @@ class PanelEditor(Card):
             values = {key: value for key, value in settings if value != before[key]}
             self._edit(partial(with_typed, values=values))
 
-    def _note_typing(self, key: str, _text: str) -> None:
-        self._retyped.add(key)
-
     def _take_retyped(self, form: SettingsForm, key: str) -> None:
         """Typing the very value of a stand-in gives it too."""
         is_typed, self._retyped = key in self._retyped and key not in form.errors, set()
@@ -221,7 +218,7 @@ class PanelEditor(Card):
 
     def _take_start(self) -> None:
         text = self.start.text().strip()
-        day = date_in(text)
+        day = date_in(text) or day_of_month(text, last=False)
         wrong = _("Write the date as 2025-03-31.") if text and not day else ""
         show_error(self.start, self._start_error, wrong)
         if not wrong and self._shown and day != self._shown.start:

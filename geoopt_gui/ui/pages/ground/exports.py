@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QMenu, QPushButton
 
 from geoopt_gui.export.ground.raster import write_raster
 from geoopt_gui.export.ground.tables import write_ground_workbook
-from geoopt_gui.ground.assessment import Assessment
+from geoopt_gui.ground.assessment import Assessment, View, assess
 from geoopt_gui.i18n import _
 from geoopt_gui.progress import Job, Progress, within
 from geoopt_gui.ui import dialogs, exports
@@ -18,9 +18,9 @@ Write = Callable[[Assessment, Path], Job[None]]
 
 
 def export_button(
-    session: Session, assessed: Callable[[], Job[Assessment]], quantity: Callable[[], str]
+    session: Session, view: Callable[[], View], quantity: Callable[[], str]
 ) -> QPushButton:
-    """`assessed` gives all results of the present plan, and `quantity` is the map's."""
+    """`view` and `quantity` give those that the page shows at the time."""
 
     def export(name_filter: str, ending: str, write: Write) -> None:
         def steps(assessing: Job[Assessment], path: Path) -> Job[None]:
@@ -31,7 +31,8 @@ def export_button(
         # A raster has no place for a note, so the name carries the mark.
         name += " SYNTHETIC" if session.project.site.synthetic else ""
         title = _("Export ground movement")
-        session.export(title, name_filter, name + ending, lambda path: steps(assessed(), path))
+        job = assess(session.project.site, view(), earlier=session.assessment)
+        session.export(title, name_filter, name + ending, lambda path: steps(job, path))
 
     def export_raster() -> None:
         key, name_filter = quantity(), f"{_('ESRI ASCII rasters')} (*.asc)"

@@ -110,12 +110,12 @@ class LinesBox(QPlainTextEdit):
 
 
 class ChoiceCells(QStyledItemDelegate):
-    """Opens a list on a cell that has `CHOICES`, and marks such cells with an arrow."""
+    """Opens a list on a cell that has `CHOICES`, and shows its choice in words, with an arrow."""
 
     def initStyleOption(self, option: Any, index: Index) -> None:
         super().initStyleOption(option, index)
-        if index.data(CHOICES):
-            option.text += " ▾"
+        if options := index.data(CHOICES):
+            option.text = dict(options).get(option.text, option.text) + " ▾"
 
     def createEditor(self, parent: QWidget, option: QStyleOptionViewItem, index: Index) -> QWidget:
         if not (options := index.data(CHOICES)):

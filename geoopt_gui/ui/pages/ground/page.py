@@ -7,13 +7,12 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QHideEvent, QShowEvent
 from PySide6.QtWidgets import QTabWidget, QWidget
 
-from geoopt_gui.ground.assessment import Assessment, View, assess
+from geoopt_gui.ground.assessment import Assessment, View
 from geoopt_gui.ground.imports.merging import OBJECTS
 from geoopt_gui.ground.imports.plan import is_drawing
 from geoopt_gui.ground.panel import Position
 from geoopt_gui.i18n import _
 from geoopt_gui.problems import Problem
-from geoopt_gui.progress import Job
 from geoopt_gui.ui.documents import PROJECT_SUFFIX
 from geoopt_gui.ui.pages.ground.assessor import Assessor
 from geoopt_gui.ui.pages.ground.editor import PanelEditor
@@ -56,7 +55,7 @@ class GroundPage(Page):
             *(self.map, self.buildings, self.lines, self.towers),
             *(self.time, self.sections, self.extremes),
         )
-        self.export = export_button(session, self._assessed, lambda: self.map.key)
+        self.export = export_button(session, lambda: self.view, lambda: self.map.key)
         self.tabs.setCornerWidget(self.export, Qt.Corner.TopRightCorner)
         self.empty = self._empty_state()
         self._work = holder(column((self.tabs, 1), self.view_bar, gap=6))
@@ -158,9 +157,6 @@ class GroundPage(Page):
     def _follow_click(self, east: float, north: float) -> None:
         self.time.point.setText(f"{north:.0f}, {east:.0f}")
         self._follow((round(east), round(north)))
-
-    def _assessed(self) -> Job[Assessment]:
-        return assess(self.plan.site, self.view, earlier=self.assessor.assessment)
 
     def _clear(self) -> None:
         self.assessor.forget()

@@ -58,7 +58,7 @@ class OpenSite(QObject):
         self.session, self._window = session, parent
         self._problems: dict[str, tuple[object, list[Problem]]] = {}
         self.picker: DrawingPicker | None = None
-        session.replaced.connect(self._forget_problems)
+        session.replaced.connect(self._problems.clear)
 
     @property
     def site(self) -> Site:
@@ -110,7 +110,8 @@ class OpenSite(QObject):
         if not (path := path or self.session.choose_file(_(_TITLES[part]))):
             return
         if part == "advance":
-            self._read(open_part(path, part), self._take_positions)
+            job: Job[Any] = open_part(path, part)
+            self._read(job, lambda table: self.put_panels(*with_positions(self.site.panels, table)))
         else:
             job = read_part(Site(), path, part)
             self._read(job, lambda read: self.take(read[0], {part: read[1]}))
@@ -158,21 +159,12 @@ class OpenSite(QObject):
         except ProblemError as error:
             self.session.report(error.problem)
 
-    def _take_positions(self, table: Table) -> None:
-        self.put_panels(*with_positions(self.site.panels, table))
-
     def _pick_from(self, path: Path, drawing: "Drawing") -> None:
         from geoopt_gui.ui.pages.ground.drawing_picker import DrawingPicker
 
         self.picker = DrawingPicker(self.session, path, drawing, self._window)
-        self.picker.picked.connect(self._take_drawn)
+        self.picker.picked.connect(partial(self._reporting, self.take))
         self.picker.open()
-
-    def _take_drawn(self, site: Site, problems: list[Problem]) -> None:
-        self._reporting(self.take, site, {"drawing": problems})
-
-    def _forget_problems(self) -> None:
-        self._problems.clear()
 
 
 def _held(site: Site, part: str) -> object:
