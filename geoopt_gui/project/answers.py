@@ -17,7 +17,7 @@ from geoopt_gui.dataset.similar import comparable_inputs
 from geoopt_gui.dataset.values import TableValues
 from geoopt_gui.i18n import _
 from geoopt_gui.learning.cases import Cases, Variable
-from geoopt_gui.learning.model.prediction import Estimate, Prediction, predict
+from geoopt_gui.learning.model.prediction import Estimate, Prediction
 from geoopt_gui.problems import Problem, ProblemError
 from geoopt_gui.progress import Job, Progress, within
 from geoopt_gui.project.models import NamedModel
@@ -120,7 +120,7 @@ def predict_table(
     model: NamedModel, table: Table, level: float, matches: Matches | None = None
 ) -> tuple[NewCases, Prediction]:
     cases = match_new_cases(table, model.study, model.trained.cases.inputs, model.roles, matches)
-    return cases, predict(model.trained, cases.x, level, cases.values.sites)
+    return cases, model.predict(cases.x, level, cases.values.sites)
 
 
 def matches_for(

@@ -1,6 +1,7 @@
 """A model that needs nothing from the project that it was trained in."""
 
-from dataclasses import dataclass, field
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
 from datetime import datetime
 
 import numpy as np
@@ -9,9 +10,10 @@ from geoopt_gui.arrays import Floats, Ints
 from geoopt_gui.dataset.dataset import Dataset
 from geoopt_gui.dataset.roles import ColumnRole
 from geoopt_gui.learning.cases import Variable
+from geoopt_gui.learning.model.prediction import Estimate, Prediction, predict
 from geoopt_gui.learning.model.trained import TrainedModel
 from geoopt_gui.studies import STUDIES
-from geoopt_gui.studies.thresholds import Thresholds
+from geoopt_gui.studies.thresholds import Thresholds, look_up
 
 
 @dataclass(frozen=True, eq=False)
@@ -48,6 +50,17 @@ class NamedModel:
             return np.arange(len(target.levels), dtype=float)
         is_worst = [str(level) == self.worst_classes.get(target.name) for level in target.levels]
         return np.array(is_worst, float) if any(is_worst) else None
+
+    def predict(self, x: Floats, level: float, sites: Sequence[str]) -> Prediction:
+        prediction = predict(self.trained, x, level, sites)
+        return replace(prediction, estimates=tuple(map(self._never_milder, prediction.estimates)))
+
+    def _never_milder(self, estimate: Estimate) -> Estimate:
+        """The cautious reading watches for a rare class, which may be the safe one."""
+        if estimate.cautious is None or (hazards := self.class_hazards(estimate.target)) is None:
+            return estimate
+        is_milder = look_up(hazards, estimate.cautious) < look_up(hazards, estimate.values)
+        return replace(estimate, cautious=np.where(is_milder, estimate.values, estimate.cautious))
 
     def class_order(self, target: Variable) -> Ints:
         """The places of its classes, with the worst last if that is known."""

@@ -146,7 +146,10 @@ def answer_warnings(prediction: Prediction, index: int, row: int) -> Iterator[tu
         yield _("Do not rely on it: no better than a plain guess."), "error"
     if estimate.cautious is not None and estimate.cautious[row] != value:
         level = target.levels[int(estimate.cautious[row])]
-        yield _("Cautious reading: {level}").format(level=level), "warning"
+        text = (
+            _("Cautious reading: {level}") if target.graded else _("May be the rare class {level}")
+        )
+        yield text.format(level=level), "warning"
     if target.levels:
         excluded = target.levels[int(value) + 1 :] if target.graded else target.levels
         names = {str(level) for level in excluded} - {str(target.levels[int(value)])}

@@ -1,13 +1,14 @@
 """A model's results as tables, the same for the window and for exports."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, Literal
 
 import numpy as np
 
 from geoopt_gui.arrays import Floats, Ints
-from geoopt_gui.i18n import _, name_list
+from geoopt_gui.dataset.roles import ROW_STATES, RowState
+from geoopt_gui.i18n import _, name_list, prose
 from geoopt_gui.learning.cases import Variable, column_names
 from geoopt_gui.learning.evaluation import scores
 from geoopt_gui.learning.evaluation.caveats import score_problems, training_problems
@@ -18,7 +19,7 @@ from geoopt_gui.learning.model.prediction import as_labels
 from geoopt_gui.learning.model.records import Scores
 from geoopt_gui.learning.model.trained import TrainedModel
 from geoopt_gui.learning.settings import KINDS
-from geoopt_gui.problems import Problem
+from geoopt_gui.problems import Problem, Severity
 from geoopt_gui.progress import Job, Progress
 
 
@@ -57,12 +58,28 @@ class Review:
         else:
             table[_("Predicted") + unit] = answers
             table[_("Residual") + unit] = measured - answers
-            sizes = np.abs(np.where(measured == 0, np.nan, measured))
-            table[_("Error (%)")] = np.round(100 * np.abs(measured - answers) / sizes, 1)
+            table[_("Error (%)")] = np.abs(scores.relative_errors(measured, answers)).round(1)
         if cases.held_out.any() or cases.poor_fit.any():
             uses = np.array(["", _("Held out"), _("Poor fit")], object)
             table[_("Note")] = uses[np.where(cases.held_out, 1, 2 * cases.poor_fit)[rows]]
         return table
+
+    def worst_table(self, index: int, rows: Ints, states: Mapping[int, RowState]) -> dict[str, Any]:
+        """With the cases' inputs, and how the user has marked them by their rows in the sheet."""
+        cases, table = self.model.cases, self.rows_table(index, rows)
+        marks = map(states.get, cases.sheet_rows[rows].tolist())
+        table[_("Note")] = [_(ROW_STATES[state]) if state else "" for state in marks]
+        for variable, values in zip(cases.inputs, cases.x[rows].T, strict=True):
+            table.setdefault(variable.caption, as_labels(variable, values))
+        return table
+
+    def judgement(self, index: int, is_warned_of: bool) -> tuple[str, Severity | Literal["good"]]:
+        """A good score is not shown as good while a warning stands against the model."""
+        found = self.verdicts[index]
+        text = prose([found.text, _("Read the warnings below.")]) if is_warned_of else found.text
+        if found.beats_mean and not (found.missed or is_warned_of):
+            return text, "good"
+        return text, "error" if found.beats_mean is False else "warning"
 
 
 def review(model: TrainedModel) -> Job[Review]:

@@ -87,6 +87,16 @@ def test_0_and_1_are_compared_once_the_user_says_which_is_failure(stable, failed
     assert model.trends().query("reversed").input.tolist() == ["height"]
 
 
+def test_the_cautious_reading_does_not_name_a_rare_class_that_is_the_safe_one(made_up):
+    table = made_up(80, noise=1.5).assign(y=lambda rows: (rows.y < rows.y.quantile(0.85)) * 1)
+    unsaid = geo.fit(table, ["y"], method="trees")
+    found = unsaid.predict(made_up(200, seed=1))
+    assert ((found.y == 1) & (found.y_cautious == 0)).any()
+    for worst, expected in (("1", found.y), ("0", found.y_cautious)):
+        model = geo.Model(unsaid.project.with_worst_class("y", worst))
+        assert model.predict(made_up(200, seed=1)).y_cautious.equals(expected)
+
+
 def test_a_typical_range_is_left_only_by_more_than_its_last_digit():
     found = opinion("subsidence", Variable("q", "q"), [0.5, 0.548, 0.9], f=4)
     assert found.disagrees.tolist() == [True, False, True]

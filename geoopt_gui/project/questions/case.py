@@ -13,7 +13,7 @@ from geoopt_gui.dataset.labels import places
 from geoopt_gui.dataset.values import TableValues
 from geoopt_gui.i18n import _, name_list
 from geoopt_gui.learning.cases import Variable
-from geoopt_gui.learning.model.prediction import Prediction, predict
+from geoopt_gui.learning.model.prediction import Prediction
 from geoopt_gui.problems import ProblemError
 from geoopt_gui.project.answers import Answers, Predictor
 from geoopt_gui.project.models import NamedModel
@@ -153,7 +153,7 @@ class Case:
 
     def tried(self, changes: Changes, with_check: bool = True) -> Trials:
         x, values = self.values.changed(changes)
-        prediction = predict(self.model.trained, x, self.level, [self.site] * len(x))
+        prediction = self.model.predict(x, self.level, [self.site] * len(x))
         findings: tuple[Finding, ...] = ()
         if with_check and self.is_checked:
             findings = findings_for(self.model, x, values, self.thresholds)

@@ -33,9 +33,6 @@ from geoopt_gui.ui.widgets.text import label
 from geoopt_gui.views import physics
 from geoopt_gui.views.review import Review, review, score_help
 
-SEVERITIES = {True: "good", False: "error", None: "warning"}
-
-
 PAINTING_MS = 50
 
 
@@ -208,15 +205,9 @@ class ResultsPage(Page):
         self._draw_tab()
 
     def _show_verdict(self) -> None:
-        """A good score is not shown as good while a warning stands against the model."""
-        if self.review is None or self.target.key not in range(len(self.review.verdicts)):
-            return
-        verdict = self.review.verdicts[self.target.key]
-        is_warned_of = bool(self.warnings.current or self.physics.warning.current)
-        is_doubted = verdict.beats_mean and (verdict.missed or is_warned_of)
-        pointer = [_("Read the warnings below.")] if is_warned_of else []
-        severity = "warning" if is_doubted else SEVERITIES[verdict.beats_mean]
-        self.verdict.say(prose([verdict.text, *pointer]), severity)
+        if self.review and self.target.key in range(len(self.review.verdicts)):
+            is_warned_of = bool(self.warnings.current or self.physics.warning.current)
+            self.verdict.say(*self.review.judgement(self.target.key, is_warned_of))
 
     def _draw_tab(self) -> None:
         tab = self.tabs.currentWidget()

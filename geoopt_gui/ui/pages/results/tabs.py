@@ -6,13 +6,12 @@ import numpy as np
 from PySide6.QtWidgets import QWidget
 
 from geoopt_gui.dataset.marking import with_cases_marked
-from geoopt_gui.dataset.roles import ROW_STATES, RowState
+from geoopt_gui.dataset.roles import RowState
 from geoopt_gui.i18n import _, prose
 from geoopt_gui.learning.cases import column_names
 from geoopt_gui.learning.evaluation import explanation, scores
 from geoopt_gui.learning.methods import METHODS
 from geoopt_gui.learning.model.head import likeliest
-from geoopt_gui.learning.model.prediction import as_labels
 from geoopt_gui.progress import as_job
 from geoopt_gui.ui.plots.explanation import ComponentsPlot, ImportancePlot, ResponsePlot
 from geoopt_gui.ui.plots.fit import AgreementPlot, ConfusionPlot, ResidualPlot, RocPlot
@@ -161,16 +160,8 @@ class WorstRowsTab(ResultsTab):
     def draw(self, review: Review, target: int) -> None:
         cases, dataset = review.model.cases, self._session.project.dataset
         self._cases, self._rows = cases, explanation.worst_rows(review.model, target)
-        table = review.rows_table(target, self._rows)
-        table.pop(_("Note"), None)
         states = dataset.row_states if dataset else {}
-        table[_("Note")] = [
-            _(ROW_STATES[states[at]]) if at in states else ""
-            for at in cases.sheet_rows[self._rows].tolist()
-        ]
-        for variable, values in zip(cases.inputs, cases.x[self._rows].T, strict=True):
-            table.setdefault(variable.caption, as_labels(variable, values))
-        self.table.set_frame(table)
+        self.table.set_frame(review.worst_table(target, self._rows, states))
         self._enable()
 
     def _enable(self) -> None:
