@@ -76,8 +76,7 @@ class CornerColumns:
 
 def _corner_and_rest(name: str) -> tuple[int, str] | None:
     """The corner that a header names, counted from 1, and what is left of the header."""
-    name = _CORNER_WORD.sub("", normalised(name)).strip(" _-")
-    name = name.replace("_", " ")
+    name = _CORNER_WORD.sub("", normalised(name)).strip(" _-").replace("_", " ")
     for words in _NAMED_CORNERS:
         for number, pattern in enumerate(words, 1):
             rest, count = re.subn(rf"(?i)(?:{pattern})角?", "", name)

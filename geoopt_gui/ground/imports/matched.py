@@ -74,7 +74,7 @@ class MatchedTable:
             table.frame.columns,
             columns,
             lambda header, column: suits(header, column) and not _is_other_axis(header, column),
-            _is_likely,
+            may_name,
         )
         for problem in table.problems:
             if problem.severity == "error" and problem.column in self._sheet_columns():
@@ -250,6 +250,6 @@ def _is_other_axis(header: str, column: Column) -> bool:
     return bool(other and re.fullmatch(f"[xy]{other}|{other}[xy]", plain(split_unit(header)[0])))
 
 
-def _is_likely(header: str, column: Column) -> bool:
+def may_name(header: str, column: Column) -> bool:
     """The number of a row or a corner is the name only if nothing else is."""
     return column.key != "name" or not is_row_number(header)

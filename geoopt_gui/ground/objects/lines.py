@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from typing import Any, NamedTuple
 
 import numpy as np
+import shapely
 
 from geoopt_gui.arrays import Floats, Ints, Singles
 from geoopt_gui.ground.limits import MOST_CHAINAGES, refuse_over
@@ -102,11 +103,8 @@ class LineMovement:
     @property
     def length_over(self) -> float:
         """The metres that pass any limit."""
-        length, reached = 0.0, -math.inf
-        for stretch in sorted(self.stretches, key=lambda it: it.start):
-            length += max(stretch.end - max(stretch.start, reached), 0)
-            reached = max(reached, stretch.end)
-        return length
+        parts = [shapely.LineString([(it.start, 0), (it.end, 0)]) for it in self.stretches]
+        return shapely.union_all(parts).length
 
     def _over(self, key: str, worst: Floats) -> Iterator[Stretch]:
         chainage, excess = self.route.chainage, abs(worst) - self.limits[key]

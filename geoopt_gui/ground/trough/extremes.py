@@ -61,8 +61,7 @@ def extremes(
     """
     roughly = roughly or evaluate
     points = np.vstack([*_likely_places(sources), *(() if also is None else [also])])
-    components = roughly(points)
-    best = likeliest_points(points, components, azimuth)
+    best = likeliest_points(points, roughly(points), azimuth)
     each = np.arange(len(EXTREMES))
     reach = max(source.radius for source in sources) / 4
     for zoom in range(_ZOOMS):

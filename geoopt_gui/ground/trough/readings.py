@@ -101,9 +101,7 @@ class Readings(Sequence[Reading]):
         return self[0].basin.period()
 
     def rules(self, has_narrow_panels: bool) -> tuple[OffsetRule, ...]:
-        if not has_narrow_panels:
-            return ("kept",)
-        return _RULES[self.assumptions.offsets]
+        return _RULES[self.assumptions.offsets] if has_narrow_panels else ("kept",)
 
     def final(self, points: Floats, azimuth: float | None = None) -> dict[str, Floats]:
         return worse_of(fields.all_quantities(it.basin.final(points), azimuth) for it in self)

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from datetime import date
 
-from geoopt_gui.ground.imports.matched import MatchedTable, is_row_number
+from geoopt_gui.ground.imports.matched import MatchedTable, may_name
 from geoopt_gui.ground.imports.panels.columns import PANEL_NAME, name_key
 from geoopt_gui.ground.panel import FacePosition, Panel
 from geoopt_gui.i18n import N_, _, some_of
@@ -35,7 +35,7 @@ def with_positions(
     panels: Sequence[Panel], table: Table
 ) -> tuple[tuple[Panel, ...], list[Problem]]:
     """The panels that the table names get its rows. For a single panel, it needs no names."""
-    matched = MatchedTable(table, (*COLUMNS, _STEP), _suits, ("name", "date"))
+    matched = MatchedTable(table, (*COLUMNS, _STEP), may_name, ("name", "date"))
     key = "step" if "step" in matched and "distance" not in matched else "distance"
     matched.require("date", key, *(["name"] if len(panels) > 1 else []))
     changed = {
@@ -86,7 +86,3 @@ def _positions(
             raise matched.refusal("before-start", text, place, "date")
         by_day[day], before = round(now, 6), now
     return tuple(FacePosition(day, distance) for day, distance in by_day.items())
-
-
-def _suits(header: str, column: Column) -> bool:
-    return column.key != "name" or not is_row_number(header)
