@@ -18,6 +18,7 @@ from geoopt_gui.ground.surveys.station import Station
 from geoopt_gui.ground.surveys.unknowns import as_bounds
 from geoopt_gui.problems import Problem
 from geoopt_gui.progress import finish
+from geoopt_gui.project.project import Project
 from geoopt_gui.studies.subsidence import SUBSIDENCE
 from geoopt_gui.tables.formats.frames import FrameSheet
 from geoopt_gui.views.problems import warn_of
@@ -81,14 +82,10 @@ def back_analyse(
     show it. `line` places a survey that has no coordinates.
     """
     plan, problems = _panels(panels, advance)
-    station = _station(survey, line).with_choices(
-        bounds=as_bounds(bounds or {}), has_settled=settled
-    )
-    station = finish(
-        with_named_choices(station, drop, restore, overburden=overburden, day_zero=day_zero)
-    )
+    station = _station(survey, line, bounds=as_bounds(bounds or {}), has_settled=settled)
+    station = finish(with_named_choices(station, drop, restore, day_zero, overburden))
     cases = None if stations is None else dataset_of(stations, SUBSIDENCE.key)
-    results = finish(fitting_station(station, plan, cases))
+    results = finish(fitting_station(station, plan, Project(dataset=cases)))
     warn_of([*problems, *station_problems(results)])
     analysis = results.analysis
     assert analysis
@@ -118,7 +115,7 @@ def movement_angles(
     plan, problems = _panels(panels, advance)
     station = replace(_station(survey, line), criteria=Criteria.checked(**criteria or {}))
     station = finish(with_named_choices(station, drop, day_zero=day_zero))
-    results = finish(measuring_angles(station, plan))
+    results = finish(measuring_angles(station, plan, Project()))
     placing = [it for it in station_problems(results) if it.code == "line-assumed"]
     warn_of([*problems, *slide_problems(results), *results.reading.problems, *placing])
     angles = angles_listing(results).frame()
@@ -134,11 +131,11 @@ def _panels(panels: Any, advance: Any) -> tuple[Sequence[Panel], list[Problem]]:
     return plan, [*problems, *remarks]
 
 
-def _station(survey: Any, line: Mapping[str, float]) -> Station:
+def _station(survey: Any, line: Mapping[str, float], **choices: Any) -> Station:
     if isinstance(survey, str | Path):
         station = finish(open_station(survey))
     else:
         frame = as_frame(survey)
         units = {key: f"{key} ({unit})" for key, unit in frame.attrs.get("units", {}).items()}
         station = station_of("", [FrameSheet.of(frame.rename(columns=units))])
-    return station.with_choices(placements={"": SurveyLine.checked(**line)})
+    return station.with_choices(placements={"": SurveyLine.checked(**line)}, **choices)

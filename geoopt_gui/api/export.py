@@ -117,7 +117,7 @@ def _add_answers(contents: Contents, table: Table) -> Job[None]:
 def _add_station(contents: Contents, project: Project, station: Station) -> Job[None]:
     """One that cannot be fitted still has its readings."""
     panels = project.site.panels
-    fitting = fitting_station(station, panels, project.dataset, project.thresholds)
+    fitting = fitting_station(station, panels, project)
     results = yield from _part(contents, _("Back-analysis"), fitting)
     results = results or (
         yield from _part(contents, station.name, measuring_station(station, panels))

@@ -96,12 +96,11 @@ def _appended(dataset: Dataset, name: str, values: dict[str, float]) -> Dataset:
     if "n" in keys and "width" not in keys and {"width", "H"} <= values.keys():
         degree = float(one_face(values)["n"][0])
         values = {key: it for key, it in values.items() if key not in SIZE_KEYS} | {"n": degree}
-    changes = {}
-    for role in dataset.roles:
-        if role.key in values:
-            changes[row, table.sheet_column(role.header)] = _cell(
-                role.key, values[role.key], role.unit
-            )
+    changes = {
+        (row, table.sheet_column(it.header)): _cell(it.key, values[it.key], it.unit)
+        for it in dataset.roles
+        if it.key in values
+    }
     for role in [role for role in dataset.roles if role.role == "id"][-1:]:
         if table.frame[role.header].dtype != float or name.isdigit():
             changes[row, table.sheet_column(role.header)] = name

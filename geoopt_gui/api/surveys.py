@@ -9,7 +9,6 @@ import numpy as np
 from shapely import Polygon
 
 from geoopt_gui.api.library import geology_of
-from geoopt_gui.dataset.dataset import Dataset
 from geoopt_gui.dataset.estimate.stations import Stations, one_face
 from geoopt_gui.ground.imports.survey.reading import read_station
 from geoopt_gui.ground.panel import PARAMETERS, Panel
@@ -27,9 +26,9 @@ from geoopt_gui.ground.trough.face import SETTLED
 from geoopt_gui.i18n import _
 from geoopt_gui.problems import ProblemError
 from geoopt_gui.progress import Job, Progress, within
+from geoopt_gui.project.project import Project
 from geoopt_gui.settings import check_choice
 from geoopt_gui.studies.subsidence import SUBSIDENCE
-from geoopt_gui.studies.thresholds import Thresholds
 from geoopt_gui.tables.dates import date_in, typed_date
 from geoopt_gui.views.station.results import Forecast, StationResults
 
@@ -62,44 +61,33 @@ def measuring_station(station: Station, panels: Sequence[Panel]) -> Job[StationR
     return replace(results, analysis=analysis, angles=angles, timing=timing, forecast=forecast)
 
 
-def analysing(
-    station: Station,
-    panels: Sequence[Panel],
-    cases: Dataset | None = None,
-    thresholds: Thresholds | None = None,
-) -> Job[BackAnalysis]:
-    """The mine's `cases` give the estimate that holds what the survey leaves open."""
+def analysing(station: Station, panels: Sequence[Panel], known: Project) -> Job[BackAnalysis]:
+    """The `known` project's cases give the estimate that holds what the survey leaves open."""
     survey = (yield from within(read_station(station), 0, 0.1)).survey
-    is_usable = (
-        cases and cases.study == SUBSIDENCE.key and cases.table.synthetic <= station.synthetic
-    )
-    stations = Stations.of(cases if is_usable else None, thresholds or {})
+    cases = known.dataset
+    if cases and (cases.study != SUBSIDENCE.key or cases.table.synthetic > station.synthetic):
+        cases = None
+    stations = Stations.of(cases, known.thresholds)
     estimator = partial(_expected, stations, station.choices.overburden)
     return (yield from within(back_analyse(panels, survey, station.choices, estimator), 0.1, 1))
 
 
 def fitting_station(
-    station: Station,
-    panels: Sequence[Panel],
-    cases: Dataset | None = None,
-    thresholds: Thresholds | None = None,
+    station: Station, panels: Sequence[Panel], known: Project
 ) -> Job[StationResults]:
     """With the station's own back-analysis if that is up to date, and else a new one."""
     if not station.current_analysis(panels):
-        analysis = yield from within(analysing(station, panels, cases, thresholds), 0, 0.9)
+        analysis = yield from within(analysing(station, panels, known), 0, 0.9)
         station = replace(station, analysis=analysis)
     return (yield from within(measuring_station(station, panels), 0.9, 1))
 
 
 def measuring_angles(
-    station: Station,
-    panels: Sequence[Panel],
-    cases: Dataset | None = None,
-    thresholds: Thresholds | None = None,
+    station: Station, panels: Sequence[Panel], known: Project
 ) -> Job[StationResults]:
     """A fit shows slides and places lines of unknown origin. Other angles can do without one."""
     try:
-        return (yield from fitting_station(station, panels, cases, thresholds))
+        return (yield from fitting_station(station, panels, known))
     except ProblemError:
         results = yield from measuring_station(station, panels)
         if results.layout is None or results.layout.centres:
@@ -140,10 +128,10 @@ def with_named_choices(
     station: Station,
     drop: Sequence[str] = (),
     restore: Sequence[str] = (),
+    day_zero: Any = None,
+    overburden: str = "",
     skip_lines: Sequence[str] = (),
     skip_dates: Sequence[str] = (),
-    overburden: str = "",
-    day_zero: Any = None,
 ) -> Job[Station]:
     """Add to the station's choices. A peg is its name, or `line:name` if two lines share one."""
     if overburden:

@@ -79,9 +79,9 @@ def run(arguments: Namespace) -> None:
     if arguments.print == "readings" and not any(outputs):
         results = run_job(measuring_station(station, site.panels))
     elif arguments.print == "angles":
-        results = run_job(measuring_angles(station, site.panels, known.dataset, known.thresholds))
+        results = run_job(measuring_angles(station, site.panels, known))
     else:
-        results = run_job(fitting_station(station, site.panels, known.dataset, known.thresholds))
+        results = run_job(fitting_station(station, site.panels, known))
     analysis = results.analysis
     quality = [Problem("fit", fit_text(analysis), "notice")] if analysis else []
     report([*synthetic_problems(results.synthetic), *station_problems(results), *quality])
@@ -107,28 +107,18 @@ def _station(arguments: Namespace, site: Site) -> Station:
     station = _opened_station(arguments, site)
     pairs = (text.partition("=") for text in arguments.bound)
     bounds = as_bounds({name: ends.split(":") for name, _sign, ends in pairs})
-    station = station.with_choices(bounds=station.choices.bounds | bounds)
-    if arguments.settled:
-        station = station.with_choices(has_settled=True)
+    has_settled = station.choices.has_settled or arguments.settled
+    station = station.with_choices(bounds=station.choices.bounds | bounds, has_settled=has_settled)
     line = {name: getattr(arguments, name) for name in SurveyLine.model_fields}
     if given := {name: it for name, it in line.items() if it is not None}:
-        station = station.with_choices(
-            placements={"": station.choices.placement("").changed(**given)}
-        )
+        placement = station.choices.placement("").changed(**given)
+        station = station.with_choices(placements={"": placement})
     critical = dict(text.partition("=")[::2] for text in arguments.critical)
     for name in critical:
         check_choice(name, Criteria.model_fields)
-    return run_job(
-        with_named_choices(
-            replace(station, criteria=station.criteria.changed(**critical)),
-            arguments.drop,
-            arguments.restore,
-            arguments.skip_line,
-            arguments.skip_date,
-            arguments.overburden or "",
-            arguments.day_zero,
-        )
-    )
+    station = replace(station, criteria=station.criteria.changed(**critical))
+    names = "drop", "restore", "day_zero", "overburden", "skip_line", "skip_date"
+    return run_job(with_named_choices(station, *(getattr(arguments, it) for it in names)))
 
 
 def _opened_station(arguments: Namespace, site: Site) -> Station:

@@ -143,7 +143,8 @@ def _summary(group: ProblemGroup, every: bool) -> Iterator[tuple[Problem, Sequen
     untold = set(rest)
     yield from ((problem, ()) for problem in problems if problem not in untold)
     if rest:
-        listed = [replace(it, sheet="").place for it in rest[:_MOST_PLACES_LISTED]]
+        some = rest[:_MOST_PLACES_LISTED]
+        listed = [it.place.removeprefix(f"{some[0].sheet}!") for it in some]
         count = sum(problem.count for problem in rest)
         text = _("Of this kind there are {count:,} in all. The others are at {places}.")
         places = name_list(listed) + (" …" if count > len(listed) else "")

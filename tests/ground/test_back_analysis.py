@@ -15,6 +15,7 @@ from geoopt_gui.ground.surveys.analysis import applied
 from geoopt_gui.ground.surveys.least_squares import LeastSquares
 from geoopt_gui.ground.surveys.settling import state_of
 from geoopt_gui.progress import finish
+from geoopt_gui.project.project import Project
 from geoopt_gui.tables.formats.frames import FrameSheet
 from geoopt_gui.tables.reading import table_from_text
 from geoopt_gui.views.station.angles import angles_listing
@@ -319,7 +320,7 @@ def test_angles_that_noise_or_moving_ground_hides():
 
 
 def analysis_of(survey, mining):
-    return finish(analysing(station_of("", [FrameSheet.of(survey)]), panels_of(mining)))
+    return finish(analysing(station_of("", [FrameSheet.of(survey)]), panels_of(mining), Project()))
 
 
 def test_an_undetermined_value_is_applied_only_with_its_range():

@@ -394,6 +394,32 @@ LAYOUTS = {
         False,
         {"a": [["B Line"], *numbered_pegs("Q"), ["Centreline"], *numbered_pegs("Z")[1:]]},
     ),
+    "original, last and this level": (
+        "calendar",
+        False,
+        sheet_each(
+            ["Peg", "Original RL", "Last RL", "This RL"], lambda t, k: Z[[0, max(t - 1, 0), t], k]
+        ),
+    ),
+    "a group of initial values beside the present ones": (
+        "calendar",
+        True,
+        sheet_each(
+            [None, *"XYHXYH"],
+            lambda t, k: [*XYZ[0, k], *XYZ[t, k]],
+            above=lambda t: [["点号", "初始值", None, None, "本次值"]],
+        ),
+    ),
+    "times of day": (
+        "calendar",
+        False,
+        sheet_each(
+            ["点号", "时间", "高程"],
+            lambda t, k: [f"9:{10 + k}", Z[t, k]],
+            "abcde",
+            lambda t: [[f"观测时间：{CHINESE[t]} 8:30至16:00"]],
+        ),
+    ),
     "English": (
         "calendar",
         False,
@@ -443,6 +469,31 @@ def test_a_charts_figures_and_change_and_control_points_are_no_lines(others):
     reading = read({"下沉": wide(ISO, W), "坐标": PLACES, "其他": others})
     assert reading.survey.names == tuple(NAMES) and codes(reading) == []
     assert "off-the-lines" in codes(reading, "notice")
+
+
+@pytest.mark.parametrize(
+    ("code", "rows"),
+    [
+        ("void", wide([*ISO, "2030-01-01"], np.vstack([W, 0 * W[0]]))),
+        ("misdated", wide(["高程", *ISO], np.vstack([Z[0].round(), Z]))),
+        (
+            "void",
+            wide(
+                [*(f"{kind} {it}" for kind in "HW" for it in ISO), "W 2030-01-01"],
+                np.vstack([Z - Z[0] + 25, W, 0 * W[0] + 25_000]),
+            ),
+        ),
+    ],
+)
+def test_unfilled_formulas_and_rough_elevations_are_no_surveys(code, rows):
+    reading = read({"a": rows})
+    assert codes(reading) == [code] and reading.survey.date_labels == ISO
+    np.testing.assert_allclose(reading.survey.measured[..., 0], W, atol=1e-3)
+
+
+def test_a_datum_that_sank_is_named():
+    (problem,) = read({"a": wide(ISO, Z - 0.06 * (np.array(EACH) > 3)[:, None])}).problems[1:2]
+    assert problem.code == "datum-changed" and ISO[4] in problem.message
 
 
 def test_pegs_first_read_on_a_date_of_their_own_are_kept():

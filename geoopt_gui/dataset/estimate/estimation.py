@@ -152,19 +152,19 @@ def faces_in(
     """A value that is given and cannot be used is refused, or the face would count as typical."""
     refuse_over(len(table.frame), MOST_FACES, _("faces"))
     read = read_like(table, SUBSIDENCE, (), (), matches)
+    refusal = _("{name} cannot be “{text}”.")
     for declared in DESCRIBING:
         key, values = declared.key, read.values[declared.key]
         for row in np.flatnonzero(read.unread(key) | declared.impossible(values))[:1].tolist():
             typed = table.typed(read.by_name[key].header)[row] if key in read.by_name else ""
-            message = _("{name} cannot be “{text}”.").format(name=full_name(declared), text=typed)
-            at = read.problem("bad-face", message, "error", key, row)
-            raise ProblemError.of(at)
+            message = refusal.format(name=full_name(declared), text=typed)
+            raise ProblemError.of(read.problem("bad-face", message, "error", key, row))
     texts = [it.header for it in read.roles if it.role == "ignored" and not it.key]
     absent = [it for it in SUBSIDENCE.inputs if it.key not in {role.key for role in read.roles}]
     for key, header in match_columns(texts, absent).items():
         if table.frame[header].dtype != float and table.frame[header].count():
             name, typed = full_name(SUBSIDENCE.columns[key]), max(table.typed(header))
-            message = _("{name} cannot be “{text}”.").format(name=name, text=typed)
+            message = refusal.format(name=name, text=typed)
             column = table.sheet_column(header)
             raise ProblemError("bad-face", message, table.sheet.name, None, column)
     if not any(np.isfinite(read.values[column.key]).any() for column in DESCRIBING):

@@ -105,7 +105,6 @@ class Document:
         blanks = (TextColumn(it, [" " * 20] * 3) for it in (_("Signature"), _("Date")))
         self.text("", "Table Note", keep_with_next=True)
         list(self._grid([TextColumn(_("Duty"), duties), names, *blanks], least_height_cm=1.1))
-        self.text("", "Table Note")
 
     def content(self) -> bytes:
         """The finished file. The document is then spent."""

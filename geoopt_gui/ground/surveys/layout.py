@@ -137,12 +137,8 @@ class StationLayout:
         if np.isnan(self.survey.positions).any():
             return panels
         pegs = shapely.multipoints(self.survey.positions)
-        near = [
-            it
-            for it in panels
-            if plan_outline(it).distance(pegs) < _DEPTHS_IN_REACH * it.seam.depth
-        ]
-        return near or panels
+        depths_away = {it.id: plan_outline(it).distance(pegs) / it.seam.depth for it in panels}
+        return [it for it in panels if depths_away[it.id] < _DEPTHS_IN_REACH] or panels
 
     def _lay(self, line: PegLine) -> None:
         if line.direction is not None:

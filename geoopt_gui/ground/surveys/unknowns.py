@@ -81,15 +81,10 @@ def bounds_for(panels: Sequence[Panel], own: Bounds, has_movement: bool, is_time
     if not any(panel.seam.dip for panel in panels):
         bounds["theta"] = (90, 90)
     bounds |= own
-    if "offset" in bounds:
-        if "s_over_H" in own:
-            raise ProblemError(
-                "bad-bounds", _("Bound either s/H or the offset in metres, not both.")
-            )
-        del bounds["s_over_H"]
-    elif all(side in bounds for side in Offsets.model_fields) and all(
-        isinstance(panel.shape, Rectangle) for panel in panels
-    ):
+    if "offset" in own and "s_over_H" in own:
+        raise ProblemError("bad-bounds", _("Bound either s/H or the offset in metres, not both."))
+    are_rectangles = all(isinstance(panel.shape, Rectangle) for panel in panels)
+    if "offset" in own or (are_rectangles and own.keys() >= Offsets.model_fields.keys()):
         del bounds["s_over_H"]
     absent = {"b": not has_movement, "time_factor": not is_timed}
     return {key: bounds[key] for key in UNKNOWNS if key in bounds and not absent.get(key)}

@@ -129,6 +129,8 @@ class ColumnsModel(QAbstractTableModel):
         cells = [*values[:MEASURED_ROWS], *values[-1:]]
         if cells and isinstance(values, np.ndarray) and values.dtype.kind in "fiu":
             cells += [np.fmin.reduce(values), np.fmax.reduce(values)]
+        else:
+            cells += [it for it in values[: 500 * MEASURED_ROWS] if isinstance(it, str) and it][:3]
         return [self.text(column, cell) for cell in cells]
 
 

@@ -1,6 +1,6 @@
 """A station's angles, speeds and durations, with the reason for each that is missing."""
 
-from collections.abc import Collection, Iterator
+from collections.abc import Iterator
 from typing import NamedTuple
 
 import numpy as np
@@ -49,16 +49,24 @@ _OBSTACLES = {
 class _Row(NamedTuple):
     """One figure of one line. `side` is empty for a figure of the whole line.
 
-    `remarks` say why it is missing or may be wrong, and `cause` what decided it.
+    `suspects` names the pegs that may have slid, and `cause` what decided the figure.
     """
 
     line: str
     side: str
     key: str
     measurement: Measurement
-    remarks: list[str]
-    is_suspect: bool = False
+    suspects: str
+    caveats: list[str]
     cause: str = ""
+
+    @property
+    def remarks(self) -> list[str]:
+        """Why it is missing or may be wrong."""
+        if obstacle := self.measurement.obstacle:
+            return [_(_OBSTACLES[obstacle]).format(names=self.suspects)]
+        text = _("Wrong if pegs {names} slid: they do not follow the trough")
+        return [text.format(names=self.suspects)] * bool(self.suspects) + self.caveats
 
     @property
     def side_label(self) -> str:
@@ -101,7 +109,7 @@ def angles_table(results: StationResults, as_text: bool = True) -> Listing:
     listing.add("unit", _("Unit"), [_FIGURES[it.key].unit for it in rows])
     remarks = ["\n".join(filter(None, (*it.remarks, it.cause))) for it in rows]
     listing.add("note", _("Remark"), remarks)
-    listing.alarming = [it.is_suspect for it in rows]
+    listing.alarming = [bool(it.suspects) for it in rows]
     return listing
 
 
@@ -148,10 +156,11 @@ def _side_rows(results: StationResults, line: str, side: SideAngles) -> Iterator
     caveats = [_("Flatter if the ground had not settled")] * results.angles[line].may_be_moving
     if not results.analysis:
         caveats.append(_("Not checked for a slide, which takes a fit"))
-    yield _row(results, line, side.side, "boundary_angle", side.boundary, side.suspects, caveats)
+    names = peg_ranges(results.survey, side.suspects)
+    yield _Row(line, side.side, "boundary_angle", side.boundary, names, caveats)
     if not side.has_strain:
         caveats = [*caveats, _("Strain was not measured, and may make it flatter")]
-    row = _row(results, line, side.side, "movement_angle", side.movement, side.suspects, caveats)
+    row = _Row(line, side.side, "movement_angle", side.movement, names, caveats)
     if not side.movement.obstacle:
         quantity = _(QUANTITIES[side.decided_by].label)
         row = row._replace(cause=_("Decided by: {quantity}").format(quantity=quantity))
@@ -160,28 +169,10 @@ def _side_rows(results: StationResults, line: str, side: SideAngles) -> Iterator
 
 def _line_rows(results: StationResults, line: str) -> Iterator[_Row]:
     angles = results.angles[line]
-    suspects = [peg for side in angles.sides for peg in side.suspects]
+    names = peg_ranges(results.survey, [peg for side in angles.sides for peg in side.suspects])
     figures = {"max_subsidence_angle": angles.deepest} | results.timing[line]._asdict()
     for key in list(_FIGURES)[len(_OF_A_SIDE) :]:
-        yield _row(results, line, "", key, figures[key], suspects * key.endswith("_angle"), [])
-
-
-def _row(
-    results: StationResults,
-    line: str,
-    side: str,
-    key: str,
-    measurement: Measurement,
-    suspects: Collection[int],
-    caveats: list[str],
-) -> _Row:
-    names = peg_ranges(results.survey, suspects)
-    if measurement.obstacle:
-        caveats = [_(_OBSTACLES[measurement.obstacle]).format(names=names)]
-    elif names:
-        text = _("Wrong if pegs {names} slid: they do not follow the trough")
-        caveats = [text.format(names=names), *caveats]
-    return _Row(line, side, key, measurement, caveats, is_suspect=bool(names))
+        yield _Row(line, "", key, figures[key], names if key.endswith("_angle") else "", [])
 
 
 def _note(rows: list[_Row]) -> str:

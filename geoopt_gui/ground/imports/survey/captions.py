@@ -89,9 +89,10 @@ def line_in(text: str) -> str:
 
 
 def _time_in(text: str) -> SurveyTime:
-    """A title that spans several surveys gives no time."""
+    """A title that spans several surveys gives no time, though one survey may take some days."""
     spans = re.search(r"[\d月日次期] ?(?:[~至到—–]|-(?=第))|[月日次期] ?-|第\d+-|以[后前来]", text)
-    return SurveyTime() if spans or len(DATE.findall(text)) > 1 else split_time(text)[0]
+    is_one = re.search("(?i)日期|时间|date", text) if spans else len(DATE.findall(text)) < 2
+    return split_time(text)[0] if is_one else SurveyTime()
 
 
 def _subject(text: str) -> str | None:

@@ -15,7 +15,9 @@ from geoopt_gui.tables.units import converts
 DATED = "dated"
 """The kind of a column that has only a time above it."""
 
-_FINAL = re.compile("累[计积]|cumul|total|平均|平差|改正后|adjusted|corrected|mean")
+_FINAL = re.compile(
+    "累[计积]|cumul|total|平均|平差|改正后|adjusted|corrected|mean|this|current [rle]"
+)
 
 
 @dataclass
@@ -77,10 +79,10 @@ def _columns(sheet: SurveySheet, block: ReadingBlock) -> list[SurveyColumn]:
 
 def _column(place: int, spanning: list[ColumnHeading], own: list[ColumnHeading]) -> SurveyColumn:
     """From the headings that reach over it from the left and its own, each from the top down."""
-    when = SurveyTime()
-    for it in reversed(own):
-        number = it.suffix if it.kind in MEASURED else None
-        when = joined(when, it.when, SurveyTime(number=number))
+    numbers = [SurveyTime(number=it.suffix) for it in reversed(own) if it.kind in MEASURED]
+    when = joined(*(it.when for it in reversed(own)), *numbers)
+    is_initial = joined(when, *(it.when for it in spanning)) == UNDATED_FIRST
+    when = UNDATED_FIRST if is_initial else when
     unit = next((it.unit for it in reversed(spanning + own) if it.unit), "")
     whole = ColumnHeading(" ".join(it.words for it in spanning + own if it.words))
     kind = whole.kind or next((it.kind for it in reversed(own) if it.kind), "")
@@ -90,7 +92,6 @@ def _column(place: int, spanning: list[ColumnHeading], own: list[ColumnHeading])
         kind = DATED
     if "/" in unit and not converts(unit, "m") and kind in (*READINGS, DATED):
         kind = "derived"
-    is_initial = when == UNDATED_FIRST and any(it.when and it.kind for it in own)
     return SurveyColumn(place, whole.words, kind, unit, when, is_initial)
 
 

@@ -1,7 +1,6 @@
 """Each record's time on one clock, from the times that all the sheets name."""
 
 import math
-from calendar import isleap
 from collections.abc import Iterable, Iterator
 from datetime import date
 
@@ -151,9 +150,6 @@ def _repeats(values: pd.Series, old: pd.Series) -> bool:
 
 def _next_day(day: tuple[int, int], after: float) -> float:
     """The first such day on or after a day."""
-    first = date.fromordinal(int(after)).year
-    days = (
-        date(year, day[0], min(day[1], 28) if day[0] == 2 and not isleap(year) else day[1])
-        for year in (first, first + 1)
-    )
-    return next(it.toordinal() for it in days if it.toordinal() >= after)
+    first, (month, number) = date.fromordinal(int(after)).year, day
+    days = (date(year, month, 1).toordinal() + number - 1 for year in (first, first + 1))
+    return next(it for it in days if it >= after)

@@ -12,7 +12,7 @@ from geoopt_gui.ground.imports.survey.records import problem_at
 from geoopt_gui.ground.imports.survey.resets import bridge_reset, find_resets, start_late_pegs
 from geoopt_gui.ground.imports.survey.values import LEAST_DISAGREEMENT, largest
 from geoopt_gui.ground.surveys.choices import PegKey
-from geoopt_gui.ground.surveys.survey import FIRST, Survey, first_known
+from geoopt_gui.ground.surveys.survey import Survey, first_known
 from geoopt_gui.i18n import _, name_list, some_of
 from geoopt_gui.problems import Problem, ProblemError
 
@@ -38,12 +38,7 @@ def survey_of(observed: Observations, restored: Collection[PegKey]) -> Survey:
     if survey.has_baseline:
         _start_late_pegs(observed, survey, np.append(is_levelled, from_positions))
     _bridge_resets(observed, survey, marked[usable], is_levelled, survey.among(restored))
-
-    dates = np.asarray(np.isfinite(survey.measured).any(axis=(1, 2)))
-    if len(dates) > 2 and times[0] == FIRST and survey.has_baseline:
-        # Totals that are all 0 on the first date show that it is the undated first survey.
-        dates[0] = not dates[1] or np.nan_to_num(survey.measured[1]).any()
-    return survey.part(dates=dates)
+    return survey.part(dates=np.asarray(np.isfinite(survey.measured).any(axis=(1, 2))))
 
 
 def no_subsidence_column() -> ProblemError:
@@ -115,8 +110,8 @@ def _usable(
                 break
     if not usable.all():
         message = _("Points without a position or a measurement, left out: {count} ({names}).")
-        text = message.format(count=(~usable).sum(), names=observed.names_of(~usable))
-        observed.report("unusable-points", text, "warning")
+        count, names = (~usable).sum(), observed.names_of(~usable)
+        observed.report("unusable-points", message, "warning", count=count, names=names)
     return usable
 
 

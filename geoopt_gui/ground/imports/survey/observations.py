@@ -9,14 +9,14 @@ from numpy.typing import ArrayLike
 from geoopt_gui.arrays import Floats
 from geoopt_gui.ground.imports.survey.headings import MEASURED, READINGS
 from geoopt_gui.ground.imports.survey.records import problem_at
-from geoopt_gui.ground.imports.survey.values import LEAST_DISAGREEMENT, largest
+from geoopt_gui.ground.imports.survey.values import LEAST_DISAGREEMENT, VOID, largest
 from geoopt_gui.ground.limits import MOST_SURVEY_DATES, MOST_SURVEY_READINGS, refuse_over
 from geoopt_gui.ground.surveys.survey import Clock, first_known, time_label
-from geoopt_gui.i18n import _, some_of
+from geoopt_gui.i18n import _, prose, some_of
 from geoopt_gui.problems import Problem, Severity
 
 _SAME = {"elevation": 0.0015, "W": 1.5}
-_LEAST_RISE, _MOST_MISDATED = 100.0, 2
+_LEAST_SHIFT, _LEAST_RISE, _MOST_MISDATED = 30.0, 100.0, 2
 
 
 class Observations:
@@ -33,6 +33,7 @@ class Observations:
         refuse_over(len(self.times) * len(self.pegs), MOST_SURVEY_READINGS, _("pegs × dates"))
         self.readings = {kind: self._array(kind) for kind in MEASURED}
         self._merge_undated_first()
+        self._leave_out_blank_zeros()
         self._leave_out_misdated()
 
     def fixed_places(self, *kinds: str) -> Floats:
@@ -71,25 +72,40 @@ class Observations:
         return array
 
     def _merge_undated_first(self) -> None:
-        """A column of initial elevations that repeats the first survey is that survey."""
-        heights = self.readings["elevation"]
-        if len(self.times) > 2 and self.times[0] < 0:
-            change = abs(heights[1] - heights[0])
-            if np.isfinite(change).any() and np.nanquantile(change, 0.8) == 0:
-                for kind, array in self.readings.items():
-                    array[1] = np.where(np.isnan(array[1]), array[0], array[1])
-                    self.readings[kind] = array[1:]
-                self.times = self.times[1:]
+        """Initial values are the first survey's, if it repeats them or has totals of 0."""
+        if len(self.times) < 3 or self.times[0] >= 0:
+            return
+        heights, total = self.readings["elevation"], pd.Series(self.readings["W"][1])
+        if pd.Series(abs(heights[1] - heights[0])).quantile(0.8) == 0 or total.abs().max() == 0:
+            for kind, array in self.readings.items():
+                array[1] = np.where(np.isnan(array[1]), array[0], array[1])
+                self.readings[kind] = array[1:]
+            self.times = self.times[1:]
+
+    def _leave_out_blank_zeros(self) -> None:
+        """A total that drops from its deepest to 0 is a formula over an empty cell."""
+        total, heights = self.readings["W"], self.readings["elevation"]
+        before = pd.DataFrame(total).mask(total == 0).ffill().to_numpy()
+        is_blank = (total == 0) & (before > np.fmax(_LEAST_RISE, 0.9 * np.fmax.accumulate(total)))
+        if (is_blank := is_blank & np.isnan(heights)).any():
+            self.report("void", _(VOID), "warning", count=is_blank.sum())
+            is_blank[is_blank.any(axis=1) & ~np.nan_to_num(total).any(axis=1)] = True
+            total[is_blank] = np.nan
 
     def _leave_out_misdated(self) -> None:
         heights, total = self.readings["elevation"], self.readings["W"]
         sunk = -1000 * heights if np.isfinite(heights[1:]).any() else total
-        dates = [] if sunk is total and falls_back(total) else _misdated_surveys(sunk)
-        if len(dates) > _MOST_MISDATED:
-            message = _("Much of the ground seems to rise between surveys, around {date}.")
-            advice = _("Check whether the datum changed.")
-            date = self.date_label(dates[0])
-            self.problems.append(Problem("datum-changed", message.format(date=date), advice=advice))
+        if sunk is total and falls_back(total):
+            return
+        dates = _misdated_surveys(sunk)
+        if len(sunk) > 2 and self.times[0] < 0 and np.mean(sunk[0] - sunk[1] > _LEAST_SHIFT) > 0.1:
+            # These undated elevations are rough ones, as from a map.
+            dates = dates or [0]
+        shifted = dates or _shifted_surveys(sunk)
+        if shifted and not 0 < len(dates) <= _MOST_MISDATED:
+            message = _("Much of the ground seems to move as a whole, around {date}.")
+            text = prose([message, _("Check whether the datum changed.")])
+            self.report("datum-changed", text, "warning", date=self.date_label(shifted[0]))
             return
         for time in self.times[dates].tolist():
             message = _(
@@ -109,6 +125,14 @@ def falls_back(total: Floats) -> bool:
     last = first_known(total[::-1])
     deep = deepest > max(largest(deepest) / 2, LEAST_DISAGREEMENT)
     return len(total) > 2 and deep.any() and np.median(last[deep] / deepest[deep]) < 0.6
+
+
+def _shifted_surveys(sunk: Floats) -> list[int]:
+    """The dates by which even the stillest of many pegs have moved, and all alike."""
+    changes = pd.DataFrame(sunk.T).diff(axis=1)
+    least, more = changes.quantile(0.1), changes.quantile(0.4)
+    is_shifted = (changes.count() > 10) & (abs(least) > _LEAST_SHIFT) & (more - least < 10)
+    return np.flatnonzero(is_shifted).tolist()
 
 
 def _misdated_surveys(sunk: Floats) -> list[int]:

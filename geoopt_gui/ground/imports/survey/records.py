@@ -24,13 +24,15 @@ from geoopt_gui.ground.imports.survey.times import (
     joined,
     split_time,
 )
-from geoopt_gui.ground.surveys.survey import FIRST, LAST
+from geoopt_gui.ground.surveys.survey import LAST
 from geoopt_gui.problems import Problem, ProblemError, Severity
 from geoopt_gui.tables.cells import is_missing
 
 RESET = re.compile(
     r"重[设埋布新]|补[设埋点]|新[设埋点]|恢复|\breset|replaced|\bnew\b", re.IGNORECASE
 )
+_TIME_OF_DAY = re.compile(r"\d\d?:\d\d.*")
+_UNDATED_LAST = SurveyTime(number=LAST)
 _RESET_NAME = re.compile(r"(.*\d) ?(?:\(?(?:补|新|重设|重埋|补设|补点|new|reset)\)?|['′’]+)", re.I)
 
 
@@ -135,7 +137,7 @@ class _ReadingTable:
 
     def row_times(self, column: SurveyColumn) -> list[SurveyTime]:
         """From the nearest column of each kind of time on the left, or else the first."""
-        candidates = self._of_kind(*TIMES)
+        candidates = [it for it in self._of_kind(*TIMES) if any(self.time_columns[it.place])]
         nearest = {it.kind: it.place for it in reversed(candidates)}
         nearest |= {it.kind: it.place for it in candidates if it.place < column.place}
         untimed = [SurveyTime()] * len(self.rows)
@@ -194,7 +196,8 @@ class _ReadingTable:
     def _read_times(self, column: SurveyColumn) -> list[SurveyTime]:
         texts = _filled_down([self.sheet.text(row, column.place) for row in self.block.body])
         times = {text: split_time(text)[0] for text in dict.fromkeys(texts)}
-        if bare := [it for it, when in times.items() if it and not when and not is_missing(it)]:
+        unread = (it for it, when in times.items() if it and not when)
+        if bare := [it for it in unread if not (is_missing(it) or _TIME_OF_DAY.fullmatch(it))]:
             cells = self.sheet.cells[self.rows, column.place]
             were_numbers = any(type(it) is float for it in cells)
             times |= zip(bare, bare_times(bare, column.kind, were_numbers), strict=True)
@@ -202,19 +205,20 @@ class _ReadingTable:
 
     def _times(self, column: SurveyColumn) -> list[SurveyTime]:
         """The time of each of a column's readings: from its row, its header or the caption."""
-        if not column.is_initial and any(by_row := self.row_times(column)):
-            return [joined(it, column.when) or UNDATED_FIRST for it in by_row]
-        timed = [it for it in self._of_kind(*MEASURED, DATED) if it.when]
         if column.is_initial:
-            when = column.when
-        elif not all(it.is_initial for it in timed):
+            return [column.when] * len(self.rows)
+        if any(by_row := self.row_times(column)):
+            return [joined(it, column.when) or UNDATED_FIRST for it in by_row]
+        measured, when = self._of_kind(*MEASURED, DATED), self.caption.when
+        initial = {it.kind for it in measured if it.is_initial}
+        if {it.when for it in measured} - {SurveyTime(), UNDATED_FIRST, _UNDATED_LAST}:
             # Beside dated columns, undated elevations are the initial ones.
-            when = column.when or SurveyTime(number=FIRST if column.kind == "elevation" else None)
-        elif timed and (column.kind not in PLACES or any(it.kind == column.kind for it in timed)):
+            when = column.when or (UNDATED_FIRST if column.kind == "elevation" else SurveyTime())
+        elif column.when or column.kind in initial or (initial and column.kind not in PLACES):
             # Beside initial values, the others are the latest.
-            when = self.caption.when or SurveyTime(number=LAST)
-        else:
-            when = self.caption.when
+            when = when or _UNDATED_LAST
+        elif column.kind == "elevation" and any(it.when for it in measured):
+            when = UNDATED_FIRST
         return [when] * len(self.rows)
 
 

@@ -18,7 +18,7 @@ _FIRST = re.compile(
     r"\b(?:first|initial|original|before|baseline)\b|首[次期测]|初[次始测]|原始|原(?=[高标坐])|采前"
 )
 OTHER_DATE = re.compile(
-    r"(?:(?:开采|回采|始采|停采|制表|填表|打印|建站|设站|埋[设点]|检[定校]|上[次期]|前次|首次|初[始次])"
+    r"(?:(?:开采|回采|始采|停采|制表|报告|填表|打印|建站|设站|埋[设点]|检[定校]|上[次期]|前次|首次|初[始次])"
     r"\D{0,4}(?:日期|时间|观测)|\b(?:previous|baseline|initial|issue|print|calibrat|install|commenc)"
     rf"[a-z ,]{{0,20}}?)[: ]*(?:{DATE.pattern})",
     re.IGNORECASE,

@@ -10,7 +10,7 @@ from geoopt_gui.arrays import Floats
 from geoopt_gui.ground.imports.survey.columns import DATED
 from geoopt_gui.ground.imports.survey.headings import MOVEMENTS
 from geoopt_gui.ground.imports.survey.records import RESET, problem_at, refusal_at
-from geoopt_gui.i18n import _, name_list
+from geoopt_gui.i18n import N_, _, name_list
 from geoopt_gui.problems import Problem
 from geoopt_gui.tables.limits import MAX_ROWS
 from geoopt_gui.tables.reading import table_from_rows
@@ -18,9 +18,10 @@ from geoopt_gui.tables.sheet import cell_text
 from geoopt_gui.tables.units import converts, factor
 
 LEAST_DISAGREEMENT = 20.0
+VOID = N_("Readings that no peg can give, taken as gaps: {count}.")
 SINKING = ("W", "increment")
 _METRES_UP_TO = 20
-_HIGHEST_GROUND = 9000
+_LOWEST_GROUND, _HIGHEST_GROUND = 5, 9000
 _LARGEST_MOVEMENT = 100_000
 _MOST_CELLS_NAMED = 20
 _MARK = re.compile(rf"[(（]? ?(?:{RESET.pattern}|补|新) ?[)）]?", re.IGNORECASE)
@@ -129,13 +130,13 @@ def _in_metres_and_mm(records: pd.DataFrame) -> tuple[pd.DataFrame, list[Problem
 
     # A formula over an empty cell gives an elevation of 0, or the whole elevation as subsidence.
     is_void = is_movement & (abs(records["value"]) > _LARGEST_MOVEMENT)
+    sizes = pd.MultiIndex.from_arrays([records["peg"], abs(metres).round(3)])
+    is_void |= is_sinking & sizes.isin(sizes[(kinds == "elevation") & (metres > _LOWEST_GROUND)])
     for kind in ("elevation", "north", "east"):
         usual = abs(records["value"]).where(kinds == kind).groupby(records["peg"]).transform("max")
         is_void |= (kinds == kind) & (records["value"] == 0) & (usual > 2 * _METRES_UP_TO)
-    problems = []
-    if is_void.any():
-        message = _("Readings that no peg can give, taken as gaps: {count}.")
-        problems.append(problem_at(records[is_void], "void", message.format(count=is_void.sum())))
+    void = records[is_void]
+    problems = [problem_at(void, "void", _(VOID).format(count=len(void)))] if len(void) else []
     return records[~is_void], problems
 
 

@@ -8,7 +8,6 @@ from PySide6.QtWidgets import QVBoxLayout
 from geoopt_gui.api.estimate import FaceEstimate, estimating_face
 from geoopt_gui.i18n import _, prose
 from geoopt_gui.problems import Problem
-from geoopt_gui.project.new_face import NewFace
 from geoopt_gui.project.predicted_face import PredictedFace
 from geoopt_gui.studies.subsidence import SUBSIDENCE
 from geoopt_gui.tables.columns import Column
@@ -98,7 +97,7 @@ class EstimatePage(Page):
         cards = Flow(list(self.cards.values()), 120, 5)
         results = column(bar, cards, self.basis, (stations, 1), gap=8)
         self.setLayout(row(face, (results, 1), gap=12))
-        self.form.edited.connect(self._take_face)
+        self.form.edited.connect(lambda face: session.update(face=face))
         self.latest.ready.connect(self._show)
         self.latest.failed.connect(self._fail)
         self.latest.stopped.connect(self._stop)
@@ -134,9 +133,6 @@ class EstimatePage(Page):
 
     def _stop(self) -> None:
         self._fail(Problem("stopped", _("Stopped. Change a value to estimate again."), "notice"))
-
-    def _take_face(self, face: NewFace) -> None:
-        self.session.update(face=face)
 
     def _type_station(self) -> None:
         self.dialog = StationDialog(self.session, self)

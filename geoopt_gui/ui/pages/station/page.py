@@ -91,7 +91,7 @@ class StationPage(Page):
         self.choice.chosen.connect(self.refresh)
         self.latest.ready.connect(self._show)
         self.latest.failed.connect(self._show_failure)
-        self.latest.stopped.connect(self._show_stop)
+        self.latest.stopped.connect(partial(self._show_failure, Problem("stopped", _("Stopped."))))
 
     @property
     def station(self) -> Station | None:
@@ -126,8 +126,7 @@ class StationPage(Page):
         self.empty.setVisible(not site.stations)
         self._work.setVisible(bool(site.stations))
         if station := self.station:
-            job = measuring_station(station, site.panels)
-            self.latest.ask((station, site.panels), job)
+            self.latest.ask((station, site.panels), measuring_station(station, site.panels))
         else:
             self.latest.forget()
             self.failure.clear()
@@ -171,9 +170,6 @@ class StationPage(Page):
             self.records.show_unread(station)
         self._show_actions()
 
-    def _show_stop(self) -> None:
-        self._show_failure(Problem("stopped", _("Stopped.")))
-
     def _add(self, station: Station) -> None:
         site = self.session.project.site
         self.session.update(site=replace(site, stations=(*site.stations, station)))
@@ -195,8 +191,7 @@ class StationPage(Page):
             self._new_fit = analysis
             edit_station(self.session, station.id, lambda it: replace(it, analysis=analysis))
 
-        job = analysing(station, project.site.panels, project.dataset, project.thresholds)
-        self.session.run(job, take)
+        self.session.run(analysing(station, project.site.panels, project), take)
 
     def _use(self) -> None:
         if analysis := self.analysis:
