@@ -185,13 +185,17 @@ def on_window_thread(work: Callable[[], Result]) -> Job[Result]:
 
     # Turns that followed one another at once would add up to one stall.
     QThread.msleep(BETWEEN_TURNS_MS)
-    QTimer.singleShot(0, cast(QObject, QCoreApplication.instance()), run)
+    post_to_window(run)
     try:
         while not wait([future], DELIVERY_MS / 1000).done:
             yield Progress(0.0)
     finally:
         future.cancel()
     return future.result()
+
+
+def post_to_window(work: Callable[[], object]) -> None:
+    QTimer.singleShot(0, cast(QObject, QCoreApplication.instance()), work)
 
 
 def _collect_young_garbage() -> None:

@@ -15,7 +15,7 @@ from PySide6.QtWidgets import QAbstractGraphicsShapeItem, QApplication
 from geoopt_gui.progress import Job
 from geoopt_gui.ui.theme import LIGHT, Colours, colours
 from geoopt_gui.ui.widgets.notices import DEMONSTRATION
-from geoopt_gui.ui.worker import on_window_thread
+from geoopt_gui.ui.worker import on_window_thread, post_to_window
 
 DPI = 300
 SCREEN_DPI = 96
@@ -33,13 +33,19 @@ def rendering(
     make_plot: Callable[[], PlotWidget], width: int = 620, height: int = 380
 ) -> Job[QImage]:
     """The picture of a plot that is in no window. Sizes are in 96ths of an inch."""
-    # In several turns, since a map would stall the window in one.
-    plot = yield from on_window_thread(make_plot)
-    yield from on_window_thread(lambda: _lay_out(plot, width, height))
-    if not QThread.isMainThread():
-        # Plots refer to themselves. Left to the collector, all of a report's would go in one stall.
-        yield from on_window_thread(gc.collect)
-    return (yield from on_window_thread(lambda: _used_up(plot)))
+    # Only the window's thread ever holds the plot. Freeing it on the job's would crash Qt.
+    held: list[PlotWidget] = []
+    try:
+        # In several turns, since a map would stall the window in one.
+        yield from on_window_thread(lambda: held.append(make_plot()))
+        yield from on_window_thread(lambda: _lay_out(held[0], width, height))
+        if not QThread.isMainThread():
+            # Left to the collector, all of a report's plots would go in one stall.
+            yield from on_window_thread(gc.collect)
+        return (yield from on_window_thread(lambda: _used_up(held.pop())))
+    finally:
+        if not QThread.isMainThread():
+            post_to_window(lambda: held.clear())
 
 
 def _lay_out(plot: PlotWidget, width: int, height: int) -> None:

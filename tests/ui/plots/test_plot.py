@@ -1,17 +1,21 @@
+import gc
 import math
 import threading
+import time
+import weakref
 from xml.etree import ElementTree
 
 import pytest
 from PySide6.QtGui import QImage
 from PySide6.QtWidgets import QApplication
 
-from geoopt_gui.progress import CurveSegment, finish
+from geoopt_gui.progress import CurveSegment, Progress, finish
 from geoopt_gui.ui import theme
 from geoopt_gui.ui.plots import pictures
 from geoopt_gui.ui.plots.convergence import ErrorPlot, log_ticks
 from geoopt_gui.ui.plots.plot import Plot
 from geoopt_gui.ui.widgets.notices import DEMONSTRATION
+from geoopt_gui.ui.worker import Worker
 
 
 @pytest.fixture
@@ -58,6 +62,30 @@ def test_a_job_that_waits_for_a_drawing_can_be_shut_down(session):
     session.shut_down()
     QApplication.processEvents()
     assert drawn == []
+
+
+@pytest.mark.parametrize("is_stopped", [False, True])
+def test_only_the_windows_thread_frees_a_jobs_plot(session, qtbot, monkeypatch, is_stopped):
+    freed_on, in_turn = [], pictures.on_window_thread
+
+    def watched():
+        plot = points()
+        weakref.finalize(plot, lambda: freed_on.append(threading.current_thread()))
+        if is_stopped:
+            session.stop()
+        return plot
+
+    def lingering(work):
+        result = yield from in_turn(work)
+        time.sleep(0.03)
+        yield Progress(0.0)
+        return result
+
+    monkeypatch.setattr(pictures, "on_window_thread", lingering)
+    session.run(pictures.rendering(watched, 320, 192), print)
+    qtbot.waitUntil(lambda: not Worker.threads_alive)
+    qtbot.waitUntil(lambda: gc.collect() >= 0 and bool(freed_on))
+    assert freed_on == [threading.main_thread()]
 
 
 def test_a_job_renders_the_same_with_and_without_a_worker(session, idle, count_pixels):
