@@ -75,9 +75,7 @@ def last_readings(survey: Survey) -> Flags:
     taken = np.zeros(survey.measured.shape, bool)
     for line in survey.lines:
         own = survey.measured[:, line.pegs]
-        depths = np.array(
-            [np.nansum(date) / max(np.isfinite(date).sum(), 1) for date in own[..., 0]]
-        )
+        depths = np.nansum(own[..., 0], axis=1) / np.isfinite(own[..., 0]).sum(axis=1).clip(1)
         final = depths[_last_dates(own[..., 0])[:1]].sum()
         for component in range(own.shape[-1]):
             for date in _last_dates(own[..., component])[:1]:

@@ -43,14 +43,14 @@ def largest_speeds(survey: Survey, choices: StationChoices) -> Floats | None:
         return None
     fastest = np.zeros(len(survey.names))
     for line in survey.lines:
-        fastest[line.pegs] = _fastest(*_dated_subsidence(survey, line, choices))
+        fastest[line.pegs] = _fastest(*_dated(survey, line, choices))
     return fastest
 
 
 def line_timing(
     layout: StationLayout, line: PegLine, positions: Floats, criteria: Criteria
 ) -> LineTiming:
-    days, subsidence = _dated_subsidence(layout.survey, line, layout.choices)
+    days, subsidence = _dated(layout.survey, line, layout.choices)
     counts = np.isfinite(subsidence).sum(axis=0)
     if layout.survey.clock == "order" or counts.max() < 3:
         return LineTiming(*[missing("undated")] * len(LineTiming._fields))
@@ -62,9 +62,7 @@ def line_timing(
     )
 
 
-def _dated_subsidence(
-    survey: Survey, line: PegLine, choices: StationChoices
-) -> tuple[Floats, Floats]:
+def _dated(survey: Survey, line: PegLine, choices: StationChoices) -> tuple[Floats, Floats]:
     subsidence, _movement = without_outliers(survey, line, choices)
     return survey.times[survey.is_dated], subsidence[survey.is_dated]
 
@@ -83,9 +81,7 @@ def _periods(
         return missing("not-reached"), missing("not-reached")
     start = -outer_crossing(Profile(-days[::-1], subsidence[::-1]), criteria.boundary)
     is_active = np.diff(subsidence) / np.diff(days) * _MONTH > criteria.active
-    active = (
-        missing("moving") if is_active[-1] else Measurement(float(np.diff(days)[is_active].sum()))
-    )
+    active = missing("moving") if is_active[-1] else Measurement(float(np.diff(days) @ is_active))
     # Ground that is slowing down adds no more after the last survey than its last speed would.
     last_speed = (subsidence[-1] - subsidence[-2]) / (days[-1] - days[-2])
     each = np.arange(math.floor(start), days[-1] + 1)
@@ -106,16 +102,12 @@ def _behind_the_face(
     is_placed = np.isfinite(positions[line.pegs]).all()
     section = main_section(layout, line, positions) if is_placed else None
     obstacle: Obstacle = "other-line" if is_placed else "unplaced"
-    if section is None or abs(section.axis @ face.directions[0]) < 0.9:
+    if section is None or abs(cosine := section.axis @ face.directions[0]) < 0.9:
         return (missing(obstacle),) * 3
     if layout.days is None:
         return (missing("undated"),) * 3
     days, depth = layout.days[layout.survey.is_dated], layout.panel.seam.depth
-    way = (
-        _way(section, subsidence)
-        if face.goes_either_way
-        else np.sign(section.axis @ face.directions[0])
-    )
+    way = _way(section, subsidence) if face.goes_either_way else np.sign(cosine)
     ends = [face.line_at(share).mean(axis=0) @ section.axis * way for share in (0, 1)]
     shares = face.share_on(days)
     faces, order = min(ends) + shares * np.ptp(ends), np.argsort(way * section.places)

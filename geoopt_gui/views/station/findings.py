@@ -168,9 +168,8 @@ def _of_the_unknowns(analysis: BackAnalysis) -> Iterator[Problem]:
             ).format(name=name, low=it.survey_low, high=it.survey_high)
             if it.held:
                 held = _("It is held to the estimate, {prior:.3g}, which gives {value:.3g}.")
-                text = prose(
-                    [text, held.format(prior=analysis.expected[key].value, value=it.value)]
-                )
+                prior = analysis.expected[key].value
+                text = prose([text, held.format(prior=prior, value=it.value)])
             yield Problem("undetermined", text)
         if it.on_bound:
             message = _(

@@ -100,9 +100,7 @@ class SurveySheet:
         rows: list[dict[int, ColumnHeading]] = [{} for _row in self.cells]
         for row, column in np.argwhere(self.filled & np.isnan(self.numbers)).tolist():
             text = self.cells[row, column]
-            if not isinstance(text, str):
-                continue
-            kind = kind_of(text)
+            kind = kind_of(text) if isinstance(text, str) else None
             may_be_date = kind == Kind.NUMBER and re.search(r"\d[-/.]\d+[-/.]\d|[天d年月]", text)
             if kind == Kind.TEXT or (may_be_date and heading_of(text).when):
                 rows[row][column] = heading_of(text)
@@ -233,9 +231,8 @@ class SurveySheet:
         for row, words in enumerate(self.words):
             others = {column: it for column, it in words.items() if column not in times}
             kinds = {it.kind for it in others.values() if it.suffix is None}
-            if {"name", "distance"} & kinds or {"north", "east"} <= kinds:
-                return False
-            if len({it.when for it in others.values() if it.when.is_timed}) > 1:
+            dates = {it.when for it in others.values() if it.when.is_timed}
+            if {"name", "distance"} & kinds or {"north", "east"} <= kinds or len(dates) > 1:
                 return False
             if any(NAMED_PEG.search(self.text(row, column)) for column in list(words)[:2]):
                 return False
@@ -250,10 +247,9 @@ class SurveySheet:
             return True
         if pegs > 1:
             return False
-        if any(it.kind in TIMES for it in words) and not any(it.kind == "name" for it in words):
+        has_corner = any(it.kind == "name" for it in words)
+        if any(it.kind in TIMES for it in words) and not has_corner:
             return True
         # Under a corner that says only "point", numbers that leap are days and not pegs.
-        is_leaping = len(figures) > 1 and np.median(np.diff(figures)) > 2
-        if not (is_leaping and any(it.kind == "name" for it in words)):
-            return False
-        return any(self._pegs_in(row) > 2 for row in range(len(self.cells)))
+        is_leaping = has_corner and len(figures) > 1 and np.median(np.diff(figures)) > 2
+        return bool(is_leaping) and any(self._pegs_in(row) > 2 for row in range(len(self.cells)))

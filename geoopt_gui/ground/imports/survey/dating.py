@@ -28,7 +28,7 @@ def with_times(
     codes, distinct = pd.factorize(records["when"])
     is_reading = records["kind"].isin(READINGS).to_numpy()
     is_unclear = np.array([bool(it.unclear and not it.day) for it in distinct])[codes] & is_reading
-    problems = list(_unclear_dates(records, is_unclear, is_reading))
+    problems = list(_unclear_dates(records[is_unclear], is_unclear[is_reading]))
     known = _by_number(named)
     completed = [it if it.is_timed else joined(it, known.get(it.number, it)) for it in distinct]
     used = [completed[code] for code in np.unique(codes[is_reading & ~is_unclear])]
@@ -79,13 +79,10 @@ def _time_on(clock: Clock, when: SurveyTime) -> float:
     return FIRST if when.number in (FIRST, 0) and not when.yearless else math.nan
 
 
-def _unclear_dates(
-    records: pd.DataFrame, is_unclear: Flags, is_reading: Flags
-) -> Iterator[Problem]:
+def _unclear_dates(misdated: pd.DataFrame, is_unclear: Flags) -> Iterator[Problem]:
     """A few readings of unknown date are left out. The first cannot be, as all count from them."""
-    is_fatal = is_unclear[is_reading.argmax()] or 2 * is_unclear.sum() > is_reading.sum()
+    is_fatal = is_unclear[0] or is_unclear.mean() > 0.5
     message = _("“{text}” is not a date, or could be more than one. Write it as 2025-03-31.")
-    misdated = records[is_unclear]
     for unclear, group in misdated.groupby(misdated["when"].map(lambda it: it.unclear), sort=False):
         text = message.format(text=unclear)
         if is_fatal:

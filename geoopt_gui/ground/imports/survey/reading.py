@@ -186,7 +186,6 @@ def _summary(survey: Survey) -> Problem:
     message = _("Pegs: {pegs}. Lines: {lines}. Surveys: {count}, from {first} to {last}.")
     if len(labels) == 1:
         message = _("Pegs: {pegs}. Lines: {lines}. There is one survey.")
-    text = message.format(
-        pegs=len(survey.names), lines=lines, count=len(labels), first=labels[0], last=labels[-1]
-    )
+    span = {"count": len(labels), "first": labels[0], "last": labels[-1]}
+    text = message.format(pegs=len(survey.names), lines=lines, **span)
     return Problem("survey-read", text, "notice")

@@ -101,8 +101,6 @@ class _ReadingTable:
     def records(self) -> Iterator[pd.DataFrame]:
         row_kinds = self._row_kinds()
         names = self._names(pegs_repeat=bool(self.time_columns or row_kinds))
-        if names is None:
-            return
         header = [self.sheet.line_of_text(row) for row in self.block.header[:1]]
         marks = zip(names, self._texts("remark"), strict=True)
         pegs = pd.DataFrame(
@@ -147,28 +145,23 @@ class _ReadingTable:
         return [it for it in self.columns if it.kind in kinds]
 
     def _texts(self, *kinds: str) -> list[str]:
-        columns = self._of_kind(*kinds)
-        return [
-            " ".join(filter(None, (self.sheet.text(row, it.place) for it in columns)))
-            for row in self.block.body
-        ]
+        places = [it.place for it in self._of_kind(*kinds)]
+        return [" ".join(self.sheet.text(row, at) for at in places).strip() for row in self.rows]
 
-    def _names(self, pegs_repeat: bool) -> list[str] | None:
+    def _names(self, pegs_repeat: bool) -> list[str]:
         """Pegs with no names are told apart by their places, and a repeated name is numbered."""
+        names = [self.caption.peg] * len(self.rows)
+        places = [it.place for it in self._of_kind(*PLACES)]
         if named := self._of_kind("name"):
             names = [self.sheet.text(row, named[-1].place) for row in self.block.body]
-            if pegs_repeat:
-                return _filled_down(names)
-        elif self.caption.peg:
-            return [self.caption.peg] * len(self.rows)
-        elif not self._of_kind(*PLACES):
-            return None
-        else:
-            names = [""] * len(self.rows)
-        places = self._texts(*PLACES)
+        elif self.caption.peg or not places:
+            return names
+        elif pegs_repeat:
+            return [str(code + 1) for code in pd.factorize(np.array(self._texts(*PLACES)))[0]]
         if pegs_repeat:
-            return [str(code + 1) for code in pd.factorize(np.array(places))[0]]
-        names = [it or (places[at] and str(at + 1)) for at, it in enumerate(names)]
+            return _filled_down(names)
+        is_placed = np.asarray(self.sheet.filled[self.rows][:, places].any(axis=1))
+        names = [it or (str(at + 1) if is_placed[at] else "") for at, it in enumerate(names)]
         counts = pd.Series(names).groupby([names, self._lines()]).cumcount() + 1
         return [f"{it} ({n})" if it and n > 1 else it for it, n in zip(names, counts, strict=True)]
 

@@ -38,16 +38,14 @@ def start_late_pegs(moved: Floats, line: PegLine) -> list[int]:
     return line.pegs[late].tolist()
 
 
-def find_resets(
-    subsidence: Floats, line: PegLine, marked: Flags, is_levelled: bool
-) -> Iterator[Reset]:
+def find_resets(sunk: Floats, line: PegLine, marked: Flags, is_levelled: bool) -> Iterator[Reset]:
     """Each peg's largest jump, if it lasts and is not the trough's own doing.
 
     `marked` are the pegs that the workbook shows to have been set again. Another jump counts if it
     is a rise, follows a gap or is large. On the last date it must be large, and the subsidence
     levelled, since a surveyor carries totals over a reset.
     """
-    own = subsidence[:, line.pegs]
+    own = sunk[:, line.pegs]
     least = max(_LEAST_JUMP, _JUMP_SIGMAS * noise(own))
     has_spike = np.any([spikes(change, least) for change in np.diff(own, axis=0)], axis=0)
     for peg, history in enumerate(own.T):

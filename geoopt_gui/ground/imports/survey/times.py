@@ -57,7 +57,7 @@ class SurveyTime(NamedTuple):
     unclear: str | None = None
 
     def __bool__(self) -> bool:
-        return any(part is not None for part in self)
+        return self.count(None) < len(self)
 
     @property
     def is_timed(self) -> bool:
@@ -100,7 +100,7 @@ def split_time(text: str) -> tuple[SurveyTime, str]:
     def taken(pattern: re.Pattern[str]) -> re.Match[str] | None:
         nonlocal rest
         found = list(re.finditer(pattern.pattern, rest, re.IGNORECASE))
-        rest = re.sub(pattern.pattern, " ", rest, flags=re.IGNORECASE)
+        rest = re.sub(pattern.pattern, " ", rest, flags=re.IGNORECASE) if found else rest
         return found[-1] if found else None
 
     if found := taken(DATE):
@@ -170,8 +170,8 @@ def _dated(year: int, month: int, day: int, text: str) -> SurveyTime:
 
 
 def _yearless(month: int, day: int, text: str) -> SurveyTime:
-    is_a_day = _dated(LEAP_YEAR, month, day, text).day
-    return SurveyTime(yearless=(month, day)) if is_a_day else SurveyTime(unclear=text)
+    dated = _dated(LEAP_YEAR, month, day, text)
+    return SurveyTime(yearless=(month, day)) if dated.day else dated
 
 
 def _whole_number(text: str) -> float:
