@@ -363,7 +363,7 @@ LAYOUTS = {
     ),
     **{
         f"dates as {form}": ("calendar", False, {"a": wide([f"{it:{form}}" for it in DATES], Z)})
-        for form in ("%d/%m/%y", "%m/%d/%y", "%d.%m.%y")
+        for form in ("%d/%m/%y", "%m/%d/%y", "%d.%m.%y", "%Y_%m_%d")
     },
     "year, month and day": (
         "calendar",

@@ -27,6 +27,7 @@ OTHER_DATE = re.compile(
 
 _MONTH_NAME = rf"({MONTH})(?![a-z])"
 _SHORT_YEAR = re.compile(r"(?<![\d.-])(\d\d)[.年-](\d\d?)[.月-](\d\d?)[日号]?(?![\d.-])")
+_SPACED_DATE = re.compile(r"(?<![\d.])((?:19|20)\d\d) (\d\d?) (\d\d?)(?![\d.])")
 _SHORT_DATE = re.compile(r"(?<![\d./-])((\d\d?)[-/.](\d\d?)[-/.])(\d\d?)(?![\d./-])")
 _YEAR_LAST = re.compile(r"(?<!\d)\d\d?[-/／]\d\d?[-/／]\d{4}")
 _MONTH_AND_DAY = re.compile(r"(?<![\d~-])(\d\d?) ?月 ?(\d\d?)(?: ?[日号])?(?![\d月])")
@@ -106,7 +107,7 @@ def split_time(text: str) -> tuple[SurveyTime, str]:
     if found := taken(DATE):
         day = date_in(found[0])
         when = SurveyTime(day, unclear=None if day else found[0])
-    elif found := taken(_SHORT_YEAR):
+    elif found := taken(_SHORT_YEAR) or taken(_SPACED_DATE):
         year, month, day_of_month = map(int, found.groups())
         when = _dated(full_year(year), month, day_of_month, found[0])
     elif found := taken(_SHORT_DATE):

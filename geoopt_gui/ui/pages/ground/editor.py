@@ -88,13 +88,14 @@ class PanelEditor(Card):
         return self.plan.site.panels[self.index]
 
     def refresh(self) -> None:
-        """A single new or changed panel comes into view."""
+        """A single new or changed panel comes into view, or else the last that was predicted."""
         panels = self.plan.site.panels
         if panels != self._panels:
             new = [at for at, panel in enumerate(panels) if panel not in self._panels]
             self.choice.set_options({at: panel.name for at, panel in enumerate(panels)})
-            if len(new) == 1:
-                self.choice.set_key(new[0])
+            sent = [at for at in new if len(new) == 1 or panels[at].source == "predicted"]
+            if sent:
+                self.choice.set_key(sent[-1])
             self._panels = panels
         self.share.setVisible(len(panels) > 1)
         if self.panel is not self._shown:
