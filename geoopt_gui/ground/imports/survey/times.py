@@ -27,7 +27,7 @@ OTHER_DATE = re.compile(
 
 _MONTH_NAME = rf"({MONTH})(?![a-z])"
 _SHORT_YEAR = re.compile(r"(?<![\d.-])(\d\d)[.年-](\d\d?)[.月-](\d\d?)[日号]?(?![\d.-])")
-_SPACED_DATE = re.compile(r"(?<![\d.])((?:19|20)\d\d) (\d\d?) (\d\d?)(?![\d.])")
+_SPACED_DATE = re.compile(r"(?<![\d.])((?:19|20)\d\d)[ _](\d\d?)[ _](\d\d?)(?![\d.])")
 _SHORT_DATE = re.compile(r"(?<![\d./-])((\d\d?)[-/.](\d\d?)[-/.])(\d\d?)(?![\d./-])")
 _YEAR_LAST = re.compile(r"(?<!\d)\d\d?[-/／]\d\d?[-/／]\d{4}")
 _MONTH_AND_DAY = re.compile(r"(?<![\d~-])(\d\d?) ?月 ?(\d\d?)(?: ?[日号])?(?![\d月])")
@@ -85,7 +85,7 @@ def plain_dates(texts: Collection[str]) -> dict[str, str]:
     short = [tuple(map(int, it[1:])) for text in texts for it in _SHORT_DATE.findall(text)]
     firsts, middles, lasts = zip(*short or [(0, 0, 0)], strict=True)
     may_start_with_year = max(firsts) - min(firsts) <= _MOST_YEARS and max(middles) <= 12
-    full = list(texts)
+    full = [_SPACED_DATE.sub(r"\1-\2-\3", it) for it in texts]
     if not may_start_with_year and max(lasts) - min(lasts) <= _MOST_YEARS:
         full = [_SHORT_DATE.sub(lambda it: f"{it[1]}{full_year(int(it[4]))}", it) for it in full]
     day_first = dates.day_first_in(full)
@@ -107,7 +107,7 @@ def split_time(text: str) -> tuple[SurveyTime, str]:
     if found := taken(DATE):
         day = date_in(found[0])
         when = SurveyTime(day, unclear=None if day else found[0])
-    elif found := taken(_SHORT_YEAR) or taken(_SPACED_DATE):
+    elif found := taken(_SHORT_YEAR):
         year, month, day_of_month = map(int, found.groups())
         when = _dated(full_year(year), month, day_of_month, found[0])
     elif found := taken(_SHORT_DATE):
