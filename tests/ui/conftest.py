@@ -36,6 +36,9 @@ def home(tmp_path_factory, monkeypatch, qapp):
     assert not leaked, "a window was left open"
     assert Worker.threads_alive == 0, "a worker was left running"
     assert gc.isenabled()
+    # A later test that trains with no worker could otherwise free these widgets on its threads.
+    gc.collect()
+    gc.freeze()
 
 
 @dataclass
