@@ -3,6 +3,7 @@
 Linux only. Name some groups, such as `plan station`, to time only those.
 """
 
+import gc
 import os
 import subprocess
 import sys
@@ -250,7 +251,7 @@ def station(bench, scale):
 
 
 def estimate(bench, scale):
-    face = {"f": 4, "M": 3, "H": 400, "loose_layer": 80, "alpha": 8, "n": 0.8}
+    face = {"f": 4, "M": 3, "H": 400, "loose_layer": 80, "alpha": 8, "width": 300}
     path, new = bench.folder / "known.xlsx", bench.folder / "face.xlsx"
     pd.DataFrame([face]).to_excel(new, index=False)
     for count in (8, 50):
@@ -281,6 +282,7 @@ def measured(bench, feature):
         command = f"{seconds(lambda: printed.append(run())):.1f}"
         assert not printed[0].returncode, printed[0].stderr
         memory = f"{int(printed[0].stdout.split()[-1]) / 1024:.0f}"
+    gc.collect()  # what making the inputs and the run in Python left is not the window's
     bench.stall(partial(bench.window.page, feature.page))
     page = bench.window.page(feature.page)
     took, stall = (

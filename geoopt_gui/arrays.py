@@ -44,4 +44,4 @@ Singles = NDArray[np.float32]
 def joined_lines(lines: Iterable[Floats]) -> Floats:
     """The (points, 2) lines in one array, with a row of NaN after each line."""
     gap = np.full((1, 2), np.nan)
-    return np.vstack([gap[:0], *(part for line in lines for part in (line, gap))])
+    return np.concatenate([gap[:0], *(part for line in lines for part in (line, gap))])

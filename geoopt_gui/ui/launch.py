@@ -17,6 +17,7 @@ THREAD_SWITCH_SECONDS = 0.001 if sys.platform == "win32" else 0.0005
 # GeoOpt.exe shows a message of its own after status 1, which is Python's for an unhandled error.
 EXPLAINED_IN_A_BOX = 3
 MB_ICONERROR = 0x10
+SELDOM = 1000
 
 
 def main(argv: list[str] | None = None) -> int:
@@ -68,6 +69,7 @@ def open_window() -> Any:
     window.show()
     # What is loaded by now stays for good, and later collections need not walk through it.
     gc.freeze()
+    gc.set_threshold(*gc.get_threshold()[:2], SELDOM)  # workers see to the full collections
     gc.enable()
     sys.setswitchinterval(THREAD_SWITCH_SECONDS)
     sys.excepthook = lambda kind, error, trace: window.session.report(as_problem(error))

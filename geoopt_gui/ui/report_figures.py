@@ -3,12 +3,12 @@
 from collections.abc import Callable, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
 from functools import partial
-from typing import Any
+
+from PySide6.QtCore import QSize
 
 from geoopt_gui.export.contents import Contents
 from geoopt_gui.export.report.blocks import Figure, PlotRequest
 from geoopt_gui.ground.objects.lines import LineMovement
-from geoopt_gui.learning.model.trained import TrainedModel
 from geoopt_gui.progress import Job, Progress, within
 from geoopt_gui.ui.plots import ground_curves, pictures, station
 from geoopt_gui.ui.plots.batch import CasesPlot
@@ -18,8 +18,9 @@ from geoopt_gui.ui.plots.convergence import ErrorPlot
 from geoopt_gui.ui.plots.explanation import ComponentsPlot, ImportancePlot
 from geoopt_gui.ui.plots.fit import AgreementPlot, ConfusionPlot, RocPlot
 from geoopt_gui.ui.plots.ground_curves import SectionPlot
+from geoopt_gui.ui.plots.ground_map import MapPlot
 from geoopt_gui.ui.plots.plot import Plot
-from geoopt_gui.ui.plots.printed_map import station_map, trough_map
+from geoopt_gui.ui.plots.printed_map import draw_station, draw_trough
 from geoopt_gui.ui.plots.sweep_curve import CurvePlot, TornadoPlot
 from geoopt_gui.ui.plots.sweep_map import ContourPlot
 from geoopt_gui.ui.widgets.notices import DEMONSTRATION
@@ -35,54 +36,40 @@ SIZES = {
 _MARK_HEIGHT, _ROUTE_LEGEND = 20, 190
 
 
-def _drawn(make: Callable[[], Plot], method: Callable[..., object]) -> Callable[..., Plot]:
-    def plotted(*data: Any) -> Plot:
-        plot = make()
-        method(plot, *data)
-        return plot
-
-    return plotted
-
-
-def _error_plot(stage: Any, model: TrainedModel) -> Plot:
-    return _drawn(partial(ErrorPlot, stage), ErrorPlot.draw)(model)
-
-
-def _route_plot(movement: LineMovement, key: str) -> Plot:
+def _draw_route(plot: ground_curves.ChainagePlot, movement: LineMovement, key: str) -> None:
     """Several stand above each other, so their chainages must line up."""
-    plot = ground_curves.ChainagePlot()
     plot.show_line(movement, key)
     plot.plotItem.getAxis("left").setWidth(64)
     plot.plotItem.layout.setContentsMargins(6, 8, _ROUTE_LEGEND, 6)
-    return plot
 
 
-PLOTS: dict[str, Callable[..., Plot]] = {
-    "map": trough_map,
-    "section": _drawn(SectionPlot, SectionPlot.show_section),
-    "history": _drawn(ground_curves.HistoryPlot, ground_curves.HistoryPlot.show_history),
-    "route": _route_plot,
-    "pegs": station_map,
-    "peg_line": _drawn(station.LinePlot, station.LinePlot.show_line),
-    "last_survey": _drawn(partial(station.LinePlot, False), station.LinePlot.show_line),
-    "peg": _drawn(station.PegPlot, station.PegPlot.show_peg),
-    "profile": _drawn(CasesPlot, CasesPlot.draw_profile),
-    "case_map": _drawn(CasesPlot, CasesPlot.draw_map),
-    "tornado": _drawn(TornadoPlot, TornadoPlot.draw),
-    "curve": _drawn(CurvePlot, CurvePlot.draw),
-    "contours": _drawn(ContourPlot, ContourPlot.draw),
-    "solved": _drawn(CurvePlot, CurvePlot.draw_solved),
-    "chance": _drawn(ChancePlot, ChancePlot.draw),
-    "circle": _drawn(CirclePlot, CirclePlot.draw),
-    "agreement": _drawn(AgreementPlot, AgreementPlot.draw),
-    "confusion": _drawn(ConfusionPlot, ConfusionPlot.draw),
-    "roc": _drawn(RocPlot, RocPlot.draw),
-    "importance": _drawn(ImportancePlot, ImportancePlot.draw),
-    "components": _drawn(ComponentsPlot, ComponentsPlot.draw),
-    "error": _error_plot,
-    "ranking": _drawn(RankingPlot, RankingPlot.draw),
-    "answers": _drawn(AnswersPlot, AnswersPlot.draw),
-    "overlay": _drawn(OverlayPlot, OverlayPlot.draw_paper),
+PLOTS: dict[str, tuple[Callable[[], Plot], Callable[..., object]]] = {
+    "map": (MapPlot, draw_trough),
+    "section": (SectionPlot, SectionPlot.show_section),
+    "history": (ground_curves.HistoryPlot, ground_curves.HistoryPlot.show_history),
+    "route": (ground_curves.ChainagePlot, _draw_route),
+    "pegs": (station.StationPlan, draw_station),
+    "peg_line": (station.LinePlot, station.LinePlot.show_line),
+    "last_survey": (partial(station.LinePlot, False), station.LinePlot.show_line),
+    "peg": (station.PegPlot, station.PegPlot.show_peg),
+    "profile": (CasesPlot, CasesPlot.draw_profile),
+    "case_map": (CasesPlot, CasesPlot.draw_map),
+    "tornado": (TornadoPlot, TornadoPlot.draw),
+    "curve": (CurvePlot, CurvePlot.draw),
+    "contours": (ContourPlot, ContourPlot.draw),
+    "solved": (CurvePlot, CurvePlot.draw_solved),
+    "chance": (ChancePlot, ChancePlot.draw),
+    "circle": (CirclePlot, CirclePlot.draw),
+    "agreement": (AgreementPlot, AgreementPlot.draw),
+    "confusion": (ConfusionPlot, ConfusionPlot.draw),
+    "roc": (RocPlot, RocPlot.draw),
+    "importance": (ImportancePlot, ImportancePlot.draw),
+    "components": (ComponentsPlot, ComponentsPlot.draw),
+    "swarm": (partial(ErrorPlot, "swarm"), ErrorPlot.draw),
+    "bp": (partial(ErrorPlot, "bp"), ErrorPlot.draw),
+    "ranking": (RankingPlot, RankingPlot.draw),
+    "answers": (AnswersPlot, AnswersPlot.draw),
+    "overlay": (OverlayPlot, OverlayPlot.draw_paper),
 }
 
 
@@ -96,16 +83,16 @@ def draw(figures: Sequence[Figure], contents: Contents) -> Job[list[list[bytes]]
         for number, figure in enumerate(figures):
             for request in figure.drawings:
                 yield Progress(number / len(figures))
-                drawing = pictures.rendering(partial(_plot, request, notice), *SIZES[figure.shape])
+                make, fill = PLOTS[request.kind][0], partial(_fill, request, notice)
+                drawing = pictures.rendering(make, fill, QSize(*SIZES[figure.shape]))
                 picture = yield from within(drawing, number / len(figures), 1)
                 encoded[number].append(encoder.submit(pictures.encode_png, picture))
     return [[png.result() for png in pngs] for pngs in encoded]
 
 
-def _plot(drawing: PlotRequest, notice: str) -> Plot:
-    plot = PLOTS[drawing.kind](*drawing.data)
+def _fill(request: PlotRequest, notice: str, plot: Plot) -> None:
+    PLOTS[request.kind][1](plot, *request.data)
     if notice:
         left, _top, right, bottom = plot.plotItem.layout.getContentsMargins()
         plot.plotItem.layout.setContentsMargins(left, _MARK_HEIGHT, right, bottom)
     plot.setProperty(DEMONSTRATION, notice)
-    return plot

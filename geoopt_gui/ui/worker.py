@@ -16,7 +16,9 @@ from geoopt_gui.ui.errors import as_problem
 
 DELIVERY_MS = 50
 BETWEEN_TURNS_MS = 2
+IDLE_MS = 80
 MANY_MODULES = 100
+YOUNG_COLLECTIONS_PER_FULL = 10
 
 
 @dataclass(frozen=True)
@@ -168,6 +170,7 @@ class Worker(QObject):
             Worker.threads_alive -= 1
             if not Worker.threads_alive:
                 gc.enable()
+                QTimer.singleShot(IDLE_MS, _collect_old_garbage)
 
 
 def on_window_thread(work: Callable[[], Result]) -> Job[Result]:
@@ -196,6 +199,12 @@ def on_window_thread(work: Callable[[], Result]) -> Job[Result]:
 
 def post_to_window(work: Callable[[], object]) -> None:
     QTimer.singleShot(0, cast(QObject, QCoreApplication.instance()), work)
+
+
+def _collect_old_garbage() -> None:
+    """In a turn of its own. Left to Python, it would come on top of drawing a job's result."""
+    if not Worker.threads_alive and gc.get_count()[2] >= YOUNG_COLLECTIONS_PER_FULL:
+        gc.collect()
 
 
 def _collect_young_garbage() -> None:

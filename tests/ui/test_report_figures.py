@@ -6,7 +6,7 @@ import geoopt_gui as geo
 from geoopt_gui.ground.panel import Panel
 from geoopt_gui.ground.site import Site
 from geoopt_gui.ui import exports
-from geoopt_gui.ui.plots.convergence import ErrorPlot
+from geoopt_gui.ui.report_figures import PLOTS
 from geoopt_gui.ui.theme import LIGHT, SERIES
 from geoopt_gui.ui.worker import Worker
 
@@ -60,7 +60,9 @@ def test_a_report_stopped_amid_its_figures_leaves_nothing(
     session.start_on(make_project(["z"]))
     user.files.append(folder / "a.docx")
     draws = []
-    monkeypatch.setattr(ErrorPlot, "draw", lambda *_data: draws.append(session.stop()))
+    for stage in ("swarm", "bp"):
+        make = PLOTS[stage][0]
+        monkeypatch.setitem(PLOTS, stage, (make, lambda *_data: draws.append(session.stop())))
     exports.report(session)
     qtbot.waitUntil(lambda: Worker.threads_alive == 0, timeout=30_000)
     assert len(draws) == 1

@@ -60,7 +60,7 @@ def training(review: views.Review, study: str) -> Blocks:
         plot = drawing("components", components.shares, components.loadings.shape[1])
         yield Figure(_("The variance held by each principal component"), [plot])
     if stages := dict.fromkeys(curve.stage for curve in model.log.curves):
-        plots = [drawing("error", stage, model) for stage in stages]
+        plots = [drawing(stage, model) for stage in stages]
         caption = _("The training error, averaged over the networks")
         yield Figure(caption, plots, "half" if len(plots) > 1 else "wide")
     if lines := references.lines():

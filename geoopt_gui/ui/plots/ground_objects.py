@@ -5,9 +5,7 @@ from typing import Any
 import numpy as np
 import pyqtgraph as pg
 import shapely
-from pyqtgraph.graphicsItems.ScatterPlotItem import renderSymbol
-from PySide6.QtCore import QPointF, Qt
-from PySide6.QtGui import QPaintEngine, QPainter
+from PySide6.QtCore import Qt
 
 from geoopt_gui.ground.assessment import Assessment
 from geoopt_gui.ground.contours import MOST_NAMES, name_places
@@ -18,26 +16,12 @@ from geoopt_gui.ground.protected import positions_of
 from geoopt_gui.ground.scenarios.changes import left_in_ground
 from geoopt_gui.i18n import _
 from geoopt_gui.ui.plots.ground_plan import PlanPlot
+from geoopt_gui.ui.plots.plot import LikeMarks
 from geoopt_gui.ui.theme import NEUTRAL
 
 GRADE_COLOURS = ("#009e73", "#d9b500", "#e8730c", "#c8102e")
 _GRADE_SYMBOLS = ("o", "s", "t1", "star")
 _ALARM, _OBJECT, _DARK = GRADE_COLOURS[-1], "#8c6239", "#4d4d4d"
-
-
-class _MapMarks(pg.ScatterPlotItem):
-    """Marks that look alike. Into a picture, pyqtgraph would slowly draw each one anew."""
-
-    def paint(self, painter: QPainter, option: Any, widget: Any) -> None:
-        if widget or painter.paintEngine().type() != QPaintEngine.Type.Raster:
-            return super().paint(painter, option, widget)
-        look = (self.opts[key] for key in ("symbol", "size", "pen", "brush"))
-        mark = renderSymbol(*look, dpr=painter.device().devicePixelRatioF())
-        centres = pg.transformCoordinates(painter.transform(), np.array(self.getData()))
-        painter.resetTransform()
-        for x, y in (centres.T - mark.deviceIndependentSize().width() / 2).tolist():
-            painter.drawImage(QPointF(x, y), mark)
-        return None
 
 
 def add_panels(plot: PlanPlot, assessment: Assessment) -> None:
@@ -123,6 +107,6 @@ def add_pegs(plot: PlanPlot, assessment: Assessment) -> None:
 
 def _add_marks(plot: PlanPlot, points: Any, symbol: str, size: int, colour: str) -> Any:
     pen, size = pg.mkPen("white", width=0.5), size + size // 3 * (symbol == "star")
-    item = _MapMarks(pos=points, symbol=symbol, size=size, brush=colour, pen=pen)
+    item = LikeMarks(pos=points, symbol=symbol, size=size, brush=colour, pen=pen)
     plot.plotItem.addItem(item)
     return item

@@ -100,10 +100,10 @@ class PlanPlot(Plot):
         """With no colour, they have that of text. `look` is as `pg.mkPen` takes it."""
         kind = _InkedLines if colour is None else pg.PlotCurveItem
         pen = pg.mkPen(colour or self._scheme.text, **look)
-        points = joined_lines(lines)
+        points = np.ascontiguousarray(joined_lines(lines).T)
         # An SVG keeps six digits, which of a grid's own coordinates would be steps of 100 m.
-        origin = np.fmin.reduce(points, axis=0) if np.isfinite(points).any() else np.zeros(2)
-        east, north = (points - origin).T
+        origin = np.fmin.reduce(points, axis=1) if np.isfinite(points).any() else np.zeros(2)
+        east, north = points - origin[:, None]
         item = kind(east, north, pen=pen, connect="finite", antialias=len(east) < 20_000)
         item.setPos(*origin)
         self.plotItem.addItem(item)

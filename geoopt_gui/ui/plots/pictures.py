@@ -6,6 +6,7 @@ from collections.abc import Callable
 from contextlib import ExitStack
 from typing import Any
 
+import numpy as np
 from pyqtgraph import PlotWidget
 from PySide6.QtCore import QBuffer, QRectF, QSize, Qt, QThread
 from PySide6.QtGui import QFont, QImage, QImageWriter, QPaintDevice, QPainter, QPen
@@ -30,27 +31,29 @@ def ensure_application() -> None:
 
 
 def rendering(
-    make_plot: Callable[[], PlotWidget], width: int = 620, height: int = 380
+    make: Callable[[], PlotWidget], fill: Callable[[Any], object], size: QSize
 ) -> Job[QImage]:
-    """The picture of a plot that is in no window. Sizes are in 96ths of an inch."""
+    """The picture of a plot that is in no window. Its size is in 96ths of an inch."""
+    picture = _blank(size * (DPI / SCREEN_DPI))
     # Only the window's thread ever holds the plot. Freeing it on the job's would crash Qt.
     held: list[PlotWidget] = []
     try:
         # In several turns, since a map would stall the window in one.
-        yield from on_window_thread(lambda: held.append(make_plot()))
-        yield from on_window_thread(lambda: _lay_out(held[0], width, height))
+        yield from on_window_thread(lambda: held.append(make()))
+        yield from on_window_thread(lambda: fill(held[0]))
+        yield from on_window_thread(lambda: _lay_out(held[0], size))
         if not QThread.isMainThread():
             # Left to the collector, all of a report's plots would go in one stall.
             yield from on_window_thread(gc.collect)
-        return (yield from on_window_thread(lambda: _used_up(held.pop())))
+        return (yield from on_window_thread(lambda: _used_up(held.pop(), picture)))
     finally:
         if not QThread.isMainThread():
             post_to_window(lambda: held.clear())
 
 
-def _lay_out(plot: PlotWidget, width: int, height: int) -> None:
+def _lay_out(plot: PlotWidget, size: QSize) -> None:
     plot.setAttribute(Qt.WidgetAttribute.WA_DontShowOnScreen)
-    plot.resize(width, height)
+    plot.resize(size)
     plot.show()
     resize(plot, plot.size())
     plot.hide()
@@ -63,17 +66,26 @@ def resize(plot: PlotWidget, size: QSize) -> None:
     plot.plotItem.layout.activate()
 
 
-def _used_up(plot: PlotWidget) -> QImage:
+def _used_up(plot: PlotWidget, picture: QImage) -> QImage:
     plot.deleteLater()
-    return image(plot)
+    return _painted(plot, picture, DPI, LIGHT)
 
 
 def image(
     plot: PlotWidget, size: QSize | None = None, dpi: int = DPI, scheme: Colours = LIGHT
 ) -> QImage:
     """With no `size` in pixels, it prints as large as it is on the screen."""
-    picture = QImage(size or plot.size() * (dpi / SCREEN_DPI), QImage.Format.Format_RGB32)
-    picture.fill(Qt.GlobalColor.white)
+    return _painted(plot, _blank(size or plot.size() * (dpi / SCREEN_DPI)), dpi, scheme)
+
+
+def _blank(size: QSize) -> QImage:
+    picture = QImage(size, QImage.Format.Format_RGB32)
+    # Qt's own fill would hold the interpreter while the system hands over the memory.
+    np.frombuffer(picture.bits(), np.uint8)[:] = 255
+    return picture
+
+
+def _painted(plot: PlotWidget, picture: QImage, dpi: int, scheme: Colours) -> QImage:
     picture.setDevicePixelRatio(picture.width() / plot.width())
     _paint(plot, picture, scheme)
     picture.setDevicePixelRatio(1)

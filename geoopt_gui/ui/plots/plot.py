@@ -8,8 +8,9 @@ from typing import Any
 import numpy as np
 import pyqtgraph as pg
 from numpy.typing import ArrayLike
-from PySide6.QtCore import QSize, Qt
-from PySide6.QtGui import QColor, QContextMenuEvent, QPen, QResizeEvent
+from pyqtgraph.graphicsItems.ScatterPlotItem import renderSymbol
+from PySide6.QtCore import QPointF, QSize, Qt
+from PySide6.QtGui import QColor, QContextMenuEvent, QPaintEngine, QPainter, QPen, QResizeEvent
 from PySide6.QtWidgets import QApplication, QMenu, QSizePolicy, QToolButton
 
 from geoopt_gui.i18n import _
@@ -34,6 +35,21 @@ def shortened(name: str, length: int = 32) -> str:
     """Names that begin alike often differ in their endings, so those stay."""
     ending = length // 3
     return name if len(name) <= length else f"{name[: length - ending - 1]}…{name[-ending:]}"
+
+
+class LikeMarks(pg.ScatterPlotItem):
+    """Marks that look alike. Into a picture, pyqtgraph would slowly draw each one anew."""
+
+    def paint(self, painter: QPainter, option: Any, widget: Any) -> None:
+        if widget or painter.paintEngine().type() != QPaintEngine.Type.Raster:
+            return super().paint(painter, option, widget)
+        look = (self.opts[key] for key in ("symbol", "size", "pen", "brush"))
+        mark = renderSymbol(*look, dpr=painter.device().devicePixelRatioF())
+        centres = pg.transformCoordinates(painter.transform(), np.array(self.getData()))
+        painter.resetTransform()
+        for x, y in (centres.T - mark.deviceIndependentSize().width() / 2).tolist():
+            painter.drawImage(QPointF(x, y), mark)
+        return None
 
 
 class Plot(pg.PlotWidget):

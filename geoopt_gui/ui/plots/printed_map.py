@@ -14,8 +14,7 @@ from geoopt_gui.ui.theme import LIGHT, NEUTRAL
 from geoopt_gui.views.station.results import StationResults
 
 
-def trough_map(assessment: Assessment, key: str) -> MapPlot:
-    plot = MapPlot()
+def draw_trough(plot: MapPlot, assessment: Assessment, key: str) -> None:
     plot.show_trough(assessment, key)
     plot.add_to_legend(pg.PlotCurveItem(pen=pg.mkPen(LIGHT.text, width=1.5)), _("Panels"))
     if key in assessment.trough.values:
@@ -28,15 +27,12 @@ def trough_map(assessment: Assessment, key: str) -> MapPlot:
         if isinstance(item, pg.PlotCurveItem):
             _speed_up(item, key)
     _finish(plot, max(np.ptp(assessment.grid.east), np.ptp(assessment.grid.north)))
-    return plot
 
 
-def station_map(account: StationResults) -> StationPlan:
-    plot = StationPlan()
-    plot.show_station(account)
+def draw_station(plot: StationPlan, results: StationResults) -> None:
+    plot.show_station(results)
     plot.add_to_legend(pg.PlotCurveItem(pen=pg.mkPen(LIGHT.text, width=1.5)), _("Panels"))
     _finish(plot, np.ptp(plot.plotItem.vb.childrenBounds(), axis=1).max())
-    return plot
 
 
 def _speed_up(curve: pg.PlotCurveItem, key: str) -> None:

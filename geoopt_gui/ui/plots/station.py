@@ -15,7 +15,7 @@ from geoopt_gui.ground.trough.basin import day_of
 from geoopt_gui.ground.trough.fields import QUANTITIES
 from geoopt_gui.i18n import _
 from geoopt_gui.ui.plots.ground_plan import PlanPlot
-from geoopt_gui.ui.plots.plot import Plot
+from geoopt_gui.ui.plots.plot import LikeMarks, Plot
 from geoopt_gui.ui.theme import series_colour
 from geoopt_gui.views.station.results import StationResults, line_title
 
@@ -66,7 +66,7 @@ class LinePlot(Plot):
             if unfitted := [it for it in group if it not in fitted]:
                 self._add_curve(curves(kept, unfitted), pg.mkPen(colour))
             spots = _visible(curves(kept, group), readings)
-            points = pg.ScatterPlotItem(pos=spots, size=5, brush=colour, pen=None, antialias=True)
+            points = LikeMarks(pos=spots, size=5, brush=colour, pen=None, antialias=True)
             self.plotItem.addItem(points)
             self.add_to_legend(points, survey.date_labels[group[-1]])
         if key in ("W", "U"):

@@ -6,6 +6,7 @@ import weakref
 from xml.etree import ElementTree
 
 import pytest
+from PySide6.QtCore import QSize
 from PySide6.QtGui import QImage
 from PySide6.QtWidgets import QApplication
 
@@ -16,6 +17,8 @@ from geoopt_gui.ui.plots.convergence import ErrorPlot, log_ticks
 from geoopt_gui.ui.plots.plot import Plot
 from geoopt_gui.ui.widgets.notices import DEMONSTRATION
 from geoopt_gui.ui.worker import Worker
+
+SIZE = QSize(320, 192)
 
 
 @pytest.fixture
@@ -58,7 +61,7 @@ def points():
 
 def test_a_job_that_waits_for_a_drawing_can_be_shut_down(session):
     drawn = []
-    session.run(pictures.rendering(lambda: drawn.append(1)), print)
+    session.run(pictures.rendering(lambda: drawn.append(1), id, SIZE), print)
     session.shut_down()
     QApplication.processEvents()
     assert drawn == []
@@ -82,7 +85,7 @@ def test_only_the_windows_thread_frees_a_jobs_plot(session, qtbot, monkeypatch, 
         return result
 
     monkeypatch.setattr(pictures, "on_window_thread", lingering)
-    session.run(pictures.rendering(watched, 320, 192), print)
+    session.run(pictures.rendering(watched, id, SIZE), print)
     qtbot.waitUntil(lambda: not Worker.threads_alive)
     qtbot.waitUntil(lambda: gc.collect() >= 0 and bool(freed_on))
     assert freed_on == [threading.main_thread()]
@@ -90,9 +93,9 @@ def test_only_the_windows_thread_frees_a_jobs_plot(session, qtbot, monkeypatch, 
 
 def test_a_job_renders_the_same_with_and_without_a_worker(session, idle, count_pixels):
     results = []
-    session.run(pictures.rendering(points, 320, 192), results.append)
+    session.run(pictures.rendering(points, id, SIZE), results.append)
     idle()
-    assert results == [finish(pictures.rendering(points, 320, 192))]
+    assert results == [finish(pictures.rendering(points, id, SIZE))]
     image = results[0]
     assert (image.width(), image.height()) == (1000, 600)
     assert count_pixels(image, theme.SERIES[1], 70) > 3 * 300

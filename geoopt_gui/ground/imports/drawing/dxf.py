@@ -68,6 +68,8 @@ def read_drawing(path: Path, encoding: str | None = None, unit: str | None = Non
     # Entities refer to themselves. Left to the collector, they would be freed in one long stall.
     for entity in space:
         entity.destroy()
+    space.purge()
+    document.entitydb.purge()
     scale = DRAWING_UNITS[unit]
     layers: list[Layer] = []
     for name in sorted({*walk.curves, *walk.texts}):

@@ -1,7 +1,5 @@
 """The tabs of the trough in figures: in time, along a section, and its extremes and areas."""
 
-from functools import partial
-
 from PySide6.QtCore import QStringListModel, Qt, QTimer, Signal
 from PySide6.QtWidgets import QCompleter, QGridLayout, QLineEdit
 
@@ -22,7 +20,7 @@ from geoopt_gui.ui.widgets.tabs import LazyTab
 from geoopt_gui.ui.widgets.text import label
 from geoopt_gui.views.ground import trough
 
-PLOT_PAUSE_MS = 25
+PLOT_PAUSE_MS = 15
 _DEFORMATIONS = ("strain", "tilt", "curvature", "U")
 
 
@@ -93,6 +91,9 @@ class SectionsTab(LazyTab[Assessment]):
         self.line.setAccessibleName(_("Section"))
         self.line.chosen.connect(self.redraw)
         self.plots: dict[str, SectionPlot] = {}
+        self._waiting: list[str] = []
+        self._next = QTimer(self, singleShot=True, interval=PLOT_PAUSE_MS)
+        self._next.timeout.connect(self._plot_next)
         self._grid = QGridLayout()
         for place in range(3):
             self._grid.setColumnStretch(place, 1)
@@ -105,9 +106,8 @@ class SectionsTab(LazyTab[Assessment]):
     def draw(self, assessment: Assessment) -> None:
         self.line.set_options({key: _(SECTION_TITLES[key]) for key in assessment.sections})
         section = assessment.sections[self.line.key]
-        for place, key in enumerate(QUANTITIES):
-            # One plot to a turn of the event loop: five at once would hold up the window.
-            QTimer.singleShot(place * PLOT_PAUSE_MS, self, partial(self._plot, place, key))
+        self._waiting = list(QUANTITIES)
+        self._next.start()
         east, north = section.points[0]
         where = _(
             "Values along the line from north {north:.0f}, east {east:.0f}, at {azimuth:.0f}°."
@@ -115,12 +115,16 @@ class SectionsTab(LazyTab[Assessment]):
         lines = [where.format(north=north, east=east, azimuth=section.azimuth)]
         self._text.setText("\n\n".join([*lines, *trough.section_key(section)]))
 
-    def _plot(self, place: int, key: str) -> None:
+    def _plot_next(self) -> None:
+        """One plot to a turn of the event loop: five at once would hold up the window."""
+        key = self._waiting.pop(0)
         if key not in self.plots:
             self.plots[key] = SectionPlot()
-            self._grid.addWidget(self.plots[key], *divmod(place, 3))
+            self._grid.addWidget(self.plots[key], *divmod(len(self.plots) - 1, 3))
         if self.result and (section := self.result.sections.get(self.line.key)):
             self.plots[key].show_section(section, key, legend=key == "U")
+        if self._waiting:
+            self._next.start()
 
 
 class ExtremesTab(LazyTab[Assessment]):

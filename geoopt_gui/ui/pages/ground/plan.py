@@ -3,6 +3,7 @@
 from collections.abc import Callable, Collection, Iterable
 from dataclasses import replace
 from functools import partial
+from importlib import import_module
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -174,7 +175,8 @@ def _held(site: Site, part: str) -> object:
 
 def _read_drawing(path: Path) -> Job["Drawing"]:
     yield Progress(0.0, _("Reading {file}").format(file=path.name))
-    # ezdxf is slow to load, so the worker loads it.
+    # These are slow to load, so the worker loads them.
     from geoopt_gui.ground.imports.drawing.dxf import read_drawing
 
+    import_module("geoopt_gui.ui.pages.ground.drawing_picker")
     return (yield from read_drawing(path))
