@@ -96,7 +96,9 @@ def name_places(assessment: Assessment) -> list[Floats]:
 
 def _room(places: Floats, taken: ArrayLike, enough: float) -> Floats:
     """How far each place lies from the nearest that is taken, up to `enough`."""
-    east, north = np.reshape(taken, (-1, 2)).T[..., None]
+    taken = np.reshape(taken, (-1, 2))
+    is_near = (taken > places.min(axis=0) - enough) & (taken < places.max(axis=0) + enough)
+    east, north = taken[is_near[:, 0] & is_near[:, 1]].T[..., None]
     squares = (places[:, 0] - east) ** 2 + (places[:, 1] - north) ** 2
     return np.sqrt(squares.min(axis=0, initial=enough**2))
 

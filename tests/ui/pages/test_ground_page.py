@@ -5,7 +5,7 @@ from datetime import date
 
 import numpy as np
 import pytest
-from PySide6.QtCore import QPointF, Qt
+from PySide6.QtCore import QPointF, Qt, QTimer
 from PySide6.QtWidgets import QMenu
 
 from geoopt_gui.ground.panel import Mining, Panel, Ranges, Rectangle
@@ -295,7 +295,9 @@ def test_a_prediction_sent_during_another_job_and_an_edit_leaves_one_panel(page,
 
 
 def test_stopping_the_slow_part_keeps_the_map_and_says_so(follow, page, session, idle):
-    page.assessor.advanced.connect(session.stop, Qt.ConnectionType.SingleShotConnection)
+    page.assessor.advanced.connect(
+        lambda: QTimer.singleShot(0, session.stop), Qt.ConnectionType.SingleShotConnection
+    )
     session.update(site=Site((Panel("A", ranges=Ranges(q_range=0.1)),)))
     idle()
     assert page.failure.codes == ["stopped"]

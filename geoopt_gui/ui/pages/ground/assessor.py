@@ -72,14 +72,17 @@ class Assessor(QObject):
         self._latest.ask(request, map_out(request.site, request.view, self.assessment))
 
     def _take(self, assessment: Assessment) -> None:
-        site, view, steps = self._latest.request
+        site, view, steps = request = self._latest.request
         earlier, self._session.assessment = self.assessment, assessment
+        # It is drawn before the next step starts, which would take half of the interpreter.
+        if assessment is not earlier:
+            self.advanced.emit(assessment)
+        if self._latest.request is not request:
+            return
         if self._wanted and self._wanted.view != view:
             self._map_out(self._wanted)
         elif steps < len(LATER_STEPS):
             self._latest.ask(_Request(site, view, steps + 1), LATER_STEPS[steps](assessment))
-        if assessment is not earlier:
-            self.advanced.emit(assessment)
 
     def _fail(self, problem: Problem) -> None:
         """What earlier steps gave for this same site still holds."""

@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 import numpy as np
 import pyqtgraph as pg
 import shapely
-from PySide6.QtCore import QSize, Qt, Signal
+from PySide6.QtCore import QSize, Qt, QTimer, Signal
 from PySide6.QtGui import QStandardItem, QStandardItemModel
 from PySide6.QtWidgets import QDialog, QHeaderView, QWidget
 
@@ -77,7 +77,9 @@ class DrawingPicker(QDialog):
         self.add = button(_("Add to the plan"), self._add, "primary")
         self.add.setDefault(True)
         self._lay_out()
-        self._ask(_preview(drawing, {}))
+        self.add.setEnabled(False)
+        # Once the dialog has opened, since the job would slow that.
+        QTimer.singleShot(0, self, lambda: self._ask(_preview(drawing, {})))
 
     @property
     def chosen(self) -> list[DrawnFace]:
