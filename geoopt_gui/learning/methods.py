@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
+from functools import cache
 from typing import Any
 
 from geoopt_gui.i18n import N_
@@ -103,6 +104,11 @@ METHODS = {
 def configure(method: str = DEFAULT_METHOD, **changes: Any) -> TrainingSettings:
     """A method's settings, with any of them changed by name."""
     check_choice(method, METHODS)
+    return _defaults(method).adjusted(**changes) if changes else _defaults(method)
+
+
+@cache
+def _defaults(method: str) -> TrainingSettings:
     plain = TrainingSettings(
         method=method,
         network=NetworkSettings(),
@@ -111,4 +117,4 @@ def configure(method: str = DEFAULT_METHOD, **changes: Any) -> TrainingSettings:
         preprocessing=PreprocessingSettings(),
         validation=ValidationSettings(),
     )
-    return plain.adjusted(**METHODS[method].settings).adjusted(**changes)
+    return plain.adjusted(**METHODS[method].settings)

@@ -107,7 +107,10 @@ class _Scratch:
         """`shares` weighs each squared residual into its run's mean. `outputs` is used up."""
         yield partial(np.subtract, self.outputs, targets, self.outputs)
         yield partial(np.square, self.outputs, self.outputs)
-        yield partial(np.matvec, self.outputs, shares, out)
+        if len(out) == 1:  # the same product, with less than half the overhead
+            yield partial(self.outputs[0].dot, shares[0], out[0])
+        else:
+            yield partial(np.matvec, self.outputs, shares, out)
 
 
 def _blocks(

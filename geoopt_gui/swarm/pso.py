@@ -71,28 +71,30 @@ class Particles(Optimiser):
         swarm_best = record.best.position[:, :, None]
         velocity, gap = np.zeros_like(positions), np.zeros_like(positions)
         no_better = np.empty_like(fitness)
-        kept = no_better[:, None]
+        kept, (dimensions, population) = no_better[:, None], positions.shape[1:]
         for inertia in np.nditer(self._inertia.astype(np.float32)):
             velocity *= inertia
             gap *= next(own_pulls)
             velocity += gap
-            np.subtract(swarm_best, positions, out=gap)
+            # Along rows as short as a population, repeating is quicker than broadcasting.
+            np.subtract(swarm_best.repeat(population, 2), positions, gap)
             gap *= next(swarm_pulls)
             velocity += gap
             positions += velocity.clip(*speeds, out=velocity)
             fitness = record.score(next(settle))
             # Zeroing the gap moves a particle's own best to it, far faster than a masked copy.
-            np.subtract(own_best, positions, out=gap)
+            np.subtract(own_best, positions, gap)
             no_better[...] = fitness >= own_fitness
-            gap *= kept
-            np.add(positions, gap, out=own_best)
+            gap *= kept.repeat(dimensions, 1)
+            np.add(positions, gap, own_best)
             np.minimum(own_fitness, fitness, out=own_fitness)
             yield
 
     def _settled(self, positions: Singles, draws: Draws) -> Iterator[Singles]:
         """The last touch to `positions` before each scoring."""
+        low, high = span(self.bound)
         while True:
-            yield self._confine(positions)
+            yield positions.clip(low, high, positions)
 
 
 class Pso(Particles):

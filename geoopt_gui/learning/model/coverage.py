@@ -6,7 +6,7 @@ import numpy as np
 
 from geoopt_gui.arrays import Flags, Floats
 from geoopt_gui.learning.cases import Cases, Extent
-from geoopt_gui.learning.model.distances import farthest_points, squared_distances
+from geoopt_gui.learning.model.distances import distinct_rows, farthest_points, squared_distances
 from geoopt_gui.learning.model.steps import known_means
 from geoopt_gui.learning.parallel import by_row_blocks
 
@@ -63,7 +63,7 @@ class Coverage:
         scale = varies / np.where(varies, centred.std(axis=0), 1)
         variances, axes = np.linalg.eigh((centred * scale).T @ (centred * scale) / len(x))
         whitening = scale[:, None] * (axes / np.sqrt(np.abs(variances) + LEAST_VARIANCE)) @ axes.T
-        points = np.unique(centred @ whitening, axis=0)
+        points = distinct_rows(centred @ whitening)
         chosen, furthest = farthest_points(points, MOST_LANDMARKS)
         landmarks = points[chosen]
         sample = points[:: 1 + len(points) // MOST_SAMPLED]

@@ -28,6 +28,12 @@ def nearest_distances(rows: Floats, points: Floats) -> Floats:
     return np.linalg.norm(rows - by_slices(nearest, rows, len(points)), axis=1)
 
 
+def distinct_rows(points: Floats) -> Floats:
+    """As `np.unique` along axis 0, in a fraction of its time."""
+    ordered = points[np.lexsort(points.T[::-1])]
+    return ordered[np.append(True, (ordered[1:] != ordered[:-1]).any(axis=1))]
+
+
 def farthest_points(points: Floats, most: int, near: float = 0.0) -> tuple[list[int], float]:
     """Places of points far from each other, and the largest squared gap from any point to them.
 

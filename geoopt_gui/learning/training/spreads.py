@@ -7,7 +7,7 @@ import numpy as np
 
 from geoopt_gui.arrays import Floats, Ints
 from geoopt_gui.learning.cases import Cases, number_columns
-from geoopt_gui.learning.model.distances import nearest_distances
+from geoopt_gui.learning.model.distances import distinct_rows, nearest_distances
 from geoopt_gui.learning.model.spread import ErrorLaw, Spread, error_predictors
 from geoopt_gui.learning.model.steps import Limit, Scale, apply_steps
 from geoopt_gui.learning.settings import PreprocessingSettings
@@ -40,7 +40,7 @@ def fit_spread(cases: Cases, index: int, schemes: Sequence[LeftOut], effects: Fl
     anchors = known[np.linspace(0, len(known) - 1, min(len(known), MOST_ANCHORS)).astype(int)]
     least = y[~cases.held_out & ~np.isnan(y)].min()
     floor = float(least) if cases.targets[index].low == 0 else 0.0
-    spread = Spread(steps, np.unique(points[anchors], axis=0), effects, (), floor)
+    spread = Spread(steps, distinct_rows(points[anchors]), effects, (), floor)
     gaps, laws = spread.missing_effects(np.isnan(cases.x)), []
     for scheme in schemes:
         distances = np.full(len(y), np.nan)

@@ -114,7 +114,7 @@ def _trends(model: NamedModel, index: int) -> Iterator[Trend]:
     cases, target = trained.cases, trained.cases.targets[index]
     expected = STUDIES[model.study].expected(target.name).trends
     hazards = model.class_hazards(target)
-    if target.levels and hazards is None:
+    if not expected or (target.levels and hazards is None):
         return
     if trained.has_cases:
         known, deviation = cases.x[cases.trains], float(np.nanstd(cases.y[:, index]))
