@@ -57,6 +57,10 @@ def back_up(path: Path) -> Problem:
     return Problem("backed-up", text.format(file=path, copy=copy.name))
 
 
+def is_drawing(path: Path) -> bool:
+    return path.suffix.lower() in (".dxf", ".dwg")
+
+
 def has_content(path: Path) -> bool:
     return path.is_file() and path.stat().st_size > 0
 

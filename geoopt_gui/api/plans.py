@@ -8,6 +8,7 @@ from typing import Any
 import pandas as pd
 
 from geoopt_gui.api.tables import table_of
+from geoopt_gui.files import is_drawing
 from geoopt_gui.ground.imports import plan
 from geoopt_gui.ground.imports.merging import OBJECTS
 from geoopt_gui.ground.plan_rows import rows_of
@@ -42,7 +43,7 @@ def read_plan(
     All faces get `values`, such as `depth=400`, and those in the table `faces` get their own.
     """
     path = Path(path)
-    if plan.is_drawing(path):
+    if is_drawing(path):
         from geoopt_gui.ground.imports.drawing.plan import DrawingChoices, read_drawn_plan
 
         if not isinstance(layers, Mapping):

@@ -65,7 +65,8 @@ def plan_sources(arguments: Namespace) -> tuple[str | None, ...]:
 
 def site_from(arguments: Namespace, need_parameters: bool, **other_files: str | None) -> Site:
     """`other_files` are by part of the site. A part with none is sought in the panels' workbook."""
-    from geoopt_gui.ground.imports.plan import is_drawing, read_part, read_plan
+    from geoopt_gui.files import is_drawing
+    from geoopt_gui.ground.imports.plan import read_part, read_plan
     from geoopt_gui.project.file import load_project
 
     path = Path(arguments.panels)

@@ -7,6 +7,7 @@ from typing import Any, get_args
 
 import numpy as np
 
+from geoopt_gui.files import is_drawing
 from geoopt_gui.i18n import _, name_list
 from geoopt_gui.problems import Problem, ProblemError
 from geoopt_gui.progress import Job, Progress
@@ -109,6 +110,9 @@ def with_cases_in(table: Table, cases_in: Orientation) -> Table:
 
 def contents_of(path: Path) -> bytes:
     """The file's bytes, or a refusal that says why there are none."""
+    if is_drawing(path):
+        message = _("{file} is a drawing, not a table. Open it as a mine plan.")
+        raise ProblemError("not-a-table", message.format(file=path))
     try:
         with path.open("rb") as file:
             limit = limits.MAX_BYTES if is_workbook(file.peek(4)) else limits.MAX_TEXT_BYTES

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any
 from PySide6.QtCore import Signal
 
 from geoopt_gui.dataset.dataset import Dataset
-from geoopt_gui.files import stamp
+from geoopt_gui.files import is_drawing, stamp
 from geoopt_gui.i18n import _
 from geoopt_gui.problems import Problem, ProblemError
 from geoopt_gui.progress import Job
@@ -50,6 +50,7 @@ class Session(JobRunner):
     replaced = Signal()
     saved = Signal()
     page_wanted = Signal(str)
+    drawing_chosen = Signal(Path)
     exported = Signal(Path)
 
     def __init__(self) -> None:
@@ -133,8 +134,11 @@ class Session(JobRunner):
             self.open_file(path, study, page)
 
     def open_file(self, path: str | Path, study: str | None = None, page: str = "") -> None:
-        """Open a project or a table. Until it has been read in full, nothing changes."""
+        """Open a project, a table or a drawing. Until it has been read in full, nothing changes."""
         path = Path(path).resolve()
+        if is_drawing(path):
+            self.drawing_chosen.emit(path)
+            return
         is_project, stamp_when_read = path.suffix.lower() == PROJECT_SUFFIX, stamp(path)
 
         def take(opened: Project) -> None:

@@ -9,6 +9,7 @@ from PySide6.QtCore import QLibraryInfo, QLocale, QMimeData, QSize, Qt, QTimer, 
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QIcon
 from PySide6.QtWidgets import QApplication, QMainWindow, QProgressBar, QStatusBar
 
+from geoopt_gui.files import is_drawing
 from geoopt_gui.i18n import _, current_language, set_language
 from geoopt_gui.problems import Problem
 from geoopt_gui.progress import Progress
@@ -139,7 +140,7 @@ class MainWindow(QMainWindow):
         if path := _dropped_file(event.mimeData()):
             event.acceptProposedAction()
             self.session.protect(path)
-            if path.suffix.lower() == PROJECT_SUFFIX:
+            if path.suffix.lower() == PROJECT_SUFFIX or is_drawing(path):
                 self.session.open_file(path)
             else:
                 self.workspace.page(self.workspace.current).open_dropped(path)

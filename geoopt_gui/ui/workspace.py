@@ -84,6 +84,7 @@ class Workspace(QWidget):
         self.setLayout(row(self.rail, (main, 1), gap=0))
 
         session.page_wanted.connect(self.show_page)
+        session.drawing_chosen.connect(self._open_drawing)
         session.reported.connect(self._show_problem)
         session.exported.connect(self._show_export)
         session.replaced.connect(self.reply.clear)
@@ -171,6 +172,10 @@ class Workspace(QWidget):
 
     def _show_problem(self, problem: Problem) -> None:
         self.reply.say(str(problem), problem.severity, (_("Dismiss"), self.reply.clear))
+
+    def _open_drawing(self, path: Path) -> None:
+        self.show_page("ground")
+        self.page("ground").open_dropped(path)
 
     def _show_export(self, path: Path) -> None:
         self.reply.say(

@@ -40,11 +40,6 @@ _SHEET_WORDS = {
 }
 
 
-def is_drawing(path: Path) -> bool:
-    """A DWG counts, so that its reader can say how to convert it."""
-    return path.suffix.lower() in (".dxf", ".dwg")
-
-
 def open_part(path: str | Path, part: str) -> Job[Table]:
     """The first sheet that is named for `part`, or else the file's main table."""
     table = yield from open_table(path)

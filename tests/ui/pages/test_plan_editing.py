@@ -3,6 +3,7 @@ import pytest
 from PySide6.QtCore import QPointF, Qt
 from PySide6.QtWidgets import QApplication
 
+import geoopt_gui as geo
 from geoopt_gui.ground.panel import Panel
 from geoopt_gui.ground.site import Site
 from geoopt_gui.ui.pages.ground.assessor import Assessor
@@ -47,6 +48,18 @@ def click(qtbot, table, row, column, modifier=Qt.KeyboardModifier.NoModifier):
 def paste(page, text):
     QApplication.clipboard().setText(text)
     page.faces.buttons[0].click()
+
+
+def test_a_drawing_is_never_read_as_a_table(window, session, idle, drawing):
+    window.page("start")
+    session.open_file(drawing)
+    idle()
+    assert window.workspace.current == "ground" and session.project.dataset is None
+    picker = window.page("ground").plan.picker
+    assert picker.chosen
+    picker.reject()
+    with pytest.raises(geo.ProblemError, match="is a drawing"):
+        geo.read_table(drawing)
 
 
 def test_from_a_drawing_to_a_filled_table_of_faces(page, qtbot, idle, user, drawing):

@@ -7,9 +7,9 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QHideEvent, QShowEvent
 from PySide6.QtWidgets import QTabWidget, QWidget
 
+from geoopt_gui.files import is_drawing
 from geoopt_gui.ground.assessment import Assessment, View
 from geoopt_gui.ground.imports.merging import OBJECTS
-from geoopt_gui.ground.imports.plan import is_drawing
 from geoopt_gui.ground.panel import Position
 from geoopt_gui.i18n import _
 from geoopt_gui.problems import Problem
