@@ -137,6 +137,7 @@ class Session(JobRunner):
         """Open a project, a table or a drawing. Until it has been read in full, nothing changes."""
         path = Path(path).resolve()
         if is_drawing(path):
+            self.protect(path)
             self.drawing_chosen.emit(path)
             return
         is_project, stamp_when_read = path.suffix.lower() == PROJECT_SUFFIX, stamp(path)

@@ -13,7 +13,6 @@ from geoopt_gui.ground.imports.merging import OBJECTS
 from geoopt_gui.ground.panel import Position
 from geoopt_gui.i18n import _
 from geoopt_gui.problems import Problem
-from geoopt_gui.ui.documents import PROJECT_SUFFIX
 from geoopt_gui.ui.pages.ground.assessor import Assessor
 from geoopt_gui.ui.pages.ground.editor import PanelEditor
 from geoopt_gui.ui.pages.ground.exports import export_button
@@ -98,10 +97,7 @@ class GroundPage(Page):
 
     def open_dropped(self, path: Path) -> None:
         """A table is taken to hold what the tab in view is about."""
-        self.session.protect(path)
-        if path.suffix.lower() == PROJECT_SUFFIX:
-            super().open_dropped(path)
-        elif is_drawing(path):
+        if is_drawing(path):
             self.plan.open_drawing(path)
         elif part := next((it for it in OBJECTS if getattr(self, it).isVisible()), None):
             self.plan.open_part(part, path)

@@ -17,7 +17,6 @@ from geoopt_gui.ground.surveys.station import Station
 from geoopt_gui.i18n import _, sample_file
 from geoopt_gui.problems import Problem
 from geoopt_gui.ui import dialogs, exports
-from geoopt_gui.ui.documents import PROJECT_SUFFIX
 from geoopt_gui.ui.latest import Latest
 from geoopt_gui.ui.pages.estimate.adding import add_case
 from geoopt_gui.ui.pages.ground.plan import OpenSite
@@ -110,11 +109,7 @@ class StationPage(Page):
             self.session.run_beside(open_station(path), self._add)
 
     def open_dropped(self, path: Path) -> None:
-        self.session.protect(path)
-        if path.suffix.lower() == PROJECT_SUFFIX:
-            super().open_dropped(path)
-        else:
-            self.open_survey(path)
+        self.open_survey(path)
 
     def refresh(self) -> None:
         site = self.plan.site
