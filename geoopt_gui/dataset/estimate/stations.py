@@ -11,6 +11,7 @@ from geoopt_gui.dataset.dataset import Dataset
 from geoopt_gui.ground.limits import refuse_over
 from geoopt_gui.i18n import _
 from geoopt_gui.learning import pooling
+from geoopt_gui.learning.near_copies import identical_rows
 from geoopt_gui.problems import ProblemError
 from geoopt_gui.studies.overburden import Prior, hardness, prior
 from geoopt_gui.studies.study import Values
@@ -74,8 +75,8 @@ class Stations:
             key: np.where(column.impossible(given[key]), np.nan, given[key])
             for key, column in SUBSIDENCE.columns.items()
         }
-        table = np.nan_to_num(np.column_stack(list(values.values())), nan=np.inf)
-        rows = np.sort(np.unique(table, axis=0, return_index=True)[1])
+        repeats = identical_rows(np.column_stack(list(values.values())))
+        rows = np.sort(np.unique(repeats, return_index=True)[1])
         refuse_over(len(rows), MOST_STATIONS, _("stations"))
         values = {key: column[rows] for key, column in values.items()}
         names = np.array(assembly.values.names, object)[~(assembly.wrong | assembly.kept_out)][rows]
