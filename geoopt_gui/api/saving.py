@@ -25,7 +25,20 @@ def project_at(path: str | Path | None) -> Project | None:
 
 def save_over(project: Project, path: str | Path) -> list[Problem]:
     """Replace the file. If it holds other work, or cannot be read, a copy is kept and told of."""
-    problems, saved = [], project_at(path)
+    return _save(project, path, project_at(path))
+
+
+def save_joined(
+    project: Project, path: str | Path, *models: NamedModel
+) -> tuple[Project, list[Problem]]:
+    """Add a command's results and `models` to any project at `path`, and give what was saved."""
+    saved = project_at(path)
+    project = _joined(saved, project).with_models(models)
+    return project, _save(project, path, saved)
+
+
+def _save(project: Project, path: str | Path, saved: Project | None) -> list[Problem]:
+    problems = []
     if _would_lose_work(saved, project) if saved else has_content(Path(path)):
         problems.append(back_up(Path(path)))
     save_project(project, path)
@@ -39,7 +52,7 @@ def with_choices_of(saved: Project | None, project: Project) -> Project:
     return replace(project, thresholds=saved.thresholds, report=saved.report)
 
 
-def joined(saved: Project | None, project: Project) -> Project:
+def _joined(saved: Project | None, project: Project) -> Project:
     """The saved project takes the command's tables and results, and keeps its models and mine."""
     if saved is None:
         return project

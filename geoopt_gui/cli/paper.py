@@ -45,7 +45,7 @@ def run(arguments: Namespace) -> None:
     report(problems)
     project = reproduced.project
     if out:
-        report(saving.save_over(saving.joined(saving.project_at(out), project), out))
+        report(saving.save_joined(project, out)[1])
     write_exports(project, arguments)
     _print(reproduced.reproduction)
 

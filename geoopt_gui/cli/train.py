@@ -53,8 +53,8 @@ def run(arguments: Namespace) -> None:
     report([*caveats.training_problems(model), *caveats.score_problems(model)])
     if out:
         # It is opened again, since the window may have saved it during the training.
-        saved = saving.joined(saving.project_at(out), project).with_model(named)
-        report(saving.save_over(saved, out))
+        saved, problems = saving.save_joined(project, out, named)
+        report(problems)
         named = saved.model_named()
     project = project.with_model(named)
     _print_results(model)
